@@ -1,0 +1,1 @@
+"""Turn Playwright specs into vitest tests that check the same things."""

@@ -1,0 +1,119 @@
+"""The plan as a value. Every command and report format is a view of it.
+
+Paths are relative to the project root, with forward slashes. Lines count from 1.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["migrated", "blocked", "browser-only", "skipped"]
+Target = Literal["node", "dom"]
+Fidelity = Literal["exact", "projected", "lost"]
+GapKind = Literal["harness", "rule", "browser", "spec"]
+VerifyState = Literal["verified", "failed", "flaky", "differs"]
+BaselineState = Literal["matches", "differs", "absent"]
+FileAction = Literal["create", "update", "delete", "unchanged", "refused"]
+
+
+@dataclass(frozen=True, slots=True)
+class Assertion:
+    """One line of the ledger: a check that the source test makes, and its fate."""
+
+    file: str
+    line: int
+    fidelity: Fidelity
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that a test needs and does not get. `code` names the missing capability."""
+
+    code: str
+    kind: GapKind
+    blocking: bool
+    file: str
+    line: int
+    message: str
+    next_step: str = ""
+    excerpt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Baseline:
+    """A Playwright snapshot file that a source test reads."""
+
+    path: str
+    # Node target: the entry of the output's .snap file to compare it with, and by which comparison.
+    # Empty on the DOM target, whose tests go on reading the Playwright file itself.
+    snapshot_key: str = ""
+    comparison: str = "text"
+
+
+@dataclass(frozen=True, slots=True)
+class BaselineResult:
+    path: str
+    state: BaselineState
+    diff: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Verification:
+    state: VerifyState
+    seconds: float
+    baselines: tuple[BaselineResult, ...] = ()
+    message: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedTest:
+    """One entry of `playwright test --list`, and what becomes of it."""
+
+    spec: str
+    title: str
+    line: int
+    status: Status
+    target: Target | None = None
+    output: str | None = None
+    assertions: tuple[Assertion, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    verify: Verification | None = None
+    # The describe titles and the test title in the output, as vitest reports them.
+    vitest_path: tuple[str, ...] = ()
+    baselines: tuple[Baseline, ...] = ()
+    # The declaring call. Tests made in a loop share it.
+    source: str = ""
+    end_line: int = 0
+    # Changes when the test, its hooks or its data change; not when it moves or a neighbour is removed.
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class OutputFile:
+    """A file to write. The planner proposes a path and content; placement settles both and the action."""
+
+    path: str
+    content: str
+    # The spec that it was made from; empty for support code, which all tests share.
+    spec: str = ""
+    target: Target | None = None
+    action: FileAction = "create"
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Bad input in one file. The rest of the batch goes on."""
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    tests: tuple[PlannedTest, ...] = ()
+    files: tuple[OutputFile, ...] = ()
+    errors: tuple[Problem, ...] = ()
+    # Things for the user to do or know, such as dev dependencies to add.
+    notices: tuple[str, ...] = ()

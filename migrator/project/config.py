@@ -1,18 +1,61 @@
-"""migrate.toml."""
+"""migrate.toml: its keys, and how it is loaded. docs/configuration.md describes each key."""
 
+import posixpath
+import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from migrator.errors import InputError
+from migrator.project import schema
+from migrator.project.schema import BadValue, Check, Key, list_of, mapping_of, one_of, spell, table, text
 
 CONFIG_NAME = "migrate.toml"
+CONFIG_VERSION = 1
+
+
+@dataclass(frozen=True)
+class HarnessConfig:
+    """`[harness]`: the code that surrounds each test of a team's own harness."""
+
+    preamble: str = ""
+    # The Playwright fixture that holds the page object.
+    fixture: str = ""
+    setup: str = ""
+    teardown: str = ""
+
+
+@dataclass(frozen=True)
+class CallMapping:
+    """An entry of `[calls]`: what a page-object call becomes."""
+
+    to: str
+    # The option keys that the call may be given.
+    options: tuple[str, ...] = ()
+    # "exact" or "projected" when the call is an assertion; empty when it is an action.
+    assertion: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class SpaConfig:
+    """`[spa]`. What is left empty is read from the Playwright and Vite configs."""
+
+    environment: str = ""
+    vite_config: str = ""
+    mode: str = ""
+    playwright_project: str = ""
+    base_url: str = ""
+    # Origins on this machine that may be sent the requests that no route answers.
+    backends: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Config:
-    version: int = 1
+    version: int = CONFIG_VERSION
     # "chat-flow", "spa" or "harness"; empty to detect it from the checkout.
     profile: str = ""
     output_dir: str = ""
@@ -21,15 +64,135 @@ class Config:
     protected: tuple[str, ...] = ()
     # The project's own glue module for each target ("node", "dom"), in place of the generated one.
     glue: Mapping[str, str] = field(default_factory=dict)
+    rule_modules: tuple[str, ...] = ()
+    # A folder whose templates replace the built-in ones of the same name.
+    templates: str = ""
+    harness: HarnessConfig = HarnessConfig()
+    # By dotted call, such as "app.login".
+    calls: Mapping[str, CallMapping] = field(default_factory=dict)
+    spa: SpaConfig = field(default_factory=SpaConfig)
+
+
+def _version(value: object, key: Key) -> int:
+    if schema.typed(int)(value, key) != CONFIG_VERSION:
+        raise BadValue(key, f"version {value} is unknown; this release reads version {CONFIG_VERSION}")
+    return CONFIG_VERSION
+
+
+def _path(value: object, key: Key) -> str:
+    given = text(value, key)
+    if not given or "\0" in given:
+        raise BadValue(key, f"`{spell(key)}` must be a path, relative to the project root")
+    path = posixpath.normpath(given.replace("\\", "/"))
+    if PureWindowsPath(path).anchor or path.split("/")[0] == "..":
+        raise BadValue(key, f'`{spell(key)}` must be a relative path inside the project, not "{given}"')
+    return path
+
+
+def _url(value: object, key: Key) -> str:
+    url = text(value, key)
+    if not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
+        raise BadValue(key, f'`{spell(key)}` must be a URL such as "http://localhost:5173", not "{url}"')
+    return url
+
+
+def _loopback_origin(value: object, key: Key) -> str:
+    url = text(value, key)
+    if not re.fullmatch(r"https?://(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?/?", url):
+        example = '"http://localhost:3000"'
+        raise BadValue(key, f'`{spell(key)}` takes origins on this machine, such as {example}, not "{url}"')
+    return url.rstrip("/")
+
+
+_CALL_KEYS: dict[str, Check[Any]] = {
+    "to": text,
+    "options": list_of(text),
+    "assertion": one_of("exact", "projected"),
+    "note": text,
+}
+
+
+def _call(value: object, key: Key) -> CallMapping:
+    if not re.fullmatch(r"(?!\d)[\w$]+(\.(?!\d)[\w$]+)*", key[-1]):
+        raise BadValue(key, f'`{spell(key)}` must name a call, such as "app.login"')
+    if isinstance(value, str):
+        return CallMapping(value)
+    if not isinstance(value, dict):
+        raise BadValue(key, f"`{spell(key)}` must be a string of code, or a table with the key `to`")
+    if value and "to" not in value and not any(schema.nearest(name, _CALL_KEYS) for name in value):
+        # TOML reads a bare app.login as the key login of a table app.
+        quoted = f'"{key[-1]}.{next(iter(value))}"'
+        raise BadValue(key, f"`{spell(key)}` has no `to`; a dotted call needs quotes, as in {quoted}")
+    mapping = table(CallMapping, _CALL_KEYS, required=["to"])(value, key)
+    if mapping.assertion == "projected" and not mapping.note.strip():
+        raise BadValue(key, f"`{spell(key)}` is projected, so it needs a `note` on what it no longer sees")
+    return mapping
+
+
+_HARNESS_KEYS: dict[str, Check[Any]] = {"preamble": text, "fixture": text, "setup": text, "teardown": text}
+
+_SPA_KEYS: dict[str, Check[Any]] = {
+    "environment": one_of("happy-dom", "jsdom"),
+    "vite_config": _path,
+    "mode": text,
+    "playwright_project": text,
+    "base_url": _url,
+    "backends": list_of(_loopback_origin),
+    "env": mapping_of(text),
+}
+
+_KEYS: dict[str, Check[Any]] = {
+    "version": _version,
+    "profile": one_of("chat-flow", "spa", "harness"),
+    "output_dir": _path,
+    "support_dir": _path,
+    "protected": list_of(text),
+    "glue": table(dict, {"node": _path, "dom": _path}),
+    "rule_modules": list_of(_path),
+    "templates": _path,
+    "harness": table(HarnessConfig, _HARNESS_KEYS),
+    "calls": mapping_of(_call),
+    "spa": table(SpaConfig, _SPA_KEYS),
+}
 
 
 def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
+    source = text.removeprefix("\ufeff")
     try:
-        return Config(**tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, TypeError) as error:
-        raise InputError(str(error), name) from error
+        data = tomllib.loads(source)
+        # A newer file has keys that we do not know: its version is the thing to report.
+        _version(data.get("version", CONFIG_VERSION), ("version",))
+        return table(Config, _KEYS)(data, ())
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = int(place[1]) if place else source.rstrip().count("\n") + 1
+        raise InputError(f"not valid TOML: {error}", name, line) from error
+    except BadValue as error:
+        raise InputError(error.message, name, schema.line_of(source, error.key)) from error
+
+
+def _paths(config: Config) -> Iterator[tuple[Key, str]]:
+    yield ("output_dir",), config.output_dir
+    yield ("support_dir",), config.support_dir
+    yield ("templates",), config.templates
+    yield ("spa", "vite_config"), config.spa.vite_config
+    yield from ((("glue", target), path) for target, path in config.glue.items())
+    yield from ((("rule_modules",), path) for path in config.rule_modules)
 
 
 def load_config(root: Path) -> Config:
-    path = root / CONFIG_NAME
-    return parse_config(path.read_text(encoding="utf-8-sig")) if path.is_file() else Config()
+    file = root / CONFIG_NAME
+    if not file.is_file():
+        return Config()
+    try:
+        source = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError("not UTF-8 text; save it as UTF-8", CONFIG_NAME) from error
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", CONFIG_NAME) from error
+    config = parse_config(source)
+    for key, path in _paths(config):
+        if not (root / path).resolve().is_relative_to(root.resolve()):
+            message = f'`{spell(key)}` must stay inside the project, but a link takes "{path}" out of it'
+            raise InputError(message, CONFIG_NAME, schema.line_of(source, key))
+    return config

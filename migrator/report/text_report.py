@@ -1,0 +1,135 @@
+"""The report for a terminal or a log. What needs attention comes last, beside the totals."""
+
+from collections.abc import Iterator, Sequence
+
+from migrator.model import Gap, Plan, PlannedTest, Problem
+from migrator.report.style import Style, count, head, inert, one_line, place, shorten
+from migrator.report.summary import VERIFY_MEANINGS, causes, grouped, total_lines, unverified
+
+# Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
+DETAILED_TESTS = 20
+BLOCK_LINES = 40
+_HEADINGS = {"skipped": "Skipped", "browser-only": "Browser-only", "blocked": "Blocked"}
+_ACTION_COLORS = {"create": "green", "update": "green", "delete": "yellow", "refused": "red"}
+
+
+def render_plan(plan: Plan, style: Style) -> str:
+    sections = [
+        *((heading, _staying(plan, status, style)) for status, heading in _HEADINGS.items()),
+        ("Projected assertions (narrower than the originals)", _projected(plan)),
+        ("Files (dry run: nothing written)" if style.dry_run else "Files", _files(plan, style)),
+        ("Not verified", _unverified(plan, style)),
+        ("Notices", (f"  {_wrapped(notice)}" for notice in plan.notices)),
+        ("Errors", (f"  {_problem(error, style)}" for error in plan.errors)),
+    ]
+    lines: list[str] = []
+    for heading, section in sections:
+        if body := list(section):
+            lines += [style.paint(heading, bold=True), *body, ""]
+    headline, *rest = total_lines(plan)
+    return "\n".join([*lines, style.paint(headline, bold=True), *rest]) + "\n"
+
+
+def render_problems(problems: Sequence[Problem], title: str, style: Style) -> str:
+    total = f"{title}: {count(len(problems), 'problem') if problems else 'no problems'}"
+    return "\n".join([*(_problem(problem, style) for problem in problems), total]) + "\n"
+
+
+def quoted(text: str, indent: str, style: Style, *, diff: bool = False) -> Iterator[str]:
+    """Users' lines behind a gutter, so that none passes for ours or for a CI runner's command."""
+    for line in head(inert(text), BLOCK_LINES).split("\n"):
+        color = {"+": "green", "-": "red"}.get(line[:1]) if diff else None
+        yield f"{indent}| {style.paint(line, color)}".rstrip()
+
+
+def _staying(plan: Plan, status: str, style: Style) -> Iterator[str]:
+    tests = [test for test in plan.tests if test.status == status]
+    if sum(test.status != "migrated" for test in plan.tests) <= DETAILED_TESTS:
+        return _by_test(tests, style)
+    return _by_cause(tests, style)
+
+
+def _by_test(tests: list[PlannedTest], style: Style) -> Iterator[str]:
+    for test in tests:
+        yield f"  {_test_name(test)}"
+        for gap in causes(test):
+            yield f"    {one_line(place(gap.file, gap.line))}: {one_line(gap.message)} {_tag(gap, style)}"
+            if gap.next_step:
+                yield f"      Next: {one_line(gap.next_step)}"
+
+
+def _by_cause(tests: list[PlannedTest], style: Style) -> Iterator[str]:
+    groups = grouped(((test, causes(test)) for test in tests), lambda row: row[1][0].code)
+    for rows in sorted(groups.values(), key=lambda rows: (-len(rows), rows[0][1][0].code)):
+        yield f"  {_tag(rows[0][1][0], style)} {count(len(rows), 'test')}"
+        for next_step, same_step in grouped(rows, lambda row: row[1][0].next_step).items():
+            for message, same_message in grouped(same_step, lambda row: row[1][0].message).items():
+                yield f"    {one_line(message)}"
+                yield from (f"      {_test_name(test)}{_aside(test, gaps)}" for test, gaps in same_message)
+            if next_step:
+                yield f"    Next: {one_line(next_step)}"
+
+
+def _aside(test: PlannedTest, gaps: list[Gap]) -> str:
+    first, parts = gaps[0], []
+    if first.file != test.spec:
+        parts.append(f"at {one_line(place(first.file, first.line))}")
+    elif first.line != test.line:
+        parts.append(f"at line {first.line}")
+    if len(gaps) > 1:
+        parts.append(count(len(gaps) - 1, "more cause"))
+    return f"  ({'; '.join(parts)})" if parts else ""
+
+
+def _projected(plan: Plan) -> Iterator[str]:
+    migrated = (test for test in plan.tests if test.status == "migrated")
+    projected = (a for test in migrated for a in test.assertions if a.fidelity == "projected")
+    for note, assertions in grouped(projected, lambda assertion: assertion.note).items():
+        places = list(dict.fromkeys(place(a.file, a.line) for a in assertions))
+        more = f" and {len(places) - 3} more" if len(places) > 3 else ""
+        yield f"  {one_line(note)}"
+        yield f"    {one_line(', '.join(places[:3]))}{more}"
+
+
+def _files(plan: Plan, style: Style) -> Iterator[str]:
+    for file in plan.files:
+        if file.action != "unchanged":
+            action = style.paint(f"{file.action:<7}", _ACTION_COLORS[file.action])
+            yield f"  {action} {one_line(file.path)}" + (f"  ({one_line(file.note)})" if file.note else "")
+
+
+def _unverified(plan: Plan, style: Style) -> Iterator[str]:
+    # One broken set-up fails every test with the same message, which is worth reading once.
+    shown: set[str] = set()
+    for test in unverified(plan):
+        assert test.verify
+        yield f"  {_test_name(test)}: {style.paint(VERIFY_MEANINGS[test.verify.state], 'red')}"
+        if test.output:
+            yield f"    in {one_line(test.output)}"
+        if test.verify.message in shown:
+            yield f"    as above: {shorten(inert(test.verify.message).splitlines()[0], 100)}"
+        elif test.verify.message.strip():
+            shown.add(test.verify.message)
+            yield from quoted(test.verify.message, "    ", style)
+        for baseline in test.verify.baselines:
+            if baseline.state != "matches":
+                yield f"    baseline {one_line(baseline.path)}: {baseline.state}"
+            if baseline.diff:
+                yield from quoted(baseline.diff, "    ", style, diff=True)
+
+
+def _test_name(test: PlannedTest) -> str:
+    return f"{one_line(place(test.spec, test.line))}  {one_line(test.title)}"
+
+
+def _tag(gap: Gap, style: Style) -> str:
+    return style.paint(f"[{gap.kind}: {one_line(gap.code)}]", "yellow")
+
+
+def _problem(problem: Problem, style: Style) -> str:
+    where = style.paint(one_line(place(problem.file, problem.line)), "red") + ": " if problem.file else ""
+    return where + _wrapped(problem.message)
+
+
+def _wrapped(text: str) -> str:
+    return inert(text).rstrip("\n").replace("\n", "\n    | ")

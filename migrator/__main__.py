@@ -1,0 +1,3 @@
+from migrator.cli import main
+
+main(prog_name="migrate")

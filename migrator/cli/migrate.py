@@ -1,0 +1,86 @@
+"""`migrate PATH...`"""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+from click.shell_completion import CompletionItem
+
+from migrator.cli import console, options
+from migrator.cli.dispatch import SUBCOMMANDS, RootCommand
+
+
+def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+    names = [name for name in SUBCOMMANDS if incomplete and name.startswith(incomplete)]
+    if names and not ctx.params.get("paths") and not any(Path().glob(f"{incomplete}*")):
+        return [CompletionItem(name, help=SUBCOMMANDS[name]) for name in names]
+    return [CompletionItem(incomplete, type="file")]
+
+
+@click.command(
+    "migrate",
+    cls=RootCommand,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Exit codes: 0 done; 1 a finding; 2 bad usage, bad input or a refused write.",
+)
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH, shell_complete=_complete
+)
+@click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
+@click.option("--check", is_flag=True, help="Write nothing. Exit 1 if a run would change a file.")
+@click.option("--verify", is_flag=True, help="Run the migrated tests and compare them with the baselines.")
+@options.target
+@options.exact
+@click.option("--strict", is_flag=True, help="Exit 1 if a test is blocked.")
+@click.option("--force", is_flag=True, help="Overwrite output that someone has edited. Never a harness file.")
+@options.format
+@options.no_format
+@options.shard
+@options.jobs
+@options.timeout
+@options.allow_network
+@options.allow_rule_modules
+@options.root
+@click.version_option(package_name="playwright-migrate", message="migrate %(version)s")
+def command(
+    paths: tuple[str, ...],
+    dry_run: bool,
+    check: bool,
+    verify: bool,
+    target: Literal["auto", "node", "dom"],
+    exact: bool,
+    strict: bool,
+    force: bool,
+    format: str,
+    no_format: bool,
+    shard: tuple[int, int],
+    jobs: int | None,
+    timeout: float | None,
+    allow_network: bool,
+    allow_rule_modules: bool,
+    root: Path | None,
+) -> None:
+    """Turn Playwright specs into vitest tests that check the same things.
+
+    Each PATH is a spec file, a folder or a glob.
+    """
+    from migrator import pipeline
+    from migrator.project.locate import open_project
+
+    if verify and (dry_run or check):
+        raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
+    project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
+    settings = pipeline.Options(target=target, exact=exact, force=force, shard=shard, format=not no_format)
+    if dry_run or check:
+        plan = pipeline.prepare(project, paths, settings)
+    elif verify:
+        from migrator.verify import VerifyOptions
+
+        limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network)
+        plan = pipeline.run(project, paths, settings, limits)
+    else:
+        plan = pipeline.run(project, paths, settings)
+    console.show(project, plan, format, dry_run=dry_run, check=check)
+    sys.exit(pipeline.exit_code(plan, check=check, strict=strict))

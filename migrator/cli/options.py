@@ -1,0 +1,56 @@
+"""Options that several commands share. Each is a decorator."""
+
+import re
+from pathlib import Path
+
+import click
+
+from migrator.report import FORMATS
+
+# Not checked here: a missing path is an error of its own, and the rest of the batch goes on.
+PATH = click.Path(readable=False)
+
+paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+root = click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The project root.  [default: found from the paths]",
+)
+format = click.option(
+    "--format", type=click.Choice(FORMATS), default="text", show_default=True, help="The report, on stdout."
+)
+dry_run = click.option("--dry-run", is_flag=True, help="Write nothing; show what would be done.")
+target = click.option(
+    "--target",
+    type=click.Choice(["auto", "node", "dom"]),
+    default="auto",
+    show_default=True,
+    help="Where tests run; auto takes the cheapest target that loses no assertion.",
+)
+exact = click.option("--exact", is_flag=True, help="Allow no projected assertion.")
+allow_rule_modules = click.option(
+    "--allow-rule-modules", is_flag=True, help="Run the Python rule modules that migrate.toml names."
+)
+no_format = click.option("--no-format", is_flag=True, help="Do not run the project's formatter.")
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Test files that --verify runs at a time."
+)
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="SECONDS",
+    help="The time limit of --verify.",
+)
+allow_network = click.option(
+    "--allow-network", is_flag=True, help="Let the tests that --verify runs connect beyond loopback."
+)
+
+
+def _parse_shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", "1/1" if value is None else value)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter(f"{value!r} is not I/N with I from 1 to N, such as 2/4")
+    return int(match[1]), int(match[2])
+
+
+shard = click.option("--shard", metavar="I/N", callback=_parse_shard, help="Take part I of N of the specs.")

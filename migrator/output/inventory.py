@@ -1,0 +1,51 @@
+"""The generated files that a checkout already holds."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from migrator.errors import InputError
+from migrator.output.stamp import Stamped, parse, read_exactly
+from migrator.project.paths import SCRIPT_SUFFIXES, files_under
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The test files with a stamp, by path."""
+
+    files: dict[str, Stamped]
+
+    @classmethod
+    def read(cls, root: Path, output_dir: str) -> "Inventory":
+        names = (file.relative_to(root).as_posix() for file in files_under(root / output_dir))
+        found = {name: read_generated(root, name) for name in names if name.endswith(SCRIPT_SUFFIXES)}
+        return cls({name: file for name, file in found.items() if file and file.stamp.spec})
+
+    def managed(self) -> Iterator[tuple[str, Stamped]]:
+        """Those that runs still rewrite and delete."""
+        return ((path, file) for path, file in self.files.items() if not file.stamp.released)
+
+    def released(self) -> Iterator[tuple[str, Stamped]]:
+        return ((path, file) for path, file in self.files.items() if file.stamp.released)
+
+    def held(self) -> dict[tuple[str, str, str], str]:
+        """The released file that holds each (spec, title, fingerprint)."""
+        return {
+            (file.stamp.spec, title, fingerprint): path
+            for path, file in self.released()
+            for title, fingerprint in file.stamp.released
+        }
+
+
+def read_generated(root: Path, path: str) -> Stamped | None:
+    try:
+        return parse(read_exactly(root / path), path) if (root / path).is_file() else None
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from error
+
+
+def snapshot_of(path: str) -> str:
+    """Where vitest keeps a test file's snapshots."""
+    folder, name = posixpath.split(path)
+    return posixpath.join(folder, "__snapshots__", f"{name}.snap")

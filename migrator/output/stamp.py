@@ -1,0 +1,100 @@
+"""The last line of a generated file: where it came from, and whether anyone has edited it since."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from migrator.errors import InputError
+
+VERSION = 1
+_LINE = re.compile(r"^// migrate:(\d{1,9}) (\{.*\})[ \t]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    # The spec, the target and the file name that the planner prefers. All empty for support code.
+    spec: str = ""
+    target: str = ""
+    name: str = ""
+    # A digest of the title and fingerprint of each source test.
+    tests: tuple[str, ...] = ()
+    # Digests of the text before the formatter, and of the text above the stamp.
+    rendered: str = ""
+    content: str = ""
+    # The titles and fingerprints of its tests, once prune has handed the file over to the team.
+    released: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Stamped:
+    """A generated file as it is on disk."""
+
+    text: str
+    body: str
+    stamp: Stamp
+
+    @property
+    def edited(self) -> bool:
+        return digest(self.body) != self.stamp.content
+
+
+def digest(text: str, length: int = 12) -> str:
+    """The same for every way that git or an editor saves one text."""
+    return hashlib.sha256(_plain(text).rstrip().encode("utf-8", "surrogatepass")).hexdigest()[:length]
+
+
+def source_digest(title: str, fingerprint: str) -> str:
+    return digest(f"{title}\0{fingerprint}", 8)
+
+
+def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
+    """The body with its stamp, in the line endings and BOM of the text that it replaces."""
+    fields = {key: value for key, value in asdict(stamp).items() if value}
+    # ASCII JSON has no character that could end the comment.
+    text = f"{_plain(body).rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
+    model = body if like is None else like
+    if model.partition("\n")[0].endswith("\r"):
+        text = text.replace("\n", "\r\n")
+    return "\ufeff" + text if model.startswith("\ufeff") else text
+
+
+def without_stamp(text: str) -> str:
+    """What a file says, however it is stamped and saved. Prune's release does not change it."""
+    return _LINE.sub("", _plain(text)).rstrip() + "\n"
+
+
+def parse(text: str, path: str = "") -> Stamped | None:
+    """None for a file that we did not generate, or whose stamp is damaged: we leave both alone."""
+    plain = _plain(text)
+    if "// migrate:" not in plain or not (lines := list(_LINE.finditer(plain))):
+        return None
+    line = lines[-1]
+    if int(line[1]) > VERSION:
+        message = f"written by a newer migrate (stamp version {line[1]}); upgrade migrate"
+        raise InputError(message, path, plain.count("\n", 0, line.start()) + 1)
+    try:
+        fields = json.loads(line[2])
+        tests = tuple(map(str, fields.pop("tests", ())))
+        released = tuple((str(title), str(mark)) for title, mark in fields.pop("released", ()))
+        stamp = Stamp(**{key: str(value) for key, value in fields.items()}, tests=tests, released=released)
+    except (ValueError, TypeError, RecursionError):
+        return None
+    return Stamped(text, plain[: line.start()] + plain[line.end() :], stamp)
+
+
+def read_exactly(file: Path) -> str:
+    """A file's text such that writing it gives the same bytes, whatever they are."""
+    return file.read_bytes().decode("utf-8", "surrogateescape")
+
+
+def is_generated(file: Path) -> bool:
+    try:
+        return _LINE.search(_plain(read_exactly(file))) is not None
+    except OSError:
+        return False
+
+
+def _plain(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -1,0 +1,135 @@
+"""`migrate PATH...` from end to end: find, plan, settle, write, verify."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from migrator.guard import fingerprint_harness, harness_changes
+from migrator.model import OutputFile, Plan, Problem, Verification
+from migrator.output.inventory import Inventory
+from migrator.output.settle import Settler
+from migrator.profiles import profile_for
+from migrator.project.checkout import Project
+from migrator.project.locate import find_specs
+from migrator.writer import WriteError, Writer
+
+if TYPE_CHECKING:
+    from migrator.verify import VerifyOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    target: Literal["auto", "node", "dom"] = "auto"
+    exact: bool = False
+    force: bool = False
+    # Part I of N.
+    shard: tuple[int, int] = (1, 1)
+    # Whether to run the project's formatter.
+    format: bool = True
+
+
+DEFAULTS = Options()
+
+
+def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
+    """The fate of each test, for commands that have no use for files."""
+    specs, errors = _select(project, paths, options)
+    plan = _plan(project, specs, options, read_inventory(project))
+    return replace(plan, files=(), errors=(*errors, *plan.errors))
+
+
+def prepare(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
+    """What a run would do: each file with its final path, text and action. Writes nothing."""
+    specs, errors = _select(project, paths, options)
+    plan = prepare_specs(project, specs, options)
+    return replace(plan, errors=(*errors, *plan.errors))
+
+
+def prepare_specs(project: Project, specs: Sequence[str], options: Options) -> Plan:
+    """`prepare` for specs that are already found, by their root-relative paths."""
+    inventory = read_inventory(project)
+    settler = Settler(project, inventory, options.target, options.force, options.format)
+    return settler.settle(_plan(project, specs, options, inventory), specs)
+
+
+def run(
+    project: Project,
+    paths: Sequence[str | Path],
+    options: Options = DEFAULTS,
+    verify: "VerifyOptions | None" = None,
+) -> Plan:
+    """Migrate, and verify if asked, with other runs locked out."""
+    with Writer(project).locked() as writer:
+        plan = _write(writer, prepare(project, paths, options))
+        return plan if verify is None else _verify(project, plan, verify)
+
+
+def exit_code(plan: Plan, *, check: bool = False, strict: bool = False) -> int:
+    if plan.errors or any(file.action == "refused" for file in plan.files):
+        return 2
+    findings = (
+        check and any(file.action != "unchanged" for file in plan.files),
+        strict and any(test.status == "blocked" for test in plan.tests),
+        any(test.verify and test.verify.state != "verified" for test in plan.tests),
+    )
+    return int(any(findings))
+
+
+def read_inventory(project: Project) -> Inventory:
+    return Inventory.read(project.root, profile_for(project).output_dir)
+
+
+def _select(
+    project: Project, paths: Sequence[str | Path], options: Options
+) -> tuple[Sequence[str], Sequence[Problem]]:
+    found = find_specs(project, paths)
+    part, parts = options.shard
+    return found.specs[part - 1 :: parts], found.errors
+
+
+def _plan(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
+    from migrator import planning
+
+    settings = planning.PlanOptions(target=options.target, exact=options.exact, held=inventory.held())
+    return planning.plan(project, specs, settings)
+
+
+def _write(writer: Writer, plan: Plan) -> Plan:
+    """Write in an order that can be cut short anywhere: support code, tests, and only then deletions."""
+    done: list[OutputFile] = []
+    failed = {file.spec for file in plan.files if file.action == "refused"}
+    # A snapshot goes before its test file, whose stamp is the only record that the snapshot is ours.
+    order = sorted(
+        plan.files, key=lambda f: (f.action == "delete", bool(f.spec), not f.path.endswith(".snap"))
+    )
+    for file in order:
+        try:
+            if file.action in ("create", "update"):
+                writer.write(file.path, file.content)
+            elif file.action == "delete" and file.spec in failed:
+                file = replace(file, action="refused", note="kept: another file of its spec was refused")
+            elif file.action == "delete":
+                writer.delete(file.path)
+        except WriteError as error:
+            failed.add(file.spec)
+            file = replace(file, action="refused", note=error.message)
+        done.append(file)
+    return replace(plan, files=tuple(sorted(done, key=lambda file: file.path)))
+
+
+def _verify(project: Project, plan: Plan, options: "VerifyOptions") -> Plan:
+    from migrator.verify import verify
+
+    # A refused file is not what we planned, so running it would prove nothing about the spec.
+    refused = {file.path for file in plan.files if file.action == "refused"}
+    runnable = replace(plan, tests=tuple(test for test in plan.tests if test.output not in refused))
+    before = fingerprint_harness(project)
+    checked = verify(project, runnable, options)
+    changes = harness_changes(before, fingerprint_harness(project))
+    results = iter(checked.tests)
+    tests = [test if test.output in refused else next(results) for test in plan.tests]
+    if changes:
+        spoilt = Verification("failed", 0.0, message="\n".join(changes))
+        tests = [replace(test, verify=spoilt) if test.verify else test for test in tests]
+    return replace(checked, tests=tuple(tests))

@@ -1,0 +1,143 @@
+/**
+ * Builds one of the app's two processes into a function that starts it afresh on every call.
+ * The build and V8's code for it are kept until one of the files that went into it changes.
+ */
+
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import vm from "node:vm";
+import type { BuildOptions, Plugin } from "esbuild";
+import { inCheckout, ROOT } from "./checkout";
+
+export const CACHE = inCheckout("node_modules/.cache/migrated-dom");
+const FORMAT_VERSION = 1;
+
+/** Module source that stands in for an import. `from` narrows it to some importers. */
+export interface StandIn {
+  module: string;
+  from?: string;
+  source: string;
+}
+
+export interface Recipe {
+  name: string;
+  entry: string;
+  standIns: StandIn[];
+  options: BuildOptions;
+  /** The text around the bundle; together they must make a function expression. */
+  wrapper: [string, string];
+}
+
+interface Manifest {
+  file: string;
+  inputs: Record<string, string>;
+}
+
+function digest(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+function stamp(file: string): string {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return stats ? `${stats.mtimeMs}:${stats.size}` : "absent";
+}
+
+/** Parallel workers may build at once, so a file appears whole or not at all. */
+function publish(file: string, content: string | Uint8Array): void {
+  const draft = `${file}.${process.pid}`;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(draft, content);
+  fs.renameSync(draft, file);
+}
+
+/** The file that `make` wrote for `key`, made again if any of its inputs has changed. */
+export async function cached(
+  name: string,
+  key: unknown,
+  make: () => Promise<{ text: string; inputs: string[] }>,
+): Promise<string> {
+  const id = digest(JSON.stringify([FORMAT_VERSION, ROOT, key]));
+  const manifestFile = path.join(CACHE, `${name}-${id}.json`);
+  let stale: string | undefined;
+  if (fs.existsSync(manifestFile)) {
+    const kept: Manifest = JSON.parse(fs.readFileSync(manifestFile, "utf8"));
+    const current = Object.entries(kept.inputs).every(([file, was]) => stamp(file) === was);
+    if (current && fs.existsSync(kept.file)) return kept.file;
+    stale = kept.file;
+  }
+  const { text, inputs } = await make();
+  const manifest: Manifest = {
+    file: path.join(CACHE, `${digest(text)}-${name}`),
+    inputs: Object.fromEntries(inputs.map((file) => [file, stamp(file)])),
+  };
+  publish(manifest.file, text);
+  publish(manifestFile, JSON.stringify(manifest));
+  if (stale && stale !== manifest.file) {
+    for (const file of [stale, `${stale}.v8`]) fs.rmSync(file, { force: true });
+  }
+  return manifest.file;
+}
+
+function standInPlugin(standIns: StandIn[]): Plugin {
+  return {
+    name: "stand-ins",
+    setup(build) {
+      standIns.forEach(({ module, from }, index) => {
+        build.onResolve({ filter: new RegExp(`^(?:${module})$`) }, ({ importer, namespace }) => {
+          const importerMatches = !from || new RegExp(from).test(importer.replaceAll("\\", "/"));
+          if (namespace === "stand-in" || !importerMatches) return undefined;
+          return { namespace: "stand-in", path: String(index) };
+        });
+      });
+      build.onLoad({ filter: /./, namespace: "stand-in" }, (found) => ({
+        contents: standIns[Number(found.path)]?.source,
+        resolveDir: ROOT,
+      }));
+    },
+  };
+}
+
+async function build(recipe: Recipe): Promise<{ text: string; inputs: string[] }> {
+  const esbuild = await import("esbuild");
+  const tsconfig = inCheckout("tsconfig.app.json");
+  const result = await esbuild.build({
+    absWorkingDir: ROOT,
+    stdin: { contents: recipe.entry, resolveDir: ROOT },
+    bundle: true,
+    write: false,
+    metafile: true,
+    logLevel: "silent",
+    jsx: "automatic",
+    tsconfig,
+    plugins: [standInPlugin(recipe.standIns)],
+    ...recipe.options,
+  });
+  const [before, after] = recipe.wrapper;
+  const inputs = Object.keys(result.metafile?.inputs ?? {});
+  return {
+    text: `${before}\n${result.outputFiles?.[0]?.text}\n${after}`,
+    inputs: [tsconfig, ...inputs.map((input) => path.resolve(ROOT, input.replace(/\?raw$/, "")))],
+  };
+}
+
+export interface Bundle<Start> {
+  start: Start;
+  /** Call after a test, when V8 has compiled the functions that tests really use. */
+  keepCompiledCode(): void;
+}
+
+export async function loadBundle<Start>(recipe: Recipe): Promise<Bundle<Start>> {
+  const file = await cached(`${recipe.name}.js`, recipe, () => build(recipe));
+  const codeFile = `${file}.v8`;
+  const cachedData = fs.existsSync(codeFile) ? fs.readFileSync(codeFile) : undefined;
+  const script = new vm.Script(fs.readFileSync(file, "utf8"), { filename: file, cachedData });
+  let kept = cachedData !== undefined && !script.cachedDataRejected;
+  return {
+    start: script.runInThisContext(),
+    keepCompiledCode() {
+      if (!kept) publish(codeFile, script.createCachedData());
+      kept = true;
+    },
+  };
+}

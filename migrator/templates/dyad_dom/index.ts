@@ -1,0 +1,72 @@
+/**
+ * Import this first. The project's fixtures and page objects then run unchanged, with
+ * `@playwright/test` answered by the page runtime and Electron by the hybrid harness.
+ */
+
+import { afterAll, beforeEach, vi } from "vitest";
+import * as runtime from "../page/index";
+import { importFromCheckout, inCheckout } from "./checkout";
+import { takeAppLog, tolerateAppErrors } from "./diagnostics";
+import { launch, loadBuild, type RunningApp } from "./electron_app";
+import { openLlmPort } from "./llm_port";
+import { shortenSetUp } from "./set_up";
+
+export { migratedFrom } from "../page/index";
+
+interface PlaywrightConfig {
+  testDir: string;
+  timeout: number;
+  snapshotPathTemplate: string;
+}
+
+const [build, llm] = await Promise.all([loadBuild(), openLlmPort()]);
+let app: RunningApp | undefined;
+
+function runningApp(): RunningApp {
+  if (!app) throw new Error("Dyad has not been launched");
+  return app;
+}
+
+vi.doMock("@playwright/test", () => runtime);
+vi.doMock("playwright", () => ({
+  _electron: {
+    async launch({ args }: { args: string[] }) {
+      if (app) runtime.unsupported("launching Electron a second time");
+      app = await launch(build, llm, args);
+      return app.electronApp;
+    },
+  },
+}));
+vi.doMock("electron-playwright-helpers", async (importOriginal) => ({
+  ...(await importOriginal<object>()),
+  findLatestBuild: () => "",
+  parseElectronApp: () => ({ main: "", executable: "dyad-has-no-process-here" }),
+}));
+vi.doMock(inCheckout("e2e-tests/helpers/test-ports.ts"), async (importOriginal) => ({
+  ...(await importOriginal<object>()),
+  FAKE_LLM_BASE_PORT: llm.port,
+}));
+
+const config = await importFromCheckout<{ default: PlaywrightConfig }>("playwright.config.ts");
+const { testDir, timeout, snapshotPathTemplate } = config.default;
+runtime.configure({ testDir, timeout, snapshotPathTemplate });
+
+const pageObjects = await importFromCheckout<{ PageObject: { prototype: object } }>(
+  "e2e-tests/helpers/page-objects/index.ts",
+);
+shortenSetUp(pageObjects.PageObject.prototype, () => runningApp().renderer);
+
+// For the whole file: what an app left unfinished can still fail after its test.
+afterAll(tolerateAppErrors());
+
+const QUIT_TIMEOUT_MS = 60_000;
+beforeEach(({ onTestFinished, task }) => {
+  takeAppLog();
+  onTestFinished(async () => {
+    // Not through the console: the project drops any output that matches its noise patterns.
+    if (task.result?.state === "fail") process.stderr.write(`Dyad's log:\n${takeAppLog()}\n`);
+    const finished = app;
+    app = undefined;
+    await finished?.quit();
+  }, QUIT_TIMEOUT_MS);
+});

@@ -1,0 +1,43 @@
+/** Lexical ignores synthetic `input` events, so text goes in through the editor's own `update`. */
+
+import type { Edit } from "../page/host";
+
+interface Selection {
+  insertRawText(text: string): void;
+  insertLineBreak(): void;
+  deleteCharacter(backward: boolean): void;
+  removeText(): void;
+}
+
+/** The renderer's copy of the `lexical` module, which its bundle leaves on the window. */
+interface Lexical {
+  $getRoot(): { selectEnd(): Selection };
+  $getSelection(): Selection | null;
+  $selectAll(): Selection;
+}
+
+interface EditorRoot extends HTMLElement {
+  __lexicalEditor?: { update(change: () => void, options: { discrete: true }): void };
+}
+
+export function editWithLexical(editable: HTMLElement, edit: Edit): boolean {
+  const editor = editable.closest<EditorRoot>("[data-lexical-editor]")?.__lexicalEditor;
+  if (!editor) return false;
+  const lexical = (window as unknown as { __lexical: Lexical }).__lexical;
+  editor.update(
+    () => {
+      if (edit.replacesAll) {
+        lexical.$getRoot().selectEnd();
+        lexical.$selectAll().removeText();
+      }
+      const selection = lexical.$getSelection() ?? lexical.$getRoot().selectEnd();
+      if (edit.inputType === "insertText") selection.insertRawText(edit.text);
+      else if (edit.inputType.startsWith("insert")) selection.insertLineBreak();
+      else if (!edit.replacesAll) {
+        selection.deleteCharacter(edit.inputType === "deleteContentBackward");
+      }
+    },
+    { discrete: true },
+  );
+  return true;
+}

@@ -1,0 +1,133 @@
+/** One launch of Dyad's main process: the hybrid harness, brought to the state of a first run. */
+
+import { EventEmitter } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import * as vitest from "vitest";
+import type { Bundle } from "./bundle";
+import { importFromCheckout, inCheckout } from "./checkout";
+import { createProcessScope, type Globals } from "./process_scope";
+
+interface Harness {
+  fakeLlmPort: number;
+  appId: number;
+  chatId: number;
+  db: { $client: { exec(sql: string): void } };
+  bridge: {
+    fakeEvent: { sender: object };
+    settleInFlight(timeout?: number): Promise<void>;
+  };
+  dispose(): Promise<void>;
+}
+
+interface MainExports {
+  setupHybridChatHarness(options: object): Promise<Harness>;
+  settings: {
+    readSettings(): { hasRunBefore?: boolean };
+    writeSettings(settings: object): void;
+    setInitialLoadIsFirstSession(first: boolean): void;
+  };
+}
+
+export type ElectronModule = Record<"app" | "BrowserWindow" | "dialog", Record<string, unknown>>;
+
+export interface MainProcess {
+  electron: ElectronModule;
+  fakeLlmPort: number;
+  exit(): Promise<void>;
+}
+
+export interface MainOptions {
+  userDataDir: string;
+  /** Called when a test has the main process load the window again. */
+  reloadWindow(): Promise<void>;
+}
+
+/** The harness seeds a provider, a model, an app and a chat. Baselines hold ids that start at 1. */
+function removeSeededRows({ db, appId, chatId }: Harness): void {
+  db.$client.exec(`
+    DELETE FROM chats WHERE id = ${chatId};
+    DELETE FROM apps WHERE id = ${appId};
+    DELETE FROM language_models WHERE custom_provider_id = 'testing';
+    DELETE FROM language_model_providers WHERE id = 'testing';
+    UPDATE sqlite_sequence SET seq = seq - 1 WHERE name IN ('chats', 'apps', 'language_models');
+  `);
+}
+
+/** The mock has no window, so events that the app broadcasts would reach nobody. */
+function addWindow(electron: ElectronModule, harness: Harness, options: MainOptions): void {
+  const events = new EventEmitter();
+  const webContents = Object.assign(harness.bridge.fakeEvent.sender, {
+    on: events.on.bind(events),
+    once: events.once.bind(events),
+    removeListener: events.removeListener.bind(events),
+  });
+  const window = Object.assign(new EventEmitter(), {
+    id: 1,
+    webContents,
+    isDestroyed: () => false,
+    isFocused: () => true,
+    isVisible: () => true,
+    isMinimized: () => false,
+    show() {},
+    focus() {},
+    loadFile: options.reloadWindow,
+  });
+  Object.assign(electron.BrowserWindow, {
+    getAllWindows: () => [window],
+    getFocusedWindow: () => window,
+    fromWebContents: () => window,
+  });
+}
+
+export async function startMainProcess(
+  bundle: Bundle<(globals: Globals) => void>,
+  options: MainOptions,
+): Promise<MainProcess> {
+  const { createElectronMock } = await importFromCheckout<{
+    createElectronMock(shared: object): ElectronModule;
+  }>("src/testing/electron_mock.ts");
+  const electronMock = { ipcHandlers: new Map() };
+  const electron = createElectronMock(electronMock);
+  const { version } = JSON.parse(fs.readFileSync(inCheckout("package.json"), "utf8"));
+  Object.assign(electron.app, { getPath: () => options.userDataDir, getVersion: () => version });
+
+  // A launch hook may have written settings, which the harness is about to replace.
+  fs.mkdirSync(options.userDataDir, { recursive: true });
+  const settingsFile = path.join(options.userDataDir, "user-settings.json");
+  const hookSettings = fs.existsSync(settingsFile) ? fs.readFileSync(settingsFile) : undefined;
+
+  const scope = createProcessScope({ electron, vitest });
+  const launchEnv = { ...scope.env };
+  try {
+    bundle.start(scope.globals);
+    const main = scope.globals.module.exports as MainExports;
+    const harness = await main.setupHybridChatHarness({
+      electronMock,
+      useFakeCatalog: false,
+      silenceActWarnings: false,
+    });
+    Object.assign(scope.env, launchEnv);
+    removeSeededRows(harness);
+    addWindow(electron, harness, options);
+
+    if (hookSettings) fs.writeFileSync(settingsFile, hookSettings);
+    else fs.rmSync(settingsFile);
+    main.settings.setInitialLoadIsFirstSession(main.settings.readSettings().hasRunBefore === false);
+    main.settings.writeSettings({ hasRunBefore: true, isTestMode: true });
+
+    return {
+      electron,
+      fakeLlmPort: harness.fakeLlmPort,
+      async exit() {
+        // Playwright kills the app, so a test may end in the middle of a stream.
+        const { settleInFlight } = harness.bridge;
+        harness.bridge.settleInFlight = () => settleInFlight(500).catch(() => {});
+        await harness.dispose().finally(scope.exit);
+      },
+    };
+  } catch (error) {
+    scope.exit();
+    throw error;
+  }
+}

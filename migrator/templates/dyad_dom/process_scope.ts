@@ -1,0 +1,108 @@
+/** The globals of one launch of the main process, so that nothing of it outlives its test. */
+
+import childProcess from "node:child_process";
+import { EventEmitter } from "node:events";
+import { createRequire } from "node:module";
+import { inCheckout } from "./checkout";
+import { appConsole } from "./diagnostics";
+import { BUILD_DIRECTORY, type MAIN_SCOPE } from "./recipes";
+
+const requireFromApp = createRequire(inCheckout("package.json"));
+const requireFromServer = createRequire(inCheckout("testing/fake-llm-server/package.json"));
+const LOOPBACK = new Set(["localhost", "127.0.0.1", "[::1]"]);
+
+export type Globals = Record<(typeof MAIN_SCOPE)[number], unknown>;
+
+export interface ProcessScope {
+  globals: Globals & { module: { exports: unknown } };
+  env: NodeJS.ProcessEnv;
+  /** Stops the timers and the child processes that the app left running. */
+  exit(): void;
+}
+
+/** A test's result must not depend on Dyad's live services. */
+export function loopbackFetch(...[input, init]: Parameters<typeof fetch>): Promise<Response> {
+  const url = new URL(typeof input === "object" && "url" in input ? input.url : input);
+  if (url.protocol.startsWith("http") && !LOOPBACK.has(url.hostname)) {
+    return Promise.reject(new TypeError(`fetch failed: migrated tests do not call ${url.host}`));
+  }
+  return fetch(input, init);
+}
+
+function requireTypeScript(file: string): unknown {
+  const esbuild: typeof import("esbuild") = requireFromApp("esbuild");
+  const { outputFiles } = esbuild.buildSync({
+    entryPoints: [file],
+    bundle: true,
+    write: false,
+    platform: "node",
+  });
+  const loaded = { exports: {} };
+  new Function("module", "require", outputFiles[0]?.text ?? "")(loaded, requireFromServer);
+  return loaded.exports;
+}
+
+export function createProcessScope(modules: Record<string, unknown>): ProcessScope {
+  const timers = new Set<NodeJS.Timeout>();
+  const children = new Set<childProcess.ChildProcess>();
+  let exited = false;
+
+  const tracked = <Start extends (...args: never[]) => NodeJS.Timeout>(start: Start) =>
+    Object.assign((...args: Parameters<Start>) => {
+      const timer = start(...args);
+      if (exited) clearTimeout(timer);
+      else timers.add(timer);
+      return timer;
+    }, start);
+
+  const spawn = (...args: Parameters<typeof childProcess.spawn>) => {
+    const child = childProcess.spawn(...args);
+    children.add(child);
+    return child;
+  };
+  const processes = { ...childProcess, spawn };
+  const provided: Record<string, unknown> = {
+    ...modules,
+    child_process: processes,
+    "node:child_process": processes,
+    // It installs nothing and never serves, so the preview stays on its loading screen.
+    "migrated:dev-server": {
+      ...childProcess,
+      spawn: () => spawn(process.execPath, ["-e", "process.stdin.resume()"], {}),
+    },
+  };
+  const load = (id: string): unknown => {
+    if (id in provided) return provided[id];
+    if (id.endsWith(".ts")) return requireTypeScript(id);
+    return id.startsWith("git-http-mock-server") ? requireFromServer(id) : requireFromApp(id);
+  };
+
+  const env = { ...process.env };
+  const ownProcess: NodeJS.Process = Object.create(process, {
+    env: { value: env },
+    versions: { value: { ...process.versions, electron: "0.0.0" } },
+  });
+  // Its own listeners, or each launch would add to those of vitest's worker.
+  Object.assign(ownProcess, new EventEmitter());
+
+  return {
+    env,
+    globals: {
+      module: { exports: {} },
+      require: Object.assign(load, { resolve: requireFromApp.resolve, cache: {} }),
+      __dirname: BUILD_DIRECTORY,
+      process: ownProcess,
+      console: appConsole("main"),
+      fetch: loopbackFetch,
+      setTimeout: tracked(setTimeout),
+      setInterval: tracked(setInterval),
+      window: undefined,
+      document: undefined,
+    },
+    exit() {
+      exited = true;
+      for (const timer of timers) clearTimeout(timer);
+      for (const child of children) child.kill();
+    },
+  };
+}

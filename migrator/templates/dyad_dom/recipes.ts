@@ -1,0 +1,140 @@
+/** What goes into the two bundles, and everything that is stubbed in them. */
+
+import { pathToFileURL } from "node:url";
+import type { Recipe } from "./bundle";
+import { inCheckout } from "./checkout";
+
+/** A module whose every export is a function that does nothing and renders nothing. */
+const INERT = `module.exports = Object.create(new Proxy({}, {
+  get: (_, name) => (name === "__esModule" || name === "then" ? undefined : () => null),
+}));`;
+
+/** The packaged app's `__dirname`, from which it finds its migrations and the scaffold. */
+export const BUILD_DIRECTORY = inCheckout(".vite/build");
+
+const PRODUCTION = {
+  "process.env.NODE_ENV": '"production"',
+  "import.meta.env": '{"MODE":"production","DEV":false,"PROD":true}',
+};
+
+/** Names that each launch of the main process gets its own value for. */
+export const MAIN_SCOPE = [
+  "module",
+  "require",
+  "__dirname",
+  "process",
+  "console",
+  "fetch",
+  "setTimeout",
+  "setInterval",
+  "window",
+  "document",
+] as const;
+
+export const MAIN: Recipe = {
+  name: "main",
+  entry: `
+    export { setupHybridChatHarness } from "@/testing/hybrid_chat_harness";
+    export * as settings from "@/main/settings";
+  `,
+  standIns: [
+    // The harness's own partial mounts are never used: the window runs the whole renderer.
+    {
+      module: "@testing-library/.*|@tanstack/.*|sonner|@/(components|pages|hooks|contexts|app)/.*|.*Provider",
+      from: "/hybrid_chat_harness\\.tsx$",
+      source: INERT,
+    },
+    // Only the app runner gets the idle dev server; git, ripgrep and the rest are real.
+    {
+      module: "(node:)?child_process",
+      from: "/app_runtime_service\\.ts$",
+      source: 'module.exports = require("migrated:dev-server");',
+    },
+    // A test must not end whatever listens on the app's port, nor start a login shell.
+    { module: "kill-port|fix-path", source: "export default async () => {};" },
+    { module: "shell-env", source: "export const shellEnvSync = () => ({ ...process.env });" },
+    {
+      module: "electron-log(/main)?",
+      source: `const log = { ...console, verbose: console.debug, silly: console.debug,
+        scope: () => log, transports: { console: {}, file: { getFile: () => ({ path: "" }) } } };
+        export default log;`,
+    },
+    // `require` compiles the fake server's TypeScript fixtures itself, without a type check.
+    { module: "ts-node/register", source: "" },
+  ],
+  options: {
+    platform: "node",
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    mainFields: ["module", "main"],
+    external: [
+      "electron",
+      "vitest",
+      "migrated:dev-server",
+      "better-sqlite3",
+      "node-pty",
+      "mustardscript",
+      "dyad-keychain-reader",
+      "pg",
+      "typescript",
+      "undici",
+      "git-http-mock-server",
+    ],
+    loader: { ".md": "text", ".txt": "text" },
+    define: {
+      ...PRODUCTION,
+      "import.meta.url": JSON.stringify(pathToFileURL(inCheckout(".vite/build/main.js")).href),
+    },
+  },
+  wrapper: [`(function ({ ${MAIN_SCOPE.join(", ")} }) { (function () {`, "})(); })"],
+};
+
+/** Bound once, because a name that is looked up through `with` is slow. */
+const BUILT_INS =
+  "Object, Array, String, Number, Boolean, Symbol, Math, JSON, Map, Set, WeakMap, WeakSet, Promise, Reflect, RegExp, Error";
+
+export const RENDERER: Recipe = {
+  name: "renderer",
+  entry: `
+    import * as lexical from "lexical";
+    import { MotionGlobalConfig } from "framer-motion";
+    import "@/renderer";
+    MotionGlobalConfig.skipAnimations = true;
+    window.__lexical = lexical;
+  `,
+  standIns: [
+    {
+      module: "posthog-js(/react)?",
+      source: `const members = { init: () => client, people: { set() {} } };
+        const client = new Proxy(members, { get: (_, name) => members[name] ?? (() => {}) });
+        export default client;
+        export const usePostHog = () => client;
+        export const PostHogProvider = ({ children }) => children;`,
+    },
+    {
+      module: "@monaco-editor/react",
+      source: `export default () => null;
+        export const DiffEditor = () => null;
+        export const loader = { init: () => new Promise(() => {}), config() {} };`,
+    },
+    { module: "@xterm/.*|react-konva", source: INERT },
+  ],
+  options: {
+    platform: "browser",
+    format: "iife",
+    outdir: "unused",
+    loader: {
+      ".css": "empty",
+      ".md": "text",
+      ".txt": "text",
+      ".svg": "dataurl",
+      ".png": "dataurl",
+      ".jpg": "dataurl",
+    },
+    define: PRODUCTION,
+  },
+  wrapper: [
+    `(function (window) { with (window) { (function (process, global, Buffer, ${BUILT_INS}) {`,
+    `})(undefined, undefined, undefined, ${BUILT_INS}); } })`,
+  ],
+};

@@ -1,0 +1,87 @@
+/** Dyad's window: the real renderer entry, with its real route tree, talking to the bridge. */
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { createPage } from "../page/index";
+import type { Bundle } from "./bundle";
+import { takeAppLog } from "./diagnostics";
+import { connectWindow, type Preload, type WindowIpc } from "./ipc";
+import { editWithLexical } from "./lexical";
+import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
+
+const FIRST_RENDER_MS = 20_000;
+
+export class Renderer {
+  readonly page: ReturnType<typeof createPage>;
+  private readonly bundle: Bundle<(window: DomWindow) => void>;
+  private readonly css: string;
+  private window: DomWindow;
+  private connection: { bridge: Preload; ipc: WindowIpc } | undefined;
+  private loading: Promise<void> | undefined;
+
+  constructor(bundle: Bundle<(window: DomWindow) => void>, css: string) {
+    this.bundle = bundle;
+    this.css = css;
+    this.window = openWindow(HOME_URL, css);
+    this.page = createPage(
+      {
+        settle: () => this.settle(),
+        evaluate: (source) => new Function("window", `with (window) return (${source})`)(this.window),
+        edit: editWithLexical,
+        pageMembers: () => ({ reload: () => this.load(this.window.location.href) }),
+      },
+      { viewport: VIEWPORT },
+    );
+  }
+
+  /** Takes over the `window.electron` that the harness has installed. */
+  connect(bridge: Preload = Reflect.get(this.window, "electron")): void {
+    this.connection = { bridge, ipc: connectWindow(bridge) };
+    Object.assign(this.window, { electron: this.connection.ipc.preload });
+  }
+
+  get started(): boolean {
+    return this.loading !== undefined;
+  }
+
+  readonly invoke = <Result>(channel: string, input?: unknown): Promise<Result> =>
+    this.connection?.bridge.ipcRenderer.invoke(channel, input) as Promise<Result>;
+
+  /** The renderer starts when it is first looked at, so that set-up can come before it. */
+  async settle(): Promise<void> {
+    await (this.loading ??= this.start());
+    await this.connection?.ipc.idle();
+  }
+
+  /** A real reload: every module starts again, and only storage survives. */
+  async load(url: string): Promise<void> {
+    const previous = this.window;
+    previous.dispatchEvent(new previous.Event("beforeunload"));
+    previous.dispatchEvent(new previous.Event("pagehide"));
+    const next = openWindow(url, this.css);
+    for (const area of ["localStorage", "sessionStorage"] as const) {
+      for (const [key, value] of Object.entries(previous[area])) next[area].setItem(key, value);
+    }
+    await this.close();
+    this.window = next;
+    this.connect(this.connection?.bridge);
+    this.loading = undefined;
+    await this.settle();
+  }
+
+  async close(): Promise<void> {
+    this.connection?.ipc.disconnect();
+    await closeWindow(this.window);
+  }
+
+  private async start(): Promise<void> {
+    this.bundle.start(this.window);
+    // An empty page would satisfy every negative assertion.
+    const deadline = performance.now() + FIRST_RENDER_MS;
+    while (!this.window.document.querySelector("#root a[href]")) {
+      if (performance.now() > deadline) {
+        throw new Error(`Dyad's renderer did not show its sidebar.\n${takeAppLog()}`);
+      }
+      await sleep(10);
+    }
+  }
+}

@@ -1,0 +1,84 @@
+/** A new happy-dom window for each load of the renderer, made the one that the globals point at. */
+
+import { GlobalWindow } from "happy-dom";
+import { prepareWindow } from "../page/index";
+import { installStyles, linkedCss } from "../spa/css/index";
+import { appConsole } from "./diagnostics";
+import { loopbackFetch } from "./process_scope";
+
+export type DomWindow = Window & typeof globalThis;
+
+/** The size that the packaged app gives its window. */
+export const VIEWPORT = { width: 960, height: 700 };
+export const HOME_URL = "http://localhost:5173/";
+const FRAME_MS = 16;
+
+/** Node's own `fetch`, `URL`, `AbortController` and so on stay: the main process uses them. */
+const NODE_GLOBALS = new Set(Object.getOwnPropertyNames(globalThis));
+const SHARED = /^(?:[A-Z]|(?:window|document|location|history|getComputedStyle|getSelection)$)/;
+
+function pointGlobalsAt(window: DomWindow): void {
+  for (const name of Object.keys(window)) {
+    if (SHARED.test(name) && !NODE_GLOBALS.has(name)) {
+      Object.assign(globalThis, { [name]: Reflect.get(window, name) });
+    }
+  }
+  Object.assign(globalThis, { window, document: window.document, location: window.location });
+}
+
+/** happy-dom 17 holds an observer's callback only weakly, so it stops at the first collection. */
+function keepObserversAlive(window: DomWindow): void {
+  const callbacks: object[] = [];
+  const Weak = WeakRef;
+  class Held<Target extends object> extends Weak<Target> {
+    constructor(target: Target) {
+      super(target);
+      callbacks.push(target);
+    }
+  }
+  window.MutationObserver = class extends window.MutationObserver {
+    override observe(target: Node, options?: MutationObserverInit): void {
+      Object.assign(globalThis, { WeakRef: Held });
+      try {
+        super.observe(target, options);
+      } finally {
+        Object.assign(globalThis, { WeakRef: Weak });
+      }
+    }
+  };
+}
+
+export function openWindow(url: string, css: string): DomWindow {
+  const window = new GlobalWindow({
+    url,
+    ...VIEWPORT,
+    console: appConsole("renderer"),
+    settings: {
+      disableJavaScriptFileLoading: true,
+      disableCSSFileLoading: true,
+      disableIframePageLoading: true,
+      handleDisabledFileLoadingAsSuccess: true,
+    },
+  }) as unknown as DomWindow;
+  Object.assign(window, {
+    fetch: loopbackFetch,
+    // happy-dom's frames follow each other at once, and an animation would take a whole core.
+    requestAnimationFrame: (draw: FrameRequestCallback) =>
+      window.setTimeout(() => draw(window.performance.now()), FRAME_MS),
+    cancelAnimationFrame: window.clearTimeout,
+  });
+  keepObserversAlive(window);
+  pointGlobalsAt(window);
+
+  const { document } = window;
+  document.head.innerHTML = '<title>Dyad</title><link rel="stylesheet">';
+  document.body.innerHTML = '<div id="root"></div>';
+  linkedCss.set(document.head.lastChild as Element, css);
+  prepareWindow(window);
+  installStyles(window, VIEWPORT);
+  return window;
+}
+
+export function closeWindow(window: DomWindow): Promise<void> {
+  return (window as unknown as GlobalWindow).happyDOM.close();
+}

@@ -1,0 +1,173 @@
+// Runs one batch of test files with the project's own vitest, and appends what happens to a file of
+// JSON lines. migrator/verify/vitest.py writes the job and reads the lines.
+import { appendFileSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+
+/**
+ * @typedef {object} Job
+ * @property {string} root
+ * @property {string[]} files Relative to the root.
+ * @property {string[]} args More arguments of `vitest run`.
+ * @property {string[]} skip Full names of tests to leave out.
+ * @property {boolean} record Whether snapshots are written.
+ * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
+ * @property {string} events
+ *
+ * @typedef {import("vitest/node").TestModule} TestModule
+ * @typedef {import("vitest/node").TestCase} TestCase
+ * @typedef {import("vitest/node").TestSuite} TestSuite
+ */
+
+// A stray rejection can arrive just after its file's last test, so a file's result waits this long.
+const SETTLE_MS = 750;
+
+/** @type {Job} */
+const job = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+
+/** @param {object} event */
+const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`);
+
+/** @param {string} file */
+const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
+
+/** @param {any} error */
+function describe(error) {
+  const headline = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
+  const frame = error?.stacks?.find((/** @type {{file: string}} */ { file }) => !relative(file).startsWith(".."));
+  const parts = [
+    headline,
+    error?.diff,
+    frame && `at ${relative(frame.file)}:${frame.line}`,
+    error?.cause?.message && `Caused by: ${error.cause.message}`,
+  ];
+  return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
+}
+
+/** @param {TestCase} test */
+function outcome(test) {
+  /** @type {TestSuite[]} */
+  const suites = [];
+  for (let parent = test.parent; parent.type === "suite"; parent = parent.parent) suites.unshift(parent);
+  const result = test.result();
+  const diagnostic = test.diagnostic();
+  return {
+    path: [...suites.map((suite) => suite.name), test.name],
+    state: result.state,
+    seconds: (diagnostic?.duration ?? 0) / 1000,
+    retried: Boolean(diagnostic?.retryCount),
+    errors: (result.errors ?? []).map(describe),
+    hook_errors: suites.flatMap((suite) => suite.errors()).map(describe),
+    baselines: /** @type {{baselines?: unknown[]}} */ (test.meta()).baselines ?? [],
+  };
+}
+
+/** Reports each file once it has settled, and every unhandled error as soon as vitest knows of it. */
+class Reporter {
+  /** @type {Map<TestModule, NodeJS.Timeout>} */
+  settling = new Map();
+  /** @type {Map<string, string>} */
+  snapshotPaths = new Map();
+  /** @type {() => unknown[]} */
+  unhandledErrors = () => [];
+  reportedErrors = new Set();
+
+  /** @param {TestModule} module */
+  onTestModuleQueued(module) {
+    emit({ type: "started", file: relative(module.moduleId) });
+  }
+
+  /** @param {TestCase} test */
+  onTestCaseResult(test) {
+    emit({ type: "started", file: relative(test.module.moduleId) });
+  }
+
+  /** @param {TestModule} module */
+  onTestModuleEnd(module) {
+    emit({ type: "ended", file: relative(module.moduleId) });
+    this.settling.set(module, setTimeout(() => this.report(module), SETTLE_MS));
+  }
+
+  /** @param {TestModule} module */
+  report(module) {
+    clearTimeout(this.settling.get(module));
+    this.settling.delete(module);
+    this.reportErrors();
+    const file = relative(module.moduleId);
+    const tests = [...module.children.allTests()].map(outcome);
+    const errors = module.errors().map(describe);
+    emit({ type: "finished", file, run: { tests, errors, snapshot_path: this.snapshotPaths.get(file) } });
+  }
+
+  reportErrors() {
+    for (const error of this.unhandledErrors()) {
+      if (this.reportedErrors.has(error)) continue;
+      this.reportedErrors.add(error);
+      const source = /** @type {{VITEST_TEST_PATH?: string}} */ (error)?.VITEST_TEST_PATH;
+      emit({ type: "unhandled", file: source ? relative(source) : "", message: describe(error) });
+    }
+  }
+
+  flush() {
+    for (const module of this.settling.keys()) this.report(module);
+    this.reportErrors();
+  }
+}
+
+/** @returns {Promise<typeof import("vitest/node")>} */
+function importVitest() {
+  const manifest = createRequire(path.join(job.root, "package.json")).resolve("vitest/package.json");
+  const entry = JSON.parse(readFileSync(manifest, "utf8")).exports["./node"].default;
+  return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
+}
+
+/** @param {string[]} names */
+function allBut(names) {
+  const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^(?!(?:${escaped.join("|")})$)`);
+}
+
+async function main() {
+  const { createVitest, parseCLI } = await importVitest();
+  const reporter = new Reporter();
+  const { options } = parseCLI(["vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false", ...job.args]);
+  const vitest = await createVitest("test", { ...options, watch: false, cache: false, reporters: [reporter] });
+  reporter.unhandledErrors = () => vitest.state.getUnhandledErrors();
+  if (job.skip.length) vitest.setGlobalTestNamePattern(allBut(job.skip));
+
+  // Set here, since vitest 3 has no option for either mode: it goes by whether it is in CI.
+  vitest.config.snapshotOptions.updateSnapshot = job.record ? "new" : "none";
+
+  const found = await vitest.globTestSpecifications();
+  const specifications = job.files.flatMap((file) => {
+    // Of several projects that include a file, the first runs it.
+    const specification = found.find(({ moduleId }) => relative(moduleId) === file);
+    if (!specification) {
+      emit({ type: "excluded", file });
+      return [];
+    }
+    const context = { config: specification.project.serializedConfig };
+    reporter.snapshotPaths.set(file, relative(vitest.snapshot.resolvePath(specification.moduleId, context)));
+    return [specification];
+  });
+  vitest.snapshot.resolvePath = (file) => job.snapshots[relative(file)] ?? "";
+
+  if (specifications.length) await vitest.runTestSpecifications(specifications);
+  reporter.flush();
+  emit({ type: "done" });
+  await vitest.close();
+}
+
+// What the vitest command sets before it loads a config.
+process.env.TEST = process.env.VITEST = "true";
+process.env.NODE_ENV ??= "test";
+
+main().then(
+  () => process.exit(0),
+  (error) => {
+    emit({ type: "broken", message: describe(error) });
+    process.exit(1);
+  },
+);

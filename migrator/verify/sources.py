@@ -1,0 +1,113 @@
+"""Digests of the files that a result depends on."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from migrator.output.stamp import without_stamp
+from migrator.verify.toolchain import ask, dependencies, package_dir
+
+_STAMP = re.compile(rb"^// migrate:\d", re.MULTILINE)
+# Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
+_TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])")
+_FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
+_NEVER_SOURCE = {".git", ".migrate", "node_modules"}
+_OUR_REPORT = re.compile(rb'\s*\Z|\s*\{\s*"schema":\s*\d+,\s*"(tests|findings|scorecard)"')
+
+
+@dataclass(frozen=True)
+class Sources:
+    app: str
+    # Generated support code, by path. Apart from the app, since a later migration may add to it.
+    support: dict[str, str]
+
+
+def digest(content: bytes | str) -> str:
+    data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+def body_digest(content: bytes) -> str:
+    """Of a generated file, less its stamp: prune rewrites that line and leaves the tests as they were."""
+    return digest(without_stamp(content.decode("utf-8", "surrogateescape")))
+
+
+def file_digest(file: Path) -> str:
+    """Empty for a missing file."""
+    try:
+        return body_digest(file.read_bytes())
+    except OSError:
+        return ""
+
+
+def read_sources(root: Path) -> Sources:
+    app: list[str] = []
+    support: dict[str, str] = {}
+    for number, folder in enumerate([root, *_linked_packages(root)]):
+        for path in sorted(set(_listed(folder))):
+            if _TEST_OR_SNAPSHOT.search(path) and not _FIXTURE.search(path):
+                continue
+            try:
+                content = (folder / path).read_bytes()
+            except OSError:
+                continue
+            # `migrate ... > report.json` must not invalidate the results that it reports.
+            if "/" not in path and (path.endswith(".log") or _OUR_REPORT.match(content)):
+                continue
+            if folder == root and b"// migrate:" in content and _STAMP.search(content):
+                support[path] = body_digest(content)
+            else:
+                app.append(f"{number}\0{path}\0{digest(content)}")
+    return Sources(digest("\n".join(app)), support)
+
+
+def _linked_packages(root: Path) -> list[Path]:
+    """Packages of the same workspace, outside the root, that the app depends on."""
+    folders = [root]
+    for folder in folders:
+        for name in dependencies(folder):
+            package = package_dir(folder, name)
+            real = package.resolve() if package else root
+            if "node_modules" not in real.parts and not any(map(real.is_relative_to, folders)):
+                folders.append(real)
+    return folders[1:]
+
+
+def _listed(folder: Path) -> Iterator[str]:
+    listing = ask(folder, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    # No listing: outside git, or inside a folder that some enclosing repository ignores.
+    paths = [path for path in (listing or "").split("\0") if path.strip("./")] or _walked(folder)
+    for path in paths:
+        entry = folder / path
+        if not _NEVER_SOURCE.isdisjoint(path.split("/")):
+            continue
+        if entry.is_file():
+            yield path
+        elif entry.is_dir() and not entry.is_symlink():  # A submodule.
+            yield from (f"{path.rstrip('/')}/{inner}" for inner in _listed(entry))
+
+
+def _walked(root: Path) -> Iterator[str]:
+    """The files that git would list, going by the .gitignore files."""
+    from pathspec import GitIgnoreSpec
+
+    rules: list[tuple[str, GitIgnoreSpec]] = []
+
+    def ignored(path: str) -> bool:
+        verdicts = (
+            spec.check_file(path[len(at) :]).include for at, spec in rules[::-1] if path.startswith(at)
+        )
+        return next((verdict for verdict in verdicts if verdict is not None), False)
+
+    for folder, folders, files in os.walk(root):
+        prefix = f"{Path(folder).relative_to(root).as_posix()}/".removeprefix("./")
+        if ".gitignore" in files:
+            lines = Path(folder, ".gitignore").read_text(encoding="utf-8-sig", errors="replace").splitlines()
+            rules.append((prefix, GitIgnoreSpec.from_lines(lines)))
+        folders[:] = [
+            name for name in folders if name not in _NEVER_SOURCE and not ignored(f"{prefix}{name}/")
+        ]
+        yield from (prefix + name for name in files if not ignored(prefix + name))

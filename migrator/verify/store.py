@@ -1,0 +1,129 @@
+"""The files under .migrate/verify: recordings of test files, and where each snapshot came from."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from migrator.errors import InputError
+from migrator.verify.outcomes import FileRun
+from migrator.verify.sources import Sources, digest, file_digest, read_sources
+
+VERSION = 1
+# For each output, so that going back to an earlier state of the app costs no run.
+_RECORDS_KEPT = 8
+
+Stored = TypeVar("Stored", "Record", "Origins")
+
+
+class Record(msgspec.Struct, frozen=True):
+    """Both runs of one output. Verdicts are not stored: they follow from this and the files on disk."""
+
+    version: int
+    # The digests of the support code and of the baselines that the tests read themselves.
+    inputs: dict[str, str]
+    # A digest of the tools and settings that it ran with.
+    conditions: str
+    first: FileRun
+    replay: FileRun | None = None
+
+
+class Origins(msgspec.Struct, frozen=True):
+    version: int
+    # For the digest of each snapshot entry, the digest of the test file that it was recorded for.
+    entries: dict[str, str]
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._bodies: dict[str, str] = {}
+
+    @cached_property
+    def sources(self) -> Sources:
+        return read_sources(self.root)
+
+    def body(self, output: str) -> str:
+        """The digest of a test file as it was when we first looked; empty if it is missing."""
+        if output not in self._bodies:
+            self._bodies[output] = file_digest(self.root / output)
+        return self._bodies[output]
+
+    def load(self, output: str) -> Record | None:
+        """The record of this output for today's test file, support code, baselines and app."""
+        record = _read(self._record_file(output), Record)
+        if record is None:
+            return None
+        support = self.sources.support
+        for path, expected in record.inputs.items():
+            if (support.get(path) or file_digest(self.root / path)) != expected:
+                return None
+        return record
+
+    def new_record(self, run: FileRun, conditions: str) -> Record:
+        baselines = {use.path: file_digest(self.root / use.path) for t in run.tests for use in t.baselines}
+        return Record(VERSION, self.sources.support | baselines, conditions, run)
+
+    def save(self, output: str, record: Record) -> None:
+        file = self._record_file(output)
+        self._write(file, record)
+        with suppress(OSError):
+            records = sorted(file.parent.glob("run-*.json"), key=lambda path: path.stat().st_mtime)
+            for old in records[:-_RECORDS_KEPT]:
+                old.unlink()
+
+    def forget(self, output: str) -> None:
+        self._record_file(output).unlink(missing_ok=True)
+
+    def carry_over(self, app: str) -> None:
+        """Makes the records for the app as we first saw it count for the app with the digest `app`."""
+        for file in list(self.root.glob(f".migrate/verify/*/run-*-{self.sources.app}.json")):
+            with suppress(OSError):
+                file.replace(file.with_name(file.name.replace(self.sources.app, app)))
+
+    def origins(self, output: str) -> dict[str, str]:
+        stored = _read(self._folder(output) / "origins.json", Origins)
+        return stored.entries if stored else {}
+
+    def save_origins(self, output: str, entries: dict[str, str]) -> None:
+        if entries != self.origins(output):
+            self._write(self._folder(output) / "origins.json", Origins(VERSION, entries))
+
+    def prepare(self) -> None:
+        ignore = self.root / ".migrate" / ".gitignore"
+        if not ignore.exists():
+            _replace(ignore, b"*\n")
+
+    def _folder(self, output: str) -> Path:
+        return self.root / ".migrate" / "verify" / digest(output)
+
+    def _record_file(self, output: str) -> Path:
+        return self._folder(output) / f"run-{self.body(output)}-{self.sources.app}.json"
+
+    def _write(self, file: Path, value: Record | Origins) -> None:
+        self.prepare()
+        _replace(file, msgspec.json.encode(value))
+
+
+def _read(file: Path, kind: type[Stored]) -> Stored | None:
+    """None for a file that is missing, damaged or of another version: the work is then done again."""
+    try:
+        value = msgspec.json.decode(file.read_bytes(), type=kind)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return value if value.version == VERSION else None
+
+
+def _replace(file: Path, content: bytes) -> None:
+    partial = file.with_name(f".{os.getpid()}.tmp")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(content)
+        partial.replace(file)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise InputError(f"cannot keep the results of --verify: {error.strerror}", str(file)) from error

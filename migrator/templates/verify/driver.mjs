@@ -79,6 +79,12 @@ class Reporter {
     emit({ type: "started", file: relative(module.moduleId) });
   }
 
+  /** @param {TestModule} module */
+  onTestModuleCollected(module) {
+    // vitest 3 reports no end for a file that fails to load.
+    if (module.errors().length) this.onTestModuleEnd(module);
+  }
+
   /** @param {TestCase} test */
   onTestCaseResult(test) {
     emit({ type: "started", file: relative(test.module.moduleId) });
@@ -86,6 +92,7 @@ class Reporter {
 
   /** @param {TestModule} module */
   onTestModuleEnd(module) {
+    clearTimeout(this.settling.get(module));
     emit({ type: "ended", file: relative(module.moduleId) });
     this.settling.set(module, setTimeout(() => this.report(module), SETTLE_MS));
   }

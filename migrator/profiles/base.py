@@ -1,9 +1,13 @@
 """A profile is all that the tool knows about one kind of app."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from migrator.project.checkout import Project
+
+if TYPE_CHECKING:
+    from migrator.planning.backend import Backend, Context
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,14 @@ class Profile:
     @property
     def support_dir(self) -> str:
         return self.project.config.support_dir or self.default_support_dir
+
+    def backends(self, context: "Context") -> Sequence["Backend"]:
+        """The targets that this app offers, cheapest first."""
+        return ()
+
+    def verify_env(self) -> Mapping[str, str]:
+        """Variables that `--verify` supplies to the tests."""
+        return {}
 
     def vitest_args(self) -> Sequence[str]:
         """What `vitest run` needs to find the migrated tests, such as a `--config`."""

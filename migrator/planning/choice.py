@@ -1,0 +1,85 @@
+"""Picks each test's target."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from migrator.model import Gap, Status
+from migrator.planning.backend import Attempt, Backend
+from migrator.planning.declarations import declaration_gaps
+from migrator.reader.specs import SourceTest, Spec
+from migrator.rules.gaps import Obstacle
+
+_INSEPARABLE = Obstacle(
+    "inseparable-tests",
+    "rule",
+    "it shares a loop, a helper or a serial group with a test that cannot move",
+    "Declare the tests apart, or close the other test's gaps.",
+)
+_NO_SUCH_TARGET = Obstacle(
+    "no-harness", "harness", "the project has no harness for the {} target", "Use another target, or add that harness."
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    attempt: Attempt
+    # None unless the test moves.
+    backend: Backend | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.backend:
+            return "migrated"
+        if self.attempt.test.is_skipped:
+            return "skipped"
+        return "browser-only" if any(gap.blocking and gap.kind == "browser" for gap in self.attempt.gaps) else "blocked"
+
+
+def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str) -> Choice:
+    if test.is_skipped:
+        return Choice(Attempt(test))
+    own = list(declaration_gaps(test))
+    failed: list[Attempt] = []
+    for backend in (each for each in backends if target in ("auto", each.target)):
+        attempt = backend.attempt(spec, test)
+        attempt.gaps[:0] = own
+        # A fault of the spec that did not stop it before the cheaper target did is still worth knowing.
+        attempt.gaps += [replace(gap, blocking=False) for each in failed for gap in each.gaps if gap.kind == "spec"]
+        if attempt.is_viable:
+            return Choice(attempt, backend)
+        failed.append(attempt)
+        if all(gap.kind == "spec" for gap in attempt.gaps if gap.blocking):
+            return Choice(attempt)
+    if failed and target != "node":
+        return Choice(failed[-1])
+    # Whether a test needs a browser does not depend on the target that was asked for.
+    general = backends[-1].attempt(spec, test)
+    needs: list[Gap] = [gap for gap in general.gaps if gap.kind == "browser"]
+    if failed:
+        failed[-1].gaps[:0] = needs
+        return Choice(failed[-1])
+    general.gaps = own + (needs or [_NO_SUCH_TARGET.saying(target).at(test.declaration.call)])
+    return Choice(general)
+
+
+def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
+    """A DOM file keeps the spec's own loops and serial groups, so each moves there whole or not at all."""
+    groups: dict[object, list[int]] = {}
+    for index, choice in enumerate(choices):
+        test = choice.attempt.test
+        serial = next((suite for suite in test.suites if suite.is_serial), None)
+        groups.setdefault(serial or test.declaration.anchor, []).append(index)
+    choices = list(choices)
+    for members in groups.values():
+        live = [index for index in members if not choices[index].attempt.test.is_skipped]
+        dom = next((backend for index in live if (backend := choices[index].backend) and backend.target == "dom"), None)
+        if not dom or all(choices[index].backend is dom for index in live):
+            continue
+        together = [choose(spec, choices[index].attempt.test, [dom], "dom") for index in live]
+        for index, on_dom in zip(live, together, strict=True):
+            if all(each.backend for each in together):
+                choices[index] = on_dom
+            elif choices[index].backend is dom:
+                on_dom.attempt.gaps.append(_INSEPARABLE.at(on_dom.attempt.test.declaration.call))
+                choices[index] = Choice(on_dom.attempt)
+    return choices

@@ -1,0 +1,60 @@
+"""What keeps a test from moving to any target, however simple its body."""
+
+import re
+from collections.abc import Iterator
+
+from migrator.model import Gap
+from migrator.reader.specs import SourceTest
+from migrator.reader.values import Func
+from migrator.rules.gaps import Obstacle, browser_only
+from migrator.syntax.edits import commented_start
+from migrator.syntax.tree import Node, child, kids
+
+_KEEP = re.compile(r"migrate-keep\b:?[ \t]*(.*?)[ \t]*(?:\*/)?$", re.MULTILINE)
+_KEPT = browser_only("kept", "kept in Playwright: {}")
+_NO_REASON = Obstacle("keep-without-reason", "spec", "`migrate-keep` gives no reason", "Write `// migrate-keep: why`.")
+_DYNAMIC = Obstacle(
+    "dynamic-tests",
+    "rule",
+    "the test's title, or whether it exists, is known only at run time",
+    "Declare it from constant data, and use `test.skip(condition)` for a condition.",
+)
+_OPAQUE = Obstacle("opaque-test", "rule", "the test's body is not a known function", "Write the body in the spec.")
+_EXPECTED_FAILURE = Obstacle(
+    "expected-failure",
+    "rule",
+    "`test.fail` passes on any failure, so a migrated copy could pass for the wrong reason",
+    "Migrate it once the bug is fixed and `test.fail` is gone.",
+)
+
+
+def declaration_gaps(test: SourceTest) -> Iterator[Gap]:
+    declaration = test.declaration
+    yield from _kept(test)
+    if not declaration.is_static:
+        yield _DYNAMIC.at(declaration.call)
+    if not isinstance(declaration.body, Func):
+        yield _OPAQUE.at(declaration.call)
+    failing = [call for call in (*test.settings, *test.calls) if call.name in ("test.fail", "testInfo.fail")]
+    if "fail" in declaration.api.path or failing:
+        yield _EXPECTED_FAILURE.at(failing[0] if failing else declaration.call)
+
+
+def _kept(test: SourceTest) -> Iterator[Gap]:
+    """A comment above the test or a block around it, in the test, or at the top of the file."""
+    source = test.spec.source
+    if b"migrate-keep" not in source.data:
+        return
+    anchor, first = test.declaration.anchor, kids(source.root)[0]
+    spans = [(0, first.start_byte)] if first.type == "import_statement" else []
+    node: Node = source.root
+    while node != anchor:
+        node = node.child_with_descendant(anchor) or anchor
+        spans.append((commented_start(source, node), node.start_byte))
+    body = test.declaration.body
+    inside = child(body.node, "body").children if isinstance(body, Func) and body.scope.module is test.spec else []
+    spans += [(part.start_byte, part.end_byte) for part in inside if part.type == "comment"]
+    for start, end in spans:
+        if found := _KEEP.search(source.slice(start, end)):
+            yield (_KEPT.saying(found[1]) if found[1] else _NO_REASON).in_module(test.spec, anchor)
+            return

@@ -1,0 +1,149 @@
+"""What every DOM backend does. A profile's subclass adds its glue and what it knows of the app."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+
+from migrator.model import Gap, OutputFile
+from migrator.planning.backend import Attempt, Backend, Context, spec_stem
+from migrator.planning.dom.coverage import Coverage
+from migrator.planning.dom.survey import Survey
+from migrator.planning.relocation import moved_specifier, relocated
+from migrator.planning.removal import cut
+from migrator.planning.rendering import packaged, render
+from migrator.reader.handles import PLAYWRIGHT_PACKAGES
+from migrator.reader.modules import read_json, relative_specifier
+from migrator.reader.scope import Call
+from migrator.reader.specs import SourceTest, Spec
+from migrator.rules.gaps import Obstacle
+from migrator.rules.playwright.browser import browser_needs
+from migrator.syntax.edits import Edits
+from migrator.syntax.literals import literal, string_value
+from migrator.syntax.names import VARIABLES
+from migrator.syntax.tree import arguments, callee, child, kids, span, text
+
+RECURSION = Obstacle("recursive-helper", "rule", "a helper calls itself", "Turn the recursion into a loop.")
+_SAME_TITLE = Obstacle(
+    "duplicate-title", "spec", "another test of this spec has the same title", "Rename one; Playwright refuses them too."
+)
+_COMMONJS = Obstacle(
+    "commonjs-helper",
+    "rule",
+    "{} loads Playwright with `require`, which vitest cannot redirect",
+    "Use `import` in that file.",
+)
+
+
+class DomBackend(Backend):
+    target = "dom"
+    # Lists of what is implemented, under templates/; later ones add to earlier ones.
+    api_files: Sequence[str] = ("page/api.json",)
+    # The project's fixtures that the glue stands in for, and that are therefore not followed.
+    replaced_fixtures: frozenset[str] = frozenset()
+    # Packages that the runtime and the glue import.
+    dev_dependencies: Sequence[str] = ("ivya",)
+    # Between the spec's name and its extension.
+    suffix = ".test"
+    # The file's `@vitest-environment`, unless the configuration sets it.
+    environment = ""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._coverage = Coverage(self.api_files)
+        self._survey = Survey(self._obstacles, self.is_replaced, self.is_action)
+
+    @property
+    @abstractmethod
+    def glue(self) -> str:
+        """The project path of the module that exports `migratedFrom`."""
+
+    def inspect(self, call: Call) -> Iterable[Obstacle]:
+        """What this app puts in the way of one call, at any depth. It must depend on the call alone."""
+        return ()
+
+    def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
+        """Gaps of the test as a whole, the glue's workarounds among them."""
+        return ()
+
+    def is_replaced(self, call: Call) -> bool:
+        """Whether the glue stands in for this call, so that its body never runs."""
+        return False
+
+    def is_action(self, call: Call) -> bool:
+        """Whether a page-object method's own `expect`s only wait, and so stay out of the ledger."""
+        return False
+
+    def _obstacles(self, call: Call) -> Iterator[Obstacle]:
+        own = list(self.inspect(call))
+        yield from own
+        if any(obstacle.blocking for obstacle in own) or self.is_replaced(call):
+            return
+        if call.name == "recursion":
+            yield RECURSION
+        elif needs := list(browser_needs(call)):
+            yield from needs
+        else:
+            yield from self._coverage.missing(call)
+
+    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+        runs = [run for name, run in test.fixtures.items() if name not in self.replaced_fixtures]
+        assertions, gaps = self._survey.of(test, [call for run in runs for call in run.calls])
+        gaps += self.inspect_test(test)
+        if test in spec.duplicates:
+            gaps.append(_SAME_TITLE.at(test.declaration.call))
+        for module in {run.fixture.module for run in runs if run.fixture} - {spec.module}:
+            if any(f"require({quote}{name}".encode() in module.source.data for name in PLAYWRIGHT_PACKAGES for quote in "'\""):
+                gaps.append(_COMMONJS.saying(module.path).at(test.declaration.call))
+        return Attempt(test, assertions, gaps, vitest_path=test.titles)
+
+    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+        source, folder = spec.module.source, self.profile.output_dir
+        extension = source.path.rpartition(".")[2].removeprefix("m").removeprefix("c")
+        path = f"{folder}/{spec_stem(source.path)}{self.suffix}.{self.extension(extension)}"
+        edits = relocated(source, folder, self.context.reader.loader.resolver)
+        self._require_as_import(edits, folder)
+        _drop_only(spec, edits)
+        staying = {attempt.test for attempt in attempts}
+        body = cut(spec, [test for test in spec.tests if test not in staying], edits)
+        content = render(
+            self.project,
+            "dom_test.ts.j2",
+            environment=self.environment,
+            spec=source.path,
+            glue=relative_specifier(path, self.glue),
+            body=body.strip("\n"),
+        )
+        return [(OutputFile(path, content, source.path, "dom"), attempts)]
+
+    def extension(self, of_spec: str) -> str:
+        return of_spec
+
+    def _require_as_import(self, edits: Edits, folder: str) -> None:
+        """vitest redirects and compiles what is imported, not what is required."""
+        source, resolver = edits.source, self.context.reader.loader.resolver
+        for statement in kids(source.root) if b"require(" in source.data else ():
+            declarators = kids(statement) if statement.type in VARIABLES else []
+            value = declarators[0].child_by_field_name("value") if len(declarators) == 1 else None
+            if value and value.type == "call_expression" and text(callee(value)) == "require":
+                specifier = moved_specifier(source.path, string_value(arguments(value)[0]), folder, resolver)
+                names = text(child(declarators[0], "name")).replace(":", " as ")
+                clause = names if names.startswith("{") else f"* as {names}"
+                edits.replace(span(statement), f"import {clause} from {literal(specifier)};")
+
+    def support_files(self) -> Sequence[OutputFile]:
+        return packaged("page", f"{self.profile.support_dir}/page")
+
+    def notices(self) -> Sequence[str]:
+        manifest = read_json(self.project, "package.json") if self.project.has("package.json") else {}
+        listed = {**manifest.get("dependencies", {}), **manifest.get("devDependencies", {})}
+        missing = [name for name in self.dev_dependencies if name not in listed]
+        return [f"DOM tests need these dev dependencies: {' '.join(missing)}"] if missing else []
+
+
+def _drop_only(spec: Spec, edits: Edits) -> None:
+    """A forgotten `.only` would silence the file's other tests."""
+    for call in spec.declaring:
+        target = callee(call)
+        if target.type == "member_expression" and text(child(target, "property")) == "only":
+            edits.replace((child(target, "object").end_byte, target.end_byte), "")

@@ -1,0 +1,82 @@
+"""Follows a test into its helpers and page objects, for what it checks and what stands in its way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from migrator.model import Assertion, Gap
+from migrator.reader.scope import Call
+from migrator.reader.specs import SourceTest
+from migrator.rules.gaps import Obstacle
+
+# Taken or called only to explain a failure, so never in a run that passes.
+_DIAGNOSTIC = frozenset({"page.screenshot", "page.pause", "testInfo.attach"})
+
+
+@dataclass(frozen=True)
+class _Findings:
+    obstacles: tuple[tuple[Obstacle, Call], ...]
+    # The calls that stand for its assertions: matchers, and page-object methods that hold any.
+    checks: tuple[Call, ...]
+
+
+_NOTHING = _Findings((), ())
+
+
+class Survey:
+    def __init__(
+        self,
+        inspect: Callable[[Call], Iterable[Obstacle]],
+        is_replaced: Callable[[Call], bool] = lambda _: False,
+        is_action: Callable[[Call], bool] = lambda _: False,
+    ) -> None:
+        self._inspect, self._is_replaced, self._is_action = inspect, is_replaced, is_action
+        # Tests that make the same page-object call share its trace, and so what is found in it.
+        self._seen: dict[tuple[Call, ...], _Findings] = {}
+
+    def of(self, test: SourceTest, fixtures: Iterable[Call]) -> tuple[list[Assertion], list[Gap]]:
+        gaps: dict[tuple[str, str, int], Gap] = {}
+        checks: dict[tuple[str, int], Assertion] = {}
+        for call in (*fixtures, *test.settings, *test.calls):
+            found = self._findings(call)
+            for obstacle, cause in found.obstacles:
+                gaps.setdefault((obstacle.code, call.file, call.line), _placed(obstacle, call, cause))
+            for check in found.checks:
+                checks.setdefault((check.file, check.node.id), self._fate(check))
+        return list(checks.values()), list(gaps.values())
+
+    def _fate(self, check: Call) -> Assertion:
+        for obstacle, _ in self._findings(check).obstacles:
+            if obstacle.blocking:
+                return Assertion(check.file, check.line, "lost", obstacle.message)
+        return Assertion(check.file, check.line, "exact")
+
+    def _findings(self, call: Call) -> _Findings:
+        if call.name in _DIAGNOSTIC and not call.certain:
+            return _NOTHING
+        inner = self._below(call.children) if call.children and not self._is_replaced(call) else _NOTHING
+        own = tuple((obstacle, call) for obstacle in self._inspect(call))
+        checks = inner.checks
+        if call.is_method and checks:
+            checks = () if self._is_action(call) else (call,)
+        elif call.is_matcher:
+            checks = (*checks, call)
+        return _Findings(own + inner.obstacles, checks) if own or checks is not inner.checks else inner
+
+    def _below(self, calls: tuple[Call, ...]) -> _Findings:
+        if calls not in self._seen:
+            found = [self._findings(call) for call in calls]
+            first = {obstacle: cause for each in reversed(found) for obstacle, cause in each.obstacles}
+            checks = dict.fromkeys(check for each in found for check in each.checks)
+            self._seen[calls] = _Findings(tuple(reversed(first.items())), tuple(checks))
+        return self._seen[calls]
+
+
+def _placed(obstacle: Obstacle, call: Call, cause: Call) -> Gap:
+    """At the line in the test, or the nearest to the cause in the same file, with the cause shown."""
+    inner = obstacle.at(cause)
+    if cause.module is call.module:
+        return inner
+    outer = obstacle.at(call)
+    return replace(outer, excerpt=f"{outer.excerpt}\n{inner.file}:{inner.line}: {inner.excerpt}")

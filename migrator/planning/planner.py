@@ -1,0 +1,92 @@
+"""From specs to a plan. Pure: it reads the checkout and writes nothing."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from migrator.errors import InputError
+from migrator.model import OutputFile, Plan, PlannedTest, Problem
+from migrator.planning.backend import Attempt, Backend, Context
+from migrator.planning.choice import Choice, choose, keep_groups_whole
+from migrator.planning.no_harness import NoHarness
+from migrator.profiles import profile_for
+from migrator.project.checkout import Project
+from migrator.reader.specs import SourceTest, Spec
+from migrator.syntax.tree import text
+
+
+@dataclass(frozen=True)
+class PlanOptions:
+    target: str = "auto"
+    exact: bool = False
+    # Tests that a released file already holds, by (spec, title, fingerprint): its path and target.
+    held: Mapping[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
+
+
+def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
+    planner = _Planner(project, options or PlanOptions())
+    errors: dict[Problem, None] = {}
+    for path in specs:
+        try:
+            planner.add(planner.context.reader.read(path))
+        except InputError as error:
+            errors[Problem(error.file or path, error.line, error.message)] = None
+            if error.file not in ("", path):
+                errors[Problem(path, 0, f"not read, because of the error in {error.file}")] = None
+    used = [backend for backend in planner.backends if backend in planner.used]
+    support = {file.path: file for backend in used for file in backend.support_files()}
+    notices = [notice for backend in used for notice in backend.notices()]
+    return Plan(tuple(planner.tests), (*planner.files, *support.values()), tuple(errors), tuple(notices))
+
+
+class _Planner:
+    def __init__(self, project: Project, options: PlanOptions) -> None:
+        self.options = options
+        self.context = Context(profile_for(project), exact=options.exact)
+        self.backends = self.context.profile.backends(self.context) or [NoHarness(self.context)]
+        self.used: set[Backend] = set()
+        self.tests: list[PlannedTest] = []
+        self.files: list[OutputFile] = []
+
+    def add(self, spec: Spec) -> None:
+        held = {test: place for test in spec.tests if (place := self._held(test))}
+        choices = [
+            choose(spec, test, self.backends, held[test][1] if test in held else self.options.target)
+            for test in spec.tests
+        ]
+        choices = keep_groups_whole(spec, choices)
+        outputs: dict[Attempt, str] = {}
+        files = []
+        for backend in self.backends:
+            moving = [each.attempt for each in choices if each.backend is backend and each.attempt.test not in held]
+            for file, attempts in backend.render(spec, moving) if moving else ():
+                files.append(file)
+                outputs.update(dict.fromkeys(attempts, file.path))
+        self.files += files
+        self.used.update(choice.backend for choice in choices if choice.backend)
+        for choice in choices:
+            test = choice.attempt.test
+            self.tests.append(_entry(choice, held[test][0] if test in held else outputs.get(choice.attempt)))
+
+    def _held(self, test: SourceTest) -> tuple[str, str] | None:
+        return self.options.held.get((test.spec.path, test.title, test.fingerprint)) if self.options.held else None
+
+
+def _entry(choice: Choice, output: str | None) -> PlannedTest:
+    attempt, test, backend = choice.attempt, choice.attempt.test, choice.backend
+    # A workaround matters only to a test that moves.
+    gaps = [gap for gap in dict.fromkeys(attempt.gaps) if backend or gap.blocking or gap.kind == "spec"]
+    return PlannedTest(
+        spec=test.spec.path,
+        title=test.title,
+        line=test.line,
+        status=choice.status,
+        target=backend.target if backend else None,
+        output=output if backend else None,
+        assertions=tuple(attempt.assertions),
+        gaps=tuple(gaps),
+        vitest_path=attempt.vitest_path if backend else (),
+        baselines=tuple(attempt.baselines),
+        source=test.spec.source.indent_at(test.declaration.anchor.start_byte) + text(test.declaration.anchor),
+        end_line=test.declaration.anchor.end_point[0] + 1,
+        fingerprint=test.fingerprint if backend else "",
+    )

@@ -1,0 +1,50 @@
+"""Keeps code pointing at the same files once it lives in another folder."""
+
+import posixpath
+
+from migrator.reader.modules import Resolver, relative_specifier, specifier_nodes
+from migrator.syntax.edits import Edits
+from migrator.syntax.literals import literal, string_value
+from migrator.syntax.names import free_names
+from migrator.syntax.tree import Source, span, text, walk
+
+
+def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
+    edits = Edits(source)
+    for node in specifier_nodes(source):
+        specifier = string_value(node)
+        if (moved := moved_specifier(source.path, specifier, folder, resolver)) != specifier:
+            edits.replace(span(node), literal(moved))
+    if any(word in source.data for word in (b"__dirname", b"__filename", b"import.meta")):
+        _keep_own_location(source, folder, edits)
+    return edits
+
+
+def moved_specifier(importer: str, specifier: str, folder: str, resolver: Resolver) -> str:
+    """An alias is kept only where it means the same file from the new folder."""
+    file, there = resolver.resolve(importer, specifier), f"{folder}/test"
+    if specifier.startswith("."):
+        return relative_specifier(there, file or posixpath.join(posixpath.dirname(importer), specifier))
+    return relative_specifier(there, file) if file and resolver.resolve(there, specifier) != file else specifier
+
+
+def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:
+    file = posixpath.relpath(f"/{source.path}", f"/{folder}")
+    directory = literal("/" + posixpath.dirname(file))
+    here = {
+        "import.meta.dirname": f"(import.meta.dirname + {directory})",
+        "import.meta.filename": f"(import.meta.dirname + {literal('/' + file)})",
+        "import.meta.url": f"import.meta.url.replace(/[^/]*$/, () => {literal(file)})",
+    }
+    # A module may define these for itself, from import.meta.
+    free = free_names(source.root)
+    if "__dirname" in free:
+        here["__dirname"] = f"(__dirname + {directory})"
+    if "__filename" in free:
+        here["__filename"] = f"(__dirname + {literal('/' + file)})"
+    for node in walk(source.root):
+        if node.type in ("identifier", "member_expression") and node.end_byte - node.start_byte <= 20:
+            replacement = here.get(text(node))
+            if replacement:
+                is_argument = node.parent and node.parent.type == "arguments" and replacement[0] == "("
+                edits.replace(span(node), replacement[1:-1] if is_argument else replacement)

@@ -1,0 +1,141 @@
+"""Finds and parses the project's files."""
+
+import json
+import posixpath
+import re
+from typing import Any
+
+from migrator.errors import InputError
+from migrator.project.checkout import Project
+from migrator.syntax.literals import string_value
+from migrator.syntax.tree import Node, Source, arguments, callee, line, text, walk
+
+MAX_FILE_BYTES = 2_000_000
+SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_JSONC_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
+
+
+def read_text(project: Project, path: str) -> str:
+    file = project.root / path
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
+        content = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        row = error.object[: error.start].count(b"\n") + 1
+        raise InputError("not UTF-8 text; save it as UTF-8", path, row) from error
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from error
+    if "\0" in content:
+        raise InputError("a binary file, or not UTF-8 text", path, content[: content.index("\0")].count("\n") + 1)
+    return content
+
+
+def read_json(project: Project, path: str) -> Any:
+    """JSON with the comments and trailing commas that tsconfig files allow."""
+    bare = _JSONC_NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), read_text(project, path))
+    try:
+        return json.loads(_TRAILING_COMMA.sub(lambda match: match[1] or "", bare))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg}", path, error.lineno) from error
+
+
+def require_valid(source: Source, within: Node | None = None) -> None:
+    if broken := source.first_error(within):
+        near = f'missing "{broken.type}"' if broken.is_missing else f"near `{text(broken).split(chr(10))[0][:40]}`"
+        raise InputError(f"syntax error, {near}", source.path, line(broken))
+
+
+class Resolver:
+    """Turns an import specifier into a project file, as Playwright's loader does."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._resolved: dict[tuple[str, str], str | None] = {}
+        self._aliases: dict[str, list[tuple[str, list[str]]]] = {}
+
+    def resolve(self, importer: str, specifier: str) -> str | None:
+        key = (posixpath.dirname(importer), specifier)
+        if key not in self._resolved:
+            found = (file for base in self._bases(*key) if (file := self._file_at(posixpath.normpath(base))))
+            self._resolved[key] = next(found, None)
+        return self._resolved[key]
+
+    def _bases(self, folder: str, specifier: str) -> list[str]:
+        if specifier.startswith("."):
+            return [posixpath.join(folder, specifier)]
+        bases = []
+        for pattern, targets in self.aliases(folder):
+            head, star, tail = pattern.partition("*")
+            if specifier == pattern or (star and specifier.startswith(head) and specifier.endswith(tail)):
+                middle = specifier[len(head) : len(specifier) - len(tail)]
+                bases += [target.replace("*", middle) for target in targets]
+        return bases
+
+    def _file_at(self, base: str) -> str | None:
+        stem = re.sub(r"\.[cm]?jsx?$", "", base)
+        names = [base, *(prefix + suffix for prefix in (stem, f"{base}/index") for suffix in SCRIPT_SUFFIXES)]
+        try:
+            return next((name for name in names if (self.project.root / name).is_file()), None)
+        except (OSError, ValueError):
+            return None
+
+    def aliases(self, folder: str) -> list[tuple[str, list[str]]]:
+        """`paths` and `baseUrl` of the nearest tsconfig, as patterns and their root-relative targets."""
+        if folder not in self._aliases:
+            names = (posixpath.join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
+            config = next((name for name in names if self.project.has(name)), None)
+            if config:
+                found = self._aliases_in(config, set())
+            else:
+                found = self.aliases(posixpath.dirname(folder)) if folder else []
+            self._aliases[folder] = sorted(found, key=lambda alias: -len(alias[0].partition("*")[0]))
+        return self._aliases[folder]
+
+    def _aliases_in(self, config: str, seen: set[str]) -> list[tuple[str, list[str]]]:
+        if config in seen or not (self.project.root / config).is_file():
+            return []
+        seen.add(config)
+        folder, data = posixpath.dirname(config), read_json(self.project, config)
+        try:
+            options = data.get("compilerOptions", {})
+            base = posixpath.join(folder, options.get("baseUrl", "."))
+            found = [
+                (pattern, [posixpath.normpath(posixpath.join(base, target)) for target in targets])
+                for pattern, targets in options.get("paths", {}).items()
+            ]
+            if "baseUrl" in options:
+                found.append(("*", [posixpath.normpath(posixpath.join(base, "*"))]))
+            parents = data.get("extends", [])
+            related = [parents] if isinstance(parents, str) else list(parents)
+            related += [reference["path"] for reference in data.get("references", [])]
+            others = [posixpath.normpath(posixpath.join(folder, other)) for other in related]
+        except (AttributeError, TypeError, KeyError) as error:
+            raise InputError("not a valid TypeScript configuration", config) from error
+        for other in others:
+            found += self._aliases_in(other if other.endswith(".json") else f"{other}.json", seen)
+        return found
+
+
+def specifier_nodes(source: Source) -> list[Node]:
+    """The string of every import, re-export, `require` and dynamic import."""
+    found = [node for part in source.root.named_children if (node := part.child_by_field_name("source"))]
+    if b"require(" in source.data or b"import(" in source.data:
+        for node in walk(source.root):
+            if node.type == "call_expression" and text(callee(node)) in ("require", "import"):
+                found += [given for given in arguments(node)[:1] if given.type == "string"]
+    return found
+
+
+def imported_files(project: Project, path: str) -> set[str]:
+    resolver = Resolver(project)
+    specifiers = map(string_value, specifier_nodes(Source(path, read_text(project, path))))
+    return {file for specifier in specifiers if (file := resolver.resolve(path, specifier))}
+
+
+def relative_specifier(importer: str, file: str) -> str:
+    """How `importer` names a project file."""
+    bare = re.sub(r"(/index)?\.(ts|tsx|js|jsx)$", "", file)
+    relative = posixpath.relpath(f"/{bare}", f"/{posixpath.dirname(importer)}")
+    return relative if relative.startswith("../") else f"./{relative}"

@@ -1,0 +1,1 @@
+"""Parsing, names and edits: the only user of tree-sitter."""

@@ -1,0 +1,112 @@
+"""Edits by byte span, so that all else stays exactly as its author wrote it."""
+
+import re
+from bisect import bisect_left, insort
+
+from migrator.syntax.tree import Node, Source, Span, walk
+
+_BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
+
+
+class Edits:
+    """Replacements in one file. Where two nest, the outer one wins."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._texts: dict[Span, str] = {}
+        # By start, and the longer first.
+        self._order: list[tuple[int, int]] = []
+
+    def replace(self, where: Span, replacement: str) -> bool:
+        """False when that span already has another replacement."""
+        if where not in self._texts:
+            self._texts[where] = replacement
+            insort(self._order, (where[0], -where[1]))
+        return self._texts[where] == replacement
+
+    def remove(self, statement: Node, *, with_comments: bool = False) -> bool:
+        if statement.parent and statement.parent.type not in _BLOCKS:
+            return self.replace((statement.start_byte, statement.end_byte), "{}")
+        start = commented_start(self.source, statement) if with_comments else statement.start_byte
+        end = _trailing_comment_end(statement) if with_comments else statement.end_byte
+        return self.replace(_whole_lines(self.source, start, end), "")
+
+    def changes(self, start: int, end: int) -> list[tuple[int, int, str]]:
+        found = []
+        for index in range(bisect_left(self._order, (start, -end)), len(self._order)):
+            begin, stop = self._order[index][0], -self._order[index][1]
+            if begin >= end:
+                break
+            replacement = self._texts[begin, stop]
+            # Removals of neighbours may both claim the blank line between them.
+            if stop <= end and (begin >= start or (not replacement and stop > start)):
+                found.append((max(begin, start), stop, replacement))
+                start = stop
+        return found
+
+    def apply(self, start: int = 0, end: int | None = None) -> str:
+        end = len(self.source.data) if end is None else end
+        parts = []
+        for begin, stop, replacement in self.changes(start, end):
+            parts += [self.source.slice(start, begin), replacement]
+            start = stop
+        return "".join(parts) + self.source.slice(start, end)
+
+    def text(self, node: Node) -> str:
+        return self.apply(node.start_byte, node.end_byte)
+
+
+def commented_start(source: Source, statement: Node) -> int:
+    """Where the comments begin that stand directly above a statement."""
+    first = statement
+    while (above := first.prev_sibling) and above.type == "comment":
+        own_line = not source.slice(source.line_start(above.start_byte), above.start_byte).strip()
+        if not own_line or above.end_point[0] < first.start_point[0] - 1:
+            break
+        first = above
+    return first.start_byte
+
+
+def _trailing_comment_end(statement: Node) -> int:
+    after = statement.next_sibling
+    if after and after.type == "comment" and after.start_point[0] == statement.end_point[0]:
+        return after.end_byte
+    return statement.end_byte
+
+
+_LINE_END = re.compile(rb"[ \t]*(?:\n|\Z)")
+_BLANK_LINE = re.compile(rb"[ \t]*\n")
+_BLOCK_END = re.compile(rb"[ \t]*\}|\s*\Z")
+
+
+def _whole_lines(source: Source, start: int, end: int) -> Span:
+    """Widens a removal to its lines, and to one blank line where two would meet."""
+    data = source.data
+    line_start = source.line_start(start)
+    rest = _LINE_END.match(data, end)
+    if not rest or data[line_start:start].strip():
+        return start, end
+    above = source.line_start(line_start - 1) if line_start else 0
+    previous = data[above:line_start].strip()
+    blank_below = _BLANK_LINE.match(data, rest.end())
+    if blank_below and (not previous or previous.endswith(b"{")):
+        return line_start, blank_below.end()
+    if not previous and _BLOCK_END.match(data, rest.end()):
+        return above, rest.end()
+    return line_start, rest.end()
+
+
+def reindent(code: str, indent: str, *, path: str = "fragment.ts") -> str:
+    """Moves code to another depth. Lines inside template literals are data, and stay."""
+    lines = code.split("\n")
+    fixed: set[int] = set()
+    if "`" in code or "\\\n" in code:
+        for node in walk(Source(path, code).root):
+            if node.type in ("template_string", "string"):
+                fixed.update(range(node.start_point[0] + 1, node.end_point[0] + 1))
+    movable = [line for row, line in enumerate(lines) if row not in fixed and line.strip()]
+    common = min((len(line) - len(line.lstrip()) for line in movable), default=0)
+    return "\n".join(
+        line if row in fixed else indent + line[common:] if line.strip() else ""
+        for row, line in enumerate(lines)
+    ).strip("\n")

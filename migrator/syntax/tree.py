@@ -1,0 +1,139 @@
+"""Source text as a syntax tree."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import tree_sitter_typescript
+from tree_sitter import Language, Parser
+from tree_sitter import Node as Node
+
+Span = tuple[int, int]
+
+FUNCTIONS = frozenset(
+    {
+        "arrow_function",
+        "function_expression",
+        "function_declaration",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    }
+)
+_WRAPPERS = frozenset(
+    {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
+)
+
+
+@cache
+def _parser(jsx: bool) -> Parser:
+    grammar = tree_sitter_typescript.language_tsx() if jsx else tree_sitter_typescript.language_typescript()
+    return Parser(Language(grammar))
+
+
+class Source:
+    """A parsed file. Offsets are bytes of `data`, whose lines end in LF."""
+
+    __slots__ = ("data", "path", "root")
+
+    def __init__(self, path: str, content: str) -> None:
+        self.path = path
+        self.data = content.replace("\r\n", "\n").encode()
+        # Only TypeScript proper reads `<T>x` as a cast; every other kind of file may hold JSX.
+        self.root = _parser(not path.endswith((".ts", ".mts", ".cts"))).parse(self.data).root_node
+
+    def slice(self, start: int, end: int) -> str:
+        return self.data[start:end].decode()
+
+    def line_start(self, offset: int) -> int:
+        return self.data.rfind(b"\n", 0, offset) + 1
+
+    def indent_at(self, offset: int) -> str:
+        """The white space that begins the line holding `offset`."""
+        line = self.slice(self.line_start(offset), offset)
+        return line[: len(line) - len(line.lstrip())]
+
+    def first_error(self, within: Node | None = None) -> Node | None:
+        """The first place that does not parse, bar valid TypeScript that the grammar lacks."""
+        pending = [within or self.root]
+        while pending:
+            node = pending.pop()
+            if not node.has_error or _is_grammar_gap(node):
+                continue
+            if node.is_error or node.is_missing:
+                return node
+            pending.extend(reversed(node.children))
+        return None
+
+
+def _is_grammar_gap(node: Node) -> bool:
+    if node.type in ("type_annotation", "type_alias_declaration", "interface_declaration", "jsx_element"):
+        return True
+    start = text(node)[:120]
+    if node.type == "export_statement":
+        return start.startswith("export type *")
+    return node.type in ("call_expression", "binary_expression") and "<typeof import(" in start.split("\n")[0]
+
+
+def text(node: Node) -> str:
+    return (node.text or b"").decode()
+
+
+def span(node: Node) -> Span:
+    return node.start_byte, node.end_byte
+
+
+def line(node: Node) -> int:
+    return node.start_point[0] + 1
+
+
+def kids(node: Node | None) -> list[Node]:
+    """Named children without comments, which the grammar allows anywhere."""
+    return [kid for kid in node.named_children if kid.type != "comment"] if node else []
+
+
+def child(node: Node, field: str) -> Node:
+    """A field that the grammar requires. In broken code, the node's last token stands in."""
+    return node.child_by_field_name(field) or node.children[-1]
+
+
+def unwrap(node: Node) -> Node:
+    """The expression inside parentheses and type assertions."""
+    while node.type in _WRAPPERS and (inner := kids(node)):
+        node = inner[0]
+    return node
+
+
+def outermost(node: Node) -> Node:
+    """The expression with the parentheses and type assertions around it."""
+    while (parent := node.parent) and parent.type in _WRAPPERS:
+        node = parent
+    return node
+
+
+def callee(call: Node) -> Node:
+    """What is called. The grammar reads `await f<T>(x)` as a call of `await f`."""
+    function = child(call, "function")
+    return kids(function)[0] if function.type == "await_expression" else function
+
+
+def arguments(call: Node) -> list[Node]:
+    listed = call.child_by_field_name("arguments")
+    return kids(listed) if listed and listed.type == "arguments" else []
+
+
+def parameters(function: Node) -> list[Node]:
+    single = function.child_by_field_name("parameter")
+    return [single] if single else kids(function.child_by_field_name("parameters"))
+
+
+def is_async(function: Node) -> bool:
+    return any(token.type == "async" for token in function.children)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """Every named node in source order, without recursion."""
+    pending = [node]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(current.named_children))

@@ -7,6 +7,7 @@ from typing import Any
 
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan, Problem
+from migrator.report.ranking import GapReport
 from migrator.report.style import Style
 from migrator.report.summary import in_order, totals
 
@@ -16,7 +17,7 @@ SCHEMA = 1
 def dump(plan: Plan, *, with_content: bool = False) -> str:
     plan = in_order(plan)
     files = [_file_entry(file, with_content) for file in plan.files]
-    return document({**asdict(plan), "files": files, "totals": asdict(totals(plan))})
+    return _document({**asdict(plan), "files": files, "totals": asdict(totals(plan))})
 
 
 def load(text: str, name: str = "report") -> Plan:
@@ -41,12 +42,16 @@ def is_dry_run(text: str) -> bool:
     return any("content" in file for file in json.loads(text).get("files", []))
 
 
-def document(fields: Mapping[str, object]) -> str:
+def _document(fields: Mapping[str, object]) -> str:
     return json.dumps({"schema": SCHEMA, **fields}, indent=2) + "\n"
 
 
 def render_plan(plan: Plan, style: Style) -> str:
     return dump(plan, with_content=style.dry_run)
+
+
+def render_gaps(report: GapReport, style: Style) -> str:
+    return _document(asdict(report))
 
 
 def render_problems(problems: Sequence[Problem], title: str, style: Style) -> str:

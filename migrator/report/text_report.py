@@ -1,14 +1,16 @@
 """The report for a terminal or a log. What needs attention comes last, beside the totals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Gap, Plan, PlannedTest, Problem
+from migrator.report.ranking import Filing, GapReport, RankedGap
 from migrator.report.style import Style, count, head, inert, one_line, place, shorten
 from migrator.report.summary import VERIFY_MEANINGS, causes, grouped, total_lines, unverified
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20
 BLOCK_LINES = 40
+SAMPLES = 3
 _HEADINGS = {"skipped": "Skipped", "browser-only": "Browser-only", "blocked": "Blocked"}
 _ACTION_COLORS = {"create": "green", "update": "green", "delete": "yellow", "refused": "red"}
 
@@ -22,20 +24,67 @@ def render_plan(plan: Plan, style: Style) -> str:
         ("Notices", (f"  {_wrapped(notice)}" for notice in plan.notices)),
         ("Errors", (f"  {_problem(error, style)}" for error in plan.errors)),
     ]
-    lines: list[str] = []
-    for heading, section in sections:
-        if body := list(section):
-            lines += [style.paint(heading, bold=True), *body, ""]
-    headline, *rest = total_lines(plan)
-    return "\n".join([*lines, style.paint(headline, bold=True), *rest]) + "\n"
+    return _page(sections, total_lines(plan), style)
+
+
+def render_gaps(report: GapReport, style: Style) -> str:
+    sections = [
+        *((heading, _ranked(gaps, style)) for heading, gaps in report.sections()),
+        ("Issues", _filings(report.issues, style)),
+        ("Errors", (f"  {_problem(error, style)}" for error in report.errors)),
+    ]
+    return _page(sections, [report.headline()], style)
 
 
 def render_problems(problems: Sequence[Problem], title: str, style: Style) -> str:
     total = f"{title}: {count(len(problems), 'problem') if problems else 'no problems'}"
-    return "\n".join([*(_problem(problem, style) for problem in problems), total]) + "\n"
+    return _joined([*(_problem(problem, style) for problem in problems), total])
 
 
-def quoted(text: str, indent: str, style: Style, *, diff: bool = False) -> Iterator[str]:
+def _page(sections: Iterable[tuple[str, Iterable[str]]], totals: list[str], style: Style) -> str:
+    lines: list[str] = []
+    for heading, section in sections:
+        if body := list(section):
+            lines += [style.paint(heading, bold=True), *body, ""]
+    return _joined([*lines, style.paint(totals[0], bold=True), *totals[1:]])
+
+
+def _joined(lines: list[str]) -> str:
+    # GitHub's runner takes "##[name]" anywhere in a line for a command.
+    return "\n".join(lines).replace("##[", "##\\[") + "\n"
+
+
+def _ranked(gaps: Sequence[RankedGap], style: Style) -> Iterator[str]:
+    for index, gap in enumerate(gaps, 1):
+        if index > 1:
+            yield ""
+        yield f"{index:>3}. {_tag(gap, style)} {gap.reach()}"
+        yield f"     {one_line(gap.message)}"
+        if gap.next_step:
+            yield f"     Next: {one_line(gap.next_step)}"
+        if others := gap.other_messages():
+            yield from (f"     Also: {one_line(message)}" for message in others[:SAMPLES])
+            if len(others) > SAMPLES:
+                yield f"     Also: {count(len(others) - SAMPLES, 'other form')}"
+        yield f"     At {_some([place(at.file, at.line) for at in gap.locations])}"
+        if gap.excerpt:
+            yield from _quoted(gap.excerpt, "     ", style)
+
+
+def _filings(filings: Sequence[Filing], style: Style) -> Iterator[str]:
+    for filing in filings:
+        yield f"  {filing.outcome:<12} {one_line(filing.title)}  {one_line(filing.url)}".rstrip()
+        if filing.outcome.startswith("would-"):
+            yield from _quoted(filing.body, "    ", style)
+
+
+def _some(places: list[str]) -> str:
+    places = list(dict.fromkeys(places))
+    more = f" and {len(places) - SAMPLES} more" if len(places) > SAMPLES else ""
+    return one_line(", ".join(places[:SAMPLES])) + more
+
+
+def _quoted(text: str, indent: str, style: Style, *, diff: bool = False) -> Iterator[str]:
     """Users' lines behind a gutter, so that none passes for ours or for a CI runner's command."""
     for line in head(inert(text), BLOCK_LINES).split("\n"):
         color = {"+": "green", "-": "red"}.get(line[:1]) if diff else None
@@ -85,10 +134,8 @@ def _projected(plan: Plan) -> Iterator[str]:
     migrated = (test for test in plan.tests if test.status == "migrated")
     projected = (a for test in migrated for a in test.assertions if a.fidelity == "projected")
     for note, assertions in grouped(projected, lambda assertion: assertion.note).items():
-        places = list(dict.fromkeys(place(a.file, a.line) for a in assertions))
-        more = f" and {len(places) - 3} more" if len(places) > 3 else ""
         yield f"  {one_line(note)}"
-        yield f"    {one_line(', '.join(places[:3]))}{more}"
+        yield f"    {_some([place(a.file, a.line) for a in assertions])}"
 
 
 def _files(plan: Plan, style: Style) -> Iterator[str]:
@@ -110,19 +157,19 @@ def _unverified(plan: Plan, style: Style) -> Iterator[str]:
             yield f"    as above: {shorten(inert(test.verify.message).splitlines()[0], 100)}"
         elif test.verify.message.strip():
             shown.add(test.verify.message)
-            yield from quoted(test.verify.message, "    ", style)
+            yield from _quoted(test.verify.message, "    ", style)
         for baseline in test.verify.baselines:
             if baseline.state != "matches":
                 yield f"    baseline {one_line(baseline.path)}: {baseline.state}"
             if baseline.diff:
-                yield from quoted(baseline.diff, "    ", style, diff=True)
+                yield from _quoted(baseline.diff, "    ", style, diff=True)
 
 
 def _test_name(test: PlannedTest) -> str:
     return f"{one_line(place(test.spec, test.line))}  {one_line(test.title)}"
 
 
-def _tag(gap: Gap, style: Style) -> str:
+def _tag(gap: Gap | RankedGap, style: Style) -> str:
     return style.paint(f"[{gap.kind}: {one_line(gap.code)}]", "yellow")
 
 

@@ -1,0 +1,82 @@
+"""`migrate gaps`"""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import click
+
+from migrator import pipeline, report
+from migrator.cli import console, options
+from migrator.errors import InputError
+from migrator.project.locate import open_project
+from migrator.report.ranking import rank
+
+if TYPE_CHECKING:
+    from migrator.report.issues.tracker import Tracker
+
+
+def _parse_repo(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
+    if value is not None and not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", value, re.ASCII):
+        raise click.BadParameter("it must be OWNER/NAME")
+    return value
+
+
+@click.command("gaps")
+@options.paths
+@click.option("--file-issues", is_flag=True, help="File a GitHub issue for each harness gap.")
+@click.option("--repo", metavar="OWNER/NAME", callback=_parse_repo, help="The repository to file them in.")
+@click.option(
+    "--max-issues",
+    type=click.IntRange(min=0),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="New issues in one run; the rest wait for the next.",
+)
+@options.dry_run
+@options.target
+@options.exact
+@options.format
+@options.allow_rule_modules
+@options.root
+def command(
+    paths: tuple[str, ...],
+    file_issues: bool,
+    repo: str | None,
+    max_issues: int,
+    dry_run: bool,
+    target: Literal["auto", "node", "dom"],
+    exact: bool,
+    format: str,
+    allow_rule_modules: bool,
+    root: Path | None,
+) -> None:
+    """Rank what blocks migration, by the tests that closing each gap would unlock.
+
+    It changes no file. --file-issues reads GITHUB_TOKEN and GITHUB_API_URL.
+    """
+    if file_issues != (repo is not None):
+        raise click.UsageError("--file-issues and --repo OWNER/NAME go together.")
+    tracker = _tracker(repo, dry_run) if repo else None
+    project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
+    gaps = rank(pipeline.plan_only(project, paths, pipeline.Options(target=target, exact=exact)))
+    if file_issues:
+        from migrator.report.issues import filing
+
+        gaps = filing.file_issues(gaps, tracker, limit=max_issues, dry_run=dry_run)
+    console.emit(report.render_gaps(gaps, format, color=report.wants_color(sys.stdout), root=project.root))
+    sys.exit(2 if gaps.errors else 0)
+
+
+def _tracker(repo: str, dry_run: bool) -> "Tracker | None":
+    from migrator.report.issues.tracker import DEFAULT_API_URL, Tracker
+
+    if token := os.environ.get("GITHUB_TOKEN", "").strip():
+        return Tracker(repo, token, os.environ.get("GITHUB_API_URL") or DEFAULT_API_URL)
+    if not dry_run:
+        raise InputError("--file-issues needs GITHUB_TOKEN, with write access to the repository's issues")
+    console.emit("GITHUB_TOKEN is not set, so existing issues were not looked up.\n", err=True)
+    return None

@@ -1,0 +1,1 @@
+"""Harness gaps as GitHub issues."""

@@ -1,0 +1,137 @@
+"""A test's source and output as numbered, coloured lines, with its assertions and gaps pinned to them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pygments.lexers.javascript import TypeScriptLexer
+from pygments.token import Comment, Keyword, Number, String, is_token_subtype
+
+from migrator.model import Plan, PlannedTest
+from migrator.report.style import inert
+from migrator.report.summary import grouped
+from migrator.syntax.literals import string_value
+from migrator.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
+
+_LEXER = TypeScriptLexer(stripnl=False)
+_COLORS = ((Comment, "c"), (Keyword, "k"), (String, "s"), (Number, "n"))
+
+Tokens = list[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """An assertion's fidelity, or a gap."""
+
+    label: str
+    file: str
+    line: int
+    note: str
+    next_step: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    number: int
+    # Pairs of CSS class and text.
+    tokens: Tokens
+    marks: Sequence[Mark] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    test: PlannedTest
+    source: list[Line]
+    # Marks in hooks, helpers and page objects.
+    elsewhere: list[Mark]
+    output: list[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call with a title and a callback, by its first and last row."""
+
+    title: str
+    is_suite: bool
+    first: int
+    last: int
+
+
+def reviews(plan: Plan) -> list[Review]:
+    contents = {file.path: inert(file.content) for file in plan.files}
+    outputs = {test.output or "" for test in plan.tests}
+    sources = {path: Source(path, contents.get(path, "")) for path in outputs}
+    calls = {path: _titled_calls(source) for path, source in sources.items()}
+    return [
+        _review(test, _output(test, sources[test.output or ""], calls[test.output or ""]))
+        for test in plan.tests
+    ]
+
+
+def _review(test: PlannedTest, output: list[Line]) -> Review:
+    marks = [Mark(a.fidelity, a.file, a.line, a.note) for a in test.assertions]
+    marks += dict.fromkeys(
+        Mark("gap" if g.blocking else "workaround", g.file, g.line, g.message, g.next_step) for g in test.gaps
+    )
+    rows = _realigned(test.source.replace("\r\n", "\n").split("\n")) if test.source else []
+    # A call that starts above the line that Playwright lists is placed by its end.
+    first = test.end_line - len(rows) + 1 if test.end_line else test.line
+    shown = range(first, first + len(rows))
+    by_line = grouped(marks, lambda mark: mark.line if mark.file == test.spec and mark.line in shown else 0)
+    source = [Line(n, tokens, by_line.get(n, ())) for n, tokens in enumerate(_colored(rows), first)]
+    return Review(test, source, by_line.get(0, []), output)
+
+
+def _output(test: PlannedTest, source: Source, calls: list[Call]) -> list[Line]:
+    """The test's block in its output file; the whole file if its title is computed."""
+    rows = source.data.decode().rstrip("\n").split("\n") if source.data else []
+    first, last = 0, len(rows) - 1
+    titles = test.vitest_path or tuple(test.title.split(" > "))
+    for depth, title in enumerate(titles, 1):
+        is_suite = depth < len(titles)
+        found = next((c for c in calls if (c.title, c.is_suite) == (title, is_suite)), None)
+        if found is None:
+            continue
+        first, last = found.first, found.last
+        calls = [call for call in calls if first <= call.first <= last and call is not found]
+        # On the node target, a suite of one test is that test's set-up, and belongs in the picture.
+        if test.target == "node" and sum(not call.is_suite for call in calls) <= 1:
+            break
+    colored = _colored(_dedented(rows[first : last + 1]))
+    return [Line(number, tokens) for number, tokens in enumerate(colored, first + 1)]
+
+
+def _titled_calls(source: Source) -> list[Call]:
+    calls = []
+    for node in walk(source.root):
+        given = arguments(node) if node.type == "call_expression" else []
+        if len(given) > 1 and given[0].type == "string" and any(kid.type in FUNCTIONS for kid in given):
+            is_suite = "describe" in text(callee(node)).partition("(")[0]
+            calls.append(Call(string_value(given[0]), is_suite, node.start_point[0], node.end_point[0]))
+    return calls
+
+
+def _realigned(rows: list[str]) -> list[str]:
+    """A slice of a file has lost the indentation of its first row only."""
+    return _dedented([_indent(rows[-1]) + rows[0].lstrip(), *rows[1:]])
+
+
+def _dedented(rows: list[str]) -> list[str]:
+    return [row.removeprefix(_indent(rows[0])) for row in rows]
+
+
+def _indent(row: str) -> str:
+    return row[: len(row) - len(row.lstrip())]
+
+
+def _colored(rows: list[str]) -> list[Tokens]:
+    lines: list[Tokens] = [[]]
+    for _, kind, token in _LEXER.get_tokens_unprocessed("\n".join(rows) + "\n"):
+        color = next((name for family, name in _COLORS if is_token_subtype(kind, family)), "")
+        for index, part in enumerate(token.split("\n")):
+            if index:
+                lines.append([])
+            if lines[-1] and lines[-1][-1][0] == color:
+                lines[-1][-1] = (color, lines[-1][-1][1] + part)
+            elif part:
+                lines[-1].append((color, part))
+    return lines[: len(rows)]

@@ -1,0 +1,7 @@
+- paragraph: tc=write-index
+- paragraph: I will give the page a heading.
+- button "Write index.html"
+- paragraph: The heading is in place.
+- text: Rejected
+- button "Undo"
+- button "Retry"

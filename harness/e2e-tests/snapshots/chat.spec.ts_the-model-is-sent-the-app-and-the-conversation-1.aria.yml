@@ -1,0 +1,8 @@
+- paragraph: "[[AI_RULES_GENERATION_PROMPT]]"
+- button "Write file1.txt"
+- paragraph: That is the canned reply.
+- text: "[[Version 2: files changed]]"
+- paragraph: "[dump] what does this app do?"
+- paragraph: "[[dyad-dump-path=*]]"
+- button "Undo"
+- button "Retry"

@@ -1,0 +1,4 @@
+- paragraph: tc=write-index [sleep=long]
+- paragraph: "[Response cancelled by user]"
+- button "Undo"
+- button "Retry"

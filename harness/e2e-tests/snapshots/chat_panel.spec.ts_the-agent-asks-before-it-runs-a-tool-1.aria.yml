@@ -1,0 +1,5 @@
+- paragraph: "[call_tool=calculator_add]"
+- button "Tool calculator_add ran"
+- paragraph: "The tool said: 3"
+- button "Undo"
+- button "Retry"

@@ -1,0 +1,5 @@
+- paragraph: tc=chat2
+- paragraph: This is another reply.
+- paragraph: It has two paragraphs.
+- button "Undo"
+- button "Retry"

@@ -1,0 +1,6 @@
+- paragraph: tc=chat1
+- paragraph: This reply is only prose.
+- paragraph: "[increment]"
+- paragraph: counter=2
+- button "Undo"
+- button "Retry"

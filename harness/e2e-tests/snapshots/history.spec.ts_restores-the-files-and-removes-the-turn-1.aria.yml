@@ -1,0 +1,7 @@
+- paragraph: tc=write-index
+- paragraph: I will give the page a heading.
+- button "Write index.html"
+- paragraph: The heading is in place.
+- text: "[[Version 2: files changed]]"
+- button "Undo"
+- button "Retry"

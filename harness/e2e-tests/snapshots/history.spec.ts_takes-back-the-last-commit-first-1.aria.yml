@@ -1,0 +1,12 @@
+- paragraph: tc=write-index
+- paragraph: I will give the page a heading.
+- button "Write index.html"
+- paragraph: The heading is in place.
+- text: "[[Version 2: files changed]]"
+- paragraph: tc=write-index-2
+- paragraph: Here is a better heading, and a style for it.
+- button "Write index.html"
+- button "Write styles/heading.css"
+- text: "[[Version 5: files changed]]"
+- button "Undo"
+- button "Retry"

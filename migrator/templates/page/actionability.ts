@@ -1,0 +1,43 @@
+/** The conditions that an element must meet before an action is done to it. */
+
+import { NotYet, type Timeout } from "./driver";
+import { isVisible } from "./layout";
+import type { Locator } from "./locator";
+import { hitTarget } from "./pointer";
+import { onlyOne, preview } from "./query";
+import { isEditable, isEnabled } from "./state";
+
+/** Says what is wrong with an element, or nothing. */
+export type Condition = (element: Element) => string | false;
+
+export interface ActionOptions extends Timeout {
+  force?: boolean;
+}
+
+export const visible: Condition = (element) => !isVisible(element) && "is not visible";
+export const enabled: Condition = (element) => !isEnabled(element) && "is not enabled";
+export const editable: Condition = (element) => !isEditable(element) && "is not editable";
+export const hittable: Condition = (element) =>
+  !hitTarget(element) && "does not receive pointer events";
+
+/** Waits for the locator's only element to meet the conditions. */
+export function waitForElement(
+  locator: Locator,
+  method: string,
+  options: Timeout = {},
+  conditions: Condition[] = [],
+): Promise<Element> {
+  return locator.driver.waitFor(`locator.${method}`, locator, options, () => {
+    const element = onlyOne(locator.elements(), locator);
+    if (!element) return new NotYet("no element matches");
+    for (const condition of conditions) {
+      const problem = condition(element);
+      if (problem) return new NotYet(`${preview(element)} ${problem}`);
+    }
+    return element;
+  });
+}
+
+export function unlessForced(options: ActionOptions, ...conditions: Condition[]): Condition[] {
+  return options.force ? [] : conditions;
+}

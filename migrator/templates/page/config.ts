@@ -1,0 +1,36 @@
+/** The part of the project's Playwright configuration that the runtime follows. */
+
+import type { Fixtures } from "./fixtures";
+
+export interface Config {
+  /** The folder that the other paths are relative to. */
+  rootDir: string;
+  testDir: string;
+  snapshotDir?: string;
+  snapshotPathTemplate?: string;
+  ariaSnapshotPathTemplate?: string;
+  projectName: string;
+  timeout: number;
+  expectTimeout: number;
+  use: Record<string, unknown>;
+  /** Built-in fixtures, such as `page`. */
+  fixtures: Fixtures;
+  /** Fixtures that replace the project's own definitions of the same names. */
+  overrides: Fixtures;
+}
+
+export const config: Config = {
+  rootDir: process.cwd(),
+  testDir: ".",
+  projectName: "",
+  timeout: 30_000,
+  expectTimeout: 5_000,
+  use: {},
+  fixtures: {},
+  overrides: {},
+};
+
+export function configure(settings: Partial<Config>): void {
+  const given = Object.entries(settings).filter(([, value]) => value !== undefined);
+  Object.assign(config, Object.fromEntries(given));
+}

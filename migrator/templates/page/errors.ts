@@ -1,0 +1,34 @@
+/** The runtime's own errors. */
+
+import { recordFailure } from "./running";
+
+export class TimeoutError extends Error {
+  override name = "TimeoutError";
+}
+
+export class UnsupportedError extends Error {
+  override name = "UnsupportedError";
+}
+
+/** Throws, and fails the test even if the test catches it: a swallowed gap would check less. */
+export function unsupported(what: string): never {
+  const error = new UnsupportedError(
+    `${what} is not supported without a browser. Keep this test in Playwright.`,
+  );
+  recordFailure(error);
+  throw error;
+}
+
+/** Errors from the page's realm are not instances of this realm's Error. */
+export function asError(thrown: unknown): Error {
+  const isError = typeof thrown === "object" && thrown !== null && "message" in thrown;
+  return isError ? (thrown as Error) : new Error(String(thrown));
+}
+
+export function appendToMessage(error: Error, text: string): void {
+  const message = `${error.message}\n\n${text}`;
+  const stack = error.stack?.replace(error.message, () => message);
+  // DOMException has a read-only message.
+  Object.defineProperty(error, "message", { value: message, configurable: true, writable: true });
+  error.stack = stack;
+}

@@ -1,0 +1,24 @@
+/** Stands in for `@playwright/test` under vitest, and gives the glue what it builds on. */
+
+import { TimeoutError } from "./errors";
+import { test } from "./test";
+
+export default test;
+export const errors = { TimeoutError };
+export { expect } from "./expect";
+export { mergeTests, migratedFrom, test } from "./test";
+
+export { configure, type Config } from "./config";
+export type { PageOptions } from "./driver";
+export { TimeoutError, unsupported } from "./errors";
+export type { FixtureFunction, Fixtures } from "./fixtures";
+export { checkOptions, guarded } from "./guard";
+export type { Edit, Host } from "./host";
+export type { Locator } from "./locator";
+export { createPage, type Page } from "./page";
+export { isHovered } from "./pointer";
+export { recordFailure } from "./running";
+export { invalidateStyles, type StyleSource } from "./styles";
+export type { TestInfo } from "./test-info";
+export { urlMatches, type UrlPattern } from "./urls";
+export { prepareWindow, setStyleSource } from "./window";

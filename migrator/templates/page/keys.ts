@@ -1,0 +1,78 @@
+/** The US keyboard, by the names that Playwright accepts. */
+
+export interface Key {
+  key: string;
+  code: string;
+  keyCode: number;
+  /** What the key gives with Shift held, when it was named by its code. */
+  shifted?: string;
+}
+
+export const SHORTCUT_MODIFIER = process.platform === "darwin" ? "Meta" : "Control";
+
+const NAMED = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  ContextMenu: 93,
+};
+const MODIFIERS = { Shift: 16, Control: 17, Alt: 18, Meta: 91 };
+const PUNCTUATION: [code: string, characters: string, keyCode: number][] = [
+  ["Space", "  ", 32],
+  ["Semicolon", ";:", 186],
+  ["Equal", "=+", 187],
+  ["Comma", ",<", 188],
+  ["Minus", "-_", 189],
+  ["Period", ".>", 190],
+  ["Slash", "/?", 191],
+  ["Backquote", "`~", 192],
+  ["BracketLeft", "[{", 219],
+  ["Backslash", "\\|", 220],
+  ["BracketRight", "]}", 221],
+  ["Quote", "'\"", 222],
+];
+
+function buildLayout(): Map<string, Key> {
+  const layout = new Map<string, Key>();
+  const addCharacter = (code: string, [key, shifted]: string, keyCode: number): void => {
+    layout.set(code, { key, code, keyCode, shifted });
+    for (const character of [key, shifted])
+      layout.set(character, { key: character, code, keyCode });
+  };
+  for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+    addCharacter(`Key${letter}`, letter.toLowerCase() + letter, letter.charCodeAt(0));
+  }
+  [...")!@#$%^&*("].forEach((sign, digit) =>
+    addCharacter(`Digit${digit}`, digit + sign, 48 + digit),
+  );
+  for (const entry of PUNCTUATION) addCharacter(...entry);
+  for (const [key, keyCode] of Object.entries(NAMED)) layout.set(key, { key, code: key, keyCode });
+  for (let n = 1; n <= 12; n++)
+    layout.set(`F${n}`, { key: `F${n}`, code: `F${n}`, keyCode: 111 + n });
+  for (const [key, keyCode] of Object.entries(MODIFIERS)) {
+    for (const side of ["", "Left", "Right"]) {
+      layout.set(key + side, { key, code: key + (side || "Left"), keyCode });
+    }
+  }
+  for (const name of ["\n", "\r"]) layout.set(name, { key: "Enter", code: "Enter", keyCode: 13 });
+  layout.set("NumpadEnter", { key: "Enter", code: "NumpadEnter", keyCode: 13 });
+  return layout;
+}
+
+const LAYOUT = buildLayout();
+
+export function findKey(name: string): Key | undefined {
+  return LAYOUT.get(name === "ControlOrMeta" ? SHORTCUT_MODIFIER : name);
+}

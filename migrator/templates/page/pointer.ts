@@ -1,0 +1,136 @@
+/** The mouse: the events that Chromium sends for a move, a press and a release. */
+
+import { forgetSelection, placeCaret, selectAll } from "./editing";
+import { fire, type EventFields } from "./events";
+import { focusNearest, isInert } from "./focus";
+import { isVisible } from "./layout";
+import { isNativelyDisabled } from "./state";
+import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "./styles";
+import { nextTask, sleep } from "./timing";
+import { TEXT_NODE, lineage } from "./tree";
+
+export interface ClickOptions {
+  button?: "left" | "middle" | "right";
+  clickCount?: number;
+  delay?: number;
+}
+
+const BUTTONS = {
+  left: { button: 0, buttons: 1 },
+  middle: { button: 1, buttons: 4 },
+  right: { button: 2, buttons: 2 },
+};
+const POINTER = { pointerId: 1, pointerType: "mouse", isPrimary: true, width: 1, height: 1 };
+const INTERACTIVE = "a, button, label, select, summary, svg, [contenteditable], [role=button]";
+
+/** The element under the mouse and its ancestors, as they were when the mouse got there. */
+let hovered: Element[] = [];
+let position = 10;
+
+export function isHovered(element: Element): boolean {
+  return hovered.includes(element);
+}
+
+export function resetPointer(): void {
+  hovered = [];
+  invalidateStyles();
+}
+
+function receivesEvents(element: Element): boolean {
+  return inspect(() => styleOf(element).pointerEvents !== "none") && !isInert(element);
+}
+
+/** The child that a click in the middle of a plain wrapper lands on. */
+function soleChild(element: Element): Element | undefined {
+  if (element.matches(INTERACTIVE) || element === element.ownerDocument.body) return undefined;
+  const hasOwnText = [...element.childNodes].some(
+    (node) => node.nodeType === TEXT_NODE && node.nodeValue?.trim(),
+  );
+  const children = [...element.children].filter(
+    (child) => isVisible(child) && !isOutOfFlow(styleOf(child).declared),
+  );
+  return !hasOwnText && children.length === 1 ? children[0] : undefined;
+}
+
+/** Where a click on this element lands, or undefined if it would go through. */
+export function hitTarget(element: Element): Element | undefined {
+  return inspect(() => {
+    const child = soleChild(element);
+    const inner = child && !isNativelyDisabled(child) ? hitTarget(child) : undefined;
+    if (inner) return inner;
+    if (receivesEvents(element)) return element;
+    // Playwright is content when the click reaches the button or link around the element.
+    const control = element.closest("button, [role=button], a, [role=link]");
+    return control && receivesEvents(control) ? control : undefined;
+  });
+}
+
+function at(modifiers: EventFields): EventFields {
+  const point = { clientX: position, clientY: position, screenX: position, screenY: position };
+  return { ...modifiers, ...point };
+}
+
+export async function moveTo(target: Element, modifiers: EventFields): Promise<void> {
+  const before = hovered.filter((element) => element.isConnected);
+  const after = lineage(target);
+  hovered = after;
+  position = 10 + ((position + 7) % 50);
+  invalidateStyles();
+  const kinds = [
+    ["pointer", { ...at(modifiers), ...POINTER, button: -1 }],
+    ["mouse", at(modifiers)],
+  ] as const;
+  for (const [kind, fields] of before[0] === target ? [] : kinds) {
+    const direct = { ...fields, bubbles: false, cancelable: false, composed: false };
+    const from = before[0] ?? null;
+    if (from) fire(from, `${kind}out`, { ...fields, relatedTarget: target });
+    for (const left of before.filter((element) => !after.includes(element))) {
+      fire(left, `${kind}leave`, { ...direct, relatedTarget: target });
+    }
+    fire(target, `${kind}over`, { ...fields, relatedTarget: from });
+    for (const entered of after.filter((element) => !before.includes(element)).reverse()) {
+      fire(entered, `${kind}enter`, { ...direct, relatedTarget: from });
+    }
+  }
+  for (const [kind, fields] of kinds)
+    fire(target, `${kind}move`, { ...fields, movementX: 7, movementY: 7 });
+  await nextTask();
+}
+
+export async function click(
+  target: Element,
+  modifiers: EventFields,
+  options: ClickOptions,
+): Promise<void> {
+  const { button, buttons } = BUTTONS[options.button ?? "left"];
+  const path = lineage(target);
+  const send = async (element: Element, type: string, fields: EventFields, className?: string) => {
+    const isMuted = !type.startsWith("pointer") && lineage(element).some(isNativelyDisabled);
+    const proceeds =
+      isMuted || fire(element, type, { ...at(modifiers), button, ...fields }, className);
+    await Promise.resolve();
+    return proceeds;
+  };
+
+  for (let detail = 1; detail <= (options.clickCount ?? 1); detail++) {
+    const sendsMouse = await send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
+    if (!sendsMouse || (await send(target, "mousedown", { buttons, detail, which: button + 1 }))) {
+      focusNearest(target);
+      forgetSelection();
+      if (detail === 3) selectAll(target);
+      else placeCaret(target);
+    }
+    if (button === 2) await send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");
+    await (options.delay ? sleep(options.delay) : nextTask());
+
+    // The press may have removed the target, or put it behind a modal layer.
+    const under = path.find((element) => element.isConnected && receivesEvents(element)) ?? target;
+    await send(under, "pointerup", POINTER);
+    if (sendsMouse) await send(under, "mouseup", { detail, which: button + 1 });
+    if (target.isConnected) {
+      await send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
+      if (detail === 2 && !button) await send(under, "dblclick", { detail });
+    }
+    await nextTask();
+  }
+}

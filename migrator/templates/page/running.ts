@@ -1,0 +1,33 @@
+/** The test that is running now. Tests in one file never overlap. */
+
+import type { TestInfo } from "./test-info";
+
+export interface Run {
+  info: TestInfo;
+  /** True for `beforeAll` and `afterAll`, whose pages outlive them. */
+  isSuiteHook: boolean;
+  ended: boolean;
+  /** What the latest unfinished call waits for; explains a test timeout. */
+  waitingFor?: string;
+}
+
+let current: Run | undefined;
+
+export function setRun(run: Run | undefined): void {
+  current = run;
+}
+
+export function currentRun(): Run | undefined {
+  return current;
+}
+
+export function currentInfo(caller: string): TestInfo {
+  if (!current) throw new Error(`${caller} can only be called while a test is running`);
+  return current.info;
+}
+
+/** Fails the running test without stopping it. */
+export function recordFailure(error: unknown): void {
+  if (!current) throw error;
+  current.info.recordError(error);
+}

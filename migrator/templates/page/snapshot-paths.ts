@@ -1,0 +1,68 @@
+/** Where Playwright keeps a test's baselines. */
+
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { config } from "./config";
+
+export type SnapshotKind = "snapshot" | "aria" | "screenshot";
+
+export interface SnapshotOwner {
+  file: string;
+  titlePath: string[];
+  snapshotSuffix: string;
+}
+
+export const EXTENSIONS = { snapshot: ".txt", aria: ".aria.yml", screenshot: ".png" };
+const FOLDER = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots";
+
+/** Every run of ASCII other than letters, digits and hyphens becomes one hyphen. */
+function sanitized(text: string): string {
+  return text.replace(/[^a-zA-Z0-9\u0080-\uffff-]+/g, "-");
+}
+
+function shortened(text: string): string {
+  if (text.length <= 100) return text;
+  const hash = createHash("sha1").update(text).digest("hex").slice(0, 5);
+  return `${text.slice(0, 46)}-${hash}-${text.slice(-47)}`;
+}
+
+/** `name` is a file name, its path segments, or the number of an unnamed snapshot. */
+export function snapshotPath(
+  owner: SnapshotOwner,
+  kind: SnapshotKind,
+  name: string | string[] | number,
+  unnamedExtension = EXTENSIONS[kind],
+): string {
+  const titles = owner.titlePath.slice(1);
+  let [arg, ext] = [sanitized(shortened([...titles, name].join(" "))), unnamedExtension];
+  if (typeof name !== "number") {
+    const file = Array.isArray(name) ? path.join(...name) : name;
+    ext = kind === "aria" && file.endsWith(EXTENSIONS.aria) ? EXTENSIONS.aria : path.extname(file);
+    const stem = file.slice(0, file.length - ext.length);
+    arg = Array.isArray(name) ? stem : sanitized(stem);
+  }
+  const testDir = path.resolve(config.rootDir, config.testDir);
+  const testFilePath = path.relative(testDir, owner.file);
+  const tokens: Record<string, string | undefined> = {
+    arg,
+    ext,
+    testDir,
+    testFilePath,
+    snapshotDir: path.resolve(config.rootDir, config.snapshotDir ?? config.testDir),
+    snapshotSuffix: owner.snapshotSuffix,
+    testFileDir: path.parse(testFilePath).dir,
+    testFileName: path.basename(testFilePath),
+    testName: sanitized(shortened(titles.join(" "))),
+    platform: process.platform,
+    projectName: sanitized(config.projectName),
+  };
+  const template =
+    kind === "aria"
+      ? (config.ariaSnapshotPathTemplate ?? config.snapshotPathTemplate ?? `${FOLDER}/{arg}{ext}`)
+      : (config.snapshotPathTemplate ?? `${FOLDER}/{arg}{-projectName}{-snapshotSuffix}{ext}`);
+  const filled = template.replace(/\{(\W)?(\w+)\}/g, (whole, prefix = "", token: string) => {
+    const value = tokens[token];
+    return value === undefined ? whole : value && prefix + value;
+  });
+  return path.resolve(config.rootDir, filled);
+}

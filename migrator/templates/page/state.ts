@@ -1,0 +1,68 @@
+/** An element's state as Playwright defines it: enabled, editable, checked, its value. */
+
+import { getAriaCheckedRoles, getAriaDisabled, getAriaRole } from "ivya/utils";
+import { editingHost, isTag, lineage } from "./tree";
+
+const FIELDS = /^(input|textarea|select)$/;
+const READONLY_ROLES =
+  /^(checkbox|combobox|grid|gridcell|listbox|radiogroup|slider|spinbutton|textbox|columnheader|rowheader|searchbox|switch|treegrid)$/;
+
+/** The control meant by an element inside a button or a label. */
+export function controlOf(element: Element): Element {
+  if (FIELDS.test(element.localName) || editingHost(element)) return element;
+  const control = element.closest("button, [role=button], [role=checkbox], [role=radio]");
+  if (control) return control;
+  if (element.matches("a, [role=link]")) return element;
+  return element.closest("label")?.control ?? element;
+}
+
+export function isNativelyDisabled(element: Element): boolean {
+  if (!/^(button|input|select|textarea|option|optgroup)$/.test(element.localName)) return false;
+  const path = lineage(element);
+  return path.some((ancestor, index) => {
+    if (!ancestor.hasAttribute("disabled")) return false;
+    if (index === 0 || ancestor.localName === "optgroup") return true;
+    return ancestor.localName === "fieldset" && path[index - 1].localName !== "legend";
+  });
+}
+
+export function isEnabled(element: Element): boolean {
+  const control = controlOf(element);
+  return !isNativelyDisabled(control) && !getAriaDisabled(control);
+}
+
+export function isEditable(element: Element): boolean {
+  const control = controlOf(element);
+  if (FIELDS.test(control.localName))
+    return isEnabled(control) && !control.hasAttribute("readonly");
+  if (READONLY_ROLES.test(getAriaRole(control) ?? "")) {
+    return isEnabled(control) && control.getAttribute("aria-readonly") !== "true";
+  }
+  if (editingHost(control)) return isEnabled(control);
+  throw new Error(
+    "Element is not an <input>, <textarea>, <select> or [contenteditable] and does not have a role allowing [aria-readonly]",
+  );
+}
+
+export function isChecked(element: Element): boolean {
+  const control = controlOf(element);
+  if (isTag(control, "input") && /^(checkbox|radio)$/.test(control.type)) return control.checked;
+  if (getAriaCheckedRoles().includes(getAriaRole(control) ?? "")) {
+    return control.getAttribute("aria-checked") === "true";
+  }
+  throw new Error("Not a checkbox or radio button");
+}
+
+export function isIndeterminate(element: Element): boolean {
+  isChecked(element);
+  const control = controlOf(element);
+  return isTag(control, "input")
+    ? control.indeterminate
+    : control.getAttribute("aria-checked") === "mixed";
+}
+
+export function inputValue(element: Element): string {
+  const control = controlOf(element);
+  if (FIELDS.test(control.localName)) return (control as HTMLInputElement).value;
+  throw new Error("Node is not an <input>, <textarea> or <select> element");
+}

@@ -1,0 +1,50 @@
+/** The tree of describe blocks, with the hooks and settings that Playwright keeps on each. */
+
+import { Scope, type FixtureValues, type Fixtures } from "./fixtures";
+import type { Annotation, Modifier, TestInfo } from "./test-info";
+
+export type Body = (fixtures: FixtureValues, info: TestInfo) => unknown;
+export type HookKind = "beforeAll" | "afterAll" | "beforeEach" | "afterEach";
+
+export interface Details {
+  tag?: string | string[];
+  annotation?: Annotation | Annotation[];
+}
+
+export interface Hook {
+  kind: HookKind;
+  body: Body;
+  extensions: Fixtures[];
+}
+
+export class Suite {
+  readonly parent: Suite | undefined;
+  readonly title: string;
+  readonly details: Details;
+  readonly hooks: Hook[] = [];
+  readonly uses: Fixtures[] = [];
+  /** From `test.skip(condition)` and its like; the condition may be a function of fixtures. */
+  readonly modifiers: { type: Modifier; args: unknown[] }[] = [];
+  readonly workerScope: Scope;
+  /** The Playwright spec, on the root. */
+  file = "";
+  timeout: number | undefined;
+  isSerial = false;
+  hasFailure = false;
+
+  constructor(parent?: Suite, title = "", details: Details = {}) {
+    this.parent = parent;
+    this.title = title;
+    this.details = details;
+    this.workerScope = parent?.workerScope ?? new Scope();
+  }
+
+  /** From the file's root down to this block. */
+  get path(): Suite[] {
+    return [...(this.parent?.path ?? []), this];
+  }
+
+  hooksOf(kind: HookKind): Hook[] {
+    return this.hooks.filter((hook) => hook.kind === kind);
+  }
+}

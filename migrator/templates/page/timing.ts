@@ -1,0 +1,62 @@
+/** Waiting on the real clock, whatever the test has faked. */
+
+import type { Host } from "./host";
+import { currentRun } from "./running";
+
+const { setTimeout, clearTimeout, setImmediate } = globalThis;
+
+export const now: () => number = performance.now.bind(performance);
+
+export function sleep(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}
+
+export function pause(host: Host, milliseconds: number): Promise<void> {
+  return host.pause?.(milliseconds) ?? sleep(milliseconds);
+}
+
+/** Lets microtasks and due callbacks run, as a browser does between two input events. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => setImmediate(resolve));
+}
+
+/** Calls back after a timeout, where zero means never. Returns a function that cancels it. */
+export function startTimer(timeout: number, callback: () => void): () => void {
+  if (!timeout) return () => {};
+  const timer = setTimeout(callback, timeout);
+  return () => clearTimeout(timer);
+}
+
+/** The promise's value, or `fallback` once the timeout has passed. */
+export async function within<T>(timeout: number, promise: Promise<T>, fallback: T): Promise<T> {
+  let cancel = (): void => {};
+  const expired = new Promise<T>((resolve) => {
+    cancel = startTimer(timeout, () => resolve(fallback));
+  });
+  try {
+    return await Promise.race([promise, expired]);
+  } finally {
+    cancel();
+  }
+}
+
+const INTERVALS = [5, 15, 30, 50, 50, 100, 100, 100, 100, 100, 250];
+
+/** Repeats an attempt until it gives true (true) or the timeout passes (false). */
+export async function retry(
+  host: Host,
+  timeout: number,
+  attempt: () => boolean | Promise<boolean>,
+  intervals: readonly number[] = INTERVALS,
+): Promise<boolean> {
+  const run = currentRun();
+  const time = (): number => host.now?.() ?? now();
+  const deadline = timeout ? time() + timeout : Infinity;
+  for (let count = 0; ; count++) {
+    if (await attempt()) return true;
+    const remaining = deadline - time();
+    if (remaining <= 0) return false;
+    await pause(host, Math.min(intervals[Math.min(count, intervals.length - 1)] ?? 100, remaining));
+    if (run?.ended) throw new Error("Test ended.");
+  }
+}

@@ -1,0 +1,42 @@
+/** Small questions about nodes that hold in every window, without `instanceof`. */
+
+export const ELEMENT_NODE = 1;
+export const TEXT_NODE = 3;
+
+export function isElement(node: Node): node is Element {
+  return node.nodeType === ELEMENT_NODE;
+}
+
+export function isTag<Name extends keyof HTMLElementTagNameMap>(
+  element: Element,
+  name: Name,
+): element is HTMLElementTagNameMap[Name] {
+  return element.localName === name;
+}
+
+export function parentOf(element: Element): Element | undefined {
+  return element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? undefined;
+}
+
+/** The element and its ancestors, innermost first, across shadow roots. */
+export function lineage(element: Element | undefined): Element[] {
+  const elements = [];
+  for (let next = element; next; next = parentOf(next)) elements.push(next);
+  return elements;
+}
+
+export function inDocumentOrder<T extends Node>(nodes: Iterable<T>): T[] {
+  const FOLLOWING = 4;
+  return [...new Set(nodes)].sort((a, b) => (a.compareDocumentPosition(b) & FOLLOWING ? -1 : 1));
+}
+
+/** The outermost element of the editable region that holds this element. */
+export function editingHost(element: Element): HTMLElement | undefined {
+  let host: Element | undefined;
+  for (const ancestor of lineage(element)) {
+    const value = ancestor.getAttribute("contenteditable");
+    if (value === "false") break;
+    if (value !== null && value !== "inherit") host = ancestor;
+  }
+  return host as HTMLElement | undefined;
+}

@@ -1,0 +1,90 @@
+/** Repeats a web-first check until it holds, and explains it when it never does. */
+
+import { inspect as show } from "node:util";
+import { displayPath, readBaseline, updatesBaselines, writeBaseline } from "./baselines";
+import type { Timeout } from "./driver";
+import { Locator } from "./locator";
+import { Page } from "./page";
+import { currentInfo, currentRun } from "./running";
+import { snapshotPath } from "./snapshot-paths";
+import { retry } from "./timing";
+import { locatorMatchers, pageMatchers, type Check, type Observation } from "./web-matchers";
+
+export interface Assertion {
+  name: string;
+  args: unknown[];
+  isNot: boolean;
+  timeout: number;
+  message?: string;
+}
+
+export function isWebMatcher(name: string): boolean {
+  return Object.hasOwn(locatorMatchers, name) || Object.hasOwn(pageMatchers, name);
+}
+
+function printed(value: unknown): string {
+  if (typeof value !== "string") return show(value);
+  return value.includes("\n") ? `\n${value}` : JSON.stringify(value);
+}
+
+export async function assertOnWeb(subject: unknown, assertion: Assertion): Promise<void> {
+  const { name, args } = assertion;
+  const [Subject, matchers] =
+    name in pageMatchers ? [Page, pageMatchers] : [Locator, locatorMatchers];
+  if (!(subject instanceof Subject))
+    throw new Error(`${name} can be only used with ${Subject.name} object`);
+  if (name === "toMatchAriaSnapshot" && typeof args[0] !== "string") {
+    return assertAriaBaseline(subject as Locator, assertion);
+  }
+  await repeat(subject, Reflect.get(matchers, name)(...args), assertion);
+}
+
+async function repeat<Subject extends Page | Locator>(
+  subject: Subject,
+  check: Check<Subject>,
+  { name, isNot, message, timeout: defaultTimeout }: Assertion,
+): Promise<void> {
+  // Made now, while the stack still leads to the test.
+  const error = new Error();
+  const run = currentRun();
+  const timeout = check.timeout ?? defaultTimeout;
+  const call = (): string =>
+    `expect(${subject instanceof Page ? "page" : subject.toString()}).${isNot ? "not." : ""}${name}()`;
+  let last: Observation | undefined;
+  const passed = await retry(subject.driver.host, timeout, async () => {
+    await subject.driver.ready();
+    last = check.observe(subject);
+    if (run) run.waitingFor = last.holds === !isNot ? undefined : call();
+    return last.holds === !isNot;
+  });
+  if (passed) return;
+  if (run) run.waitingFor = undefined;
+  error.message = [
+    ...(message ? [message, ""] : []),
+    `${call()} failed`,
+    `Expected: ${isNot ? "not " : ""}${printed(check.expected)}`,
+    `Received: ${printed(last?.received)}`,
+    `Timeout: ${timeout}ms`,
+  ].join("\n");
+  throw error;
+}
+
+async function assertAriaBaseline(locator: Locator, assertion: Assertion): Promise<void> {
+  const info = currentInfo("toMatchAriaSnapshot()");
+  const { name, timeout } = (assertion.args[0] ?? {}) as Timeout & { name?: string };
+  const key = name || ++info.snapshotCounts.aria;
+  const candidates = [snapshotPath(info, "aria", key), snapshotPath(info, "aria", key, ".yml")];
+  const file = candidates.find((candidate) => readBaseline(candidate)) ?? candidates[0];
+  const baseline = readBaseline(file);
+  try {
+    if (!baseline) throw new Error(`A snapshot doesn't exist at ${displayPath(file)}.`);
+    await repeat(locator, locatorMatchers.toMatchAriaSnapshot(baseline, { timeout }), assertion);
+    if (!assertion.isNot) info.baselines.record(file, "matches");
+  } catch (error) {
+    if (assertion.isNot) throw error;
+    const actual = (await locator.count()) === 1 ? await locator.ariaSnapshot() : undefined;
+    if (actual !== undefined && updatesBaselines()) return writeBaseline(file, actual);
+    info.baselines.record(file, baseline ? "differs" : "absent", actual);
+    throw error;
+  }
+}

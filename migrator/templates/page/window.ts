@@ -1,0 +1,96 @@
+/** Fills in the standard DOM APIs that happy-dom or jsdom leave out. */
+
+import { cssEscape } from "ivya/utils";
+import { installDialogs } from "./dialogs";
+import { installFileChoosers } from "./files";
+import { installLayout } from "./layout";
+import { defineGetterIfMissing, defineIfMissing, wrapMethod, type DomWindow } from "./patch";
+import { installRoles } from "./roles";
+import { installStyles, useStyleSource, type StyleSource } from "./styles";
+import { innerText } from "./text";
+import { editingHost } from "./tree";
+
+const prepared = new WeakSet<Document>();
+
+/** Call it for each new window, before the app loads. Further calls do nothing. */
+export function prepareWindow(domWindow: object): void {
+  const window = domWindow as DomWindow;
+  if (prepared.has(window.document)) return;
+  prepared.add(window.document);
+  keepObserversAlive(window);
+  fillIn(window);
+  installStyles(window);
+  installLayout(window);
+  installRoles(window);
+  installDialogs(window);
+  installFileChoosers(window);
+}
+
+/** Takes declared styles from a full cascade instead of from the DOM library. */
+export function setStyleSource(window: object, source: StyleSource): void {
+  prepareWindow(window);
+  useStyleSource((window as DomWindow).document, source);
+}
+
+function fillIn(window: DomWindow): void {
+  const nothing = (): void => {};
+  defineIfMissing(window.Element.prototype, {
+    getAnimations: () => [],
+    hasPointerCapture: () => false,
+    setPointerCapture: nothing,
+    releasePointerCapture: nothing,
+    scrollIntoView: nothing,
+    scrollTo: nothing,
+    scrollBy: nothing,
+  });
+  defineIfMissing(window.document, { getAnimations: () => [] });
+  for (const scope of [window, globalThis]) defineIfMissing(scope, { CSS: { escape: cssEscape } });
+
+  const { prototype } = window.HTMLElement;
+  defineGetterIfMissing(prototype, "isContentEditable", function (this: Element) {
+    return editingHost(this) !== undefined;
+  });
+  if (!("innerText" in prototype)) {
+    Object.defineProperty(prototype, "innerText", {
+      configurable: true,
+      get(this: Element) {
+        return innerText(this);
+      },
+      set(this: Element, text: string) {
+        this.textContent = text;
+      },
+    });
+  }
+
+  let copied = "";
+  defineIfMissing(window.navigator, {
+    clipboard: {
+      readText: async () => copied,
+      writeText: async (text: string) => void (copied = text),
+    },
+  });
+}
+
+const callbacksByTarget = new WeakMap<object, object[]>();
+
+/** happy-dom holds an observer's callback only weakly, so it falls silent after a collection. */
+function keepObserversAlive(window: DomWindow): void {
+  wrapMethod(window.MutationObserver.prototype, "observe", (original) => {
+    return function (this: MutationObserver, target: Node, options: MutationObserverInit) {
+      const callbacks = callbacksByTarget.get(target) ?? [];
+      callbacksByTarget.set(target, callbacks);
+      const RealWeakRef = WeakRef;
+      globalThis.WeakRef = class<T extends WeakKey> extends RealWeakRef<T> {
+        constructor(held: T) {
+          super(held);
+          if (typeof held === "function") callbacks.push(held);
+        }
+      };
+      try {
+        return original.call(this, target, options);
+      } finally {
+        globalThis.WeakRef = RealWeakRef;
+      }
+    };
+  });
+}

@@ -1,5 +1,6 @@
 """The report for a terminal or a log. What needs attention comes last, beside the totals."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Gap, Plan, PlannedTest, Problem
@@ -11,6 +12,8 @@ from migrator.report.summary import VERIFY_MEANINGS, causes, grouped, total_line
 DETAILED_TESTS = 20
 BLOCK_LINES = 40
 SAMPLES = 3
+# GitHub's runner takes "::" at the start of a line, and "##[" anywhere in it, for a command.
+_RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 _HEADINGS = {"skipped": "Skipped", "browser-only": "Browser-only", "blocked": "Blocked"}
 _ACTION_COLORS = {"create": "green", "update": "green", "delete": "yellow", "refused": "red"}
 
@@ -50,8 +53,7 @@ def _page(sections: Iterable[tuple[str, Iterable[str]]], totals: list[str], styl
 
 
 def _joined(lines: list[str]) -> str:
-    # GitHub's runner takes "##[name]" anywhere in a line for a command.
-    return "\n".join(lines).replace("##[", "##\\[") + "\n"
+    return _RUNNER_COMMAND.sub(r"\g<0>\\", "\n".join(lines)) + "\n"
 
 
 def _ranked(gaps: Sequence[RankedGap], style: Style) -> Iterator[str]:

@@ -1,0 +1,128 @@
+"""The composite action, the recipe in docs/ci.md and the pre-commit hooks."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from sample_plans import SAMPLE
+
+from migrator.model import Plan
+from migrator.report.json_report import dump
+
+ROOT = Path(__file__).parents[2]
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
+STEPS = ACTION["runs"]["steps"]
+MIGRATE = shutil.which("migrate", path=Path(sys.executable).parent)
+HARNESS_FILE = "src/testing/chat_flow_harness.ts"
+
+
+def git(repo, *args):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.test"]
+    subprocess.run(["git", *identity, *args], cwd=repo, check=True, capture_output=True)
+
+
+@pytest.fixture
+def repo(tmp_path):
+    folder = tmp_path / "my repo"
+    (folder / HARNESS_FILE).parent.mkdir(parents=True)
+    (folder / HARNESS_FILE).write_text("export {};\n")
+    (folder / "package.json").write_text("{}")
+    git(folder, "init")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", "Start")
+    return folder
+
+
+def run_action(repo, **inputs):
+    """Runs the action's last step as the runner would."""
+    values = {
+        f"inputs.{name}": inputs.get(name, spec.get("default")) for name, spec in ACTION["inputs"].items()
+    }
+    values["steps.install.outputs.migrate"] = MIGRATE
+    env = {name: values[value.strip("${} ")] for name, value in STEPS[-1]["env"].items()}
+    output, summary = repo.parent / "output", repo.parent / "summary"
+    output.touch()
+    summary.touch()
+    env |= {
+        "RUNNER_TEMP": str(repo.parent),
+        "GITHUB_OUTPUT": str(output),
+        "GITHUB_STEP_SUMMARY": str(summary),
+    }
+    bash = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[-1]["run"]]
+    result = subprocess.run(bash, cwd=repo, env=os.environ | env, capture_output=True, text=True)
+    outputs = dict(line.split("=", 1) for line in output.read_text().splitlines())
+    return result, outputs, summary.read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="no actionlint on PATH")
+def test_actionlint_accepts_the_action_and_the_recipe(repo):
+    workflows = repo / ".github" / "workflows"
+    workflows.mkdir(parents=True)
+    shutil.copy(ROOT / "action.yml", repo)
+    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    (workflows / "recipe.yml").write_text(recipe.replace("OWNER/migrate@main", "./"))
+    # actionlint checks an action's metadata where it is used, but steps only inside a workflow.
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    job = {"runs-on": "ubuntu-latest", "steps": STEPS}
+    steps = {"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}}
+    (workflows / "steps.yml").write_text(yaml.safe_dump(steps))
+    result = subprocess.run(["actionlint"], cwd=repo, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_inputs_reach_the_shell_only_through_the_environment():
+    assert not any("${{" in step.get("run", "") for step in STEPS)
+
+
+def test_report_annotates_summarises_and_fails_as_the_run_did(repo):
+    name = "-a b $(touch ran).json"
+    (repo / name).write_text(dump(Plan(SAMPLE.tests)))
+    result, outputs, summary = run_action(repo, command="report", paths=f"{name}\n\n", args="--strict\n")
+    assert result.returncode == 1, result.stderr
+    assert "::error file=e2e/notes.spec.ts,line=10," in result.stdout
+    assert "**6 tests: " in summary
+    assert "<title>Migration report" in Path(outputs["html"]).read_text(encoding="utf-8")
+    assert not (repo / "ran").exists()
+
+
+def test_a_shard_leaves_only_its_json(repo):
+    spec = 'import { test } from "@playwright/test";\ntest.skip("later", () => {});\n'
+    for name in ("a", "b"):
+        (repo / f"{name}.spec.ts").write_text(spec)
+    result, outputs, summary = run_action(repo, command="check", shard="2/2")
+    assert (result.returncode, list(outputs), summary) == (0, ["json"], ""), result.stderr
+    assert [test["spec"] for test in json.loads(Path(outputs["json"]).read_text())["tests"]] == ["b.spec.ts"]
+
+
+def test_guard_annotates_the_harness_file(repo):
+    git(repo, "rm", HARNESS_FILE)
+    git(repo, "commit", "-m", "Remove it")
+    result, _, _ = run_action(repo, command="guard", base="HEAD~1")
+    assert result.returncode == 1, result.stderr
+    assert f"::error file={HARNESS_FILE}," in result.stdout
+
+
+@pytest.mark.parametrize(
+    "inputs", [{"command": "gard"}, {"command": "guard", "base": ""}, {"command": "report"}]
+)
+def test_bad_inputs_fail(repo, inputs):
+    assert run_action(repo, **inputs)[0].returncode == 2
+
+
+def test_the_hooks_pass_a_clean_commit_and_stop_a_deleted_harness_file(repo):
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
+
+    def exit_codes():
+        words = [[MIGRATE, *shlex.split(hook["entry"])[1:], *hook.get("args", [])] for hook in hooks]
+        return [subprocess.run(command, cwd=repo, capture_output=True).returncode for command in words]
+
+    assert exit_codes() == [0, 0]
+    git(repo, "rm", HARNESS_FILE)
+    assert exit_codes()[0] == 1

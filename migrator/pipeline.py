@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from migrator.guard import fingerprint_harness, harness_changes
-from migrator.model import OutputFile, Plan, Problem, Verification
+from migrator.model import OutputFile, Plan, Verification
 from migrator.output.inventory import Inventory
 from migrator.output.settle import Settler
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
-from migrator.project.locate import find_specs
+from migrator.project.locate import Found, find_specs
 from migrator.writer import WriteError, Writer
 
 if TYPE_CHECKING:
@@ -34,21 +34,20 @@ DEFAULTS = Options()
 
 def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """The fate of each test, for commands that have no use for files."""
-    specs, errors = _select(project, paths, options)
-    plan = _plan(project, specs, options, read_inventory(project))
-    return replace(plan, files=(), errors=(*errors, *plan.errors))
+    inventory = read_inventory(project)
+    found = select(project, paths, inventory, options.shard)
+    return _with_findings(replace(_plan(project, found.specs, options, inventory), files=()), found)
 
 
 def prepare(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """What a run would do: each file with its final path, text and action. Writes nothing."""
-    specs, errors = _select(project, paths, options)
-    plan = prepare_specs(project, specs, options)
-    return replace(plan, errors=(*errors, *plan.errors))
-
-
-def prepare_specs(project: Project, specs: Sequence[str], options: Options) -> Plan:
-    """`prepare` for specs that are already found, by their root-relative paths."""
     inventory = read_inventory(project)
+    found = select(project, paths, inventory, options.shard)
+    return _with_findings(prepare_specs(project, found.specs, options, inventory), found)
+
+
+def prepare_specs(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
+    """`prepare` for specs that are already found, by their root-relative paths."""
     settler = Settler(project, inventory, options.target, options.force, options.format)
     return settler.settle(_plan(project, specs, options, inventory), specs)
 
@@ -80,12 +79,25 @@ def read_inventory(project: Project) -> Inventory:
     return Inventory.read(project.root, profile_for(project).output_dir)
 
 
-def _select(
-    project: Project, paths: Sequence[str | Path], options: Options
-) -> tuple[Sequence[str], Sequence[Problem]]:
+def select(
+    project: Project, paths: Sequence[str | Path], inventory: Inventory, shard: tuple[int, int] = (1, 1)
+) -> Found:
+    """A shard's specs. A path that prune took away is no error, so that a script can go on naming it."""
     found = find_specs(project, paths)
-    part, parts = options.shard
-    return found.specs[part - 1 :: parts], found.errors
+    released = [f"{file.stamp.spec}/" for _, file in inventory.released()]
+    pruned = [
+        error
+        for error in found.errors
+        if any(spec.startswith(f"{error.file}/") for spec in released) and not project.has(error.file)
+    ]
+    errors = tuple(error for error in found.errors if error not in pruned)
+    notices = (f"{error.file} was pruned: all its tests are migrated." for error in pruned)
+    part, parts = shard
+    return Found(found.specs[part - 1 :: parts], errors, (*found.notices, *notices))
+
+
+def _with_findings(plan: Plan, found: Found) -> Plan:
+    return replace(plan, errors=(*found.errors, *plan.errors), notices=(*found.notices, *plan.notices))
 
 
 def _plan(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:

@@ -38,7 +38,7 @@ class Writer:
         if harness_file := self._protection.reached_by(path):
             what = "a harness file" if harness_file == path else f"leads to the harness file {harness_file}"
             return f"{what}, which is never changed; report a gap instead"
-        return "a folder is in the way" if given.is_dir() else None
+        return "a folder is in the way" if os.path.isdir(given) else None
 
     def write(self, path: str, text: str) -> None:
         """Create or replace a file in one step. Line endings are written as given."""

@@ -40,6 +40,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 @options.shard
 @options.jobs
 @options.timeout
+@options.fresh
 @options.allow_network
 @options.allow_rule_modules
 @options.root
@@ -57,7 +58,8 @@ def command(
     no_format: bool,
     shard: tuple[int, int],
     jobs: int | None,
-    timeout: float | None,
+    timeout: float,
+    fresh: bool,
     allow_network: bool,
     allow_rule_modules: bool,
     root: Path | None,
@@ -78,7 +80,7 @@ def command(
     elif verify:
         from migrator.verify import VerifyOptions
 
-        limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network)
+        limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh)
         plan = pipeline.run(project, paths, settings, limits)
     else:
         plan = pipeline.run(project, paths, settings)

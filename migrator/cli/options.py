@@ -38,9 +38,12 @@ jobs = click.option(
 timeout = click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),
+    default=600,
+    show_default=True,
     metavar="SECONDS",
-    help="The time limit of --verify.",
+    help="How long --verify lets a file go without finishing a test.",
 )
+fresh = click.option("--fresh", is_flag=True, help="Make --verify ignore the results that it kept.")
 allow_network = click.option(
     "--allow-network", is_flag=True, help="Let the tests that --verify runs connect beyond loopback."
 )

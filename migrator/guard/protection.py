@@ -29,12 +29,13 @@ class Protection:
         self.root = root
         self.pattern_lists = [patterns for patterns in map(tuple, pattern_lists) if patterns]
 
-    def names(self, path: str) -> bool:
+    def names(self, path: str, *, folder: bool = False) -> bool:
         """Whether a root-relative path is protected by its name alone."""
-        name = posixpath.normpath(folded(path))
+        name = posixpath.normpath(folded(path)) + ("/" if folder else "")
         if _ALWAYS.search(name):
             return True
-        return not name.startswith("../") and any(spec.match_file(name) for spec in self._specs)
+        outside = name.startswith("../") or os.path.isabs(name)
+        return not outside and any(spec.match_file(name) for spec in self._specs)
 
     def reached_by(self, path: str | Path) -> str | None:
         """The protected path that `path` is or leads to, through links, `..` or letter case."""
@@ -42,7 +43,7 @@ class Protection:
         spellings = [real(given), real(given.parent) / given.name, Path(os.path.normpath(given))]
         for spelling in spellings:
             name = relative(self.root, spelling) or spelling.as_posix()
-            if self.names(name) or (spelling.is_dir() and self._names_folder(name)):
+            if self.names(name) or (os.path.isdir(spelling) and self.names(name, folder=True)):
                 return name
         target = folded(spellings[0].as_posix()) + "/"
         return next((name for home, name in self._linked.items() if target.startswith(home)), None)
@@ -52,9 +53,6 @@ class Protection:
         patterns = (pattern for patterns in self.pattern_lists for pattern in patterns)
         spelt = (pattern.removesuffix("/**").strip("/") for pattern in patterns)
         return [*ALWAYS, *(path for path in spelt if path and not re.search(r"[*?\[!#\\\0]", path))]
-
-    def _names_folder(self, name: str) -> bool:
-        return any(spec.match_file(folded(name) + "/") for spec in self._specs)
 
     @cached_property
     def _specs(self) -> list["GitIgnoreSpec"]:

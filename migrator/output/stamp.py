@@ -42,7 +42,7 @@ class Stamped:
 
 def digest(text: str, length: int = 12) -> str:
     """The same for every way that git or an editor saves one text."""
-    return hashlib.sha256(_plain(text).rstrip().encode("utf-8", "surrogatepass")).hexdigest()[:length]
+    return hashlib.sha256(plain(text).rstrip().encode("utf-8", "surrogatepass")).hexdigest()[:length]
 
 
 def source_digest(title: str, fingerprint: str) -> str:
@@ -53,8 +53,13 @@ def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
     """The body with its stamp, in the line endings and BOM of the text that it replaces."""
     fields = {key: value for key, value in asdict(stamp).items() if value}
     # ASCII JSON has no character that could end the comment.
-    text = f"{_plain(body).rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
-    model = body if like is None else like
+    text = f"{plain(body).rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
+    return saved_like(body if like is None else like, text)
+
+
+def saved_like(model: str, text: str) -> str:
+    """The text with the model's line endings and BOM."""
+    text = plain(text)
     if model.partition("\n")[0].endswith("\r"):
         text = text.replace("\n", "\r\n")
     return "\ufeff" + text if model.startswith("\ufeff") else text
@@ -62,18 +67,18 @@ def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
 
 def without_stamp(text: str) -> str:
     """What a file says, however it is stamped and saved. Prune's release does not change it."""
-    return _LINE.sub("", _plain(text)).rstrip() + "\n"
+    return _LINE.sub("", plain(text)).rstrip() + "\n"
 
 
 def parse(text: str, path: str = "") -> Stamped | None:
     """None for a file that we did not generate, or whose stamp is damaged: we leave both alone."""
-    plain = _plain(text)
-    if "// migrate:" not in plain or not (lines := list(_LINE.finditer(plain))):
+    source = plain(text)
+    if "// migrate:" not in source or not (lines := list(_LINE.finditer(source))):
         return None
     line = lines[-1]
     if int(line[1]) > VERSION:
         message = f"written by a newer migrate (stamp version {line[1]}); upgrade migrate"
-        raise InputError(message, path, plain.count("\n", 0, line.start()) + 1)
+        raise InputError(message, path, source.count("\n", 0, line.start()) + 1)
     try:
         fields = json.loads(line[2])
         tests = tuple(map(str, fields.pop("tests", ())))
@@ -81,7 +86,7 @@ def parse(text: str, path: str = "") -> Stamped | None:
         stamp = Stamp(**{key: str(value) for key, value in fields.items()}, tests=tests, released=released)
     except (ValueError, TypeError, RecursionError):
         return None
-    return Stamped(text, plain[: line.start()] + plain[line.end() :], stamp)
+    return Stamped(text, source[: line.start()] + source[line.end() :], stamp)
 
 
 def read_exactly(file: Path) -> str:
@@ -91,10 +96,11 @@ def read_exactly(file: Path) -> str:
 
 def is_generated(file: Path) -> bool:
     try:
-        return _LINE.search(_plain(read_exactly(file))) is not None
+        return _LINE.search(plain(read_exactly(file))) is not None
     except OSError:
         return False
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
+    """The text without a BOM, and with LF line endings."""
     return text.removeprefix("\ufeff").replace("\r\n", "\n")

@@ -1,173 +1,152 @@
 """From the paths on the command line to a project and its specs."""
 
-import glob
 import os
-import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from migrator.errors import InputError
 from migrator.model import Problem
 from migrator.output.stamp import is_generated
 from migrator.project.checkout import Project
-from migrator.project.config import CONFIG_NAME
-from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, relative, repository_top, upwards
+from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, relative
+from migrator.project.root import WILDCARD, find_root
 
-_PLAYWRIGHT_CONFIGS = tuple(f"playwright.config{suffix}" for suffix in SCRIPT_SUFFIXES)
-_WILDCARD = re.compile(r"[*?\[]")
-_SPEC_NAME = re.compile(r"\.(spec|test)\.[cm]?[jt]sx?$")
+if TYPE_CHECKING:
+    from migrator.project.suite_files import SuiteFiles
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """Sorted, root-relative spec paths, and the paths that gave none."""
+    """Sorted, root-relative spec paths, and what there is to say about the paths that gave none."""
 
     specs: tuple[str, ...]
     errors: tuple[Problem, ...]
+    notices: tuple[str, ...] = ()
 
 
 def open_project(
     paths: Sequence[str | Path] = (), root: Path | None = None, *, allow_rule_modules: bool = False
 ) -> Project:
     """The project at `root`, or the one that the paths (by default the working directory) lie in."""
-    return Project.open(root or _find_root(paths), allow_rule_modules=allow_rule_modules)
+    return Project.open(root or find_root(paths), allow_rule_modules=allow_rule_modules)
 
 
 def find_specs(project: Project, paths: Sequence[str | Path]) -> Found:
     """A file is taken as named. Folders and globs give the files that Playwright would run."""
-    specs: set[str] = set()
-    errors: list[Problem] = []
+    search = _Search(project)
     for given in map(str, paths):
-        try:
-            specs.update(_specs_at(project, given, errors))
-        except InputError as error:
-            errors.append(Problem(error.file, 0, error.message))
-    return Found(tuple(sorted(specs)), tuple(errors))
+        search.add(given)
+    return Found(tuple(sorted(search.specs)), tuple(search.errors), tuple(search.notices))
 
 
-def all_specs(project: Project) -> tuple[str, ...]:
-    """The names of all the project's specs, whichever of them a run was given."""
-    return tuple(sorted(_runnable(project, files_under(project.root))))
+def all_specs(project: Project) -> list[str]:
+    """The names of all the project's specs, whichever of them a run was given. No file is opened."""
+    suite = _Search(project).suite
+    files = {file for folder in suite.folders for file in files_under(project.root / folder)}
+    return sorted(suite.among(_names(project, files)))
 
 
 def locations(root: Path, given: str) -> list[Path]:
     """What a path or glob names, from the working directory or else from the root."""
-    for base in (Path.cwd(), root):
+    inside_first = (Path.cwd(), root) if real(Path(given)).is_relative_to(root) else (root, Path.cwd())
+    for base in inside_first:
         if os.path.lexists(base / given):
             return [base / given]
-        if _WILDCARD.search(given) and (matches := _expand(base, given)):
-            return matches
+        if WILDCARD.search(given):
+            # The standard library's ** goes round link loops, and it has no {a,b}.
+            from wcmatch import glob
+
+            pattern, flags = Path(given).as_posix(), glob.GLOBSTAR | glob.BRACE
+            found = [Path(match) for match in glob.glob(pattern, root_dir=base, flags=flags)]
+            if matches := sorted(base / match for match in found if "node_modules" not in match.parts):
+                return matches
     return []
 
 
-def _expand(base: Path, pattern: str) -> list[Path]:
-    if "**" not in pattern:
-        return [base / match for match in sorted(glob.glob(pattern, root_dir=base))]
-    # Python's own ** goes round link loops and through node_modules.
-    from pathspec import GitIgnoreSpec
+class _Search:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.specs: set[str] = set()
+        self.errors: list[Problem] = []
+        self.notices: list[str] = []
 
-    start = base / _fixed_part(pattern)
-    rest = GitIgnoreSpec.from_lines(["/" + Path(pattern).relative_to(_fixed_part(pattern)).as_posix()])
-    return [file for file in files_under(start) if rest.match_file(file.relative_to(start))]
+    @cached_property
+    def suite(self) -> "SuiteFiles":
+        from migrator.project.suite_files import SuiteFiles
 
+        return SuiteFiles(self.project)
 
-def _fixed_part(pattern: str) -> Path:
-    path = Path(pattern)
-    return next(part for part in (path, *path.parents) if not _WILDCARD.search(str(part)))
+    def add(self, given: str) -> None:
+        root = self.project.root
+        places = locations(root, given)
+        shown = relative(root, Path(os.path.abspath(given))) or given
+        if not places:
+            self._fail(shown, "no file matches" if WILDCARD.search(given) else "no such file or folder")
+        elif places[0] in (Path.cwd() / given, root / given) and not os.path.isdir(places[0]):
+            self._add_named(places[0], shown)
+        else:
+            self._add_found(places, shown)
 
+    def _add_found(self, places: list[Path], shown: str) -> None:
+        root = self.project.root
+        starts = ["." if root.is_relative_to(place) else relative(root, place) for place in map(real, places)]
+        if None in starts:
+            self._fail(shown, f"outside the project at {root}")
+        names = {name for start in starts if start for name in self._names_at(start)}
+        # A folder beside the testDir was named on purpose: it may belong to another Playwright config.
+        if any(self.suite.covers(start) for start in starts if start):
+            folders = tuple(self.suite.folders)
+            names = {name for name in names if name.startswith(folders)}
+        specs = [name for name in self.suite.among(sorted(names)) if self._is_spec(name)]
+        self.specs.update(specs)
+        if not specs and None not in starts:
+            self.notices.append(f"{shown} holds no Playwright spec.")
 
-def _specs_at(project: Project, given: str, errors: list[Problem]) -> list[str]:
-    places = locations(project.root, given)
-    shown = relative(project.root, Path(os.path.abspath(given))) or given
-    if not places:
-        raise InputError("no file matches" if _WILDCARD.search(given) else "no such file or folder", shown)
-    if places in ([Path.cwd() / given], [project.root / given]) and not os.path.isdir(places[0]):
-        return [_named_file(project, places[0], shown)]
-    unreadable: list[OSError] = []
-    files: list[Path] = []
-    for place in map(real, places):
-        if place.is_dir() and project.root.is_relative_to(place):
-            place = project.root
-        if not place.is_relative_to(project.root):
-            raise InputError(f"outside the project at {project.root}", shown)
-        files += files_under(place, unreadable) if place.is_dir() else [place]
-    for error in unreadable:
-        folder = relative(project.root, Path(error.filename)) or shown
-        errors.append(Problem(folder, 0, f"cannot be read: {error.strerror}"))
-    specs = []
-    for name in _runnable(project, iter(files)):
+    def _add_named(self, file: Path, shown: str) -> None:
+        name = relative(self.project.root, real(file))
+        if not self._is_regular(file, shown):
+            return
+        if name is None:
+            self._fail(shown, f"outside the project at {self.project.root}")
+        elif not name.endswith(SCRIPT_SUFFIXES):
+            self._fail(name, "not a spec: specs are TypeScript or JavaScript files")
+        elif is_generated(file):
+            self._fail(name, "not a spec: migrate generated this file")
+        else:
+            self.specs.add(name)
+
+    def _names_at(self, start: str) -> list[str]:
+        place = self.project.root / start
+        if not os.path.isdir(place):
+            return [start]
+        unreadable: list[OSError] = []
+        names = _names(self.project, files_under(place, unreadable))
+        for error in unreadable:
+            folder = relative(self.project.root, Path(error.filename)) or start
+            self._fail(folder, f"cannot be read: {error.strerror}")
+        return names
+
+    def _is_spec(self, name: str) -> bool:
+        file = self.project.root / name
+        # Playwright follows no link, but a broken one is worth a message.
+        return self._is_regular(file, name) and not file.is_symlink() and not is_generated(file)
+
+    def _is_regular(self, file: Path, shown: str) -> bool:
         try:
-            if (
-                not is_generated(_regular(project.root / name, name))
-                and not (project.root / name).is_symlink()
-            ):
-                specs.append(name)
-        except InputError as error:
-            errors.append(Problem(name, 0, error.message))
-    return specs
+            if stat.S_ISREG(file.stat().st_mode):
+                return True
+            self._fail(shown, "not a regular file")
+        except OSError as error:
+            self._fail(shown, f"cannot be read: {error.strerror}")
+        return False
+
+    def _fail(self, path: str, message: str) -> None:
+        self.errors.append(Problem(path, 0, message))
 
 
-def _named_file(project: Project, file: Path, shown: str) -> str:
-    name = relative(project.root, real(_regular(file, shown)))
-    if name is None:
-        raise InputError(f"outside the project at {project.root}", shown)
-    if not name.endswith(SCRIPT_SUFFIXES):
-        raise InputError("not a spec: specs are TypeScript or JavaScript files", name)
-    if is_generated(file):
-        raise InputError("not a spec: migrate generated this file", name)
-    return name
-
-
-def _regular(file: Path, shown: str) -> Path:
-    try:
-        if stat.S_ISREG(file.stat().st_mode):
-            return file
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", shown) from error
-    raise InputError("not a regular file", shown)
-
-
-def _runnable(project: Project, files: Iterator[Path]) -> Iterator[str]:
-    names = (file.relative_to(project.root).as_posix() for file in files)
-    return (name for name in names if _SPEC_NAME.search(name))
-
-
-def _find_root(paths: Sequence[str | Path]) -> Path:
-    starts = [real(Path(path) if os.path.lexists(path) else _fixed_part(str(path))) for path in paths]
-    # A mistyped path says nothing about the project.
-    starts = [start for start in starts if os.path.exists(start)] or [real(Path.cwd())]
-    folders = {start if start.is_dir() else start.parent for start in starts}
-    marked = {root for folder in folders for root in _marked_roots(folder, look_below=folder in starts)}
-    if len(marked) > 1:
-        names = ", ".join(sorted(os.path.relpath(root) for root in marked))
-        raise InputError(f"the paths lie in several projects ({names}); run once for each, or name --root")
-    return marked.pop() if marked else _unmarked_root(Path(os.path.commonpath(folders)))
-
-
-def _marked_roots(folder: Path, *, look_below: bool) -> set[Path]:
-    above = upwards(folder)
-    if configured := _nearest(above, CONFIG_NAME):
-        return {configured}
-    if playwright := _nearest(above, *_PLAYWRIGHT_CONFIGS):
-        return {_package_of(playwright)}
-    if not look_below or not (repository_top(folder) or _nearest(above, "package.json")):
-        return set()
-    # A folder of a monorepo, above its projects.
-    markers = (file for file in files_under(folder) if file.name in (CONFIG_NAME, *_PLAYWRIGHT_CONFIGS))
-    return {file.parent if file.name == CONFIG_NAME else _package_of(file.parent) for file in markers}
-
-
-def _unmarked_root(folder: Path) -> Path:
-    here = real(Path.cwd())
-    fallback = here if folder.is_relative_to(here) else folder
-    return _nearest(upwards(folder), "package.json") or repository_top(folder) or fallback
-
-
-def _package_of(folder: Path) -> Path:
-    return _nearest(upwards(folder), "package.json") or folder
-
-
-def _nearest(folders: Sequence[Path], *names: str) -> Path | None:
-    return next((folder for folder in folders if any(os.path.isfile(folder / name) for name in names)), None)
+def _names(project: Project, files: Iterable[Path]) -> list[str]:
+    start = len(project.root.as_posix().rstrip("/")) + 1
+    return [file.as_posix()[start:] for file in files]

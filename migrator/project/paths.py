@@ -1,12 +1,19 @@
 """Small facts about paths that several commands need."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
 _NOT_SOURCE = {"node_modules", ".git"}
+_TEST_CODE = re.compile(
+    r"""(^|/)(__\w+__|tests?|testing|specs?|e2e([-_][\w-]+)?|[\w-]+[-_](e2e|tests)|playwright|test[-_]\w+)/
+    | [._-](test|spec|e2e|stories|bench|test[-_]support|spec[-_]utils)\.[^/]+$
+    | (^|/)((vitest|playwright|jest)\.[^/]+|setupTests\.\w+|test[.-]setup\.\w+)$""",
+    re.VERBOSE,
+)
 
 
 def real(path: Path) -> Path:
@@ -42,3 +49,8 @@ def files_under(folder: Path, unreadable: list[OSError] | None = None) -> Iterat
         folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE)
         base = Path(parent)
         yield from (base / name for name in sorted(names))
+
+
+def is_test_code(path: str) -> bool:
+    """Whether a root-relative path is named as tests and their helpers are, rather than as the product."""
+    return _TEST_CODE.search(path) is not None

@@ -1,0 +1,35 @@
+"""`migrate prune PATH...`"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from migrator.cli import console, options
+from migrator.pipeline import exit_code
+from migrator.project.locate import open_project
+from migrator.prune import prune
+
+
+@click.command("prune")
+@options.paths
+@click.option("--accept-projected", is_flag=True, help="Also remove tests whose migration checks less.")
+@click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
+@options.format
+@options.no_format
+@options.allow_rule_modules
+@options.root
+def command(
+    paths: tuple[str, ...],
+    accept_projected: bool,
+    dry_run: bool,
+    format: str,
+    no_format: bool,
+    allow_rule_modules: bool,
+    root: Path | None,
+) -> None:
+    """Remove from the Playwright specs the tests whose verification is current."""
+    project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
+    plan = prune(project, paths, accept_projected=accept_projected, dry_run=dry_run, format=not no_format)
+    console.show(project, plan, format, dry_run=dry_run)
+    sys.exit(exit_code(plan))

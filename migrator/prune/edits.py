@@ -1,0 +1,166 @@
+"""Plans a pruning: the files to release, the specs to edit, and what that orphans. Writes nothing."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from migrator.errors import InputError
+from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
+from migrator.output.formatter import FormatterError, format_files
+from migrator.output.inventory import Inventory
+from migrator.output.stamp import plain, read_exactly, saved_like, stamped
+from migrator.pipeline import read_inventory, select
+from migrator.planning.removal import without_tests
+from migrator.project.checkout import Project
+from migrator.project.git import Git
+from migrator.project.paths import real
+from migrator.prune.baselines import orphaned_baselines
+from migrator.prune.helpers import orphaned_helpers
+from migrator.prune.selection import plan_as_migrated, reasons_to_stay
+from migrator.report.style import count
+from migrator.report.summary import grouped
+from migrator.writer import Writer
+
+UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo the pruning"
+
+
+@dataclass(frozen=True)
+class SpecEdit:
+    spec: OutputFile
+    removed: tuple[PlannedTest, ...]
+    # The migrated files of those tests, each with its stamp marked as released.
+    releases: tuple[OutputFile, ...] = ()
+
+
+@dataclass(frozen=True)
+class Orphan:
+    file: OutputFile
+    # The pruned specs that needed it.
+    former_users: set[str]
+
+
+@dataclass(frozen=True)
+class Pruning:
+    edits: list[SpecEdit] = field(default_factory=list)
+    orphans: list[Orphan] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def removed(self) -> list[PlannedTest]:
+        return [test for edit in self.edits if edit.spec.action != "refused" for test in edit.removed]
+
+    def as_plan(self) -> Plan:
+        files = [file for edit in self.edits for file in (edit.spec, *edit.releases)]
+        files += (orphan.file for orphan in self.orphans)
+        removed = self.removed()
+        headline = f"Pruned from Playwright: {count(len(removed), 'test')}."
+        return Plan(tuple(removed), tuple(files), tuple(self.errors), (headline, *self.notices))
+
+
+def plan_pruning(
+    project: Project, paths: Sequence[str | Path], accept_projected: bool, format: bool
+) -> Pruning:
+    git = Git.at(project.root, "to undo a pruning")
+    inventory = read_inventory(project)
+    found = select(project, paths, inventory)
+    plan = plan_as_migrated(project, found.specs, inventory)
+    pruning = Pruning(errors=[*found.errors, *plan.errors], notices=list(found.notices))
+    committed, writer = git.committed(), Writer(project)
+
+    def in_git(path: str) -> str:
+        return Path(os.path.relpath(real(project.root / path), git.top)).as_posix()
+
+    def permitted(file: OutputFile) -> OutputFile:
+        reason = writer.refusal(file.path) or ("" if in_git(file.path) in committed else UNCOMMITTED)
+        return replace(file, action="refused", note=reason) if reason else file
+
+    ignored_in_git = git.ignored(map(in_git, inventory.files))
+    ignored = {path for path in inventory.files if in_git(path) in ignored_in_git}
+    reasons = list(reasons_to_stay(plan, inventory, ignored, accept_projected))
+    tests_of = grouped(plan.tests, lambda test: test.spec)
+    for spec, rows in grouped(reasons, lambda row: row[0].spec).items():
+        try:
+            edit = _edit(project, tests_of[spec], [test for test, reason in rows if not reason], inventory)
+        except InputError as error:
+            pruning.errors.append(Problem(error.file or spec, error.line, error.message))
+            continue
+        if edit and spec not in {error.file for error in plan.errors}:
+            file = permitted(edit.spec)
+            pruning.edits.append(SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file))
+        pruning.notices.extend(_staying(spec, rows, edit))
+    if format:
+        _format_specs(project, pruning)
+    pruning.orphans.extend(_orphans(project, plan, inventory, pruning, permitted))
+    return pruning
+
+
+def _edit(
+    project: Project, tests: list[PlannedTest], free: list[PlannedTest], inventory: Inventory
+) -> SpecEdit | None:
+    # Removal goes by title, so a title goes only if every test that has it may.
+    titles = {test.title for test in free} - {test.title for test in set(tests) - set(free)}
+    removal = without_tests(project, tests[0].spec, titles) if titles else None
+    if not removal or not removal.removed:
+        return None
+    removed = tuple(test for test in free if test.title in removal.removed)
+    if not removal.removed <= titles or (removal.text is None and len(removed) < len(tests)):
+        raise InputError("cannot be pruned without removing a test that has to stay", tests[0].spec)
+    note = f"{len(removed)} of {count(len(tests), 'test')} removed"
+    action: FileAction = "delete" if removal.text is None else "update"
+    spec = OutputFile(tests[0].spec, removal.text or "", action=action, note=note)
+    return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)))
+
+
+def _releases(
+    tests: list[PlannedTest], removed: Sequence[PlannedTest], inventory: Inventory
+) -> Iterator[OutputFile]:
+    for path, (first, *_) in grouped(removed, lambda test: test.output or "").items():
+        old = inventory.files[path]
+        if not old.stamp.released:
+            held = tuple((test.title, test.fingerprint) for test in tests if test.output == path)
+            text = stamped(old.body, replace(old.stamp, tests=(), released=held), like=old.text)
+            yield OutputFile(path, text, first.spec, first.target, "update", "released: yours to edit now")
+
+
+def _staying(spec: str, rows: list[tuple[PlannedTest, str]], edit: SpecEdit | None) -> Iterator[str]:
+    removed = set(edit.removed) if edit else set()
+    together = "declared together with a test that stays"
+    reasons = (reason or together for test, reason in rows if test not in removed)
+    for reason, same in grouped(reasons, str).items():
+        yield f"{spec} keeps {count(len(same), 'test')}: {reason}."
+
+
+def _format_specs(project: Project, pruning: Pruning) -> None:
+    """A spec that the formatter agreed with stays that way. Any other keeps its own style."""
+    updated = {edit.spec.path: edit.spec.content for edit in pruning.edits if edit.spec.action == "update"}
+    before = {path: plain(read_exactly(project.root / path)) for path in updated}
+    try:
+        tidy = {
+            path for path, text in format_files(project.root, before).items() if plain(text) == before[path]
+        }
+        formatted = format_files(project.root, {path: plain(updated[path]) for path in sorted(tidy)})
+    except FormatterError as error:
+        pruning.notices.append(f"The pruned specs are not formatted, because {error}")
+        return
+    for index, edit in enumerate(pruning.edits):
+        if text := formatted.get(edit.spec.path):
+            spec = replace(edit.spec, content=saved_like(edit.spec.content, text))
+            pruning.edits[index] = replace(edit, spec=spec)
+
+
+def _orphans(
+    project: Project,
+    plan: Plan,
+    inventory: Inventory,
+    pruning: Pruning,
+    permitted: Callable[[OutputFile], OutputFile],
+) -> Iterator[Orphan]:
+    left = {edit.spec.path: edit.spec.content for edit in pruning.edits if edit.spec.action != "refused"}
+    kinds: Mapping[str, Mapping[str, set[str]]] = {
+        "baseline": orphaned_baselines(project, plan, inventory, pruning.removed(), left),
+        "helper": orphaned_helpers(project, left),
+    }
+    for kind, orphans in kinds.items():
+        for path, users in sorted(orphans.items()):
+            yield Orphan(permitted(OutputFile(path, "", action="delete", note=f"orphaned {kind}")), users)

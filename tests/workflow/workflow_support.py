@@ -1,0 +1,78 @@
+"""Small checkouts to run the commands in."""
+
+import os
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from migrator.cli import main
+
+HARNESS = {
+    "src/testing/chat_flow_harness.ts": "export function setupChatFlowHarness() {}\n",
+    "src/testing/electron_mock.ts": "export function createElectronMock() {}\n",
+    "src/testing/server_dump.ts": "export const dump = 1;\n",
+    "src/testing/hybrid_chat_harness.tsx": "export const hybrid = 1;\n",
+    "src/testing/hybrid.setup.ts": "export const setup = 1;\n",
+    "src/testing/renderer_ipc_bridge.ts": "export const bridge = 1;\n",
+    "testing/fake-llm-server/index.ts": "export const server = 1;\n",
+}
+
+
+def put(root, files):
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return root
+
+
+def read(root, path):
+    return (root / path).read_bytes().decode()
+
+
+def tree(root):
+    """Every file's bytes, but for git's and the kept verifications."""
+    found = {}
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name not in (".git", ".migrate")]
+        files = (Path(folder, name) for name in names)
+        found |= {file.relative_to(root).as_posix(): file.read_bytes() for file in files if file.is_file()}
+    return found
+
+
+def git(root, *arguments, stdin=None):
+    settings = ["user.name=Test", "user.email=test@example.invalid", "commit.gpgsign=false"]
+    command = ["git", *(part for setting in settings for part in ("-c", setting)), *arguments]
+    result = subprocess.run(command, cwd=root, input=stdin, capture_output=True)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.decode()
+
+
+def commit(root, files=None):
+    put(root, files or {})
+    git(root, "add", "--all")
+    git(root, "commit", "--quiet", "--allow-empty", "--message", "Change")
+    return root
+
+
+def repository(root, files):
+    root.mkdir(parents=True, exist_ok=True)
+    git(root, "init", "--quiet", "--initial-branch=main")
+    return commit(root, files)
+
+
+def migrate(folder, *arguments):
+    with chdir(folder):
+        return CliRunner().invoke(
+            main, [str(each) for each in arguments], env={"MIGRATE_DEBUG": "1"}, catch_exceptions=False
+        )
+
+
+def migrate_process(folder, *arguments, env=None, before="", **options):
+    """The real process. `before` is Python that runs in it first, to inject a fault."""
+    code = f"{before}\nfrom migrator.cli import main\nmain(prog_name='migrate')"
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=os.environ | (env or {}), timeout=120, **options)

@@ -13,7 +13,8 @@ from migrator.report.style import Style, inert
 from migrator.report.summary import grouped
 
 # In a SARIF message, brackets make links and braces make placeholders (sections 3.11.5 and 3.11.6).
-_MESSAGE_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+_BRACE_ESCAPES = str.maketrans({"{": "{{", "}": "}}"})
+_LINK_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "\\": "\\\\"})
 
 
 def render_plan(plan: Plan, style: Style) -> str:
@@ -71,4 +72,5 @@ def _result(finding: Finding, prefix: str) -> dict[str, object]:
 
 
 def _message(text: str) -> dict[str, str]:
-    return {"text": inert(text).translate(_MESSAGE_ESCAPES)}
+    text = inert(text).translate(_BRACE_ESCAPES)
+    return {"text": text.translate(_LINK_ESCAPES) if "](" in text else text}

@@ -29,10 +29,10 @@ class Inventory:
     def released(self) -> Iterator[tuple[str, Stamped]]:
         return ((path, file) for path, file in self.files.items() if file.stamp.released)
 
-    def held(self) -> dict[tuple[str, str, str], str]:
-        """The released file that holds each (spec, title, fingerprint)."""
+    def held(self) -> dict[tuple[str, str, str], tuple[str, str]]:
+        """The path and target of the released file that holds each (spec, title, fingerprint)."""
         return {
-            (file.stamp.spec, title, fingerprint): path
+            (file.stamp.spec, title, fingerprint): (path, file.stamp.target)
             for path, file in self.released()
             for title, fingerprint in file.stamp.released
         }

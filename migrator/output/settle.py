@@ -125,16 +125,14 @@ class Settler:
     def _superseded(self, plan: Plan, specs: set[str]) -> Iterator[tuple[str, Stamped]]:
         """Files of these specs that the plan no longer holds. A spec that cannot be read keeps its files."""
         planned = {file.path for file in plan.files}
-        # An error may be blamed on a helper or on the configuration, and leave a spec with no tests.
-        readable = specs & {test.spec for test in plan.tests} if plan.errors else specs
-        readable = readable - {error.file for error in plan.errors}
-        staying = {(test.spec, _source(test)) for test in plan.tests if test.status != "migrated"}
+        readable = specs - {error.file for error in plan.errors}
+        moved = {(test.spec, _source(test)) for test in plan.tests if test.status == "migrated"}
         for path, old in self.inventory.managed():
             if path in planned or old.stamp.spec not in readable:
                 continue
-            # --target node says nothing against a file on the DOM target whose tests are as they were.
+            # --target node says nothing against a file on the DOM target, unless it takes over its tests.
             other_target = self.target not in ("auto", old.stamp.target)
-            if not (other_target and all((old.stamp.spec, test) in staying for test in old.stamp.tests)):
+            if not other_target or any((old.stamp.spec, test) in moved for test in old.stamp.tests):
                 yield path, old
 
     def _deletions(self, path: str, old: Stamped, writer: Writer) -> Iterator[OutputFile]:

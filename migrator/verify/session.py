@@ -55,8 +55,9 @@ class Session:
             except InputError as error:
                 self.errors.append(Problem(error.file, error.line, error.message))
                 self._fail(output, str(error))
-        if any(record.first.errors for record in self.records.values()):
-            self.notices.append(f"Some test files could not run. {SEE_DOCTOR}")
+        firsts = [record.first for record in self.records.values()]
+        if any(run.errors or any(test.hook_errors for test in run.tests) for run in firsts):
+            self.notices.append(f"Some tests could not be loaded or set up. {SEE_DOCTOR}")
         plan = records.with_verdicts(self.plan, self.verdicts)
         return replace(plan, errors=tuple(self.errors), notices=tuple(self.notices))
 
@@ -72,7 +73,7 @@ class Session:
             raise InputError(f"--verify needs {needed}, and the project {found}. {SEE_DOCTOR}")
         args, settings = (
             list(self.profile.vitest_args()),
-            environment.settings(getattr(self.profile, "verify_env", dict)()),
+            environment.settings(self.profile.verify_env()),
         )
         conditions = (node.version, version, args, sorted(settings.items()), self.options.allow_network)
         return Vitest(root, node, args, settings, self.options), digest(repr(conditions))

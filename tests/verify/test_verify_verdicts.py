@@ -58,7 +58,7 @@ EXPECTED = {
     "disagrees": ("differs", "e2e/disagrees.spec.ts_1.txt"),
     "has no baseline": ("verified", ""),
     "takes no snapshot": ("failed", "never took the snapshot"),
-    "fails (late)": ("failed", "expected 1 to be 2"),
+    "fails (late)": ("failed", "+ 1\nat out/main.test.js:15"),
     "varies": ("flaky", "failed on replay"),
     "snapshots on replay only": ("flaky", "failed on replay"),
     "retries itself": ("flaky", "retry"),

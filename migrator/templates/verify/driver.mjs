@@ -33,16 +33,25 @@ const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`)
 /** @param {string} file */
 const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
 
+/**
+ * The places in the project that an error passed through. Only vitest 4 parses the stack for us.
+ * @param {{stack?: string, stacks?: {file: string, line: number}[]} | undefined} error
+ */
+function ownFrames(error) {
+  const lines = String(error?.stack).matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
+  const frames = error?.stacks ?? Array.from(lines, ([, file = "", line]) => ({ file, line }));
+  const places = frames
+    .filter(({ file }) => path.isAbsolute(file) && !/^\.\.|node_modules/.test(relative(file)))
+    .map(({ file, line }) => `at ${relative(file)}:${line}`);
+  // The outermost frame is the test's own line.
+  return new Set([...places.slice(0, 3), ...places.slice(-1)]);
+}
+
 /** @param {any} error */
 function describe(error) {
   const headline = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
-  const frame = error?.stacks?.find((/** @type {{file: string}} */ { file }) => !relative(file).startsWith(".."));
-  const parts = [
-    headline,
-    error?.diff,
-    frame && `at ${relative(frame.file)}:${frame.line}`,
-    error?.cause?.message && `Caused by: ${error.cause.message}`,
-  ];
+  const cause = error?.cause?.message && `Caused by: ${error.cause.message}`;
+  const parts = [headline, error?.diff, ...ownFrames(error), cause];
   return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
 }
 

@@ -1,0 +1,27 @@
+"""`migrate doctor`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from migrator import doctor, report
+from migrator.cli import console, options
+from migrator.model import Problem
+from migrator.project.locate import open_project
+
+
+@click.command("doctor")
+@click.argument("checkout", required=False, type=click.Path(exists=True))
+@options.root
+@options.format
+def command(checkout: str | None, root: Path | None, format: str) -> None:
+    """Check that the checkout can run migrated tests."""
+    project = open_project([checkout] if checkout else [], root)
+    findings = doctor.diagnose(project)
+    problems = [Problem("package.json", 0, f"{f.message}. {f.remedy}") for f in findings if not f.ok]
+    if format in ("text", "json"):
+        console.emit(doctor.render(findings, format, color=report.wants_color(sys.stdout)))
+    else:
+        console.emit(report.render_problems(problems, format, title="Doctor", root=project.root))
+    sys.exit(1 if problems else 0)

@@ -1,0 +1,49 @@
+"""`migrate scorecard`."""
+
+import sys
+from pathlib import Path
+from typing import Literal
+
+import click
+
+from migrator import pipeline, scorecard
+from migrator.cli import console, options
+from migrator.project.checkout import Project
+from migrator.verify import VerifyOptions
+
+
+@click.command("scorecard")
+@click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.PATH)
+@options.target
+@options.exact
+@click.option("--dry-run", is_flag=True, help="Write nothing and run no test; count kept results only.")
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@options.jobs
+@options.timeout
+@options.fresh
+@options.allow_network
+@options.allow_rule_modules
+def command(
+    checkout: Path,
+    paths: tuple[str, ...],
+    target: Literal["auto", "node", "dom"],
+    exact: bool,
+    dry_run: bool,
+    format: str,
+    jobs: int | None,
+    timeout: float,
+    fresh: bool,
+    allow_network: bool,
+    allow_rule_modules: bool,
+) -> None:
+    """Migrate and verify a checkout's suite, and print the figures.
+
+    Each PATH, relative to CHECKOUT, narrows the suite. The migrated tests are written into CHECKOUT.
+    """
+    project = Project.open(checkout, allow_rule_modules=allow_rule_modules)
+    verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh)
+    suite = [str(project.root / path) for path in paths]
+    card = scorecard.measure(project, suite, pipeline.Options(target=target, exact=exact), verify)
+    console.emit(scorecard.render(card, format))
+    sys.exit(scorecard.exit_code(card))

@@ -1,0 +1,92 @@
+"""The scorecard's figures, and Playwright's own list of tests."""
+
+import json
+
+import pytest
+from tiny_project import NODE_MODULES, TinyProject
+
+from migrator import scorecard
+from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
+from migrator.project.checkout import Project
+from migrator.verify.listing import NoListing, playwright_tests
+
+
+def migrated(title, target, state, message="", baselines=()):
+    results = tuple(BaselineResult("b.txt", baseline) for baseline in baselines)
+    verify = state and Verification(state, 0.1, results, message)
+    checks = (Assertion("a.spec.ts", 2, "exact"),)
+    return PlannedTest("a.spec.ts", title, 1, "migrated", target, "a.test.ts", checks, verify=verify)
+
+
+PLAN = Plan(
+    (
+        migrated("one", "node", "verified", baselines=["matches", "absent"]),
+        migrated("two", "dom", "verified", baselines=["matches"]),
+        migrated("stale", "node", "differs", "x", baselines=["differs"]),
+        migrated("late", "dom", "failed", "Timeout 5000ms exceeded.\n  - waiting for getByText('Go')\n<div>"),
+        migrated("later", "dom", "failed", "Timeout 900ms exceeded.\nLocator: getByText('Go')"),
+        migrated("unknown", "dom", None),
+        PlannedTest("a.spec.ts", "stays", 9, "browser-only", assertions=(Assertion("a.spec.ts", 9, "lost"),)),
+    )
+)
+LISTED = {("a.spec.ts", test.title) for test in PLAN.tests[1:]} | {("b.spec.ts", "unread\x1b")}
+
+TEXT = """\
+Tests         7 (Playwright lists 7)
+Status        6 migrated, 0 blocked, 1 browser-only, 0 skipped
+Targets       2 node, 4 dom
+Verification  2 verified, 2 failed, 0 flaky, 1 differs, 1 not run
+Verified      1 node, 1 dom; 33.3% of the migrated tests
+Baselines     2 matches, 1 differs, 1 absent
+Assertions    6 exact, 0 projected, 1 lost
+
+Causes of failure, each with one of its tests
+     2  failed   Timeout Nms exceeded. getByText('Go')  [a.spec.ts: late]
+     1  differs  Disagrees with a Playwright baseline  [a.spec.ts: stale]
+
+Listed by Playwright alone
+  b.spec.ts: unread\\x1b
+
+Not listed by Playwright
+  a.spec.ts: one
+"""
+
+
+def test_text():
+    assert scorecard.render(scorecard.score(PLAN, LISTED), "text") == TEXT
+
+
+def test_json_and_exit_code():
+    card = scorecard.score(PLAN, None)
+    figures = json.loads(scorecard.render(card, "json"))["scorecard"]
+    assert (figures["listing"], figures["verified_share"], scorecard.exit_code(card)) == (None, 0.3333, 1)
+    assert figures["causes"][0]["tests"] == ["a.spec.ts: late", "a.spec.ts: later"]
+
+
+def test_an_empty_suite():
+    card = scorecard.score(Plan(), set())
+    assert (card.verified_share, scorecard.exit_code(card)) == (None, 0)
+    assert "Verified      0 node, 0 dom\n" in scorecard.render(card, "text")
+
+
+def test_playwright_lists_each_test_once(tmp_path):
+    project = TinyProject(tmp_path)
+    with pytest.raises(NoListing, match="not installed"):
+        playwright_tests(Project.open(tmp_path))
+    (tmp_path / "node_modules/@playwright").symlink_to(NODE_MODULES / "@playwright", target_is_directory=True)
+    config = {"testDir": "e2e", "projects": [{"name": "one"}, {"name": "two"}]}
+    project.write("playwright.config.js", f'console.log("noise"); export default {json.dumps(config)};')
+    project.write(
+        "e2e/in/a.spec.js",
+        """import { test } from "@playwright/test";
+        test("é", () => {});
+        test.describe("group", () => test.describe(() => {
+          for (const n of [1, 2]) test(`n${n}`, () => {});
+        }));
+        """,
+    )
+    titles = ["é", "group > n1", "group > n2"]
+    assert playwright_tests(Project.open(tmp_path)) == {("e2e/in/a.spec.js", title) for title in titles}
+    project.write("e2e/b.spec.js", 'throw new Error("cannot load");')
+    with pytest.raises(NoListing, match="cannot load"):
+        playwright_tests(Project.open(tmp_path))

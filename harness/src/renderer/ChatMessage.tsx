@@ -12,7 +12,7 @@ function Card({ tag }: { tag: Tag }): ReactNode {
       <button aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
         {label}
       </button>
-      <pre>{tag.body}</pre>
+      <pre className={expanded ? undefined : "collapsed"}>{tag.body}</pre>
     </div>
   );
 }

@@ -1,0 +1,113 @@
+/** The default action of links and forms. The DOM libraries either lack it or take it before the app has had its say. */
+
+import { define, type PageWindow } from "./emulator";
+
+export interface Actions {
+  navigate(url: string, post?: RequestInit): void;
+  download(url: string, filename: string): void;
+}
+
+/** Calls `act` when an event has passed its last listener uncancelled, and cancels it for the library. */
+function onDefault(start: EventTarget, event: Event, act: () => void): void {
+  const path = event.composedPath().length ? event.composedPath() : [start];
+  const last = event.bubbles ? path.at(-1) : path[0];
+  const listener = (seen: Event): void => {
+    if (
+      seen !== event ||
+      event.defaultPrevented ||
+      !(event.cancelBubble || event.currentTarget === last)
+    )
+      return;
+    event.preventDefault();
+    act();
+  };
+  for (const target of path) target.addEventListener(event.type, listener);
+  queueMicrotask(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
+}
+
+function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions: Actions): void {
+  const url = new URL(link.getAttribute("href") ?? "", link.ownerDocument.baseURI);
+  const opensElsewhere =
+    !/^(|_self|_top|_parent)$/.test(link.target) ||
+    event?.ctrlKey ||
+    event?.metaKey ||
+    event?.shiftKey;
+  if (link.hasAttribute("download"))
+    actions.download(url.href, link.getAttribute("download") ?? "");
+  else if (!opensElsewhere && url.protocol.startsWith("http")) actions.navigate(url.href);
+}
+
+function submit(
+  window: PageWindow,
+  form: HTMLFormElement,
+  submitter: HTMLElement | null,
+  actions: Actions,
+): void {
+  const attribute = (name: string): string =>
+    submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
+  const method = attribute("method").toLowerCase();
+  if (method === "dialog")
+    return form.closest("dialog")?.close(submitter?.getAttribute("value") ?? undefined);
+  const url = new URL(attribute("action") || window.location.href, window.document.baseURI);
+  const data = new window.FormData(form, submitter);
+  const fields = new URLSearchParams();
+  data.forEach((value, name) =>
+    fields.append(name, typeof value === "string" ? value : value.name),
+  );
+  if (attribute("target") === "_blank" || !url.protocol.startsWith("http")) return;
+  if (method !== "post") return actions.navigate(Object.assign(url, { search: `?${fields}` }).href);
+  actions.navigate(url.href, {
+    method: "POST",
+    body: attribute("enctype") === "multipart/form-data" ? data : fields,
+  });
+}
+
+// happy-dom shares its prototypes between windows, so a method has to look its page up.
+const pages = new WeakMap<Document, [PageWindow, Actions]>();
+
+export function installLinks(window: PageWindow, actions: Actions): void {
+  pages.set(window.document, [window, actions]);
+  const onClick = (event: Event): void => {
+    const target = (event.composedPath()[0] ?? event.target) as Element;
+    const link = target.closest?.<HTMLAnchorElement>("a[href]");
+    if (link) onDefault(target, event, () => follow(link, event as MouseEvent, actions));
+  };
+  const onSubmit = (event: SubmitEvent): void => {
+    const form = event.target as HTMLFormElement;
+    onDefault(form, event, () => submit(window, form, event.submitter, actions));
+  };
+  window.addEventListener("click", onClick, true);
+  window.addEventListener("submit", onSubmit, true);
+
+  // Downloads are started by clicking a link that is in no document, whose events never reach the window.
+  const { dispatchEvent, click } = window.HTMLElement.prototype;
+  define(window.HTMLAnchorElement.prototype, {
+    click(this: HTMLAnchorElement) {
+      if (this.isConnected) click.call(this);
+      else this.dispatchEvent(new window.MouseEvent("click", { bubbles: true, cancelable: true }));
+    },
+    dispatchEvent(this: HTMLAnchorElement, event: Event) {
+      const isDetachedClick =
+        !this.isConnected &&
+        event.type === "click" &&
+        !event.eventPhase &&
+        this.hasAttribute("href");
+      const proceeds = dispatchEvent.call(this, event);
+      const page = pages.get(this.ownerDocument);
+      if (isDetachedClick && proceeds && page) follow(this, undefined, page[1]);
+      return proceeds;
+    },
+  });
+  define(window.HTMLFormElement.prototype, {
+    submit(this: HTMLFormElement) {
+      const page = pages.get(this.ownerDocument);
+      if (page) submit(page[0], this, null, page[1]);
+    },
+  });
+  define(window, {
+    open(url: string | URL = "", target = "_blank") {
+      if (/^_(self|top|parent)$/.test(target)) actions.navigate(String(url));
+      return null;
+    },
+  });
+}

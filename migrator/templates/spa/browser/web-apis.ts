@@ -1,0 +1,160 @@
+/** Web APIs that Node implements better than the DOM libraries do, and those that must stay off the network. */
+
+import { define, type PageWindow } from "./emulator";
+
+// One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
+const FROM_NODE =
+  `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
+  TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
+  DecompressionStream crypto structuredClone atob btoa`.split(/\s+/);
+const SHARED_TYPES =
+  "Object Array Error TypeError Promise Date Map Set ArrayBuffer Uint8Array".split(" ");
+const NODE = Object.fromEntries(
+  [...FROM_NODE, ...SHARED_TYPES].map((name) => [name, Reflect.get(globalThis, name)]),
+);
+const { FormData: NodeFormData, Request: NodeRequest } = globalThis;
+
+/** Node and the DOM library make their values outside the page, where `instanceof Error` would not know them. */
+function acceptNodeValues(window: PageWindow): void {
+  const ordinary = Function.prototype[Symbol.hasInstance];
+  for (const name of SHARED_TYPES) {
+    const own: unknown = Reflect.get(window, name);
+    if (own === NODE[name]) continue;
+    Object.defineProperty(own, Symbol.hasInstance, {
+      value(this: unknown, value: unknown) {
+        return ordinary.call(this, value) || (this === own && value instanceof NODE[name]);
+      },
+      configurable: true,
+    });
+  }
+}
+
+/** Sends an event as a browser would: to the listeners and to the `on...` property. */
+function eventSource(window: PageWindow): new () => { send(type: string, fields?: object): void } {
+  return class extends EventTarget {
+    send(type: string, fields: object = {}): void {
+      const event = Object.assign(new Event(type), fields);
+      Object.defineProperty(event, "target", { value: this });
+      const handler: unknown = Reflect.get(this, `on${type}`);
+      if (typeof handler === "function") window.queueMicrotask(() => handler.call(this, event));
+      this.dispatchEvent(event);
+    }
+  };
+}
+
+function fileReader(window: PageWindow): unknown {
+  return class FileReader extends eventSource(window) {
+    readyState = 0;
+    result: unknown = null;
+    error = null;
+    readAsText = (blob: Blob, encoding?: string): void =>
+      this.read(blob, (bytes) => new TextDecoder(encoding).decode(bytes));
+    readAsArrayBuffer = (blob: Blob): void => this.read(blob, (bytes) => bytes);
+    readAsBinaryString = (blob: Blob): void =>
+      this.read(blob, (bytes) => Buffer.from(bytes).toString("latin1"));
+    readAsDataURL = (blob: Blob): void =>
+      this.read(
+        blob,
+        (bytes) =>
+          `data:${blob.type || "application/octet-stream"};base64,${Buffer.from(bytes).toString("base64")}`,
+      );
+    abort = (): void => void (this.readyState = 2);
+
+    private read(blob: Blob, decode: (bytes: ArrayBuffer) => unknown): void {
+      this.readyState = 1;
+      void blob.arrayBuffer().then((bytes) => {
+        if (this.readyState !== 1) return;
+        [this.readyState, this.result] = [2, decode(bytes)];
+        for (const type of ["load", "loadend"])
+          this.send(type, { loaded: blob.size, total: blob.size });
+      });
+    }
+  };
+}
+
+/** A socket whose server is down. */
+function deadConnection(
+  window: PageWindow,
+  states: Record<string, number>,
+  refused: (url: string) => void,
+): unknown {
+  class Connection extends eventSource(window) {
+    readyState = 0;
+    readonly url: string;
+    constructor(url: string | URL) {
+      super();
+      this.url = String(url);
+      refused(this.url);
+      const { send } = this;
+      define(this, { ...states, send: () => {}, close: () => {} });
+      window.setTimeout(() => {
+        this.readyState = states.CLOSED ?? 0;
+        send.call(this, "error");
+        send.call(this, "close", { code: 1006, reason: "", wasClean: false });
+      });
+    }
+  }
+  return Object.assign(Connection, states);
+}
+
+function formData(window: PageWindow): unknown {
+  const LibraryFormData = window.FormData;
+  return class FormData extends NodeFormData {
+    constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
+      super();
+      if (!form) return;
+      const chosen = (name: string): File[] =>
+        Array.from(form.querySelectorAll<HTMLInputElement>("input[type=file]"))
+          .filter((input) => input.name === name)
+          .flatMap((input) => Array.from(input.files ?? []));
+      new LibraryFormData(form, submitter).forEach((value, name) => {
+        if (!chosen(name).length)
+          this.append(name, typeof value === "string" ? value : new NODE.File([], ""));
+        else if (!this.has(name)) for (const file of chosen(name)) this.append(name, file);
+      });
+    }
+  };
+}
+
+/** jsdom takes only its own kind of signal in `addEventListener`. */
+function acceptNodeSignals({ EventTarget: { prototype }, navigator }: PageWindow): void {
+  if (!navigator.userAgent.includes("jsdom")) return;
+  const add = prototype.addEventListener;
+  prototype.addEventListener = function (this: EventTarget, type, listener, options) {
+    if (typeof options !== "object" || !options?.signal)
+      return add.call(this, type, listener, options);
+    const { signal, ...rest } = options;
+    if (signal.aborted) return;
+    add.call(this, type, listener, rest);
+    signal.addEventListener("abort", () => this.removeEventListener(type, listener, rest));
+  };
+}
+
+export function installWebApis(window: PageWindow, refused: (url: string) => void): void {
+  acceptNodeValues(window);
+  acceptNodeSignals(window);
+  define(window, {
+    ...Object.fromEntries(FROM_NODE.map((name) => [name, NODE[name]])),
+    // A subclass, so that what a page patches on it goes when the page does.
+    URL: class URL extends NODE.URL {
+      static [Symbol.hasInstance](value: unknown): boolean {
+        return value instanceof NODE.URL;
+      }
+    },
+    Request: class Request extends NodeRequest {
+      constructor(input: RequestInfo | URL, init?: RequestInit) {
+        super(
+          input instanceof NodeRequest ? input : new URL(String(input), window.document.baseURI),
+          init,
+        );
+      }
+    },
+    FormData: formData(window),
+    FileReader: fileReader(window),
+    WebSocket: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }, refused),
+    EventSource: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }, refused),
+    isSecureContext: true,
+    // happy-dom has this; an app that found it would take itself to be in Node.
+    Buffer: undefined,
+  });
+}

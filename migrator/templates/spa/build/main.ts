@@ -1,0 +1,44 @@
+/** The process that serves the app. It is sent the settings, and replies once the app is built. */
+
+import path from "node:path";
+
+import type { RunningApp, Settings } from "../settings";
+import { serveApp } from "./app-server";
+import { readPlaywrightConfig } from "./playwright-config";
+
+export type Reply =
+  | { app: Omit<RunningApp, "interceptors">; addedEnv: Record<string, string | undefined> }
+  | { error: string };
+
+const VITE_DEFAULT_URL = "http://localhost:5173";
+
+async function main(settings: Settings & { root: string }): Promise<Reply> {
+  const vite = await import("vite");
+  const before = { ...process.env };
+  const { project, serverEnv, serverURL } = await readPlaywrightConfig(vite, settings);
+  const addedEnv = Object.fromEntries(
+    Object.entries(process.env).filter(([name, value]) => before[name] !== value),
+  );
+
+  const NODE_ENV = settings.mode === "production" ? "production" : "development";
+  Object.assign(process.env, { NODE_ENV }, serverEnv, settings.env);
+  process.chdir(path.join(settings.root, settings.vite.folder));
+  const server = await serveApp(vite, settings);
+
+  project.use.baseURL = settings.baseURL ?? project.use.baseURL ?? serverURL;
+  const { origin } = new URL(String(project.use.baseURL ?? VITE_DEFAULT_URL));
+  return { app: { server, origin, playwright: project }, addedEnv };
+}
+
+process.once("disconnect", () => process.exit());
+// Leaving through `exit` lets plugins stop what they have started.
+process.once("SIGTERM", () => process.exit());
+process.once("message", (settings: Settings & { root: string }) => {
+  void main(settings)
+    .catch(
+      (error: unknown): Reply => ({
+        error: error instanceof Error ? error.message : String(error),
+      }),
+    )
+    .then((reply) => process.send?.(reply));
+});

@@ -1,0 +1,119 @@
+/** Lets a document's own style sheets decide what is visible, on a given device. */
+
+import { invalidateStyles, setStyleSource } from "../../page/index";
+import { Cascade } from "./cascade";
+import { type Device, matchesMedia } from "./media";
+import { parseSheet } from "./sheet";
+
+export type { Device };
+
+export interface Styles {
+  /** Changes the viewport or an emulated media feature, and tells the app. */
+  emulate(changes: Partial<Device>): void;
+}
+
+/** The content of each `<link rel="stylesheet">` that has loaded. */
+export const linkedCss = new WeakMap<Element, string>();
+
+function sheetsOf(element: Element): string[] {
+  const text = linkedCss.get(element) ?? element.textContent;
+  // CSS-in-JS libraries fill an empty element through `insertRule`.
+  const parts = text
+    ? [text]
+    : Array.from((element as HTMLStyleElement).sheet?.cssRules ?? [], (rule) => rule.cssText);
+  const media = element.getAttribute("media");
+  return media ? parts.map((css) => `@media ${media} {${css}}`) : parts;
+}
+
+/** Returns a function that gives the cascade of the sheets that the document has now. */
+function watchSheets(document: Document, device: Device): (rebuild?: boolean) => Cascade {
+  let cascade = new Cascade(device);
+  let known: string[] = [];
+  let lastInHead: Node | null | undefined;
+  let isFresh = false;
+
+  const read = (rebuild: boolean): void => {
+    const current = Array.from(document.querySelectorAll("style, link")).flatMap(sheetsOf);
+    const onlyGrew = !rebuild && known.every((css, index) => css === current[index]);
+    if (onlyGrew && current.length === known.length) return;
+    if (!onlyGrew) cascade = new Cascade(device);
+    for (const css of current.slice(onlyGrew ? known.length : 0)) cascade.add(parseSheet(css));
+    known = current;
+    invalidateStyles();
+  };
+
+  // One query styles hundreds of elements, so the sheets are read once for each run of synchronous code.
+  return (rebuild = false) => {
+    if (rebuild || !isFresh || lastInHead !== document.head?.lastChild) {
+      lastInHead = document.head?.lastChild;
+      isFresh = true;
+      queueMicrotask(() => (isFresh = false));
+      read(rebuild);
+    }
+    return cascade;
+  };
+}
+
+/** Defines `matchMedia`. The function that it returns sends `change` where a result has changed. */
+function installMatchMedia(window: Window & typeof globalThis, device: Device): () => void {
+  const watched = new Map<MediaQueryList, boolean>();
+  class QueryList extends window.EventTarget {
+    readonly media: string;
+    onchange = null;
+    constructor(media: string) {
+      super();
+      this.media = media;
+    }
+    get matches(): boolean {
+      return matchesMedia(this.media, device);
+    }
+    addListener(listener: EventListener): void {
+      this.addEventListener("change", listener);
+    }
+    removeListener(listener: EventListener): void {
+      this.removeEventListener("change", listener);
+    }
+  }
+  window.matchMedia = (query) => {
+    const list = new QueryList(String(query)) as MediaQueryList;
+    watched.set(list, list.matches);
+    return list;
+  };
+  return () => {
+    for (const [list, matched] of Array.from(watched)) {
+      const { matches, media } = list;
+      watched.set(list, matches);
+      if (matches !== matched)
+        list.dispatchEvent(Object.assign(new window.Event("change"), { matches, media }));
+    }
+  };
+}
+
+export function installStyles(window: Window & typeof globalThis, initial: Device): Styles {
+  const device = { ...initial };
+  const cascade = watchSheets(window.document, device);
+  const notifyQueries = installMatchMedia(window, device);
+  const resize = (): void => {
+    const { width, height, deviceScaleFactor = 1 } = device;
+    const sizes = {
+      innerWidth: width,
+      innerHeight: height,
+      outerWidth: width,
+      outerHeight: height,
+    };
+    for (const [name, value] of Object.entries({ ...sizes, devicePixelRatio: deviceScaleFactor })) {
+      Object.defineProperty(window, name, { value, configurable: true, writable: true });
+    }
+  };
+  resize();
+  setStyleSource(window, (element, pseudo) => cascade().valuesOf(element, pseudo));
+  return {
+    emulate(changes) {
+      Object.assign(device, changes);
+      resize();
+      cascade(true);
+      if ("width" in changes) window.dispatchEvent(new window.Event("resize"));
+      notifyQueries();
+    },
+  };
+}

@@ -1,0 +1,74 @@
+/** What `migrate` read from the project, and what the global set-up hands to the workers. */
+
+export interface PathAliases {
+  /** The folder of the tsconfig. Like every path here, it is relative to the project root. */
+  folder: string;
+  baseUrl?: string;
+  paths: Record<string, string[]>;
+}
+
+export interface Settings {
+  /** The migrated tests, as globs. */
+  include: string[];
+  supportDir: string;
+  environment: "happy-dom" | "jsdom";
+  /** The Vite config file, or the app's folder when it has none. */
+  vite: { folder: string; config?: string };
+  hasIndexedDB: boolean;
+  mode: string;
+  env: Record<string, string>;
+  serverPlugins: string[];
+  playwrightConfig?: string;
+  playwrightProject?: string;
+  baseURL?: string;
+  backends: string[];
+  aliases: PathAliases[];
+}
+
+/** The parts of the Playwright config that apply to one of its projects. */
+export interface PlaywrightProject {
+  projectName: string;
+  testDir: string;
+  snapshotDir?: string;
+  snapshotPathTemplate?: string;
+  ariaSnapshotPathTemplate?: string;
+  timeout?: number;
+  expectTimeout?: number;
+  use: Record<string, unknown>;
+}
+
+export interface RunningApp {
+  /** Where the app's files are served, on loopback. */
+  server: string;
+  /** The origin that the tests believe the app to have. */
+  origin: string;
+  /** The request interceptors, as a script to run in each page. */
+  interceptors: string;
+  playwright: PlaywrightProject;
+}
+
+export const BUNDLE_PATH = "/@migrate/bundle.js";
+/** Marks the answer to a request that Vite would have proxied to a host that is not a backend. */
+export const REFUSED_HEADER = "x-migrate-refused";
+
+export function bundlePath(entries: string[]): string {
+  return `${BUNDLE_PATH}?${new URLSearchParams(entries.map((entry) => ["entry", entry]))}`;
+}
+
+/** Whether a module script is the app's own. Vite's client and its plugins' overlays live under /@. */
+export function isAppScript(src: string): boolean {
+  return !/\/@(?!fs\/)/.test(src) || src.includes("html-proxy");
+}
+
+/** An origin in which every name of this machine is the same. */
+export function canonicalOrigin(url: string): string {
+  if (!URL.canParse(url)) return "";
+  return new URL(url).origin.replace(/\/\/(127\.0\.0\.1|\[::1\]|0\.0\.0\.0)(?=:|$)/, "//localhost");
+}
+
+declare module "vitest" {
+  interface ProvidedContext {
+    migrateSettings: Settings & { root: string };
+    migrateApp: RunningApp;
+  }
+}

@@ -1,0 +1,208 @@
+/** One Playwright page: the host that the page runtime runs on, and the members that it adds. */
+
+import { readFile } from "node:fs/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+
+import {
+  checkOptions,
+  createPage,
+  guarded,
+  type Host,
+  type Page,
+  TimeoutError,
+  urlMatches,
+  type UrlPattern,
+} from "../page/index";
+import { consoleMessage } from "./browser/console";
+import { FRAME } from "./browser/timers";
+import type { Context } from "./context";
+import type { Device } from "./css/index";
+import { Navigation } from "./navigation";
+import { type HeaderMap, lowerCased } from "./network/messages";
+import { Network } from "./network/network";
+import { countSkipped, testTime } from "./test-time";
+
+export type InitScript = string | ((arg: never) => unknown) | { path?: string; content?: string };
+
+interface LoadOptions {
+  timeout?: number;
+  waitUntil?: string;
+}
+
+interface Message {
+  url(): string;
+}
+
+export const EVENTS =
+  "request response requestfinished requestfailed console pageerror load domcontentloaded download close".split(
+    " ",
+  );
+// Skipped time passes in steps, each with a real pause for work that Node does on other threads.
+const SKIP_STEP = 50;
+
+export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
+  if (typeof script === "function") return `(${String(script)})(${JSON.stringify(arg)})`;
+  if (typeof script === "string") return script;
+  return script.content ?? readFile(script.path ?? "", "utf8");
+}
+
+export class Tab {
+  readonly page: Page;
+  readonly navigation: Navigation;
+  private readonly context: Context;
+  private readonly network: Network;
+  /** The page's share of the call that the test is making. */
+  private call: Promise<unknown> = Promise.resolve();
+
+  constructor(context: Context) {
+    const emit = (event: string, value: unknown = this.page): void => {
+      if (this.page.isClosed()) return;
+      this.page.emit(event, value);
+      context.emit(event, value);
+    };
+    this.context = context;
+    this.network = new Network(context, {
+      emit,
+      logError: (text) => emit("console", consoleMessage("error", [text])),
+      afterCurrentCall: () => this.afterCurrentCall(),
+    });
+    this.navigation = new Navigation(context, this.network, emit);
+    const host: Host = {
+      events: EVENTS,
+      now: testTime,
+      pause: (milliseconds) => this.pause(milliseconds),
+      settle: () => (this.call = this.settle()),
+      evaluate: (source) => this.navigation.document.emulated.run(source),
+      url: () => this.navigation.url,
+      pageMembers: () => this.members(),
+    };
+    this.page = createPage(host, context.options);
+  }
+
+  async close(): Promise<void> {
+    if (!this.context.tabs.delete(this)) return;
+    this.page.emit("close", this.page);
+    this.page.driver.close();
+    await this.navigation.close();
+  }
+
+  private async afterCurrentCall(): Promise<void> {
+    // An action's events come before its last settle begins.
+    await nextTurn();
+    await nextTurn();
+    await this.call.catch(() => {});
+    await nextTurn();
+  }
+
+  /** Each call to the page takes one frame of the page's time, as a round trip to a browser would. */
+  private async settle(): Promise<void> {
+    const { navigation } = this;
+    await navigation.finished();
+    await navigation.document.tasks.drain();
+    await this.skip(FRAME);
+    await navigation.finished();
+    await navigation.document.tasks.drain();
+    await navigation.finished();
+    navigation.document.activate();
+  }
+
+  private async skip(milliseconds: number): Promise<void> {
+    const { clock } = this.context;
+    countSkipped(clock.isPaused ? milliseconds : await clock.run(milliseconds));
+  }
+
+  /** Waits for real while a request is out, and otherwise moves the page's clock on. */
+  private async pause(milliseconds: number): Promise<void> {
+    const end = testTime() + milliseconds;
+    while (testTime() < end && !this.page.isClosed()) {
+      await sleep(this.network.isBusy ? 2 : 1);
+      await this.navigation.documentIfAny?.tasks.drain();
+      if (!this.network.isBusy) await this.skip(Math.max(0, Math.min(SKIP_STEP, end - testTime())));
+    }
+  }
+
+  private async waitForLoadState(
+    state = "load",
+    { timeout = this.context.options.navigationTimeout }: LoadOptions = {},
+  ): Promise<void> {
+    const deadline = timeout ? testTime() + timeout : Infinity;
+    await this.page.driver.ready();
+    while (state === "networkidle" && !this.network.isIdle) {
+      if (testTime() > deadline)
+        throw new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for "networkidle"`);
+      await this.pause(SKIP_STEP);
+      await this.page.driver.ready();
+    }
+  }
+
+  private async go(
+    name: string,
+    options: LoadOptions = {},
+    move: () => Promise<object | null>,
+  ): Promise<object | null> {
+    checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
+    if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
+    await this.navigation.finished();
+    const arrived = move().then(async (response) => (await this.settle(), response));
+    const response = await (this.call = arrived);
+    if (options.waitUntil === "networkidle")
+      await this.waitForLoadState(options.waitUntil, options);
+    return response;
+  }
+
+  private waitForMessage(event: string) {
+    return (
+      pattern: UrlPattern | ((message: Message) => unknown),
+      options: { timeout?: number } = {},
+    ): Promise<unknown> => {
+      checkOptions(`page.waitFor${event}`, options, ["timeout"]);
+      const matches = (message: Message): unknown =>
+        typeof pattern === "function"
+          ? pattern(message as never)
+          : urlMatches(this.context.options.baseURL, message.url(), pattern);
+      return this.page.waitForEvent(event.toLowerCase(), { ...options, predicate: matches });
+    };
+  }
+
+  private async emulate(changes: Partial<Device>): Promise<void> {
+    Object.assign(this.navigation.device, changes);
+    const { documentIfAny: document } = this.navigation;
+    if (document) await this.page.driver.act(() => document.styles.emulate(changes));
+  }
+
+  private members(): object {
+    const { context, navigation, network } = this;
+    const none = async (): Promise<never[]> => [];
+    return {
+      ...network.routes.members(),
+      clock: context.clockApi,
+      context: () => context.api,
+      close: () => this.close(),
+      goto: (url: string, options?: LoadOptions) =>
+        this.go("goto", options, () => navigation.open(context.resolve(url))),
+      reload: (options?: LoadOptions) => this.go("reload", options, () => navigation.traverse(0)),
+      goBack: (options?: LoadOptions) => this.go("goBack", options, () => navigation.traverse(-1)),
+      goForward: (options?: LoadOptions) =>
+        this.go("goForward", options, () => navigation.traverse(1)),
+      waitForLoadState: (state?: string, options?: LoadOptions) =>
+        this.waitForLoadState(state, options),
+      waitForRequest: this.waitForMessage("Request"),
+      waitForResponse: this.waitForMessage("Response"),
+      addInitScript: async (script: InitScript, arg?: unknown) =>
+        void navigation.initScripts.push(await initScriptSource(script, arg)),
+      setExtraHTTPHeaders: async (headers: HeaderMap) =>
+        void (network.extraHeaders = lowerCased(headers)),
+      viewportSize: () => ({ width: navigation.device.width, height: navigation.device.height }),
+      setViewportSize: ({ width, height }: Device) => this.emulate({ width, height }),
+      emulateMedia: (features: Partial<Device>) => this.emulate(features),
+      // Aids to a developer, which check nothing. Playwright's own `pause` does nothing without a window either.
+      pause: async () => {},
+      coverage: guarded("coverage", {
+        startJSCoverage: none,
+        stopJSCoverage: none,
+        startCSSCoverage: none,
+        stopCSSCoverage: none,
+      }),
+    };
+  }
+}

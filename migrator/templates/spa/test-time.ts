@@ -1,0 +1,26 @@
+/** The time that a test would have taken in a browser: real time, plus the idle time that was skipped. */
+
+import { recordFailure, type TestInfo, TimeoutError } from "../page/index";
+
+let skipped = 0;
+let running: { info: TestInfo; start: number } | undefined;
+
+export function testTime(): number {
+  return performance.now() + skipped;
+}
+
+export function timeTest(info: TestInfo | undefined): void {
+  running = info && { info, start: testTime() };
+}
+
+/** Skipped time counts against the test's timeout, or a test could wait for longer than its original. */
+export function countSkipped(milliseconds: number): void {
+  skipped += milliseconds;
+  if (!running?.info.timeout || testTime() - running.start <= running.info.timeout) return;
+  const error = new TimeoutError(
+    `Test timeout of ${running.info.timeout}ms exceeded, counting the idle time that was skipped.`,
+  );
+  running = undefined;
+  recordFailure(error);
+  throw error;
+}

@@ -7,7 +7,7 @@ from typing import Literal
 from migrator.model import Plan, PlannedTest, Problem
 from migrator.report.ranking import GapReport
 from migrator.report.style import head
-from migrator.report.summary import VERIFY_MEANINGS, causes, unverified
+from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, unverified
 
 Level = Literal["error", "warning", "note"]
 DETAIL_LINES = 30
@@ -63,10 +63,10 @@ def _not_verified(test: PlannedTest) -> Finding:
 
 
 def _files(plan: Plan, dry_run: bool) -> Iterator[Finding]:
-    for file in plan.files:
+    for file in changed_files(plan):
         if file.action == "refused":
             yield Finding("file/refused", "error", file.path, 0, "Write refused", file.note or file.path)
-        elif file.action != "unchanged":
+        else:
             # A file that does not exist yet can show no annotation, but its spec can.
             where = file.spec if file.action == "create" and file.spec else file.path
             message = f"{file.action} {file.path}" + (f" ({file.note})" if file.note else "")

@@ -6,7 +6,7 @@ from migrator.model import Plan, Problem
 from migrator.report.markup import code, fenced, prose, table
 from migrator.report.ranking import GapReport, RankedGap, rank
 from migrator.report.style import Style, count, head, place
-from migrator.report.summary import VERIFY_MEANINGS, causes, total_lines, unverified
+from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, total_lines, unverified
 
 # GitHub drops a step's whole summary when it is over 1 MiB.
 MAX_BYTES = 1_000_000
@@ -33,7 +33,7 @@ def render_plan(plan: Plan, style: Style) -> str:
             _folded(
                 "Files (dry run: nothing written)" if style.dry_run else "Files",
                 ["File", "Action", "Note"],
-                [(code(f.path), f.action, prose(f.note)) for f in plan.files if f.action != "unchanged"],
+                [(code(f.path), f.action, prose(f.note)) for f in changed_files(plan)],
             ),
         ]
     )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from migrator.model import Gap, GapKind, Plan, PlannedTest, Problem
 from migrator.report.style import count, head
-from migrator.report.summary import grouped, in_order
+from migrator.report.summary import grouped, in_order, relevant_gaps
 
 EXCERPT_LINES = 6
 
@@ -100,7 +100,7 @@ _SECTIONS = ("Gaps that block tests", "Gaps that generated code works around", "
 def rank(plan: Plan) -> GapReport:
     plan = in_order(plan)
     # Closing a gap gains nothing for a test that never runs.
-    uses = [(test, gap) for test in plan.tests if test.status != "skipped" for gap in test.gaps]
+    uses = [(test, gap) for test in plan.tests if test.status != "skipped" for gap in relevant_gaps(test)]
     gaps = [_entry(group) for group in grouped(uses, lambda use: use[1].code).values()]
     gaps.sort(key=lambda gap: (_section(gap), -gap.unlocks, -gap.blocks, -gap.touches, gap.code))
     migrated = sum(test.status == "migrated" for test in plan.tests)
@@ -116,7 +116,7 @@ def _entry(uses: list[tuple[PlannedTest, Gap]]) -> RankedGap:
     sample = _typical([gap for gap in gaps if gap.blocking] or gaps)
     # By identity: a loop can make two tests that are equal in every field.
     tests = list({id(test): test for test, _ in uses}.values())
-    blockers = [{gap.code for gap in test.gaps if gap.blocking} for test in tests]
+    blockers = [{gap.code for gap in relevant_gaps(test) if gap.blocking} for test in tests]
     touched = [
         TouchedTest(test.spec, test.line, test.title, codes == {sample.code})
         for test, codes in zip(tests, blockers, strict=True)

@@ -1,16 +1,28 @@
 """What every format says about a plan: its order, its totals, and why a test stays."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from posixpath import dirname
 from typing import TypeVar, get_args
 
-from migrator.model import Fidelity, FileAction, Gap, Plan, PlannedTest, Status, Target, VerifyState
+from migrator.model import (
+    Fidelity,
+    FileAction,
+    Gap,
+    OutputFile,
+    Plan,
+    PlannedTest,
+    Status,
+    Target,
+    VerifyState,
+)
 from migrator.report.style import count
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
+LISTED_SUPPORT_FILES = 3
 VERIFY_MEANINGS: dict[VerifyState, str] = {
     "verified": "passed twice and agrees with its baselines",
     "failed": "failed",
@@ -70,15 +82,30 @@ def in_order(plan: Plan) -> Plan:
     )
 
 
+def relevant_gaps(test: PlannedTest) -> Sequence[Gap]:
+    """Once a test needs a browser, closing its other gaps gains nothing."""
+    return [gap for gap in test.gaps if gap.blocking and gap.kind == "browser"] or test.gaps
+
+
 def causes(test: PlannedTest) -> list[Gap]:
-    """Why a test stays in Playwright: one gap for each code, the deciding one first. Never empty."""
-    blocking = [gaps[0] for gaps in grouped((g for g in test.gaps if g.blocking), lambda g: g.code).values()]
-    if test.status == "browser-only":
-        blocking.sort(key=lambda gap: gap.kind != "browser")
+    """Why a test stays in Playwright: one gap for each code. Never empty."""
+    by_code = grouped((gap for gap in relevant_gaps(test) if gap.blocking), lambda gap: gap.code)
+    blocking = [gaps[0] for gaps in by_code.values()]
     if blocking:
         return blocking
     message = "The spec always skips it." if test.status == "skipped" else "The report gives no cause."
     return [Gap(test.status, "spec", True, test.spec, test.line, message)]
+
+
+def changed_files(plan: Plan) -> list[OutputFile]:
+    """Files that are not unchanged. A folder of many support files is one entry."""
+    changed = (file for file in plan.files if file.action != "unchanged")
+    groups = grouped(changed, lambda f: f.path if f.spec or f.note else (dirname(f.path), f.action))
+    entries: list[OutputFile] = []
+    for files in groups.values():
+        folder = replace(files[0], path=f"{dirname(files[0].path)}/", note=count(len(files), "support file"))
+        entries += [folder] if len(files) > LISTED_SUPPORT_FILES else files
+    return entries
 
 
 def unverified(plan: Plan) -> list[PlannedTest]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from migrator.model import Gap, Plan, PlannedTest, Problem
 from migrator.report.ranking import Filing, GapReport, RankedGap
 from migrator.report.style import Style, count, head, inert, one_line, place, shorten
-from migrator.report.summary import VERIFY_MEANINGS, causes, grouped, total_lines, unverified
+from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, grouped, total_lines, unverified
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20
@@ -141,10 +141,9 @@ def _projected(plan: Plan) -> Iterator[str]:
 
 
 def _files(plan: Plan, style: Style) -> Iterator[str]:
-    for file in plan.files:
-        if file.action != "unchanged":
-            action = style.paint(f"{file.action:<7}", _ACTION_COLORS[file.action])
-            yield f"  {action} {one_line(file.path)}" + (f"  ({one_line(file.note)})" if file.note else "")
+    for file in changed_files(plan):
+        action = style.paint(f"{file.action:<7}", _ACTION_COLORS[file.action])
+        yield f"  {action} {one_line(file.path)}" + (f"  ({one_line(file.note)})" if file.note else "")
 
 
 def _unverified(plan: Plan, style: Style) -> Iterator[str]:

@@ -15,9 +15,9 @@ def counts(*tests):
 def test_ranks_blocking_then_worked_around_then_by_design():
     assert counts(*SAMPLE.tests) == [
         ("upload", 1, 2, 2),
-        ("oauth", 0, 2, 2),
+        ("oauth", 0, 1, 1),
         ("scaffold", 0, 0, 1),
-        ("layout", 0, 1, 1),
+        ("layout", 1, 1, 1),
     ]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from sample_plans import ODD_TEXT, SAMPLE, blocked, gap, with_text
 
-from migrator.model import Plan, Problem, Verification
+from migrator.model import OutputFile, Plan, Problem, Verification
 from migrator.report import FORMATS, render, render_gaps, render_problems, wants_color
 from migrator.report.ranking import rank
 
@@ -36,6 +36,14 @@ def test_a_large_run_takes_about_a_line_a_test():
     assert all(f"e2e/share.spec.ts:4  case {n}.  (at line 5; 1 more cause)" in text for n in range(366))
     assert text.count("Next: Add g3.") == 1
     assert len(text.splitlines()) < 410
+
+
+def test_a_folder_of_support_files_takes_one_line():
+    files = [OutputFile(f"support/page/{n}.ts", "") for n in range(40)]
+    files[0] = replace(files[0], action="refused", note="edited")
+    assert render(Plan(files=tuple(files)), "text").startswith(
+        "Files\n  refused support/page/0.ts  (edited)\n  create  support/page/  (39 support files)\n\n"
+    )
 
 
 def test_a_shared_failure_is_shown_once():

@@ -61,6 +61,9 @@ class Backend(ABC):
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
         """The test files for a spec's viable attempts, each with the attempts that it holds."""
 
+    def forget(self) -> None:  # noqa: B027
+        """Called after each spec, so that memory does not grow with the batch."""
+
     def support_files(self) -> Sequence[OutputFile]:
         """The code that rendered tests import, the same whichever they are."""
         return ()

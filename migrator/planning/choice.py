@@ -16,7 +16,10 @@ _INSEPARABLE = Obstacle(
     "Declare the tests apart, or close the other test's gaps.",
 )
 _NO_SUCH_TARGET = Obstacle(
-    "no-harness", "harness", "the project has no harness for the {} target", "Use another target, or add that harness."
+    "no-harness",
+    "harness",
+    "the project has no harness for the {} target",
+    "Use another target, or add that harness.",
 )
 
 
@@ -32,7 +35,11 @@ class Choice:
             return "migrated"
         if self.attempt.test.is_skipped:
             return "skipped"
-        return "browser-only" if any(gap.blocking and gap.kind == "browser" for gap in self.attempt.gaps) else "blocked"
+        return (
+            "browser-only"
+            if any(gap.blocking and gap.kind == "browser" for gap in self.attempt.gaps)
+            else "blocked"
+        )
 
 
 def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str) -> Choice:
@@ -44,7 +51,9 @@ def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: st
         attempt = backend.attempt(spec, test)
         attempt.gaps[:0] = own
         # A fault of the spec that did not stop it before the cheaper target did is still worth knowing.
-        attempt.gaps += [replace(gap, blocking=False) for each in failed for gap in each.gaps if gap.kind == "spec"]
+        attempt.gaps += [
+            replace(gap, blocking=False) for each in failed for gap in each.gaps if gap.kind == "spec"
+        ]
         if attempt.is_viable:
             return Choice(attempt, backend)
         failed.append(attempt)
@@ -72,7 +81,10 @@ def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
     choices = list(choices)
     for members in groups.values():
         live = [index for index in members if not choices[index].attempt.test.is_skipped]
-        dom = next((backend for index in live if (backend := choices[index].backend) and backend.target == "dom"), None)
+        dom = next(
+            (backend for index in live if (backend := choices[index].backend) and backend.target == "dom"),
+            None,
+        )
         if not dom or all(choices[index].backend is dom for index in live):
             continue
         together = [choose(spec, choices[index].attempt.test, [dom], "dom") for index in live]

@@ -12,14 +12,18 @@ from migrator.syntax.tree import Node, child, kids
 
 _KEEP = re.compile(r"migrate-keep\b:?[ \t]*(.*?)[ \t]*(?:\*/)?$", re.MULTILINE)
 _KEPT = browser_only("kept", "kept in Playwright: {}")
-_NO_REASON = Obstacle("keep-without-reason", "spec", "`migrate-keep` gives no reason", "Write `// migrate-keep: why`.")
+_NO_REASON = Obstacle(
+    "keep-without-reason", "spec", "`migrate-keep` gives no reason", "Write `// migrate-keep: why`."
+)
 _DYNAMIC = Obstacle(
     "dynamic-tests",
     "rule",
     "the test's title, or whether it exists, is known only at run time",
     "Declare it from constant data, and use `test.skip(condition)` for a condition.",
 )
-_OPAQUE = Obstacle("opaque-test", "rule", "the test's body is not a known function", "Write the body in the spec.")
+_OPAQUE = Obstacle(
+    "opaque-test", "rule", "the test's body is not a known function", "Write the body in the spec."
+)
 _EXPECTED_FAILURE = Obstacle(
     "expected-failure",
     "rule",
@@ -52,7 +56,9 @@ def _kept(test: SourceTest) -> Iterator[Gap]:
         node = node.child_with_descendant(anchor) or anchor
         spans.append((commented_start(source, node), node.start_byte))
     body = test.declaration.body
-    inside = child(body.node, "body").children if isinstance(body, Func) and body.scope.module is test.spec else []
+    inside = (
+        child(body.node, "body").children if isinstance(body, Func) and body.scope.module is test.spec else []
+    )
     spans += [(part.start_byte, part.end_byte) for part in inside if part.type == "comment"]
     for start, end in spans:
         if found := _KEEP.search(source.slice(start, end)):

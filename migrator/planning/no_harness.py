@@ -30,12 +30,19 @@ _INTERCEPTION = Obstacle(
     "The harness must let a test observe, hold and answer the requests that the page makes.",
 )
 _API = Obstacle(
-    "no-harness:api", "harness", "it calls the server directly", "The harness must offer an HTTP client for the server."
+    "no-harness:api",
+    "harness",
+    "it calls the server directly",
+    "The harness must offer an HTTP client for the server.",
 )
-_CLOCK = Obstacle("no-harness:clock", "harness", "it controls the page's clock", "The harness must fake the page's timers.")
+_CLOCK = Obstacle(
+    "no-harness:clock", "harness", "it controls the page's clock", "The harness must fake the page's timers."
+)
 _OFFERS = {
     **dict.fromkeys(["page.reload", "page.goBack", "page.goForward"], _NAVIGATION),
-    **dict.fromkeys(["page.route", "context.route", "page.waitForRequest", "page.waitForResponse"], _INTERCEPTION),
+    **dict.fromkeys(
+        ["page.route", "context.route", "page.waitForRequest", "page.waitForResponse"], _INTERCEPTION
+    ),
     "apiRequest": _API,
     "clock": _CLOCK,
 }
@@ -49,14 +56,22 @@ class NoHarness(Backend):
         self._survey = Survey(
             lambda call: [
                 *browser_needs(call),
-                *(_OFFERS[key] for key in (call.name, call.name.partition(".")[0]) if key in _OFFERS and not call.function),
+                *(
+                    _OFFERS[key]
+                    for key in (call.name, call.name.partition(".")[0])
+                    if key in _OFFERS and not call.function
+                ),
             ]
         )
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
-        assertions, gaps = self._survey.of(test, [call for run in test.fixtures.values() for call in run.calls])
+        assertions, gaps = self._survey.of(
+            test, [call for run in test.fixtures.values() for call in run.calls]
+        )
         needs = [gap for gap in gaps if gap.kind == "browser"]
-        ledger = [Assertion(each.file, each.line, "lost", each.note or _NO_HARNESS.message) for each in assertions]
+        ledger = [
+            Assertion(each.file, each.line, "lost", each.note or _NO_HARNESS.message) for each in assertions
+        ]
         return Attempt(test, ledger, needs or [_NO_HARNESS.at(test.declaration.call), *gaps])
 
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:

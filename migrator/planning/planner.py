@@ -57,18 +57,26 @@ class _Planner:
         outputs: dict[Attempt, str] = {}
         files = []
         for backend in self.backends:
-            moving = [each.attempt for each in choices if each.backend is backend and each.attempt.test not in held]
+            moving = [
+                each.attempt for each in choices if each.backend is backend and each.attempt.test not in held
+            ]
             for file, attempts in backend.render(spec, moving) if moving else ():
                 files.append(file)
                 outputs.update(dict.fromkeys(attempts, file.path))
         self.files += files
+        for backend in self.backends:
+            backend.forget()
         self.used.update(choice.backend for choice in choices if choice.backend)
         for choice in choices:
             test = choice.attempt.test
             self.tests.append(_entry(choice, held[test][0] if test in held else outputs.get(choice.attempt)))
 
     def _held(self, test: SourceTest) -> tuple[str, str] | None:
-        return self.options.held.get((test.spec.path, test.title, test.fingerprint)) if self.options.held else None
+        return (
+            self.options.held.get((test.spec.path, test.title, test.fingerprint))
+            if self.options.held
+            else None
+        )
 
 
 def _entry(choice: Choice, output: str | None) -> PlannedTest:

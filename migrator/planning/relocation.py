@@ -25,7 +25,9 @@ def moved_specifier(importer: str, specifier: str, folder: str, resolver: Resolv
     file, there = resolver.resolve(importer, specifier), f"{folder}/test"
     if specifier.startswith("."):
         return relative_specifier(there, file or posixpath.join(posixpath.dirname(importer), specifier))
-    return relative_specifier(there, file) if file and resolver.resolve(there, specifier) != file else specifier
+    return (
+        relative_specifier(there, file) if file and resolver.resolve(there, specifier) != file else specifier
+    )
 
 
 def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:

@@ -40,7 +40,9 @@ def cut(spec: Spec, going: Sequence[SourceTest], edits: Edits) -> str:
     if not going:
         return edits.apply()
     gone = {test.declaration.anchor for test in going}
-    staying = sorted({test.declaration.anchor.start_byte for test in spec.tests if test.declaration.anchor not in gone})
+    staying = sorted(
+        {test.declaration.anchor.start_byte for test in spec.tests if test.declaration.anchor not in gone}
+    )
     for statement in {_outermost_statement(spec.module.source.root, anchor, staying) for anchor in gone}:
         edits.remove(statement, with_comments=True)
     return _without_orphans(spec, edits.apply())
@@ -85,7 +87,9 @@ def _without_orphans(spec: Spec, code: str) -> str:
 
     while True:
         edits = Edits(Source(spec.module.path, code))
-        if not any([remove_unused(edits, block, is_orphan) for block in _declaring_blocks(edits.source.root)]):  # noqa: C419
+        if not any(
+            [remove_unused(edits, block, is_orphan) for block in _declaring_blocks(edits.source.root)]
+        ):
             return code
         code = edits.apply()
 
@@ -96,7 +100,9 @@ def _in_style_of(original: str, changed: str) -> str:
     before, after = original.removeprefix(mark).split("\n"), changed.split("\n")
     usual = "\r" if original.count("\r\n") * 2 > original.count("\n") else ""
     lines = [line + usual for line in after[:-1]] + after[-1:]
-    matcher = SequenceMatcher(None, [line.removesuffix("\r") for line in before[:-1]], after[:-1], autojunk=False)
+    matcher = SequenceMatcher(
+        None, [line.removesuffix("\r") for line in before[:-1]], after[:-1], autojunk=False
+    )
     for old, new, size in matcher.get_matching_blocks():
         lines[new : new + size] = before[old : old + size]
     return mark + "\n".join(lines)

@@ -33,7 +33,9 @@ def _environment(overrides: Path | None) -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters.update(literal=literal, comment=comment, block=lambda code, depth: reindent(code, " " * depth))
+    environment.filters.update(
+        literal=literal, comment=comment, block=lambda code, depth: reindent(code, " " * depth)
+    )
     return environment
 
 
@@ -44,7 +46,9 @@ def render(project: Project, template: str, **values: object) -> str:
     try:
         return _environment(project.root / folder if folder else None).get_template(template).render(values)
     except (TemplateError, UnicodeDecodeError) as error:
-        raise InputError(f"template error: {error}", f"{folder}/{template}", getattr(error, "lineno", 0)) from error
+        raise InputError(
+            f"template error: {error}", f"{folder}/{template}", getattr(error, "lineno", 0)
+        ) from error
 
 
 def packaged(folder: str, destination: str) -> list[OutputFile]:

@@ -160,7 +160,9 @@ def library_call(path: str, args: Sequence[Value]) -> Value | None:
         if path == "Object.entries":
             return Arr([Arr([key, item]) for key, item in pairs], first.open)
         return Arr([key if path == "Object.keys" else item for key, item in pairs], first.open)
-    if path in ("Object.freeze", "Promise.resolve", "Promise.all") and isinstance(first, Arr | Obj | Instance | Ref):
+    if path in ("Object.freeze", "Promise.resolve", "Promise.all") and isinstance(
+        first, Arr | Obj | Instance | Ref
+    ):
         return first
     if path == "process.cwd":
         return ROOT

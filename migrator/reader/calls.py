@@ -6,10 +6,10 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from migrator.reader import builtins, classes, handles
+from migrator.reader.declaring import call_expect, call_test
 from migrator.reader.expressions import member_name
 from migrator.reader.scope import Call, Scope
 from migrator.reader.suite import Expectation, TestApi
-from migrator.reader.declaring import call_expect, call_test
 from migrator.reader.values import (
     PRIMITIVES,
     UNDEFINED,
@@ -48,13 +48,17 @@ def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Va
     subject = child(target, "object")
     if subject.type == "super":
         home, this = machine.lookup("<home>", scope), machine.lookup("this", scope)
-        method = classes.find_method(home.base if isinstance(home, Class) else None, text(child(target, "property")))
+        method = classes.find_method(
+            home.base if isinstance(home, Class) else None, text(child(target, "property"))
+        )
         return call(machine, method, this, machine.arguments(node, scope), node, scope)
     owner = machine.evaluate(subject, scope)
     name, args = member_name(machine, target, scope), machine.arguments(node, scope)
     if name in _PROMISE and not (isinstance(owner, Ref) and name == "then"):
         children, handled = machine.run_callbacks(args, [owner if name == "then" else UNKNOWN])
-        machine.calls.append(Call(f"promise.{name}", node, scope.module, args, owner, machine.is_certain, children))
+        machine.calls.append(
+            Call(f"promise.{name}", node, scope.module, args, owner, machine.is_certain, children)
+        )
         return handled if name == "then" else machine.either(owner, handled)
     if isinstance(owner, str):
         return builtins.string_method(owner, name, args)
@@ -62,11 +66,15 @@ def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Va
         return _array_call(machine, owner, name, args, node, scope)
     if isinstance(owner, Func) and name in ("call", "apply", "bind"):
         rest = args[1].items if name == "apply" and len(args) > 1 and isinstance(args[1], Arr) else args[1:]
-        return owner if name == "bind" else call(machine, owner, (*args, UNDEFINED)[0], tuple(rest), node, scope)
+        return (
+            owner if name == "bind" else call(machine, owner, (*args, UNDEFINED)[0], tuple(rest), node, scope)
+        )
     return call(machine, machine.member(owner, name, target, scope), owner, args, node, scope, name)
 
 
-def _array_call(machine: Machine, array: Arr, name: str, args: tuple[Value, ...], node: Node, scope: Scope) -> Value:
+def _array_call(
+    machine: Machine, array: Arr, name: str, args: tuple[Value, ...], node: Node, scope: Scope
+) -> Value:
     if name == "push" and not machine.doubt:
         machine.append(array, args)
         return UNKNOWN
@@ -87,12 +95,18 @@ def _array_call(machine: Machine, array: Arr, name: str, args: tuple[Value, ...]
 
 
 def call(
-    machine: Machine, function: Value, this: Value, args: tuple[Value, ...], node: Node, scope: Scope, name: str = ""
+    machine: Machine,
+    function: Value,
+    this: Value,
+    args: tuple[Value, ...],
+    node: Node,
+    scope: Scope,
+    name: str = "",
 ) -> Value:
     if type(function) is Ref:
         return _call_outside(machine, function, args, node, scope)
     if type(function) is Func:
-        return _call_project(machine, function, this, args, node, scope)
+        return _call_project(machine, function, this, args, node, scope, name)
     if type(function) is Expectation:
         return call_expect(machine, function, args, node, scope)
     if type(function) is TestApi:
@@ -106,7 +120,9 @@ def call(
     return Unknown((function, result, *args))
 
 
-def _call_outside(machine: Machine, function: Ref, args: tuple[Value, ...], node: Node, scope: Scope) -> Value:
+def _call_outside(
+    machine: Machine, function: Ref, args: tuple[Value, ...], node: Node, scope: Scope
+) -> Value:
     path, owner = function.path, function.parent
     kind = owner.kind if owner else ""
     if not kind:
@@ -128,18 +144,27 @@ def _call_outside(machine: Machine, function: Ref, args: tuple[Value, ...], node
     name = f"{kind}.{member}" if kind and not kind.endswith("[]") and member != "then" else path
     made = Call(name, node, scope.module, tuple(map(frozen, args)), owner, machine.is_certain, result=result)
     if any(type(arg) is Func for arg in args):
-        made.children, returned = machine.run_callbacks(args, handles.callback_args(result, kind, args))
+        given = handles.callback_args(result, kind, args)
+        made.children, returned = machine.run_callbacks(args, given, sure=name == "page.evaluate")
         result.also = (returned,)
     machine.calls.append(made)
     return result
 
 
 def _call_project(
-    machine: Machine, function: Func, this: Value, args: tuple[Value, ...], node: Node, scope: Scope
+    machine: Machine,
+    function: Func,
+    this: Value,
+    args: tuple[Value, ...],
+    node: Node,
+    scope: Scope,
+    member: str,
 ) -> Value:
-    label = (this.label or this.cls.name) if isinstance(this, Instance) and function.home else ""
-    name = f"{label}.{function.name}" if label else function.name or "function"
-    made = Call(name, node, scope.module, tuple(map(frozen, args)), this, machine.is_certain, function=function)
+    label = (this.label or this.cls.name) if isinstance(this, Instance) else ""
+    name = f"{label}.{member or function.name}" if label else function.name or "function"
+    made = Call(
+        name, node, scope.module, tuple(map(frozen, args)), this, machine.is_certain, function=function
+    )
     outer = machine.spec_call
     if outer is None and scope.module is machine.spec:
         machine.spec_call = node
@@ -153,10 +178,17 @@ def _call_project(
         made.children, made.result, made.bound = machine.trace(function, this, args)
         if label and isinstance(made.result, Instance):
             classes.label(made.result, f"{name}()")
-        elif label and (isinstance(made.result, Unknown) or (isinstance(made.result, Ref) and not made.result.kind)):
-            made.result = Ref(f"{name}()", None, function.name, made.args, also=(made.result,))
-        if key is not None and writes == machine.writes and isinstance(made.result, (*PRIMITIVES, Ref, Unknown)):
+        elif label and (
+            isinstance(made.result, Unknown) or (isinstance(made.result, Ref) and not made.result.kind)
+        ):
+            made.result = Ref(f"{name}()", None, function.name, made.args)
+        if (
+            key is not None
+            and writes == machine.writes
+            and isinstance(made.result, (*PRIMITIVES, Ref, Unknown))
+        ):
             machine.traced[key] = made.children, made.result, made.bound
+            machine.shared_traces.add(made.children)
     machine.spec_call = outer
     machine.calls.append(made)
     return made.result

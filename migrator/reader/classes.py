@@ -87,7 +87,9 @@ def _fields(machine: Machine, cls: Class, instance: Instance) -> None:
             if isinstance(value, Func):
                 value.name, value.home = name, cls
             # A counter or a flag changes as tests run; forgetting it lets calls be traced once for all.
-            varies = isinstance(value, PRIMITIVES) and not isinstance(value, str) and "readonly" not in keywords
+            varies = (
+                isinstance(value, PRIMITIVES) and not isinstance(value, str) and "readonly" not in keywords
+            )
             instance.props[name] = UNKNOWN if varies else value
 
 

@@ -65,7 +65,9 @@ def _declare(machine: Machine, suite: Suite, api: TestApi, call: Call) -> None:
     machine.declarations.append(Declaration(_title(call), call, call.args[-1], api, suite, anchor, is_static))
 
 
-def call_expect(machine: Machine, chain: Expectation, args: tuple[Value, ...], node: Node, scope: Scope) -> Value:
+def call_expect(
+    machine: Machine, chain: Expectation, args: tuple[Value, ...], node: Node, scope: Scope
+) -> Value:
     modifiers = chain.modifiers
     if chain.has_subject and modifiers and modifiers[-1] not in _MODIFIERS:
         call = Call(f"expect.{modifiers[-1]}", node, scope.module, args, chain.subject, machine.is_certain)

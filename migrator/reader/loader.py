@@ -44,7 +44,9 @@ class Loader:
             if statement.type == "import_statement":
                 for item in imports_of(statement):
                     module.imports[item.local] = item
-                    module.scope.names[item.local] = self._lazy(module, item.specifier, item.exported, item.node)
+                    module.scope.names[item.local] = self._lazy(
+                        module, item.specifier, item.exported, item.node
+                    )
             else:
                 declare_lazily(self.machine, statement, module.scope)
                 if statement.type == "export_statement":

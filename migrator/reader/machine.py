@@ -10,13 +10,13 @@ from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.reader import calls, members, statements
 from migrator.reader.builtins import ROOT
+from migrator.reader.declaring import MAX_TESTS, either_test
 from migrator.reader.expressions import EXPRESSIONS, anything, member_name, spread_items
 from migrator.reader.loader import Loader
 from migrator.reader.modules import require_valid
 from migrator.reader.scope import Call, Lazy, Module, Scope
 from migrator.reader.statements import STATEMENTS, Exit
 from migrator.reader.suite import Declaration, Suite
-from migrator.reader.declaring import MAX_TESTS, either_test
 from migrator.reader.values import UNDEFINED, UNKNOWN, Arr, Func, Instance, Obj, Ref, Unknown, Value, either
 from migrator.syntax.names import binders
 from migrator.syntax.tree import Node, arguments, child, line, parameters, text
@@ -53,6 +53,7 @@ class Machine:
         self.handles: list[tuple[Module, Node, Value]] = []
         self.decisions: list[tuple[Module, Node, bool]] = []
         self.traced: dict[Hashable, Trace] = {}
+        self.shared_traces: set[tuple[Call, ...]] = set()
         self.writes = 0
         self._state_changed = False
         self._undo: list[Callable[[], object]] | None = None
@@ -69,13 +70,18 @@ class Machine:
     def unroll_limit(self) -> int:
         return _MAX_ROUNDS if self.suite is None else MAX_TESTS + 1
 
+    def is_shared(self, calls: tuple[Call, ...]) -> bool:
+        return calls in self.shared_traces
+
     def evaluate(self, node: Node, scope: Scope) -> Value:
         return EXPRESSIONS.get(node.type, anything)(self, node, scope)
 
     def run(self, node: Node, scope: Scope) -> Exit | None:
         self.steps += 1
         if self.steps > MAX_STEPS:
-            message = f"too much to follow: the limit is {MAX_STEPS:,} statements for a test or a spec's top level"
+            message = (
+                f"too much to follow: the limit is {MAX_STEPS:,} statements for a test or a spec's top level"
+            )
             raise InputError(message, scope.module.path, line(node))
         if statement := STATEMENTS.get(node.type):
             return statement(self, node, scope)
@@ -131,7 +137,9 @@ class Machine:
                 self.store(holder.names, name, found.names[name], self.doubt > holder.doubt, shared=shared)
         self.bound(node, value, scope)
 
-    def store(self, slots: dict[str, Value], name: str, value: Value, unsure: bool, *, shared: bool = False) -> None:
+    def store(
+        self, slots: dict[str, Value], name: str, value: Value, unsure: bool, *, shared: bool = False
+    ) -> None:
         before = slots.get(name, _ABSENT)
         self._note_write(lambda: slots.pop(name) if before is _ABSENT else slots.update({name: before}))
         self._state_changed |= shared
@@ -201,7 +209,9 @@ class Machine:
         finally:
             self.calls, self.doubt = outer, doubt
 
-    def _invoke(self, function: Func, this: Value, args: tuple[Value, ...]) -> tuple[Value, Mapping[str, Value]]:
+    def _invoke(
+        self, function: Func, this: Value, args: tuple[Value, ...]
+    ) -> tuple[Value, Mapping[str, Value]]:
         node = function.node
         if node in self._running:
             self.calls.append(Call("recursion", node, function.scope.module, certain=False))
@@ -217,7 +227,9 @@ class Machine:
         try:
             for index, parameter in enumerate(parameters(node)):
                 is_rest = scope.module.source.data.startswith(b"...", parameter.start_byte)
-                value = Arr(list(args[index:])) if is_rest else args[index] if index < len(args) else UNDEFINED
+                value = (
+                    Arr(list(args[index:])) if is_rest else args[index] if index < len(args) else UNDEFINED
+                )
                 statements.bind(self, parameter, value, scope)
             bound = dict(scope.names)
             return self._result(child(node, "body"), scope), bound

@@ -71,7 +71,9 @@ def _any_of(values: list[Value]) -> Value:
 
 def write(machine: Machine, owner: Value, name: str, value: Value, node: Node, scope: Scope) -> None:
     if isinstance(owner, Ref):
-        machine.calls.append(Call(f"={owner.path}.{name}", node, scope.module, (value,), owner, machine.is_certain))
+        machine.calls.append(
+            Call(f"={owner.path}.{name}", node, scope.module, (value,), owner, machine.is_certain)
+        )
     elif isinstance(owner, Instance) and owner in machine.constructing:
         owner.props[name] = value
     elif isinstance(owner, Instance):

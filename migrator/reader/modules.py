@@ -28,7 +28,9 @@ def read_text(project: Project, path: str) -> str:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     if "\0" in content:
-        raise InputError("a binary file, or not UTF-8 text", path, content[: content.index("\0")].count("\n") + 1)
+        raise InputError(
+            "a binary file, or not UTF-8 text", path, content[: content.index("\0")].count("\n") + 1
+        )
     return content
 
 
@@ -43,7 +45,11 @@ def read_json(project: Project, path: str) -> Any:
 
 def require_valid(source: Source, within: Node | None = None) -> None:
     if broken := source.first_error(within):
-        near = f'missing "{broken.type}"' if broken.is_missing else f"near `{text(broken).split(chr(10))[0][:40]}`"
+        near = (
+            f'missing "{broken.type}"'
+            if broken.is_missing
+            else f"near `{text(broken).split(chr(10))[0][:40]}`"
+        )
         raise InputError(f"syntax error, {near}", source.path, line(broken))
 
 

@@ -10,7 +10,9 @@ from migrator.reader.modules import SCRIPT_SUFFIXES
 from migrator.reader.specs import Reader
 from migrator.reader.values import UNDEFINED, Arr, Obj, Value
 
-_DEFAULT_TEMPLATE = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}"
+_DEFAULT_TEMPLATE = (
+    "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}"
+)
 _DEFAULT_ARIA_TEMPLATE = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{ext}"
 _UNSAFE = re.compile(r"[\x00-\x2C\x2E-\x2F\x3A-\x40\x5B-\x60\x7B-\x7F]+")
 
@@ -45,7 +47,10 @@ class PlaywrightConfig:
         """Where Playwright on Linux keeps the snapshot `name` + `extension` of a spec."""
         is_aria = extension == ".aria.yml"
         templates = [self.get("expect", "toMatchAriaSnapshot", "pathTemplate")] if is_aria else []
-        templates += [self.get("snapshotPathTemplate"), _DEFAULT_ARIA_TEMPLATE if is_aria else _DEFAULT_TEMPLATE]
+        templates += [
+            self.get("snapshotPathTemplate"),
+            _DEFAULT_ARIA_TEMPLATE if is_aria else _DEFAULT_TEMPLATE,
+        ]
         template = next(each for each in templates if isinstance(each, str))
         within = posixpath.relpath(f"/{spec}", f"/{self.test_dir}")
         project_name = self.project.props.get("name")

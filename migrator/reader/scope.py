@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from migrator.reader.values import UNDEFINED, Func, Value
+from migrator.reader.values import UNDEFINED, Func, Instance, Value
 from migrator.syntax.names import Import
 from migrator.syntax.tree import Node, Source, callee, line, text
 
@@ -95,7 +95,7 @@ class Call:
     @property
     def is_method(self) -> bool:
         """Whether it calls a method of one of the project's classes."""
-        return self.function is not None and self.function.home is not None
+        return self.function is not None and isinstance(self.receiver, Instance)
 
     @property
     def spelling(self) -> str:

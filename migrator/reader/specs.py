@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from migrator.syntax.tree import Node, child, kids, line, parameters, text
 
 # Python frames; a level of nesting in a spec takes about ten. Real specs nest less than 50 levels deep.
 _RECURSION_LIMIT = 20_000
+_ACTING = ("expression_statement", "for_statement", "for_in_statement", "try_statement", "if_statement")
 _TEST_INFO = Ref("testInfo", kind="testInfo")
 
 
@@ -124,6 +126,19 @@ class Spec:
     root: Suite
     # Each call in it that declares a test, a block, a hook or a setting.
     declaring: tuple[Node, ...]
+    _preparations: dict[Node, list[Node]] = field(default_factory=dict)
+
+    def preparations(self, block: Node) -> list[Node]:
+        """A block's statements that neither bind a name nor declare tests."""
+        if block not in self._preparations:
+            starts = sorted(node.start_byte for node in self.declaring)
+            self._preparations[block] = [
+                statement
+                for statement in kids(block)
+                if statement.type in _ACTING
+                and bisect_left(starts, statement.start_byte) == bisect_left(starts, statement.end_byte)
+            ]
+        return self._preparations[block]
 
     @cached_property
     def duplicates(self) -> dict[SourceTest, int]:
@@ -159,7 +174,9 @@ class Reader:
                 with self.machine.one_test():
                     self._trace(test)
         except RecursionError as error:
-            raise InputError("nested too deeply: the limit is about 1,000 levels of calls or blocks", path) from error
+            raise InputError(
+                "nested too deeply: the limit is about 1,000 levels of calls or blocks", path
+            ) from error
         return spec
 
     def _declared(self, path: str) -> Spec:
@@ -195,7 +212,10 @@ class Reader:
         outside_in = [hook for suite in test.suites for hook in suite.hooks]
         inside_out = [hook for suite in reversed(test.suites) for hook in suite.hooks]
         order = [hook for kind in ("beforeAll", "beforeEach") for hook in outside_in if hook.kind == kind]
-        order += [own, *(hook for kind in ("afterEach", "afterAll") for hook in inside_out if hook.kind == kind)]
+        order += [
+            own,
+            *(hook for kind in ("afterEach", "afterAll") for hook in inside_out if hook.kind == kind),
+        ]
         fixtures = own.fixtures
         for call in test.settings:
             if call.name == "test.use" and call.args and isinstance(call.args[0], Obj):
@@ -205,7 +225,10 @@ class Reader:
                 self._fixture(name, fixture, fixtures, test, ())
         for hook in order:
             given = Obj(
-                {name: self._fixture(name, fixtures.get(name), fixtures, test, ()).value for name in _wanted(hook.body)}
+                {
+                    name: self._fixture(name, fixtures.get(name), fixtures, test, ()).value
+                    for name in _wanted(hook.body)
+                }
             )
             calls = self.machine.trace(hook.body, UNDEFINED, (given, _TEST_INFO))[0]
             test.parts.append(Part(hook.kind, hook.body, calls))
@@ -221,13 +244,19 @@ class Reader:
     ) -> FixtureRun:
         if fixture is None or fixture in waiting:
             key: tuple[object, ...] = (name,)
-            run = self._fixtures.setdefault(key, FixtureRun(name, Ref(name, kind=BUILT_IN_FIXTURES.get(name, ""))))
+            run = self._fixtures.setdefault(
+                key, FixtureRun(name, Ref(name, kind=BUILT_IN_FIXTURES.get(name, "")))
+            )
         elif not isinstance(fixture.definition, Func):
             run = FixtureRun(name, fixture.definition, fixture)
         else:
             needs = {
                 need: self._fixture(
-                    need, fixture.shadowed if need == name else fixtures.get(need), fixtures, test, (*waiting, fixture)
+                    need,
+                    fixture.shadowed if need == name else fixtures.get(need),
+                    fixtures,
+                    test,
+                    (*waiting, fixture),
                 )
                 for need in _wanted(fixture.definition)
             }
@@ -260,5 +289,7 @@ def _wanted(function: Func) -> list[str]:
     pattern = first[0].child_by_field_name("pattern") if first else None
     if not pattern or pattern.type != "object_pattern":
         return []
-    keys = (part.child_by_field_name("key") or part.child_by_field_name("left") or part for part in kids(pattern))
+    keys = (
+        part.child_by_field_name("key") or part.child_by_field_name("left") or part for part in kids(pattern)
+    )
     return [text(key) for key in keys]

@@ -35,7 +35,12 @@ def bind(machine: Machine, pattern: Node, value: Value, scope: Scope) -> None:
         default = pattern.child_by_field_name("value")
         bind(machine, child(pattern, "pattern"), _or_default(machine, value, default, scope), scope)
     elif kind in ("assignment_pattern", "object_assignment_pattern"):
-        bind(machine, child(pattern, "left"), _or_default(machine, value, child(pattern, "right"), scope), scope)
+        bind(
+            machine,
+            child(pattern, "left"),
+            _or_default(machine, value, child(pattern, "right"), scope),
+            scope,
+        )
     elif kind == "rest_pattern":
         bind(machine, kids(pattern)[0], value, scope)
     elif kind == "object_pattern":
@@ -69,7 +74,12 @@ def _bind_object(machine: Machine, pattern: Node, value: Value, scope: Scope) ->
         key = part.child_by_field_name("key" if is_pair else "left") or part
         name = key_name(machine, key, scope) or "[]"
         taken.add(name)
-        bind(machine, child(part, "value") if is_pair else part, machine.member(value, name, part, scope), scope)
+        bind(
+            machine,
+            child(part, "value") if is_pair else part,
+            machine.member(value, name, part, scope),
+            scope,
+        )
 
 
 def declare_lazily(machine: Machine, statement: Node, scope: Scope) -> bool:
@@ -80,7 +90,9 @@ def declare_lazily(machine: Machine, statement: Node, scope: Scope) -> bool:
         name = text(child(declaration, "name"))
         scope.names[name] = Func(declaration, scope, name)
     elif kind in ("class_declaration", "abstract_class_declaration"):
-        scope.names[text(child(declaration, "name"))] = Lazy(lambda: classes.define(machine, declaration, scope))
+        scope.names[text(child(declaration, "name"))] = Lazy(
+            lambda: classes.define(machine, declaration, scope)
+        )
     elif kind == "enum_declaration":
         scope.names[text(child(declaration, "name"))] = Lazy(lambda: _enum(machine, declaration, scope))
     elif kind in ("interface_declaration", "type_alias_declaration"):

@@ -31,7 +31,13 @@ def extended(fixtures: Mapping[str, Fixture], given: Obj, node: Node, module: Mo
         auto = bool(shadowed and shadowed.auto)
         if isinstance(definition, Arr) and len(definition.items) == 2:
             options = definition.items[1]
-            if isinstance(options, Obj) and options.props.keys() & {"auto", "option", "scope", "timeout", "box"}:
+            if isinstance(options, Obj) and options.props.keys() & {
+                "auto",
+                "option",
+                "scope",
+                "timeout",
+                "box",
+            }:
                 auto = auto or truth(options.props.get("auto", False)) is not False
                 definition = definition.items[0]
         layer[name] = Fixture(name, definition, auto, node, module, shadowed)

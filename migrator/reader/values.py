@@ -171,9 +171,7 @@ def frozen(value: Value, depth: int = 3) -> Value:
 
 def either(first: Value, second: Value) -> Value:
     """One of two values, where it is not known which."""
-    if first is second or (
-        isinstance(first, PRIMITIVES) and type(first) is type(second) and first == second
-    ):
+    if first is second or (isinstance(first, PRIMITIVES) and type(first) is type(second) and first == second):
         return first
     for one, other in ((first, second), (second, first)):
         if isinstance(one, Ref) and one.kind:

@@ -11,7 +11,7 @@ from migrator.reader.scope import Call
 from migrator.reader.values import UNDEFINED, Obj, Value, plain
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import Edits
-from migrator.syntax.tree import arguments
+from migrator.syntax.tree import arguments, outermost
 
 if TYPE_CHECKING:
     from migrator.planning.backend import Context
@@ -79,6 +79,14 @@ class Site:
     @property
     def harness(self) -> str:
         return self.name("harness")
+
+    @property
+    def is_statement(self) -> bool:
+        """Whether the call's result goes unused."""
+        parent = outermost(self.call.node).parent
+        if parent and parent.type == "await_expression":
+            parent = outermost(parent).parent
+        return parent is not None and parent.type == "expression_statement"
 
     def code(self, index: int) -> str:
         """An argument as written, with the calls inside it rewritten; empty if absent."""

@@ -23,7 +23,16 @@ class Obstacle:
     def in_module(self, module: Module, node: Node) -> Gap:
         excerpt = " ".join(text(node)[:400].split())
         excerpt = excerpt if len(excerpt) <= 140 else excerpt[:137] + "..."
-        return Gap(self.code, self.kind, self.blocking, module.path, line(node), self.message, self.next_step, excerpt)
+        return Gap(
+            self.code,
+            self.kind,
+            self.blocking,
+            module.path,
+            line(node),
+            self.message,
+            self.next_step,
+            excerpt,
+        )
 
     def saying(self, detail: str) -> "Obstacle":
         """Fills the `{}` of the message."""
@@ -37,3 +46,6 @@ def browser_only(code: str, message: str) -> Obstacle:
 def workaround(code: str, message: str, next_step: str) -> Obstacle:
     """A gap in the harness that generated code works around."""
     return Obstacle(code, "harness", message, next_step, blocking=False)
+
+
+RECURSION = Obstacle("recursive-helper", "rule", "a helper calls itself", "Turn the recursion into a loop.")

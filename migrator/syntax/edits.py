@@ -17,6 +17,11 @@ class Edits:
         # By start, and the longer first.
         self._order: list[tuple[int, int]] = []
 
+    def copy(self) -> "Edits":
+        twin = Edits(self.source)
+        twin._texts, twin._order = dict(self._texts), list(self._order)
+        return twin
+
     def replace(self, where: Span, replacement: str) -> bool:
         """False when that span already has another replacement."""
         if where not in self._texts:

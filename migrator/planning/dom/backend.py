@@ -16,16 +16,18 @@ from migrator.reader.handles import PLAYWRIGHT_PACKAGES
 from migrator.reader.modules import read_json, relative_specifier
 from migrator.reader.scope import Call
 from migrator.reader.specs import SourceTest, Spec
-from migrator.rules.gaps import Obstacle
+from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.playwright.browser import browser_needs
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal, string_value
 from migrator.syntax.names import VARIABLES
 from migrator.syntax.tree import arguments, callee, child, kids, span, text
 
-RECURSION = Obstacle("recursive-helper", "rule", "a helper calls itself", "Turn the recursion into a loop.")
 _SAME_TITLE = Obstacle(
-    "duplicate-title", "spec", "another test of this spec has the same title", "Rename one; Playwright refuses them too."
+    "duplicate-title",
+    "spec",
+    "another test of this spec has the same title",
+    "Rename one; Playwright refuses them too.",
 )
 _COMMONJS = Obstacle(
     "commonjs-helper",
@@ -52,6 +54,9 @@ class DomBackend(Backend):
         super().__init__(context)
         self._coverage = Coverage(self.api_files)
         self._survey = Survey(self._obstacles, self.is_replaced, self.is_action)
+
+    def forget(self) -> None:
+        self._survey.keep_only(self.context.reader.machine.is_shared)
 
     @property
     @abstractmethod
@@ -93,7 +98,11 @@ class DomBackend(Backend):
         if test in spec.duplicates:
             gaps.append(_SAME_TITLE.at(test.declaration.call))
         for module in {run.fixture.module for run in runs if run.fixture} - {spec.module}:
-            if any(f"require({quote}{name}".encode() in module.source.data for name in PLAYWRIGHT_PACKAGES for quote in "'\""):
+            if any(
+                f"require({quote}{name}".encode() in module.source.data
+                for name in PLAYWRIGHT_PACKAGES
+                for quote in "'\""
+            ):
                 gaps.append(_COMMONJS.saying(module.path).at(test.declaration.call))
         return Attempt(test, assertions, gaps, vitest_path=test.titles)
 

@@ -12,7 +12,9 @@ from migrator.rules.gaps import Obstacle
 
 def _unsupported(capability: str, what: str) -> Obstacle:
     message = f"the page runtime does not implement {what}"
-    return Obstacle(f"page-runtime:{capability}", "rule", message, "Add it to the page runtime, or test it another way.")
+    return Obstacle(
+        f"page-runtime:{capability}", "rule", message, "Add it to the page runtime, or test it another way."
+    )
 
 
 class Coverage:

@@ -34,6 +34,7 @@ class Survey:
         self._inspect, self._is_replaced, self._is_action = inspect, is_replaced, is_action
         # Tests that make the same page-object call share its trace, and so what is found in it.
         self._seen: dict[tuple[Call, ...], _Findings] = {}
+        self._recent: list[tuple[Call, ...]] = []
 
     def of(self, test: SourceTest, fixtures: Iterable[Call]) -> tuple[list[Assertion], list[Gap]]:
         gaps: dict[tuple[str, str, int], Gap] = {}
@@ -45,6 +46,13 @@ class Survey:
             for check in found.checks:
                 checks.setdefault((check.file, check.node.id), self._fate(check))
         return list(checks.values()), list(gaps.values())
+
+    def keep_only(self, is_shared: Callable[[tuple[Call, ...]], bool]) -> None:
+        """Forgets what was found in traces that no later test can have."""
+        for calls in self._recent:
+            if not is_shared(calls):
+                del self._seen[calls]
+        self._recent.clear()
 
     def _fate(self, check: Call) -> Assertion:
         for obstacle, _ in self._findings(check).obstacles:
@@ -66,6 +74,7 @@ class Survey:
 
     def _below(self, calls: tuple[Call, ...]) -> _Findings:
         if calls not in self._seen:
+            self._recent.append(calls)
             found = [self._findings(call) for call in calls]
             first = {obstacle: cause for each in reversed(found) for obstacle, cause in each.obstacles}
             checks = dict.fromkeys(check for each in found for check in each.checks)

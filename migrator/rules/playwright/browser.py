@@ -18,9 +18,15 @@ STYLE = browser_only("computed-style", "it checks rendered styles or animations"
 DEVICE = browser_only("browser-feature", "it uses a browser feature that a DOM emulator lacks: {}")
 
 _BY_CALL = {
-    **dict.fromkeys(["locator.boundingBox", "locator.dragTo", "page.dragAndDrop", "expect.toBeInViewport"], GEOMETRY),
-    **dict.fromkeys(["mouse.move", "mouse.down", "mouse.up", "mouse.wheel", "mouse.click", "mouse.dblclick"], GEOMETRY),
-    **dict.fromkeys(["page.screenshot", "locator.screenshot", "expect.toHaveScreenshot", "page.pdf"], SCREENSHOT),
+    **dict.fromkeys(
+        ["locator.boundingBox", "locator.dragTo", "page.dragAndDrop", "expect.toBeInViewport"], GEOMETRY
+    ),
+    **dict.fromkeys(
+        ["mouse.move", "mouse.down", "mouse.up", "mouse.wheel", "mouse.click", "mouse.dblclick"], GEOMETRY
+    ),
+    **dict.fromkeys(
+        ["page.screenshot", "locator.screenshot", "expect.toHaveScreenshot", "page.pdf"], SCREENSHOT
+    ),
     **dict.fromkeys(["locator.contentFrame", "page.frameLocator", "locator.frameLocator"], IFRAME),
     **dict.fromkeys(["page.frame", "page.frames"], IFRAME),
     **dict.fromkeys(["context.newPage", "browser.newPage", "browser.newContext", "browser.launch"], WINDOWS),
@@ -62,13 +68,18 @@ def is_negative(call: Call) -> bool:
     """Whether a check passes when its element does not exist at all."""
     first = call.args[0] if call.args else None
     if call.name in ("locator.waitFor", "page.waitForSelector"):
-        return any(isinstance(arg, Obj) and arg.props.get("state") in ("hidden", "detached") for arg in call.args)
+        return any(
+            isinstance(arg, Obj) and arg.props.get("state") in ("hidden", "detached") for arg in call.args
+        )
     if not call.is_matcher:
         return False
     expects_nothing = call.member in ("toBeHidden", "toBeFalsy", "toBeNull", "toBeUndefined") or (
         call.member in ("toHaveCount", "toHaveLength", "toBe", "toEqual") and first in (0, False, "")
     )
-    switched_off = isinstance(first, Obj) and False in (first.props.get("visible"), first.props.get("attached"))
+    switched_off = isinstance(first, Obj) and False in (
+        first.props.get("visible"),
+        first.props.get("attached"),
+    )
     return (expects_nothing or switched_off) != ("not" in call.modifiers)
 
 
@@ -76,7 +87,11 @@ def locator_steps(value: Value) -> list[tuple[str, str]]:
     """How a locator was built, outside in: [("getByRole", "button"), ("getByRole", "Send"), ...]."""
     steps: list[tuple[str, str]] = []
     while isinstance(value, Ref):
-        given = [part for arg in value.args or () for part in (arg.props.values() if isinstance(arg, Obj) else [arg])]
+        given = [
+            part
+            for arg in value.args or ()
+            for part in (arg.props.values() if isinstance(arg, Obj) else [arg])
+        ]
         words = [part.source if isinstance(part, Regex) else part for part in given]
         steps[:0] = [(value.member, word) for word in words if isinstance(word, str)]
         value = value.parent

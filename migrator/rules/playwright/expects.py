@@ -35,7 +35,9 @@ def _wait_options(site: Site, given: Node | None, timeout: object) -> str | None
     """Playwright's polling options as vitest's. Intervals only pace the wait, so they are dropped."""
     options = {"timeout": timeout}
     if given and given.type != "object":
-        return literal(options | {"message": Code(site.edits.text(given))}) if "string" in given.type else None
+        return (
+            literal(options | {"message": Code(site.edits.text(given))}) if "string" in given.type else None
+        )
     for part in kids(given):
         key, value = part.child_by_field_name("key") or part, part.child_by_field_name("value") or part
         if text(key) in ("timeout", "message"):
@@ -45,7 +47,9 @@ def _wait_options(site: Site, given: Node | None, timeout: object) -> str | None
     return literal(options)
 
 
-@rule("expect-value", calls=[f"expect.{name}" for name in VALUE_MATCHERS], positional=None, keeps_callbacks=True)
+@rule(
+    "expect-value", calls=[f"expect.{name}" for name in VALUE_MATCHERS], positional=None, keeps_callbacks=True
+)
 def expect_value(site: Site) -> Outcome:
     """A matcher on a value, file or git state carries over. `expect.poll` keeps Playwright's time limit.
 

@@ -16,7 +16,9 @@ def step(site: Site) -> Outcome:
         await step("count", async () => { expect(1).toBe(1); });
     """
     if not isinstance(site.value(1), Func):
-        return Obstacle("unknown-step", "rule", "the step's body is not a known function", "Write it in place.")
+        return Obstacle(
+            "unknown-step", "rule", "the step's body is not a known function", "Write it in place."
+        )
     return Rewrite(f"await {site.name('step')}({site.code(0)}, {site.code(1)})")
 
 
@@ -34,7 +36,11 @@ def skip(site: Site) -> Outcome:
     return Rewrite(f"{site.name('context')}.skip({', '.join(filter(None, given))})")
 
 
-@rule("test-timeout", calls=["test.setTimeout", "test.slow", "testInfo.setTimeout", "testInfo.slow"], positional=2)
+@rule(
+    "test-timeout",
+    calls=["test.setTimeout", "test.slow", "testInfo.setTimeout", "testInfo.slow"],
+    positional=2,
+)
 def timeout(site: Site) -> Outcome:
     """More time for a browser is not needed; a limit above a minute becomes the test's own.
 

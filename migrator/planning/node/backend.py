@@ -1,0 +1,264 @@
+"""What every node backend does. A profile's subclass adds its rules, its state and its file shell."""
+
+from __future__ import annotations
+
+import re
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from migrator.model import Baseline, Gap, OutputFile
+from migrator.planning.backend import Attempt, Backend, Context, spec_stem
+from migrator.planning.node import obstacles
+from migrator.planning.node.closure import Carried, Wanted
+from migrator.planning.node.draft import Draft, make_draft
+from migrator.planning.node.rewriter import Rewriter, is_handle
+from migrator.planning.relocation import relocated
+from migrator.planning.rendering import TEMPLATES, render
+from migrator.reader.modules import relative_specifier
+from migrator.reader.scope import Module
+from migrator.reader.specs import FixtureRun, SourceTest, Spec
+from migrator.rules.api import Outcome, Site
+from migrator.rules.registry import Registry
+from migrator.syntax.edits import Edits
+from migrator.syntax.literals import literal
+from migrator.syntax.names import declared_names
+from migrator.syntax.tree import Source, kids, text, walk
+from migrator.syntax.unused import without_unused_locals
+
+_DECLARING = ("identifier", "shorthand_property_identifier_pattern")
+
+
+@dataclass(frozen=True)
+class Shell:
+    """The code around one test: its variables, and the statements that start and stop its harness."""
+
+    variables: str
+    setup: str
+    teardown: str
+
+
+class NodeBackend(Backend):
+    target = "node"
+    template = "node_test.ts.j2"
+    suffix = ".integration.test.ts"
+    # The module under templates/node that tests import their support functions from.
+    support_module = "steps.ts"
+    # Names that the preamble declares.
+    preamble_names: frozenset[str] = frozenset()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._relocations: dict[Module, Edits] = {}
+        self._taken_names: dict[tuple[Module, str], bool] = {}
+
+    def forget(self) -> None:
+        self._relocations.clear()
+        self._taken_names.clear()
+
+    @property
+    @abstractmethod
+    def registry(self) -> Registry: ...
+
+    @abstractmethod
+    def preamble(self, first: Draft) -> str:
+        """What a file begins with. Its tests have equal `process_key`s."""
+
+    @abstractmethod
+    def shell(self, draft: Draft) -> Shell: ...
+
+    def hoisted(self, first: Draft) -> str:
+        """Code that must run before the file's imports."""
+        return ""
+
+    def starting_states(self, test: SourceTest) -> Sequence[Any]:
+        """The state that rules first see. Later ones are tried if a line would need two rewrites."""
+        return [None]
+
+    def review(self, site: Site, outcome: Outcome) -> Outcome:
+        """The profile's last word on each rule's answer."""
+        return outcome
+
+    def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
+        """Gaps of the test as a whole, once every call is rewritten."""
+        return ()
+
+    def stands_in_for(self, run: FixtureRun, test: SourceTest) -> bool:
+        """Whether the harness's set-up takes the place of this fixture."""
+        return False
+
+    def process_key(self, draft: Draft) -> Hashable:
+        """Tests share a file, and so a process, only when this is equal."""
+        return None
+
+    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+        for state in self.starting_states(test):
+            attempt = self._attempt(spec, test, state)
+            if not any(gap.code == obstacles.CONFLICT.code for gap in attempt.gaps):
+                break
+        return attempt
+
+    def _attempt(self, spec: Spec, test: SourceTest, state: Any) -> Attempt:
+        rewriter = Rewriter(
+            self.context,
+            test,
+            self.registry,
+            state,
+            new_edits=self._new_edits,
+            free_name=lambda wanted: self._free_name(wanted, test),
+            review=self.review,
+        )
+        rewriter.gaps += self._surroundings(test)
+        rewriter.visit(test.calls)
+        attempt = Attempt(test, gaps=rewriter.gaps)
+        if attempt.is_viable:
+            rewriter.gaps += self.finish(rewriter)
+            if rewriter.reads_back and not rewriter.has_real_check:
+                rewriter.gaps.append(obstacles.READS_BACK.at(test.declaration.call))
+        attempt.assertions = list(rewriter.ledger.values())
+        key = ""
+        if attempt.is_viable and test.parts:
+            draft = attempt.draft = make_draft(spec, rewriter, self.profile.output_dir, self.preamble_names)
+            attempt.vitest_path = (draft.describe, draft.title)
+            key = " > ".join(attempt.vitest_path)
+        attempt.baselines = [
+            Baseline(snapshot.path, f"{key} {index}" if key else "", snapshot.comparison)
+            for index, snapshot in enumerate(rewriter.snapshots, 1)
+        ]
+        return attempt
+
+    def _new_edits(self, module: Module) -> Edits:
+        if module not in self._relocations:
+            resolver = self.context.reader.loader.resolver
+            self._relocations[module] = relocated(module.source, self.profile.output_dir, resolver)
+        return self._relocations[module].copy()
+
+    def _free_name(self, wanted: str, test: SourceTest) -> str:
+        """`wanted`, or a variant of it where the spec or one of its helpers has a variable of that name."""
+        modules = {
+            test.spec,
+            *(call.function.scope.module for call in test.calls if call.function and not call.is_method),
+        }
+        while any(self._uses_name(module, wanted) for module in modules):
+            wanted += "_"
+        return wanted
+
+    def _uses_name(self, module: Module, name: str) -> bool:
+        known = self._taken_names
+        if (module, name) not in known:
+            found = re.finditer(
+                rb"(?<![\w.$])" + re.escape(name.encode()) + rb"(?![\w$])", module.source.data
+            )
+            nodes = (module.source.root.named_descendant_for_byte_range(*match.span()) for match in found)
+            known[module, name] = any(node and node.type in _DECLARING for node in nodes)
+        return known[module, name]
+
+    def _surroundings(self, test: SourceTest) -> Iterator[Gap]:
+        at = test.declaration.call
+        if any(suite.is_serial for suite in test.suites):
+            yield obstacles.SERIAL.at(at)
+        for run in test.fixtures.values():
+            if run.fixture is None or self.stands_in_for(run, test):
+                continue
+            # Plain data becomes a constant. Anything that a fixture does would be left undone.
+            if run.calls or (is_handle(run.value) and run.fixture.shadowed):
+                yield obstacles.CUSTOM_FIXTURE.saying(run.name).in_module(
+                    run.fixture.module, run.fixture.node
+                )
+
+    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+        groups: list[list[Attempt]] = []
+        for attempt in attempts:
+            group = next((group for group in groups if self._can_join(attempt.draft, group)), None)
+            if group is None:
+                groups.append([attempt])
+            else:
+                group.append(attempt)
+        return [(self._file(spec, group, number), group) for number, group in enumerate(groups, 1)]
+
+    def _can_join(self, draft: Draft, group: Sequence[Attempt]) -> bool:
+        own = _file_level_names(draft)
+        return self.process_key(draft) == self.process_key(group[0].draft) and all(
+            own.get(name, meaning) == meaning
+            for other in (group if own else ())
+            for name, meaning in _file_level_names(other.draft).items()
+        )
+
+    def _file(self, spec: Spec, attempts: Sequence[Attempt], number: int) -> OutputFile:
+        source = spec.module.path
+        path = (
+            f"{self.profile.output_dir}/{spec_stem(source)}{f'_{number}' if number > 1 else ''}{self.suffix}"
+        )
+        drafts: list[Draft] = [attempt.draft for attempt in attempts]
+        shells = [self.shell(draft) for draft in drafts]
+        support = self.specifier(path, f"{self.profile.support_dir}/{self.support_module}")
+        imports = [wanted for draft in drafts for wanted in draft.needs.imports.values()]
+        imports += [
+            Wanted(support, exported, local, exported[0].isupper() and not exported.isupper())
+            for draft in drafts
+            for exported, local in sorted(draft.names.items())
+            if exported in self._support_exports and local in draft.needs.unbound
+        ]
+        hooks = {kind for draft in drafts for kind in draft.bodies} & {"beforeEach", "afterEach"}
+        imports += [Wanted("vitest", kind, kind) for kind in sorted(hooks - self.preamble_names)]
+        shared = _in_order(
+            {carried.code: carried for draft in drafts for carried in draft.needs.shared}.values()
+        )
+        content = render(
+            self.project,
+            self.template,
+            spec=source,
+            imports=_import_lines(imports),
+            shared=shared,
+            hoisted=self.hoisted(drafts[0]),
+            preamble=self.preamble(drafts[0]),
+            tests=[
+                vars(draft)
+                | vars(shell)
+                | {"local": _in_order(draft.needs.local), "context": draft.names.get("context")}
+                for draft, shell in zip(drafts, shells, strict=True)
+            ],
+        )
+        return OutputFile(path, without_unused_locals(content, path), source, "node")
+
+    def specifier(self, importer: str, file: str) -> str:
+        """How generated code names a project file."""
+        return relative_specifier(importer, file)
+
+    @cached_property
+    def _support_exports(self) -> set[str]:
+        code = (TEMPLATES / "node" / self.support_module).read_text(encoding="utf-8")
+        exports = [
+            part for part in kids(Source(self.support_module, code).root) if part.type == "export_statement"
+        ]
+        listed = [node for part in exports if not declared_names(part) for node in walk(part)]
+        return {name for part in exports for name in declared_names(part)} | {
+            text(node).split()[-1] for node in listed if node.type == "export_specifier"
+        }
+
+
+def _file_level_names(draft: Draft) -> dict[str, object]:
+    meanings: dict[str, object] = dict(draft.needs.imports)
+    return meanings | {name: carried.code for carried in draft.needs.shared for name in carried.names}
+
+
+def _in_order(carried: Iterable[Carried]) -> list[str]:
+    return [each.code for each in sorted(carried, key=lambda each: each.order)]
+
+
+def _import_lines(imports: Iterable[Wanted]) -> list[str]:
+    lines: list[str] = []
+    named: dict[str, list[str]] = {}
+    for wanted in dict.fromkeys(imports):
+        keyword = "type " if wanted.type_only else ""
+        if wanted.exported in ("*", "default"):
+            clause = wanted.local if wanted.exported == "default" else f"* as {wanted.local}"
+            lines.append(f"import {keyword}{clause} from {literal(wanted.specifier)};")
+        else:
+            alias = "" if wanted.local == wanted.exported else f" as {wanted.local}"
+            named.setdefault(wanted.specifier, []).append(keyword + wanted.exported + alias)
+    return lines + [
+        f"import {{ {', '.join(sorted(items))} }} from {literal(name)};" for name, items in named.items()
+    ]

@@ -1,0 +1,214 @@
+"""One rewritten test, in the pieces that a template puts together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from migrator.planning.node import obstacles
+from migrator.planning.node.closure import Closure, Needs
+from migrator.planning.node.placing import statement_of
+from migrator.planning.node.rewriter import Rewriter, is_handle
+from migrator.reader.scope import Call, Scope
+from migrator.reader.specs import Part, SourceTest, Spec
+from migrator.reader.suite import SKIPS
+from migrator.reader.values import Func
+from migrator.syntax.edits import commented_start
+from migrator.syntax.names import binders, declared_names, free_names
+from migrator.syntax.tree import Node, arguments, child, kids, outermost, parameters, span, text, walk
+
+_DEFAULT_TIMEOUT = 60_000
+# Settings of Playwright's runner that change nothing in what a test checks.
+_SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
+
+
+@dataclass
+class Draft:
+    title: str
+    describe: str
+    comments: str
+    # By kind ("beforeAll", ..., "test"), each as the statements of a function.
+    bodies: dict[str, list[str]]
+    needs: Needs
+    skip_if: str
+    timeout: int
+    # The rules' last state, and the name that each generated identifier has in this test.
+    state: Any
+    names: dict[str, str]
+    _name: Callable[[str], str]
+
+    def use(self, wanted: str) -> str:
+        """The name of a variable or support function, for the code around the test."""
+        self.needs.unbound.add(self._name(wanted))
+        return self._name(wanted)
+
+
+def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection[str]) -> Draft:
+    test = rewriter.test
+    dropped = _drop_handle_variables(rewriter) | {
+        name for part in test.parts for name, is_data in _fixture_names(test, part) if not is_data
+    }
+    _mark_unreached_branches(rewriter)
+    closure = Closure(rewriter, folder, dropped, reserved)
+    bodies: dict[str, list[str]] = {}
+    data: dict[str, str] = {}
+    for part in test.parts:
+        function = part.function
+        code = _body(rewriter, function)
+        given = {name: key for name, key in _fixture_names(test, part) if key}
+        used = given.keys() & free_names(child(function.node, "body")).keys()
+        for name in sorted(used - data.keys()):
+            closure.constant(name, test.fixtures[given[name]].value, function.scope.module, function.node)
+        data |= given
+        closure.add(f"{{\n{code}\n}}", function.scope, child(function.node, "body"), given)
+        bodies.setdefault(part.kind, []).append(code)
+    conditions = [test.declaration.api.skip_if, *(suite.skip_if for suite in test.suites)]
+    conditions += _settings(rewriter, closure)
+    if "?" in conditions:
+        rewriter.gaps.append(
+            obstacles.NOT_CONSTANT.saying("whether the test is skipped").at(test.declaration.call)
+        )
+    for statement, scope in _preparations(spec, test):
+        closure.statement(statement, scope)
+    rewriter.gaps += closure.gaps
+    suffix = f" ({spec.duplicates[test]})" if test in spec.duplicates else ""
+    return Draft(
+        title=test.declaration.title + suffix,
+        describe=f"{test.title}{suffix} (integration)",
+        comments=_comments(test),
+        bodies=bodies,
+        needs=closure.needs,
+        skip_if=" || ".join(dict.fromkeys(filter(None, conditions))),
+        timeout=_timeout(test),
+        state=rewriter.state,
+        names=rewriter.names,
+        _name=rewriter.name,
+    )
+
+
+def _fixture_names(test: SourceTest, part: Part) -> Iterator[tuple[str, str]]:
+    """Each name in a function's parameters, with its fixture if that is plain data."""
+    for index, parameter in enumerate(parameters(part.function.node)):
+        pattern = child(parameter, "pattern") if parameter.type != "identifier" else parameter
+        for item in kids(pattern) if index == 0 and pattern.type == "object_pattern" else [pattern]:
+            key = text(item.child_by_field_name("key") or item)
+            run = test.fixtures.get(key) if index == 0 else None
+            is_data = run is not None and run.fixture is not None and not is_handle(run.value)
+            yield from ((text(name), key if is_data else "") for name in binders(item))
+
+
+def _body(rewriter: Rewriter, function: Func) -> str:
+    body, edits = child(function.node, "body"), rewriter.edits(function.scope.module)
+    if body.type != "statement_block":
+        return f"await ({edits.text(body)});" if edits.text(body) != "undefined" else ""
+    code = edits.apply(body.start_byte + 1, body.end_byte - 1).rstrip()
+    first, newline, rest = code.partition("\n")
+    inner = edits.source.indent_at(body.start_byte) + "  "
+    return (inner + first.strip() + newline + rest if first.strip() else rest).strip("\n")
+
+
+def _drop_handle_variables(rewriter: Rewriter) -> set[str]:
+    """Removes `const button = page.getByRole(...)`: rules have read the locator where it is used."""
+    names = set()
+    for module, node, value in rewriter.test.handles:
+        is_declarator = node.type == "variable_declarator"
+        given = node.child_by_field_name("value" if is_declarator else "right")
+        statement = statement_of(given, declares=True) if given and is_handle(value) else None
+        if statement and not _is_in_page_object(rewriter, node):
+            names.update(map(text, binders(child(node, "name" if is_declarator else "left"))))
+            edits = rewriter.edits(module)
+            if not any(change[2] for change in edits.changes(*span(statement))):
+                edits.remove(statement)
+    return names
+
+
+def _is_in_page_object(rewriter: Rewriter, node: Node) -> bool:
+    carried = [*(part.function.node for part in rewriter.test.parts), *rewriter.rewritten]
+    return not any(
+        each.start_byte <= node.start_byte < each.end_byte and each.child_with_descendant(node)
+        for each in carried
+    )
+
+
+def _mark_unreached_branches(rewriter: Rewriter) -> None:
+    """A branch that this test's constants rule out cannot keep its Playwright calls; it throws instead."""
+    taken: dict[tuple[Any, Node], set[bool]] = {}
+    for module, node, verdict in rewriter.test.decisions:
+        taken.setdefault((module, node), set()).add(verdict)
+    for (module, node), verdicts in taken.items():
+        others = (
+            kids(node.child_by_field_name("alternative"))
+            if True in verdicts
+            else [child(node, "consequence")]
+        )
+        if len(verdicts) > 1 or not others or _is_in_page_object(rewriter, node):
+            continue
+        if any(node.type == "await_expression" for node in walk(others[0])):
+            rewriter.edits(module).replace(
+                span(others[0]), '{\n  throw new Error("not reached in the source test");\n}'
+            )
+
+
+def _settings(rewriter: Rewriter, closure: Closure) -> list[str]:
+    """The conditions of `test.skip(condition)` around the test. Any other setting is a gap."""
+    conditions = []
+    scope = rewriter.test.parts[0].function.scope
+    for call in rewriter.test.settings:
+        if call.member in SKIPS and call.args and not isinstance(call.args[0], Func) and call.certain:
+            condition = arguments(call.node)[0]
+            conditions.append(f"({rewriter.edits(call.module).text(condition)})")
+            closure.add(conditions[-1], scope, condition)
+        elif call.name not in _SCHEDULING and not _only_sets_own_fixtures(rewriter.test, call):
+            rewriter.gaps.append(obstacles.SETTING.saying(call.name).at(call))
+    return conditions
+
+
+def _only_sets_own_fixtures(test: SourceTest, call: Call) -> bool:
+    keys = getattr(call.args[0], "props", None) if call.name == "test.use" and call.args else None
+    return keys is not None and all(key in test.declaration.api.fixtures for key in keys)
+
+
+def _preparations(spec: Spec, test: SourceTest) -> Iterator[tuple[Node, Scope]]:
+    """Statements around the test that declare nothing, such as an assignment to process.env."""
+    body = test.declaration.body
+    scope = body.scope if isinstance(body, Func) else None
+    while scope:
+        if scope.module is spec.module and scope.node.type in ("program", "statement_block"):
+            yield from ((statement, scope) for statement in spec.preparations(scope.node))
+        scope = scope.parent
+
+
+def _comments(test: SourceTest) -> str:
+    """Those above the test, and above each block or loop around it."""
+    source, anchor = test.spec.source, outermost(test.declaration.anchor)
+    node: Node | None = anchor
+    found: list[str] = []
+    while node and node.parent:
+        if node.parent.type in ("program", "statement_block") and not declared_names(node):
+            above = node.prev_sibling
+            start = commented_start(source, node)
+            # A file's opening remarks often stand a blank line above its first test.
+            while above and above.type == "comment":
+                start, above = (
+                    min(start, above.start_byte) if _starts_line(test, above) else start,
+                    above.prev_sibling,
+                )
+            lines = source.slice(start, node.start_byte).strip().split("\n")
+            found[:0] = [
+                (" " if each.strip().startswith("*") else "") + each.strip() for each in lines if each.strip()
+            ]
+        node = node.parent
+    return "\n".join(found)
+
+
+def _starts_line(test: SourceTest, node: Node) -> bool:
+    source = test.spec.source
+    return not source.slice(source.line_start(node.start_byte), node.start_byte).strip()
+
+
+def _timeout(test: SourceTest) -> int:
+    limits = [
+        call.args[0] for call in (*test.settings, *test.calls) if call.member == "setTimeout" and call.args
+    ]
+    return int(max([_DEFAULT_TIMEOUT, *(limit for limit in limits if isinstance(limit, int | float))]))

@@ -1,0 +1,179 @@
+"""Applies rules to one test's calls, in the order in which they run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from migrator.model import Assertion, Gap
+from migrator.planning.backend import Context
+from migrator.planning.node import obstacles
+from migrator.planning.node.placing import drop_arguments, place
+from migrator.reader.handles import LOCATING
+from migrator.reader.scope import Call, Module
+from migrator.reader.specs import SourceTest
+from migrator.reader.values import UNDEFINED, Func, Instance, NotConstant, Obj, Ref, Value
+from migrator.rules.api import Outcome, Rewrite, Rule, Site, Snapshot, delegation
+from migrator.rules.gaps import RECURSION, Obstacle
+from migrator.rules.registry import Registry
+from migrator.syntax.edits import Edits
+from migrator.syntax.names import binders
+from migrator.syntax.tree import Node, child, parameters, text
+
+
+def is_handle(value: Value) -> bool:
+    """Whether a value exists only in Playwright: a page, a locator, or a page object."""
+    if isinstance(value, Instance):
+        return bool(value.label) or any(isinstance(part, Ref) and part.kind for part in value.props.values())
+    return isinstance(value, Ref) and bool(value.kind)
+
+
+class Rewriter:
+    def __init__(
+        self,
+        context: Context,
+        test: SourceTest,
+        registry: Registry,
+        state: Any,
+        *,
+        new_edits: Callable[[Module], Edits],
+        free_name: Callable[[str], str],
+        review: Callable[[Site, Outcome], Outcome],
+    ) -> None:
+        self.context, self.test, self.registry, self.state = context, test, registry, state
+        self._new_edits, self._free_name, self._review = new_edits, free_name, review
+        # Each variable and support function that rules have used, and what it is called in this test.
+        self.names: dict[str, str] = {}
+        self._edits: dict[Module, Edits] = {}
+        self._counters: Counter[str] = Counter()
+        self.ledger: dict[tuple[str, Node], Assertion] = {}
+        self.gaps: list[Gap] = []
+        self.snapshots: list[Snapshot] = []
+        # The helpers whose code was rewritten, and so must be copied.
+        self.rewritten: set[Node] = set()
+        self.has_real_check = self.reads_back = False
+        self._changes = 0
+
+    def name(self, wanted: str) -> str:
+        if wanted not in self.names:
+            self.names[wanted] = self._free_name(wanted)
+        return self.names[wanted]
+
+    def edits(self, module: Module) -> Edits:
+        if module not in self._edits:
+            self._edits[module] = self._new_edits(module)
+        return self._edits[module]
+
+    def visit(self, calls: Sequence[Call], certain: bool = True) -> None:
+        for call in calls:
+            self._visit(call, certain and call.certain)
+
+    def _visit(self, call: Call, certain: bool) -> None:
+        rule = self.registry.by_call.get(call.name) if call.is_method or not call.function else None
+        if call.is_matcher and is_handle(call.receiver):
+            self._block(call, obstacles.NEEDS_DOM)
+        elif rule:
+            self._apply(rule, call, certain)
+        elif call.name == "recursion":
+            self._block(call, RECURSION)
+        elif is_handle(call.receiver) or call.is_matcher or call.name.startswith("test."):
+            if not _only_locates(call):
+                uses_page = isinstance(call.receiver, Ref) and not call.is_matcher
+                self._block(
+                    call, obstacles.NEEDS_DOM if uses_page else obstacles.UNKNOWN_CALL.saying(call.name)
+                )
+        elif call.function:
+            self._helper(call, call.function, certain)
+        else:
+            self.visit(call.children, certain)
+
+    def _helper(self, call: Call, function: Func, certain: bool) -> None:
+        before = self._changes
+        self.visit(call.children, certain)
+        dropped = [index for index, value in enumerate(call.args) if is_handle(value)]
+        if dropped and not drop_arguments(call, function, dropped, self.edits):
+            self._block(call, obstacles.CONFLICT)
+        if dropped or self._changes > before:
+            self._changes += 1
+            self.rewritten.add(function.node)
+
+    def _apply(self, rule: Rule, call: Call, certain: bool) -> None:
+        if rule.keeps_callbacks:
+            self.visit(call.children, certain)
+        edits = self.edits(call.module)
+        site = Site(call, self.test, self.context, self.state, edits, self.name, self._counters)
+        try:
+            outcome = self._review(site, next(_unknown_options(rule, call), None) or rule.apply(site))
+        except NotConstant:
+            outcome = obstacles.NOT_CONSTANT.saying(f"an argument of `{call.name}`")
+        if isinstance(outcome, Rewrite):
+            outcome = self._refusal(outcome, certain) or self._placed(outcome, call, edits)
+        if isinstance(outcome, Obstacle):
+            self._block(call, outcome)
+            return
+        self.state = self.state if outcome.state is None else outcome.state
+        self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
+        if check := outcome.check:
+            self.ledger.setdefault(
+                (call.file, call.node), Assertion(call.file, call.line, check.fidelity, check.note)
+            )
+            self.has_real_check |= not check.reads_back
+            self.reads_back |= check.reads_back
+        if outcome.snapshot:
+            self.snapshots.append(outcome.snapshot)
+            self._counters[outcome.snapshot.counter] += 1
+
+    def _refusal(self, rewrite: Rewrite, certain: bool) -> Obstacle | None:
+        if not certain and (rewrite.snapshot or rewrite.state not in (None, self.state)):
+            return obstacles.UNSURE_FLOW
+        if self.context.exact and rewrite.check and rewrite.check.fidelity == "projected":
+            return obstacles.PROJECTION.saying(rewrite.check.note)
+        return None
+
+    def _placed(self, rewrite: Rewrite, call: Call, edits: Edits) -> Outcome:
+        if rewrite.code is None:
+            return rewrite
+        self._changes += 1
+        return place(call, rewrite.code, edits, drops_result=is_handle(call.result)) or rewrite
+
+    def _block(self, call: Call, obstacle: Obstacle) -> None:
+        self.gaps.append(obstacle.at(call))
+        rule = self.registry.by_call.get(call.name)
+        is_action = rule is not None and call.is_method and not call.member.startswith(("snapshot", "expect"))
+        if call.is_matcher or (
+            call.is_method and not is_action and any(c.is_matcher for c in call.descendants())
+        ):
+            self.ledger[call.file, call.node] = Assertion(call.file, call.line, "lost", obstacle.message)
+
+
+def _only_locates(call: Call) -> bool:
+    """Naming an element does nothing. What is then done to it needs a rule."""
+    if call.function:
+        return is_handle(call.result) and all(
+            each.function or each.member in LOCATING for each in call.descendants()
+        )
+    return call.member in LOCATING and isinstance(call.receiver, Ref)
+
+
+def _unknown_options(rule: Rule, call: Call) -> Iterator[Obstacle]:
+    if rule.positional is None:
+        return
+    extra = [value for value in call.args[rule.positional :] if value is not UNDEFINED]
+    options = extra[0] if extra else Obj({})
+    if len(extra) > 1 or not isinstance(options, Obj) or options.open:
+        yield obstacles.UNKNOWN_OPTION.saying(f"these arguments of `{call.name}`")
+        return
+    # An option that the page object turns on by default counts as given.
+    defaults = [
+        name
+        for each in delegation(call)
+        if each.function
+        for parameter in parameters(each.function.node)
+        if child(parameter, "pattern").type == "object_pattern"
+        for name in map(text, binders(parameter))
+        if each.bound.get(name) not in (None, UNDEFINED, False, "")
+    ]
+    for key in (*options.props, *defaults):
+        if key not in rule.options:
+            yield obstacles.UNKNOWN_OPTION.saying(f"the option `{key}` of `{call.name}`")

@@ -1,0 +1,1 @@
+"""Rules for the chat-flow vocabulary: Dyad's page objects, and those of any app that keeps their names."""

@@ -1,0 +1,121 @@
+"""What the buttons of a chat do, through the handlers that they call."""
+
+from dataclasses import replace
+
+from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.rules.dyad.flow import NO_CHAT, WRONG_PAGE, chat_helper, flow_of, helper, idle_chat
+from migrator.rules.gaps import workaround
+from migrator.syntax.literals import literal
+
+HANDLERS = workaround(
+    "ipc-handlers",
+    "the harness registers only the stream handlers, so support code registers and calls the others",
+    "Add an `invoke(channel, input)` to the harness that registers every handler and unwraps the envelope.",
+)
+_MODES = {
+    "build": "build",
+    "ask": "ask",
+    "plan": "plan",
+    "local-agent": "local-agent",
+    "basic-agent": "local-agent",
+}
+
+
+def _in_chat(site: Site, function: str, **changes: bool) -> Outcome:
+    flow = flow_of(site)
+    if not flow.has_turns:
+        return NO_CHAT
+    state = replace(flow, **changes)  # type: ignore[arg-type]
+    return idle_chat(flow) or Rewrite(
+        f"await {chat_helper(site, function)}", state=state, workarounds=(HANDLERS,)
+    )
+
+
+@rule(
+    "proposal",
+    calls=["po.approveProposal", "po.rejectProposal"],
+    needs=["get-proposal", "approve-proposal", "reject-proposal"],
+)
+def proposal(site: Site) -> Outcome:
+    """Approves or rejects the pending proposal. As in the UI, there must be one before and none after.
+
+    Before:
+        await po.sendPrompt("hi");
+        await po.approveProposal();
+
+    After:
+        await approveProposal(harness);
+    """
+    return _in_chat(site, site.call.member)
+
+
+@rule("retry", calls=["po.chatActions.clickRetry"], needs=["list-versions", "revert-version"])
+def retry(site: Site) -> Outcome:
+    """Sends the last prompt again, after a revert when its commit is the newest.
+
+    Before:
+        await po.sendPrompt("hi");
+        await po.chatActions.clickRetry();
+
+    After:
+        await retryTurn(harness);
+    """
+    return _in_chat(site, "retryTurn", has_other_dumps=True)
+
+
+@rule("undo", calls=["po.chatActions.clickUndo"], needs=["list-versions", "revert-version"])
+def undo(site: Site) -> Outcome:
+    """Reverts to the version before the last turn, and removes that turn.
+
+    Before:
+        await po.sendPrompt("hi");
+        await po.chatActions.clickUndo();
+
+    After:
+        await undoTurn(harness);
+    """
+    return _in_chat(site, "undoTurn", has_other_dumps=True)
+
+
+@rule("new-chat", calls=["po.chatActions.clickNewChat"], options=["index"], needs=["create-chat"])
+def new_chat(site: Site) -> Outcome:
+    """Creates a chat in the current app. Later calls name it.
+
+    Before:
+        await po.sendPrompt("hi");
+        await po.chatActions.clickNewChat();
+
+    After:
+        chat = await newChat(harness, "build");
+    """
+    flow = flow_of(site)
+    code = f"{site.name('chat')} = await {chat_helper(site, 'newChat', literal(flow.home_mode))}"
+    state = replace(flow, names_chat=True, has_other_dumps=True, has_turns=False)
+    return idle_chat(flow) or Rewrite(code, state=state, workarounds=(HANDLERS,))
+
+
+@rule(
+    "chat-mode",
+    calls=["po.chatActions.selectChatMode", "po.chatActions.selectLocalAgentMode"],
+    positional=1,
+    needs=["update-chat"],
+)
+def chat_mode(site: Site) -> Outcome:
+    """In a chat, the mode is the chat's. On the home page it is that of the chats to come.
+
+    Before:
+        await po.importApp("minimal");
+        await po.chatActions.selectChatMode("ask");
+
+    After:
+        await selectChatMode(harness, "ask");
+    """
+    flow = flow_of(site)
+    shown = "local-agent" if site.call.member == "selectLocalAgentMode" else str(site.constant(0))
+    if shown not in _MODES or flow.page == "other":
+        return WRONG_PAGE.saying(f'it picks the chat mode "{shown}" here')
+    mode = _MODES[shown]
+    if flow.page == "chat":
+        return Rewrite(f"await {chat_helper(site, 'selectChatMode', literal(mode))}", workarounds=(HANDLERS,))
+    code = helper(site, "updateSettings", literal({"selectedChatMode": mode}))
+    return Rewrite(f"await {code}", state=replace(flow, home_mode=mode, is_set_up=True))

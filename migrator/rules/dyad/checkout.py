@@ -1,0 +1,127 @@
+"""What rules need to know of a chat-flow checkout. All of it is read from the user's files."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from functools import cached_property
+
+from migrator.planning.backend import Context
+from migrator.profiles import CHAT_FLOW_HARNESS
+from migrator.reader.modules import read_text
+from migrator.syntax.literals import string_value
+from migrator.syntax.tree import Node, Source, child, kids, text
+
+FIXTURES = "e2e-tests/fixtures"
+APP_FIXTURES = f"{FIXTURES}/import-app"
+SCAFFOLD = "scaffold"
+_SERVER_DUMP = "src/testing/server_dump.ts"
+# The fake server's catalog first: it overrides the app's built-in list.
+_CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
+
+
+class Checkout:
+    def __init__(self, context: Context) -> None:
+        self.project = context.project
+        self._texts: dict[str, str] = {}
+
+    def text(self, path: str) -> str:
+        """Empty when the file is absent."""
+        if path not in self._texts:
+            self._texts[path] = read_text(self.project, path) if (self.project.root / path).is_file() else ""
+        return self._texts[path]
+
+    def holds(self, path: str, words: str) -> bool:
+        """For baselines, which may hold binary files."""
+        return self.has_file(path) and words.encode() in (self.project.root / path).read_bytes()
+
+    def _members(self, path: str, type_name: str) -> frozenset[str]:
+        for statement in kids(Source(path, self.text(path)).root):
+            declaration = statement.child_by_field_name("declaration") or statement
+            name = declaration.child_by_field_name("name")
+            if name and text(name) == type_name:
+                body = declaration.child_by_field_name("body") or declaration.child_by_field_name("value")
+                return frozenset(
+                    text(child(part, "name")) for part in kids(body) if part.type == "property_signature"
+                )
+        return frozenset()
+
+    @cached_property
+    def harness_options(self) -> frozenset[str]:
+        return self._members(CHAT_FLOW_HARNESS, "ChatFlowHarnessOptions")
+
+    @cached_property
+    def dump_options(self) -> frozenset[str]:
+        return self._members(_SERVER_DUMP, "ServerDumpOptions")
+
+    @cached_property
+    def keeps_model_per_chat(self) -> bool:
+        return "modelSelection" in self.text("src/db/schema.ts")
+
+    def has_app_fixture(self, name: str) -> bool:
+        return bool(name) and "\0" not in name and (self.project.root / APP_FIXTURES / name).is_dir()
+
+    def lacks_ai_rules(self, fixture: str) -> bool:
+        return not self.project.has(f"{APP_FIXTURES}/{fixture}/AI_RULES.md")
+
+    def reply_fixture(self, prompt: str) -> str | None:
+        """The file that the fake server answers a prompt from, if the prompt names one."""
+        if agent := re.match(r"\s*tc=(local-agent/[^\s\[]+)", prompt):
+            return f"{FIXTURES}/engine/{agent[1]}.ts"
+        if not prompt.startswith("tc="):
+            return None
+        name = prompt[3:].split("[")[0].strip()
+        # Each provider's route has a folder of its own.
+        folders = [FIXTURES, *(f"{FIXTURES}/{route}" for route in self._fixture_folders)]
+        paths = [posixpath.normpath(f"{folder}/{name}.md") for folder in folders]
+        return next((path for path in paths if self.has_file(path)), paths[0])
+
+    def has_file(self, path: str) -> bool:
+        try:
+            return (self.project.root / path).is_file()
+        except (OSError, ValueError):
+            return False
+
+    def has_reply(self, path: str) -> bool:
+        return self.has_file(path) or self.has_file(path.replace("/engine/local-agent/", "/local-agent/"))
+
+    @cached_property
+    def _fixture_folders(self) -> list[str]:
+        folder = self.project.root / FIXTURES
+        return sorted(each.name for each in folder.iterdir() if each.is_dir()) if folder.is_dir() else []
+
+    def model_id(self, provider: str, model: str) -> dict[str, str] | None:
+        """The ids behind the names that the model picker shows."""
+        providers, models = self._catalog
+        provider_id = providers.get(provider.lower(), provider.lower())
+        name = models.get((provider_id, model.lower()))
+        return {"provider": provider_id, "name": name} if name else None
+
+    @cached_property
+    def _catalog(self) -> tuple[dict[str, str], dict[tuple[str, str], str]]:
+        providers: dict[str, str] = {}
+        models: dict[tuple[str, str], str] = {}
+        for path in _CATALOGS:
+            source = Source(path, self.text(path))
+            for found in re.finditer(rb"\bdisplayName\b", source.data):
+                key = source.root.descendant_for_byte_range(*found.span())
+                entry = key.parent.parent if key and key.parent and key.parent.type == "pair" else None
+                fields = _string_fields(entry) if entry else {}
+                shown = fields.get("displayName", "").lower()
+                if not entry or not entry.parent or not shown:
+                    continue
+                if name := fields.get("apiName") or fields.get("name"):
+                    models.setdefault((_key_of(entry.parent), shown), name)
+                else:
+                    providers.setdefault(shown, fields.get("id") or _key_of(entry))
+        return providers, models
+
+
+def _string_fields(entry: Node) -> dict[str, str]:
+    pairs = [(child(pair, "key"), child(pair, "value")) for pair in kids(entry) if pair.type == "pair"]
+    return {text(key): string_value(value) for key, value in pairs if value.type == "string"}
+
+
+def _key_of(value: Node) -> str:
+    pair = value.parent
+    return text(child(pair, "key")).strip("\"'") if pair and pair.type == "pair" else ""

@@ -1,0 +1,82 @@
+"""Where a chat-flow test stands after each call: its page, app, chat and running turn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from migrator.model import Gap
+from migrator.rules.api import Site
+from migrator.rules.dyad.checkout import Checkout
+from migrator.rules.gaps import Obstacle
+
+WRONG_PAGE = Obstacle(
+    "page-state",
+    "rule",
+    "{}, which the node target cannot follow",
+    "Use the DOM target, which has the real pages.",
+)
+TURN_RUNNING = WRONG_PAGE.saying("it acts while a turn is still streaming")
+NO_CHAT = WRONG_PAGE.saying("it acts on a chat while none is open")
+
+
+@dataclass(frozen=True)
+class Flow:
+    checkout: Checkout
+    # What the Electron fixture and its launch hook set: before the app loads, and once the port is known.
+    env: Mapping[str, str] = field(default_factory=dict)
+    url_env: Mapping[str, str] = field(default_factory=dict)
+    launch_gaps: tuple[Gap, ...] = ()
+    # For setupChatFlowHarness. Playwright's default is not to approve; the harness's is to.
+    options: Mapping[str, object] = field(default_factory=lambda: {"autoApprove": False})
+    is_set_up: bool = False
+    page: Literal["home", "chat", "other"] = "home"
+    # The mode that a new chat gets. None leaves it to the app.
+    home_mode: str | None = None
+    # The harness makes one app with one chat. This is what stands for them: a fixture's name, or "".
+    first_app: str | None = None
+    first_mode: str | None = None
+    app_count: int = 0
+    # True once the test has left the harness's own chat, and calls must name theirs.
+    names_chat: bool = False
+    has_turns: bool = False
+    # True when a turn was started without waiting for it.
+    is_streaming: bool = False
+    # True when messages were removed or another chat exists, so that not every dump is in this chat.
+    has_other_dumps: bool = False
+    needs_own_process: bool = False
+    asks_before_app: bool = False
+    # Settings that the test wrote through IPC itself; any other was written by the UI, or not at all.
+    written_settings: frozenset[str] = frozenset()
+    # For the next prompt: the open file chooser's purpose, and the code of each chosen file.
+    attaching: str = ""
+    attachments: tuple[str, ...] = ()
+
+
+def flow_of(site: Site) -> Flow:
+    flow: Flow = site.state
+    return flow
+
+
+def helper(site: Site, function: str, *args: str) -> str:
+    """A call of a support function on the harness."""
+    return f"{site.name(function)}({', '.join([site.harness, *filter(None, args)])})"
+
+
+def chat_helper(site: Site, function: str, *args: str) -> str:
+    """The same, for one that acts on the current chat."""
+    return helper(site, function, *args, site.name("chat") if flow_of(site).names_chat else "")
+
+
+def chat_field(site: Site, name: str) -> str:
+    return f"{site.name('chat') if flow_of(site).names_chat else site.harness}.{name}"
+
+
+def finish_turn(site: Site) -> str:
+    """Awaits a turn that was started without waiting, ahead of another statement."""
+    return f"{site.name('expectSuccess')}(await {site.name('turn')});\n" if flow_of(site).is_streaming else ""
+
+
+def idle_chat(flow: Flow) -> Obstacle | None:
+    return NO_CHAT if flow.page != "chat" else TURN_RUNNING if flow.is_streaming else None

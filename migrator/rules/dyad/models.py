@@ -1,0 +1,82 @@
+"""The model picker."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
+from migrator.rules.gaps import Obstacle
+from migrator.syntax.literals import literal
+
+UNKNOWN_MODEL = Obstacle(
+    "unknown-model",
+    "spec",
+    'no catalog in the checkout lists the model "{}"',
+    "Add it to the fake server's catalog, or correct its name.",
+)
+_TEST_MODEL = {"provider": "testing", "name": "test-model"}
+_LOCAL_PROVIDERS = {"selectTestOllamaModel": "ollama", "selectTestLMStudioModel": "lmstudio"}
+
+
+def _select(site: Site, model: Mapping[str, str]) -> Outcome:
+    flow = flow_of(site)
+    if flow.page == "chat" and flow.has_turns and flow.checkout.keeps_model_per_chat:
+        return WRONG_PAGE.saying("it changes the model of a chat that has begun")
+    if not flow.app_count and "selectedModel" not in flow.written_settings:
+        return Rewrite("", state=replace(flow, options={**flow.options, "selectedModel": model}))
+    return Rewrite(f"await {helper(site, 'updateSettings', literal({'selectedModel': model}))}")
+
+
+def _select_shown(site: Site, provider: str, shown: str) -> Outcome:
+    if shown == _TEST_MODEL["name"]:
+        return _select(site, _TEST_MODEL)
+    model = flow_of(site).checkout.model_id(provider, shown)
+    return _select(site, model) if model else UNKNOWN_MODEL.saying(shown)
+
+
+@rule(
+    "select-model",
+    calls=["po.modelPicker.selectModel"],
+    options=["provider", "model"],
+    needs=["selectedModel"],
+)
+def select_model(site: Site) -> Outcome:
+    """A model is picked by its display name; its id comes from the fake server's catalog.
+
+    Before:
+        await po.modelPicker.selectModel({ provider: "OpenAI", model: "GPT 5" });
+
+    After:
+        selectedModel: { provider: "openai", name: "gpt-5" }
+    """
+    return _select_shown(site, str(site.option("provider")), str(site.option("model")))
+
+
+@rule(
+    "select-test-model",
+    calls=[
+        f"po.modelPicker.{name}" for name in ("selectTestModel", "selectTestAzureModel", *_LOCAL_PROVIDERS)
+    ],
+    needs=["selectedModel"],
+)
+def select_test_model(site: Site) -> Outcome:
+    """The page object's shortcuts pick the model that they click last.
+
+    Before:
+        await po.modelPicker.selectTestOllamaModel();
+
+    After:
+        selectedModel: { provider: "ollama", name: "testollama" }
+    """
+    member = site.call.member
+    if member == "selectTestModel":
+        return _select(site, _TEST_MODEL)
+    clicked = [
+        arg for call in site.call.children if call.is_method for arg in call.args if isinstance(arg, str)
+    ]
+    if not clicked:
+        return UNKNOWN_MODEL.saying(member)
+    if member in _LOCAL_PROVIDERS:
+        # The picker shows a local model's id, capitalised.
+        return _select(site, {"provider": _LOCAL_PROVIDERS[member], "name": clicked[-1].lower()})
+    return _select_shown(site, "azure", clicked[-1])

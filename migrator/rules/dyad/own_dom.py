@@ -1,0 +1,19 @@
+"""The DOM target of a chat-flow app that brings its own glue."""
+
+from migrator.planning.dom.backend import DomBackend
+from migrator.reader.scope import Call
+from migrator.rules.dyad.node import chat_flow_rules
+
+_ACTIONS = {call for rule in chat_flow_rules() for call in rule.calls if ".snapshot" not in call}
+
+
+class OwnGlueDom(DomBackend):
+    suffix = ".dom.integration.test"
+    replaced_fixtures = frozenset({"po", "page", "electronApp"})
+
+    @property
+    def glue(self) -> str:
+        return self.project.config.glue["dom"]
+
+    def is_action(self, call: Call) -> bool:
+        return call.name in _ACTIONS

@@ -1,0 +1,117 @@
+"""Sending prompts, and waiting for their turns."""
+
+import re
+from dataclasses import replace
+
+from migrator.reader.values import Unknown, ingredients
+from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
+from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
+from migrator.rules.gaps import Obstacle, browser_only
+
+_FAILING_TURN = Obstacle(
+    "needs-dom", "rule", "the turn is meant to fail, and only the UI shows how", "Use the DOM target."
+)
+_UNKNOWN_FIXTURE = Obstacle(
+    "not-constant",
+    "rule",
+    "the `tc=` fixture is known only at run time, and a missing one raises no error",
+    "Name the fixture with a constant.",
+)
+_ASKS_THE_USER = Obstacle(
+    "needs-dom", "rule", "the agent's `{}` tool waits for an answer from the UI", "Use the DOM target."
+)
+_INSTALLS = browser_only("package-install", "the app installs packages from a registry")
+_MCP = browser_only(
+    "mcp-subprocess", "MCP tool calls run real subprocess servers, and stay end-to-end by design"
+)
+_TOOLS = {
+    "planning_questionnaire": _ASKS_THE_USER,
+    "add_integration": _ASKS_THE_USER,
+    "execute_sql": _ASKS_THE_USER,
+    "add_dependency": _INSTALLS,
+    "enable_nitro": _INSTALLS,
+}
+
+
+def _prompt_obstacle(flow: Flow, prompt: object) -> Obstacle | None:
+    if not isinstance(prompt, str):
+        start = prompt.sources[0] if isinstance(prompt, Unknown) and prompt.is_template else None
+        if not isinstance(start, str):
+            choices = [
+                each for each in ingredients(prompt) if isinstance(each, str) and each.startswith("tc=")
+            ]
+            return _UNKNOWN_FIXTURE if choices else None
+        if start.startswith("tc=") and "[" not in start:
+            return _UNKNOWN_FIXTURE
+        prompt = start
+    if "[429]" in prompt:
+        return _FAILING_TURN
+    if "[call_tool=" in prompt:
+        return _MCP
+    fixture = flow.checkout.reply_fixture(prompt)
+    if not fixture:
+        return None
+    if not flow.checkout.has_reply(fixture):
+        return MISSING_FIXTURE.saying(fixture)
+    tools = re.findall(r"name:\s*[\"'](\w+)", flow.checkout.text(fixture)) if fixture.endswith(".ts") else []
+    return next((_TOOLS[tool].saying(tool) for tool in tools if tool in _TOOLS), None)
+
+
+@rule(
+    "send-prompt",
+    calls=["po.sendPrompt", "po.chatActions.sendPrompt"],
+    positional=1,
+    options=["skipWaitForCompletion", "timeout"],
+    needs=["streamChat"],
+)
+def send_prompt(site: Site) -> Outcome:
+    """A prompt is one turn, which must end without an error. On the home page it first creates an app.
+
+    With `skipWaitForCompletion` the turn's promise is kept, and awaited where the source waits.
+
+    Before:
+        await po.sendPrompt("tc=basic");
+
+    After:
+        expectSuccess(await harness.streamChat("tc=basic"));
+    """
+    flow, prompt = flow_of(site), site.value(0)
+    if flow.page == "other":
+        return WRONG_PAGE.saying("it sends a prompt from a page that has no chat input")
+    opened = open_app(site, "") if flow.page == "home" else Rewrite("", state=flow)
+    if obstacle := TURN_RUNNING if flow.is_streaming else _prompt_obstacle(flow, prompt):
+        return obstacle
+    if isinstance(opened, Obstacle):
+        return opened
+    files = {"attachments": f"[{', '.join(flow.attachments)}]"} if flow.attachments else {}
+    turn = stream(site, opened.state, site.code(0), **files)
+    goes_on = bool(site.option("skipWaitForCompletion"))
+    # The fake server's counter outlives a harness.
+    counts = any("[increment]" in each for each in ingredients(prompt) if isinstance(each, str))
+    state = replace(
+        opened.state,
+        has_turns=True,
+        is_streaming=goes_on,
+        attachments=(),
+        needs_own_process=flow.needs_own_process or counts,
+    )
+    code = f"{site.name('turn')} = {turn}" if goes_on else f"{site.name('expectSuccess')}(await {turn})"
+    return replace(opened, code=f"{opened.code}{code}", state=state)
+
+
+@rule("wait-for-turn", calls=["po.chatActions.waitForChatCompletion"], options=["timeout"])
+def wait_for_turn(site: Site) -> Outcome:
+    """Awaits a turn that is still running; any other has already ended.
+
+    Before:
+        await po.sendPrompt("hi", { skipWaitForCompletion: true });
+        await po.chatActions.waitForChatCompletion();
+
+    After:
+        expectSuccess(await turn);
+    """
+    flow = flow_of(site)
+    if flow.page != "chat" or not flow.has_turns:
+        return NO_CHAT
+    return Rewrite(finish_turn(site).removesuffix(";\n"), state=replace(flow, is_streaming=False))

@@ -1,0 +1,16 @@
+/** Stand-ins for parts of Playwright's runner. */
+
+export { setTimeout as sleep } from "node:timers/promises";
+
+/** Runs a step in place. A failure in it names the step. */
+export async function step<T>(
+  title: string,
+  body: () => T | Promise<T>,
+): Promise<T> {
+  try {
+    return await body();
+  } catch (error) {
+    if (error instanceof Error) error.message = `${title}: ${error.message}`;
+    throw error;
+  }
+}

@@ -44,12 +44,22 @@ vi.doMock("electron-playwright-helpers", async (importOriginal) => ({
 }));
 vi.doMock(inCheckout("e2e-tests/helpers/test-ports.ts"), async (importOriginal) => ({
   ...(await importOriginal<object>()),
-  FAKE_LLM_BASE_PORT: llm.port,
+  // The fixture adds the worker's index.
+  FAKE_LLM_BASE_PORT: llm.port - (Number(process.env.VITEST_POOL_ID ?? 1) - 1),
 }));
 
 const config = await importFromCheckout<{ default: PlaywrightConfig }>("playwright.config.ts");
 const { testDir, timeout, snapshotPathTemplate } = config.default;
-runtime.configure({ testDir, timeout, snapshotPathTemplate });
+runtime.configure({
+  testDir,
+  timeout,
+  snapshotPathTemplate,
+  overrides: {
+    // There are no pixels; the runtime prints the page's accessibility tree instead.
+    // oxlint-disable-next-line no-empty-pattern
+    attachScreenshotsToReport: ({}, use) => use(undefined),
+  },
+});
 
 const pageObjects = await importFromCheckout<{ PageObject: { prototype: object } }>(
   "e2e-tests/helpers/page-objects/index.ts",

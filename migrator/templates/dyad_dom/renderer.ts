@@ -1,22 +1,26 @@
 /** Dyad's window: the real renderer entry, with its real route tree, talking to the bridge. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { createPage } from "../page/index";
+import { createPage, type Page } from "../page/index";
 import type { Bundle } from "./bundle";
+import { cornerMouse } from "./corner_mouse";
 import { takeAppLog } from "./diagnostics";
 import { connectWindow, type Preload, type WindowIpc } from "./ipc";
 import { editWithLexical } from "./lexical";
+import { request } from "./request";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
 
 const FIRST_RENDER_MS = 20_000;
+const ONLY_IPC = /^(?!.*\bdocument\b).*\bipcRenderer\.invoke\b/s;
 
 export class Renderer {
-  readonly page: ReturnType<typeof createPage>;
+  readonly page: Page;
   private readonly bundle: Bundle<(window: DomWindow) => void>;
   private readonly css: string;
   private window: DomWindow;
   private connection: { bridge: Preload; ipc: WindowIpc } | undefined;
   private loading: Promise<void> | undefined;
+  private isStartHeld = false;
 
   constructor(bundle: Bundle<(window: DomWindow) => void>, css: string) {
     this.bundle = bundle;
@@ -27,7 +31,12 @@ export class Renderer {
         settle: () => this.settle(),
         evaluate: (source) => new Function("window", `with (window) return (${source})`)(this.window),
         edit: editWithLexical,
-        pageMembers: () => ({ reload: () => this.load(this.window.location.href) }),
+        pageMembers: (page) => ({
+          request,
+          mouse: cornerMouse(page),
+          evaluate: this.mayPrecedeStart(page.evaluate.bind(page)),
+          reload: () => this.load(this.window.location.href),
+        }),
       },
       { viewport: VIEWPORT },
     );
@@ -46,8 +55,9 @@ export class Renderer {
   readonly invoke = <Result>(channel: string, input?: unknown): Promise<Result> =>
     this.connection?.bridge.ipcRenderer.invoke(channel, input) as Promise<Result>;
 
-  /** The renderer starts when it is first looked at, so that set-up can come before it. */
+  /** The renderer starts when it is first looked at: under Electron too, a test begins before it. */
   async settle(): Promise<void> {
+    if (this.isStartHeld) return;
     await (this.loading ??= this.start());
     await this.connection?.ipc.idle();
   }
@@ -71,6 +81,18 @@ export class Renderer {
   async close(): Promise<void> {
     this.connection?.ipc.disconnect();
     await closeWindow(this.window);
+  }
+
+  /** A script that only talks to the main process is no reason to start the renderer. */
+  private mayPrecedeStart(evaluate: Page["evaluate"]) {
+    return async (...args: Parameters<Page["evaluate"]>) => {
+      this.isStartHeld = !this.started && ONLY_IPC.test(String(args[0]));
+      try {
+        return await evaluate(...args);
+      } finally {
+        this.isStartHeld = false;
+      }
+    };
   }
 
   private async start(): Promise<void> {

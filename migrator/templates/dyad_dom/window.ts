@@ -26,28 +26,6 @@ function pointGlobalsAt(window: DomWindow): void {
   Object.assign(globalThis, { window, document: window.document, location: window.location });
 }
 
-/** happy-dom 17 holds an observer's callback only weakly, so it stops at the first collection. */
-function keepObserversAlive(window: DomWindow): void {
-  const callbacks: object[] = [];
-  const Weak = WeakRef;
-  class Held<Target extends object> extends Weak<Target> {
-    constructor(target: Target) {
-      super(target);
-      callbacks.push(target);
-    }
-  }
-  window.MutationObserver = class extends window.MutationObserver {
-    override observe(target: Node, options?: MutationObserverInit): void {
-      Object.assign(globalThis, { WeakRef: Held });
-      try {
-        super.observe(target, options);
-      } finally {
-        Object.assign(globalThis, { WeakRef: Weak });
-      }
-    }
-  };
-}
-
 export function openWindow(url: string, css: string): DomWindow {
   const window = new GlobalWindow({
     url,
@@ -67,7 +45,6 @@ export function openWindow(url: string, css: string): DomWindow {
       window.setTimeout(() => draw(window.performance.now()), FRAME_MS),
     cancelAnimationFrame: window.clearTimeout,
   });
-  keepObserversAlive(window);
   pointGlobalsAt(window);
 
   const { document } = window;

@@ -1,0 +1,97 @@
+"""What Dyad's DOM glue stubs or leaves out, and the words by which a test shows that it needs it.
+
+A test that touches one of these stays in Playwright even if it would pass: with the thing absent,
+any negative assertion about it holds for the wrong reason.
+"""
+
+import re
+
+from migrator.rules.gaps import Obstacle, browser_only
+
+PREVIEW = browser_only("app-preview", "it needs the user's app running in the preview")
+MONACO = browser_only("monaco", "it uses the Monaco editor, which is stubbed")
+TERMINAL = browser_only("terminal", "it uses the terminal, which is stubbed")
+CANVAS = browser_only("canvas", "it draws on the annotator's canvas, which is stubbed")
+INSTALL = browser_only("package-install", "it installs packages or tools, or needs them installed")
+WORKER = browser_only("build-worker", "it needs a type check, a build or a worker of the packaged app")
+MCP = browser_only("mcp-subprocess", "it runs an MCP server as a subprocess")
+SUBPROCESS = browser_only("subprocess", "it starts a long-running process of its own")
+START_UP = browser_only("electron-start-up", "it checks what main.ts does at start-up, which is not run")
+ELECTRON = browser_only("electron-api", "it uses a part of Electron that the harness's mock lacks")
+NETWORK = browser_only("network", "it needs a host outside this machine")
+TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
+
+Clues = tuple[tuple[re.Pattern[str], Obstacle], ...]
+
+
+def _clues(*pairs: tuple[str, Obstacle]) -> Clues:
+    return tuple((re.compile(pattern), obstacle) for pattern, obstacle in pairs)
+
+
+# In the test ids, selectors, names and texts of a locator.
+IN_LOCATOR = _clues(
+    (
+        r"\biframe\b|^preview-(?:loading|error|pick|annotator|navigate|address|refresh|record|cloud|copy|open)"
+        r"|^(?:console-entry|clear-logs-button|device-mode-button|selected-component-display)$"
+        r"|^cloud-snapshot|^(?:Restart|Rebuild|System Messages)$",
+        PREVIEW,
+    ),
+    (r"monaco|diff-editor|^save-file-button$|^Editor content", MONACO),
+    (r"xterm|^(?:toggle-)?terminal-", TERMINAL),
+    (r"konva|^canvas$", CANVAS),
+    (r"^app-upgrade-|^capacitor-controls$|^package-manager-warning", INSTALL),
+    (r"^problem(?:s-pane|-row|-summary)$|^(?:recheck|fix-all|generate-test)-button$", WORKER),
+    (r"(?i)force.close|closed unexpectedly", START_UP),
+)
+
+# In any text that the test passes to a call: paths, prompts, IPC channels, settings.
+IN_ARGUMENT = _clues(
+    (r"fake-[\w-]*mcp-server", MCP),
+    (r"^(?:install-pnpm|install-managed-node)$", INSTALL),
+    (r"^(?:run|restart)-app$", PREVIEW),
+    (r"^check-problems$", WORKER),
+    (r"^(?:session\.lock|\.last_version|backups|dyad-crash-reports)$", START_UP),
+)
+
+# In a command that the test runs itself.
+IN_COMMAND = _clues((r"\b(?:pnpm|npm|npx)\b", INSTALL))
+
+# In code that the test runs in the page.
+IN_PAGE_CODE = _clues(
+    (r"(?i)\bmonaco\b", MONACO),
+    (r"\bxterm\b|__DYAD_TERMINAL__", TERMINAL),
+    (r"(?i)posthog", TELEMETRY),
+    (r"\bwebFrame\b", ELECTRON),
+    (r"\biframe\b|\bcontentWindow\b", PREVIEW),
+)
+
+# In a prompt, or in the fake model's scripted reply that it names with `tc=`.
+IN_REPLY = _clues(
+    (r"""<dyad-add-dependency|name: ["'](?:add_dependency|enable_nitro)["']""", INSTALL),
+    (r"""name: ["'](?:run_type_checks|explore_code|run_build|run_tests)["']""", WORKER),
+)
+
+# Settings, set-up options and environment variables that switch a stubbed part on.
+IN_KEY = _clues(
+    (r"^enableAutoFixProblems$", WORKER),
+    (r"^(?:isRunning|lastKnownPerformance)$", START_UP),
+    (r"^DYAD_TEST_MANAGED_NODE_", INSTALL),
+)
+
+# Page-object methods and library calls.
+BY_CALL = {
+    "po.appManagement.ensurePnpmInstall": INSTALL,
+    "po.appManagement.ensureCodeExplorerReady": INSTALL,
+    "po.settings.toggleAutoFixProblems": WORKER,
+    "po.settings.changeRuntimeMode": PREVIEW,
+    "child_process.spawn": SUBPROCESS,
+    "child_process.fork": SUBPROCESS,
+}
+
+# All that code in the main process may call: the glue's window, and plain JavaScript.
+MAIN_PROCESS_CALLS = frozenset({"getAllWindows", "send", "loadFile", "getAppPath", "now", "includes", "push"})
+MAIN_PROCESS_MODULES = frozenset({"app", "BrowserWindow", "shell", "dialog"})
+
+
+def found(clues: Clues, texts: list[str]) -> list[Obstacle]:
+    return [obstacle for pattern, obstacle in clues if any(pattern.search(text) for text in texts)]

@@ -1,0 +1,16 @@
+/** `page.mouse`, only for the window's empty corner, where Dyad's tests go to get away from things. */
+
+import { guarded, type Page, unsupported } from "../page/index";
+
+const CORNER_SIZE = 10;
+
+export function cornerMouse(page: Page): object {
+  function corner(x: number, y: number) {
+    if (Math.max(x, y) > CORNER_SIZE) unsupported(`Pointing at (${x}, ${y})`);
+    return page.locator("body");
+  }
+  return guarded("mouse", {
+    click: (x: number, y: number) => corner(x, y).click({ force: true }),
+    move: (x: number, y: number) => corner(x, y).hover({ force: true }),
+  });
+}

@@ -1,0 +1,26 @@
+/** `page.request`, which Dyad's page objects use to talk to the fake GitHub server. */
+
+import { checkOptions, guarded } from "../page/index";
+import { loopbackFetch } from "./process_scope";
+
+function send(method: string) {
+  return async (url: string, options: { data?: unknown } = {}) => {
+    checkOptions(`request.${method.toLowerCase()}`, options, ["data"]);
+    const { data } = options;
+    const isJson = data !== undefined && typeof data !== "string";
+    const response = await loopbackFetch(url, {
+      method,
+      headers: isJson ? { "content-type": "application/json" } : {},
+      body: isJson ? JSON.stringify(data) : data,
+    });
+    const body = await response.text();
+    return guarded("apiResponse", {
+      ok: () => response.ok,
+      status: () => response.status,
+      text: async () => body,
+      json: async (): Promise<unknown> => JSON.parse(body),
+    });
+  };
+}
+
+export const request = guarded("apiRequest", { get: send("GET"), post: send("POST") });

@@ -1,15 +1,20 @@
 """Small checkouts to run the commands in."""
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from migrator.cli import main
+from migrator.model import Verification
 
+OUT = "src/ipc/handlers/__tests__"
 HARNESS = {
     "src/testing/chat_flow_harness.ts": "export function setupChatFlowHarness() {}\n",
     "src/testing/electron_mock.ts": "export function createElectronMock() {}\n",
@@ -76,3 +81,49 @@ def migrate_process(folder, *arguments, env=None, before="", **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
     command = [sys.executable, "-c", code, *map(str, arguments)]
     return subprocess.run(command, cwd=folder, env=os.environ | (env or {}), timeout=120, **options)
+
+
+def report(folder, *arguments, code=0):
+    result = migrate(folder, *arguments, "--format", "json")
+    assert result.exit_code == code, result.output
+    return json.loads(result.stdout)
+
+
+def actions(plan):
+    """What happens to each file that is not support code, by base name."""
+    own = (file for file in plan["files"] if not file["path"].startswith("src/testing/"))
+    return {Path(file["path"]).name: file["action"] for file in own}
+
+
+def chat_app(root, files):
+    """A committed copy of the example app, with these files in place of its specs and baselines."""
+    left_out = shutil.ignore_patterns("node_modules", "test-results", ".migrate", "*.spec.ts", "snapshots")
+    shutil.copytree(Path(__file__).parents[2] / "harness", root, ignore=left_out)
+    return repository(root, files)
+
+
+def spec(*tests, head=""):
+    return f'import {{ test }} from "./helpers/test_helper";\n{head}' + "".join(f"\n{each}" for each in tests)
+
+
+def case(title, *steps):
+    lines = ["await po.setUp({ autoApprove: true });", 'await po.importApp("with-rules");', *steps]
+    return f'test("{title}", async ({{ po }}) => {{\n' + "".join(f"  {line}\n" for line in lines) + "});\n"
+
+
+def node_case(title, name=None):
+    """A test that goes to the node target with exact assertions."""
+    options = f', {{ name: "{name}" }}' if name else ""
+    dump = f'await po.snapshotServerDump("all-messages"{options});'
+    return case(title, 'await po.sendPrompt("[dump]");', dump)
+
+
+def browser_case(title, *steps):
+    return case(title, *steps, "await po.page.screenshot();", "await po.page.pdf();")
+
+
+def all_verified(project, plan):
+    """Stands in for the kept results of a --verify run."""
+    verdict = Verification("verified", 0.1)
+    tests = (replace(test, verify=verdict) if test.status == "migrated" else test for test in plan.tests)
+    return replace(plan, tests=tuple(tests))

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from migrator.planning.backend import Context
+from migrator.planning.dom.backend import DomBackend
 from migrator.profiles import profile_for
-from migrator.profiles.base import Finding
+from migrator.profiles.base import Finding, Profile
 from migrator.project.checkout import Project
 from migrator.report.style import Style, count, one_line
 from migrator.verify import toolchain
@@ -24,7 +26,7 @@ def diagnose(project: Project) -> list[Finding]:
         _node(root),
         check_dependencies(root),
         _vitest(root),
-        *_generated_imports(root, getattr(profile, "dev_dependencies", tuple)()),
+        *_generated_imports(root, _dom_packages(profile)),
         *profile.diagnose(),
     ]
 
@@ -81,6 +83,13 @@ def _vitest(root: Path) -> Finding:
         message = f"vitest is {version}, but {toolchain.OLDEST_VITEST} or later is needed"
         return Finding(False, message, _add(root, ["vitest@latest"]))
     return Finding(False, "vitest is not installed", _add(root, ["vitest"]))
+
+
+def _dom_packages(profile: Profile) -> list[str]:
+    backends = profile.backends(Context(profile))
+    return [
+        name for backend in backends if isinstance(backend, DomBackend) for name in backend.dev_dependencies
+    ]
 
 
 def _generated_imports(root: Path, packages: Sequence[str]) -> Iterator[Finding]:

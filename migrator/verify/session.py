@@ -92,7 +92,7 @@ class Session:
         results = vitest.run(dict.fromkeys(outputs, ""), record=True)
         with progress("Recording", len(outputs)) as advance, closing(results):
             for output, run in results:
-                self._keep(output, self.store.new_record(run, conditions))
+                self._keep(output, self.store.new_record(run, conditions, self.tests[output]))
                 advance(sum(output in self.records for output in outputs))
 
     def _awaits_replay(self, output: str) -> bool:

@@ -23,6 +23,12 @@ class Sources:
     app: str
     # Generated support code, by path. Apart from the app, since a later migration may add to it.
     support: dict[str, str]
+    # What was left out of the app: tests, snapshots and baselines.
+    test_files: list[str]
+
+    def named_after(self, spec: str) -> list[str]:
+        name = re.compile(rf"(^|/){re.escape(spec.rpartition('/')[2])}[-_/]")
+        return [path for path in self.test_files if name.search(path)]
 
 
 def digest(content: bytes | str) -> str:
@@ -46,9 +52,11 @@ def file_digest(file: Path) -> str:
 def read_sources(root: Path) -> Sources:
     app: list[str] = []
     support: dict[str, str] = {}
+    test_files: list[str] = []
     for number, folder in enumerate([root, *_linked_packages(root)]):
         for path in sorted(set(_listed(folder))):
             if _TEST_OR_SNAPSHOT.search(path) and not _FIXTURE.search(path):
+                test_files += [path] if folder == root else []
                 continue
             try:
                 content = (folder / path).read_bytes()
@@ -61,7 +69,7 @@ def read_sources(root: Path) -> Sources:
                 support[path] = body_digest(content)
             else:
                 app.append(f"{number}\0{path}\0{digest(content)}")
-    return Sources(digest("\n".join(app)), support)
+    return Sources(digest("\n".join(app)), support, test_files)
 
 
 def _linked_packages(root: Path) -> list[Path]:

@@ -1,6 +1,7 @@
 """The files under .migrate/verify: recordings of test files, and where each snapshot came from."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from migrator.errors import InputError
+from migrator.model import PlannedTest
 from migrator.verify.outcomes import FileRun
 from migrator.verify.sources import Sources, digest, file_digest, read_sources
 
@@ -29,6 +31,8 @@ class Record(msgspec.Struct, frozen=True):
     conditions: str
     first: FileRun
     replay: FileRun | None = None
+    # The digests of all the spec's baselines: a DOM test may read one without reporting it.
+    spec_baselines: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Origins(msgspec.Struct, frozen=True):
@@ -61,11 +65,15 @@ class Store:
         for path, expected in record.inputs.items():
             if (support.get(path) or file_digest(self.root / path)) != expected:
                 return None
-        return record
+        # Prune deletes those that the spec's node tests used.
+        found = ((file_digest(self.root / path), old) for path, old in record.spec_baselines.items())
+        return record if all(now in ("", old) for now, old in found) else None
 
-    def new_record(self, run: FileRun, conditions: str) -> Record:
+    def new_record(self, run: FileRun, conditions: str, tests: Iterable[PlannedTest]) -> Record:
         baselines = {use.path: file_digest(self.root / use.path) for t in run.tests for use in t.baselines}
-        return Record(VERSION, self.sources.support | baselines, conditions, run)
+        specs = {test.spec for test in tests if test.target == "dom"}
+        nearby = {p: file_digest(self.root / p) for spec in specs for p in self.sources.named_after(spec)}
+        return Record(VERSION, self.sources.support | baselines, conditions, run, spec_baselines=nearby)
 
     def save(self, output: str, record: Record) -> None:
         file = self._record_file(output)

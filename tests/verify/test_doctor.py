@@ -4,12 +4,14 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 
 from migrator import doctor
 from migrator.cli import main
+from migrator.planning.dom.backend import DomBackend
 from migrator.profiles.base import Finding, Profile
 from migrator.project.checkout import Project
 from migrator.rules.dyad import doctor as dyad
@@ -85,8 +87,8 @@ def test_without_node(tmp_path, monkeypatch):
 
 def test_the_profile_adds_its_packages_and_checks(tmp_path, monkeypatch):
     class Demanding(Profile):
-        def dev_dependencies(self):
-            return ["vitest", "ivya"]
+        def backends(self, context):
+            return [Mock(spec=DomBackend, dev_dependencies=["vitest", "ivya"])]
 
         def diagnose(self):
             return [Finding(False, "Its own", "Fix it.")]

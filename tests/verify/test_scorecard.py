@@ -3,9 +3,11 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from tiny_project import NODE_MODULES, TinyProject
 
 from migrator import scorecard
+from migrator.cli import main
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
 from migrator.project.checkout import Project
 from migrator.verify.listing import NoListing, playwright_tests
@@ -90,3 +92,25 @@ def test_playwright_lists_each_test_once(tmp_path):
     project.write("e2e/b.spec.js", 'throw new Error("cannot load");')
     with pytest.raises(NoListing, match="cannot load"):
         playwright_tests(Project.open(tmp_path))
+
+
+def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path):
+    project = TinyProject(tmp_path)
+    (tmp_path / "node_modules/@playwright").symlink_to(NODE_MODULES / "@playwright", target_is_directory=True)
+    project.write("playwright.config.js", 'export default { testDir: "e2e" };')
+    for name in "ab":
+        project.write(
+            f"e2e/{name}.spec.js", 'import { test } from "@playwright/test"; test.skip("t", () => {});'
+        )
+
+    def figures(*args):
+        result = CliRunner().invoke(main, ["scorecard", str(tmp_path), "--format", "json", *args])
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)["scorecard"]
+
+    whole, part = figures(), figures("e2e/a.spec.js", "--dry-run")
+    assert (whole["listing"], whole["status"]["skipped"]) == (
+        {"playwright": 2, "missing": [], "extra": []},
+        2,
+    )
+    assert (part["listing"]["playwright"], part["tests"]) == (1, 1)

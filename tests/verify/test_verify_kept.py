@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from tiny_project import TinyProject, use_base_profile
@@ -186,6 +187,17 @@ def test_a_failure_is_kept_and_a_time_out_is_not(tmp_path):
     assert project.kept() == {"wrong": "failed", "slow": None}
     project.verify(fresh=True)
     assert project.loads("wrong") == 2
+
+
+def test_a_dom_result_depends_on_its_specs_baselines_even_if_unreported(tmp_path):
+    project = TinyProject(tmp_path)
+    baseline = "e2e/snapshots/a.spec.ts_1.yml"
+    project.write(baseline, "stale")
+    project.output("a", f'it("a", () => expect(fs.readFileSync("{baseline}", "utf8")).toBe("new"));', "a")
+    project.tests = [replace(project.tests[0], target="dom")]
+    assert project.states() == project.kept() == {"a": "failed"}
+    project.write(baseline, "new")
+    assert project.kept() == {"a": None}
 
 
 def test_results_are_not_kept_when_the_app_changes_under_them(tmp_path):

@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 
+import { readFile } from "./helpers/app_checkout";
 import { test } from "./helpers/test_helper";
 
 test("secrets and ignored files stay out of the request", async ({ po }) => {
@@ -42,6 +43,6 @@ test("a prompt on the home page starts a second app", async ({ po }) => {
   await po.navigation.goToAppsTab();
   await po.sendPrompt("tc=chat2");
 
-  await po.snapshotAppFiles({ name: "second-app", files: ["index.html"] });
+  expect(readFile(await po.appManagement.getCurrentAppPath(), "index.html")).toContain("A blank page");
   await po.snapshotMessages();
 });

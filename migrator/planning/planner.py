@@ -28,6 +28,10 @@ def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = N
     for path in specs:
         try:
             planner.add(planner.context.reader.read(path))
+        except RecursionError:
+            errors[
+                Problem(path, 0, "nested too deeply: the limit is about 1,000 levels of calls or blocks")
+            ] = None
         except InputError as error:
             errors[Problem(error.file or path, error.line, error.message)] = None
             if error.file not in ("", path):

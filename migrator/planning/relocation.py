@@ -1,12 +1,16 @@
 """Keeps code pointing at the same files once it lives in another folder."""
 
 import posixpath
+from dataclasses import replace
 
-from migrator.reader.modules import Resolver, relative_specifier, specifier_nodes
+from migrator.reader.handles import PLAYWRIGHT_PACKAGES
+from migrator.reader.loader import Loader
+from migrator.reader.modules import SCRIPT_SUFFIXES, Resolver, relative_specifier, specifier_nodes
+from migrator.reader.scope import Module
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal, string_value
 from migrator.syntax.names import free_names
-from migrator.syntax.tree import Source, span, text, walk
+from migrator.syntax.tree import Source, child, span, text, walk
 
 
 def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
@@ -50,3 +54,20 @@ def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:
             if replacement:
                 is_argument = node.parent and node.parent.type == "arguments" and replacement[0] == "("
                 edits.replace(span(node), replacement[1:-1] if is_argument else replacement)
+
+
+def flatten_namespaces(module: Module, edits: Edits, loader: Loader) -> None:
+    """Reads `helpers.expect` as an import of `expect`, where `helpers` itself would load Playwright."""
+    for space in [item for item in module.imports.values() if item.exported == "*"]:
+        path = loader.resolver.resolve(module.path, space.specifier) or ""
+        if space.specifier in PLAYWRIGHT_PACKAGES or (
+            path.endswith(SCRIPT_SUFFIXES) and loader.loads_playwright(path)
+        ):
+            for node in walk(module.source.root):
+                if node.type == "member_expression" and text(child(node, "object")) == space.local:
+                    name = text(child(node, "property"))
+                    item = replace(space, local=name, exported=name)
+                    if name not in module.scope.names:
+                        loader.bind_import(module, item)
+                    if module.imports.get(name) == item:
+                        edits.replace(span(node), name)

@@ -87,9 +87,8 @@ def _without_orphans(spec: Spec, code: str) -> str:
 
     while True:
         edits = Edits(Source(spec.module.path, code))
-        if not any(
-            [remove_unused(edits, block, is_orphan) for block in _declaring_blocks(edits.source.root)]
-        ):
+        changed = [remove_unused(edits, block, is_orphan) for block in _declaring_blocks(edits.source.root)]
+        if not any(changed):
             return code
         code = edits.apply()
 

@@ -135,8 +135,8 @@ def array_method(array: Arr, name: str, args: Sequence[Value], invoke: Invoke) -
         return Arr([Arr([index, item]) for index, item in enumerate(items)])
     if name == "concat":
         return _flatten([array, *args])
-    if name == "slice" and all(type(arg) is int for arg in args):
-        return Arr(items[slice(*(*args, None, None)[:2])])
+    if name == "slice" and len(bounds := [arg for arg in args if isinstance(arg, int)]) == len(args):
+        return Arr(items[slice(*(*bounds, None, None)[:2])])
     if name == "join":
         mark = args[0] if args else ","
         return concatenate([part for item in items for part in (mark, item)][1:])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from migrator.reader import builtins, classes, handles
@@ -194,11 +193,11 @@ def _call_project(
     return made.result
 
 
-def _key(values: tuple[Value, ...], depth: int = 3) -> Hashable | None:
-    parts: list[Hashable] = []
+def _key(values: tuple[Value, ...], depth: int = 3) -> tuple[object, ...] | None:
+    parts: list[object] = []
     for value in values:
-        if type(value) is Obj or type(value) is Arr:
-            items = (*value.props, *value.props.values()) if type(value) is Obj else tuple(value.items)  # type: ignore[attr-defined]
+        if isinstance(value, Obj | Arr):
+            items = (*value.props, *value.props.values()) if isinstance(value, Obj) else tuple(value.items)
             inner = _key(items, depth - 1) if depth and not value.open else None
             if inner is None:
                 return None

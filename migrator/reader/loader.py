@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.reader.handles import PLAYWRIGHT_PACKAGES
-from migrator.reader.modules import SCRIPT_SUFFIXES, Resolver, read_json, read_text
+from migrator.reader.modules import SCRIPT_SUFFIXES, Resolver, read_json, read_text, specifier_nodes
 from migrator.reader.scope import Lazy, Module
 from migrator.reader.statements import declare_lazily
 from migrator.reader.suite import Expectation, Suite, TestApi
 from migrator.reader.values import UNKNOWN, Obj, Ref, Value, from_json
 from migrator.syntax.literals import string_value
-from migrator.syntax.names import declared_names, imports_of
+from migrator.syntax.names import Import, declared_names, imports_of, requires_of
 from migrator.syntax.tree import Node, Source, child, kids, line, text
 
 if TYPE_CHECKING:
@@ -36,17 +36,18 @@ class Loader:
         self.modules: dict[str, Module] = {}
         # The hooks that a helper module registers at its top level.
         self.suites: dict[Module, Suite] = {}
+        self._playwright_users: set[str] = set()
 
     def parse(self, path: str) -> Module:
         """A module with its names bound and none of its statements run."""
         module = Module(Source(path, read_text(self.project, path)))
         for statement in module.source.root.named_children:
-            if statement.type == "import_statement":
-                for item in imports_of(statement):
-                    module.imports[item.local] = item
-                    module.scope.names[item.local] = self._lazy(
-                        module, item.specifier, item.exported, item.node
-                    )
+            imported = (
+                imports_of(statement) if statement.type == "import_statement" else requires_of(statement)
+            )
+            if imported:
+                for item in imported:
+                    self.bind_import(module, item)
             else:
                 declare_lazily(self.machine, statement, module.scope)
                 if statement.type == "export_statement":
@@ -65,14 +66,38 @@ class Loader:
                         self.machine.run(statement, module.scope)
         return self.modules[path]
 
-    def _lazy(self, importer: Module, specifier: str, name: str, node: Node) -> Lazy:
+    def bind_import(self, importer: Module, item: Import) -> None:
         def force() -> Value:
-            whole = self.require(importer, specifier, node)
-            if name == "*" or (name == "default" and not isinstance(whole, Namespace)):
+            whole = self.require(importer, item.specifier, item.node)
+            if item.exported == "*" or (item.exported == "default" and not isinstance(whole, Namespace)):
                 return whole
-            return self.machine.member(whole, name, node, importer.scope)
+            return self.machine.member(whole, item.exported, item.node, importer.scope)
 
-        return Lazy(force)
+        importer.imports[item.local] = item
+        importer.scope.names[item.local] = Lazy(force)
+
+    def loads_playwright(self, path: str) -> bool:
+        """Whether importing a file loads Playwright, whose `expect` does not work inside vitest."""
+        pending, seen = [path], {path}
+        while pending and path not in self._playwright_users:
+            module = self.load(pending.pop())
+            for specifier in map(string_value, specifier_nodes(module.source)):
+                items = [item for item in module.imports.values() if item.specifier == specifier]
+                if items and all(item.type_only for item in items):
+                    continue
+                file = self.resolver.resolve(module.path, specifier)
+                if specifier in PLAYWRIGHT_PACKAGES or file in self._playwright_users:
+                    self._playwright_users.update((path, module.path))
+                # The app's own source is large, and has no use for Playwright.
+                elif (
+                    file
+                    and file.endswith(SCRIPT_SUFFIXES)
+                    and file not in seen
+                    and not file.startswith("src/")
+                ):
+                    seen.add(file)
+                    pending.append(file)
+        return path in self._playwright_users
 
     def _note_exports(self, module: Module, statement: Node) -> None:
         origin = statement.child_by_field_name("source")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from migrator.reader.values import UNDEFINED, Func, Instance, Value
-from migrator.syntax.names import Import
+from migrator.syntax.names import Import, declared_names
 from migrator.syntax.tree import Node, Source, callee, line, text
 
 
@@ -44,6 +44,15 @@ class Module:
         # Exported name to local name, or to (specifier, name) when it is another module's.
         self.exports: dict[str, str | tuple[str, str]] = {}
         self.star_exports: list[str] = []
+        self._declarations: dict[Node, dict[str, Node]] = {}
+
+    def declarations(self, block: Node) -> dict[str, Node]:
+        """The statement of a block that declares each name."""
+        if block not in self._declarations:
+            self._declarations[block] = {
+                name: part for part in block.named_children for name in declared_names(part)
+            }
+        return self._declarations[block]
 
 
 @dataclass(slots=True, eq=False)

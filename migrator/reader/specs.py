@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.reader import classes
 from migrator.reader.handles import BUILT_IN_FIXTURES
@@ -45,6 +44,8 @@ class Part:
 
     kind: str
     function: Func
+    # The call that declares it, and those that it makes.
+    call: Call
     calls: tuple[Call, ...]
 
 
@@ -168,15 +169,10 @@ class Reader:
         return self.loader.exported(Namespace(self.loader.load(path)), name)
 
     def read(self, path: str, *, traced: bool = True) -> Spec:
-        try:
-            spec = self._declared(path)
-            for test in spec.tests if traced else ():
-                with self.machine.one_test():
-                    self._trace(test)
-        except RecursionError as error:
-            raise InputError(
-                "nested too deeply: the limit is about 1,000 levels of calls or blocks", path
-            ) from error
+        spec = self._declared(path)
+        for test in spec.tests if traced else ():
+            with self.machine.one_test():
+                self._trace(test)
         return spec
 
     def _declared(self, path: str) -> Spec:
@@ -231,7 +227,7 @@ class Reader:
                 }
             )
             calls = self.machine.trace(hook.body, UNDEFINED, (given, _TEST_INFO))[0]
-            test.parts.append(Part(hook.kind, hook.body, calls))
+            test.parts.append(Part(hook.kind, hook.body, hook.call, calls))
         test.handles, test.decisions = self.machine.handles, self.machine.decisions
 
     def _fixture(

@@ -1,10 +1,10 @@
 """Which names code declares, and which it takes from outside."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from migrator.syntax.literals import string_value
-from migrator.syntax.tree import FUNCTIONS, Node, child, kids, parameters, text
+from migrator.syntax.literals import literal, string_value
+from migrator.syntax.tree import FUNCTIONS, Node, arguments, callee, child, kids, parameters, text
 
 VARIABLES = ("lexical_declaration", "variable_declaration")
 NAMED_DECLARATIONS = frozenset(
@@ -51,6 +51,45 @@ def imports_of(statement: Node) -> list[Import]:
                 local = text(item.child_by_field_name("alias") or name)
                 found.append(Import(local, text(name), specifier, all_types or _has_type_keyword(item), item))
     return found
+
+
+def requires_of(statement: Node) -> list[Import]:
+    """`const { a, b: c } = require("x")` and `const x = require("x")`, as the imports that they are."""
+    declarators = kids(statement) if statement.type in VARIABLES else []
+    value = declarators[0].child_by_field_name("value") if len(declarators) == 1 else None
+    if not value or value.type != "call_expression" or text(callee(value)) != "require":
+        return []
+    given, pattern = arguments(value), child(declarators[0], "name")
+    if len(given) != 1 or given[0].type != "string":
+        return []
+    specifier = string_value(given[0])
+    if pattern.type == "identifier":
+        is_whole_module = specifier.startswith(".") or "playwright" in specifier
+        return [Import(text(pattern), "*" if is_whole_module else "default", specifier, False, pattern)]
+    pairs = [(item.child_by_field_name("value") or item, item) for item in kids(pattern)]
+    if pattern.type != "object_pattern" or any(local.type not in _BINDERS for local, _ in pairs):
+        return []
+    return [
+        Import(text(local), text(item.child_by_field_name("key") or item), specifier, False, item)
+        for local, item in pairs
+    ]
+
+
+def import_lines(imports: Iterable[tuple[str, str, str, bool]]) -> list[str]:
+    """Import statements for (specifier, exported name, local name, type only)."""
+    lines: list[str] = []
+    named: dict[str, list[str]] = {}
+    for specifier, exported, local, type_only in dict.fromkeys(imports):
+        keyword = "type " if type_only else ""
+        if exported in ("*", "default"):
+            clause = local if exported == "default" else f"* as {local}"
+            lines.append(f"import {keyword}{clause} from {literal(specifier)};")
+        else:
+            alias = "" if local == exported else f" as {local}"
+            named.setdefault(specifier, []).append(keyword + exported + alias)
+    return lines + [
+        f"import {{ {', '.join(sorted(items))} }} from {literal(name)};" for name, items in named.items()
+    ]
 
 
 def _has_type_keyword(node: Node) -> bool:

@@ -19,9 +19,8 @@ from migrator.reader.specs import SourceTest, Spec
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.playwright.browser import browser_needs
 from migrator.syntax.edits import Edits
-from migrator.syntax.literals import literal, string_value
-from migrator.syntax.names import VARIABLES
-from migrator.syntax.tree import arguments, callee, child, kids, span, text
+from migrator.syntax.names import import_lines, requires_of
+from migrator.syntax.tree import callee, child, kids, span, text
 
 _SAME_TITLE = Obstacle(
     "duplicate-title",
@@ -132,13 +131,10 @@ class DomBackend(Backend):
         """vitest redirects and compiles what is imported, not what is required."""
         source, resolver = edits.source, self.context.reader.loader.resolver
         for statement in kids(source.root) if b"require(" in source.data else ():
-            declarators = kids(statement) if statement.type in VARIABLES else []
-            value = declarators[0].child_by_field_name("value") if len(declarators) == 1 else None
-            if value and value.type == "call_expression" and text(callee(value)) == "require":
-                specifier = moved_specifier(source.path, string_value(arguments(value)[0]), folder, resolver)
-                names = text(child(declarators[0], "name")).replace(":", " as ")
-                clause = names if names.startswith("{") else f"* as {names}"
-                edits.replace(span(statement), f"import {clause} from {literal(specifier)};")
+            if required := requires_of(statement):
+                specifier = moved_specifier(source.path, required[0].specifier, folder, resolver)
+                lines = import_lines((specifier, item.exported, item.local, False) for item in required)
+                edits.replace(span(statement), "\n".join(lines))
 
     def support_files(self) -> Sequence[OutputFile]:
         return packaged("page", f"{self.profile.support_dir}/page")

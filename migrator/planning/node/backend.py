@@ -15,7 +15,7 @@ from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.rewriter import Rewriter, is_handle
-from migrator.planning.relocation import relocated
+from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import TEMPLATES, render
 from migrator.reader.modules import relative_specifier
 from migrator.reader.scope import Module
@@ -23,8 +23,7 @@ from migrator.reader.specs import FixtureRun, SourceTest, Spec
 from migrator.rules.api import Outcome, Site
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits
-from migrator.syntax.literals import literal
-from migrator.syntax.names import declared_names
+from migrator.syntax.names import declared_names, import_lines, requires_of
 from migrator.syntax.tree import Source, kids, text, walk
 from migrator.syntax.unused import without_unused_locals
 
@@ -117,12 +116,12 @@ class NodeBackend(Backend):
             rewriter.gaps += self.finish(rewriter)
             if rewriter.reads_back and not rewriter.has_real_check:
                 rewriter.gaps.append(obstacles.READS_BACK.at(test.declaration.call))
-        attempt.assertions = list(rewriter.ledger.values())
         key = ""
         if attempt.is_viable and test.parts:
             draft = attempt.draft = make_draft(spec, rewriter, self.profile.output_dir, self.preamble_names)
             attempt.vitest_path = (draft.describe, draft.title)
             key = " > ".join(attempt.vitest_path)
+        attempt.assertions = list(rewriter.ledger.values())
         attempt.baselines = [
             Baseline(snapshot.path, f"{key} {index}" if key else "", snapshot.comparison)
             for index, snapshot in enumerate(rewriter.snapshots, 1)
@@ -131,8 +130,9 @@ class NodeBackend(Backend):
 
     def _new_edits(self, module: Module) -> Edits:
         if module not in self._relocations:
-            resolver = self.context.reader.loader.resolver
-            self._relocations[module] = relocated(module.source, self.profile.output_dir, resolver)
+            loader = self.context.reader.loader
+            self._relocations[module] = relocated(module.source, self.profile.output_dir, loader.resolver)
+            flatten_namespaces(module, self._relocations[module], loader)
         return self._relocations[module].copy()
 
     def _free_name(self, wanted: str, test: SourceTest) -> str:
@@ -169,22 +169,19 @@ class NodeBackend(Backend):
                 )
 
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
-        groups: list[list[Attempt]] = []
+        groups: dict[Hashable, list[tuple[list[Attempt], dict[str, object]]]] = {}
         for attempt in attempts:
-            group = next((group for group in groups if self._can_join(attempt.draft, group)), None)
-            if group is None:
-                groups.append([attempt])
-            else:
-                group.append(attempt)
-        return [(self._file(spec, group, number), group) for number, group in enumerate(groups, 1)]
-
-    def _can_join(self, draft: Draft, group: Sequence[Attempt]) -> bool:
-        own = _file_level_names(draft)
-        return self.process_key(draft) == self.process_key(group[0].draft) and all(
-            own.get(name, meaning) == meaning
-            for other in (group if own else ())
-            for name, meaning in _file_level_names(other.draft).items()
-        )
+            own = _file_level_names(attempt.draft)
+            files = groups.setdefault(self.process_key(attempt.draft), [])
+            fitting = (
+                file for file in files if all(file[1].get(name, own[name]) == own[name] for name in own)
+            )
+            if (file := next(fitting, None)) is None:
+                files.append(file := ([], {}))
+            file[0].append(attempt)
+            file[1].update(own)
+        members = [group for files in groups.values() for group, _ in files]
+        return [(self._file(spec, group, number), group) for number, group in enumerate(members, 1)]
 
     def _file(self, spec: Spec, attempts: Sequence[Attempt], number: int) -> OutputFile:
         source = spec.module.path
@@ -210,8 +207,9 @@ class NodeBackend(Backend):
             self.project,
             self.template,
             spec=source,
-            imports=_import_lines(imports),
+            imports=import_lines(imports),
             shared=shared,
+            remarks=_opening_comments(spec.module.source),
             hoisted=self.hoisted(drafts[0]),
             preamble=self.preamble(drafts[0]),
             tests=[
@@ -244,21 +242,14 @@ def _file_level_names(draft: Draft) -> dict[str, object]:
     return meanings | {name: carried.code for carried in draft.needs.shared for name in carried.names}
 
 
+def _opening_comments(source: Source) -> str:
+    """Those above the first import, such as a licence or what the spec is for."""
+    first = kids(source.root)[0]
+    is_import = first.type == "import_statement" or requires_of(first)
+    return (
+        source.slice(0, first.start_byte).strip() if is_import and not source.data.startswith(b"#!") else ""
+    )
+
+
 def _in_order(carried: Iterable[Carried]) -> list[str]:
     return [each.code for each in sorted(carried, key=lambda each: each.order)]
-
-
-def _import_lines(imports: Iterable[Wanted]) -> list[str]:
-    lines: list[str] = []
-    named: dict[str, list[str]] = {}
-    for wanted in dict.fromkeys(imports):
-        keyword = "type " if wanted.type_only else ""
-        if wanted.exported in ("*", "default"):
-            clause = wanted.local if wanted.exported == "default" else f"* as {wanted.local}"
-            lines.append(f"import {keyword}{clause} from {literal(wanted.specifier)};")
-        else:
-            alias = "" if wanted.local == wanted.exported else f" as {wanted.local}"
-            named.setdefault(wanted.specifier, []).append(keyword + wanted.exported + alias)
-    return lines + [
-        f"import {{ {', '.join(sorted(items))} }} from {literal(name)};" for name, items in named.items()
-    ]

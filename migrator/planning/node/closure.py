@@ -8,20 +8,20 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from migrator.model import Gap
 from migrator.planning.node import obstacles
 from migrator.planning.node.rewriter import Rewriter, is_handle
 from migrator.planning.relocation import moved_specifier
 from migrator.reader.handles import PLAYWRIGHT_PACKAGES
-from migrator.reader.loader import Loader
-from migrator.reader.modules import SCRIPT_SUFFIXES, relative_specifier, specifier_nodes
+from migrator.reader.modules import SCRIPT_SUFFIXES, relative_specifier
 from migrator.reader.scope import Module, Scope
 from migrator.reader.suite import Expectation, TestApi
 from migrator.reader.values import Class, Func, NotConstant, Value, plain
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import commented_start
-from migrator.syntax.literals import literal, string_value
+from migrator.syntax.literals import literal
 from migrator.syntax.names import Import, declared_names, free_names, without_export
 from migrator.syntax.tree import Node, Source, line
 
@@ -38,8 +38,7 @@ class Carried:
     order: tuple[int, str, int]
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(NamedTuple):
     specifier: str
     exported: str
     local: str
@@ -116,7 +115,7 @@ class Closure:
             not path
             or not is_script
             or item.type_only
-            or not (is_rewritten or loads_playwright(self._loader, path))
+            or not (is_rewritten or self._loader.loads_playwright(path))
         ):
             specifier = moved_specifier(module.path, item.specifier, self._folder, resolver)
             return self._import(Wanted(specifier, item.exported, item.local, item.type_only), module, at)
@@ -124,7 +123,7 @@ class Closure:
         if not isinstance(origin, Module) or name not in origin.scope.names or _holds_pages(value):
             return self._refuse(obstacles.LEFTOVER, item.local, module, at)
         public = next((key for key, local in origin.exports.items() if local == name), None)
-        if public and not is_rewritten and not loads_playwright(self._loader, origin.path):
+        if public and not is_rewritten and not self._loader.loads_playwright(origin.path):
             return self._import(
                 Wanted(relative_specifier(f"{self._folder}/test", origin.path), public, item.local),
                 module,
@@ -140,7 +139,7 @@ class Closure:
     def _declared(self, name: str, holder: Scope, at: Node, user: Module) -> bool:
         self._claim(name, (holder, name), user, at)
         is_block = holder.node.type in ("program", "statement_block")
-        statement = _declarations(holder).get(name) if is_block else None
+        statement = holder.module.declarations(holder.node).get(name) if is_block else None
         if statement:
             return self.statement(statement, holder)
         if (holder, name) not in self._seen:
@@ -149,7 +148,7 @@ class Closure:
         return True
 
     def constant(self, name: str, value: Value, user: Module, at: Node) -> bool:
-        """A loop variable, a helper's argument or a data fixture, with the value that it has for this test."""
+        """A loop variable, a helper's argument or a data fixture, with its value for this test."""
         try:
             self._carry(Carried(f"const {name} = {literal(plain(value))};", (name,), (-1, name, 0)), True)
         except NotConstant:
@@ -181,31 +180,9 @@ class Closure:
         (self.needs.local if is_local else self.needs.shared).append(carried)
 
 
-def _declarations(scope: Scope) -> dict[str, Node]:
-    return {name: statement for statement in scope.node.named_children for name in declared_names(statement)}
-
-
 def _depth(scope: Scope) -> int:
     return 1 + _depth(scope.parent) if scope.parent else 0
 
 
 def _holds_pages(value: Value) -> bool:
     return isinstance(value, Class) and bool(re.search(rb"\b(Page|Locator)\b", value.node.text or b""))
-
-
-def loads_playwright(loader: Loader, path: str) -> bool:
-    """Whether importing a file loads Playwright, whose `expect` does not work inside vitest."""
-    pending, seen = [path], {path}
-    while pending:
-        module = loader.load(pending.pop())
-        for specifier in map(string_value, specifier_nodes(module.source)):
-            items = [item for item in module.imports.values() if item.specifier == specifier]
-            if items and all(item.type_only for item in items):
-                continue
-            if specifier in PLAYWRIGHT_PACKAGES:
-                return True
-            file = loader.resolver.resolve(module.path, specifier) if specifier.startswith(".") else None
-            if file and file.endswith(SCRIPT_SUFFIXES) and file not in seen:
-                seen.add(file)
-                pending.append(file)
-    return False

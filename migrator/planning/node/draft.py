@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from migrator.model import Assertion
 from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Closure, Needs
 from migrator.planning.node.placing import statement_of
@@ -18,6 +20,7 @@ from migrator.syntax.edits import commented_start
 from migrator.syntax.names import binders, declared_names, free_names
 from migrator.syntax.tree import Node, arguments, child, kids, outermost, parameters, span, text, walk
 
+_NOISE = re.compile(r"[\s;]+|\bawait\b")
 _DEFAULT_TIMEOUT = 60_000
 # Settings of Playwright's runner that change nothing in what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
@@ -46,9 +49,11 @@ class Draft:
 
 def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection[str]) -> Draft:
     test = rewriter.test
-    dropped = _drop_handle_variables(rewriter) | {
-        name for part in test.parts for name, is_data in _fixture_names(test, part) if not is_data
-    }
+    dropped = (
+        _drop_handle_variables(rewriter)
+        | rewriter.dropped_parameters
+        | {name for part in test.parts for name, is_data in _fixture_names(test, part) if not is_data}
+    )
     _mark_unreached_branches(rewriter)
     closure = Closure(rewriter, folder, dropped, reserved)
     bodies: dict[str, list[str]] = {}
@@ -62,7 +67,7 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
             closure.constant(name, test.fixtures[given[name]].value, function.scope.module, function.node)
         data |= given
         closure.add(f"{{\n{code}\n}}", function.scope, child(function.node, "body"), given)
-        bodies.setdefault(part.kind, []).append(code)
+        bodies.setdefault(part.kind, []).append(_with_hook_comments(part, code))
     conditions = [test.declaration.api.skip_if, *(suite.skip_if for suite in test.suites)]
     conditions += _settings(rewriter, closure)
     if "?" in conditions:
@@ -72,6 +77,9 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
     for statement, scope in _preparations(spec, test):
         closure.statement(statement, scope)
     rewriter.gaps += closure.gaps
+    carried = [each.code for each in (*closure.needs.shared, *closure.needs.local)]
+    if not closure.gaps:
+        _require_owed_code(rewriter, [*carried, *(code for each in bodies.values() for code in each)])
     suffix = f" ({spec.duplicates[test]})" if test in spec.duplicates else ""
     return Draft(
         title=test.declaration.title + suffix,
@@ -85,6 +93,17 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
         names=rewriter.names,
         _name=rewriter.name,
     )
+
+
+def _require_owed_code(rewriter: Rewriter, pieces: list[str]) -> None:
+    """A rule that consumes an argument as a constant also consumes any assertion or step inside it."""
+    output = _NOISE.sub("", "".join(pieces))
+    for key, (call, code) in rewriter.owed.items():
+        wanted = rewriter.edits(call.module).text(call.node) if code is None else code
+        if _NOISE.sub("", wanted) not in output:
+            rewriter.gaps.append(obstacles.SWALLOWED.at(call))
+            if key in rewriter.ledger:
+                rewriter.ledger[key] = Assertion(call.file, call.line, "lost", obstacles.SWALLOWED.message)
 
 
 def _fixture_names(test: SourceTest, part: Part) -> Iterator[tuple[str, str]]:
@@ -108,9 +127,19 @@ def _body(rewriter: Rewriter, function: Func) -> str:
     return (inner + first.strip() + newline + rest if first.strip() else rest).strip("\n")
 
 
+def _with_hook_comments(part: Part, code: str) -> str:
+    statement = statement_of(part.call.node, declares=False)
+    if part.kind == "test" or not statement:
+        return code
+    source = part.call.module.source
+    remarks = source.slice(commented_start(source, statement), statement.start_byte).strip()
+    indent = code[: len(code) - len(code.lstrip())]
+    return "".join(f"{indent}{line.strip()}\n" for line in remarks.splitlines()) + code
+
+
 def _drop_handle_variables(rewriter: Rewriter) -> set[str]:
     """Removes `const button = page.getByRole(...)`: rules have read the locator where it is used."""
-    names = set()
+    names: set[str] = set()
     for module, node, value in rewriter.test.handles:
         is_declarator = node.type == "variable_declarator"
         given = node.child_by_field_name("value" if is_declarator else "right")

@@ -52,3 +52,9 @@ PROJECTION = Obstacle(
 READS_BACK = Obstacle(
     "reads-back", "rule", "without the UI, the test would only read back what it wrote itself", _USE_DOM
 )
+SWALLOWED = Obstacle(
+    "nested-call",
+    "rule",
+    "it runs inside an argument or a value that the migrated test does not keep",
+    "Make it a statement of its own.",
+)

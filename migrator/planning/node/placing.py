@@ -18,6 +18,8 @@ from migrator.syntax.tree import (
     outermost,
     parameters,
     span,
+    text,
+    walk,
 )
 
 _BLOCKS = ("statement_block", "switch_case", "switch_default")
@@ -42,7 +44,7 @@ def place(call: Call, code: str, edits: Edits, *, drops_result: bool) -> Obstacl
     if statement := statement_of(target, declares=drops_result):
         if waits and not is_awaited:
             return obstacles.NOT_AWAITED
-        return None if _replace_statement(statement, code, edits) else obstacles.CONFLICT
+        return None if replace_statement(statement, code, edits) else obstacles.CONFLICT
     if ";\n" in code and len(kids(Source("code.ts", code).root)) > 1:
         code = f"await (async () => {{\n{code};\n}})()"
         waits = True
@@ -56,21 +58,32 @@ def place(call: Call, code: str, edits: Edits, *, drops_result: bool) -> Obstacl
     return None if edits.replace(span(target), code or "undefined") else obstacles.CONFLICT
 
 
-def _replace_statement(statement: Node, code: str, edits: Edits) -> bool:
-    if not code:
-        return edits.remove(statement)
+def replace_statement(statement: Node, code: str, edits: Edits) -> bool:
     indent = edits.source.indent_at(statement.start_byte)
+    in_block = statement.parent and statement.parent.type in _BLOCKS
+    remarks = (
+        (text(node) for node in walk(statement) if node.type == "comment")
+        if b"/" in (statement.text or b"")
+        else ()
+    )
+    # Comments among the arguments that the rule consumed move above its code.
+    lead = "".join(f"{remark}\n{indent}" for remark in remarks if remark not in code)
+    if not code:
+        return (
+            edits.replace(span(statement), lead if in_block else f"{{ {lead} }}")
+            if lead
+            else edits.remove(statement)
+        )
     parts = (
         [part.text.decode() for part in kids(Source("code.ts", code).root) if part.text]
         if ";\n" in code
         else [code]
     )
     joined = f"\n{indent}".join(part.removesuffix(";") + ";" for part in parts)
-    in_block = statement.parent and statement.parent.type in _BLOCKS
     # In a file without semicolons, a leading parenthesis would continue the line above.
     guard = ";" if joined.startswith("(") and in_block else ""
     return edits.replace(
-        span(statement), guard + joined if in_block or len(parts) == 1 else f"{{ {joined} }}"
+        span(statement), lead + (guard + joined if in_block or len(parts) == 1 else f"{{ {joined} }}")
     )
 
 

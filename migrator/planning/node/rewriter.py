@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from migrator.errors import InputError
 from migrator.model import Assertion, Gap
 from migrator.planning.backend import Context
 from migrator.planning.node import obstacles
-from migrator.planning.node.placing import drop_arguments, place
+from migrator.planning.node.placing import drop_arguments, place, replace_statement, statement_of
 from migrator.reader.handles import LOCATING
+from migrator.reader.machine import MAX_STEPS
 from migrator.reader.scope import Call, Module
 from migrator.reader.specs import SourceTest
 from migrator.reader.values import UNDEFINED, Func, Instance, NotConstant, Obj, Ref, Value
@@ -53,7 +55,11 @@ class Rewriter:
         # The helpers whose code was rewritten, and so must be copied.
         self.rewritten: set[Node] = set()
         self.has_real_check = self.reads_back = False
-        self._changes = 0
+        # The names of helpers' parameters that held page objects.
+        self.dropped_parameters: set[str] = set()
+        # Each rewritten call or kept assertion, with the code that must reach the output for it.
+        self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
+        self._changes = self._visits = 0
 
     def name(self, wanted: str) -> str:
         if wanted not in self.names:
@@ -70,6 +76,11 @@ class Rewriter:
             self._visit(call, certain and call.certain)
 
     def _visit(self, call: Call, certain: bool) -> None:
+        self._visits += 1
+        if self._visits > MAX_STEPS:
+            raise InputError(
+                f"too much to follow: the limit is {MAX_STEPS:,} calls for a test", call.file, call.line
+            )
         rule = self.registry.by_call.get(call.name) if call.is_method or not call.function else None
         if call.is_matcher and is_handle(call.receiver):
             self._block(call, obstacles.NEEDS_DOM)
@@ -78,7 +89,10 @@ class Rewriter:
         elif call.name == "recursion":
             self._block(call, RECURSION)
         elif is_handle(call.receiver) or call.is_matcher or call.name.startswith("test."):
-            if not _only_locates(call):
+            if _only_locates(call):
+                if statement := statement_of(call.node, declares=True):
+                    replace_statement(statement, "", self.edits(call.module))
+            else:
                 uses_page = isinstance(call.receiver, Ref) and not call.is_matcher
                 self._block(
                     call, obstacles.NEEDS_DOM if uses_page else obstacles.UNKNOWN_CALL.saying(call.name)
@@ -94,6 +108,10 @@ class Rewriter:
         dropped = [index for index, value in enumerate(call.args) if is_handle(value)]
         if dropped and not drop_arguments(call, function, dropped, self.edits):
             self._block(call, obstacles.CONFLICT)
+        declared = parameters(function.node)
+        self.dropped_parameters.update(
+            text(name) for i in dropped for each in declared[i : i + 1] for name in binders(each)
+        )
         if dropped or self._changes > before:
             self._changes += 1
             self.rewritten.add(function.node)
@@ -114,6 +132,8 @@ class Rewriter:
             return
         self.state = self.state if outcome.state is None else outcome.state
         self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
+        if outcome.code or outcome.check:
+            self.owed[call.file, call.node] = (call, outcome.code)
         if check := outcome.check:
             self.ledger.setdefault(
                 (call.file, call.node), Assertion(call.file, call.line, check.fidelity, check.note)

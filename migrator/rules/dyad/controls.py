@@ -27,7 +27,7 @@ def _control(site: Site) -> str:
 
 @rule("click", calls=["locator.click"], options=["timeout"], needs=["chat:cancel"])
 def click(site: Site) -> Outcome:
-    """Cancel stops the running turn, and the attachment menu sets a file's purpose. Any other click needs the DOM.
+    """Cancel stops the turn, and the attachment menu sets a file's purpose. Other clicks need the DOM.
 
     Before:
         await po.sendPrompt("[sleep=medium]", { skipWaitForCompletion: true });

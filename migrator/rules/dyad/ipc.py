@@ -21,7 +21,7 @@ _MODE_SETTINGS = ("selectedChatMode", "defaultChatMode")
 
 @rule("ipc-invoke", calls=[INVOKE], positional=None, needs=["electronMock"])
 def invoke(site: Site) -> Outcome:
-    """The real handler is called, and its envelope unwrapped, so that a failure throws as it does in the page.
+    """The real handler is called, and its envelope unwrapped, so a failure throws as in the page.
 
     Before:
         await po.page.evaluate(() => (window as any).electron.ipcRenderer.invoke("get-user-settings"));

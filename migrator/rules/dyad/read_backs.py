@@ -12,7 +12,7 @@ _APP_NAME = "po.appManagement.getCurrentAppName()"
 _APP_PATH = "po.appManagement.getCurrentAppPath()"
 _SUPPLIED = replace(
     SETTING_READ_BACK,
-    message="it checks the app's name or URL; without the UI, the test would only read back what it wrote itself",
+    message="it checks the app's name or URL, which without the UI the test would have written itself",
 )
 _CHAT_ID = Check(
     "projected", "the URL is built from the open chat's id, so the router is not seen", reads_back=True

@@ -42,7 +42,7 @@ def _set_up(
     needs=["autoApprove"],
 )
 def set_up(site: Site) -> Outcome:
-    """The test provider and model are the harness's own. `autoApprove` is always passed, as the defaults differ.
+    """The test provider and model are the harness's own. `autoApprove` is passed: the defaults differ.
 
     Before:
         await po.setUp();

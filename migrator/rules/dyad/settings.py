@@ -16,7 +16,7 @@ AUTO_FIX = Obstacle(
 SETTING_READ_BACK = Obstacle(
     "reads-back",
     "rule",
-    "it checks a setting that the UI writes; without the UI, the test would only read back what it wrote itself",
+    "it checks a setting that the UI writes, so it would only read back what it wrote itself",
     "Use the DOM target.",
 )
 _TOGGLES = {

@@ -12,7 +12,7 @@ from migrator.syntax.literals import Code, literal
 
 _ROWS = Check(
     "projected",
-    "sees the chat's rows (role, content, approval state, version), not how they render: tool cards and buttons",
+    "sees the chat's rows (role, content, approval state, version), not its tool cards and buttons",
 )
 _NO_WORKSPACE_FILE = Check(
     "projected", f"does not see {PNPM_WORKSPACE}, which only running the app's preview writes"
@@ -50,14 +50,14 @@ _UNMASKED = ("maskModel", "maskToolDescriptions")
     needs=["getServerDump"],
 )
 def snapshot_dump(site: Site) -> Outcome:
-    """The request that the model received. Playwright pins the model and the tool descriptions, so both stay visible.
+    """The request that the model received. The model and tool descriptions stay visible, as in Playwright.
 
     Before:
         await po.sendPrompt("[dump]");
         await po.snapshotServerDump("request");
 
     After:
-        expect(harness.getServerDump({ type: "request", maskModel: false, maskToolDescriptions: false }).text).toMatchSnapshot();
+        harness.getServerDump({ type: "request", maskModel: false, maskToolDescriptions: false }).text
     """
     flow = flow_of(site)
     if flow.page != "chat":
@@ -117,7 +117,7 @@ def snapshot_app_files(site: Site) -> Outcome:
     needs=["db"],
 )
 def snapshot_messages(site: Site) -> Outcome:
-    """A projection: the chat's rows in place of its aria snapshot. `--exact` sends the test to the DOM instead.
+    """A projection: the chat's rows in place of its aria snapshot. `--exact` takes the DOM instead.
 
     Before:
         await po.sendPrompt("hi");

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PYTHON_READY := .venv/.ready
+NODE_READY := node_modules/.ready
+HARNESS_READY := harness/node_modules/.ready
+
+.PHONY: demo test lint setup
+
+demo: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
+	npm run --silent --prefix harness demo
+
+test: setup
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent lint
+	npm run --silent typecheck
+	npm run --silent --prefix harness lint
+	npm run --silent --prefix harness typecheck
+
+setup: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
+
+$(PYTHON_READY): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@
+
+$(NODE_READY): package-lock.json
+	npm ci
+	touch $@
+
+$(HARNESS_READY): harness/package-lock.json
+	npm ci --prefix harness
+	touch $@

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.model import OutputFile, Plan
+from migrator.output.stamp import read_exactly
 from migrator.project.checkout import Project
 from migrator.prune.edits import Pruning, plan_pruning
 from migrator.verify import records
@@ -32,6 +33,8 @@ def _apply(writer: Writer, pruning: Pruning) -> Pruning:
         releases = tuple(_carry_out(writer, file) for file in edit.releases)
         if any(file.action == "refused" for file in releases):
             spec = replace(edit.spec, action="refused", note="its migrated file could not be released")
+        elif edit.removed and read_exactly(writer.root / edit.spec.path) != edit.before:
+            spec = replace(edit.spec, action="refused", note="changed while prune was at work")
         else:
             spec = _carry_out(writer, edit.spec)
         edits.append(replace(edit, releases=releases, spec=spec))

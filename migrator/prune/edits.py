@@ -18,10 +18,11 @@ from migrator.project.paths import real
 from migrator.prune.baselines import orphaned_baselines
 from migrator.prune.helpers import orphaned_helpers
 from migrator.prune.selection import plan_as_migrated, reasons_to_stay
-from migrator.report.style import count
+from migrator.report.style import count, place
 from migrator.report.summary import grouped
 from migrator.writer import Writer
 
+LISTED = 10
 UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo the pruning"
 
 
@@ -31,6 +32,8 @@ class SpecEdit:
     removed: tuple[PlannedTest, ...]
     # The migrated files of those tests, each with its stamp marked as released.
     releases: tuple[OutputFile, ...] = ()
+    # The spec as it was when the edit was planned.
+    before: str = ""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ def plan_pruning(
         if edit and spec not in {error.file for error in plan.errors}:
             file = permitted(edit.spec)
             pruning.edits.append(SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file))
-        pruning.notices.extend(_staying(spec, rows, edit))
+    pruning.notices.extend(_staying(reasons, pruning))
     if format:
         _format_specs(project, pruning)
     pruning.orphans.extend(_orphans(project, plan, inventory, pruning, permitted))
@@ -100,8 +103,11 @@ def _edit(
 ) -> SpecEdit | None:
     # Removal goes by title, so a title goes only if every test that has it may.
     titles = {test.title for test in free} - {test.title for test in set(tests) - set(free)}
-    removal = without_tests(project, tests[0].spec, titles) if titles else None
-    if not removal or not removal.removed:
+    if not titles:
+        return None
+    before = read_exactly(project.root / tests[0].spec)
+    removal = without_tests(project, tests[0].spec, titles)
+    if not removal.removed:
         return None
     removed = tuple(test for test in free if test.title in removal.removed)
     if not removal.removed <= titles or (removal.text is None and len(removed) < len(tests)):
@@ -109,7 +115,7 @@ def _edit(
     note = f"{len(removed)} of {count(len(tests), 'test')} removed"
     action: FileAction = "delete" if removal.text is None else "update"
     spec = OutputFile(tests[0].spec, removal.text or "", action=action, note=note)
-    return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)))
+    return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)), before)
 
 
 def _releases(
@@ -123,23 +129,26 @@ def _releases(
             yield OutputFile(path, text, first.spec, first.target, "update", "released: yours to edit now")
 
 
-def _staying(spec: str, rows: list[tuple[PlannedTest, str]], edit: SpecEdit | None) -> Iterator[str]:
-    removed = set(edit.removed) if edit else set()
-    together = "declared together with a test that stays"
-    reasons = (reason or together for test, reason in rows if test not in removed)
-    for reason, same in grouped(reasons, str).items():
-        yield f"{spec} keeps {count(len(same), 'test')}: {reason}."
+def _staying(reasons: list[tuple[PlannedTest, str]], pruning: Pruning) -> Iterator[str]:
+    removed = set(pruning.removed())
+    failed = {edit.spec.path for edit in pruning.edits if edit.spec.action == "refused"}
+    failed |= {error.file for error in pruning.errors}
+    rows = [(test, why) for test, why in reasons if test not in removed and (why or test.spec not in failed)]
+    for reason, same in grouped(rows, lambda row: row[1] or "declared together with one that stays").items():
+        places = [place(test.spec, test.line) for test, _ in same]
+        more = f" and {len(places) - LISTED} more" if len(places) > LISTED else ""
+        yield f"Kept {count(len(places), 'test')}: {reason}.\n{', '.join(places[:LISTED])}{more}"
 
 
 def _format_specs(project: Project, pruning: Pruning) -> None:
     """A spec that the formatter agreed with stays that way. Any other keeps its own style."""
-    updated = {edit.spec.path: edit.spec.content for edit in pruning.edits if edit.spec.action == "update"}
-    before = {path: plain(read_exactly(project.root / path)) for path in updated}
+    updated = {edit.spec.path: edit for edit in pruning.edits if edit.spec.action == "update"}
+    before = {path: plain(edit.before) for path, edit in updated.items()}
     try:
         tidy = {
             path for path, text in format_files(project.root, before).items() if plain(text) == before[path]
         }
-        formatted = format_files(project.root, {path: plain(updated[path]) for path in sorted(tidy)})
+        formatted = format_files(project.root, {path: plain(updated[path].spec.content) for path in tidy})
     except FormatterError as error:
         pruning.notices.append(f"The pruned specs are not formatted, because {error}")
         return

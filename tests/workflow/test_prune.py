@@ -175,3 +175,26 @@ def test_a_helper_goes_with_its_last_user(migrated):
         "own.ts",
         "deep.ts",
     }
+
+
+def test_a_spec_that_is_saved_meanwhile_is_left_alone(migrated, monkeypatch):
+    root = migrated(spec(node_case("one"), browser_case("two")), ["one-1.txt"])
+    monkeypatch.setattr(
+        "migrator.prune.edits._format_specs", lambda *_: put(root, {A: spec(node_case("new"))})
+    )
+    assert actions(report(root, "prune", A, code=2))["a.spec.ts"] == "refused"
+    assert (read(root, A), baselines(root)) == (spec(node_case("new")), ["one-1.txt"])
+
+
+@pytest.mark.parametrize(("gap", "expected"), [("", "tidy"), ("  ", "own style")])
+def test_a_spec_is_formatted_only_if_it_was_before(migrated, monkeypatch, gap, expected):
+    def format_files(_, texts):
+        return {
+            path: text.replace(";  \n", ";\n") + ("" if '"one"' in text else "// tidy\n")
+            for path, text in texts.items()
+        }
+
+    root = migrated(spec(node_case("one"), browser_case("two", f"await po.page.pdf();{gap}")))
+    monkeypatch.setattr("migrator.prune.edits.format_files", format_files)
+    report(root, "prune", A)
+    assert ("tidy" if read(root, A).endswith("// tidy\n") else "own style") == expected

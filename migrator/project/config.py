@@ -51,6 +51,8 @@ class SpaConfig:
     # Origins on this machine that may be sent the requests that no route answers.
     backends: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    # Vite plugins whose dev-server hook may run, such as one that serves a mock API.
+    server_plugins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -139,6 +141,7 @@ _SPA_KEYS: dict[str, Check[Any]] = {
     "base_url": _url,
     "backends": list_of(_loopback_origin),
     "env": mapping_of(text),
+    "server_plugins": list_of(text),
 }
 
 _KEYS: dict[str, Check[Any]] = {

@@ -3,7 +3,6 @@
 export interface PathAliases {
   /** The folder of the tsconfig. Like every path here, it is relative to the project root. */
   folder: string;
-  baseUrl?: string;
   paths: Record<string, string[]>;
 }
 
@@ -12,15 +11,16 @@ export interface Settings {
   include: string[];
   supportDir: string;
   environment: "happy-dom" | "jsdom";
-  /** The Vite config file, or the app's folder when it has none. */
-  vite: { folder: string; config?: string };
+  appFolder: string;
+  /** Empty when there is none, like the other strings that a project may lack. */
+  viteConfig: string;
   hasIndexedDB: boolean;
   mode: string;
   env: Record<string, string>;
   serverPlugins: string[];
-  playwrightConfig?: string;
-  playwrightProject?: string;
-  baseURL?: string;
+  playwrightConfig: string;
+  playwrightProject: string;
+  baseURL: string;
   backends: string[];
   aliases: PathAliases[];
 }

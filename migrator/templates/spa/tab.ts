@@ -99,6 +99,7 @@ export class Tab {
     const { navigation } = this;
     await navigation.finished();
     await navigation.document.tasks.drain();
+    navigation.document.loadResources();
     await this.skip(FRAME);
     await navigation.finished();
     await navigation.document.tasks.drain();
@@ -197,6 +198,7 @@ export class Tab {
       emulateMedia: (features: Partial<Device>) => this.emulate(features),
       // Aids to a developer, which check nothing. Playwright's own `pause` does nothing without a window either.
       pause: async () => {},
+      screenshot: async () => guarded("screenshot", {}),
       coverage: guarded("coverage", {
         startJSCoverage: none,
         stopJSCoverage: none,

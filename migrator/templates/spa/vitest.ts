@@ -14,7 +14,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
   const support = (file: string): string => path.join(root, settings.supportDir, file);
   return {
     root,
-    plugins: [compileLikePlaywright(), tsconfigPaths(root, settings.aliases)],
+    plugins: [compileLikePlaywright(), tsconfigPaths(root, settings)],
     resolve: {
       alias: [{ find: /^(@playwright|playwright)\/test$/, replacement: support("page/index.ts") }],
     },
@@ -30,7 +30,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
       forceRerunTriggers: [
-        path.posix.join(root.replaceAll("\\", "/"), settings.vite.folder, "src/**"),
+        path.posix.join(root.replaceAll("\\", "/"), settings.appFolder, "src/**"),
       ],
     },
   };

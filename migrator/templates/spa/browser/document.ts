@@ -4,9 +4,9 @@ import { Script } from "node:vm";
 
 import { prepareWindow } from "../../page/index";
 import type { Context } from "../context";
-import { type Device, installStyles, linkedCss, type Styles } from "../css/index";
+import { type Device, installStyles, type Styles } from "../css/index";
 import { intercept, readLocal } from "../network/intercept";
-import type { Incoming, Outgoing } from "../network/messages";
+import { type Incoming, type Outgoing, Refusal } from "../network/messages";
 import { bundlePath, canonicalOrigin, isAppScript } from "../settings";
 import { installConsole } from "./console";
 import { define, type DocumentOptions, type Emulated, type PageWindow } from "./emulator";
@@ -14,6 +14,7 @@ import { installEnvironment } from "./environment";
 import { installHistory, type SessionHistory } from "./history";
 import { type Actions, installLinks } from "./links";
 import { activate, APP_FILE, deactivate, rememberPrototypes } from "./realm";
+import { type Fetched, Resources } from "./resources";
 import { type Areas, installStorage } from "./storage";
 import { installTimers, type Tasks } from "./timers";
 import { installWebApis } from "./web-apis";
@@ -54,6 +55,7 @@ export class LoadedDocument {
   private readonly owner: Owner;
   private readonly ownEvents = new WeakSet<Event>();
   private readonly restorePrototypes: () => void;
+  private readonly resources: Resources;
   private isOpen = true;
 
   constructor(owner: Owner, url: string, html: string) {
@@ -78,11 +80,17 @@ export class LoadedDocument {
     installLinks(window, owner);
     intercept(this.emulated, context.app.interceptors, owner.send, () => this.isOpen);
     this.styles = installStyles(window, owner.device);
+    this.resources = new Resources(window, (address, type) => this.fetch(address, type));
     this.restorePrototypes = rememberPrototypes(window);
   }
 
   activate(): void {
     activate(this.window, this.report);
+  }
+
+  /** Starts on the images and style sheets that the page has added. */
+  loadResources(): void {
+    void this.resources.load();
   }
 
   /** An error that the page's code did not catch. */
@@ -106,22 +114,18 @@ export class LoadedDocument {
   async load(initScripts: string[]): Promise<void> {
     const { document } = this.window;
     const scripts = Array.from(document.querySelectorAll("script"));
-    const links = Array.from(document.querySelectorAll("link[rel~=stylesheet][href]"));
     const classic = scripts.filter(
       (script) => CLASSIC_TYPE.test(script.type) && !script.hasAttribute("nomodule"),
     );
-    const [sheets, sources, app] = await Promise.all([
-      Promise.all(links.map((link) => this.fetch(link.getAttribute("href"), "stylesheet"))),
+    const [, sources, app] = await Promise.all([
+      this.resources.load(),
       Promise.all(
-        classic.map((script) =>
-          script.src ? this.fetch(script.src, "script") : script.textContent,
-        ),
+        classic.map((script) => (script.src ? this.source(script.src) : script.textContent)),
       ),
       this.modules(scripts.filter((script) => script.type === "module" && script.src)),
     ]);
     if (!this.isOpen) return;
     this.activate();
-    links.forEach((link, index) => linkedCss.set(link, sheets[index] ?? ""));
     for (const source of [...initScripts, ...sources]) this.execute(source ?? "");
     this.setReadyState("interactive");
     if (app) Promise.resolve(this.execute(app)).catch(this.report);
@@ -173,14 +177,30 @@ export class LoadedDocument {
     }
   }
 
-  private async fetch(address: string | null, resourceType: string): Promise<string | undefined> {
-    const { href: url } = new URL(address ?? "", this.window.document.baseURI);
-    if (!url.startsWith("http")) return (await readLocal(url)).text();
-    const headers = { accept: resourceType === "stylesheet" ? "text/css" : "*/*" };
-    const incoming = await this.owner
-      .send({ url, method: "GET", headers, body: null, resourceType })
-      .catch(() => {});
-    return incoming && incoming.status < 300 ? String(incoming.body) : undefined;
+  private async fetch(address: string, resourceType: string): Promise<Fetched> {
+    const { baseURI } = this.window.document;
+    if (!URL.canParse(address, baseURI)) return "failed";
+    const { href: url } = new URL(address, baseURI);
+    const headers = { accept: { stylesheet: "text/css", image: "image/*" }[resourceType] ?? "*/*" };
+    try {
+      if (!url.startsWith("http")) return { text: await (await readLocal(url)).text() };
+      const { status, body } = await this.owner.send({
+        url,
+        method: "GET",
+        headers,
+        body: null,
+        resourceType,
+      });
+      if (status >= 300) return status < 400 ? "unknown" : "failed";
+      return { text: resourceType === "image" ? "" : String(body) };
+    } catch (error) {
+      return error instanceof Refusal ? "unknown" : "failed";
+    }
+  }
+
+  private async source(address: string): Promise<string> {
+    const fetched = await this.fetch(address, "script");
+    return typeof fetched === "string" ? "" : fetched.text;
   }
 
   private modules(scripts: HTMLScriptElement[]): Promise<Script> | undefined {

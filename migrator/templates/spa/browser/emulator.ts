@@ -81,11 +81,9 @@ async function happyDom(): Promise<Emulator> {
     disableJavaScriptEvaluation: true,
     disableJavaScriptFileLoading: true,
     disableCSSFileLoading: true,
-    disableIframePageLoading: true,
     handleDisabledFileLoadingAsSuccess: true,
     navigation: {
       disableMainFrameNavigation: true,
-      disableChildFrameNavigation: true,
       disableChildPageNavigation: true,
       disableFallbackToSetURL: true,
     },

@@ -2,6 +2,7 @@
 
 import type { Context } from "../context";
 import { define, type PageWindow } from "./emulator";
+import { installSizes } from "./sizes";
 
 const USER_AGENT =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
@@ -27,7 +28,7 @@ function setDefaultLocale(window: PageWindow, locale: string): void {
   withLocale(window.String.prototype, "localeCompare", 1);
 }
 
-/** With no layout, an observer has nothing to report. */
+/** With no layout, nothing ever scrolls into view. */
 class IdleObserver {
   observe(): void {}
   unobserve(): void {}
@@ -51,9 +52,9 @@ export function installEnvironment(window: PageWindow, context: Context): void {
     configurable: true,
   });
   setDefaultLocale(window, locale);
+  installSizes(window);
   const nothing = (): void => {};
   define(window, {
-    ResizeObserver: IdleObserver,
     IntersectionObserver: IdleObserver,
     print: nothing,
     close: nothing,

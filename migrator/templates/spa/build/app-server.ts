@@ -78,7 +78,7 @@ export async function serveApp(
 ): Promise<string> {
   const proxies: ProxyRule[] = [];
   const server = await vite.createServer({
-    configFile: settings.vite.config ? path.join(settings.root, settings.vite.config) : false,
+    configFile: settings.viteConfig ? path.join(settings.root, settings.viteConfig) : false,
     mode: settings.mode,
     logLevel: "error",
     plugins: [restrain(settings, proxies)],

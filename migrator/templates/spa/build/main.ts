@@ -22,10 +22,10 @@ async function main(settings: Settings & { root: string }): Promise<Reply> {
 
   const NODE_ENV = settings.mode === "production" ? "production" : "development";
   Object.assign(process.env, { NODE_ENV }, serverEnv, settings.env);
-  process.chdir(path.join(settings.root, settings.vite.folder));
+  process.chdir(path.join(settings.root, settings.appFolder));
   const server = await serveApp(vite, settings);
 
-  project.use.baseURL = settings.baseURL ?? project.use.baseURL ?? serverURL;
+  project.use.baseURL = settings.baseURL || (project.use.baseURL ?? serverURL);
   const { origin } = new URL(String(project.use.baseURL ?? VITE_DEFAULT_URL));
   return { app: { server, origin, playwright: project }, addedEnv };
 }

@@ -5,7 +5,7 @@ import path from "node:path";
 import { transform } from "esbuild";
 import type { Plugin } from "vitest/config";
 
-import type { PathAliases } from "../settings";
+import type { PathAliases, Settings } from "../settings";
 
 /** Playwright ignores tsconfig's emit options, supports decorators, and assigns fields in the constructor. */
 export function compileLikePlaywright(): Plugin {
@@ -27,10 +27,10 @@ export function compileLikePlaywright(): Plugin {
   };
 }
 
-function candidates(specifier: string, { paths, baseUrl }: PathAliases): string[] {
+function candidates(specifier: string, { paths }: PathAliases): string[] {
   const prefixLength = (pattern: string): number =>
     pattern.includes("*") ? pattern.indexOf("*") : Infinity;
-  const mapped = Object.entries(paths)
+  return Object.entries(paths)
     .sort(([a], [b]) => prefixLength(b) - prefixLength(a))
     .flatMap(([pattern, targets]) => {
       const [prefix = "", suffix] = pattern.split("*");
@@ -39,17 +39,16 @@ function candidates(specifier: string, { paths, baseUrl }: PathAliases): string[
       const middle = specifier.slice(prefix.length, specifier.length - suffix.length);
       return targets.map((target) => target.replace("*", () => middle));
     });
-  return baseUrl === undefined ? mapped : [...mapped, path.posix.join(baseUrl, specifier)];
 }
 
-export function tsconfigPaths(root: string, aliases: PathAliases[]): Plugin {
+export function tsconfigPaths(root: string, { aliases, supportDir }: Settings): Plugin {
   return {
     name: "migrate:tsconfig-paths",
     enforce: "pre",
     async resolveId(specifier, importer) {
       if (!importer || importer.includes("/node_modules/") || /^(\.|node:|\0)/.test(specifier))
         return null;
-      if (path.isAbsolute(specifier)) return null;
+      if (path.isAbsolute(specifier) || importer.includes(`/${supportDir}/`)) return null;
       // The nearest tsconfig goes first. A migrated file has left its spec's folder, so the others follow.
       const closeness = ({ folder }: PathAliases): number =>
         path.relative(path.join(root, folder), importer).startsWith("..")

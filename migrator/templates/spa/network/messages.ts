@@ -24,6 +24,9 @@ export interface Incoming {
 /** The request got no response. The message is Chromium's name for the failure. */
 export class NetworkFailure extends Error {}
 
+/** The request was kept from leaving this machine. */
+export class Refusal extends NetworkFailure {}
+
 export function lowerCased(headers: Record<string, string | undefined>): HeaderMap {
   const given = Object.entries(headers).filter(([, value]) => value !== undefined);
   return Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), String(value)]));

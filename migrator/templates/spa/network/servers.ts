@@ -1,7 +1,7 @@
 /** The only real requests: to the app's own server, and to the backends that migrate.toml lists. */
 
 import { canonicalOrigin, REFUSED_HEADER, type RunningApp } from "../settings";
-import { type Incoming, NetworkFailure, type Outgoing } from "./messages";
+import { type Incoming, NetworkFailure, type Outgoing, Refusal } from "./messages";
 
 // `fetch` has undone the transfer's encoding, so these no longer describe the body.
 const TRANSFER_HEADERS = ["content-encoding", "content-length", "transfer-encoding"];
@@ -16,7 +16,7 @@ export async function askServer(
   const isBackend = backends.some((backend) => canonicalOrigin(backend) === origin);
   if (!isBackend && origin !== canonicalOrigin(app.origin)) {
     refused(url);
-    throw new NetworkFailure("net::ERR_CONNECTION_REFUSED");
+    throw new Refusal("net::ERR_CONNECTION_REFUSED");
   }
   const { pathname, search } = new URL(url);
   const address = origin === canonicalOrigin(app.origin) ? app.server + pathname + search : url;

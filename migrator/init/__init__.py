@@ -1,0 +1,1 @@
+"""`migrate init`: reads a project and proposes its first configuration."""

@@ -148,7 +148,7 @@ function editField(field: Field, inputType: Edit["inputType"], typed: string): v
   if (!text && value === current.value) return;
 
   if (!valuesBeforeEditing.has(field)) valuesBeforeEditing.set(field, field.value);
-  field.ownerDocument.addEventListener("blur", commitOnBlur, true);
+  windowOf(field).addEventListener("blur", commitOnBlur, true);
   const number = value.replace(/\.$/, "");
   setValue(field, field.type !== "number" ? value : Number.isNaN(Number(number)) ? "" : number);
   const caret = head.length + text.length;

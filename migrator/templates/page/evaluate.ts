@@ -1,5 +1,6 @@
 /** Runs a test's function in the page from its source, so that it sees none of the test's variables. */
 
+import { runInThisContext } from "node:vm";
 import { unsupported } from "./errors";
 import type { Host } from "./host";
 import { isRegExp } from "./text";
@@ -55,9 +56,8 @@ export async function evaluate(
 ): Promise<unknown> {
   const source = String(code);
   rejectGeometry(source);
-  // oxlint-disable-next-line no-eval
   const run = (text: string): unknown =>
-    host.evaluate ? host.evaluate(text) : globalThis.eval(text);
+    host.evaluate ? host.evaluate(text) : runInThisContext(text);
   if (typeof code === "string") return transfer(await run(source), false);
   // esbuild may wrap inner functions in a helper that keeps their names.
   const compiled = run(`((__name) => (${source}))((value) => value)`) as (

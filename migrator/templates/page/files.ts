@@ -5,6 +5,7 @@ import path from "node:path";
 import { activeDriver } from "./active-page";
 import { unsupported } from "./errors";
 import { fireInputAndChange } from "./events";
+import { isHappyDom } from "./happy-dom";
 import { define, windowOf, wrapMethod, type DomWindow } from "./patch";
 import { controlOf } from "./state";
 import { isTag } from "./tree";
@@ -64,13 +65,14 @@ function holdFiles(input: HTMLInputElement, files: File[]): void {
   const list = Object.assign([...files], {
     item: (index: number) => list[index] ?? null,
   }) as File[];
-  if ("happyDOM" in windowOf(input))
-    Reflect.set(Object.getPrototypeOf(input), "files", list, input);
+  if (isHappyDom(windowOf(input))) Reflect.set(Object.getPrototypeOf(input), "files", list, input);
   define(input, "files", list);
   Object.defineProperty(input, "value", {
     configurable: true,
     get: () => (list[0] ? `C:\\fakepath\\${list[0].name}` : ""),
-    set: () => void (list.length = 0),
+    set() {
+      list.length = 0;
+    },
   });
 }
 

@@ -22,7 +22,7 @@ export interface Host {
   now?(): number;
   /** Lets that much of the page's time pass. Awaited between two attempts. */
   pause?(milliseconds: number): Promise<void>;
-  /** Runs JavaScript in the page's global scope. The default is indirect `eval`. */
+  /** Runs JavaScript in the page's global scope. The default is the test's own. */
   evaluate?(source: string): unknown;
   /** The page's address. The default is `location.href`. */
   url?(): string;

@@ -55,6 +55,8 @@ export function afterSpaceUp(target: Element): void {
 }
 
 function submitImplicitly(input: HTMLInputElement): void {
+  if (!fire(input, "beforeinput", { inputType: "insertLineBreak", data: null }, "InputEvent"))
+    return;
   commit(input);
   const { form } = input;
   if (!form) return;

@@ -68,11 +68,14 @@ function hasArea(element: Element): boolean {
   );
 }
 
-function hasBox(element: Element): boolean {
-  // The options of a drop-down are drawn outside the page.
+/** The options of a drop-down are drawn outside the page. */
+function isInDropDown(element: Element): boolean {
   const select = /^opt(ion|group)$/.test(element.localName) ? element.closest("select") : null;
-  if (select && !select.multiple && !(Number(select.getAttribute("size")) > 1)) return false;
-  return styleOf(element).rendered && hasArea(element);
+  return !!select && !select.multiple && select.size <= 1;
+}
+
+function hasBox(element: Element): boolean {
+  return styleOf(element).rendered && !isInDropDown(element) && hasArea(element);
 }
 
 export function isVisible(element: Element): boolean {
@@ -114,5 +117,10 @@ export function installLayout(window: DomWindow): void {
 function checkVisibility(this: Element, options: CheckVisibilityOptions = {}): boolean {
   const { rendered, display, visibility } = inspect(() => styleOf(this));
   const checksProperty = options.visibilityProperty || options.checkVisibilityCSS;
-  return rendered && display !== "contents" && (!checksProperty || visibility === "visible");
+  return (
+    rendered &&
+    display !== "contents" &&
+    !isInDropDown(this) &&
+    (!checksProperty || visibility === "visible")
+  );
 }

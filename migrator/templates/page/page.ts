@@ -27,14 +27,14 @@ export function createPage(host: Host = {}, options: PageOptions = {}): Page {
     hostMembers,
     Object.getOwnPropertyDescriptors(host.pageMembers?.(page) ?? {}),
   );
-  if (typeof window !== "undefined") prepareWindow(window);
+  if (globalThis.window?.document) prepareWindow(window);
   resetPointer();
   setActiveDriver(driver);
   return page;
 }
 
 function fileChooser(driver: Driver, input: HTMLInputElement): object {
-  return guarded("filechooser", {
+  return guarded("fileChooser", {
     element: () => createLocator(driver, "input[type=file]", input),
     isMultiple: () => input.multiple,
     page: () => driver.page,

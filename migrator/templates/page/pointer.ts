@@ -1,13 +1,14 @@
 /** The mouse: the events that Chromium sends for a move, a press and a release. */
 
+import { activationTarget } from "./activation";
 import { forgetSelection, placeCaret, selectAll } from "./editing";
 import { fire, type EventFields } from "./events";
-import { focusNearest, isInert } from "./focus";
+import { focus, focusNearest, isInert } from "./focus";
 import { isVisible } from "./layout";
 import { isNativelyDisabled } from "./state";
 import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "./styles";
 import { nextTask, sleep } from "./timing";
-import { TEXT_NODE, lineage } from "./tree";
+import { TEXT_NODE, isTag, lineage } from "./tree";
 
 export interface ClickOptions {
   button?: "left" | "middle" | "right";
@@ -97,6 +98,15 @@ export async function moveTo(target: Element, modifiers: EventFields): Promise<v
   await nextTask();
 }
 
+/** A label focuses its control as it passes the click on. Returns a function that ends the wait. */
+function followLabel(clicked: Element): () => void {
+  const label = activationTarget(clicked);
+  const control = label && isTag(label, "label") ? label.control : null;
+  const onClick = (): void => void (control && focus(control));
+  control?.addEventListener("click", onClick, true);
+  return () => control?.removeEventListener("click", onClick, true);
+}
+
 export async function click(
   target: Element,
   modifiers: EventFields,
@@ -128,7 +138,9 @@ export async function click(
     await send(under, "pointerup", POINTER);
     if (sendsMouse) await send(under, "mouseup", { detail, which: button + 1 });
     if (target.isConnected) {
+      const stopFollowing = followLabel(under);
       await send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
+      stopFollowing();
       if (detail === 2 && !button) await send(under, "dblclick", { detail });
     }
     await nextTask();

@@ -4,6 +4,7 @@
  */
 
 import { wrapMethod, type DomWindow } from "./patch";
+import { isAriaDisabled, isNativelyDisabled } from "./state";
 import { isInspecting } from "./styles";
 import { isTag } from "./tree";
 
@@ -25,6 +26,9 @@ function implied(element: Element, name: string, value: string | null): string |
   if (name === "aria-labelledby" && value !== null) {
     const root = element.getRootNode() as Document;
     return value.split(" ").some((id) => id && root.getElementById?.(id)) ? value : null;
+  }
+  if (name === "aria-disabled" && value === null) {
+    return String(isNativelyDisabled(element) || isAriaDisabled(element));
   }
   if (name === "scope" && value === null && element.localName === "th")
     return impliedScope(element);

@@ -62,7 +62,7 @@ function endRun(run: Run): void {
 }
 
 function describePage(): string {
-  if (typeof document === "undefined" || !document.body) return "";
+  if (!globalThis.window?.document?.body) return "";
   prepareWindow(window);
   const snapshot = ariaSnapshot(document.body);
   const shown =

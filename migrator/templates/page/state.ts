@@ -1,9 +1,11 @@
 /** An element's state as Playwright defines it: enabled, editable, checked, its value. */
 
-import { getAriaCheckedRoles, getAriaDisabled, getAriaRole } from "ivya/utils";
+import { getAriaCheckedRoles, getAriaRole } from "ivya/utils";
 import { editingHost, isTag, lineage } from "./tree";
 
 const FIELDS = /^(input|textarea|select)$/;
+const DISABLED_ROLES =
+  /^(application|button|composite|gridcell|group|input|link|menuitem|scrollbar|separator|tab|checkbox|columnheader|combobox|grid|listbox|menu|menubar|menuitemcheckbox|menuitemradio|option|radio|radiogroup|row|rowheader|searchbox|select|slider|spinbutton|switch|tablist|textbox|toolbar|tree|treegrid|treeitem)$/;
 const READONLY_ROLES =
   /^(checkbox|combobox|grid|gridcell|listbox|radiogroup|slider|spinbutton|textbox|columnheader|rowheader|searchbox|switch|treegrid)$/;
 
@@ -26,9 +28,18 @@ export function isNativelyDisabled(element: Element): boolean {
   });
 }
 
+/** The nearest `aria-disabled` decides, on whichever ancestor it stands. */
+export function isAriaDisabled(element: Element): boolean {
+  const values = lineage(element).map((each) =>
+    each.attributes.getNamedItem("aria-disabled")?.value.toLowerCase(),
+  );
+  return values.find((value) => value === "true" || value === "false") === "true";
+}
+
 export function isEnabled(element: Element): boolean {
   const control = controlOf(element);
-  return !isNativelyDisabled(control) && !getAriaDisabled(control);
+  if (isNativelyDisabled(control)) return false;
+  return !(DISABLED_ROLES.test(getAriaRole(control) ?? "") && isAriaDisabled(control));
 }
 
 export function isEditable(element: Element): boolean {

@@ -1,10 +1,12 @@
 /** Fills in the standard DOM APIs that happy-dom or jsdom leave out. */
 
 import { cssEscape } from "ivya/utils";
+import { installSelectors } from "./css";
 import { installDialogs } from "./dialogs";
 import { installFileChoosers } from "./files";
+import { correctHappyDom, isHappyDom } from "./happy-dom";
 import { installLayout } from "./layout";
-import { defineGetterIfMissing, defineIfMissing, wrapMethod, type DomWindow } from "./patch";
+import { defineGetterIfMissing, defineIfMissing, type DomWindow } from "./patch";
 import { installRoles } from "./roles";
 import { installStyles, useStyleSource, type StyleSource } from "./styles";
 import { innerText } from "./text";
@@ -17,8 +19,9 @@ export function prepareWindow(domWindow: object): void {
   const window = domWindow as DomWindow;
   if (prepared.has(window.document)) return;
   prepared.add(window.document);
-  keepObserversAlive(window);
+  if (isHappyDom(window)) correctHappyDom(window);
   fillIn(window);
+  installSelectors(window);
   installStyles(window);
   installLayout(window);
   installRoles(window);
@@ -43,6 +46,7 @@ function fillIn(window: DomWindow): void {
     scrollTo: nothing,
     scrollBy: nothing,
   });
+  defineIfMissing(window, { PointerEvent: class PointerEvent extends window.MouseEvent {} });
   defineIfMissing(window.document, { getAnimations: () => [] });
   for (const scope of [window, globalThis]) defineIfMissing(scope, { CSS: { escape: cssEscape } });
 
@@ -68,29 +72,5 @@ function fillIn(window: DomWindow): void {
       readText: async () => copied,
       writeText: async (text: string) => void (copied = text),
     },
-  });
-}
-
-const callbacksByTarget = new WeakMap<object, object[]>();
-
-/** happy-dom holds an observer's callback only weakly, so it falls silent after a collection. */
-function keepObserversAlive(window: DomWindow): void {
-  wrapMethod(window.MutationObserver.prototype, "observe", (original) => {
-    return function (this: MutationObserver, target: Node, options: MutationObserverInit) {
-      const callbacks = callbacksByTarget.get(target) ?? [];
-      callbacksByTarget.set(target, callbacks);
-      const RealWeakRef = WeakRef;
-      globalThis.WeakRef = class<T extends WeakKey> extends RealWeakRef<T> {
-        constructor(held: T) {
-          super(held);
-          if (typeof held === "function") callbacks.push(held);
-        }
-      };
-      try {
-        return original.call(this, target, options);
-      } finally {
-        globalThis.WeakRef = RealWeakRef;
-      }
-    };
   });
 }

@@ -1,0 +1,80 @@
+/** Corrections that only happy-dom needs. */
+
+import { installActivation } from "./activation";
+import { defineGetterIfMissing, wrapMethod, type DomWindow } from "./patch";
+import { unifyProxiedNodes } from "./proxied-nodes";
+
+export function isHappyDom(window: DomWindow): boolean {
+  return "happyDOM" in window || window.navigator.userAgent.includes("HappyDOM");
+}
+
+export function correctHappyDom(window: DomWindow): void {
+  keepObserversAlive(window);
+  installActivation(window);
+  unifyProxiedNodes(window);
+  findLabels(window);
+  allowDecimalSteps(window);
+  defineGetterIfMissing(window.HTMLSelectElement.prototype, "size", function (this: Element) {
+    return Number(this.getAttribute("size"));
+  });
+}
+
+/** happy-dom puts the id into a selector unescaped, and takes any label around the control. */
+function findLabels(window: DomWindow): void {
+  for (const tag of ["button", "input", "meter", "output", "progress", "select", "textarea"]) {
+    Object.defineProperty(Object.getPrototypeOf(window.document.createElement(tag)), "labels", {
+      configurable: true,
+      get(this: HTMLElement) {
+        const around = this.closest("label");
+        const labels = this.id
+          ? [...(this.getRootNode() as Document).querySelectorAll("label")]
+          : [around];
+        return labels.filter((label) =>
+          label?.hasAttribute("for")
+            ? !!this.id && label.htmlFor === this.id
+            : label && label === around,
+        );
+      },
+    });
+  }
+}
+
+/** happy-dom takes a floating-point remainder, by which 19.99 is not a multiple of 0.01. */
+function allowDecimalSteps(window: DomWindow): void {
+  const { validity } = window.document.createElement("input");
+  if (!("element" in validity)) return;
+  Object.defineProperty(Object.getPrototypeOf(validity), "stepMismatch", {
+    configurable: true,
+    get(this: { element: HTMLInputElement }) {
+      const { type, value, step, min } = this.element;
+      if (type !== "number" || !value || step === "any") return false;
+      const base = Number(min || this.element.getAttribute("value"));
+      const steps = (Number(value) - base) / (Number(step) || 1);
+      return Math.abs(steps - Math.round(steps)) > 1e-7;
+    },
+  });
+}
+
+const callbacksByTarget = new WeakMap<object, object[]>();
+
+/** happy-dom holds an observer's callback only weakly, so it falls silent after a collection. */
+function keepObserversAlive(window: DomWindow): void {
+  wrapMethod(window.MutationObserver.prototype, "observe", (original) => {
+    return function (this: MutationObserver, target: Node, options: MutationObserverInit) {
+      const callbacks = callbacksByTarget.get(target) ?? [];
+      callbacksByTarget.set(target, callbacks);
+      const RealWeakRef = WeakRef;
+      globalThis.WeakRef = class<T extends WeakKey> extends RealWeakRef<T> {
+        constructor(held: T) {
+          super(held);
+          if (typeof held === "function") callbacks.push(held);
+        }
+      };
+      try {
+        return original.call(this, target, options);
+      } finally {
+        globalThis.WeakRef = RealWeakRef;
+      }
+    };
+  });
+}

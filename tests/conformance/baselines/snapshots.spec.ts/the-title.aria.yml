@@ -1,0 +1,1 @@
+- heading "Title" [level=2]

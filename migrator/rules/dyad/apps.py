@@ -70,6 +70,7 @@ def navigate(site: Site) -> Outcome:
     """Moving between pages leaves no code, but a prompt on the home page then creates another app.
 
     Before:
+        await po.setUp();
         await po.sendPrompt("first");
         await po.navigation.goToAppsTab();
         await po.sendPrompt("second");

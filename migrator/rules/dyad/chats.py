@@ -82,6 +82,7 @@ def new_chat(site: Site) -> Outcome:
     """Creates a chat in the current app. Later calls name it.
 
     Before:
+        await po.setUp();
         await po.sendPrompt("hi");
         await po.chatActions.clickNewChat();
 

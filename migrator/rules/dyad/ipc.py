@@ -24,6 +24,7 @@ def invoke(site: Site) -> Outcome:
     """The real handler is called, and its envelope unwrapped, so a failure throws as in the page.
 
     Before:
+        await po.importApp("minimal");
         await po.page.evaluate(() => (window as any).electron.ipcRenderer.invoke("get-user-settings"));
 
     After:
@@ -56,6 +57,7 @@ def evaluate(site: Site) -> Outcome:
     """A callback that only makes IPC calls runs in the test. One that touches the page needs the DOM.
 
     Before:
+        await po.importApp("minimal");
         await po.page.evaluate(async (id) => {
           await (window as any).electron.ipcRenderer.invoke("get-chat", id);
         }, 1);

@@ -119,7 +119,7 @@ def settings_delta(site: Site) -> Outcome:
     Before:
         po.settings.snapshotSettingsDelta(po.settings.recordSettings());
 
-    After:
+    Gap:
         reads-back
     """
     return SETTING_READ_BACK

@@ -1,0 +1,6 @@
+export interface ServerDumpOptions {
+  type?: "all-messages" | "last-message" | "request";
+  dumpIndex?: number;
+  maskModel?: boolean;
+  maskToolDescriptions?: boolean;
+}

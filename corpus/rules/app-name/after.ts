@@ -1,0 +1,1 @@
+expectSuccess(await harness.streamChat(`@app:${await appName(harness)}`));

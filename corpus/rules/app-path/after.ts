@@ -1,0 +1,2 @@
+const folder = harness.appDir;
+expect(fs.existsSync(`${folder}/index.html`)).toBe(true);

@@ -1,0 +1,6 @@
+expectSuccess(
+  await harness.streamChat("hi", {
+    attachments: [...attachFiles("e2e-tests/fixtures/notes.txt", "upload-to-codebase")],
+  }),
+);
+expectSuccess(await harness.streamChat("again"));

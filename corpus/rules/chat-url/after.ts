@@ -1,0 +1,1 @@
+const id = chatUrl(harness).split("id=")[1];

@@ -1,0 +1,2 @@
+turn = harness.streamChat("hi");
+await cancelTurn(harness);

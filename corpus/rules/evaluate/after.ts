@@ -1,0 +1,3 @@
+await (async (id) => {
+  await invoke(harness, "delete-chat", id);
+})(1);

@@ -1,0 +1,5 @@
+expectSuccess(
+  await harness.streamChat("hi", {
+    attachments: [...attachFiles("e2e-tests/fixtures/notes.txt", "chat-context")],
+  }),
+);

@@ -1,0 +1,2 @@
+const apps = await invoke(harness, "list-apps");
+expect(apps).toHaveLength(1);

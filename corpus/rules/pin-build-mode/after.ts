@@ -1,0 +1,2 @@
+await updateSettings(harness, { selectedChatMode: "build", defaultChatMode: "build" });
+expectSuccess(await harness.streamChat("hi"));

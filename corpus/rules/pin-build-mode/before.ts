@@ -1,0 +1,6 @@
+import { test } from "./helpers/test_helper";
+
+test("new chats build", async ({ po }) => {
+  await po.pinBuildChatModeForSetup();
+  await po.sendPrompt("hi");
+});

@@ -1,0 +1,2 @@
+await updateSettings(harness, { enableProSmartFilesContextMode: true, proSmartContextOption: "deep" });
+expectSuccess(await harness.streamChat("hi"));

@@ -1,0 +1,2 @@
+console.log("start");
+expectSuccess(await harness.streamChat("hi"));

@@ -1,0 +1,6 @@
+import { test } from "./helpers/test_helper";
+
+test("there is nothing to retry", async ({ po }) => {
+  await po.importApp("with-rules");
+  await po.chatActions.clickRetry(); // gap: page-state
+});

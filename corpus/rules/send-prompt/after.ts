@@ -1,0 +1,3 @@
+expectSuccess(await harness.streamChat("tc=basic"));
+turn = harness.streamChat("hi");
+expectSuccess(await turn);

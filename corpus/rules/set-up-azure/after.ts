@@ -1,0 +1,6 @@
+harness = await setupChatFlowHarness({
+  electronMock: h,
+  fixtureApp: "with-rules",
+  autoApprove: true,
+  selectedModel: { provider: "auto", name: "auto" },
+});

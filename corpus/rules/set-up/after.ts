@@ -1,0 +1,7 @@
+harness = await setupChatFlowHarness({
+  electronMock: h,
+  fixtureApp: "with-rules",
+  autoApprove: false,
+  enableNativeGit: false,
+});
+await startApp(harness, { chatMode: "build" });

@@ -1,0 +1,9 @@
+import { test } from "./helpers/test_helper";
+
+test("a shadowed name", async ({ po }) => {
+  await po.sendPrompt("hi");
+  {
+    const po = { settings: { snapshotSettingsDelta: async (..._given: unknown[]) => 1 } };
+    await po.settings.snapshotSettingsDelta({}); // unchanged
+  }
+});

@@ -1,0 +1,1 @@
+expect(await appFiles(harness, ["index.html"])).toMatchSnapshot();

@@ -1,0 +1,2 @@
+expectSuccess(await harness.streamChat("hi"));
+expect(await transcript(harness)).toMatchSnapshot();

@@ -1,0 +1,2 @@
+async (context) => {
+  context.skip(Boolean(!process.env.KEY), "needs a key");

@@ -1,0 +1,3 @@
+await step("greet", async () => {
+  expectSuccess(await harness.streamChat("hi"));
+});

@@ -1,0 +1,3 @@
+async () => {
+  expectSuccess(await harness.streamChat("hi"));
+}, 90_000);

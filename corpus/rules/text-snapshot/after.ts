@@ -1,0 +1,1 @@
+expect(String(fs.readFileSync("package.json"))).toMatchSnapshot();

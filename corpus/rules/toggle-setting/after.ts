@@ -1,0 +1,2 @@
+await toggleSetting(harness, "enableNativeGit");
+expectSuccess(await harness.streamChat("hi"));

@@ -1,0 +1,2 @@
+expectSuccess(await harness.streamChat("hi"));
+await undoTurn(harness);

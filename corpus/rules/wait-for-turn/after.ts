@@ -1,0 +1,3 @@
+turn = harness.streamChat("hi");
+expectSuccess(await turn);
+console.log("done");

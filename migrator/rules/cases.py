@@ -1,0 +1,64 @@
+"""A corpus case: a short spec, and what must become of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from migrator.model import Plan
+
+_GAP = re.compile(r"//\s*gap:\s*(\S+)\s*$")
+_UNCHANGED = re.compile(r"//\s*unchanged\s*$")
+_ELLIPSIS = re.compile(r"^\s*// \.\.\.\s*$", re.MULTILINE)
+_TOKEN = re.compile(r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$]+|\S)""")
+
+
+@dataclass(frozen=True)
+class Case:
+    """`before` is a whole spec, planned as if it were saved at `path`.
+
+    A line that ends in `// gap: CODE` must block its test with that gap, and one that ends in
+    `// unchanged` must reach the output as it is. `after` is code that the output must hold, in any
+    layout; a line `// ...` in it stands for any code.
+    """
+
+    path: str
+    before: str
+    after: str = ""
+
+    def failures(self, plan: Plan) -> Iterator[str]:
+        """How a plan of `before` disagrees with the case."""
+        yield from (f"{error.file}:{error.line}: {error.message}" for error in plan.errors)
+        lines = list(enumerate(self.before.split("\n"), 1))
+        expected = {(number, found[1]) for number, line in lines if (found := _GAP.search(line))}
+        kept = [line.strip() for _, line in lines if _UNCHANGED.search(line)]
+        gaps = {(gap.line, gap.code): gap for test in plan.tests for gap in test.gaps if gap.blocking}
+        if not (expected or kept or self.after.strip()):
+            yield "it expects nothing: give it an `after`, or mark a line"
+        elif not plan.tests:
+            yield "it has no test"
+        yield from (f"line {number} is not the gap {code}" for number, code in sorted(expected - gaps.keys()))
+        if not expected:
+            yield from (f"line {gap.line} is the gap {gap.code}: {gap.message}" for gap in gaps.values())
+        output = "\n".join(file.content for file in plan.files if file.spec)
+        if output or not gaps:
+            yield from (f"this line changed: {line}" for line in kept if line not in output)
+            if missing := _first_missing(self.after, output):
+                yield f"the output lacks this:\n{missing}\n\nThe output is:\n{output}"
+        elif expected and (kept or self.after.strip()):
+            yield "it expects output, but no test is migrated"
+
+
+def _first_missing(expected: str, output: str) -> str:
+    rest = _spelling(output)
+    for fragment in _ELLIPSIS.split(expected):
+        if fragment.strip():
+            _, found, rest = rest.partition(_spelling(fragment))
+            if not found:
+                return fragment.strip("\n")
+    return ""
+
+
+def _spelling(code: str) -> str:
+    """Code without its layout: one token a line, and no trailing commas."""
+    tokens = "".join(f"\t{token}\n" for token in _TOKEN.findall(code))
+    return re.sub(r"\t,\n(?=\t[)\]}])", "", tokens)

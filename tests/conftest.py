@@ -1,0 +1,32 @@
+"""Fixtures that tests of any area may use."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from migrator.planning import PlanOptions, plan
+from migrator.project.checkout import Project
+
+CORPUS_PROJECT = Path(__file__).parent.parent / "corpus" / "project"
+
+
+@pytest.fixture
+def corpus_root(tmp_path):
+    """A temporary copy of corpus/project."""
+    return Path(shutil.copytree(CORPUS_PROJECT, tmp_path / "project"))
+
+
+@pytest.fixture
+def plan_spec(corpus_root):
+    """Plans a text as e2e-tests/<name> in that copy. `files` adds root-relative files, as text or bytes."""
+
+    def planned(text, *, files=None, name="case.spec.ts", allow_rule_modules=False, **plan_options):
+        spec = f"e2e-tests/{name}"
+        for path, content in {**(files or {}), spec: text}.items():
+            (corpus_root / path).parent.mkdir(parents=True, exist_ok=True)
+            (corpus_root / path).write_bytes(content.encode() if isinstance(content, str) else content)
+        project = Project.open(corpus_root, allow_rule_modules=allow_rule_modules)
+        return plan(project, [spec], PlanOptions(**plan_options))
+
+    return planned

@@ -1,8 +1,8 @@
 - navigation "Main":
-    - list:
-        - listitem:
-            - link "Home":
-                - /url: /a
-        - listitem:
-            - 'link /Issue \d+: it''s open/':
-                - /url: /b
+  - list:
+    - listitem:
+      - link "Home":
+        - /url: /a
+    - listitem:
+      - 'link /Issue \d+: it''s open/':
+        - /url: /b

@@ -8,7 +8,7 @@ from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 
 from migrator.model import Plan, PlannedTest
 from migrator.report.style import inert
-from migrator.report.summary import grouped
+from migrator.report.summary import grouped, relevant_gaps
 from migrator.syntax.literals import string_value
 from migrator.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
 
@@ -70,7 +70,10 @@ def reviews(plan: Plan) -> list[Review]:
 def _review(test: PlannedTest, output: list[Line]) -> Review:
     marks = [Mark(a.fidelity, a.file, a.line, a.note) for a in test.assertions]
     marks += dict.fromkeys(
-        Mark("gap" if g.blocking else "workaround", g.file, g.line, g.message, g.next_step) for g in test.gaps
+        Mark("gap", gap.file, gap.line, gap.message, gap.next_step)
+        if gap.blocking
+        else Mark("workaround", gap.file, gap.line, gap.message)
+        for gap in relevant_gaps(test)
     )
     rows = _realigned(test.source.replace("\r\n", "\n").split("\n")) if test.source else []
     # A call that starts above the line that Playwright lists is placed by its end.

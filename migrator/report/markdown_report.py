@@ -1,4 +1,4 @@
-"""Markdown for a job summary or a pull request comment."""
+"""Markdown for a job summary."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

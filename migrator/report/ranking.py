@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Literal
 
 from migrator.model import Gap, GapKind, Plan, PlannedTest, Problem
@@ -142,4 +143,7 @@ def _typical(gaps: list[Gap]) -> Gap:
 
 
 def _locations(gaps: Iterable[Gap]) -> tuple[Location, ...]:
-    return tuple(dict.fromkeys(Location(gap.file, gap.line, gap.message) for gap in gaps))
+    """One from each file before a second from any, so that the first few show the spread."""
+    locations = dict.fromkeys(Location(gap.file, gap.line, gap.message) for gap in gaps)
+    rounds = zip_longest(*grouped(locations, lambda at: at.file).values())
+    return tuple(at for at in chain.from_iterable(rounds) if at)

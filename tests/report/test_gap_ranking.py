@@ -58,3 +58,9 @@ def test_json_names_the_tests_to_be_unlocked():
         ("shares", True),
         ("shares twice", False),
     ]
+
+
+def test_the_first_locations_come_from_different_files():
+    gaps = gap("a", file="x", line=1), gap("a", file="x", line=2), gap("a", file="y", line=1)
+    [entry] = rank(Plan((blocked("t", *gaps),))).gaps
+    assert [(at.file, at.line) for at in entry.locations] == [("x", 1), ("y", 1), ("x", 2)]

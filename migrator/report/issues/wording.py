@@ -43,8 +43,8 @@ def body(gap: RankedGap) -> str:
     others = [prose(shorten(one_line(message), ITEM_LENGTH)) for message in gap.other_messages()]
     blocks = [
         f"<!-- migrate-gap v1 {fingerprint(gap)} -->",
-        _sentence(gap.message),
-        f"{_item(gap.code)}: {gap.reach()}.",
+        f"**Cause:** {_sentence(gap.message)}",
+        f"**Reach:** {gap.reach()}",
         gap.next_step and f"### What the harness needs\n\n{_sentence(gap.next_step)}",
         gap.excerpt and f"### Example\n\n{places[0]}\n\n{fenced(_bounded(gap.excerpt), 'ts')}",
         _list("Other forms", others),

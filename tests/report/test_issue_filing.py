@@ -175,7 +175,8 @@ def test_long_and_odd_text_fits_and_stays_text(github, text):
     assert [block.type for block in blocks].count("fence") == 1
     assert blocks[-1].content == "<!-- /migrate-gap -->"
     pieces = [piece for block in blocks for piece in block.children or ()]
-    assert {piece.type for piece in pieces} == {"text", "code_inline"}
+    markup = [piece.type for piece in pieces if piece.type not in ("text", "code_inline")]
+    assert markup == ["strong_open", "strong_close"] * 2, "only our own two labels are bold"
     assert not any(re.search(r"@|#\d", piece.content) for piece in pieces if piece.type == "text")
 
 

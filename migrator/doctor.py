@@ -10,11 +10,12 @@ from migrator.planning.dom.backend import DomBackend
 from migrator.profiles import profile_for
 from migrator.profiles.base import Finding, Profile
 from migrator.project.checkout import Project
+from migrator.project.config import Config
+from migrator.project.packages import package_manager
 from migrator.report.style import Style, count, one_line
 from migrator.verify import toolchain
 
 SCHEMA = 1
-_LOCK_FILES = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "package-lock.json": "npm"}
 
 
 def diagnose(project: Project) -> list[Finding]:
@@ -105,6 +106,5 @@ def _add(root: Path, packages: Sequence[str]) -> str:
     return f"Run `{_package_manager(root)} add -D {' '.join(packages)}`."
 
 
-def _package_manager(package: Path) -> str:
-    folders = (package, *package.parents)
-    return next((tool for at in folders for lock, tool in _LOCK_FILES.items() if (at / lock).exists()), "npm")
+def _package_manager(folder: Path) -> str:
+    return package_manager(Project(folder, Config()))

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from migrator.output.stamp import without_stamp
+from migrator.output import stamp
 from migrator.verify.toolchain import ask, dependencies, package_dir
 
-_STAMP = re.compile(rb"^// migrate:\d", re.MULTILINE)
 # Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
-_TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])")
+_TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")
 _FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
 _NEVER_SOURCE = {".git", ".migrate", "node_modules"}
 _OUR_REPORT = re.compile(rb'\s*\Z|\s*\{\s*"schema":\s*\d+,\s*"(tests|findings|scorecard)"')
@@ -38,7 +37,7 @@ def digest(content: bytes | str) -> str:
 
 def body_digest(content: bytes) -> str:
     """Of a generated file, less its stamp: prune rewrites that line and leaves the tests as they were."""
-    return digest(without_stamp(content.decode("utf-8", "surrogateescape")))
+    return digest(stamp.without_stamp(content.decode("utf-8", "surrogateescape")))
 
 
 def file_digest(file: Path) -> str:
@@ -54,7 +53,9 @@ def read_sources(root: Path) -> Sources:
     support: dict[str, str] = {}
     test_files: list[str] = []
     for number, folder in enumerate([root, *_linked_packages(root)]):
-        for path in sorted(set(_listed(folder))):
+        # Vite builds these into the app, although git usually ignores them.
+        env_files = (file.name for file in folder.glob(".env*") if file.is_file())
+        for path in sorted({*_listed(folder), *env_files}):
             if _TEST_OR_SNAPSHOT.search(path) and not _FIXTURE.search(path):
                 test_files += [path] if folder == root else []
                 continue
@@ -65,11 +66,17 @@ def read_sources(root: Path) -> Sources:
             # `migrate ... > report.json` must not invalidate the results that it reports.
             if "/" not in path and (path.endswith(".log") or _OUR_REPORT.match(content)):
                 continue
-            if folder == root and b"// migrate:" in content and _STAMP.search(content):
-                support[path] = body_digest(content)
-            else:
+            generated = _stamp_of(content, path) if folder == root else None
+            if generated is None:
                 app.append(f"{number}\0{path}\0{digest(content)}")
+            elif not generated.spec:
+                support[path] = body_digest(content)
     return Sources(digest("\n".join(app)), support, test_files)
+
+
+def _stamp_of(content: bytes, path: str) -> stamp.Stamp | None:
+    found = b"// migrate:" in content and stamp.parse(content.decode("utf-8", "surrogateescape"), path)
+    return found.stamp if found else None
 
 
 def _linked_packages(root: Path) -> list[Path]:

@@ -58,7 +58,8 @@ def manifest(folder: Path) -> dict[str, Any]:
 
 def dependencies(folder: Path) -> list[str]:
     content = manifest(folder)
-    return [*(content.get("dependencies") or ()), *(content.get("devDependencies") or ())]
+    tables = (content.get("dependencies"), content.get("devDependencies"))
+    return [name for table in tables if isinstance(table, dict) for name in table]
 
 
 def installed_version(folder: Path, name: str) -> str | None:

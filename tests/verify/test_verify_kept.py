@@ -29,6 +29,7 @@ def original(tmp_path_factory):
     project.write(BASELINE, "hello")
     project.write("e2e/a.spec.ts-snapshots/x.yml", "- button")
     project.write("support/glue.ts", "export {};\n// migrate:1 {}\n")
+    project.write("out/c.migrated.js", '1\n// migrate:1 {"spec":"e2e/c.spec.ts"}\n')
     project.write("e2e/helper.ts", "export {};")
     assert set(project.states().values()) == {"verified"}
     return project
@@ -57,6 +58,8 @@ def test_a_second_run_starts_no_vitest_and_changes_nothing(project):
     [
         ("app.js", "export const greeting = 'hello';", None),
         ("src/new.js", "1", None),
+        (".env.local", "VITE_A=1", None),
+        ("out/c.migrated.js", '2\n// migrate:1 {"spec":"e2e/c.spec.ts"}\n', "verified"),
         ("e2e/fixtures/app/a.test.ts", "1", None),
         ("support/glue.ts", "export {}; // edited\n// migrate:1 {}\n", None),
         ("e2e/a.spec.ts-snapshots/x.yml", "- link", None),

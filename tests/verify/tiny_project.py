@@ -29,7 +29,7 @@ class TinyProject:
         self.write("vitest.config.js", f"export default {json.dumps({'test': config or {}})};")
         self.write("app.js", 'export const greeting = "hello";')
         self.write("runs.log", "")
-        self.write(".gitignore", "node_modules\nbuild/\n*.log\n")
+        self.write(".gitignore", "node_modules\nbuild/\n*.log\n.env*\n")
         if vitest:
             (root / "node_modules").mkdir()
             (root / "node_modules/vitest").symlink_to(NODE_MODULES / vitest, target_is_directory=True)

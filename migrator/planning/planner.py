@@ -11,6 +11,7 @@ from migrator.planning.no_harness import NoHarness
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.reader.specs import SourceTest, Spec
+from migrator.rules.custom.loading import custom_rules
 from migrator.syntax.tree import text
 
 
@@ -39,7 +40,9 @@ def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = N
     used = [backend for backend in planner.backends if backend in planner.used]
     support = {file.path: file for backend in used for file in backend.support_files()}
     notices = [notice for backend in used for notice in backend.notices()]
-    return Plan(tuple(planner.tests), (*planner.files, *support.values()), tuple(errors), tuple(notices))
+    own = custom_rules(planner.context)
+    files = (*planner.files, *support.values())
+    return Plan(tuple(planner.tests), files, (*own.errors, *errors), (*own.notices, *notices))
 
 
 class _Planner:

@@ -1,6 +1,6 @@
 """Playwright's object types: what each member returns, and what it hands to a callback."""
 
-from migrator.reader.values import Ref, Value
+from migrator.reader.values import Instance, Ref, Value
 
 PLAYWRIGHT_PACKAGES = ("@playwright/test", "playwright/test", "playwright", "playwright-core")
 
@@ -78,3 +78,10 @@ def callback_args(call: Ref, kind: str, args: tuple[Value, ...]) -> list[Value]:
     if kind and call.member in IN_PAGE and len(args) > 1:
         given[1 if kind == "locator" else 0] = args[1]
     return given
+
+
+def is_handle(value: Value) -> bool:
+    """Whether a value exists only in Playwright: a page, a locator, or a page object."""
+    if isinstance(value, Instance):
+        return bool(value.label) or any(isinstance(part, Ref) and part.kind for part in value.props.values())
+    return isinstance(value, Ref) and bool(value.kind)

@@ -36,11 +36,15 @@ class Loader:
         self.modules: dict[str, Module] = {}
         # The hooks that a helper module registers at its top level.
         self.suites: dict[Module, Suite] = {}
+        # Texts that stand in for files, for cases that are planned from memory.
+        self.unsaved: dict[str, str] = {}
         self._playwright_users: set[str] = set()
 
     def parse(self, path: str) -> Module:
         """A module with its names bound and none of its statements run."""
-        module = Module(Source(path, read_text(self.project, path)))
+        module = Module(
+            Source(path, self.unsaved[path] if path in self.unsaved else read_text(self.project, path))
+        )
         for statement in module.source.root.named_children:
             imported = (
                 imports_of(statement) if statement.type == "import_statement" else requires_of(statement)

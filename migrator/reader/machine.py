@@ -133,9 +133,16 @@ class Machine:
         statements.bind(self, target, value, found)
         for name in map(text, binders(target)):
             if holder := scope.holder(name):
-                shared = holder.parent is None and holder.module is not self.spec
-                self.store(holder.names, name, found.names[name], self.doubt > holder.doubt, shared=shared)
+                self._set_variable(holder, name, found.names[name])
         self.bound(node, value, scope)
+
+    def _set_variable(self, holder: Scope, name: str, value: Value) -> None:
+        unsure, in_helper = self.doubt > holder.doubt, holder.module is not self.spec
+        if in_helper and holder.parent:
+            # A helper's local variable ends with its call, so there is nothing to undo.
+            holder.names[name] = either(value, holder.names[name]) if unsure else value
+        else:
+            self.store(holder.names, name, value, unsure, shared=in_helper)
 
     def store(
         self, slots: dict[str, Value], name: str, value: Value, unsure: bool, *, shared: bool = False
@@ -214,7 +221,7 @@ class Machine:
     ) -> tuple[Value, Mapping[str, Value]]:
         node = function.node
         if node in self._running:
-            self.calls.append(Call("recursion", node, function.scope.module, certain=False))
+            self.calls.append(Call("recursion", node, function.scope.module, args, this, certain=False))
             return UNKNOWN, {}
         if node.has_error:
             require_valid(function.scope.module.source, node)

@@ -244,7 +244,7 @@ class Reader:
                 key, FixtureRun(name, Ref(name, kind=BUILT_IN_FIXTURES.get(name, "")))
             )
         elif not isinstance(fixture.definition, Func):
-            run = FixtureRun(name, fixture.definition, fixture)
+            run = self._fixtures.setdefault((fixture,), FixtureRun(name, fixture.definition, fixture))
         else:
             needs = {
                 need: self._fixture(

@@ -18,12 +18,13 @@ class Case:
 
     A line that ends in `// gap: CODE` must block its test with that gap, and one that ends in
     `// unchanged` must reach the output as it is. `after` is code that the output must hold, in any
-    layout; a line `// ...` in it stands for any code.
+    layout; a line `// ...` in it stands for any code. `gap` is the code of a gap on any line or in any file.
     """
 
     path: str
     before: str
     after: str = ""
+    gap: str = ""
 
     def failures(self, plan: Plan) -> Iterator[str]:
         """How a plan of `before` disagrees with the case."""
@@ -32,19 +33,22 @@ class Case:
         expected = {(number, found[1]) for number, line in lines if (found := _GAP.search(line))}
         kept = [line.strip() for _, line in lines if _UNCHANGED.search(line)]
         gaps = {(gap.line, gap.code): gap for test in plan.tests for gap in test.gaps if gap.blocking}
-        if not (expected or kept or self.after.strip()):
-            yield "it expects nothing: give it an `after`, or mark a line"
+        is_blocked = bool(expected or self.gap)
+        if not (is_blocked or kept or self.after.strip()):
+            yield "it expects nothing: give it an `after` or a `gap`, or mark a line"
         elif not plan.tests:
             yield "it has no test"
         yield from (f"line {number} is not the gap {code}" for number, code in sorted(expected - gaps.keys()))
-        if not expected:
+        if self.gap and self.gap not in (code for _, code in gaps):
+            yield f"no test has the gap {self.gap}"
+        if not is_blocked:
             yield from (f"line {gap.line} is the gap {gap.code}: {gap.message}" for gap in gaps.values())
         output = "\n".join(file.content for file in plan.files if file.spec)
         if output or not gaps:
             yield from (f"this line changed: {line}" for line in kept if line not in output)
             if missing := _first_missing(self.after, output):
                 yield f"the output lacks this:\n{missing}\n\nThe output is:\n{output}"
-        elif expected and (kept or self.after.strip()):
+        elif is_blocked and (kept or self.after.strip()):
             yield "it expects output, but no test is migrated"
 
 

@@ -6,6 +6,8 @@ from migrator.model import Gap, GapKind
 from migrator.reader.scope import Call, Module
 from migrator.syntax.tree import Node, line, text
 
+_EXCERPT_LINES = 6
+
 
 @dataclass(frozen=True)
 class Obstacle:
@@ -21,8 +23,11 @@ class Obstacle:
         return self.in_module(call.module, call.node)
 
     def in_module(self, module: Module, node: Node) -> Gap:
-        excerpt = " ".join(text(node)[:400].split())
-        excerpt = excerpt if len(excerpt) <= 140 else excerpt[:137] + "..."
+        # Of a call that takes a function, such as a test's declaration, the first line says enough.
+        lines = text(node)[:600].split("\n")
+        shown = lines if len(lines) <= _EXCERPT_LINES else lines[: 2 if lines[0].endswith("(") else 1]
+        indent = module.source.indent_at(node.start_byte)
+        excerpt = "\n".join(each.removeprefix(indent)[:160] for each in shown)
         return Gap(
             self.code,
             self.kind,

@@ -12,7 +12,7 @@ from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
 from migrator.planning.rendering import packaged, render
-from migrator.reader.handles import PLAYWRIGHT_PACKAGES
+from migrator.reader.handles import PLAYWRIGHT_PACKAGES, is_handle
 from migrator.reader.modules import read_json, relative_specifier
 from migrator.reader.scope import Call
 from migrator.reader.specs import SourceTest, Spec
@@ -84,7 +84,9 @@ class DomBackend(Backend):
         if any(obstacle.blocking for obstacle in own) or self.is_replaced(call):
             return
         if call.name == "recursion":
-            yield RECURSION
+            # Its body has been surveyed, but another round could be handed another element.
+            if any(map(is_handle, call.args)):
+                yield RECURSION
         elif needs := list(browser_needs(call)):
             yield from needs
         else:

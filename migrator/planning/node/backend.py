@@ -14,9 +14,10 @@ from migrator.planning.backend import Attempt, Backend, Context, spec_stem
 from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
-from migrator.planning.node.rewriter import Rewriter, is_handle
+from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import TEMPLATES, render
+from migrator.reader.handles import is_handle
 from migrator.reader.modules import relative_specifier
 from migrator.reader.scope import Module
 from migrator.reader.specs import FixtureRun, SourceTest, Spec

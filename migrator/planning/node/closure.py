@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from migrator.model import Gap
 from migrator.planning.node import obstacles
-from migrator.planning.node.rewriter import Rewriter, is_handle
+from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.relocation import moved_specifier
-from migrator.reader.handles import PLAYWRIGHT_PACKAGES
+from migrator.reader.handles import PLAYWRIGHT_PACKAGES, is_handle
 from migrator.reader.modules import SCRIPT_SUFFIXES, relative_specifier
 from migrator.reader.scope import Module, Scope
 from migrator.reader.suite import Expectation, TestApi

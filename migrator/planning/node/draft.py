@@ -11,7 +11,8 @@ from migrator.model import Assertion
 from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Closure, Needs
 from migrator.planning.node.placing import statement_of
-from migrator.planning.node.rewriter import Rewriter, is_handle
+from migrator.planning.node.rewriter import Rewriter
+from migrator.reader.handles import is_handle
 from migrator.reader.scope import Call, Scope
 from migrator.reader.specs import Part, SourceTest, Spec
 from migrator.reader.suite import SKIPS

@@ -11,24 +11,17 @@ from migrator.model import Assertion, Gap
 from migrator.planning.backend import Context
 from migrator.planning.node import obstacles
 from migrator.planning.node.placing import drop_arguments, place, replace_statement, statement_of
-from migrator.reader.handles import LOCATING
+from migrator.reader.handles import LOCATING, is_handle
 from migrator.reader.machine import MAX_STEPS
 from migrator.reader.scope import Call, Module
 from migrator.reader.specs import SourceTest
-from migrator.reader.values import UNDEFINED, Func, Instance, NotConstant, Obj, Ref, Value
+from migrator.reader.values import UNDEFINED, Func, NotConstant, Obj, Ref
 from migrator.rules.api import Outcome, Rewrite, Rule, Site, Snapshot, delegation
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import binders
 from migrator.syntax.tree import Node, child, parameters, text
-
-
-def is_handle(value: Value) -> bool:
-    """Whether a value exists only in Playwright: a page, a locator, or a page object."""
-    if isinstance(value, Instance):
-        return bool(value.label) or any(isinstance(part, Ref) and part.kind for part in value.props.values())
-    return isinstance(value, Ref) and bool(value.kind)
 
 
 class Rewriter:
@@ -59,6 +52,7 @@ class Rewriter:
         self.dropped_parameters: set[str] = set()
         # Each rewritten call or kept assertion, with the code that must reach the output for it.
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
+        self._recursive: set[Node] = set()
         self._changes = self._visits = 0
 
     def name(self, wanted: str) -> str:
@@ -87,7 +81,7 @@ class Rewriter:
         elif rule:
             self._apply(rule, call, certain)
         elif call.name == "recursion":
-            self._block(call, RECURSION)
+            self._recursive.add(call.node)
         elif is_handle(call.receiver) or call.is_matcher or call.name.startswith("test."):
             if _only_locates(call):
                 if statement := statement_of(call.node, declares=True):
@@ -115,6 +109,8 @@ class Rewriter:
         if dropped or self._changes > before:
             self._changes += 1
             self.rewritten.add(function.node)
+            if function.node in self._recursive:
+                self._block(call, RECURSION)
 
     def _apply(self, rule: Rule, call: Call, certain: bool) -> None:
         if rule.keeps_callbacks:

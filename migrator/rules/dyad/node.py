@@ -18,6 +18,7 @@ from migrator.reader.modules import relative_specifier
 from migrator.reader.specs import FixtureRun, SourceTest
 from migrator.rules import playwright
 from migrator.rules.api import Outcome, Rewrite, Rule, Site
+from migrator.rules.custom.loading import registry_for
 from migrator.rules.dyad import apps, chats, controls, ipc, models, prompts, set_up, settings, snapshots
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD, Checkout
 from migrator.rules.dyad.flow import WRONG_PAGE, Flow
@@ -45,7 +46,7 @@ class ChatFlowNode(NodeBackend):
 
     @cached_property
     def registry(self) -> Registry:
-        return Registry(chat_flow_rules())
+        return registry_for(self.context, chat_flow_rules())
 
     def starting_states(self, test: SourceTest) -> Sequence[Flow]:
         launch = read_launch(test)

@@ -18,11 +18,13 @@ from migrator.reader.specs import Reader, SourceTest, Spec
 class Context:
     """What every part of one planning run shares."""
 
-    def __init__(self, profile: Profile, *, exact: bool = False) -> None:
+    def __init__(self, profile: Profile, *, exact: bool = False, target: str = "auto") -> None:
         self.profile = profile
         self.project: Project = profile.project
         self.reader = Reader(profile.project)
         self.exact = exact
+        self.target = target
+        self.has_dom = False
 
     @cached_property
     def playwright(self) -> PlaywrightConfig:

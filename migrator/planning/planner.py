@@ -1,5 +1,6 @@
 """From specs to a plan. Pure: it reads the checkout and writes nothing."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +25,8 @@ class PlanOptions:
 
 
 def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
+    # Traces are many small objects that live on; the default threshold would scan them again and again.
+    gc.set_threshold(50_000)
     planner = _Planner(project, options or PlanOptions())
     errors: dict[Problem, None] = {}
     for path in specs:
@@ -48,8 +51,9 @@ def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = N
 class _Planner:
     def __init__(self, project: Project, options: PlanOptions) -> None:
         self.options = options
-        self.context = Context(profile_for(project), exact=options.exact)
+        self.context = Context(profile_for(project), exact=options.exact, target=options.target)
         self.backends = self.context.profile.backends(self.context) or [NoHarness(self.context)]
+        self.context.has_dom = any(backend.target == "dom" for backend in self.backends)
         self.used: set[Backend] = set()
         self.tests: list[PlannedTest] = []
         self.files: list[OutputFile] = []

@@ -26,7 +26,7 @@ from migrator.reader.values import (
 from migrator.syntax.tree import Node, callee, child, text, unwrap
 
 if TYPE_CHECKING:
-    from migrator.reader.machine import Machine
+    from migrator.reader.machine import Machine, Trace
 
 _MUTATING = frozenset({"pop", "shift", "unshift", "splice", "sort", "reverse", "fill"})
 _PROMISE = frozenset({"then", "catch", "finally"})
@@ -164,33 +164,44 @@ def _call_project(
     made = Call(
         name, node, scope.module, tuple(map(frozen, args)), this, machine.is_certain, function=function
     )
-    outer = machine.spec_call
+    outer, was_in_page_object = machine.spec_call, machine.in_page_object
     if outer is None and scope.module is machine.spec:
         machine.spec_call = node
-    # Page objects are traced once for all the tests that call them alike.
+    # No planner asks where a page object's own run-time data came from, so its uses can share a trace.
+    given = tuple(UNKNOWN if _is_run_time_data(arg) else arg for arg in args) if was_in_page_object else args
+    machine.in_page_object = was_in_page_object or bool(label)
+    try:
+        made.children, made.result, made.bound = _trace_once(machine, function, this, given)
+    finally:
+        machine.spec_call, machine.in_page_object = outer, was_in_page_object
+    if label and isinstance(made.result, Instance):
+        classes.label(made.result, f"{name}()")
+    elif label and (isinstance(made.result, Unknown) or _is_run_time_data(made.result)):
+        made.result = Ref(f"{name}()", None, function.name, made.args)
+    machine.calls.append(made)
+    return made.result
+
+
+def _is_run_time_data(value: Value) -> bool:
+    return (type(value) is Unknown and not value.is_template) or (type(value) is Ref and not value.kind)
+
+
+def _trace_once(machine: Machine, function: Func, this: Value, args: tuple[Value, ...]) -> Trace:
+    """Helpers and page objects are traced once for all the tests that call them alike."""
     shared = function.scope.parent is None and function.scope.module is not machine.spec
     key = _key((function, this, *args)) if shared and machine.can_reuse else None
     if key is not None and key in machine.traced:
-        made.children, made.result, made.bound = machine.traced[key]
-    else:
-        writes = machine.writes
-        made.children, made.result, made.bound = machine.trace(function, this, args)
-        if label and isinstance(made.result, Instance):
-            classes.label(made.result, f"{name}()")
-        elif label and (
-            isinstance(made.result, Unknown) or (isinstance(made.result, Ref) and not made.result.kind)
-        ):
-            made.result = Ref(f"{name}()", None, function.name, made.args)
-        if (
-            key is not None
-            and writes == machine.writes
-            and isinstance(made.result, (*PRIMITIVES, Ref, Unknown))
-        ):
-            machine.traced[key] = made.children, made.result, made.bound
-            machine.shared_traces.add(made.children)
-    machine.spec_call = outer
-    machine.calls.append(made)
-    return made.result
+        return machine.traced[key]
+    writes = machine.writes
+    trace = machine.trace(function, this, args)
+    # The arrays and objects that a page object fills are its own, unless a test handed them over.
+    is_repeatable = writes == machine.writes or (
+        machine.in_page_object and machine.can_reuse and not any(type(arg) is Arr for arg in args)
+    )
+    if key is not None and is_repeatable and isinstance(trace[1], (*PRIMITIVES, Ref, Unknown)):
+        machine.traced[key] = trace
+        machine.shared_traces.add(trace[0])
+    return trace
 
 
 def _key(values: tuple[Value, ...], depth: int = 3) -> tuple[object, ...] | None:

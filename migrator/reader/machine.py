@@ -42,6 +42,7 @@ class Machine:
         self.constructing: list[Instance] = []
         self._running: set[Node] = set()
         self.steps = 0
+        self.in_page_object = False
         # While declarations are read; None inside a test.
         self.suite: Suite | None = None
         self.spec: Module | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 import sys
 from bisect import bisect_left
 from collections import Counter
@@ -18,14 +19,14 @@ from migrator.reader.machine import Machine
 from migrator.reader.modules import SCRIPT_SUFFIXES, require_valid
 from migrator.reader.scope import Call, Module
 from migrator.reader.suite import SKIPS, Declaration, Fixture, Hook, Suite, extended
-from migrator.reader.values import UNDEFINED, UNKNOWN, Func, NotConstant, Obj, Ref, Value, plain, truth
+from migrator.reader.values import UNDEFINED, Func, NotConstant, Obj, Ref, Value, plain, truth
 from migrator.syntax.literals import literal
-from migrator.syntax.names import free_names
 from migrator.syntax.tree import Node, child, kids, line, parameters, text
 
 # Python frames; a level of nesting in a spec takes about ten. Real specs nest less than 50 levels deep.
 _RECURSION_LIMIT = 20_000
 _ACTING = ("expression_statement", "for_statement", "for_in_statement", "try_statement", "if_statement")
+_WORD = re.compile(r"(?<![\w$.])[\w$]+")
 _TEST_INFO = Ref("testInfo", kind="testInfo")
 
 
@@ -102,10 +103,13 @@ class SourceTest:
         pieces, seen = [self.title], set()
         pending = [part.function for part in self.parts]
         for function in pending:
-            pieces.append("".join(text(function.node).split()))
-            for name in free_names(function.node):
+            code = text(function.node)
+            pieces.append("".join(code.split()))
+            for name in dict.fromkeys(_WORD.findall(code)):
                 holder = function.scope.holder(name)
-                value = holder.names[name] if holder and name not in holder.module.imports else UNKNOWN
+                if not holder or name in holder.module.imports:
+                    continue
+                value = holder.names[name]
                 if isinstance(value, Func) and value not in seen:
                     seen.add(value)
                     pending.append(value)

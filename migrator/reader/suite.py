@@ -68,7 +68,7 @@ class TestApi:
         return replace(self, skip_if="?")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Expectation:
     """`expect`, on its way to a matcher."""
 
@@ -79,7 +79,7 @@ class Expectation:
     children: tuple[Call, ...] = ()
 
     def member(self, name: str) -> Expectation:
-        return replace(self, modifiers=(*self.modifiers, name))
+        return Expectation((*self.modifiers, name), self.subject, self.has_subject, self.children)
 
 
 @dataclass(frozen=True, eq=False)

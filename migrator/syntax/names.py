@@ -1,6 +1,6 @@
 """Which names code declares, and which it takes from outside."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from migrator.syntax.literals import literal, string_value
@@ -145,8 +145,11 @@ def own_names(node: Node, kind: str) -> list[str]:
     return []
 
 
-def free_names(root: Node) -> dict[str, Node]:
-    """Each name that the code uses and does not itself declare, with its first use."""
+def free_names(root: Node, sought: Set[str] | None = None) -> dict[str, Node]:
+    """Each name that the code uses and does not itself declare, with its first use.
+
+    The search ends early once it has found all that are `sought`.
+    """
     found: dict[str, Node] = {}
     pending: list[tuple[Node, frozenset[str]]] = [(root, frozenset())]
     while pending:
@@ -155,6 +158,8 @@ def free_names(root: Node) -> dict[str, Node]:
         if kind in _REFERENCES:
             if (name := text(node)) not in bound:
                 found.setdefault(name, node)
+                if sought and name in sought and found.keys() >= sought:
+                    break
         elif kind != "import_statement":
             if names := own_names(node, kind):
                 bound = bound.union(names)

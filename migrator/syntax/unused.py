@@ -1,5 +1,6 @@
 """Removes the imports and declarations that nothing uses any more."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from migrator.syntax.edits import Edits
 from migrator.syntax.names import NAMED_DECLARATIONS, VARIABLES, declared_names, free_names, imports_of
 from migrator.syntax.tree import FUNCTIONS, Node, Source, callee, child, kids, span, text, walk
 
+_WORD = re.compile(r"[\w$]+")
 # Calls whose only effect is their result.
 _PURE_CALLS = ("path.", "JSON.", "Object.", "String", "Number", "require", "os.", "fileURLToPath")
 
@@ -20,12 +22,19 @@ class Unused:
 def unused_declarations(block: Node) -> Iterator[Unused]:
     """Names that a block declares, does not export, and uses nowhere but in their own declaration."""
     statements = kids(block)
-    used: set[str] = set()
+    owners = {
+        name: each for each in statements if each.type != "export_statement" for name in declared_names(each)
+    }
     for statement in statements:
-        used.update(free_names(statement).keys() - set(declared_names(statement)))
-    for statement in statements:
-        if statement.type != "export_statement":
-            yield from (Unused(name, statement) for name in declared_names(statement) if name not in used)
+        # Most statements cannot change the answer, and a search for words is far cheaper than scoping.
+        if not owners:
+            return
+        mentioned = {
+            name for name in owners.keys() & _WORD.findall(text(statement)) if owners[name] != statement
+        }
+        for name in mentioned & free_names(statement, mentioned).keys() if mentioned else ():
+            del owners[name]
+    yield from (Unused(name, statement) for name, statement in owners.items())
 
 
 def is_inert(statement: Node, is_pure_call: Callable[[Node], bool] = lambda _: False) -> bool:

@@ -54,6 +54,7 @@ class Rewriter:
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
         self._recursive: set[Node] = set()
         self._changes = self._visits = 0
+        self._is_left_to_dom = False
 
     def name(self, wanted: str) -> str:
         if wanted not in self.names:
@@ -67,6 +68,8 @@ class Rewriter:
 
     def visit(self, calls: Sequence[Call], certain: bool = True) -> None:
         for call in calls:
+            if self._is_left_to_dom:
+                return
             self._visit(call, certain and call.certain)
 
     def _visit(self, call: Call, certain: bool) -> None:
@@ -155,6 +158,10 @@ class Rewriter:
 
     def _block(self, call: Call, obstacle: Obstacle) -> None:
         self.gaps.append(obstacle.at(call))
+        # The DOM target's verdict is the one that will be reported, so the rest need not be read here.
+        self._is_left_to_dom |= (
+            obstacle.kind != "spec" and self.context.target == "auto" and self.context.has_dom
+        )
         rule = self.registry.by_call.get(call.name)
         is_action = rule is not None and call.is_method and not call.member.startswith(("snapshot", "expect"))
         if call.is_matcher or (

@@ -12,6 +12,7 @@ from migrator.reader.specs import SourceTest
 from migrator.reader.values import Ref
 from migrator.rules.gaps import Obstacle
 from migrator.rules.playwright.browser import SCREENSHOT
+from migrator.rules.spa.projects import OtherProjects
 from migrator.rules.spa.settings import TEST_SUFFIX, settings_file
 
 # Each page is a window of its own here.
@@ -21,6 +22,12 @@ _NO_PICTURE = Obstacle(
     "browser",
     "the screenshot that it saves, and never checks, is not taken",
     blocking=False,
+)
+_OTHER_PROJECT = Obstacle(
+    "playwright-project",
+    "rule",
+    "only another Playwright project runs this spec, with options of its own",
+    "Keep it in Playwright, or name that project as `playwright_project` in migrate.toml.",
 )
 _NO_COVERAGE = Obstacle(
     "browser-coverage", "browser", "`page.coverage` collects nothing here", blocking=False
@@ -34,6 +41,7 @@ class SpaDom(DomBackend):
     def __init__(self, context: Context, profile: SpaProfile) -> None:
         super().__init__(context)
         self.spa = profile
+        self._other_projects = OtherProjects(context)
         self.dev_dependencies = ("vitest", *profile.dev_dependencies())
 
     @property
@@ -55,6 +63,8 @@ class SpaDom(DomBackend):
             yield _NO_COVERAGE
 
     def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
+        if self._other_projects.alone_run(test.spec.path):
+            yield _OTHER_PROJECT.at(test.declaration.call)
         calls = [each for call in test.calls for each in (call, *call.descendants())]
         if not any(call.is_matcher for call in calls):
             # Then the pictures are what the test is for.

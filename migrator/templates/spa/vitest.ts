@@ -14,7 +14,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
   const support = (file: string): string => path.join(root, settings.supportDir, file);
   return {
     root,
-    plugins: [compileLikePlaywright(), tsconfigPaths(root, settings)],
+    plugins: [compileLikePlaywright(settings), tsconfigPaths(root, settings)],
     resolve: {
       alias: [{ find: /^(@playwright|playwright)\/test$/, replacement: support("page/index.ts") }],
     },

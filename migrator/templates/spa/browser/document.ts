@@ -2,7 +2,7 @@
 
 import { Script } from "node:vm";
 
-import { prepareWindow } from "../../page/index";
+import { prepareWindow, recordFailure } from "../../page/index";
 import type { Context } from "../context";
 import { type Device, installStyles, type Styles } from "../css/index";
 import { intercept, readLocal } from "../network/intercept";
@@ -32,6 +32,8 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
 }
 
 const LIFECYCLE_EVENTS = ["DOMContentLoaded", "readystatechange", "load"];
+const BROWSER_API =
+  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Context|Observer|Event|Element|Recorder))(?= is not defined)/;
 const CLASSIC_TYPE = /^((text|application)\/javascript)?$/;
 
 // Compiled once for each worker, and evaluated for each page load.
@@ -161,6 +163,12 @@ export class LoadedDocument {
 
   private tell(thrown: unknown): void {
     const { name = "Error", message = String(thrown), stack } = Object(thrown) as Partial<Error>;
+    // An app that died for want of a browser API shows nothing, which would satisfy a negative assertion.
+    const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
+    if (missing)
+      recordFailure(
+        new Error(`The app needs ${missing}, which a DOM emulator lacks.`, { cause: thrown }),
+      );
     this.owner.emit("pageerror", Object.assign(new Error(message), { name, stack }));
   }
 

@@ -1,5 +1,6 @@
 /** The default action of links and forms. The DOM libraries either lack it or take it before the app has had its say. */
 
+import { recordFailure } from "../../page/index";
 import { define, type PageWindow } from "./emulator";
 
 export interface Actions {
@@ -19,7 +20,8 @@ function onDefault(start: EventTarget, event: Event, act: () => void): void {
     )
       return;
     event.preventDefault();
-    act();
+    // The library would pass an error off as the page's, and the test would go on without its navigation.
+    void (async () => act())().catch(recordFailure);
   };
   for (const target of path) target.addEventListener(event.type, listener);
   queueMicrotask(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
@@ -74,6 +76,8 @@ export function installLinks(window: PageWindow, actions: Actions): void {
   };
   const onSubmit = (event: SubmitEvent): void => {
     const form = event.target as HTMLFormElement;
+    // Where there is no submit button, happy-dom names the form itself.
+    if (event.submitter?.localName === "form") define(event, { submitter: null });
     onDefault(form, event, () => submit(window, form, event.submitter, actions));
   };
   window.addEventListener("click", onClick, true);

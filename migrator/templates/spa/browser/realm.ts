@@ -4,9 +4,11 @@ import type { PageWindow } from "./emulator";
 
 export const APP_FILE = "migrate-app.js";
 
-const DOM_GLOBALS = /^(window|document|getComputedStyle|getSelection|[A-Z]\w+)$/;
-// Node has these too, but the page runtime needs the window's.
-const SHADOWED = ["Event", "CustomEvent"];
+// What the page runtime and its selector engine read from the global scope.
+const DOM_GLOBALS =
+  `window document getComputedStyle Document Element HTMLElement HTMLFormElement HTMLIFrameElement
+  HTMLInputElement HTMLSelectElement HTMLSlotElement HTMLTextAreaElement MutationObserver Node NodeFilter ShadowRoot
+  SVGElement Text XPathResult`.split(/\s+/);
 // happy-dom's windows share these, so one page's patches would reach the next.
 const PATCHED =
   `EventTarget Node Element HTMLElement SVGElement Document HTMLDocument Navigator Clipboard Range
@@ -19,14 +21,9 @@ let active: PageWindow | undefined;
 let report: ((error: unknown) => void) | undefined;
 let isPrepared = false;
 
-function exposeGlobals(window: PageWindow): void {
-  for (const name of Object.getOwnPropertyNames(window).concat(
-    "getComputedStyle",
-    "getSelection",
-  )) {
-    if (!DOM_GLOBALS.test(name) || (name in globalThis && !SHADOWED.includes(name))) continue;
-    const own: unknown = Reflect.get(globalThis, name);
-    const get = (): unknown => (active ? Reflect.get(active, name) : own);
+function exposeGlobals(): void {
+  for (const name of DOM_GLOBALS) {
+    const get = (): unknown => active && Reflect.get(active, name);
     Object.defineProperty(globalThis, name, { get, configurable: true });
   }
 }
@@ -51,7 +48,7 @@ function divertErrors(): void {
 export function activate(window: PageWindow, onError: (error: unknown) => void): void {
   if (!isPrepared) {
     isPrepared = true;
-    exposeGlobals(window);
+    exposeGlobals();
     divertErrors();
   }
   [active, report] = [window, onError];

@@ -38,7 +38,7 @@ export class Resources {
   /** Resolves once the style sheets are in. Images hold nothing up. */
   async load(): Promise<void> {
     const inDocument = this.hasChanged
-      ? Array.from(this.window.document.querySelectorAll("img, link"))
+      ? ["link", "img"].flatMap((tag) => Array.from(this.window.document.getElementsByTagName(tag)))
       : [];
     this.hasChanged = false;
     const sheets: Promise<void>[] = [];

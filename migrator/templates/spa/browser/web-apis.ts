@@ -153,6 +153,11 @@ export function installWebApis(window: PageWindow, refused: (url: string) => voi
     FileReader: fileReader(window),
     WebSocket: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }, refused),
     EventSource: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }, refused),
+    // No other page is listening.
+    BroadcastChannel: class extends EventTarget {
+      postMessage(): void {}
+      close(): void {}
+    },
     isSecureContext: true,
     // happy-dom has this; an app that found it would take itself to be in Node.
     Buffer: undefined,

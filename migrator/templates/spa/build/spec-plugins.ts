@@ -8,12 +8,13 @@ import type { Plugin } from "vitest/config";
 import type { PathAliases, Settings } from "../settings";
 
 /** Playwright ignores tsconfig's emit options, supports decorators, and assigns fields in the constructor. */
-export function compileLikePlaywright(): Plugin {
+export function compileLikePlaywright({ supportDir }: Settings): Plugin {
   return {
     name: "migrate:compile-like-playwright",
     enforce: "pre",
     async transform(source, id) {
       if (!/\.[cm]?tsx?$/.test(id) || id.includes("/node_modules/")) return null;
+      if (id.includes(`/${supportDir}/`)) return null;
       const { code, map } = await transform(source, {
         loader: id.endsWith("x") ? "tsx" : "ts",
         target: "node20",

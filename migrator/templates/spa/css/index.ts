@@ -25,6 +25,17 @@ function sheetsOf(element: Element): string[] {
   return media ? parts.map((css) => `@media ${media} {${css}}`) : parts;
 }
 
+/** In document order. `querySelectorAll` would cost more than the cascade itself. */
+function sheetElements({ head, body }: Document): Element[] {
+  const inHead = Array.from(head?.children ?? []).filter(
+    ({ localName }) => localName === "style" || localName === "link",
+  );
+  return [
+    ...inHead,
+    ...["link", "style"].flatMap((tag) => Array.from(body?.getElementsByTagName(tag) ?? [])),
+  ];
+}
+
 /** Returns a function that gives the cascade of the sheets that the document has now. */
 function watchSheets(document: Document, device: Device): (rebuild?: boolean) => Cascade {
   let cascade = new Cascade(device);
@@ -33,7 +44,7 @@ function watchSheets(document: Document, device: Device): (rebuild?: boolean) =>
   let isFresh = false;
 
   const read = (rebuild: boolean): void => {
-    const current = Array.from(document.querySelectorAll("style, link")).flatMap(sheetsOf);
+    const current = sheetElements(document).flatMap(sheetsOf);
     const onlyGrew = !rebuild && known.every((css, index) => css === current[index]);
     if (onlyGrew && current.length === known.length) return;
     if (!onlyGrew) cascade = new Cascade(device);

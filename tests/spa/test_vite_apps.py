@@ -1,0 +1,203 @@
+"""From `migrate init` to verified tests, on a small React app and a small Vue app."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from migrator.planning.rendering import TEMPLATES
+
+HERE = Path(__file__).parent
+NODE_MODULES = HERE.parents[1] / "node_modules"
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
+
+
+def migrate(root, *args):
+    command = [sys.executable, "-m", "migrator", *args]
+    return subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=900)
+
+
+def checkout(folder, app, environment="happy-dom"):
+    root = shutil.copytree(HERE / "apps" / app, folder / f"my {app} app")
+    (root / "node_modules").mkdir()
+    for package in NODE_MODULES.glob("[!.]*"):
+        (root / "node_modules" / package.name).symlink_to(package, target_is_directory=True)
+    assert migrate(root, "init").returncode == 0
+    edit(root / "migrate.toml", 'environment = "happy-dom"', f'environment = "{environment}"')
+    return root
+
+
+def edit(file, old, new):
+    text = file.read_text(encoding="utf-8")
+    assert old in text
+    file.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def verified(root, *paths):
+    """The report's tests by title."""
+    run = migrate(root, *paths, "--verify", "--jobs", "1", "--format", "json")
+    assert run.returncode in (0, 1), run.stderr + run.stdout
+    return {test["title"]: test for test in json.loads(run.stdout)["tests"]}
+
+
+def not_verified(tests):
+    return {
+        title: test["verify"] or test["status"]
+        for title, test in tests.items()
+        if not test["verify"] or test["verify"]["state"] != "verified"
+    }
+
+
+def run_vitest(root, *args):
+    """Each test's failure messages, by title."""
+    config = next(root.glob("vitest.migrated.config.*")).name
+    command = ["node", "node_modules/vitest/vitest.mjs", "run", "--config", config, "--reporter=json", *args]
+    run = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=900)
+    tests = [test for file in json.loads(run.stdout)["testResults"] for test in file["assertionResults"]]
+    ran = {test["title"]: test["failureMessages"] for test in tests if test["status"] in ("passed", "failed")}
+    assert ran, run.stderr + run.stdout
+    return ran
+
+
+@pytest.fixture
+def react(tmp_path):
+    return checkout(tmp_path, "react")
+
+
+def test_a_react_suite_verifies(react):
+    tests = verified(react, "e2e/app.spec.ts")
+    assert not_verified(tests) == {"stays in Playwright": "browser-only"}
+    assert len(tests) == 23
+    assert not (react / "helper-started").exists()
+    assert migrate(react, "e2e/app.spec.ts", "--check").returncode == 0
+
+
+def test_the_react_suite_passes_under_jsdom_too(tmp_path):
+    root = checkout(tmp_path, "react", "jsdom")
+    migrate(root, "e2e/app.spec.ts")
+    assert list(run_vitest(root).values()) == [[]] * 22
+
+
+def test_a_vue_suite_in_commonjs_verifies_under_jsdom(tmp_path):
+    tests = verified(checkout(tmp_path, "vue", "jsdom"), "tests")
+    assert not_verified(tests) == {"asks a guest to sign in": "blocked"}
+    assert [gap["code"] for gap in tests["asks a guest to sign in"]["gaps"]] == ["playwright-project"]
+    assert len(tests) == 4
+
+
+def test_what_fails_in_a_browser_fails_here(react):
+    migrate(react, "e2e")
+    edit(react / "src/store.ts", 'localStorage.setItem("notes"', 'localStorage.setItem("other"')
+    failures = run_vitest(react, "--maxWorkers=1", "-t", "^an? |reload keeps")
+    expected = {
+        "a reload keeps storage": "toHaveCount",
+        "an assertion inside a route": "PUT",
+        "a wait that is shorter than the app's timer": "toBeHidden",
+        "a wait that is longer than the test's timeout": "Test timeout of 3000ms exceeded",
+        "an element that the viewport hides": "toBeVisible",
+    }
+    assert failures.keys() == expected.keys()
+    for title, words in expected.items():
+        assert words in "".join(failures[title]), title
+
+
+@pytest.fixture
+def server():
+    """A loopback server that records the paths that it is asked for."""
+    paths = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            paths.append(self.path)
+            self.send_response(200)
+            self.end_headers()
+
+        def log_message(self, *args):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{httpd.server_port}", paths
+        httpd.shutdown()
+
+
+REQUESTS = """
+import { expect, test } from "@playwright/test";
+
+test("asks", async ({ page }) => {
+  await page.goto("/");
+  const results = await page.evaluate(async (origin) => {
+    new WebSocket(origin.replace("http", "ws") + "/socket");
+    document.body.append(Object.assign(document.createElement("iframe"), { src: origin + "/frame" }));
+    const xhr = new XMLHttpRequest();
+    xhr.open("GET", origin + "/xhr");
+    xhr.send();
+    await new Promise((resolve) => (xhr.onloadend = resolve));
+    const status = (url) => fetch(url).then((response) => response.status, () => 0);
+    return [xhr.status, await status(origin + "/fetch"), await status("/proxied")];
+  }, ORIGIN);
+  expect(results).toEqual([200, 200, 200]);
+});
+"""
+
+
+def test_only_a_listed_backend_gets_requests(react, server):
+    origin, paths = server
+    (react / "e2e/requests.spec.js").write_text(REQUESTS.replace("ORIGIN", json.dumps(origin)))
+    edit(react / "migrate.toml", "env = { ", f'env = {{ VITE_BACKEND = "{origin}", ')
+    migrate(react, "e2e/requests.spec.js")
+    assert run_vitest(react)["asks"]
+    assert paths == []
+
+    edit(react / "migrate.toml", '# backends = ["http://localhost:3000"]', f'backends = ["{origin}"]')
+    edit(react / "migrate.toml", "[spa]", '[spa]\nserver_plugins = ["helper-server"]')
+    migrate(react, "e2e/requests.spec.js")
+    assert run_vitest(react) == {"asks": []}
+    assert paths == ["/xhr", "/fetch", "/proxied"]
+    assert (react / "helper-started").exists()
+
+
+MEMBERS = """
+import { expect, test } from "@playwright/test";
+
+test("has them", async ({ page, context, browser }) => {
+  let route;
+  await page.route("**/", (given) => (route = given).continue());
+  const response = await page.goto("/");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Export").click()]);
+  const { clock, coverage } = page;
+  const request = route.request();
+  const objects = { page, context, browser, route, response, request, clock, coverage, download };
+  for (const [kind, members] of Object.entries(API)) {
+    for (const [name, { events = [] }] of Object.entries(members)) {
+      expect(Reflect.get(objects[kind], name), `${kind}.${name}`).toBeDefined();
+      for (const event of events) Reflect.get(objects[kind], "on").call(objects[kind], event, () => {});
+    }
+  }
+});
+"""
+
+
+def test_the_glue_has_all_that_the_planner_is_told_of(react):
+    api = (TEMPLATES / "spa/api.json").read_text(encoding="utf-8")
+    (react / "e2e/members.spec.js").write_text(MEMBERS.replace("API", api))
+    migrate(react, "e2e/members.spec.js")
+    assert run_vitest(react) == {"has them": []}
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+def test_the_react_specs_are_right_about_chromium(react):
+    vite = "node node_modules/vite/bin/vite.js --mode e2e"
+    launch = json.dumps({"executablePath": CHROMIUM})
+    edit(react / "playwright.config.ts", "use: {", f"use: {{ launchOptions: {launch},")
+    edit(react / "playwright.config.ts", '"npm run dev"', f'"{vite}", env: {{ VITE_GREETING: "Hello" }}')
+    command = ["node", "node_modules/@playwright/test/cli.js", "test", "--workers=1", "--reporter=json"]
+    run = subprocess.run(command, cwd=react, capture_output=True, encoding="utf-8", timeout=900)
+    stats = json.loads(run.stdout)["stats"]
+    assert (stats["expected"], stats["unexpected"]) == (23, 4), run.stdout

@@ -7,7 +7,7 @@ import { UnsupportedError, appendToMessage, asError, unsupported } from "./error
 import { checkCall, guarded } from "./guard";
 import { currentRun, recordFailure } from "./running";
 import { surface } from "./surface";
-import { now, retry, within } from "./timing";
+import { retry, timeOf, within } from "./timing";
 import { assertOnValue } from "./value-assertions";
 import { assertOnWeb, isWebMatcher, type Assertion } from "./web-assertions";
 
@@ -44,8 +44,8 @@ export interface Expect extends ReturnType<typeof asymmetricMatchers> {
 }
 
 const POLL_INTERVALS = [100, 250, 500, 1000];
-/** Polling gives up this long before the test's own timeout would hide its error. */
-const MARGIN = 250;
+/** How long an attempt may take that starts at the deadline. */
+const GRACE = 250;
 
 /** Repeats an attempt until it gives no error. An attempt that hangs is cut off. */
 async function poll(
@@ -55,18 +55,22 @@ async function poll(
   attempt: () => Promise<Error | undefined>,
 ): Promise<void> {
   const run = currentRun();
-  const deadline = now() + timeout;
+  const driver = activeDriver();
+  const host = driver && !driver.isClosed() ? driver.host : {};
+  const deadline = timeOf(host) + timeout;
   const late = new Error("The function did not finish.");
   let last = late;
   const once = async (): Promise<boolean> => {
-    const error = await within(timeout && Math.max(deadline - now(), MARGIN), attempt(), late);
+    const running = attempt();
+    let error: Error | undefined;
+    // The host's clock may run slower than the timer's.
+    do error = await within(timeout && Math.max(deadline - timeOf(host), GRACE), running, late);
+    while (error === late && timeOf(host) < deadline);
     if (error instanceof UnsupportedError) throw error;
     if (error && error !== late) last = error;
     if (run) run.waitingFor = error && `a retried assertion: ${last.message}`;
     return !error;
   };
-  const driver = activeDriver();
-  const host = driver && !driver.isClosed() ? driver.host : {};
   if (await retry(host, timeout, once, intervals ?? POLL_INTERVALS)) return;
   if (run) run.waitingFor = undefined;
   appendToMessage(

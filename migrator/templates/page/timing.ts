@@ -11,6 +11,10 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
+export function timeOf(host: Host): number {
+  return host.now?.() ?? now();
+}
+
 export function pause(host: Host, milliseconds: number): Promise<void> {
   return host.pause?.(milliseconds) ?? sleep(milliseconds);
 }
@@ -50,11 +54,10 @@ export async function retry(
   intervals: readonly number[] = INTERVALS,
 ): Promise<boolean> {
   const run = currentRun();
-  const time = (): number => host.now?.() ?? now();
-  const deadline = timeout ? time() + timeout : Infinity;
+  const deadline = timeout ? timeOf(host) + timeout : Infinity;
   for (let count = 0; ; count++) {
     if (await attempt()) return true;
-    const remaining = deadline - time();
+    const remaining = deadline - timeOf(host);
     if (remaining <= 0) return false;
     await pause(host, Math.min(intervals[Math.min(count, intervals.length - 1)] ?? 100, remaining));
     if (run?.ended) throw new Error("Test ended.");

@@ -101,6 +101,15 @@ test("waiting follows a host's clock", async () => {
   expect(time).toBe(60_000);
 });
 
+test("toPass waits for an attempt while a host's clock has time left", async () => {
+  createPage({ now: () => 0 });
+  let attempts = 0;
+  await expect(() => new Promise((resolve) => setTimeout(resolve, 400, ++attempts))).toPass({
+    timeout: 1,
+  });
+  expect(attempts).toBe(1);
+});
+
 it.each([
   ["/a", "http://app.test/a", true],
   ["/a", "http://app.test/a?b=1", false],

@@ -92,7 +92,9 @@ def test_runtime_gives_the_stated_outcomes(vitest, dom):
 def test_chromium_gives_the_same_outcomes():
     require(CHROMIUM, "Chromium, on PATH or named by CHROMIUM")
     arguments = ["test", "--reporter=json", "--output={folder}/results"]
-    outcomes = dict(playwright_outcomes(report_of("playwright/cli.js", *arguments, CHROMIUM=CHROMIUM)))
+    # One browser context, reset between cases, saves time.
+    report = report_of("playwright/cli.js", *arguments, CHROMIUM=CHROMIUM, PW_TEST_REUSE_CONTEXT="1")
+    outcomes = dict(playwright_outcomes(report))
     assert not surprises(outcomes)
     for runtime in RUNTIMES:
         assert statuses(vitest_outcomes(*runtime)) == statuses(outcomes)

@@ -3,9 +3,11 @@
 import { NotYet, type Timeout } from "./driver";
 import { isVisible } from "./layout";
 import type { Locator } from "./locator";
+import { coveringLayer } from "./overlays";
 import { hitTarget } from "./pointer";
 import { onlyOne, preview } from "./query";
 import { isEditable, isEnabled } from "./state";
+import { inspect } from "./styles";
 
 /** Says what is wrong with an element, or nothing. */
 export type Condition = (element: Element) => string | false;
@@ -17,8 +19,12 @@ export interface ActionOptions extends Timeout {
 export const visible: Condition = (element) => !isVisible(element) && "is not visible";
 export const enabled: Condition = (element) => !isEnabled(element) && "is not enabled";
 export const editable: Condition = (element) => !isEditable(element) && "is not editable";
-export const hittable: Condition = (element) =>
-  !hitTarget(element) && "does not receive pointer events";
+export const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
+export const hittable: Condition = (element) => {
+  if (!hitTarget(element)) return "does not receive pointer events";
+  const layer = inspect(() => coveringLayer(element));
+  return !!layer && `is under ${preview(layer)}, which intercepts pointer events`;
+};
 
 /** Waits for the locator's only element to meet the conditions. */
 export function waitForElement(

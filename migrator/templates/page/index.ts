@@ -5,6 +5,7 @@ import { test } from "./test";
 
 export default test;
 export const errors = { TimeoutError };
+export { devices } from "./devices";
 export { expect } from "./expect";
 export { mergeTests, migratedFrom, test } from "./test";
 

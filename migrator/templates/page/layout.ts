@@ -17,7 +17,7 @@ const SPACING =
   /^(min-height|aspect-ratio|padding(-top|-bottom|-block.*)?|border(-top|-bottom)?(-width)?)$/;
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
-function isZero(length: string | undefined): boolean {
+export function isZero(length: string | undefined): boolean {
   return length !== undefined && /^(0[a-z%]*|calc\(.*\* ?0\))$/.test(length);
 }
 

@@ -1,9 +1,9 @@
 /** A lazy, strict locator. An element handle is a locator that is pinned to one element. */
 
 import {
+  drawn,
   editable,
   enabled,
-  hittable,
   unlessForced,
   visible,
   waitForElement,
@@ -20,19 +20,14 @@ import { Finder, filterSelectors, type FilterOptions } from "./finder";
 import { blur, focus, focusedElement } from "./focus";
 import { fill, findOptions, selectOptions, type OptionChoice } from "./forms";
 import { guarded } from "./guard";
-import { modifierFields, type TypingOptions } from "./keyboard";
+import type { TypingOptions } from "./keyboard";
 import { isVisible } from "./layout";
 import type { Page } from "./page";
-import { click, hitTarget, moveTo, type ClickOptions } from "./pointer";
+import { point, setChecked, type PointerOptions } from "./pointer-actions";
 import { describeSelector, onlyOne, queryAll } from "./query";
 import { controlOf, inputValue, isChecked, isEditable, isEnabled } from "./state";
 import { innerText } from "./text";
 import { isTag } from "./tree";
-
-interface PointerOptions extends ActionOptions, ClickOptions {
-  modifiers?: string[];
-  trial?: boolean;
-}
 
 export interface WaitOptions extends Timeout {
   state?: "attached" | "detached" | "visible" | "hidden";
@@ -192,19 +187,16 @@ export class Locator extends Finder {
     return this.driver.act(() => evaluate(this.driver.host, code, arg, this.elements()));
   }
 
-  async hover(options: PointerOptions = {}): Promise<void> {
-    await this.point("hover", options, [visible, hittable], { clickCount: 0 });
+  async hover(options?: PointerOptions): Promise<void> {
+    await point(this, "hover", { ...options, clickCount: 0 });
   }
 
   async click(options: PointerOptions = {}): Promise<void> {
-    await this.point("click", options, [visible, enabled, hittable], options);
+    await point(this, "click", options);
   }
 
-  async dblclick(options: PointerOptions = {}): Promise<void> {
-    await this.point("dblclick", options, [visible, enabled, hittable], {
-      ...options,
-      clickCount: 2,
-    });
+  async dblclick(options?: PointerOptions): Promise<void> {
+    await point(this, "dblclick", { ...options, clickCount: 2 });
   }
 
   check(options?: PointerOptions): Promise<void> {
@@ -215,18 +207,8 @@ export class Locator extends Finder {
     return this.setChecked(false, options);
   }
 
-  async setChecked(checked: boolean, options: PointerOptions = {}): Promise<void> {
-    const method = checked ? "check" : "uncheck";
-    const element = await waitForElement(this, method, options);
-    if (isChecked(element) === checked) return;
-    if (!checked && controlOf(element).matches("input[type=radio]")) {
-      throw new Error(`locator.${method}: Cannot uncheck radio button`);
-    }
-    const clicked = await this.point(method, options, [visible, enabled, hittable], {});
-    const result = clicked.isConnected ? clicked : await waitForElement(this, method, options);
-    if (!options.trial && isChecked(result) !== checked) {
-      throw new Error(`locator.${method}: Clicking the checkbox did not change its state`);
-    }
+  setChecked(checked: boolean, options: PointerOptions = {}): Promise<void> {
+    return setChecked(this, checked, options);
   }
 
   fill(text: string, options: ActionOptions = {}): Promise<void> {
@@ -294,7 +276,6 @@ export class Locator extends Finder {
 
   /** Nothing is ever out of view, so this only waits for the element to be drawn. */
   async scrollIntoViewIfNeeded(options?: Timeout): Promise<void> {
-    const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
     await waitForElement(this, "scrollIntoViewIfNeeded", options, [drawn]);
   }
 
@@ -323,30 +304,5 @@ export class Locator extends Finder {
     if (focusedElement() === element) return;
     focus(element);
     if (isTag(element, "input")) placeCaret(element, 0);
-  }
-
-  private async point(
-    method: string,
-    options: PointerOptions,
-    conditions: Condition[],
-    how: ClickOptions,
-  ): Promise<Element> {
-    const modifiers = modifierFields(options.modifiers ?? this.driver.heldKeys);
-    // Even a forced click needs a box to aim at.
-    const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
-    for (;;) {
-      const element = await waitForElement(
-        this,
-        method,
-        options,
-        options.force ? [drawn] : conditions,
-      );
-      const target = hitTarget(element) ?? element.parentElement ?? element;
-      await moveTo(target, modifiers);
-      // Hovering may have made the app draw the element anew.
-      if (!target.isConnected && how.clickCount !== 0 && !this[HANDLED]) continue;
-      if (!options.trial) await click(target, modifiers, how);
-      return this.driver.finish(element);
-    }
   }
 }

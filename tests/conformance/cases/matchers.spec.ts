@@ -51,6 +51,11 @@ holds("toHaveAttribute", async (page) => {
   await expect(page.locator("#a")).not.toHaveAttribute("lang", /.*/);
   await expect(page.locator("#a")).not.toHaveAttribute("lang", briefly);
 });
+holds("value matchers take pages, locators and handles", async (page) => {
+  expect(page).toBeDefined();
+  expect(page.locator("nav")).toBeTruthy();
+  expect(await page.$("p")).not.toBeNull();
+});
 holds("classes", async (page) => {
   await expect(page.locator("#a")).toHaveClass("big red");
   await expect(page.locator("#a")).toHaveClass(/red/);

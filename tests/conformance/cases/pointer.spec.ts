@@ -260,3 +260,43 @@ rejects(
   (page) => page.check("input"),
 );
 rejects("a check on a button", "Not a checkbox or radio button", TWO, (page) => page.check("#a"));
+
+const layered = (layer: string, button = ""): string =>
+  `<button id=a style="${button}">A</button><div style="position:fixed;top:0;right:0;bottom:0;left:0;z-index:5;${layer}"></div>` +
+  watching("click");
+
+rejects("a click under an overlay", "intercepts pointer events", layered(""), (page) =>
+  page.click("#a", { timeout: 2000 }),
+);
+logs(
+  "a click waits for an overlay to go",
+  layered("") + `<script>later(() => { $("div").remove(); log("gone") })</script>`,
+  (page) => page.click("#a"),
+  ["gone", "click a"],
+);
+logs(
+  "a click above an overlay",
+  layered("", "position:relative;z-index:6"),
+  (page) => page.click("#a"),
+  ["click a"],
+);
+logs(
+  "a click through an overlay without pointer events",
+  layered("pointer-events:none"),
+  (page) => page.click("#a"),
+  ["click a"],
+);
+logs(
+  "a click beside an overlay that is moved away",
+  layered("transform:translateX(100%)"),
+  (page) => page.click("#a"),
+  ["click a"],
+);
+logs(
+  "a click follows an element that hovering replaces",
+  `<p><button>A</button></p><script>
+  $("button").addEventListener("mouseover", () => $("p").innerHTML = "<button id=a>A</button>");
+</script>` + watching("click"),
+  (page) => page.click("button"),
+  ["click a"],
+);

@@ -1,4 +1,4 @@
-import { expect, mergeTests, test as base } from "@playwright/test";
+import { devices, expect, mergeTests, test as base } from "@playwright/test";
 
 const order: string[] = [];
 
@@ -78,6 +78,11 @@ test.describe("options", () => {
     test.use({ name: undefined });
     test("undefined restores the default", ({ name }) => expect(name).toBe("world"));
   });
+});
+
+test.describe("a device", () => {
+  test.use({ viewport: devices["Pixel 5"].viewport });
+  test("sets the viewport", ({ page }) => expect(page.viewportSize()?.width).toBe(393));
 });
 
 const louder = test.extend({ greeting: ({ greeting }, use) => use(`${greeting}!`) });

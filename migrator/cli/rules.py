@@ -1,0 +1,146 @@
+"""`migrate rules`"""
+
+import json
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from migrator import report
+from migrator.cli import console, options
+from migrator.errors import InputError
+from migrator.planning.backend import Context
+from migrator.profiles import profile_for
+from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME
+from migrator.project.locate import open_project
+from migrator.project.paths import real, relative
+from migrator.report import markup
+from migrator.report.style import count, inert
+from migrator.rules import reference
+from migrator.rules.custom.loading import custom_rules
+
+_format = click.option(
+    "--format", type=click.Choice(reference.FORMATS), default="text", show_default=True, help="On stdout."
+)
+
+
+class _ListsByDefault(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        is_bare = not args or (args[0].startswith("-") and args[0] not in ctx.help_option_names)
+        return super().parse_args(ctx, ["list", *args] if is_bare and not ctx.resilient_parsing else args)
+
+
+@click.group("rules", cls=_ListsByDefault)
+def command() -> None:
+    """List, explain and add the rules that map calls for the node target."""
+
+
+def _context(project: Project) -> Context:
+    return Context(profile_for(project))
+
+
+def _report_loading(context: Context) -> int:
+    """Says which rule modules were left out, and gives the exit code."""
+    own = custom_rules(context)
+    errors = [f"Error: {InputError(each.message, each.file, each.line)}" for each in own.errors]
+    console.emit("".join(f"{inert(line)}\n" for line in (*own.notices, *errors)), err=True)
+    return 2 if errors else 0
+
+
+@command.command("list")
+@_format
+@options.allow_rule_modules
+@options.root
+def list_rules(format: str, allow_rule_modules: bool, root: Path | None) -> None:
+    """List the rules in force. This is the default."""
+    context = _context(open_project(root=root, allow_rule_modules=allow_rule_modules))
+    console.emit(reference.render_list(reference.rules_in_force(context), format))
+    sys.exit(_report_loading(context))
+
+
+@command.command()
+@click.argument("name", metavar="ID")
+@_format
+@options.allow_rule_modules
+@options.root
+def explain(name: str, format: str, allow_rule_modules: bool, root: Path | None) -> None:
+    """Show a rule's calls, options and example. ID may also be a call."""
+    context = _context(open_project(root=root, allow_rule_modules=allow_rule_modules))
+    code = _report_loading(context)
+    console.emit(reference.render_entry(reference.find(reference.rules_in_force(context), name), format))
+    sys.exit(code)
+
+
+@command.command()
+@click.argument("target", metavar="GAP")
+@click.option("--module", type=options.PATH, help="The rule module.  [default: the first of rule_modules]")
+@options.dry_run
+@_format
+@options.root
+def new(target: str, module: str | None, dry_run: bool, format: str, root: Path | None) -> None:
+    """Add a rule and its case to the project's rule module.
+
+    GAP is a place, such as e2e/cart.spec.ts:12, or a call, such as app.login.
+    """
+    from migrator.output.diff import unified_diff
+    from migrator.rules.custom.adding import add_rule
+    from migrator.rules.custom.finding import split_place
+    from migrator.writer import WriteError, Writer
+
+    place = split_place(target)
+    project = open_project([place[0]] if place else [], root)
+    writer = Writer(project)
+    with nullcontext() if dry_run else writer.locked():
+        addition = add_rule(_context(project), target, module and _module_path(project, module))
+        for file in addition.files:
+            if reason := writer.refusal(file.path):
+                raise WriteError(reason, file.path)
+        diff = unified_diff(project, addition.files)
+        for file in () if dry_run else addition.files:
+            writer.write(file.path, file.content)
+    message = inert(addition.message + (" (A dry run: nothing was written.)" if dry_run else ""))
+    if format == "json":
+        files = [
+            {"path": file.path, "action": file.action} | ({"content": file.content} if dry_run else {})
+            for file in addition.files
+        ]
+        console.emit(json.dumps({"schema": 1, "message": message, "files": files}, indent=2) + "\n")
+    elif format == "markdown":
+        console.emit(
+            "\n\n".join(filter(None, [markup.prose(message), diff and markup.fenced(diff, "diff")])) + "\n"
+        )
+    else:
+        console.emit(diff if dry_run else "")
+        console.emit(f"{message}\n", err=dry_run)
+
+
+def _module_path(project: Project, given: str) -> str:
+    """From the working directory if that is in the project, or else from the root."""
+    start = Path.cwd() if real(Path.cwd()).is_relative_to(project.root) else project.root
+    path = relative(project.root, real(start / given))
+    if not path or not path.endswith(".py"):
+        raise InputError("a rule module is a .py file inside the project", given)
+    return path
+
+
+@command.command("test")
+@options.format
+@options.allow_rule_modules
+@options.root
+def run_cases(format: str, allow_rule_modules: bool, root: Path | None) -> None:
+    """Check the cases in the project's rule modules."""
+    from migrator.rules.custom.testing import case_failures
+
+    project = open_project(root=root, allow_rule_modules=allow_rule_modules)
+    if not project.config.rule_modules:
+        raise InputError("it names no `rule_modules`; `migrate rules new` starts one", CONFIG_NAME)
+    context = _context(project)
+    if _report_loading(context) or not (modules := custom_rules(context).modules):
+        sys.exit(2)
+    problems = [problem for module in modules for problem in case_failures(context, module)]
+    title = f"Rules ({count(sum(len(module.cases) for module in modules), 'case')})"
+    color = report.wants_color(sys.stdout)
+    console.emit(report.render_problems(problems, format, title=title, color=color, root=project.root))
+    sys.exit(1 if problems else 0)

@@ -1,0 +1,93 @@
+"""What every answer of a project's own rule goes through, so that a slip in it cannot weaken a test."""
+
+from dataclasses import replace
+
+from migrator.reader.handles import is_handle
+from migrator.reader.scope import Call
+from migrator.rules.api import Outcome, Rewrite, Site
+from migrator.rules.custom import snippets
+from migrator.rules.gaps import Obstacle
+from migrator.syntax.names import declared_names
+from migrator.syntax.tree import Node, kids, outermost, text
+
+_UNFINISHED = Obstacle(
+    "unfinished-rule", "rule", "the rule for `{}` is not filled in yet", "Make it return a Rewrite."
+)
+_UNDECLARED_CHECK = Obstacle(
+    "undeclared-assertion",
+    "rule",
+    "`{}` asserts something, and what it is mapped to does not",
+    "Map it to code that makes the same check, and say so: `assertion` in migrate.toml, `check` in a rule.",
+)
+_RESULT_USED = Obstacle(
+    "result-used",
+    "rule",
+    "the result of `{}` is used, and what it is mapped to has none",
+    "Map it to one expression.",
+)
+
+
+def unfinished(site: Site) -> Obstacle:
+    """The answer of a rule that is yet to be written."""
+    return _UNFINISHED.saying(site.call.name)
+
+
+def is_assertion(call: Call) -> bool:
+    return call.is_matcher or (
+        not call.function and call.name.partition(".")[0] in ("assert", "assert/strict")
+    )
+
+
+def asserts(call: Call) -> bool:
+    return any(map(is_assertion, (call, *call.descendants())))
+
+
+def checked(site: Site, rewrite: Rewrite, *, keeps_callbacks: bool = False) -> Outcome:
+    call = site.call
+    statements = kids(snippets.parse(rewrite.code or "").root)
+    is_dropped = rewrite.code is not None and not statements
+    if (is_dropped or not rewrite.check) and (rewrite.check or _owes_a_check(site, keeps_callbacks)):
+        return _UNDECLARED_CHECK.saying(call.name)
+    if rewrite.code is None:
+        return rewrite
+    is_expression = len(statements) == 1 and statements[0].type == "expression_statement"
+    if not site.is_statement and not is_expression and not is_handle(call.result):
+        return _RESULT_USED.saying(call.name)
+    waits = _is_awaited(call)
+    code = ";\n".join(
+        f"await {snippets.bare(each)}" if waits and _may_be_a_promise(each) else snippets.bare(each)
+        for each in statements
+    )
+    if any(map(declared_names, statements)):
+        code = f"{{\n{code};\n}}"
+    elif is_expression and not site.is_statement:
+        expression = kids(statements[0])[0]
+        if not snippets.is_primary(expression) and expression.type != "await_expression":
+            code = f"({code})"
+    return replace(rewrite, code=code)
+
+
+def _owes_a_check(site: Site, keeps_callbacks: bool) -> bool:
+    """Assertions in a callback that carries over have rules of their own."""
+    call = site.call
+    inner = (each for each in call.descendants() if not (keeps_callbacks and lies_in(each, call)))
+    return any(map(is_assertion, (call, *inner)))
+
+
+def lies_in(inner: Call, outer: Call) -> bool:
+    return (
+        inner.module is outer.module and outer.node.start_byte <= inner.node.start_byte < outer.node.end_byte
+    )
+
+
+def _is_awaited(call: Call) -> bool:
+    parent = outermost(call.node).parent
+    return any(node and node.type == "await_expression" for node in (parent, kids(call.node)[0]))
+
+
+def _may_be_a_promise(statement: Node) -> bool:
+    """A check that nothing awaits cannot fail its test."""
+    if statement.type != "expression_statement" or kids(statement)[0].type != "call_expression":
+        return False
+    code = "".join(text(statement).split())
+    return not code.startswith("expect(") or ").resolves." in code or ").rejects." in code

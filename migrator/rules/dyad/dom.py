@@ -1,6 +1,5 @@
 """Dyad's DOM target: the spec itself, run over the hybrid harness by templates/dyad_dom."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from migrator.model import Gap, OutputFile
@@ -15,12 +14,10 @@ from migrator.rules.dyad import dom_stubs, dom_workarounds
 from migrator.rules.dyad.dom_needs import stubbed_needs
 from migrator.rules.dyad.node import chat_flow_rules
 from migrator.rules.gaps import Obstacle
-from migrator.syntax.tree import text
 
 _ACTIONS = {call for rule in chat_flow_rules() for call in rule.calls if ".snapshot" not in call}
 # The glue's `page.mouse` knows one place: the window's empty top left corner.
 _CORNER_SIZE = 10
-_DRIVES_PAGE = re.compile(r"\b(?:page|po|locator|getBy\w+)\b")
 
 
 class DyadDom(DomBackend):
@@ -69,9 +66,6 @@ class DyadDom(DomBackend):
             yield from Survey(self.inspect).of(SourceTest(test.spec, test.declaration), ran)[1]
 
     def is_replaced(self, call: Call) -> bool:
-        if call.name == "recursion":
-            # Its body has been read once; a walk over files or data has nothing more to show.
-            return not _DRIVES_PAGE.search(text(call.node))
         return (
             call.name in ("mouse.click", "mouse.move")
             and len(call.args) == 2

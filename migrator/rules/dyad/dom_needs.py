@@ -26,26 +26,26 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
     if call.name in stubs.BY_CALL:
         yield stubs.BY_CALL[call.name]
     words = [word for arg in call.args for word in _own_texts(arg)]
-    yield from stubs.found(stubs.IN_ARGUMENT, words)
-    yield from stubs.found(stubs.IN_KEY, _switched_on(call))
+    yield from stubs.IN_ARGUMENT.found(words)
+    yield from stubs.IN_KEY.found(_switched_on(call))
     if call.function:
         return
     # Naming an element does no harm; using it does.
     if call.member not in LOCATING or call.is_matcher:
         steps = [word for _, word in locator_steps(call.receiver)]
         selectors = words[:1] if call.name.startswith("page.") else []
-        yield from stubs.found(stubs.IN_LOCATOR, steps + selectors)
+        yield from stubs.IN_LOCATOR.found(steps + selectors)
         if call.member == "selectOption" and _picks_remote_template(steps, words):
             yield stubs.NETWORK
     if call.name == "electronApp.evaluate":
         if not _is_mocked(_code(call)):
             yield stubs.ELECTRON
     elif call.member in IN_PAGE:
-        yield from stubs.found(stubs.IN_PAGE_CODE, [_code(call)])
+        yield from stubs.IN_PAGE_CODE.found([_code(call)])
     elif call.name.startswith("child_process."):
-        yield from stubs.found(stubs.IN_COMMAND, words)
+        yield from stubs.IN_COMMAND.found(words)
     elif call.member in _TYPING:
-        yield from stubs.found(stubs.IN_REPLY, words + _scripted_replies(project, words))
+        yield from stubs.IN_REPLY.found(words + _scripted_replies(project, words))
 
 
 def _own_texts(value: Value) -> list[str]:

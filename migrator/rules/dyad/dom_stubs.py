@@ -5,6 +5,8 @@ any negative assertion about it holds for the wrong reason.
 """
 
 import re
+from collections.abc import Iterable
+from functools import lru_cache
 
 from migrator.rules.gaps import Obstacle, browser_only
 
@@ -21,15 +23,24 @@ ELECTRON = browser_only("electron-api", "it uses a part of Electron that the har
 NETWORK = browser_only("network", "it needs a host outside this machine")
 TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
 
-Clues = tuple[tuple[re.Pattern[str], Obstacle], ...]
 
+class Clues:
+    """Patterns, each with what a text that matches it needs."""
 
-def _clues(*pairs: tuple[str, Obstacle]) -> Clues:
-    return tuple((re.compile(pattern), obstacle) for pattern, obstacle in pairs)
+    def __init__(self, *pairs: tuple[str, Obstacle]) -> None:
+        self._pairs = pairs
+        # Page objects pass the same few texts in every test.
+        self._in_text = lru_cache(maxsize=4096)(self._search)
+
+    def _search(self, text: str) -> list[Obstacle]:
+        return [obstacle for pattern, obstacle in self._pairs if re.search(pattern, text)]
+
+    def found(self, texts: Iterable[str]) -> list[Obstacle]:
+        return [obstacle for text in texts for obstacle in self._in_text(text)]
 
 
 # In the test ids, selectors, names and texts of a locator.
-IN_LOCATOR = _clues(
+IN_LOCATOR = Clues(
     (
         r"\biframe\b|^preview-(?:loading|error|pick|annotator|navigate|address|refresh|record|cloud|copy|open)"
         r"|^(?:console-entry|clear-logs-button|device-mode-button|selected-component-display)$"
@@ -45,19 +56,19 @@ IN_LOCATOR = _clues(
 )
 
 # In any text that the test passes to a call: paths, prompts, IPC channels, settings.
-IN_ARGUMENT = _clues(
+IN_ARGUMENT = Clues(
     (r"fake-[\w-]*mcp-server", MCP),
     (r"^(?:install-pnpm|install-managed-node)$", INSTALL),
     (r"^(?:run|restart)-app$", PREVIEW),
     (r"^check-problems$", WORKER),
-    (r"^(?:session\.lock|\.last_version|backups|dyad-crash-reports)$", START_UP),
+    (r"(?:^|/)(?:session\.lock|\.last_version|backups|dyad-crash-reports)(?:/|$)", START_UP),
 )
 
 # In a command that the test runs itself.
-IN_COMMAND = _clues((r"\b(?:pnpm|npm|npx)\b", INSTALL))
+IN_COMMAND = Clues((r"(?:^|[\s;&|])(?:pnpm|npm|npx)(?:\s|$)", INSTALL))
 
 # In code that the test runs in the page.
-IN_PAGE_CODE = _clues(
+IN_PAGE_CODE = Clues(
     (r"(?i)\bmonaco\b", MONACO),
     (r"\bxterm\b|__DYAD_TERMINAL__", TERMINAL),
     (r"(?i)posthog", TELEMETRY),
@@ -66,13 +77,13 @@ IN_PAGE_CODE = _clues(
 )
 
 # In a prompt, or in the fake model's scripted reply that it names with `tc=`.
-IN_REPLY = _clues(
+IN_REPLY = Clues(
     (r"""<dyad-add-dependency|name: ["'](?:add_dependency|enable_nitro)["']""", INSTALL),
     (r"""name: ["'](?:run_type_checks|explore_code|run_build|run_tests)["']""", WORKER),
 )
 
 # Settings, set-up options and environment variables that switch a stubbed part on.
-IN_KEY = _clues(
+IN_KEY = Clues(
     (r"^enableAutoFixProblems$", WORKER),
     (r"^(?:isRunning|lastKnownPerformance)$", START_UP),
     (r"^DYAD_TEST_MANAGED_NODE_", INSTALL),
@@ -91,7 +102,3 @@ BY_CALL = {
 # All that code in the main process may call: the glue's window, and plain JavaScript.
 MAIN_PROCESS_CALLS = frozenset({"getAllWindows", "send", "loadFile", "getAppPath", "now", "includes", "push"})
 MAIN_PROCESS_MODULES = frozenset({"app", "BrowserWindow", "shell", "dialog"})
-
-
-def found(clues: Clues, texts: list[str]) -> list[Obstacle]:
-    return [obstacle for pattern, obstacle in clues if any(pattern.search(text) for text in texts)]

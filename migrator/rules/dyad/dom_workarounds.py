@@ -9,7 +9,7 @@ WHOLE_APP = workaround(
 )
 FRESH_STATE = workaround(
     "hybrid-fresh-state",
-    "the harness allows one set-up for each file, so the glue bundles the app and starts it anew for each test",
+    "the harness allows one set-up for each file, so the glue bundles the app and restarts it for each test",
     "Have dispose() reset the app's module state: stream clients, window registry and caches.",
 )
 FIRST_RUN = workaround(

@@ -3,15 +3,13 @@
  * The build and V8's code for it are kept until one of the files that went into it changes.
  */
 
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import vm from "node:vm";
 import type { BuildOptions, Plugin } from "esbuild";
+import { cached, publish } from "./cache";
 import { inCheckout, ROOT } from "./checkout";
-
-export const CACHE = inCheckout("node_modules/.cache/migrated-dom");
-const FORMAT_VERSION = 1;
+import { reactCompilerPlugin } from "./react_compiler";
 
 /** Module source that stands in for an import. `from` narrows it to some importers. */
 export interface StandIn {
@@ -25,58 +23,9 @@ export interface Recipe {
   entry: string;
   standIns: StandIn[];
   options: BuildOptions;
+  usesReactCompiler?: boolean;
   /** The text around the bundle; together they must make a function expression. */
   wrapper: [string, string];
-}
-
-interface Manifest {
-  file: string;
-  inputs: Record<string, string>;
-}
-
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
-}
-
-function stamp(file: string): string {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return stats ? `${stats.mtimeMs}:${stats.size}` : "absent";
-}
-
-/** Parallel workers may build at once, so a file appears whole or not at all. */
-function publish(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}`;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(draft, content);
-  fs.renameSync(draft, file);
-}
-
-/** The file that `make` wrote for `key`, made again if any of its inputs has changed. */
-export async function cached(
-  name: string,
-  key: unknown,
-  make: () => Promise<{ text: string; inputs: string[] }>,
-): Promise<string> {
-  const id = digest(JSON.stringify([FORMAT_VERSION, ROOT, key]));
-  const manifestFile = path.join(CACHE, `${name}-${id}.json`);
-  let stale: string | undefined;
-  if (fs.existsSync(manifestFile)) {
-    const kept: Manifest = JSON.parse(fs.readFileSync(manifestFile, "utf8"));
-    const current = Object.entries(kept.inputs).every(([file, was]) => stamp(file) === was);
-    if (current && fs.existsSync(kept.file)) return kept.file;
-    stale = kept.file;
-  }
-  const { text, inputs } = await make();
-  const manifest: Manifest = {
-    file: path.join(CACHE, `${digest(text)}-${name}`),
-    inputs: Object.fromEntries(inputs.map((file) => [file, stamp(file)])),
-  };
-  publish(manifest.file, text);
-  publish(manifestFile, JSON.stringify(manifest));
-  if (stale && stale !== manifest.file) {
-    for (const file of [stale, `${stale}.v8`]) fs.rmSync(file, { force: true });
-  }
-  return manifest.file;
 }
 
 function standInPlugin(standIns: StandIn[]): Plugin {
@@ -110,7 +59,10 @@ async function build(recipe: Recipe): Promise<{ text: string; inputs: string[] }
     logLevel: "silent",
     jsx: "automatic",
     tsconfig,
-    plugins: [standInPlugin(recipe.standIns)],
+    plugins: [
+      standInPlugin(recipe.standIns),
+      ...(recipe.usesReactCompiler ? [reactCompilerPlugin()] : []),
+    ],
     ...recipe.options,
   });
   const [before, after] = recipe.wrapper;

@@ -1,7 +1,7 @@
 /** The app's own log and stray errors, which Playwright shows but never fails a test for. */
 
 import { format } from "node:util";
-import { CACHE } from "./bundle";
+import { CACHE } from "./cache";
 
 const KEPT_LINES = 40;
 const recent: string[] = [];

@@ -35,7 +35,9 @@ export async function loadBuild(): Promise<Build> {
 }
 
 export async function launch(build: Build, llm: LlmPort, args: string[]): Promise<RunningApp> {
-  const userDataDir = args.find((arg) => arg.startsWith(USER_DATA_FLAG))?.slice(USER_DATA_FLAG.length);
+  const userDataDir = args
+    .find((arg) => arg.startsWith(USER_DATA_FLAG))
+    ?.slice(USER_DATA_FLAG.length);
   if (!userDataDir) throw new Error(`The Electron fixture did not pass ${USER_DATA_FLAG}`);
 
   const renderer = new Renderer(build.renderer, build.css);

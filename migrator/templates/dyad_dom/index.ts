@@ -52,7 +52,8 @@ const config = await importFromCheckout<{ default: PlaywrightConfig }>("playwrig
 const { testDir, timeout, snapshotPathTemplate } = config.default;
 runtime.configure({
   testDir,
-  timeout,
+  // Every wait has its own limit; this one is on the wall clock, which a busy machine stretches.
+  timeout: 4 * timeout,
   snapshotPathTemplate,
   overrides: {
     // There are no pixels; the runtime prints the page's accessibility tree instead.

@@ -4,6 +4,7 @@
  */
 
 import { setImmediate as nextTask, setTimeout as sleep } from "node:timers/promises";
+import { unloadedTime } from "./clock";
 
 type Listener = (...args: unknown[]) => void;
 type Invoke = (channel: string, ...args: unknown[]) => Promise<unknown>;
@@ -48,7 +49,7 @@ export function connectWindow(bridge: Preload): WindowIpc {
     (channel, ...args) => {
       if (!connected) return new Promise(() => {});
       const reply = invoke(channel, ...args);
-      const call = { since: performance.now() };
+      const call = { since: unloadedTime() };
       if (!LONG_RUNNING.test(channel)) calls.add(call);
       return new Promise((resolve, reject) => {
         reply
@@ -71,7 +72,7 @@ export function connectWindow(bridge: Preload): WindowIpc {
     };
   }
 
-  const awaited = () => [...calls].some(({ since }) => performance.now() - since < PATIENCE_MS);
+  const awaited = () => [...calls].some(({ since }) => unloadedTime() - since < PATIENCE_MS);
 
   return {
     preload: {
@@ -84,19 +85,19 @@ export function connectWindow(bridge: Preload): WindowIpc {
       },
     },
     async idle() {
-      const start = performance.now();
+      const start = unloadedTime();
       let busySince = start;
       let quiet = 0;
-      while (quiet < QUIET_TURNS && performance.now() - start < 2 * PATIENCE_MS) {
+      while (quiet < QUIET_TURNS && unloadedTime() - start < 2 * PATIENCE_MS) {
         const before = traffic;
         await sleep(1);
         await nextTask();
         if (!connected) return;
         if (awaited()) {
           quiet = 0;
-          busySince = performance.now();
+          busySince = unloadedTime();
         } else {
-          const streaming = performance.now() - busySince > BUSY_LIMIT_MS;
+          const streaming = unloadedTime() - busySince > BUSY_LIMIT_MS;
           quiet = traffic === before || streaming ? quiet + 1 : 0;
         }
       }

@@ -1,8 +1,10 @@
 /** What goes into the two bundles, and everything that is stubbed in them. */
 
+import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Recipe } from "./bundle";
 import { inCheckout } from "./checkout";
+import { REACT_COMPILER } from "./react_compiler";
 
 /** A module whose every export is a function that does nothing and renders nothing. */
 const INERT = `module.exports = Object.create(new Proxy({}, {
@@ -40,7 +42,8 @@ export const MAIN: Recipe = {
   standIns: [
     // The harness's own partial mounts are never used: the window runs the whole renderer.
     {
-      module: "@testing-library/.*|@tanstack/.*|sonner|@/(components|pages|hooks|contexts|app)/.*|.*Provider",
+      module:
+        "@testing-library/.*|@tanstack/.*|sonner|@/(components|pages|hooks|contexts|app)/.*|.*Provider",
       from: "/hybrid_chat_harness\\.tsx$",
       source: INERT,
     },
@@ -95,6 +98,9 @@ const BUILT_INS =
 
 export const RENDERER: Recipe = {
   name: "renderer",
+  usesReactCompiler: fs
+    .readFileSync(inCheckout("vite.renderer.config.mts"), "utf8")
+    .includes(REACT_COMPILER),
   entry: `
     import * as lexical from "lexical";
     import { MotionGlobalConfig } from "framer-motion";

@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createPage, type Page } from "../page/index";
 import type { Bundle } from "./bundle";
+import { unloadedTime } from "./clock";
 import { cornerMouse } from "./corner_mouse";
 import { takeAppLog } from "./diagnostics";
 import { connectWindow, type Preload, type WindowIpc } from "./ipc";
@@ -11,6 +12,8 @@ import { request } from "./request";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
 
 const FIRST_RENDER_MS = 20_000;
+/** Playwright's default for a page of an app that the test launched itself. */
+const ACTION_TIMEOUT_MS = 30_000;
 const ONLY_IPC = /^(?!.*\bdocument\b).*\bipcRenderer\.invoke\b/s;
 
 export class Renderer {
@@ -29,7 +32,9 @@ export class Renderer {
     this.page = createPage(
       {
         settle: () => this.settle(),
-        evaluate: (source) => new Function("window", `with (window) return (${source})`)(this.window),
+        evaluate: (source) =>
+          new Function("window", `with (window) return (${source})`)(this.window),
+        now: unloadedTime,
         edit: editWithLexical,
         pageMembers: (page) => ({
           request,
@@ -38,7 +43,7 @@ export class Renderer {
           reload: () => this.load(this.window.location.href),
         }),
       },
-      { viewport: VIEWPORT },
+      { viewport: VIEWPORT, actionTimeout: ACTION_TIMEOUT_MS },
     );
   }
 
@@ -98,9 +103,9 @@ export class Renderer {
   private async start(): Promise<void> {
     this.bundle.start(this.window);
     // An empty page would satisfy every negative assertion.
-    const deadline = performance.now() + FIRST_RENDER_MS;
+    const deadline = unloadedTime() + FIRST_RENDER_MS;
     while (!this.window.document.querySelector("#root a[href]")) {
-      if (performance.now() > deadline) {
+      if (unloadedTime() > deadline) {
         throw new Error(`Dyad's renderer did not show its sidebar.\n${takeAppLog()}`);
       }
       await sleep(10);

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { cached } from "./bundle";
+import { cached } from "./cache";
 import { inCheckout } from "./checkout";
 
 interface Compiler {

@@ -5,6 +5,7 @@ import { prepareWindow } from "../page/index";
 import { installStyles, linkedCss } from "../spa/css/index";
 import { appConsole } from "./diagnostics";
 import { loopbackFetch } from "./process_scope";
+import { completeSelection } from "./selection";
 
 export type DomWindow = Window & typeof globalThis;
 
@@ -52,6 +53,7 @@ export function openWindow(url: string, css: string): DomWindow {
   document.body.innerHTML = '<div id="root"></div>';
   linkedCss.set(document.head.lastChild as Element, css);
   prepareWindow(window);
+  completeSelection(window);
   installStyles(window, VIEWPORT);
   return window;
 }

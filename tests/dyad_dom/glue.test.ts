@@ -1,0 +1,157 @@
+/** The parts of Dyad's glue that need no Dyad. Run from an empty folder, which stands for the checkout. */
+
+import fs from "node:fs";
+import http from "node:http";
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, it, vi } from "vitest";
+import { loadBundle, type Recipe } from "../../migrator/templates/dyad_dom/bundle";
+import { connectWindow } from "../../migrator/templates/dyad_dom/ipc";
+import { openLlmPort } from "../../migrator/templates/dyad_dom/llm_port";
+import { createProcessScope, loopbackFetch } from "../../migrator/templates/dyad_dom/process_scope";
+import { shortenSetUp } from "../../migrator/templates/dyad_dom/set_up";
+import { closeWindow, HOME_URL, openWindow } from "../../migrator/templates/dyad_dom/window";
+
+describe("a bundle", () => {
+  const recipe: Recipe = {
+    name: "app",
+    entry: 'export { next } from "./counter"; export { default as editor } from "heavy-editor";',
+    standIns: [{ module: "heavy-editor", source: 'export default "stub";' }],
+    options: { format: "cjs" },
+    wrapper: ["(function () { const module = {};", "return module.exports; })"],
+  };
+  const load = () => loadBundle<() => { next(): number; editor: string }>(recipe);
+  const writeCounter = (start: number) => {
+    fs.writeFileSync("tsconfig.app.json", "{}");
+    fs.writeFileSync("counter.ts", `let count = ${start}; export const next = () => ++count;`);
+  };
+
+  it("starts with fresh modules every time", async () => {
+    writeCounter(0);
+    const { start } = await load();
+    const first = start();
+    expect([first.next(), first.next(), start().next(), first.editor]).toEqual([1, 2, 1, "stub"]);
+  });
+
+  it("sees an edit, even with compiled code kept", async () => {
+    writeCounter(10);
+    (await load()).keepCompiledCode();
+    writeCounter(200);
+    expect((await load()).start().next()).toBe(201);
+  });
+});
+
+describe("a window's IPC", () => {
+  function connect(invoke: (channel: string) => Promise<unknown>) {
+    const listeners = new Set<(value: unknown) => void>();
+    const on = (_: string, listener: (value: unknown) => void) => {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    };
+    const ipc = connectWindow({ ipcRenderer: { invoke, invokeEnvelope: invoke, on } });
+    return { ipc, renderer: ipc.preload.ipcRenderer, listeners };
+  }
+
+  it("is idle only after the calls that a reply causes", async () => {
+    const { ipc, renderer } = connect((channel) => sleep(30, channel));
+    let last: unknown;
+    void renderer.invoke("first").then(async () => (last = await renderer.invoke("second")));
+    await ipc.idle();
+    expect(last).toBe("second");
+  });
+
+  it("does not wait for a chat stream", async () => {
+    let finished = false;
+    const { ipc, renderer } = connect(() => sleep(4_000, undefined, { ref: false }));
+    void renderer.invoke("chat:stream").then(() => (finished = true));
+    await ipc.idle();
+    expect(finished).toBe(false);
+  });
+
+  it("delivers nothing once the window has gone", async () => {
+    const { ipc, renderer, listeners } = connect(() => sleep(5));
+    const heard = vi.fn();
+    renderer.on("event", heard);
+    void renderer.invoke("call").then(heard);
+    for (const listener of listeners) listener("sent just before");
+    ipc.disconnect();
+    await sleep(50);
+    expect([heard.mock.calls, listeners.size]).toEqual([[], 0]);
+  });
+});
+
+describe("a launch of the main process", () => {
+  it("keeps its environment and timers to itself", async () => {
+    const scope = createProcessScope({});
+    const tick = vi.fn();
+    (scope.globals.process as NodeJS.Process).env.ONLY_IN_APP = "1";
+    (scope.globals.setInterval as typeof setInterval)(tick, 5);
+    scope.exit();
+    await sleep(30);
+    expect([process.env.ONLY_IN_APP, tick.mock.calls]).toEqual([undefined, []]);
+  });
+
+  it("hands no other host to fetch", async () => {
+    const sent = vi.spyOn(globalThis, "fetch").mockResolvedValue(new Response());
+    await expect(loopbackFetch("https://service.invalid/")).rejects.toThrow("service.invalid");
+    expect(sent).not.toHaveBeenCalled();
+    sent.mockRestore();
+  });
+
+  it("reaches each test's fake server on one port", async () => {
+    const llm = await openLlmPort();
+    for (const name of ["first", "second"]) {
+      const server = http.createServer((_, response) => {
+        response.setHeader("connection", "close").end(name);
+      });
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      llm.forwardTo((server.address() as AddressInfo).port);
+      expect(await (await loopbackFetch(`http://127.0.0.1:${llm.port}`)).text()).toBe(name);
+      server.close();
+    }
+  });
+});
+
+describe("set-up", () => {
+  async function run(started: boolean, options?: { autoApprove: boolean }) {
+    const steps: unknown[] = [];
+    class PageObject {
+      navigation = { goToSettingsTab: async () => void steps.push("click Settings") };
+      settings = { toggleAutoApprove: async () => void steps.push("click switch") };
+      chatActions = {};
+      modelPicker = {};
+      async setUp({ autoApprove = false } = {}) {
+        await this.navigation.goToSettingsTab();
+        if (autoApprove) await this.settings.toggleAutoApprove();
+      }
+    }
+    const invoke = async <Result>(channel: string, input?: unknown) => {
+      if (channel === "set-user-settings") steps.push(input);
+      return {} as Result;
+    };
+    shortenSetUp(PageObject.prototype, () => ({ started, invoke, settle: async () => {} }));
+    await new PageObject().setUp(options);
+    return steps;
+  }
+
+  it("writes what the page object's options and defaults would click", async () => {
+    expect(await run(false, { autoApprove: true })).toEqual([{ autoApproveChanges: true }]);
+    expect(await run(false)).toEqual([]);
+  });
+
+  it("clicks once the renderer has started", async () => {
+    expect(await run(true, { autoApprove: true })).toEqual(["click Settings", "click switch"]);
+  });
+});
+
+it("a window applies the app's CSS and extends a selection by whole characters", async () => {
+  const window = openWindow(HOME_URL, ".hidden { display: none }");
+  document.body.innerHTML = '<p>a👍🏽</p><b class="hidden">b</b>';
+  expect(document.querySelector("b")?.checkVisibility()).toBe(false);
+  const selection = document.getSelection();
+  selection?.collapse(document.querySelector("p")?.firstChild ?? null, 5);
+  selection?.modify("extend", "backward", "character");
+  expect([selection?.anchorOffset, selection?.focusOffset]).toEqual([5, 1]);
+  await closeWindow(window);
+});

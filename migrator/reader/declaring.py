@@ -32,8 +32,10 @@ def call_test(machine: Machine, api: TestApi, args: tuple[Value, ...], node: Nod
         call.children, call.result = machine.run_callbacks(args, [], sure=path == ("step",))
         machine.calls.append(call)
         return call.result
-    if machine.spec_call or scope.module is machine.spec:
-        machine.declaring.append(machine.spec_call or node)
+    if machine.spec_call:
+        machine.declaring.append(machine.spec_call)
+    if scope.module is machine.spec:
+        machine.declaring.append(node)
     body = args[-1] if args else None
     if path in _DECLARING and len(args) > 1 and (not path or not isinstance(body, str)):
         _declare(machine, suite, api, call)

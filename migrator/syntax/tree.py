@@ -1,5 +1,6 @@
 """Source text as a syntax tree."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -19,6 +20,7 @@ FUNCTIONS = frozenset(
         "method_definition",
     }
 )
+_IMPORTED_ARRAY_TYPE = re.compile(rb":\s*import\([^)]*\)[.\w]+\[\]")
 _WRAPPERS = frozenset(
     {"parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"}
 )
@@ -59,10 +61,14 @@ class Source:
             node = pending.pop()
             if not node.has_error or _is_grammar_gap(node):
                 continue
-            if node.is_error or node.is_missing:
+            if (node.is_error or node.is_missing) and not self._has_imported_array_type(node):
                 return node
             pending.extend(reversed(node.children))
         return None
+
+    def _has_imported_array_type(self, node: Node) -> bool:
+        start = self.line_start(node.start_byte)
+        return bool(_IMPORTED_ARRAY_TYPE.search(self.data[start : start + 400].partition(b"\n")[0]))
 
 
 def _is_grammar_gap(node: Node) -> bool:

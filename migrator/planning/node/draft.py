@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from migrator.model import Assertion
 from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Closure, Needs
 from migrator.planning.node.placing import statement_of
@@ -21,7 +19,6 @@ from migrator.syntax.edits import commented_start
 from migrator.syntax.names import binders, declared_names, free_names
 from migrator.syntax.tree import Node, arguments, child, kids, outermost, parameters, span, text, walk
 
-_NOISE = re.compile(r"[\s;]+|\bawait\b")
 _DEFAULT_TIMEOUT = 60_000
 # Settings of Playwright's runner that change nothing in what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
@@ -80,7 +77,8 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
     rewriter.gaps += closure.gaps
     carried = [each.code for each in (*closure.needs.shared, *closure.needs.local)]
     if not closure.gaps:
-        _require_owed_code(rewriter, [*carried, *(code for each in bodies.values() for code in each)])
+        code = "".join([*carried, *(code for each in bodies.values() for code in each)])
+        rewriter.require_in(code, list(rewriter.owed))
     suffix = f" ({spec.duplicates[test]})" if test in spec.duplicates else ""
     return Draft(
         title=test.declaration.title + suffix,
@@ -94,17 +92,6 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
         names=rewriter.names,
         _name=rewriter.name,
     )
-
-
-def _require_owed_code(rewriter: Rewriter, pieces: list[str]) -> None:
-    """A rule that consumes an argument as a constant also consumes any assertion or step inside it."""
-    output = _NOISE.sub("", "".join(pieces))
-    for key, (call, code) in rewriter.owed.items():
-        wanted = rewriter.edits(call.module).text(call.node) if code is None else code
-        if _NOISE.sub("", wanted) not in output:
-            rewriter.gaps.append(obstacles.SWALLOWED.at(call))
-            if key in rewriter.ledger:
-                rewriter.ledger[key] = Assertion(call.file, call.line, "lost", obstacles.SWALLOWED.message)
 
 
 def _fixture_names(test: SourceTest, part: Part) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -21,7 +22,9 @@ from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import binders
-from migrator.syntax.tree import Node, child, parameters, text
+from migrator.syntax.tree import Node, arguments, child, parameters, text
+
+_NOISE = re.compile(r"[\s;]+|\bawait\b")
 
 
 class Rewriter:
@@ -53,7 +56,7 @@ class Rewriter:
         # Each rewritten call or kept assertion, with the code that must reach the output for it.
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
         self._recursive: set[Node] = set()
-        self._changes = self._visits = 0
+        self._changes = self._debts = self._visits = 0
         self._is_left_to_dom = False
 
     def name(self, wanted: str) -> str:
@@ -100,8 +103,10 @@ class Rewriter:
             self.visit(call.children, certain)
 
     def _helper(self, call: Call, function: Func, certain: bool) -> None:
-        before = self._changes
+        before, debts = self._changes, self._debts
         self.visit(call.children, certain)
+        if self._debts > debts:
+            self.owed[call.file, call.node] = (call, None)
         dropped = [index for index, value in enumerate(call.args) if is_handle(value)]
         if dropped and not drop_arguments(call, function, dropped, self.edits):
             self._block(call, obstacles.CONFLICT)
@@ -133,6 +138,7 @@ class Rewriter:
         self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
         if outcome.code or outcome.check:
             self.owed[call.file, call.node] = (call, outcome.code)
+            self._debts += 1
         if check := outcome.check:
             self.ledger.setdefault(
                 (call.file, call.node), Assertion(call.file, call.line, check.fidelity, check.note)
@@ -154,7 +160,19 @@ class Rewriter:
         if rewrite.code is None:
             return rewrite
         self._changes += 1
+        # A rule that takes an argument as a constant would drop any step or assertion inside it.
+        if any(b"(" in (argument.text or b"") for argument in arguments(call.node)):
+            inside = [key for key in self.owed if key[0] == call.file and _holds(call.node, key[1])]
+            self.require_in(rewrite.code, inside)
         return place(call, rewrite.code, edits, drops_result=is_handle(call.result)) or rewrite
+
+    def require_in(self, code: str, owed: Sequence[tuple[str, Node]]) -> None:
+        """Makes a gap of each of those steps and assertions that `code` lacks."""
+        present = _NOISE.sub("", code)
+        for key in owed:
+            call, wanted = self.owed[key]
+            if _NOISE.sub("", wanted or self.edits(call.module).text(call.node)) not in present:
+                self._block(call, obstacles.SWALLOWED)
 
     def _block(self, call: Call, obstacle: Obstacle) -> None:
         self.gaps.append(obstacle.at(call))
@@ -168,6 +186,10 @@ class Rewriter:
             call.is_method and not is_action and any(c.is_matcher for c in call.descendants())
         ):
             self.ledger[call.file, call.node] = Assertion(call.file, call.line, "lost", obstacle.message)
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return outer.start_byte < inner.start_byte and inner.end_byte <= outer.end_byte
 
 
 def _only_locates(call: Call) -> bool:

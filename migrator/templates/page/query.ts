@@ -3,32 +3,51 @@
 import { Ivya, asLocator, type ParsedSelector, type ParsedSelectorPart } from "ivya";
 import { unsupported } from "./errors";
 import { isVisible } from "./layout";
-import { inspect } from "./styles";
+import { domVersion, inspect } from "./styles";
 import { inDocumentOrder, isElement } from "./tree";
 import { prepareWindow } from "./window";
 import { queryXPath } from "./xpath";
 
 const BY_POSITION = /:(left-of|right-of|above|below|near)\(/;
+const DONE_HERE = /^(nth|visible|xpath|internal:(has|has-not|and|or|chain))$/;
+/** State that changes without a mutation. */
+const UNOBSERVED_STATE = /checked|selected|valid|indeterminate|placeholder-shown/;
 
 function engine(): Ivya {
   return Ivya.create({ browser: "chromium" });
 }
 
-export function queryAll(selector: string, root: Node = document): Element[] {
+/** A wait repeats one query, which need not be run again while the DOM stands still. */
+let lastMiss: { selector: string; version: object } | undefined;
+
+export function queryAll(selector: string): Element[] {
   prepareWindow(window);
-  return inspect(() => select(engine().parseSelector(selector), root));
+  return inspect(() => {
+    const version = domVersion();
+    if (lastMiss?.selector === selector && lastMiss.version === version) return [];
+    const found = select(engine().parseSelector(selector), document);
+    lastMiss = found.length || UNOBSERVED_STATE.test(selector) ? undefined : { selector, version };
+    return found;
+  });
 }
 
 function select(selector: ParsedSelector, root: Node): Element[] {
   if (selector.capture !== undefined) return engine().querySelectorAll(selector, root);
-  return selector.parts.reduce<Node[]>(
-    (nodes, part) => narrow(nodes, part, root),
-    [root],
-  ) as Element[];
+  // Parts that ivya takes in one call share its cache of element texts.
+  const runs: ParsedSelectorPart[][] = [];
+  for (const part of selector.parts) {
+    if (part.name === "css" && BY_POSITION.test(part.source))
+      unsupported(`The layout selector ${part.source}`);
+    const run = runs.at(-1);
+    if (run && !DONE_HERE.test(run[0].name) && !DONE_HERE.test(part.name)) run.push(part);
+    else runs.push([part]);
+  }
+  return runs.reduce<Node[]>((nodes, run) => narrow(nodes, run, root), [root]) as Element[];
 }
 
 /** ivya does the matching; the parts that combine results may hold XPath, so they are done here. */
-function narrow(nodes: Node[], part: ParsedSelectorPart, root: Node): Node[] {
+function narrow(nodes: Node[], parts: ParsedSelectorPart[], root: Node): Node[] {
+  const [part] = parts;
   const inner = (from: Node): Node[] =>
     select((part.body as { parsed: ParsedSelector }).parsed, from);
   const fromEach = (find: (node: Node) => Node[]): Node[] => [...new Set(nodes.flatMap(find))];
@@ -52,10 +71,7 @@ function narrow(nodes: Node[], part: ParsedSelectorPart, root: Node): Node[] {
     case "internal:chain":
       return fromEach(inner);
     default:
-      if (part.name === "css" && BY_POSITION.test(part.source)) {
-        unsupported(`The layout selector ${part.source}`);
-      }
-      return fromEach((node) => engine().querySelectorAll({ parts: [part] }, node));
+      return fromEach((node) => engine().querySelectorAll({ parts }, node));
   }
 }
 

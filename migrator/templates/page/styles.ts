@@ -36,15 +36,23 @@ const READ_FROM_LIBRARY = (
 const sheets = new WeakMap<Document, Sheet>();
 let cache = new WeakMap<Element, Style>();
 let cachedAt = 0;
+let cachedDocument: WeakRef<Document> | undefined;
 
 export function invalidateStyles(): void {
   cache = new WeakMap();
   cachedAt = now();
 }
 
+/** An object that is replaced whenever the DOM may have changed. */
+export function domVersion(): object {
+  return cache;
+}
+
 /** Drops the cache if the document has changed. Call it before a batch of `styleOf`. */
 export function refreshStyles(document: Document): void {
-  const changed = sheets.get(document)?.observer.takeRecords().length;
+  const changed =
+    sheets.get(document)?.observer.takeRecords().length || document !== cachedDocument?.deref();
+  if (changed) cachedDocument = new WeakRef(document);
   if (changed || now() - cachedAt > MAX_CACHE_AGE) invalidateStyles();
 }
 
@@ -143,7 +151,12 @@ export function installStyles(window: DomWindow): void {
   const { document } = window;
   const libraryStyle = window.getComputedStyle.bind(window);
   const observer = new window.MutationObserver(invalidateStyles);
-  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
   for (const type of ["focusin", "focusout", "input", "change"]) {
     document.addEventListener(type, invalidateStyles, true);
   }

@@ -380,3 +380,18 @@ rejects("waiting for a visible element to hide", "Timeout 300ms exceeded", BUTTO
 rejects("a malformed selector", /Unexpected token|Unsupported token/, BUTTONS, (page) =>
   page.locator("button[").count(),
 );
+
+gives(
+  "a query that found nothing sees the next change",
+  `<p>old</p><input type=checkbox>`,
+  async (page) => {
+    const [text, box] = [page.getByText("new"), page.getByRole("checkbox", { checked: true })];
+    const before = [await box.count(), await text.count()];
+    await page.evaluate(
+      `later(() => { $("p").firstChild.data = "new"; $("input").checked = true })`,
+    );
+    await text.waitFor();
+    return [...before, await box.count()];
+  },
+  [0, 0, 1],
+);

@@ -1,0 +1,19 @@
+/** The style cache depends on a MutationObserver, which happy-dom 17 loses to the garbage collector. */
+
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { Window } from "happy-dom17";
+import { expect, it } from "vitest";
+import { prepareWindow } from "../../../migrator/templates/page/index";
+
+it("an observer outlives a collection", async () => {
+  const window = new Window();
+  prepareWindow(window);
+  const observer = new window.MutationObserver(() => {});
+  observer.observe(window.document.body, { childList: true });
+  await new Promise((resolve) => setTimeout(resolve));
+  setFlagsFromString("--expose-gc");
+  runInNewContext("gc")();
+  window.document.body.append("x");
+  expect(observer.takeRecords()).toHaveLength(1);
+});

@@ -18,13 +18,13 @@ from migrator.reader.specs import Reader, SourceTest, Spec
 class Context:
     """What every part of one planning run shares."""
 
-    def __init__(self, profile: Profile, *, exact: bool = False, target: str = "auto") -> None:
+    def __init__(self, profile: Profile, *, exact: bool = False) -> None:
         self.profile = profile
         self.project: Project = profile.project
         self.reader = Reader(profile.project)
         self.exact = exact
-        self.target = target
-        self.has_dom = False
+        # When true, the DOM target's verdict is the one reported, so the node target stops at its first gap.
+        self.falls_back_to_dom = False
 
     @cached_property
     def playwright(self) -> PlaywrightConfig:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from migrator.model import Gap, Status
+from migrator.model import Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
 from migrator.reader.specs import SourceTest, Spec
@@ -42,7 +42,8 @@ class Choice:
         )
 
 
-def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str) -> Choice:
+def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str, judge: Backend) -> Choice:
+    """`judge` tells whether a test needs a browser, which no choice of target changes."""
     if test.is_skipped:
         return Choice(Attempt(test))
     own = list(declaration_gaps(test))
@@ -59,16 +60,15 @@ def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: st
         failed.append(attempt)
         if all(gap.kind == "spec" for gap in attempt.gaps if gap.blocking):
             return Choice(attempt)
-    if failed and target != "node":
+    if failed and backend is judge:
         return Choice(failed[-1])
-    # Whether a test needs a browser does not depend on the target that was asked for.
-    general = backends[-1].attempt(spec, test)
-    needs: list[Gap] = [gap for gap in general.gaps if gap.kind == "browser"]
+    judged = judge.attempt(spec, test)
+    needs = [gap for gap in judged.gaps if gap.kind == "browser"]
     if failed:
         failed[-1].gaps[:0] = needs
         return Choice(failed[-1])
-    general.gaps = own + (needs or [_NO_SUCH_TARGET.saying(target).at(test.declaration.call)])
-    return Choice(general)
+    judged.gaps = own + (needs or [_NO_SUCH_TARGET.saying(target).at(test.declaration.call)])
+    return Choice(judged)
 
 
 def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
@@ -87,7 +87,7 @@ def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
         )
         if not dom or all(choices[index].backend is dom for index in live):
             continue
-        together = [choose(spec, choices[index].attempt.test, [dom], "dom") for index in live]
+        together = [choose(spec, choices[index].attempt.test, [dom], "dom", dom) for index in live]
         for index, on_dom in zip(live, together, strict=True):
             if all(each.backend for each in together):
                 choices[index] = on_dom

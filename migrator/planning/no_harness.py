@@ -51,8 +51,9 @@ _OFFERS = {
 class NoHarness(Backend):
     target = "dom"
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, follows_fixtures: bool = True) -> None:
         super().__init__(context)
+        self._follows_fixtures = follows_fixtures
         self._survey = Survey(
             lambda call: [
                 *browser_needs(call),
@@ -65,9 +66,8 @@ class NoHarness(Backend):
         )
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
-        assertions, gaps = self._survey.of(
-            test, [call for run in test.fixtures.values() for call in run.calls]
-        )
+        runs = test.fixtures.values() if self._follows_fixtures else ()
+        assertions, gaps = self._survey.of(test, [call for run in runs for call in run.calls])
         needs = [gap for gap in gaps if gap.kind == "browser"]
         ledger = [
             Assertion(each.file, each.line, "lost", each.note or _NO_HARNESS.message) for each in assertions

@@ -3,12 +3,14 @@
 import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan, PlannedTest, Problem
 from migrator.planning.backend import Attempt, Backend, Context
 from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.no_harness import NoHarness
+from migrator.planning.parallel import plan_in_parts
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.reader.specs import SourceTest, Spec
@@ -22,12 +24,19 @@ class PlanOptions:
     exact: bool = False
     # Tests that a released file already holds, by (spec, title, fingerprint): its path and target.
     held: Mapping[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
+    # How many processes may plan a large batch; None for one per core.
+    jobs: int | None = None
 
 
 def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
+    options = options or PlanOptions()
+    return plan_in_parts(partial(_plan, project, options), specs, options.jobs)
+
+
+def _plan(project: Project, options: PlanOptions, specs: Sequence[str]) -> Plan:
     # Traces are many small objects that live on; the default threshold would scan them again and again.
     gc.set_threshold(50_000)
-    planner = _Planner(project, options or PlanOptions())
+    planner = _Planner(project, options)
     errors: dict[Problem, None] = {}
     for path in specs:
         try:
@@ -51,9 +60,11 @@ def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = N
 class _Planner:
     def __init__(self, project: Project, options: PlanOptions) -> None:
         self.options = options
-        self.context = Context(profile_for(project), exact=options.exact, target=options.target)
+        self.context = Context(profile_for(project), exact=options.exact)
         self.backends = self.context.profile.backends(self.context) or [NoHarness(self.context)]
-        self.context.has_dom = any(backend.target == "dom" for backend in self.backends)
+        has_dom = self.backends[-1].target == "dom"
+        self.judge = self.backends[-1] if has_dom else NoHarness(self.context, follows_fixtures=False)
+        self.context.falls_back_to_dom = has_dom and options.target == "auto"
         self.used: set[Backend] = set()
         self.tests: list[PlannedTest] = []
         self.files: list[OutputFile] = []
@@ -61,7 +72,9 @@ class _Planner:
     def add(self, spec: Spec) -> None:
         held = {test: place for test in spec.tests if (place := self._held(test))}
         choices = [
-            choose(spec, test, self.backends, held[test][1] if test in held else self.options.target)
+            choose(
+                spec, test, self.backends, held[test][1] if test in held else self.options.target, self.judge
+            )
             for test in spec.tests
         ]
         choices = keep_groups_whole(spec, choices)

@@ -1,6 +1,7 @@
 """Keeps code pointing at the same files once it lives in another folder."""
 
 import posixpath
+import re
 from dataclasses import replace
 
 from migrator.reader.handles import PLAYWRIGHT_PACKAGES
@@ -9,8 +10,10 @@ from migrator.reader.modules import SCRIPT_SUFFIXES, Resolver, relative_specifie
 from migrator.reader.scope import Module
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal, string_value
-from migrator.syntax.names import free_names
+from migrator.syntax.names import declared_names
 from migrator.syntax.tree import Source, child, span, text, walk
+
+_OWN_LOCATION = re.compile(rb"__dirname|__filename|import\.meta\.\w+")
 
 
 def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
@@ -19,7 +22,7 @@ def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
         specifier = string_value(node)
         if (moved := moved_specifier(source.path, specifier, folder, resolver)) != specifier:
             edits.replace(span(node), literal(moved))
-    if any(word in source.data for word in (b"__dirname", b"__filename", b"import.meta")):
+    if _OWN_LOCATION.search(source.data):
         _keep_own_location(source, folder, edits)
     return edits
 
@@ -43,17 +46,15 @@ def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:
         "import.meta.url": f"import.meta.url.replace(/[^/]*$/, () => {literal(file)})",
     }
     # A module may define these for itself, from import.meta.
-    free = free_names(source.root)
-    if "__dirname" in free:
+    own = {name for statement in source.root.named_children for name in declared_names(statement)}
+    if "__dirname" not in own:
         here["__dirname"] = f"(__dirname + {directory})"
-    if "__filename" in free:
+    if "__filename" not in own:
         here["__filename"] = f"(__dirname + {literal('/' + file)})"
-    for node in walk(source.root):
-        if node.type in ("identifier", "member_expression") and node.end_byte - node.start_byte <= 20:
-            replacement = here.get(text(node))
-            if replacement:
-                is_argument = node.parent and node.parent.type == "arguments" and replacement[0] == "("
-                edits.replace(span(node), replacement[1:-1] if is_argument else replacement)
+    for node in source.find(_OWN_LOCATION):
+        if node.type in ("identifier", "member_expression") and (replacement := here.get(text(node))):
+            is_argument = node.parent and node.parent.type == "arguments" and replacement[0] == "("
+            edits.replace(span(node), replacement[1:-1] if is_argument else replacement)
 
 
 def flatten_namespaces(module: Module, edits: Edits, loader: Loader) -> None:

@@ -8,10 +8,11 @@ from typing import Any
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.syntax.literals import string_value
-from migrator.syntax.tree import Node, Source, arguments, callee, line, text, walk
+from migrator.syntax.tree import Node, Source, arguments, callee, line, text
 
 MAX_FILE_BYTES = 2_000_000
 SCRIPT_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+_LOADING_CALL = re.compile(rb"(?:require|import)\s*\(")
 _JSONC_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 
@@ -127,10 +128,9 @@ class Resolver:
 def specifier_nodes(source: Source) -> list[Node]:
     """The string of every import, re-export, `require` and dynamic import."""
     found = [node for part in source.root.named_children if (node := part.child_by_field_name("source"))]
-    if b"require(" in source.data or b"import(" in source.data:
-        for node in walk(source.root):
-            if node.type == "call_expression" and text(callee(node)) in ("require", "import"):
-                found += [given for given in arguments(node)[:1] if given.type == "string"]
+    for node in source.find(_LOADING_CALL):
+        if node.type == "call_expression" and text(callee(node)) in ("require", "import"):
+            found += [given for given in arguments(node)[:1] if given.type == "string"]
     return found
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from migrator.reader.values import UNDEFINED, Func, Instance, Value
 from migrator.syntax.names import Import, declared_names
-from migrator.syntax.tree import Node, Source, callee, line, text
+from migrator.syntax.tree import Node, Source, line
 
 
 class Scope:
@@ -84,6 +84,13 @@ class Call:
     bound: Mapping[str, Value] = field(default_factory=dict)
     # For a matcher: "not", "soft", "poll", "resolves" and so on.
     modifiers: tuple[str, ...] = ()
+    # The last part of `name`.
+    member: str = field(init=False)
+    is_matcher: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.member = self.name.rpartition(".")[2]
+        self.is_matcher = self.function is None and self.name.startswith("expect.")
 
     @property
     def file(self) -> str:
@@ -94,23 +101,9 @@ class Call:
         return line(self.node)
 
     @property
-    def member(self) -> str:
-        return self.name.rpartition(".")[2]
-
-    @property
-    def is_matcher(self) -> bool:
-        return self.function is None and self.name.startswith("expect.")
-
-    @property
     def is_method(self) -> bool:
         """Whether it calls a method of one of the project's classes."""
         return self.function is not None and isinstance(self.receiver, Instance)
-
-    @property
-    def spelling(self) -> str:
-        """The callee as written, on one line."""
-        written = callee(self.node) if self.node.type == "call_expression" else self.node
-        return "".join(text(written).split())
 
     def descendants(self) -> Iterator[Call]:
         """Every call below this one, once each, in order."""

@@ -54,6 +54,12 @@ class Source:
         line = self.slice(self.line_start(offset), offset)
         return line[: len(line) - len(line.lstrip())]
 
+    def find(self, pattern: re.Pattern[bytes]) -> Iterator[Node]:
+        """The smallest node around each match. Far quicker than a walk, but a match may lie in a comment."""
+        for match in pattern.finditer(self.data):
+            if node := self.root.named_descendant_for_byte_range(*match.span()):
+                yield node
+
     def first_error(self, within: Node | None = None) -> Node | None:
         """The first place that does not parse, bar valid TypeScript that the grammar lacks."""
         pending = [within or self.root]
@@ -94,7 +100,7 @@ def line(node: Node) -> int:
 
 def kids(node: Node | None) -> list[Node]:
     """Named children without comments, which the grammar allows anywhere."""
-    return [kid for kid in node.named_children if kid.type != "comment"] if node else []
+    return [kid for kid in node.named_children if not kid.is_extra or kid.is_error] if node else []
 
 
 def child(node: Node, field: str) -> Node:

@@ -35,8 +35,7 @@ PROMPT = '  await po.sendPrompt("hi");\n'
             "nested-call",
         ),
         (
-            'async function again(n) { await po.sendPrompt("x"); if (n) await again(n - 1); }'
-            "await again(2);",
+            'async function again(n) { await po.sendPrompt("x"); if (n) await again(n - 1); }await again(2);',
             "recursive-helper",
         ),
     ],
@@ -95,6 +94,14 @@ def test_a_lost_assertion_blocks_its_own_test_alone(plan_spec):
 
     assert [test.status for test in plan.tests] == ["blocked", "migrated"]
     assert [(each.line, each.fidelity) for each in plan.tests[0].assertions] == [(7, "lost"), (8, "exact")]
+
+
+def test_a_test_that_needs_a_browser_says_so_on_any_target(plan_spec):
+    spec = one_test(PROMPT + 'expect(await po.page.getByText("x").boundingBox()).toBeTruthy();')
+
+    for target in ("auto", "node", "dom"):
+        [test] = plan_spec(spec, target=target).tests
+        assert (test.status, test.gaps[0].code) == ("browser-only", "geometry")
 
 
 def test_exact_refuses_a_projection(plan_spec):

@@ -14,7 +14,7 @@ from migrator.planning.backend import Attempt, Backend, Context, spec_stem
 from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
-from migrator.planning.node.rewriter import Rewriter
+from migrator.planning.node.rewriter import Rewriter, checks_the_page
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import TEMPLATES, render
 from migrator.reader.handles import is_handle
@@ -94,6 +94,8 @@ class NodeBackend(Backend):
         return None
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+        if self.context.falls_back_to_dom and (call := next(filter(checks_the_page, test.calls), None)):
+            return Attempt(test, gaps=[obstacles.NEEDS_DOM.at(call)])
         for state in self.starting_states(test):
             attempt = self._attempt(spec, test, state)
             if not any(gap.code == obstacles.CONFLICT.code for gap in attempt.gaps):
@@ -147,14 +149,12 @@ class NodeBackend(Backend):
         return wanted
 
     def _uses_name(self, module: Module, name: str) -> bool:
-        known = self._taken_names
-        if (module, name) not in known:
-            found = re.finditer(
-                rb"(?<![\w.$])" + re.escape(name.encode()) + rb"(?![\w$])", module.source.data
+        if (module, name) not in self._taken_names:
+            uses = module.source.find(re.compile(re.escape(name.encode())))
+            self._taken_names[module, name] = any(
+                use.type in _DECLARING and text(use) == name for use in uses
             )
-            nodes = (module.source.root.named_descendant_for_byte_range(*match.span()) for match in found)
-            known[module, name] = any(node and node.type in _DECLARING for node in nodes)
-        return known[module, name]
+        return self._taken_names[module, name]
 
     def _surroundings(self, test: SourceTest) -> Iterator[Gap]:
         at = test.declaration.call

@@ -27,6 +27,10 @@ from migrator.syntax.tree import Node, arguments, child, parameters, text
 _NOISE = re.compile(r"[\s;]+|\bawait\b")
 
 
+def checks_the_page(call: Call) -> bool:
+    return call.is_matcher and is_handle(call.receiver)
+
+
 class Rewriter:
     def __init__(
         self,
@@ -82,7 +86,7 @@ class Rewriter:
                 f"too much to follow: the limit is {MAX_STEPS:,} calls for a test", call.file, call.line
             )
         rule = self.registry.by_call.get(call.name) if call.is_method or not call.function else None
-        if call.is_matcher and is_handle(call.receiver):
+        if checks_the_page(call):
             self._block(call, obstacles.NEEDS_DOM)
         elif rule:
             self._apply(rule, call, certain)
@@ -176,10 +180,7 @@ class Rewriter:
 
     def _block(self, call: Call, obstacle: Obstacle) -> None:
         self.gaps.append(obstacle.at(call))
-        # The DOM target's verdict is the one that will be reported, so the rest need not be read here.
-        self._is_left_to_dom |= (
-            obstacle.kind != "spec" and self.context.target == "auto" and self.context.has_dom
-        )
+        self._is_left_to_dom |= obstacle.kind != "spec" and self.context.falls_back_to_dom
         rule = self.registry.by_call.get(call.name)
         is_action = rule is not None and call.is_method and not call.member.startswith(("snapshot", "expect"))
         if call.is_matcher or (

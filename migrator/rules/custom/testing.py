@@ -23,7 +23,7 @@ def _plan(context: Context, case: Case) -> Plan:
     context.reader.loader.unsaved = {case.path: case.before}
     spec = context.reader.read(case.path)
     node = next(backend for backend in context.profile.backends(context) if backend.target == "node")
-    choices = [choose(spec, test, [node], "node") for test in spec.tests]
+    choices = [choose(spec, test, [node], "node", node) for test in spec.tests]
     moving = [choice.attempt for choice in choices if choice.backend]
     tests = (
         PlannedTest(case.path, test.title, test.line, choice.status, gaps=tuple(choice.attempt.gaps))

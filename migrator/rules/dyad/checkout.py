@@ -15,6 +15,7 @@ from migrator.syntax.tree import Node, Source, child, kids, text
 FIXTURES = "e2e-tests/fixtures"
 APP_FIXTURES = f"{FIXTURES}/import-app"
 SCAFFOLD = "scaffold"
+_DISPLAY_NAME = re.compile(rb"displayName")
 _SERVER_DUMP = "src/testing/server_dump.ts"
 # The fake server's catalog first: it overrides the app's built-in list.
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
@@ -102,10 +103,8 @@ class Checkout:
         providers: dict[str, str] = {}
         models: dict[tuple[str, str], str] = {}
         for path in _CATALOGS:
-            source = Source(path, self.text(path))
-            for found in re.finditer(rb"\bdisplayName\b", source.data):
-                key = source.root.descendant_for_byte_range(*found.span())
-                entry = key.parent.parent if key and key.parent and key.parent.type == "pair" else None
+            for key in Source(path, self.text(path)).find(_DISPLAY_NAME):
+                entry = key.parent.parent if key.parent and key.parent.type == "pair" else None
                 fields = _string_fields(entry) if entry else {}
                 shown = fields.get("displayName", "").lower()
                 if not entry or not entry.parent or not shown:

@@ -32,7 +32,7 @@ _BY_CALL = {
     **dict.fromkeys(["context.newPage", "browser.newPage", "browser.newContext", "browser.launch"], WINDOWS),
     **dict.fromkeys(["electron.launch", "electronApp.close", "electronApp.process"], RELAUNCH),
     "expect.toHaveCSS": STYLE,
-    "touchscreen.tap": GEOMETRY,
+    **dict.fromkeys(["touchscreen.tap", "locator.tap", "page.tap"], DEVICE.saying("touch input")),
     "context.newCDPSession": DEVICE.saying("the DevTools protocol"),
 }
 _BY_EVENT = {"popup": WINDOWS, "page": WINDOWS, "window": WINDOWS, "download": DEVICE.saying("downloads")}

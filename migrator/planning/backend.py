@@ -22,6 +22,7 @@ class Context:
         self.profile = profile
         self.project: Project = profile.project
         self.reader = Reader(profile.project)
+        self.reader.machine.free_text_calls = profile.free_text_calls
         self.exact = exact
         # When true, the DOM target's verdict is the one reported, so the node target stops at its first gap.
         self.falls_back_to_dom = False

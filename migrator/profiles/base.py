@@ -25,6 +25,8 @@ class Profile:
     name = "none"
     default_output_dir = "tests/migrated"
     default_support_dir = "tests/migrated/support"
+    # Methods that do the same whatever text they are first given, so that one trace serves every call.
+    free_text_calls: tuple[str, ...] = ()
 
     def __init__(self, project: Project) -> None:
         self.project = project

@@ -19,6 +19,7 @@ class ChatFlowProfile(Profile):
     name = "chat-flow"
     default_output_dir = "src/ipc/handlers/__tests__"
     default_support_dir = "src/testing/migrated"
+    free_text_calls = ("po.sendPrompt", "po.chatActions.sendPrompt")
 
     def backends(self, context: Context) -> Sequence[Backend]:
         from migrator.rules.dyad.node import ChatFlowNode

@@ -169,6 +169,8 @@ def _call_project(
         machine.spec_call = node
     # No planner asks where a page object's own run-time data came from, so its uses can share a trace.
     given = tuple(UNKNOWN if _is_run_time_data(arg) else arg for arg in args) if was_in_page_object else args
+    if name in machine.free_text_calls:
+        given = (UNKNOWN, *given[1:])
     machine.in_page_object = was_in_page_object or bool(label)
     try:
         made.children, made.result, made.bound = _trace_once(machine, function, this, given)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -43,6 +43,7 @@ class Machine:
         self._running: set[Node] = set()
         self.steps = 0
         self.in_page_object = False
+        self.free_text_calls: Collection[str] = ()
         # While declarations are read; None inside a test.
         self.suite: Suite | None = None
         self.spec: Module | None = None

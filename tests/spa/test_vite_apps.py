@@ -73,7 +73,7 @@ def react(tmp_path):
 def test_a_react_suite_verifies(react):
     tests = verified(react, "e2e/app.spec.ts")
     assert not_verified(tests) == {"stays in Playwright": "browser-only"}
-    assert len(tests) == 23
+    assert len(tests) == 24
     assert not (react / "helper-started").exists()
     assert migrate(react, "e2e/app.spec.ts", "--check").returncode == 0
 
@@ -81,7 +81,7 @@ def test_a_react_suite_verifies(react):
 def test_the_react_suite_passes_under_jsdom_too(tmp_path):
     root = checkout(tmp_path, "react", "jsdom")
     migrate(root, "e2e/app.spec.ts")
-    assert list(run_vitest(root).values()) == [[]] * 22
+    assert list(run_vitest(root).values()) == [[]] * 23
 
 
 def test_a_vue_suite_in_commonjs_verifies_under_jsdom(tmp_path):
@@ -91,7 +91,19 @@ def test_a_vue_suite_in_commonjs_verifies_under_jsdom(tmp_path):
     assert len(tests) == 4
 
 
-def test_what_fails_in_a_browser_fails_here(react):
+CRASH = """
+import { expect, test } from "@playwright/test";
+
+test("an app that dies for want of a browser API", async ({ page }) => {
+  await page.route("**/", (route) => route.fulfill({ body: "<script>new Worker('w.js')</script>" }));
+  await page.goto("/");
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+"""
+
+
+def test_nothing_passes_for_the_wrong_reason(react):
+    (react / "e2e/crash.spec.js").write_text(CRASH)
     migrate(react, "e2e")
     edit(react / "src/store.ts", 'localStorage.setItem("notes"', 'localStorage.setItem("other"')
     failures = run_vitest(react, "--maxWorkers=1", "-t", "^an? |reload keeps")
@@ -101,6 +113,7 @@ def test_what_fails_in_a_browser_fails_here(react):
         "a wait that is shorter than the app's timer": "toBeHidden",
         "a wait that is longer than the test's timeout": "Test timeout of 3000ms exceeded",
         "an element that the viewport hides": "toBeVisible",
+        "an app that dies for want of a browser API": "The app needs Worker",
     }
     assert failures.keys() == expected.keys()
     for title, words in expected.items():
@@ -200,4 +213,4 @@ def test_the_react_specs_are_right_about_chromium(react):
     command = ["node", "node_modules/@playwright/test/cli.js", "test", "--workers=1", "--reporter=json"]
     run = subprocess.run(command, cwd=react, capture_output=True, encoding="utf-8", timeout=900)
     stats = json.loads(run.stdout)["stats"]
-    assert (stats["expected"], stats["unexpected"]) == (23, 4), run.stdout
+    assert (stats["expected"], stats["unexpected"]) == (24, 4), run.stdout

@@ -38,6 +38,23 @@ class IdleObserver {
   }
 }
 
+/** Chromium has this and Node 20 does not. */
+function withResolvers(this: PromiseConstructor): object {
+  const resolvers = {};
+  const promise = new this((resolve, reject) => void Object.assign(resolvers, { resolve, reject }));
+  return { promise, ...resolvers };
+}
+
+/** Nothing animates here. A library that finds these signs of support would wait for an end that never comes. */
+function hideAnimations(window: PageWindow): void {
+  const { Element, HTMLElement } = window;
+  for (const name of ["AnimationEvent", "TransitionEvent"]) Reflect.deleteProperty(window, name);
+  // It stays for code that calls it without looking.
+  if (!Object.hasOwn(Element.prototype, "animate")) return;
+  define(HTMLElement.prototype, { animate: Element.prototype.animate });
+  Reflect.deleteProperty(Element.prototype, "animate");
+}
+
 export function installEnvironment(window: PageWindow, context: Context): void {
   const { locale = "en-US", userAgent = USER_AGENT, hasTouch } = context.options;
   define(window.navigator, {
@@ -53,6 +70,8 @@ export function installEnvironment(window: PageWindow, context: Context): void {
   });
   setDefaultLocale(window, locale);
   installSizes(window);
+  hideAnimations(window);
+  if (!("withResolvers" in window.Promise)) define(window.Promise, { withResolvers });
   const nothing = (): void => {};
   define(window, {
     IntersectionObserver: IdleObserver,

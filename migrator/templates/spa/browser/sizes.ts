@@ -56,5 +56,10 @@ export function installSizes(window: PageWindow): void {
       if (entries.length) this.callback(entries, this);
     }
   }
-  define(window, { ResizeObserver });
+  const visualViewport = Object.defineProperties(new window.EventTarget(), {
+    width: { get: () => window.innerWidth },
+    height: { get: () => window.innerHeight },
+  });
+  define(visualViewport, { scale: 1, offsetLeft: 0, offsetTop: 0, pageLeft: 0, pageTop: 0 });
+  define(window, { ResizeObserver, visualViewport });
 }

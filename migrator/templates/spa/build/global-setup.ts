@@ -1,7 +1,7 @@
 /** Starts the app's server once for the run, in a process whose folder and environment are the app's own. */
 
-import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
+import { type ChildProcess, fork } from "node:child_process";
+import { rm } from "node:fs/promises";
 import path from "node:path";
 
 import { build } from "esbuild";
@@ -13,53 +13,59 @@ import type { Reply } from "./main";
 // What vitest adds to the environment; a Vite config that saw these would set itself up for unit tests.
 const VITEST_VARIABLES = /^(VITEST.*|TEST|NODE_ENV|MODE|DEV|PROD|SSR)$/;
 
-async function script(
-  root: string,
-  contents: string,
-  platform: "node" | "browser",
-): Promise<string> {
+async function interceptorsScript(root: string): Promise<string> {
+  const contents = `export { FetchInterceptor } from "@mswjs/interceptors/fetch";
+    export { XMLHttpRequestInterceptor } from "@mswjs/interceptors/XMLHttpRequest";`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: root },
     bundle: true,
     write: false,
-    platform,
-    ...(platform === "node"
-      ? { packages: "external" }
-      : { format: "iife", globalName: "interceptors" }),
+    globalName: "interceptors",
   });
   return outputFiles[0]?.text ?? "";
 }
 
+/** Node cannot run TypeScript everywhere, so the server is compiled, to a place where its imports resolve. */
+async function compileServer({ root, supportDir }: Settings & { root: string }): Promise<string> {
+  const outfile = path.join(root, "node_modules/.cache/migrate", `server-${process.pid}.mjs`);
+  const entryPoints = [path.join(root, supportDir, "spa/build/main.ts")];
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    external: ["vite", "esbuild"],
+  });
+  return outfile;
+}
+
 async function start(settings: Settings & { root: string }): Promise<[ChildProcess, RunningApp]> {
-  const { root, supportDir } = settings;
+  const [server, interceptors] = await Promise.all([
+    compileServer(settings),
+    interceptorsScript(settings.root),
+  ]);
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !VITEST_VARIABLES.test(name)),
   );
   if (env.BASE_URL === "/") delete env.BASE_URL;
   // Its output goes to stderr, out of the way of reporters.
-  const child = spawn(process.execPath, ["-"], { cwd: root, env, stdio: ["pipe", 2, 2, "ipc"] });
-  child.stdin?.end(
-    await script(root, `import ${JSON.stringify(`./${supportDir}/spa/build/main.ts`)};`, "node"),
-  );
-  child.send(settings);
-  const ended = once(child, "exit").then(([code]): Reply[] => [
-    { error: `its process ended with code ${code}` },
-  ]);
-  const [[reply], interceptors] = await Promise.all([
-    Promise.race([once(child, "message") as Promise<Reply[]>, ended]),
-    script(
-      root,
-      `export { FetchInterceptor } from "@mswjs/interceptors/fetch";
-       export { XMLHttpRequestInterceptor } from "@mswjs/interceptors/XMLHttpRequest";`,
-      "browser",
-    ),
-  ]).catch((error: unknown) => {
-    child.kill();
-    throw error;
+  const child = fork(server, {
+    cwd: settings.root,
+    env,
+    execArgv: [],
+    stdio: ["ignore", 2, 2, "ipc"],
   });
-  if (!reply || "error" in reply) {
+  child.send(settings);
+  const reply = await new Promise<Reply>((resolve) => {
+    child.once("message", resolve);
+    child.once("error", ({ message }) => resolve({ error: message }));
+    child.once("exit", (code) => resolve({ error: `its process ended with code ${code}` }));
+  });
+  await rm(server, { force: true });
+  if ("error" in reply) {
     child.kill();
-    throw new Error(`The app could not be built for the migrated tests: ${reply?.error}`);
+    throw new Error(`The app could not be built for the migrated tests: ${reply.error}`);
   }
   // A Playwright config often loads a .env file for its specs.
   Object.assign(process.env, reply.addedEnv);
@@ -72,7 +78,7 @@ export default async function setup(project: TestProject): Promise<() => void> {
   const restart = async (): Promise<void> => {
     child?.kill();
     let app: RunningApp;
-    [child, app] = await start({ ...settings, root: path.resolve(settings.root) });
+    [child, app] = await start(settings);
     project.provide("migrateApp", app);
   };
   await restart();

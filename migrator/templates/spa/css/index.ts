@@ -15,12 +15,37 @@ export interface Styles {
 /** The content of each `<link rel="stylesheet">` that has loaded. */
 export const linkedCss = new WeakMap<Element, string>();
 
+const inserted = new WeakMap<CSSRule, string>();
+const recorders = new WeakSet<object>();
+
+/** Keeps each inserted rule as it was written, since the DOM libraries drop or refuse what they do not know. */
+function recordInsertedRules({ prototype }: typeof CSSStyleSheet): void {
+  const { insertRule } = prototype;
+  if (recorders.has(insertRule)) return;
+  prototype.insertRule = function (this: CSSStyleSheet, css, index = 0) {
+    parseSheet(css); // A malformed rule is refused, as in a browser.
+    try {
+      insertRule.call(this, css, index);
+    } catch {
+      insertRule.call(this, "unknown {}", index);
+    }
+    const rule = this.cssRules[index];
+    if (rule) inserted.set(rule, css);
+    invalidateStyles();
+    return index;
+  };
+  recorders.add(prototype.insertRule);
+}
+
 function sheetsOf(element: Element): string[] {
   const text = linkedCss.get(element) ?? element.textContent;
   // CSS-in-JS libraries fill an empty element through `insertRule`.
   const parts = text
     ? [text]
-    : Array.from((element as HTMLStyleElement).sheet?.cssRules ?? [], (rule) => rule.cssText);
+    : Array.from(
+        (element as HTMLStyleElement).sheet?.cssRules ?? [],
+        (rule) => inserted.get(rule) ?? rule.cssText,
+      );
   const media = element.getAttribute("media");
   return media ? parts.map((css) => `@media ${media} {${css}}`) : parts;
 }
@@ -117,6 +142,7 @@ export function installStyles(window: Window & typeof globalThis, initial: Devic
     }
   };
   resize();
+  recordInsertedRules(window.CSSStyleSheet);
   setStyleSource(window, (element, pseudo) => cascade().valuesOf(element, pseudo));
   return {
     emulate(changes) {

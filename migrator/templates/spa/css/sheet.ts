@@ -43,7 +43,8 @@ interface Scope {
 const TRACKED = new RegExp(
   `^(${[
     "display|visibility|pointer-events|content|position|float|opacity|overflow(-[xy])?|white-space|text-transform",
-    "(min-|max-)?(width|height)|aspect-ratio|flex(-grow)?|inset(-block)?|top|bottom",
+    "(min-|max-)?(width|height)|aspect-ratio|flex(-grow)?|inset(-block|-inline)?|top|bottom|left|right",
+    "z-index|transform|translate|scale|clip-path",
     "padding(-top|-bottom|-block.*)?|border(-top|-bottom)?(-width)?",
   ].join("|")})$`,
 );

@@ -4,6 +4,9 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
+// Plugins take this for a sign of CommonJS.
+if ("__filename" in globalThis) throw new Error("loaded in an unusual process");
+
 export default defineConfig({
   plugins: [
     react(),

@@ -105,6 +105,15 @@ test.describe("styles", () => {
     await expect(page.getByText("Delete")).toBeVisible();
   });
 
+  test("rules that a script inserts count", async ({ page, notes }) => {
+    await expect(notes.heading).toBeVisible();
+    await page.evaluate(() => {
+      const { sheet } = document.head.appendChild(document.createElement("style"));
+      sheet!.insertRule("@media(min-width:100px){h1{display:none}}");
+    });
+    await expect(page.locator("h1")).toBeHidden();
+  });
+
   test.describe("on a phone", () => {
     test.use({ viewport: { width: 400, height: 700 }, locale: "de-DE", timezoneId: "Asia/Tokyo" });
 

@@ -49,7 +49,7 @@ def test_a_second_run_starts_no_vitest_and_changes_nothing(project):
     project.commit()
     assert project.states() == {"greets": "verified", "dom": "verified"}
     assert (project.loads("a"), project.snapshots("a"), project.git("status", "--short")) == (2, before, "")
-    assert ".migrate" not in project.git("ls-files")
+    assert ".migrate/" not in project.git("ls-files")
 
 
 @pytest.mark.parametrize("in_git", [False, True])

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from migrator.errors import InputError
+from migrator.reader.handles import TEST_INFO
 from migrator.reader.scope import Call, Scope
 from migrator.reader.suite import HOOKS, Declaration, Expectation, Hook, Suite, TestApi, extended
-from migrator.reader.values import UNDEFINED, Func, Obj, Ref, Unknown, Value, either, is_known
+from migrator.reader.values import UNDEFINED, Func, Obj, Unknown, Value, either, is_known
 from migrator.syntax.tree import Node, arguments, line, text
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ def call_test(machine: Machine, api: TestApi, args: tuple[Value, ...], node: Nod
         return replace(api, path=(), fixtures=extended(api.fixtures, given, node, scope.module))
     if path == ("info",):
         machine.calls.append(call)
-        return Ref("testInfo", kind="testInfo")
+        return TEST_INFO
     if suite is None:
         call.children, call.result = machine.run_callbacks(args, [], sure=path == ("step",))
         machine.calls.append(call)

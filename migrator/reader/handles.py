@@ -43,6 +43,7 @@ LOCATING = frozenset(_FINDS | _NARROWS) | {"contentFrame"}
 IN_PAGE = frozenset(
     {"evaluate", "evaluateAll", "evaluateHandle", "$eval", "$$eval", "addInitScript", "waitForFunction"}
 )
+TEST_INFO = Ref("testInfo", kind="testInfo")
 BUILT_IN_FIXTURES = {"page": "page", "context": "context", "browser": "browser", "request": "apiRequest"}
 BUILT_IN_FIXTURES |= {"playwright": "playwright"}
 

@@ -7,36 +7,26 @@ import re
 import sys
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from migrator.project.checkout import Project
-from migrator.reader import classes
-from migrator.reader.handles import BUILT_IN_FIXTURES
+from migrator.reader.fixtures import FixtureRun, Fixtures, wanted
+from migrator.reader.handles import TEST_INFO
 from migrator.reader.loader import Namespace
 from migrator.reader.machine import Machine
 from migrator.reader.modules import SCRIPT_SUFFIXES, require_valid
 from migrator.reader.scope import Call, Module
-from migrator.reader.suite import SKIPS, Declaration, Fixture, Hook, Suite, extended
-from migrator.reader.values import UNDEFINED, Func, NotConstant, Obj, Ref, Value, plain, truth
+from migrator.reader.suite import SKIPS, Declaration, Hook, Suite, extended
+from migrator.reader.values import UNDEFINED, Func, NotConstant, Obj, Value, plain, truth
 from migrator.syntax.literals import literal
-from migrator.syntax.tree import Node, child, kids, line, parameters, text
+from migrator.syntax.tree import Node, child, kids, line, text
 
 # Python frames; a level of nesting in a spec takes about ten. Real specs nest less than 50 levels deep.
 _RECURSION_LIMIT = 20_000
 _ACTING = ("expression_statement", "for_statement", "for_in_statement", "try_statement", "if_statement")
 _WORD = re.compile(r"(?<![\w$.])[\w$]+")
-_TEST_INFO = Ref("testInfo", kind="testInfo")
-
-
-@dataclass(frozen=True, eq=False)
-class FixtureRun:
-    name: str
-    value: Value
-    # None for one of Playwright's own.
-    fixture: Fixture | None = None
-    calls: tuple[Call, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,7 +155,7 @@ class Reader:
         self.project = project
         self.machine = Machine(project)
         self.loader = self.machine.loader
-        self._fixtures: dict[tuple[object, ...], FixtureRun] = {}
+        self._fixtures = Fixtures(self.machine)
 
     def value_of(self, path: str, name: str = "default") -> Value:
         """An export of a project file, as far as it is constant."""
@@ -222,74 +212,10 @@ class Reader:
                 fixtures = extended(fixtures, call.args[0], call.node, call.module)
         for name, fixture in fixtures.items():
             if fixture.auto:
-                self._fixture(name, fixture, fixtures, test, ())
+                self._fixtures.get(name, fixtures, test.fixtures)
         for hook in order:
-            given = Obj(
-                {
-                    name: self._fixture(name, fixtures.get(name), fixtures, test, ()).value
-                    for name in _wanted(hook.body)
-                }
-            )
-            calls = self.machine.trace(hook.body, UNDEFINED, (given, _TEST_INFO))[0]
+            runs = (self._fixtures.get(name, fixtures, test.fixtures) for name in wanted(hook.body))
+            given = Obj({run.name: run.value for run in runs})
+            calls = self.machine.trace(hook.body, UNDEFINED, (given, TEST_INFO))[0]
             test.parts.append(Part(hook.kind, hook.body, hook.call, calls))
         test.handles, test.decisions = self.machine.handles, self.machine.decisions
-
-    def _fixture(
-        self,
-        name: str,
-        fixture: Fixture | None,
-        fixtures: Mapping[str, Fixture],
-        test: SourceTest,
-        waiting: tuple[Fixture, ...],
-    ) -> FixtureRun:
-        if fixture is None or fixture in waiting:
-            key: tuple[object, ...] = (name,)
-            run = self._fixtures.setdefault(
-                key, FixtureRun(name, Ref(name, kind=BUILT_IN_FIXTURES.get(name, "")))
-            )
-        elif not isinstance(fixture.definition, Func):
-            run = self._fixtures.setdefault((fixture,), FixtureRun(name, fixture.definition, fixture))
-        else:
-            needs = {
-                need: self._fixture(
-                    need,
-                    fixture.shadowed if need == name else fixtures.get(need),
-                    fixtures,
-                    test,
-                    (*waiting, fixture),
-                )
-                for need in _wanted(fixture.definition)
-            }
-            key = (fixture, *needs.values())
-            if key not in self._fixtures:
-                self._fixtures[key] = self._make(fixture, fixture.definition, needs)
-            run = self._fixtures[key]
-        if (earlier := test.fixtures.get(name)) and earlier is not run and earlier.calls:
-            test.fixtures[f"{name} (overridden)"] = earlier
-        test.fixtures[name] = run
-        return run
-
-    def _make(self, fixture: Fixture, function: Func, needs: Mapping[str, FixtureRun]) -> FixtureRun:
-        used: list[Value] = []
-
-        def use(args: tuple[Value, ...]) -> Value:
-            used.extend(args[:1])
-            classes.label(used[0] if used else None, fixture.name)
-            return UNDEFINED
-
-        with self.machine.apart():
-            given = Obj({name: run.value for name, run in needs.items()})
-            calls = self.machine.trace(function, UNDEFINED, (given, use, _TEST_INFO))[0]
-        return FixtureRun(fixture.name, used[0] if used else UNDEFINED, fixture, calls)
-
-
-def _wanted(function: Func) -> list[str]:
-    """The fixtures that a function destructures from its first parameter."""
-    first = parameters(function.node)[:1]
-    pattern = first[0].child_by_field_name("pattern") if first else None
-    if not pattern or pattern.type != "object_pattern":
-        return []
-    keys = (
-        part.child_by_field_name("key") or part.child_by_field_name("left") or part for part in kids(pattern)
-    )
-    return [text(key) for key in keys]

@@ -87,6 +87,14 @@ def test_an_option_that_the_page_object_turns_on_by_default_counts(plan_spec, co
     assert blockers(plan_spec(one_test(PROMPT))) == ["unknown-option"]
 
 
+def test_a_check_that_a_team_added_to_an_action_is_not_dropped(plan_spec, corpus_root):
+    file = corpus_root / "e2e-tests/helpers/page-objects/PageObject.ts"
+    start = "async approveProposal() {"
+    file.write_text(file.read_text().replace(start, start + 'await this.expectToast("Ready");'))
+
+    assert blockers(plan_spec(one_test(PROMPT + "await po.approveProposal();"))) == ["check-in-action"]
+
+
 def test_a_lost_assertion_blocks_its_own_test_alone(plan_spec):
     spec = one_test(PROMPT + '  await expect(po.page.getByText("x")).toBeVisible();\n  expect(1).toBe(1);')
 

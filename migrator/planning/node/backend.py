@@ -17,10 +17,11 @@ from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.rewriter import Rewriter, checks_the_page
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import TEMPLATES, render
+from migrator.reader.fixtures import FixtureRun
 from migrator.reader.handles import is_handle
 from migrator.reader.modules import relative_specifier
 from migrator.reader.scope import Module
-from migrator.reader.specs import FixtureRun, SourceTest, Spec
+from migrator.reader.specs import SourceTest, Spec
 from migrator.rules.api import Outcome, Site
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits

@@ -24,6 +24,8 @@ from migrator.syntax.edits import Edits
 from migrator.syntax.names import binders
 from migrator.syntax.tree import Node, arguments, child, parameters, text
 
+# How page-object methods that assert are named, as against those whose `expect`s only wait.
+CHECKING_METHODS = ("snapshot", "expect", "assert", "verify")
 _NOISE = re.compile(r"[\s;]+|\bawait\b")
 
 
@@ -182,7 +184,7 @@ class Rewriter:
         self.gaps.append(obstacle.at(call))
         self._is_left_to_dom |= obstacle.kind != "spec" and self.context.falls_back_to_dom
         rule = self.registry.by_call.get(call.name)
-        is_action = rule is not None and call.is_method and not call.member.startswith(("snapshot", "expect"))
+        is_action = rule is not None and call.is_method and not call.member.startswith(CHECKING_METHODS)
         if call.is_matcher or (
             call.is_method and not is_action and any(c.is_matcher for c in call.descendants())
         ):

@@ -14,9 +14,10 @@ from migrator.planning.node.draft import Draft
 from migrator.planning.node.obstacles import NAME_CLASH
 from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.rendering import TEMPLATES
+from migrator.reader.fixtures import FixtureRun
 from migrator.reader.handles import LOCATING, is_handle
 from migrator.reader.scope import Call
-from migrator.reader.specs import FixtureRun, SourceTest, Spec
+from migrator.reader.specs import SourceTest, Spec
 from migrator.rules import playwright
 from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.custom import snippets

@@ -12,10 +12,11 @@ from migrator.planning.backend import Context
 from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.obstacles import NEEDS_DOM, READS_BACK
-from migrator.planning.node.rewriter import Rewriter
+from migrator.planning.node.rewriter import CHECKING_METHODS, Rewriter
 from migrator.planning.rendering import TEMPLATES, render
+from migrator.reader.fixtures import FixtureRun
 from migrator.reader.modules import relative_specifier
-from migrator.reader.specs import FixtureRun, SourceTest
+from migrator.reader.specs import SourceTest
 from migrator.rules import playwright
 from migrator.rules.api import Outcome, Rewrite, Rule, Site
 from migrator.rules.custom.loading import registry_for
@@ -24,10 +25,17 @@ from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD, Checkout
 from migrator.rules.dyad.flow import WRONG_PAGE, Flow
 from migrator.rules.dyad.launch import read_launch
 from migrator.rules.dyad.read_backs import review_assertion
+from migrator.rules.gaps import Obstacle
 from migrator.rules.registry import Registry, rules_in
 from migrator.syntax.literals import Code, literal
 
 _SUPPORT = ("steps.ts", "chat_support.ts", "chat_ipc.ts", "chat_apps.ts", "chat_turns.ts", "chat_views.ts")
+_HIDDEN_CHECK = Obstacle(
+    "check-in-action",
+    "rule",
+    "{}, a check that its rule would drop",
+    "Make the check in the test itself, or use the DOM target.",
+)
 _VERSION_HANDLERS = "src/ipc/handlers/version_handlers.ts"
 
 
@@ -67,7 +75,12 @@ class ChatFlowNode(NodeBackend):
         )
 
     def review(self, site: Site, outcome: Outcome) -> Outcome:
-        return review_assertion(site, outcome) if isinstance(outcome, Rewrite) else outcome
+        if not isinstance(outcome, Rewrite):
+            return outcome
+        for inner in site.call.descendants() if site.call.is_method and not outcome.check else ():
+            if inner.is_method and inner.member.startswith(CHECKING_METHODS):
+                return _HIDDEN_CHECK.saying(f"`{site.call.name}` also calls `{inner.name}`")
+        return review_assertion(site, outcome)
 
     def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
         flow: Flow = rewriter.state

@@ -27,6 +27,8 @@ class Options:
     shard: tuple[int, int] = (1, 1)
     # Whether to run the project's formatter.
     format: bool = True
+    # Processes that plan a large batch; None for one per core.
+    jobs: int | None = None
 
 
 DEFAULTS = Options()
@@ -103,7 +105,9 @@ def _with_findings(plan: Plan, found: Found) -> Plan:
 def _plan(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
     from migrator import planning
 
-    settings = planning.PlanOptions(target=options.target, exact=options.exact, held=inventory.held())
+    settings = planning.PlanOptions(
+        target=options.target, exact=options.exact, held=inventory.held(), jobs=options.jobs
+    )
     return planning.plan(project, specs, settings)
 
 

@@ -74,7 +74,9 @@ def command(
     if verify and (dry_run or check):
         raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    settings = pipeline.Options(target=target, exact=exact, force=force, shard=shard, format=not no_format)
+    settings = pipeline.Options(
+        target=target, exact=exact, force=force, shard=shard, format=not no_format, jobs=jobs
+    )
     if dry_run or check:
         plan = pipeline.prepare(project, paths, settings)
     elif verify:

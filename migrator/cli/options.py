@@ -33,7 +33,7 @@ allow_rule_modules = click.option(
 )
 no_format = click.option("--no-format", is_flag=True, help="Do not run the project's formatter.")
 jobs = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Test files that --verify runs at a time."
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes that plan specs and run test files."
 )
 timeout = click.option(
     "--timeout",

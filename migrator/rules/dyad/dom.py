@@ -1,6 +1,7 @@
 """Dyad's DOM target: the spec itself, run over the hybrid harness by templates/dyad_dom."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt
@@ -11,7 +12,7 @@ from migrator.reader.scope import Call
 from migrator.reader.specs import SourceTest, Spec
 from migrator.reader.values import Func, Obj
 from migrator.rules.dyad import dom_stubs, dom_workarounds
-from migrator.rules.dyad.dom_needs import stubbed_needs
+from migrator.rules.dyad.dom_needs import hook_needs, stubbed_needs
 from migrator.rules.dyad.node import chat_flow_rules
 from migrator.rules.gaps import Obstacle
 
@@ -63,7 +64,9 @@ class DyadDom(DomBackend):
         launch = test.fixtures["electronApp"].calls if hooks and "electronApp" in test.fixtures else ()
         ran = [call for top in launch for call in (top, *top.descendants()) if call.function in hooks]
         if ran:
-            yield from Survey(self.inspect).of(SourceTest(test.spec, test.declaration), ran)[1]
+            yield from Survey(partial(hook_needs, self.project)).of(
+                SourceTest(test.spec, test.declaration), ran
+            )[1]
 
     def is_replaced(self, call: Call) -> bool:
         return (

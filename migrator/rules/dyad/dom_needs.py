@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from migrator.project.checkout import Project
 from migrator.reader.handles import IN_PAGE, LOCATING
 from migrator.reader.scope import Call
-from migrator.reader.values import Func, Obj, Ref, Unknown, Value, truth
+from migrator.reader.values import Arr, Func, Obj, Ref, Unknown, Value, truth
 from migrator.rules.dyad import dom_stubs as stubs
 from migrator.rules.gaps import Obstacle
 from migrator.rules.playwright.browser import locator_steps
@@ -15,7 +15,7 @@ from migrator.syntax.tree import text
 _FIXTURES = "e2e-tests/fixtures"
 _REPLY_FILES = (("", ".md"), ("engine/", ".md"), ("engine/", ".ts"))
 _TEST_CASE = re.compile(r"\btc=([\w/-]+)")
-_TYPING = frozenset({"fill", "type", "pressSequentially", "insertText"})
+_TYPING = frozenset({"fill", "type", "pressSequentially", "insertText", "sendPrompt"})
 _METHOD_CALL = re.compile(r"\.(\w+)\s*\(")
 _DESTRUCTURED = re.compile(r"^(?:async\s*)?\(\s*\{([^}]*)\}")
 # The only template that is copied from the checkout; the others are cloned from GitHub.
@@ -28,6 +28,8 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
     words = [word for arg in call.args for word in _own_texts(arg)]
     yield from stubs.IN_ARGUMENT.found(words)
     yield from stubs.IN_KEY.found(_switched_on(call))
+    if call.member in _TYPING:
+        yield from stubs.IN_REPLY.found(words + _scripted_replies(project, words))
     if call.function:
         return
     # Naming an element does no harm; using it does.
@@ -44,8 +46,16 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
         yield from stubs.IN_PAGE_CODE.found([_code(call)])
     elif call.name.startswith("child_process."):
         yield from stubs.IN_COMMAND.found(words)
-    elif call.member in _TYPING:
-        yield from stubs.IN_REPLY.found(words + _scripted_replies(project, words))
+        if call.member.endswith("Sync"):
+            listed = (item for arg in call.args if isinstance(arg, Arr) for item in arg.items)
+            yield from stubs.IN_SYNC_COMMAND.found(
+                [*words, *(w for item in listed for w in _own_texts(item))]
+            )
+
+
+def hook_needs(project: Project, call: Call) -> Iterator[Obstacle]:
+    yield from stubbed_needs(project, call)
+    yield from stubs.IN_HOOK.found(word for arg in call.args for word in _own_texts(arg))
 
 
 def _own_texts(value: Value) -> list[str]:

@@ -21,6 +21,12 @@ SUBPROCESS = browser_only("subprocess", "it starts a long-running process of its
 START_UP = browser_only("electron-start-up", "it checks what main.ts does at start-up, which is not run")
 ELECTRON = browser_only("electron-api", "it uses a part of Electron that the harness's mock lacks")
 NETWORK = browser_only("network", "it needs a host outside this machine")
+BLOCKS_SERVER = Obstacle(
+    "in-process-server",
+    "harness",
+    "a synchronous command waits for the fake server, which runs on the same thread",
+    "Run the command asynchronously.",
+)
 TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
 
 
@@ -44,7 +50,7 @@ IN_LOCATOR = Clues(
     (
         r"\biframe\b|^preview-(?:loading|error|pick|annotator|navigate|address|refresh|record|cloud|copy|open)"
         r"|^(?:console-entry|clear-logs-button|device-mode-button|selected-component-display)$"
-        r"|^cloud-snapshot|^(?:Restart|Rebuild|System Messages)$",
+        r"|^cloud-snapshot|^(?:Restart|Rebuild|System Messages)$|(?i:(?:preparing|loading app) preview)",
         PREVIEW,
     ),
     (r"monaco|diff-editor|^save-file-button$|^Editor content", MONACO),
@@ -66,6 +72,12 @@ IN_ARGUMENT = Clues(
 
 # In a command that the test runs itself.
 IN_COMMAND = Clues((r"(?:^|[\s;&|])(?:pnpm|npm|npx)(?:\s|$)", INSTALL))
+
+# In a command that holds up the test's thread until it ends.
+IN_SYNC_COMMAND = Clues((r"http://localhost\b|(?:^|\bgit )(?:clone|fetch|pull|push)\b", BLOCKS_SERVER))
+
+# In what a launch hook passes: a database that is there before the app starts is for main.ts to upgrade.
+IN_HOOK = Clues((r"(?:^|/)sqlite\.db$", START_UP))
 
 # In code that the test runs in the page.
 IN_PAGE_CODE = Clues(
@@ -95,6 +107,8 @@ BY_CALL = {
     "po.appManagement.ensureCodeExplorerReady": INSTALL,
     "po.settings.toggleAutoFixProblems": WORKER,
     "po.settings.changeRuntimeMode": PREVIEW,
+    # The hub lists templates from Dyad's API and clones them from GitHub.
+    "po.navigation.selectTemplate": NETWORK,
     "child_process.spawn": SUBPROCESS,
     "child_process.fork": SUBPROCESS,
 }

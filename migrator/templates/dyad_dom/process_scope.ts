@@ -10,6 +10,8 @@ import { BUILD_DIRECTORY, type MAIN_SCOPE } from "./recipes";
 const requireFromApp = createRequire(inCheckout("package.json"));
 const requireFromServer = createRequire(inCheckout("testing/fake-llm-server/package.json"));
 const LOOPBACK = new Set(["localhost", "127.0.0.1", "[::1]"]);
+/** Installs and serves nothing, but prints an address: the app holds git operations until it sees one. */
+const IDLE_DEV_SERVER = 'console.log("http://localhost:9/"); process.stdin.resume()';
 
 export type Globals = Record<(typeof MAIN_SCOPE)[number], unknown>;
 
@@ -65,10 +67,9 @@ export function createProcessScope(modules: Record<string, unknown>): ProcessSco
     ...modules,
     child_process: processes,
     "node:child_process": processes,
-    // It installs nothing and never serves, so the preview stays on its loading screen.
     "migrated:dev-server": {
       ...childProcess,
-      spawn: () => spawn(process.execPath, ["-e", "process.stdin.resume()"], {}),
+      spawn: () => spawn(process.execPath, ["-e", IDLE_DEV_SERVER], {}),
     },
   };
   const load = (id: string): unknown => {

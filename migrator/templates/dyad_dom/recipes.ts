@@ -53,6 +53,13 @@ export const MAIN: Recipe = {
       from: "/app_runtime_service\\.ts$",
       source: 'module.exports = require("migrated:dev-server");',
     },
+    {
+      module: ".*/start_proxy_server",
+      source: `export async function startProxy(url, { onStarted }) {
+        setTimeout(() => onStarted(url));
+        return { terminate: async () => {} };
+      }`,
+    },
     // A test must not end whatever listens on the app's port, nor start a login shell.
     { module: "kill-port|fix-path", source: "export default async () => {};" },
     { module: "shell-env", source: "export const shellEnvSync = () => ({ ...process.env });" },
@@ -122,6 +129,15 @@ export const RENDERER: Recipe = {
       source: `export default () => null;
         export const DiffEditor = () => null;
         export const loader = { init: () => new Promise(() => {}), config() {} };`,
+    },
+    // With no layout a virtual list has no height and shows nothing; this is its own way around that.
+    {
+      module: "react-virtuoso",
+      source: `import { createElement } from "react";
+        import { Virtuoso as List, VirtuosoMockContext } from "react-virtuoso";
+        const value = { viewportHeight: 700, itemHeight: 50 };
+        export const Virtuoso = (props) =>
+          createElement(VirtuosoMockContext.Provider, { value }, createElement(List, props));`,
     },
     { module: "@xterm/.*|react-konva", source: INERT },
   ],

@@ -3,6 +3,7 @@
 import { GlobalWindow } from "happy-dom";
 import { prepareWindow } from "../page/index";
 import { installStyles, linkedCss } from "../spa/css/index";
+import { addBrowserBehaviour } from "./browser_behaviour";
 import { appConsole } from "./diagnostics";
 import { loopbackFetch } from "./process_scope";
 import { completeSelection } from "./selection";
@@ -13,6 +14,8 @@ export type DomWindow = Window & typeof globalThis;
 export const VIEWPORT = { width: 960, height: 700 };
 export const HOME_URL = "http://localhost:5173/";
 const FRAME_MS = 16;
+/** What layout would do to the blocks in a resizable panel that has been closed. */
+const COLLAPSED_PANEL = '[data-panel-size="0.0"] div { width: 0 !important }';
 
 /** Node's own `fetch`, `URL`, `AbortController` and so on stay: the main process uses them. */
 const NODE_GLOBALS = new Set(Object.getOwnPropertyNames(globalThis));
@@ -51,9 +54,10 @@ export function openWindow(url: string, css: string): DomWindow {
   const { document } = window;
   document.head.innerHTML = '<title>Dyad</title><link rel="stylesheet">';
   document.body.innerHTML = '<div id="root"></div>';
-  linkedCss.set(document.head.lastChild as Element, css);
+  linkedCss.set(document.head.lastChild as Element, css + COLLAPSED_PANEL);
   prepareWindow(window);
   completeSelection(window);
+  addBrowserBehaviour(window);
   installStyles(window, VIEWPORT);
   return window;
 }

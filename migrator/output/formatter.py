@@ -43,7 +43,7 @@ _SETTINGS = (".editorconfig", ".prettierignore", "*.json", "*.jsonc")
 _PRETTIER = """
 const prettier = require(process.argv[1]);
 (async () => {
-  const files = JSON.parse(require("fs").readFileSync(0, "utf8"));
+  const files = await require("stream/consumers").json(process.stdin);
   for (const [filepath, text] of Object.entries(files)) {
     const { ignored } = await prettier.getFileInfo(filepath, { ignorePath: ".prettierignore" });
     if (ignored) continue;

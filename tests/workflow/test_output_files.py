@@ -106,6 +106,12 @@ def test_the_formatter_follows_the_projects_settings_and_writes_nothing(tmp_path
     assert tree(tmp_path) == before
 
 
+def test_prettier_takes_more_text_than_a_pipe_holds(tmp_path):
+    root = with_formatter(tmp_path, "prettier", {".prettierrc": "{}"})
+    comment = f"// {'é' * 500_000}\n"
+    assert format_files(root, {"a.ts": f"{comment}f( )"}) == {"a.ts": f"{comment}f();\n"}
+
+
 def test_a_formatter_that_fails_is_named(tmp_path):
     root = with_formatter(tmp_path, "prettier", {".prettierrc": '{"plugins": ["absent"]}'})
     with pytest.raises(FormatterError, match=r"prettier failed: .*absent"):

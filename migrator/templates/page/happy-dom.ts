@@ -1,7 +1,7 @@
 /** Corrections that only happy-dom needs. */
 
 import { installActivation } from "./activation";
-import { defineGetterIfMissing, wrapMethod, type DomWindow } from "./patch";
+import { define, defineGetterIfMissing, wrapMethod, type DomWindow } from "./patch";
 import { unifyProxiedNodes } from "./proxied-nodes";
 
 export function isHappyDom(window: DomWindow): boolean {
@@ -14,6 +14,7 @@ export function correctHappyDom(window: DomWindow): void {
   unifyProxiedNodes(window);
   findLabels(window);
   allowDecimalSteps(window);
+  addDragEvent(window);
   defineGetterIfMissing(window.HTMLSelectElement.prototype, "size", function (this: Element) {
     return Number(this.getAttribute("size"));
   });
@@ -53,6 +54,20 @@ function allowDecimalSteps(window: DomWindow): void {
       return Math.abs(steps - Math.round(steps)) > 1e-7;
     },
   });
+}
+
+/** happy-dom's `DragEvent` is a plain `Event`, which drops what is being dragged. */
+function addDragEvent(window: DomWindow): void {
+  if (window.DragEvent.name === "DragEvent") return;
+  class DragEvent extends window.MouseEvent {
+    readonly dataTransfer: DataTransfer | null;
+
+    constructor(type: string, init: DragEventInit = {}) {
+      super(type, init);
+      this.dataTransfer = init.dataTransfer ?? null;
+    }
+  }
+  define(window, "DragEvent", DragEvent);
 }
 
 const callbacksByTarget = new WeakMap<object, object[]>();

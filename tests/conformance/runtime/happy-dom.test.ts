@@ -1,4 +1,4 @@
-/** The style cache depends on a MutationObserver, which happy-dom 17 loses to the garbage collector. */
+/** Faults of happy-dom that no shared case can show. */
 
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -6,6 +6,7 @@ import { Window } from "happy-dom17";
 import { expect, it } from "vitest";
 import { prepareWindow } from "../../../migrator/templates/page/index";
 
+// The style cache depends on one.
 it("an observer outlives a collection", async () => {
   const window = new Window();
   prepareWindow(window);
@@ -16,4 +17,12 @@ it("an observer outlives a collection", async () => {
   runInNewContext("gc")();
   window.document.body.append("x");
   expect(observer.takeRecords()).toHaveLength(1);
+});
+
+// jsdom has no DataTransfer.
+it("a drag event carries its data", () => {
+  const window = new Window();
+  prepareWindow(window);
+  const dataTransfer = new window.DataTransfer();
+  expect(new window.DragEvent("drop", { dataTransfer }).dataTransfer).toBe(dataTransfer);
 });

@@ -26,6 +26,9 @@ class _Selection:
     match: Patterns
     ignore: Patterns
 
+    def accepts_name(self, path: str) -> bool:
+        return _matches(self.match, path) and not _matches(self.ignore, path)
+
 
 class SuiteFiles:
     """A setting that is known only at run time counts as Playwright's default."""
@@ -64,9 +67,14 @@ class SuiteFiles:
             return specs
         return specs if "." in ignored else [spec for spec in specs if spec not in ignored]
 
+    def only_others_run(self, spec: str, own: dict[str, Value]) -> bool:
+        """Whether some project runs the spec, but not the one with the settings `own`."""
+        running = {s for s in self._selections if spec.startswith(s.folder) and s.accepts_name(spec)}
+        return bool(running) and self._selection(own) not in running
+
     def _selects(self, path: str) -> bool:
         own = [each for each in self._selections if path.startswith(each.folder)] or self._selections
-        return any(_matches(each.match, path) and not _matches(each.ignore, path) for each in own)
+        return any(each.accepts_name(path) for each in own)
 
     def _selection(self, settings: dict[str, Value]) -> _Selection:
         folder = relative(self.root, real(self.root / (project_path(settings.get("testDir")) or "")))

@@ -13,10 +13,9 @@ from migrator.reader.specs import SourceTest, Spec
 from migrator.reader.values import Func, Obj
 from migrator.rules.dyad import dom_stubs, dom_workarounds
 from migrator.rules.dyad.dom_needs import hook_needs, stubbed_needs
-from migrator.rules.dyad.node import chat_flow_rules
+from migrator.rules.dyad.node import chat_flow_actions
 from migrator.rules.gaps import Obstacle
 
-_ACTIONS = {call for rule in chat_flow_rules() for call in rule.calls if ".snapshot" not in call}
 # The glue's `page.mouse` knows one place: the window's empty top left corner.
 _CORNER_SIZE = 10
 
@@ -76,7 +75,7 @@ class DyadDom(DomBackend):
         )
 
     def is_action(self, call: Call) -> bool:
-        return call.name in _ACTIONS
+        return call.name in chat_flow_actions()
 
 
 def _each_workaround_once(gaps: list[Gap], *, keep: bool) -> list[Gap]:

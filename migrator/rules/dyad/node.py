@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Context
@@ -42,6 +42,12 @@ _VERSION_HANDLERS = "src/ipc/handlers/version_handlers.ts"
 def chat_flow_rules() -> list[Rule]:
     modules = (set_up, apps, prompts, chats, models, settings, controls, ipc, snapshots)
     return [*dict.fromkeys(rules_in(*modules)), *playwright.node_rules()]
+
+
+@cache
+def chat_flow_actions() -> frozenset[str]:
+    """The page-object calls that act on the app, as against those that check it."""
+    return frozenset(call for rule in chat_flow_rules() for call in rule.calls if ".snapshot" not in call)
 
 
 class ChatFlowNode(NodeBackend):

@@ -2,9 +2,7 @@
 
 from migrator.planning.dom.backend import DomBackend
 from migrator.reader.scope import Call
-from migrator.rules.dyad.node import chat_flow_rules
-
-_ACTIONS = {call for rule in chat_flow_rules() for call in rule.calls if ".snapshot" not in call}
+from migrator.rules.dyad.node import chat_flow_actions
 
 
 class OwnGlueDom(DomBackend):
@@ -16,4 +14,4 @@ class OwnGlueDom(DomBackend):
         return self.project.config.glue["dom"]
 
     def is_action(self, call: Call) -> bool:
-        return call.name in _ACTIONS
+        return call.name in chat_flow_actions()

@@ -7,13 +7,13 @@ from migrator.planning.backend import Context
 from migrator.planning.dom.backend import DomBackend
 from migrator.planning.rendering import packaged
 from migrator.profiles.spa import SpaProfile
+from migrator.project.suite_files import SuiteFiles
 from migrator.reader.scope import Call
 from migrator.reader.specs import SourceTest
 from migrator.reader.values import Ref
 from migrator.rules.gaps import Obstacle
 from migrator.rules.playwright.browser import SCREENSHOT
-from migrator.rules.spa.projects import OtherProjects
-from migrator.rules.spa.settings import TEST_SUFFIX, settings_file
+from migrator.rules.spa.settings import TEST_SUFFIX, playwright_project, settings_file
 
 # Each page is a window of its own here.
 _OPENS_A_PAGE = frozenset({"browser.newContext", "browser.newPage", "context.newPage"})
@@ -41,7 +41,10 @@ class SpaDom(DomBackend):
     def __init__(self, context: Context, profile: SpaProfile) -> None:
         super().__init__(context)
         self.spa = profile
-        self._other_projects = OtherProjects(context)
+        config, name = context.playwright, playwright_project(context)
+        own = next((each for each in config.projects if each.props.get("name") == name), config.project)
+        self._project_settings = config.value.props | own.props
+        self._suite_files = SuiteFiles(context.project)
         self.dev_dependencies = ("vitest", *profile.dev_dependencies())
 
     @property
@@ -63,7 +66,7 @@ class SpaDom(DomBackend):
             yield _NO_COVERAGE
 
     def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
-        if self._other_projects.alone_run(test.spec.path):
+        if self._suite_files.only_others_run(test.spec.path, self._project_settings):
             yield _OTHER_PROJECT.at(test.declaration.call)
         calls = [each for call in test.calls for each in (call, *call.descendants())]
         if not any(call.is_matcher for call in calls):

@@ -73,7 +73,7 @@ def react(tmp_path):
 def test_a_react_suite_verifies(react):
     tests = verified(react, "e2e/app.spec.ts")
     assert not_verified(tests) == {"stays in Playwright": "browser-only"}
-    assert len(tests) == 24
+    assert len(tests) == 25
     assert not (react / "helper-started").exists()
     assert migrate(react, "e2e/app.spec.ts", "--check").returncode == 0
 
@@ -81,7 +81,7 @@ def test_a_react_suite_verifies(react):
 def test_the_react_suite_passes_under_jsdom_too(tmp_path):
     root = checkout(tmp_path, "react", "jsdom")
     migrate(root, "e2e/app.spec.ts")
-    assert list(run_vitest(root).values()) == [[]] * 23
+    assert list(run_vitest(root).values()) == [[]] * 24
 
 
 def test_a_vue_suite_in_commonjs_verifies_under_jsdom(tmp_path):
@@ -97,7 +97,18 @@ import { expect, test } from "@playwright/test";
 test("an app that dies for want of a browser API", async ({ page }) => {
   await page.route("**/", (route) => route.fulfill({ body: "<script>new Worker('w.js')</script>" }));
   await page.goto("/");
-  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("an absence on a blank page", async ({ page }) => {
+  await page.goto("/");
+  await page.evaluate(() => document.querySelector("#root").replaceChildren());
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("an entry that throws", async ({ page }) => {
+  await page.addInitScript(() => localStorage.setItem("notes", "{"));
+  await page.goto("/");
+  expect(await page.getByRole("alert").count()).toBe(0);
 });
 """
 
@@ -114,6 +125,8 @@ def test_nothing_passes_for_the_wrong_reason(react):
         "a wait that is longer than the test's timeout": "Test timeout of 3000ms exceeded",
         "an element that the viewport hides": "toBeVisible",
         "an app that dies for want of a browser API": "The app needs Worker",
+        "an absence on a blank page": "the app did not render",
+        "an entry that throws": "its entry threw SyntaxError",
     }
     assert failures.keys() == expected.keys()
     for title, words in expected.items():
@@ -213,4 +226,4 @@ def test_the_react_specs_are_right_about_chromium(react):
     command = ["node", "node_modules/@playwright/test/cli.js", "test", "--workers=1", "--reporter=json"]
     run = subprocess.run(command, cwd=react, capture_output=True, encoding="utf-8", timeout=900)
     stats = json.loads(run.stdout)["stats"]
-    assert (stats["expected"], stats["unexpected"]) == (24, 4), run.stdout
+    assert (stats["expected"], stats["unexpected"]) == (25, 4), run.stdout

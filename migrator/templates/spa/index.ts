@@ -3,6 +3,7 @@
 import { inject } from "vitest";
 
 import { configure, type Fixtures, guarded, type TestInfo } from "../page/index";
+import { distrustBlankPages } from "./absence";
 import { Context, type ContextOptions } from "./context";
 import { timeTest } from "./test-time";
 
@@ -75,4 +76,5 @@ const fixtures: Fixtures = {
   page: async ({ context }, use) => use(await context.newPage()),
 };
 
+distrustBlankPages();
 configure({ rootDir: settings.root, ...playwright, fixtures });

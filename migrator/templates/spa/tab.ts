@@ -13,6 +13,7 @@ import {
   urlMatches,
   type UrlPattern,
 } from "../page/index";
+import { hasBackgroundWork } from "./browser/background-work";
 import { consoleMessage } from "./browser/console";
 import { FRAME } from "./browser/timers";
 import type { Context } from "./context";
@@ -37,8 +38,9 @@ export const EVENTS =
   "request response requestfinished requestfailed console pageerror load domcontentloaded download close".split(
     " ",
   );
-// Skipped time passes in steps, each with a real pause for work that Node does on other threads.
+// Skipped time passes in steps, so that it stops soon after the page has started real work.
 const SKIP_STEP = 50;
+const MAX_START_UP_TURNS = 500;
 
 export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
   if (typeof script === "function") return `(${String(script)})(${JSON.stringify(arg)})`;
@@ -55,10 +57,10 @@ export class Tab {
   private call: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context) {
-    const emit = (event: string, value: unknown = this.page): void => {
-      if (this.page.isClosed()) return;
-      this.page.emit(event, value);
+    const emit = (event: string, value: unknown = this.page): boolean => {
+      if (this.page.isClosed()) return false;
       context.emit(event, value);
+      return this.page.emit(event, value);
     };
     this.context = context;
     this.network = new Network(context, {
@@ -112,13 +114,15 @@ export class Tab {
     countSkipped(clock.isPaused ? milliseconds : await clock.run(milliseconds));
   }
 
-  /** Waits for real while a request is out, and otherwise moves the page's clock on. */
+  /** Waits for real while a request or other work is under way, and otherwise moves the page's clock on. */
   private async pause(milliseconds: number): Promise<void> {
     const end = testTime() + milliseconds;
     while (testTime() < end && !this.page.isClosed()) {
-      await sleep(this.network.isBusy ? 2 : 1);
+      await sleep(1);
+      const wasBusy = this.network.isBusy || hasBackgroundWork();
       await this.navigation.documentIfAny?.tasks.drain();
-      if (!this.network.isBusy) await this.skip(Math.max(0, Math.min(SKIP_STEP, end - testTime())));
+      if (wasBusy || this.network.isBusy) continue;
+      await this.skip(Math.max(0, Math.min(SKIP_STEP, end - testTime())));
     }
   }
 
@@ -144,7 +148,12 @@ export class Tab {
     checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
     if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
     await this.navigation.finished();
-    const arrived = move().then(async (response) => (await this.settle(), response));
+    const arrived = move().then(async (response) => {
+      // Many apps render only once their local database is open.
+      for (let turn = 0; turn < MAX_START_UP_TURNS && hasBackgroundWork(); turn++) await nextTurn();
+      await this.settle();
+      return response;
+    });
     const response = await (this.call = arrived);
     if (options.waitUntil === "networkidle")
       await this.waitForLoadState(options.waitUntil, options);

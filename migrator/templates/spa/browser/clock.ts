@@ -53,11 +53,6 @@ export class Clock {
     this.timers.delete(timer);
   }
 
-  /** Milliseconds until the next timer is due. */
-  untilNextTimer(): number {
-    return (this.earliest()?.at ?? Infinity) - this.elapsed();
-  }
-
   /** Lets `duration` pass at once, firing each timer at its time. Returns the time that was skipped. */
   async run(duration: number): Promise<number> {
     const end = this.elapsed() + duration;

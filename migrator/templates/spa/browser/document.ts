@@ -27,7 +27,8 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   sessionStorage: Areas;
   assign: DocumentOptions["navigate"];
   go(delta: number): void;
-  emit(event: string, value?: unknown): void;
+  /** Returns whether the test was listening. */
+  emit(event: string, value?: unknown): boolean;
   send(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming>;
 }
 
@@ -59,6 +60,7 @@ export class LoadedDocument {
   private readonly restorePrototypes: () => void;
   private readonly resources: Resources;
   private isOpen = true;
+  private isErrorHeard = false;
 
   constructor(owner: Owner, url: string, html: string) {
     const { context } = owner;
@@ -130,7 +132,7 @@ export class LoadedDocument {
     this.activate();
     for (const source of [...initScripts, ...sources]) this.execute(source ?? "");
     this.setReadyState("interactive");
-    if (app) Promise.resolve(this.execute(app)).catch(this.report);
+    if (app) Promise.resolve(this.execute(app)).catch((error: unknown) => this.entryFailed(error));
     await this.tasks.drain();
     if (!this.isOpen) return;
     this.dispatch(document, "DOMContentLoaded");
@@ -161,6 +163,16 @@ export class LoadedDocument {
     for (const type of LIFECYCLE_EVENTS) window.addEventListener(type, screen, true);
   }
 
+  /** Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests. */
+  private entryFailed(error: unknown): void {
+    if (!this.isOpen) return;
+    this.report(error);
+    if (this.isErrorHeard) return;
+    recordFailure(
+      new Error(`The app did not render: its entry threw ${String(error)}`, { cause: error }),
+    );
+  }
+
   private tell(thrown: unknown): void {
     const { name = "Error", message = String(thrown), stack } = Object(thrown) as Partial<Error>;
     // An app that died for want of a browser API shows nothing, which would satisfy a negative assertion.
@@ -169,7 +181,10 @@ export class LoadedDocument {
       recordFailure(
         new Error(`The app needs ${missing}, which a DOM emulator lacks.`, { cause: thrown }),
       );
-    this.owner.emit("pageerror", Object.assign(new Error(message), { name, stack }));
+    this.isErrorHeard = this.owner.emit(
+      "pageerror",
+      Object.assign(new Error(message), { name, stack }),
+    );
   }
 
   private setReadyState(readyState: string): void {

@@ -1,12 +1,13 @@
 /** Web APIs that Node implements better than the DOM libraries do, and those that must stay off the network. */
 
+import { countedCrypto } from "./background-work";
 import { define, type PageWindow } from "./emulator";
 
 // One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
 const FROM_NODE =
   `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
   TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
-  DecompressionStream crypto structuredClone atob btoa`.split(/\s+/);
+  DecompressionStream structuredClone atob btoa`.split(/\s+/);
 const SHARED_TYPES =
   "Object Array Error TypeError Promise Date Map Set ArrayBuffer Uint8Array".split(" ");
 const NODE = Object.fromEntries(
@@ -149,6 +150,7 @@ export function installWebApis(window: PageWindow, refused: (url: string) => voi
         );
       }
     },
+    crypto: countedCrypto(),
     FormData: formData(window),
     FileReader: fileReader(window),
     WebSocket: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }, refused),

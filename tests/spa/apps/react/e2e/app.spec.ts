@@ -219,6 +219,18 @@ test.describe("time", () => {
     await expect(page.getByRole("status")).toBeHidden();
   });
 
+  test("time is not skipped past real work", async ({ page, notes }) => {
+    await page.evaluate(async () => {
+      const salt = new Uint8Array(8);
+      const key = await crypto.subtle.importKey("raw", salt, "PBKDF2", false, ["deriveBits"]);
+      const method = { name: "PBKDF2", hash: "SHA-256", salt, iterations: 2e6 };
+      void crypto.subtle
+        .deriveBits(method, key, 256)
+        .then(() => document.querySelector("h1")!.append("!"));
+    });
+    await expect(notes.heading).toHaveText("Hello!", { timeout: 20_000 });
+  });
+
   test("a paused clock moves only when told", async ({ page, notes }) => {
     await page.clock.install({ time: new Date("2030-01-01T08:00:00Z") });
     await page.reload();

@@ -1,0 +1,29 @@
+/** Work that Node does for a page in real time. The clock must not skip ahead of it. */
+
+let cryptoJobs = 0;
+
+export function hasBackgroundWork(): boolean {
+  // An immediate is how fake-indexeddb takes its next step.
+  const isWork = (resource: string): boolean =>
+    resource === "Immediate" || resource.startsWith("FSReq");
+  return cryptoJobs > 0 || process.getActiveResourcesInfo().some(isWork);
+}
+
+/** Node does not list its crypto jobs, so they are counted here. */
+export function countedCrypto(): object {
+  const subtle = new Proxy(crypto.subtle, {
+    get(target, name) {
+      const method: unknown = Reflect.get(target, name);
+      if (typeof method !== "function") return method;
+      return (...args: unknown[]) => {
+        cryptoJobs++;
+        return Promise.resolve(method.apply(target, args)).finally(() => cryptoJobs--);
+      };
+    },
+  });
+  return {
+    subtle,
+    getRandomValues: crypto.getRandomValues.bind(crypto),
+    randomUUID: () => crypto.randomUUID(),
+  };
+}

@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
 import { loadBundle, type Recipe } from "../../migrator/templates/dyad_dom/bundle";
 import { connectWindow } from "../../migrator/templates/dyad_dom/ipc";
+import { editWithLexical } from "../../migrator/templates/dyad_dom/lexical";
 import { openLlmPort } from "../../migrator/templates/dyad_dom/llm_port";
 import { createProcessScope, loopbackFetch } from "../../migrator/templates/dyad_dom/process_scope";
 import { shortenSetUp } from "../../migrator/templates/dyad_dom/set_up";
@@ -153,5 +154,16 @@ it("a window applies the app's CSS and extends a selection by whole characters",
   selection?.collapse(document.querySelector("p")?.firstChild ?? null, 5);
   selection?.modify("extend", "backward", "character");
   expect([selection?.anchorOffset, selection?.focusOffset]).toEqual([5, 1]);
+  await closeWindow(window);
+});
+
+it("React takes an edit in Lexical for a user's input", async () => {
+  const window = openWindow(HOME_URL, "");
+  document.body.innerHTML = "<div data-lexical-editor></div>";
+  const update = vi.fn(() => window.event?.type);
+  const editable = Object.assign(document.body.firstChild, { __lexicalEditor: { update } });
+  editWithLexical(editable, { inputType: "insertText", text: "a", replacesAll: false });
+  expect(update).toHaveReturnedWith("beforeinput");
+  expect(window.event).toBeUndefined();
   await closeWindow(window);
 });

@@ -20,24 +20,35 @@ interface EditorRoot extends HTMLElement {
   __lexicalEditor?: { update(change: () => void, options: { discrete: true }): void };
 }
 
+/**
+ * React renders at once only what is set while `window.event` is a user's input. Any later, and
+ * the app writes the text of an earlier keystroke back over the editor's.
+ */
+function duringInput(change: () => void): void {
+  Object.assign(window, { event: new window.Event("beforeinput") });
+  try {
+    change();
+  } finally {
+    Object.assign(window, { event: undefined });
+  }
+}
+
 export function editWithLexical(editable: HTMLElement, edit: Edit): boolean {
   const editor = editable.closest<EditorRoot>("[data-lexical-editor]")?.__lexicalEditor;
   if (!editor) return false;
   const lexical = (window as unknown as { __lexical: Lexical }).__lexical;
-  editor.update(
-    () => {
-      if (edit.replacesAll) {
-        lexical.$getRoot().selectEnd();
-        lexical.$selectAll().removeText();
-      }
-      const selection = lexical.$getSelection() ?? lexical.$getRoot().selectEnd();
-      if (edit.inputType === "insertText") selection.insertRawText(edit.text);
-      else if (edit.inputType.startsWith("insert")) selection.insertLineBreak();
-      else if (!edit.replacesAll) {
-        selection.deleteCharacter(edit.inputType === "deleteContentBackward");
-      }
-    },
-    { discrete: true },
-  );
+  const change = () => {
+    if (edit.replacesAll) {
+      lexical.$getRoot().selectEnd();
+      lexical.$selectAll().removeText();
+    }
+    const selection = lexical.$getSelection() ?? lexical.$getRoot().selectEnd();
+    if (edit.inputType === "insertText") selection.insertRawText(edit.text);
+    else if (edit.inputType.startsWith("insert")) selection.insertLineBreak();
+    else if (!edit.replacesAll) {
+      selection.deleteCharacter(edit.inputType === "deleteContentBackward");
+    }
+  };
+  duringInput(() => editor.update(change, { discrete: true }));
   return true;
 }

@@ -91,6 +91,9 @@ export async function startMainProcess(
   const electron = createElectronMock(electronMock);
   const { version } = JSON.parse(fs.readFileSync(inCheckout("package.json"), "utf8"));
   Object.assign(electron.app, { getPath: () => options.userDataDir, getVersion: () => version });
+  // The mock cancels at once. Under Playwright nobody answers a dialog that the test has not stubbed.
+  for (const name of Object.keys(electron.dialog))
+    electron.dialog[name] = () => new Promise(() => {});
 
   // A launch hook may have written settings, which the harness is about to replace.
   fs.mkdirSync(options.userDataDir, { recursive: true });

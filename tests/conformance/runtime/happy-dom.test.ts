@@ -21,7 +21,7 @@ it("an observer outlives a collection", async () => {
 
 // jsdom has no DataTransfer.
 it("a drag event carries its data", () => {
-  const window = new Window();
+  const window = new Window() as unknown as typeof globalThis;
   prepareWindow(window);
   const dataTransfer = new window.DataTransfer();
   expect(new window.DragEvent("drop", { dataTransfer }).dataTransfer).toBe(dataTransfer);

@@ -36,17 +36,17 @@ export default migratedTests(settings, import.meta.url);
     return OutputFile(profile.vitest_config if profile.project.has(profile.vitest_config) else path, content)
 
 
-def _major(versions: str) -> int | None:
+def _is_before(versions: str, major: int) -> bool:
     number = re.match(r"[\^~]?(\d+)", versions)
-    return int(number[1]) if number else None
+    return number is not None and int(number[1]) < major
 
 
 def _to_install(profile: SpaProfile, found: Survey) -> list[str]:
     have = dict(found.dependencies)
-    if (_major(have.get("vitest", "")) or 3) < 3:
+    if _is_before(have.get("vitest", ""), 3):
         del have["vitest"]
     # vitest 4 needs Vite 6.
-    ranges = _RANGES | ({"vitest": "3"} if (_major(have.get("vite", "")) or 6) < 6 else {})
+    ranges = _RANGES | ({"vitest": "3"} if _is_before(have.get("vite", ""), 6) else {})
     wanted = ["vitest", *profile.dev_dependencies()]
     if any(map(_USES_INDEXED_DB.fullmatch, have)):
         wanted.append("fake-indexeddb")

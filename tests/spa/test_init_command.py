@@ -61,6 +61,7 @@ def test_overwrites_nothing_and_follows_the_config_that_is_there(tmp_path):
         ({"packageManager": "yarn@4.1.0"}, {"package-lock.json": ""}, "yarn add -D"),
         ({"devDependencies": {"vite": "^5.4.0"}}, {}, "add -D vitest@3 "),
         ({"devDependencies": {"vite": "^6.0.0", "vitest": "^2.1.0"}}, {}, "add -D vitest@4 "),
+        ({"devDependencies": {"vite": "^4.4.9", "vitest": "^0.34.0"}}, {}, "add -D vitest@3 "),
         ({"devDependencies": {"vite": "7", "vitest": "^3.2.0", "happy-dom": "20"}}, {}, "add -D ivya "),
         ({"dependencies": {"dexie": "4"}}, {}, " fake-indexeddb"),
         ({"type": "commonjs"}, {}, "--config vitest.migrated.config.mts"),

@@ -11,7 +11,7 @@ from pathlib import Path
 from migrator.errors import InputError
 from migrator.guard.protection import Protection
 from migrator.project.checkout import Project
-from migrator.project.paths import folded, real, relative
+from migrator.project.paths import entry_and_target, folded, real, relative
 
 
 class WriteError(InputError):
@@ -30,7 +30,7 @@ class Writer:
         if "\0" in path:
             return "not a valid path"
         given = self.root / path
-        names = [relative(self.root, real(given)), relative(self.root, real(given.parent) / given.name)]
+        names = {relative(self.root, place) for place in set(entry_and_target(given))}
         if None in names:
             return "outside the project"
         if any(".git" in folded(str(name)).split("/") for name in names):

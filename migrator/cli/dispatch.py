@@ -1,5 +1,7 @@
 """`migrate PATH...` is a command that also has subcommands, and the one place where errors are caught."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,6 +45,10 @@ class RootCommand(click.Command):
             ctx.exit(INTERRUPTED)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Traces are many small objects that live on. By default they would be scanned again and again,
+        # and once more at exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # A diff must come out byte for byte, whatever the locale and the platform's line ending.

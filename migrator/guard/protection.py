@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from migrator.profiles.chat_flow_files import HARNESS_FOLDERS, HARNESS_MODULES
-from migrator.project.paths import SCRIPT_SUFFIXES, folded, real, relative
+from migrator.project.paths import SCRIPT_SUFFIXES, entry_and_target, folded, real, relative
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -40,12 +40,12 @@ class Protection:
     def reached_by(self, path: str | Path) -> str | None:
         """The protected path that `path` is or leads to, through links, `..` or letter case."""
         given = self.root / path
-        spellings = [real(given), real(given.parent) / given.name, Path(os.path.normpath(given))]
-        for spelling in spellings:
+        entry, place = entry_and_target(given)
+        for spelling in dict.fromkeys([place, entry, Path(os.path.normpath(given))]):
             name = relative(self.root, spelling) or spelling.as_posix()
             if self.names(name) or (os.path.isdir(spelling) and self.names(name, folder=True)):
                 return name
-        target = folded(spellings[0].as_posix()) + "/"
+        target = folded(place.as_posix()) + "/"
         return next((name for home, name in self._linked.items() if target.startswith(home)), None)
 
     def literals(self) -> list[str]:

@@ -37,6 +37,12 @@ def _patch(top: Path, given: Path, file: OutputFile) -> Iterator[str]:
     elif file.action == "delete":
         new = "/dev/null"
         yield f"deleted file mode {_mode(place)}\n"
+    if not before and after.endswith("\n"):
+        # Nearly every file of a first run, and nothing to compare.
+        count = after.count("\n")
+        added = after[:-1].replace("\n", "\n+")
+        yield f"--- {_ended(old)}\n+++ {_ended(new)}\n@@ -0,0 +1,{count} @@\n+{added}\n"
+        return
     for line in difflib.unified_diff(_lines(before), _lines(after), _ended(old), _ended(new)):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 

@@ -1,6 +1,5 @@
 """From specs to a plan. Pure: it reads the checkout and writes nothing."""
 
-import gc
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -34,8 +33,6 @@ def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = N
 
 
 def _plan(project: Project, options: PlanOptions, specs: Sequence[str]) -> Plan:
-    # Traces are many small objects that live on; the default threshold would scan them again and again.
-    gc.set_threshold(50_000)
     planner = _Planner(project, options)
     errors: dict[Problem, None] = {}
     for path in specs:

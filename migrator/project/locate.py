@@ -45,7 +45,8 @@ def find_specs(project: Project, paths: Sequence[str | Path]) -> Found:
 def all_specs(project: Project) -> list[str]:
     """The names of all the project's specs, whichever of them a run was given. No file is opened."""
     suite = _Search(project).suite
-    files = {file for folder in suite.folders for file in files_under(project.root / folder)}
+    folders = (project.root / folder for folder in suite.folders)
+    files = {file for folder in folders for file in files_under(folder, endings=SCRIPT_SUFFIXES)}
     return sorted(suite.among(_names(project, files)))
 
 
@@ -123,7 +124,7 @@ class _Search:
         if not os.path.isdir(place):
             return [start]
         unreadable: list[OSError] = []
-        names = _names(self.project, files_under(place, unreadable))
+        names = _names(self.project, files_under(place, unreadable, endings=SCRIPT_SUFFIXES))
         for error in unreadable:
             folder = relative(self.project.root, Path(error.filename)) or start
             self._fail(folder, f"cannot be read: {error.strerror}")

@@ -21,9 +21,18 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def entry_and_target(path: Path) -> tuple[Path, Path]:
+    """Where a path's own directory entry really is, and where it leads. They differ for a link."""
+    target = real(path)
+    return real(path.parent) / path.name if os.path.islink(path) else target, target
+
+
 def relative(root: Path, path: Path) -> str | None:
     """The root-relative name of an absolute path; None if it lies outside."""
-    return path.relative_to(root).as_posix() if path.is_relative_to(root) else None
+    try:
+        return path.relative_to(root).as_posix()
+    except ValueError:
+        return None
 
 
 def folded(path: str) -> str:
@@ -43,12 +52,14 @@ def upwards(start: Path) -> list[Path]:
     return folders[: folders.index(top) + 1] if top else folders
 
 
-def files_under(folder: Path, unreadable: list[OSError] | None = None) -> Iterator[Path]:
+def files_under(
+    folder: Path, unreadable: list[OSError] | None = None, *, endings: tuple[str, ...] = ("",)
+) -> Iterator[Path]:
     """Every file below a folder, but for installed packages. Links to folders are not followed."""
     for parent, folders, names in os.walk(folder, onerror=None if unreadable is None else unreadable.append):
         folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE)
         base = Path(parent)
-        yield from (base / name for name in sorted(names))
+        yield from (base / name for name in sorted(names) if name.endswith(endings))
 
 
 def is_test_code(path: str) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from migrator.errors import InputError
 from migrator.project.checkout import Project
-from migrator.project.git import Git
 from migrator.project.paths import SCRIPT_SUFFIXES, real, relative, repository_top
 from migrator.reader.builtins import ROOT, project_path
 from migrator.reader.playwright_config import read_playwright_config
@@ -60,6 +59,8 @@ class SuiteFiles:
         specs = [path for path in paths if path.endswith(SCRIPT_SUFFIXES) and self._selects(path)]
         if not (specs and self._heeds_gitignore and repository_top(self.root)):
             return specs
+        from migrator.project.git import Git
+
         try:
             # A project that its enclosing repository ignores as a whole has no .gitignore to heed there.
             ignored = Git(self.root).ignored([".", *specs])

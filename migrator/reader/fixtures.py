@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 
 from migrator.reader import classes
 from migrator.reader.handles import BUILT_IN_FIXTURES, TEST_INFO
@@ -27,6 +28,7 @@ class Fixtures:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
         self._made: dict[tuple[object, ...], FixtureRun] = {}
+        self._wanted = cache(wanted)
 
     def get(self, name: str, defined: Mapping[str, Fixture], used: dict[str, FixtureRun]) -> FixtureRun:
         """Adds it, and each fixture that it depends on, to `used`."""
@@ -55,7 +57,7 @@ class Fixtures:
                     used,
                     (*waiting, fixture),
                 )
-                for need in wanted(fixture.definition)
+                for need in self._wanted(fixture.definition)
             ]
             key = (fixture, *needs)
             if key not in self._made:

@@ -1,12 +1,17 @@
 """The report for a terminal or a log. What needs attention comes last, beside the totals."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from migrator.model import Gap, Plan, PlannedTest, Problem
-from migrator.report.ranking import Filing, GapReport, RankedGap
 from migrator.report.style import Style, count, head, inert, one_line, place, shorten
 from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, grouped, total_lines, unverified
+
+if TYPE_CHECKING:
+    from migrator.report.ranking import Filing, GapReport, RankedGap
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20

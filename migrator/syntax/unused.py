@@ -9,6 +9,7 @@ from migrator.syntax.names import NAMED_DECLARATIONS, VARIABLES, declared_names,
 from migrator.syntax.tree import FUNCTIONS, Node, Source, callee, child, kids, span, text, walk
 
 _WORD = re.compile(r"[\w$]+")
+_STATEMENT_END = re.compile(r"\n\}\);\n")
 # Calls whose only effect is their result.
 _PURE_CALLS = ("path.", "JSON.", "Object.", "String", "Number", "require", "os.", "fileURLToPath")
 
@@ -98,18 +99,36 @@ def _remove_items(edits: Edits, items: list[Node]) -> None:
 
 def without_unused_locals(code: str, path: str) -> str:
     """Drops inert locals that rewriting left unused, and marks such parameters with an underscore."""
-    while True:
-        source = Source(path, code)
-        edits = Edits(source)
-        changed = False
-        for node in walk(source.root):
-            if node.type == "statement_block" and any(kid.type in VARIABLES for kid in node.named_children):
-                changed |= remove_unused(edits, node, lambda unused: is_inert(unused.statement))
-            elif node.type in FUNCTIONS:
-                changed |= _mark_unused_parameters(edits, node)
-        if not changed:
-            return code
-        code = edits.apply()
+    pieces = []
+    for source in _in_pieces(code, path):
+        while (tidier := _tidied(source)) is not None:
+            source = Source(path, tidier)
+        pieces.append(source.data.decode())
+    return "".join(pieces)
+
+
+def _in_pieces(code: str, path: str) -> Iterator[Source]:
+    """Runs of whole top-level statements, since a tree takes some eighty times the memory of its text."""
+    start = 0
+    for end in (match.end() for match in _STATEMENT_END.finditer(code)):
+        source = Source(path, code[start:end])
+        # What looked like an end lies in a string or a comment.
+        if source.root.has_error:
+            break
+        yield source
+        start = end
+    yield Source(path, code[start:])
+
+
+def _tidied(source: Source) -> str | None:
+    edits = Edits(source)
+    changed = False
+    for node in walk(source.root):
+        if node.type == "statement_block" and any(kid.type in VARIABLES for kid in node.named_children):
+            changed |= remove_unused(edits, node, lambda unused: is_inert(unused.statement))
+        elif node.type in FUNCTIONS:
+            changed |= _mark_unused_parameters(edits, node)
+    return edits.apply() if changed else None
 
 
 def _mark_unused_parameters(edits: Edits, function: Node) -> bool:

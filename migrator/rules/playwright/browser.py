@@ -87,12 +87,10 @@ def locator_steps(value: Value) -> list[tuple[str, str]]:
     """How a locator was built, outside in: [("getByRole", "button"), ("getByRole", "Send"), ...]."""
     steps: list[tuple[str, str]] = []
     while isinstance(value, Ref):
-        given = [
-            part
-            for arg in value.args or ()
-            for part in (arg.props.values() if isinstance(arg, Obj) else [arg])
-        ]
-        words = [part.source if isinstance(part, Regex) else part for part in given]
-        steps[:0] = [(value.member, word) for word in words if isinstance(word, str)]
+        for arg in reversed(value.args or ()):
+            for part in reversed(arg.props.values()) if isinstance(arg, Obj) else [arg]:
+                word = part.source if isinstance(part, Regex) else part
+                if isinstance(word, str):
+                    steps.append((value.member, word))
         value = value.parent
-    return steps
+    return steps[::-1]

@@ -188,6 +188,12 @@ def test_lines_in_a_template_literal_keep_their_indentation(plan_spec):
     assert f"streamChat({prompt})" in output(plan_spec(one_test(f"  await po.sendPrompt({prompt});")))
 
 
+def test_code_in_a_template_literal_is_not_tidied(plan_spec):
+    prompt = "`f(() => {\n});\nf((unused) => {\n  const idle = 1;\n});\n`"
+
+    assert prompt in output(plan_spec(one_test(f"  await po.sendPrompt({prompt});")))
+
+
 def test_the_specs_own_names_are_not_captured(plan_spec):
     body = 'const harness = "mine"; const transcript = "ours";\nawait po.sendPrompt(harness + transcript);\n'
 

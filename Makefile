@@ -9,8 +9,9 @@ HARNESS_READY := harness/node_modules/.ready
 demo: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
 	npm run --silent --prefix harness demo
 
+# By default the files with the most tests start first, which leaves the slow browser suites for last.
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

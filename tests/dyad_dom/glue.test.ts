@@ -10,6 +10,7 @@ import { loadBundle, type Recipe } from "../../migrator/templates/dyad_dom/bundl
 import { connectWindow } from "../../migrator/templates/dyad_dom/ipc";
 import { editWithLexical } from "../../migrator/templates/dyad_dom/lexical";
 import { openLlmPort } from "../../migrator/templates/dyad_dom/llm_port";
+import { startMainProcess } from "../../migrator/templates/dyad_dom/main_process";
 import { createProcessScope, loopbackFetch } from "../../migrator/templates/dyad_dom/process_scope";
 import { shortenSetUp } from "../../migrator/templates/dyad_dom/set_up";
 import { closeWindow, HOME_URL, openWindow } from "../../migrator/templates/dyad_dom/window";
@@ -40,6 +41,50 @@ describe("a bundle", () => {
     (await load()).keepCompiledCode();
     writeCounter(200);
     expect((await load()).start().next()).toBe(201);
+  });
+});
+
+describe("the main process", () => {
+  async function launch(moreExports = {}) {
+    fs.mkdirSync("src/testing", { recursive: true });
+    fs.writeFileSync(
+      "src/testing/electron_mock.ts",
+      "export const createElectronMock = () => ({ app: {}, BrowserWindow: {}, dialog: {} });",
+    );
+    fs.writeFileSync("package.json", '{ "version": "1.0.0" }');
+    const setupHybridChatHarness = async () => {
+      fs.writeFileSync("user-data/user-settings.json", "{}");
+      return {
+        db: { $client: { exec() {} } },
+        bridge: { fakeEvent: { sender: {} }, settleInFlight: async () => {} },
+        dispose: async () => {},
+      };
+    };
+    const settings = {
+      readSettings: () => ({}),
+      writeSettings() {},
+      setInitialLoadIsFirstSession() {},
+    };
+    const exports = { setupHybridChatHarness, settings, ...moreExports };
+    return startMainProcess(
+      { start: ({ module }) => Object.assign(module, { exports }), keepCompiledCode() {} },
+      { userDataDir: "user-data", reloadWindow: async () => {} },
+    );
+  }
+
+  it("leaves nothing of the app in vitest's mocks", async () => {
+    const main = await launch();
+    const handle = vi.fn();
+    handle("chat:stream", () => "a closure over the whole app");
+    await main.exit();
+    expect(handle.mock.calls).toEqual([]);
+  });
+
+  it("starts the chat search indexer of an app that has one", async () => {
+    const startChatSearchIndexer = vi.fn();
+    const main = await launch({ startChatSearchIndexer });
+    expect(startChatSearchIndexer).toHaveBeenCalledOnce();
+    await main.exit();
   });
 });
 

@@ -22,6 +22,7 @@ interface Harness {
 
 interface MainExports {
   setupHybridChatHarness(options: object): Promise<Harness>;
+  startChatSearchIndexer?(): void;
   settings: {
     readSettings(): { hasRunBefore?: boolean };
     writeSettings(settings: object): void;
@@ -102,6 +103,11 @@ export async function startMainProcess(
 
   const scope = createProcessScope({ electron, vitest });
   const launchEnv = { ...scope.env };
+  function release(): void {
+    scope.exit();
+    // Vitest keeps every mock until the file ends, and their recorded calls hold the whole app.
+    vitest.vi.clearAllMocks();
+  }
   try {
     bundle.start(scope.globals);
     const main = scope.globals.module.exports as MainExports;
@@ -118,6 +124,7 @@ export async function startMainProcess(
     else fs.rmSync(settingsFile);
     main.settings.setInitialLoadIsFirstSession(main.settings.readSettings().hasRunBefore === false);
     main.settings.writeSettings({ hasRunBefore: true, isTestMode: true });
+    main.startChatSearchIndexer?.();
 
     return {
       electron,
@@ -126,11 +133,11 @@ export async function startMainProcess(
         // Playwright kills the app, so a test may end in the middle of a stream.
         const { settleInFlight } = harness.bridge;
         harness.bridge.settleInFlight = () => settleInFlight(500).catch(() => {});
-        await harness.dispose().finally(scope.exit);
+        await harness.dispose().finally(release);
       },
     };
   } catch (error) {
-    scope.exit();
+    release();
     throw error;
   }
 }

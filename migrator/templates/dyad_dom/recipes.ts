@@ -33,11 +33,18 @@ export const MAIN_SCOPE = [
   "document",
 ] as const;
 
+/** `main.ts` starts it, in the checkouts that have one. Without it a search finds no chat. */
+const SEARCH_INDEXER = "src/pro/main/ipc/handlers/local_agent/chat_search_indexer.ts";
+const INDEXER_EXPORT = fs.existsSync(inCheckout(SEARCH_INDEXER))
+  ? `export { startChatSearchIndexer } from "./${SEARCH_INDEXER}";`
+  : "";
+
 export const MAIN: Recipe = {
   name: "main",
   entry: `
     export { setupHybridChatHarness } from "@/testing/hybrid_chat_harness";
     export * as settings from "@/main/settings";
+    ${INDEXER_EXPORT}
   `,
   standIns: [
     // The harness's own partial mounts are never used: the window runs the whole renderer.

@@ -34,9 +34,9 @@ export const MAIN_SCOPE = [
 ] as const;
 
 /** `main.ts` starts it, in the checkouts that have one. Without it a search finds no chat. */
-const SEARCH_INDEXER = "src/pro/main/ipc/handlers/local_agent/chat_search_indexer.ts";
-const INDEXER_EXPORT = fs.existsSync(inCheckout(SEARCH_INDEXER))
-  ? `export { startChatSearchIndexer } from "./${SEARCH_INDEXER}";`
+const SEARCH_INDEXER = inCheckout("src/pro/main/ipc/handlers/local_agent/chat_search_indexer.ts");
+const INDEXER_EXPORT = fs.existsSync(SEARCH_INDEXER)
+  ? `export { startChatSearchIndexer } from ${JSON.stringify(SEARCH_INDEXER)};`
   : "";
 
 export const MAIN: Recipe = {

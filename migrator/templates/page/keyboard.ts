@@ -79,6 +79,8 @@ export class Keyboard {
       ...legacy,
       ...modifierFields(this.driver.heldKeys),
     };
+    // The key's own press may have started a navigation, which has no document until it has loaded.
+    if (typeof document === "undefined") await this.driver.ready();
     const proceeds = fire(focusedElement(), type, fields);
     await Promise.resolve();
     return proceeds;

@@ -1,0 +1,158 @@
+"""Unpacks the frozen projects, and drives `migrate` and vitest in them as a user would."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FROZEN = Path(__file__).parent / "frozen"
+MIGRATE = [sys.executable, "-m", "migrator"]
+RULES = "--allow-rule-modules"
+FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
+
+
+def frozen_json(path):
+    return json.loads((FROZEN / path).read_text())
+
+
+def environment(**extra):
+    kept = {key: value for key, value in os.environ.items() if not key.startswith(("GIT_", "GITHUB_"))}
+    return {
+        **kept,
+        "PYTHONPATH": str(ROOT),
+        "NO_COLOR": "1",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_CONFIG_NOSYSTEM": "1",
+        **extra,
+    }
+
+
+def run(command, cwd, code=0, **extra):
+    done = subprocess.run(
+        command, cwd=cwd, env=environment(**extra), capture_output=True, text=True, timeout=300
+    )
+    said = f"{command} ended with {done.returncode}\n{done.stdout[-6000:]}\n{done.stderr[-6000:]}"
+    assert done.returncode == code, said
+    assert "Traceback (most recent call last)" not in done.stderr, said
+    return done
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """A frozen project in a scratch git repository."""
+
+    name: str
+    root: Path
+
+    @classmethod
+    def thaw(cls, name, folder):
+        root = Path(shutil.copytree(FROZEN / name / "project", folder / name))
+        with tarfile.open(FROZEN / name / "generated.tar.gz") as archive:
+            for member in archive:
+                (root / member.name).parent.mkdir(parents=True, exist_ok=True)
+                (root / member.name).write_bytes(archive.extractfile(member).read())
+        (root / "node_modules").symlink_to(ROOT / "node_modules", target_is_directory=True)
+        checkout = cls(name, root)
+        checkout.git("init", "--quiet")
+        checkout.commit()
+        return checkout
+
+    def copy(self, folder):
+        return Checkout(self.name, Path(shutil.copytree(self.root, folder / self.name, symlinks=True)))
+
+    def git(self, *args):
+        return run(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *args], self.root).stdout
+
+    def commit(self):
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--allow-empty", "--message", "Save")
+
+    def changes(self):
+        return self.git("status", "--porcelain").splitlines()
+
+    def read(self, path):
+        return (self.root / path).read_text()
+
+    def write(self, path, text):
+        (self.root / path).write_text(text)
+
+    def replace(self, path, old, new):
+        assert old in self.read(path)
+        self.write(path, self.read(path).replace(old, new))
+
+    def migrate(self, *args, code=0, **extra):
+        return run([*MIGRATE, *args], self.root, code, **extra)
+
+    def json(self, *args, code=0, **extra):
+        return json.loads(self.migrate(*args, "--format", "json", code=code, **extra).stdout)
+
+    def vitest(self):
+        """Runs the migrated tests with snapshot writing off. Gives each file's tests and their states."""
+        config = ["--config", "vitest.migrated.config.ts"] if self.name == "spa" else []
+        result = self.root.parent / f"{self.name}-vitest.json"
+        command = ["node", "node_modules/vitest/vitest.mjs", "run", *config, "--no-cache"]
+        reporters = ["--reporter=default", "--reporter=json", f"--outputFile.json={result}"]
+        run([*command, *reporters], self.root, CI="1")
+        return {
+            Path(file["name"]).name: {test["title"]: test["status"] for test in file["assertionResults"]}
+            for file in json.loads(result.read_text())["testResults"]
+        }
+
+
+def options_in(help_text):
+    """Each flag of a help page, with its choices, or else whether it takes a value."""
+    found = {}
+    for flags, value in re.findall(r"^  (-[\w-]+(?:(?:, | / )-[\w-]+)*)(?: (\S+))?", help_text, re.MULTILINE):
+        for flag in re.split(", | / ", flags):
+            found[flag] = value.strip("[]").split("|") if "|" in value else bool(value)
+    return found
+
+
+_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
+
+
+def shape(value, path="$", found=None):
+    """The JSON types at each path, such as `$.tests[].line`."""
+    found = {} if found is None else found
+    found.setdefault(path, set()).add(_TYPES.get(type(value), "null"))
+    if isinstance(value, dict):
+        for key, item in value.items():
+            shape(item, f"{path}.{key}", found)
+    elif isinstance(value, list):
+        for item in value:
+            shape(item, f"{path}[]", found)
+    return found
+
+
+def assert_fields(name, output):
+    """`output` has at least the fields that the release gave for the same command, with their types."""
+    now = shape(output)
+    broken = []
+    for path, types in frozen_json("fields.json")[name].items():
+        if path not in now:
+            # A list of strings, such as the notices, may have become empty.
+            if not path.endswith("[]"):
+                broken.append(f"{path} is gone")
+        elif types != ["null"] and not now[path] <= set(types):
+            broken.append(f"{path} was {types}, and is {sorted(now[path])}")
+    assert not broken, "\n".join(broken)
+
+
+def assert_holds(new, old, path="$"):
+    """`new` is `old`, but for added fields."""
+    if isinstance(old, dict):
+        for key, item in old.items():
+            assert key in new, f"{path}.{key} is gone"
+            assert_holds(new[key], item, f"{path}.{key}")
+    elif isinstance(old, list):
+        assert len(new) == len(old), f"{path} had {len(old)} items, and has {len(new)}"
+        for index, item in enumerate(old):
+            assert_holds(new[index], item, f"{path}[{index}]")
+    else:
+        assert new == old, f"{path} was {old!r}, and is {new!r}"

@@ -1,0 +1,149 @@
+"""Projects that 68c3389 initialised, verified and pruned go on working."""
+
+import hashlib
+import json
+import socket
+from dataclasses import dataclass
+
+import pytest
+from compat_support import FORMATS, FROZEN, RULES, Checkout, assert_fields, assert_holds, frozen_json
+
+FROZEN_DIGEST = "e643e45276af6a8ae2489fa62db54e73a0e263434fa08e635b5e7bdab19d6e47"
+
+# Each generated file's tests. The files in RELEASED are the only copy of theirs.
+TESTS = {
+    "shop": {
+        "cart.integration.test.ts": ["sums", "empties", "notifies"],
+        "pay.integration.test.ts": ["pays by card"],
+        "receipt.integration.test.ts": ["prints the total"],
+    },
+    "spa": {"count.migrated.ts": ["counts", "remembers"], "greet.migrated.ts": ["greets"]},
+}
+RELEASED = {
+    "shop": [
+        "tests/migrated/pay.integration.test.ts",
+        "tests/migrated/receipt.integration.test.ts",
+        "tests/migrated/__snapshots__/receipt.integration.test.ts.snap",
+    ],
+    "spa": ["migrated-tests/count.migrated.ts", "e2e/snapshots/count.spec.ts_count.txt"],
+}
+# The spec that is still there, its stamped file, and its tests.
+STAMPED = {
+    "shop": (
+        "e2e/cart.spec.ts",
+        "tests/migrated/cart.integration.test.ts",
+        ["cart > sums", "cart > empties", "cart > notifies"],
+    ),
+    "spa": ("e2e/greet.spec.ts", "migrated-tests/greet.migrated.ts", ["greets"]),
+}
+
+
+def all_green(name):
+    return {file: dict.fromkeys(titles, "passed") for file, titles in TESTS[name].items()}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
+@pytest.fixture(scope="module", params=["shop", "spa"])
+def frozen(request, tmp_path_factory):
+    """As the release left it. Tests that write take a copy."""
+    return Checkout.thaw(request.param, tmp_path_factory.mktemp("frozen"))
+
+
+@dataclass
+class Verified:
+    checkout: Checkout
+    report: dict
+
+
+@pytest.fixture(scope="module")
+def verified(frozen, tmp_path_factory):
+    """After today's `migrate --verify`."""
+    checkout = frozen.copy(tmp_path_factory.mktemp("verified"))
+    report = checkout.json("e2e", "--verify", RULES, COMPAT_PORT=free_port())
+    checkout.commit()
+    return Verified(checkout, report)
+
+
+def test_the_frozen_files_are_as_released():
+    digest = hashlib.sha256()
+    files = [path for path in FROZEN.rglob("*") if path.is_file() and ".ruff_cache" not in path.parts]
+    for name in sorted(path.relative_to(FROZEN).as_posix() for path in files):
+        digest.update(name.encode() + b"\0" + (FROZEN / name).read_bytes() + b"\0")
+    assert digest.hexdigest() == FROZEN_DIGEST, "restore tests/compat/frozen; see the README beside it"
+
+
+def test_the_old_report_opens_whole(frozen):
+    old = frozen_json(f"{frozen.name}/report.json")
+    assert_holds(frozen.json("report", str(FROZEN / frozen.name / "report.json")), old)
+
+
+@pytest.mark.parametrize("kind", [each for each in FORMATS if each != "json"])
+def test_the_old_report_renders(tmp_path, kind):
+    reports = [str(FROZEN / name / "report.json") for name in TESTS]
+    shown = Checkout("none", tmp_path).migrate("report", *reports, "--format", kind).stdout
+    assert "cannot pay by cheque" in shown
+    assert "e2e/pay.spec.ts" in shown
+    if kind == "sarif":
+        assert "gap/payment-method" in {each["ruleId"] for each in json.loads(shown)["runs"][0]["results"]}
+    if kind == "html":
+        assert "remembers" in shown
+
+
+def test_the_old_tests_run_as_they_are(frozen, tmp_path):
+    checkout = frozen.copy(tmp_path)
+    assert checkout.vitest() == all_green(frozen.name)
+    assert checkout.changes() == []
+
+
+def test_prune_understands_the_old_record(frozen, tmp_path):
+    checkout = frozen.copy(tmp_path)
+    spec, output, titles = STAMPED[frozen.name]
+    records = list(checkout.root.glob(".migrate/verify/*/*.json"))
+    assert {json.loads(record.read_text())["version"] for record in records} == {1}
+    report = checkout.json("prune", spec, "--accept-projected", RULES)
+    assert report["errors"] == []
+    if report["tests"]:
+        assert [test["title"] for test in report["tests"]] == titles
+        assert not (checkout.root / spec).exists()
+        assert (checkout.root / output).exists()
+    else:
+        assert "verif" in " ".join(report["notices"]).lower()
+        assert checkout.changes() == []
+
+
+def test_a_new_run_verifies_and_knows_its_files(frozen, verified):
+    _, output, titles = STAMPED[frozen.name]
+    report = verified.report
+    assert_fields(f"verify {frozen.name}", report)
+    assert report["schema"] == 1
+    assert report["errors"] == []
+    assert [file["path"] for file in report["files"] if file["action"] == "refused"] == []
+    assert [
+        (test["title"], test["output"], test["verify"]["state"])
+        for test in report["tests"]
+        if test["status"] == "migrated"
+    ] == [(title, output, "verified") for title in titles]
+    for path in [*RELEASED[frozen.name], "migrate.toml"]:
+        assert verified.checkout.read(path) == frozen.read(path), path
+
+
+def test_the_pruned_tests_still_run_after_a_new_run(frozen, verified):
+    assert verified.checkout.vitest() == all_green(frozen.name)
+
+
+def test_the_rest_can_be_pruned_after_a_new_run(frozen, verified, tmp_path):
+    checkout = verified.checkout.copy(tmp_path)
+    spec, _, titles = STAMPED[frozen.name]
+    report = checkout.json("prune", spec, "--accept-projected", RULES)
+    assert_fields(f"prune {frozen.name}", report)
+    assert [test["title"] for test in report["tests"]] == titles
+    assert not (checkout.root / spec).exists()
+
+
+def test_the_scorecard_keeps_its_fields(frozen, verified):
+    assert_fields(f"scorecard {frozen.name}", verified.checkout.json("scorecard", ".", "--dry-run", RULES))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
+RUNTIME = Path(__file__).parents[2] / "runtime" / "src"
 
 
 @cache
@@ -52,8 +53,8 @@ def render(project: Project, template: str, **values: object) -> str:
 
 
 def packaged(folder: str, destination: str) -> list[OutputFile]:
-    """Every TypeScript module under templates/<folder>, bound for the same names under `destination`."""
-    source = TEMPLATES / folder
+    """Every TypeScript module under runtime/src/<folder>, bound for the same names under `destination`."""
+    source = RUNTIME / folder
     files = sorted(file for file in source.rglob("*.ts") if not file.name.endswith(".d.ts"))
     return [
         OutputFile(f"{destination}/{file.relative_to(source).as_posix()}", file.read_text(encoding="utf-8"))

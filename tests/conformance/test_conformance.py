@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[2] / "runtime" / "conformance"
 MODULES = HERE.parents[1] / "node_modules"
 CHROMIUM = os.environ.get("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None

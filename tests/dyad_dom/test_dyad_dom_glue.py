@@ -3,8 +3,8 @@
 import subprocess
 from pathlib import Path
 
-HERE = Path(__file__).parent
-VITEST = HERE.parent.parent / "node_modules" / "vitest3" / "vitest.mjs"
+HERE = Path(__file__).parents[2] / "runtime" / "tests" / "dyad"
+VITEST = HERE.parents[2] / "node_modules" / "vitest3" / "vitest.mjs"
 
 
 def test_the_glue_works_without_dyad(tmp_path):

@@ -16,7 +16,7 @@ from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.rewriter import Rewriter, checks_the_page
 from migrator.planning.relocation import flatten_namespaces, relocated
-from migrator.planning.rendering import TEMPLATES, render
+from migrator.planning.rendering import RUNTIME, render
 from migrator.reader.fixtures import FixtureRun
 from migrator.reader.handles import is_handle
 from migrator.reader.modules import relative_specifier
@@ -229,7 +229,7 @@ class NodeBackend(Backend):
 
     @cached_property
     def _support_exports(self) -> set[str]:
-        code = (TEMPLATES / "node" / self.support_module).read_text(encoding="utf-8")
+        code = (RUNTIME / "node" / self.support_module).read_text(encoding="utf-8")
         exports = [
             part for part in kids(Source(self.support_module, code).root) if part.type == "export_statement"
         ]

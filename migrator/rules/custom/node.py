@@ -13,7 +13,7 @@ from migrator.planning.node.closure import RESERVED
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.obstacles import NAME_CLASH
 from migrator.planning.node.rewriter import Rewriter
-from migrator.planning.rendering import TEMPLATES
+from migrator.planning.rendering import RUNTIME
 from migrator.reader.fixtures import FixtureRun
 from migrator.reader.handles import LOCATING, is_handle
 from migrator.reader.scope import Call
@@ -131,7 +131,7 @@ class TeamNode(NodeBackend):
         ]
 
     def support_files(self) -> Sequence[OutputFile]:
-        code = (TEMPLATES / "node" / self.support_module).read_text(encoding="utf-8")
+        code = (RUNTIME / "node" / self.support_module).read_text(encoding="utf-8")
         return [OutputFile(f"{self.profile.support_dir}/{self.support_module}", code)]
 
 

@@ -21,7 +21,7 @@ _CORNER_SIZE = 10
 
 
 class DyadDom(DomBackend):
-    api_files = ("page/api.json", "dyad_dom/api.json")
+    api_files = ("page/api.json", "dyad/api.json")
     # They run, but only to launch the app; `inspect_test` follows the launch hooks that a spec adds.
     replaced_fixtures = frozenset({"po", "electronApp", "attachScreenshotsToReport"})
     dev_dependencies = ("ivya", "css-tree", "@types/css-tree", "postcss", "esbuild", "happy-dom")
@@ -38,7 +38,7 @@ class DyadDom(DomBackend):
 
     def support_files(self) -> Sequence[OutputFile]:
         folder = self.profile.support_dir
-        own = (file for name in ("dyad_dom", "spa/css") for file in packaged(name, f"{folder}/{name}"))
+        own = [*packaged("dyad", f"{folder}/dyad_dom"), *packaged("spa/css", f"{folder}/spa/css")]
         return [*super().support_files(), *own]
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:

@@ -13,7 +13,7 @@ from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.obstacles import NEEDS_DOM, READS_BACK
 from migrator.planning.node.rewriter import CHECKING_METHODS, Rewriter
-from migrator.planning.rendering import TEMPLATES, render
+from migrator.planning.rendering import RUNTIME, render
 from migrator.reader.fixtures import FixtureRun
 from migrator.reader.modules import relative_specifier
 from migrator.reader.specs import SourceTest
@@ -154,7 +154,7 @@ class ChatFlowNode(NodeBackend):
     def support_files(self) -> Sequence[OutputFile]:
         folder = self.profile.support_dir
         files = [
-            OutputFile(f"{folder}/{name}", (TEMPLATES / "node" / name).read_text(encoding="utf-8"))
+            OutputFile(f"{folder}/{name}", (RUNTIME / "node" / name).read_text(encoding="utf-8"))
             for name in _SUPPORT
         ]
         path = f"{folder}/app_glue.ts"

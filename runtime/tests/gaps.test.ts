@@ -1,13 +1,7 @@
 // @vitest-environment happy-dom
 /** What only the runtime does. As in the cases, a title that starts with "fails" must fail. */
 
-import {
-  configure,
-  createPage,
-  expect,
-  test,
-  type Page,
-} from "../../../migrator/templates/page/index";
+import { configure, createPage, expect, test, type Page } from "../src/page/index";
 
 configure({
   fixtures: {

@@ -6,14 +6,14 @@ import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it, vi } from "vitest";
-import { loadBundle, type Recipe } from "../../migrator/templates/dyad_dom/bundle";
-import { connectWindow } from "../../migrator/templates/dyad_dom/ipc";
-import { editWithLexical } from "../../migrator/templates/dyad_dom/lexical";
-import { openLlmPort } from "../../migrator/templates/dyad_dom/llm_port";
-import { startMainProcess } from "../../migrator/templates/dyad_dom/main_process";
-import { createProcessScope, loopbackFetch } from "../../migrator/templates/dyad_dom/process_scope";
-import { shortenSetUp } from "../../migrator/templates/dyad_dom/set_up";
-import { closeWindow, HOME_URL, openWindow } from "../../migrator/templates/dyad_dom/window";
+import { loadBundle, type Recipe } from "../../src/dyad/bundle";
+import { connectWindow } from "../../src/dyad/ipc";
+import { editWithLexical } from "../../src/dyad/lexical";
+import { openLlmPort } from "../../src/dyad/llm_port";
+import { startMainProcess } from "../../src/dyad/main_process";
+import { createProcessScope, loopbackFetch } from "../../src/dyad/process_scope";
+import { shortenSetUp } from "../../src/dyad/set_up";
+import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
 
 describe("a bundle", () => {
   const recipe: Recipe = {

@@ -13,7 +13,7 @@ import {
   test,
   urlMatches,
   type Edit,
-} from "../../../migrator/templates/page/index";
+} from "../src/page/index";
 
 const rootDir = mkdtempSync(path.join(os.tmpdir(), "a project "));
 const FOLDER = "e2e/a.spec.ts-snapshots";

@@ -2,8 +2,8 @@
 
 import { fileURLToPath } from "node:url";
 import { runInContext, type Context } from "node:vm";
-import { configure, createPage, type PageOptions } from "../../migrator/templates/page/index";
-import { installStyles } from "../../migrator/templates/spa/css/index";
+import { configure, createPage, type PageOptions } from "../src/page/index";
+import { installStyles } from "../src/spa/css/index";
 import { EXPECT_TIMEOUT, SNAPSHOT_PATH, TEST_TIMEOUT, USE } from "./settings";
 
 type DomWindow = Window & typeof globalThis;

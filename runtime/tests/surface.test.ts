@@ -2,10 +2,10 @@
 /** Keeps api.json, which the planner reads, true to the code. `vitest -u` rewrites it. */
 
 import { expect, it } from "vitest";
-import { createPage, expect as pageExpect, test } from "../../../migrator/templates/page/index";
-import { surface } from "../../../migrator/templates/page/surface";
-import { TestInfo } from "../../../migrator/templates/page/test-info";
-import { locatorMatchers, pageMatchers } from "../../../migrator/templates/page/web-matchers";
+import { createPage, expect as pageExpect, test } from "../src/page/index";
+import { surface } from "../src/page/surface";
+import { TestInfo } from "../src/page/test-info";
+import { locatorMatchers, pageMatchers } from "../src/page/web-matchers";
 
 function membersOf(object: object): string[] {
   const names = [];
@@ -49,9 +49,7 @@ it("api.json is the runtime's own table", async () => {
     );
     return `  "${kind}": {\n${lines.join(",\n")}\n  }`;
   });
-  await expect(`{\n${kinds.join(",\n")}\n}\n`).toMatchFileSnapshot(
-    "../../../migrator/templates/page/api.json",
-  );
+  await expect(`{\n${kinds.join(",\n")}\n}\n`).toMatchFileSnapshot("../src/page/api.json");
 });
 
 it("every listed member exists", async () => {

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from migrator.planning import PlanOptions, plan
+from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 
 CORPUS_PROJECT = Path(__file__).parent.parent / "corpus" / "project"
@@ -27,6 +28,6 @@ def plan_spec(corpus_root):
             (corpus_root / path).parent.mkdir(parents=True, exist_ok=True)
             (corpus_root / path).write_bytes(content.encode() if isinstance(content, str) else content)
         project = Project.open(corpus_root, allow_rule_modules=allow_rule_modules)
-        return plan(project, [spec], PlanOptions(**plan_options))
+        return plan(profile_for(project), [spec], PlanOptions(**plan_options))
 
     return planned

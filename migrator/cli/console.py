@@ -5,6 +5,7 @@ import sys
 
 from migrator import report
 from migrator.model import Plan
+from migrator.output.diff import unified_diff
 from migrator.project.checkout import Project
 
 
@@ -22,8 +23,6 @@ def show(project: Project, plan: Plan, format: str, *, dry_run: bool, check: boo
     """Print the report. In a dry run as text, stdout is the diff alone and the report goes to stderr."""
     as_diff = dry_run and format == "text"
     if as_diff:
-        from migrator.output.diff import unified_diff
-
         emit(unified_diff(project, plan.files))
     color = report.wants_color(sys.stderr if as_diff else sys.stdout)
     emit(

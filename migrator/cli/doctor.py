@@ -5,10 +5,11 @@ from pathlib import Path
 
 import click
 
-from migrator import doctor, report
+from migrator import report
 from migrator.cli import console, options
+from migrator.commands import doctor
 from migrator.model import Problem
-from migrator.project.locate import open_project
+from migrator.project.root import open_project
 
 
 @click.command("doctor")

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from migrator import pipeline, report
+from migrator import report
 from migrator.cli import console, options
+from migrator.commands import migrate as pipeline
 from migrator.errors import InputError
-from migrator.project.locate import open_project
+from migrator.project.root import open_project
 from migrator.report.ranking import rank
 
 if TYPE_CHECKING:

@@ -7,10 +7,9 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.guard.check import violations
-from migrator.project.locate import open_project
+from migrator.commands.guard.check import violations
 from migrator.project.paths import real
-from migrator.project.root import enclosing_root
+from migrator.project.root import enclosing_root, open_project
 
 
 @click.command("guard")

@@ -6,12 +6,12 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.init.proposal import propose
+from migrator.commands.init import propose
 from migrator.model import Plan
 from migrator.output.diff import unified_diff
-from migrator.project.locate import open_project
+from migrator.output.writer import Writer
+from migrator.project.root import open_project
 from migrator.report.style import one_line
-from migrator.writer import Writer
 
 
 def _summary(plan: Plan, dry_run: bool) -> str:

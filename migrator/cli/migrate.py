@@ -68,8 +68,8 @@ def command(
 
     Each PATH is a spec file, a folder or a glob.
     """
-    from migrator import pipeline
-    from migrator.project.locate import open_project
+    from migrator.commands import migrate as pipeline
+    from migrator.project.root import open_project
 
     if verify and (dry_run or check):
         raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
@@ -80,7 +80,7 @@ def command(
     if dry_run or check:
         plan = pipeline.prepare(project, paths, settings)
     elif verify:
-        from migrator.verify import VerifyOptions
+        from migrator.runners.options import VerifyOptions
 
         limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh)
         plan = pipeline.run(project, paths, settings, limits)

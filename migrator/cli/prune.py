@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from migrator.cli import console, options
-from migrator.pipeline import exit_code
-from migrator.project.locate import open_project
-from migrator.prune import prune
+from migrator.commands.migrate import exit_code
+from migrator.commands.prune import prune
+from migrator.project.root import open_project
 
 
 @click.command("prune")

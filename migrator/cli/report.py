@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from migrator import pipeline, report
+from migrator import report
 from migrator.cli import console, options
+from migrator.commands import migrate as pipeline
 from migrator.report import json_report
 from migrator.report.merge import merge, read_reports
 

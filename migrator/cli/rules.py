@@ -9,16 +9,22 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
+from migrator.commands.rules import reference
+from migrator.commands.rules.adding import add_rule
+from migrator.commands.rules.finding import split_place
+from migrator.commands.rules.testing import case_failures
 from migrator.errors import InputError
-from migrator.planning.backend import Context
+from migrator.output.diff import unified_diff
+from migrator.output.writer import WriteError, Writer
 from migrator.profiles import profile_for
+from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
-from migrator.project.locate import open_project
 from migrator.project.paths import real, relative
+from migrator.project.root import open_project
 from migrator.report import markup
 from migrator.report.style import count, inert
-from migrator.rules import reference
+from migrator.rules.context import Context
 from migrator.rules.custom.loading import custom_rules
 
 _format = click.option(
@@ -37,8 +43,9 @@ def command() -> None:
     """List, explain and add the rules that map calls for the node target."""
 
 
-def _context(project: Project) -> Context:
-    return Context(profile_for(project))
+def _open(project: Project) -> tuple[Profile, Context]:
+    profile = profile_for(project)
+    return profile, profile.context()
 
 
 def _report_loading(context: Context) -> int:
@@ -55,8 +62,8 @@ def _report_loading(context: Context) -> int:
 @options.root
 def list_rules(format: str, allow_rule_modules: bool, root: Path | None) -> None:
     """List the rules in force. This is the default."""
-    context = _context(open_project(root=root, allow_rule_modules=allow_rule_modules))
-    console.emit(reference.render_list(reference.rules_in_force(context), format))
+    profile, context = _open(open_project(root=root, allow_rule_modules=allow_rule_modules))
+    console.emit(reference.render_list(reference.rules_in_force(profile, context), format))
     sys.exit(_report_loading(context))
 
 
@@ -67,9 +74,11 @@ def list_rules(format: str, allow_rule_modules: bool, root: Path | None) -> None
 @options.root
 def explain(name: str, format: str, allow_rule_modules: bool, root: Path | None) -> None:
     """Show a rule's calls, options and example. ID may also be a call."""
-    context = _context(open_project(root=root, allow_rule_modules=allow_rule_modules))
+    profile, context = _open(open_project(root=root, allow_rule_modules=allow_rule_modules))
     code = _report_loading(context)
-    console.emit(reference.render_entry(reference.find(reference.rules_in_force(context), name), format))
+    console.emit(
+        reference.render_entry(reference.find(reference.rules_in_force(profile, context), name), format)
+    )
     sys.exit(code)
 
 
@@ -84,16 +93,11 @@ def new(target: str, module: str | None, dry_run: bool, format: str, root: Path 
 
     GAP is a place, such as e2e/cart.spec.ts:12, or a call, such as app.login.
     """
-    from migrator.output.diff import unified_diff
-    from migrator.rules.custom.adding import add_rule
-    from migrator.rules.custom.finding import split_place
-    from migrator.writer import WriteError, Writer
-
     place = split_place(target)
     project = open_project([place[0]] if place else [], root)
     writer = Writer(project)
     with nullcontext() if dry_run else writer.locked():
-        addition = add_rule(_context(project), target, module and _module_path(project, module))
+        addition = add_rule(profile_for(project), target, module and _module_path(project, module))
         for file in addition.files:
             if reason := writer.refusal(file.path):
                 raise WriteError(reason, file.path)
@@ -131,15 +135,13 @@ def _module_path(project: Project, given: str) -> str:
 @options.root
 def run_cases(format: str, allow_rule_modules: bool, root: Path | None) -> None:
     """Check the cases in the project's rule modules."""
-    from migrator.rules.custom.testing import case_failures
-
     project = open_project(root=root, allow_rule_modules=allow_rule_modules)
     if not project.config.rule_modules:
         raise InputError("it names no `rule_modules`; `migrate rules new` starts one", CONFIG_NAME)
-    context = _context(project)
+    profile, context = _open(project)
     if _report_loading(context) or not (modules := custom_rules(context).modules):
         sys.exit(2)
-    problems = [problem for module in modules for problem in case_failures(context, module)]
+    problems = [problem for module in modules for problem in case_failures(profile, context, module)]
     title = f"Rules ({count(sum(len(module.cases) for module in modules), 'case')})"
     color = report.wants_color(sys.stdout)
     console.emit(report.render_problems(problems, format, title=title, color=color, root=project.root))

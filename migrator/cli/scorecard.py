@@ -6,10 +6,11 @@ from typing import Literal
 
 import click
 
-from migrator import pipeline, scorecard
 from migrator.cli import console, options
+from migrator.commands import migrate as pipeline
+from migrator.commands import scorecard
 from migrator.project.checkout import Project
-from migrator.verify import VerifyOptions
+from migrator.runners.options import VerifyOptions
 
 
 @click.command("scorecard")

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from migrator.model import OutputFile
-from migrator.output.stamp import read_exactly
 from migrator.project.checkout import Project
+from migrator.project.files import read_exactly
 from migrator.project.paths import real, repository_top
 
 CHANGES = ("create", "update", "delete")

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from migrator.output.stamp import read_exactly
+from migrator.project.files import read_exactly
 from migrator.project.paths import upwards
 
 TIME_LIMIT = 300

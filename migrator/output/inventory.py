@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.errors import InputError
-from migrator.output.stamp import Stamped, parse, read_exactly
+from migrator.output.stamp import Stamped, parse
+from migrator.project.files import read_exactly
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under
 
 

@@ -9,10 +9,11 @@ from functools import cached_property
 
 from migrator.model import OutputFile
 from migrator.output.inventory import Inventory
-from migrator.output.stamp import digest, is_generated
+from migrator.output.stamp import digest
 from migrator.project.checkout import Project
-from migrator.project.locate import all_specs
+from migrator.project.files import is_generated
 from migrator.project.paths import folded
+from migrator.readers.locate import all_specs
 
 
 class Placement:

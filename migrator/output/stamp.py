@@ -2,14 +2,12 @@
 
 import hashlib
 import json
-import re
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from migrator.errors import InputError
+from migrator.project.files import STAMP_LINE, plain, saved_like
 
 VERSION = 1
-_LINE = re.compile(r"^// migrate:(\d{1,9}) (\{.*\})[ \t]*$", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,23 +55,15 @@ def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
     return saved_like(body if like is None else like, text)
 
 
-def saved_like(model: str, text: str) -> str:
-    """The text with the model's line endings and BOM."""
-    text = plain(text)
-    if model.partition("\n")[0].endswith("\r"):
-        text = text.replace("\n", "\r\n")
-    return "\ufeff" + text if model.startswith("\ufeff") else text
-
-
 def without_stamp(text: str) -> str:
     """What a file says, however it is stamped and saved. Prune's release does not change it."""
-    return _LINE.sub("", plain(text)).rstrip() + "\n"
+    return STAMP_LINE.sub("", plain(text)).rstrip() + "\n"
 
 
 def parse(text: str, path: str = "") -> Stamped | None:
     """None for a file that we did not generate, or whose stamp is damaged: we leave both alone."""
     source = plain(text)
-    if "// migrate:" not in source or not (lines := list(_LINE.finditer(source))):
+    if "// migrate:" not in source or not (lines := list(STAMP_LINE.finditer(source))):
         return None
     line = lines[-1]
     if int(line[1]) > VERSION:
@@ -87,20 +77,3 @@ def parse(text: str, path: str = "") -> Stamped | None:
     except (ValueError, TypeError, RecursionError):
         return None
     return Stamped(text, source[: line.start()] + source[line.end() :], stamp)
-
-
-def read_exactly(file: Path) -> str:
-    """A file's text such that writing it gives the same bytes, whatever they are."""
-    return file.read_bytes().decode("utf-8", "surrogateescape")
-
-
-def is_generated(file: Path) -> bool:
-    try:
-        return _LINE.search(plain(read_exactly(file))) is not None
-    except OSError:
-        return False
-
-
-def plain(text: str) -> str:
-    """The text without a BOM, and with LF line endings."""
-    return text.removeprefix("\ufeff").replace("\r\n", "\n")

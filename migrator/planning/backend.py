@@ -5,31 +5,43 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from migrator.model import Assertion, Baseline, Gap, OutputFile, Target
-from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
-from migrator.reader.playwright_config import PlaywrightConfig, read_playwright_config
-from migrator.reader.specs import Reader, SourceTest, Spec
+from migrator.readers.specs import SourceTest, Spec
+from migrator.rules.context import Context
 
 
-class Context:
-    """What every part of one planning run shares."""
+class PlannedApp:
+    """What planning needs to know of a kind of app. Each profile extends it."""
 
-    def __init__(self, profile: Profile, *, exact: bool = False) -> None:
-        self.profile = profile
-        self.project: Project = profile.project
-        self.reader = Reader(profile.project)
-        self.reader.machine.free_text_calls = profile.free_text_calls
-        self.exact = exact
-        # When true, the DOM target's verdict is the one reported, so the node target stops at its first gap.
-        self.falls_back_to_dom = False
+    default_output_dir = "tests/migrated"
+    default_support_dir = "tests/migrated/support"
+    # The folders of rules/ that serve its node target, if it has one.
+    rule_families: tuple[str, ...] = ()
+    # Methods that do the same whatever text they are first given, so that one trace serves every call.
+    free_text_calls: tuple[str, ...] = ()
 
-    @cached_property
-    def playwright(self) -> PlaywrightConfig:
-        return read_playwright_config(self.reader)
+    def __init__(self, project: Project) -> None:
+        self.project = project
+
+    @property
+    def output_dir(self) -> str:
+        return self.project.config.output_dir or self.default_output_dir
+
+    @property
+    def support_dir(self) -> str:
+        return self.project.config.support_dir or self.default_support_dir
+
+    def backends(self, context: Context) -> Sequence[Backend]:
+        """The targets that this app offers, cheapest first."""
+        return ()
+
+    def context(self, *, exact: bool = False) -> Context:
+        context = Context(self.project, exact=exact, has_rules=bool(self.rule_families))
+        context.reader.machine.free_text_calls = self.free_text_calls
+        return context
 
 
 @dataclass(eq=False)
@@ -52,10 +64,10 @@ class Attempt:
 class Backend(ABC):
     target: Target
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, profile: PlannedApp) -> None:
         self.context = context
         self.project = context.project
-        self.profile = context.profile
+        self.profile = profile
 
     @abstractmethod
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt: ...

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from migrator.model import Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
-from migrator.reader.specs import SourceTest, Spec
+from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.gaps import Obstacle
 
 _INSEPARABLE = Obstacle(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from migrator.model import Gap
-from migrator.reader.specs import SourceTest
-from migrator.reader.values import Func
+from migrator.readers.specs import SourceTest
+from migrator.readers.values import Func
 from migrator.rules.gaps import Obstacle, browser_only
 from migrator.syntax.edits import commented_start
 from migrator.syntax.tree import Node, child, kids

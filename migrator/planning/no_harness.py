@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from migrator.model import Assertion, OutputFile
-from migrator.planning.backend import Attempt, Backend, Context
+from migrator.planning.backend import Attempt, Backend, PlannedApp
 from migrator.planning.dom.survey import Survey
-from migrator.reader.specs import SourceTest, Spec
+from migrator.readers.specs import SourceTest, Spec
+from migrator.rules.context import Context
 from migrator.rules.gaps import Obstacle
 from migrator.rules.playwright.browser import browser_needs
 
@@ -51,8 +52,8 @@ _OFFERS = {
 class NoHarness(Backend):
     target = "dom"
 
-    def __init__(self, context: Context, *, follows_fixtures: bool = True) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, profile: PlannedApp, *, follows_fixtures: bool = True) -> None:
+        super().__init__(context, profile)
         self._follows_fixtures = follows_fixtures
         self._survey = Survey(
             lambda call: [

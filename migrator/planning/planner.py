@@ -6,13 +6,11 @@ from functools import partial
 
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan, PlannedTest, Problem
-from migrator.planning.backend import Attempt, Backend, Context
+from migrator.planning.backend import Attempt, Backend, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.parallel import plan_in_parts
-from migrator.profiles import profile_for
-from migrator.project.checkout import Project
-from migrator.reader.specs import SourceTest, Spec
+from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.custom.loading import custom_rules
 from migrator.syntax.tree import text
 
@@ -27,13 +25,13 @@ class PlanOptions:
     jobs: int | None = None
 
 
-def plan(project: Project, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
+def plan(profile: PlannedApp, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
     options = options or PlanOptions()
-    return plan_in_parts(partial(_plan, project, options), specs, options.jobs)
+    return plan_in_parts(partial(_plan, profile, options), specs, options.jobs)
 
 
-def _plan(project: Project, options: PlanOptions, specs: Sequence[str]) -> Plan:
-    planner = _Planner(project, options)
+def _plan(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) -> Plan:
+    planner = _Planner(profile, options)
     errors: dict[Problem, None] = {}
     for path in specs:
         try:
@@ -55,12 +53,14 @@ def _plan(project: Project, options: PlanOptions, specs: Sequence[str]) -> Plan:
 
 
 class _Planner:
-    def __init__(self, project: Project, options: PlanOptions) -> None:
+    def __init__(self, profile: PlannedApp, options: PlanOptions) -> None:
         self.options = options
-        self.context = Context(profile_for(project), exact=options.exact)
-        self.backends = self.context.profile.backends(self.context) or [NoHarness(self.context)]
+        self.context = profile.context(exact=options.exact)
+        self.backends = profile.backends(self.context) or [NoHarness(self.context, profile)]
         has_dom = self.backends[-1].target == "dom"
-        self.judge = self.backends[-1] if has_dom else NoHarness(self.context, follows_fixtures=False)
+        self.judge = (
+            self.backends[-1] if has_dom else NoHarness(self.context, profile, follows_fixtures=False)
+        )
         self.context.falls_back_to_dom = has_dom and options.target == "auto"
         self.used: set[Backend] = set()
         self.tests: list[PlannedTest] = []

@@ -4,13 +4,14 @@ import posixpath
 import re
 from dataclasses import replace
 
-from migrator.reader.handles import PLAYWRIGHT_PACKAGES
-from migrator.reader.loader import Loader
-from migrator.reader.modules import SCRIPT_SUFFIXES, Resolver, relative_specifier, specifier_nodes
-from migrator.reader.scope import Module
+from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.project.resolver import Resolver, relative_specifier
+from migrator.readers.handles import PLAYWRIGHT_PACKAGES
+from migrator.readers.loader import Loader
+from migrator.readers.scope import Module
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal, string_value
-from migrator.syntax.names import declared_names
+from migrator.syntax.names import declared_names, specifier_nodes
 from migrator.syntax.tree import Source, child, span, text, walk
 
 _OWN_LOCATION = re.compile(rb"__dirname|__filename|import\.meta\.\w+")

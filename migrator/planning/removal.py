@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from migrator.project.checkout import Project
-from migrator.reader.specs import Reader, SourceTest, Spec
-from migrator.reader.suite import TestApi
+from migrator.readers.specs import Reader, SourceTest, Spec
+from migrator.readers.suite import TestApi
 from migrator.syntax.edits import Edits
 from migrator.syntax.tree import Node, Source, callee, kids, text
 from migrator.syntax.unused import Unused, is_inert, remove_unused, unused_declarations

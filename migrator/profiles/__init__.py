@@ -1,27 +1,31 @@
-"""Picks the profile for a checkout."""
+"""Picks the profile for a checkout. Each folder here holds one, as PROFILE in its profile.py."""
+
+from functools import cache
+from importlib import import_module
+from pkgutil import iter_modules
 
 from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 
-CHAT_FLOW_HARNESS = "src/testing/chat_flow_harness.ts"
+
+@cache
+def _kinds() -> list[type[Profile]]:
+    folders = (found.name for found in iter_modules(__path__) if found.ispkg)
+    kinds: list[type[Profile]] = [import_module(f"{__name__}.{folder}.profile").PROFILE for folder in folders]
+    return sorted(kinds, key=lambda kind: kind.rank)
 
 
 def profile_for(project: Project) -> Profile:
-    config = project.config
-    name = config.profile or (
-        "chat-flow" if project.has(CHAT_FLOW_HARNESS) else "harness" if config.calls else ""
+    """The one that migrate.toml names, or else one that needs no name."""
+    name = project.config.profile
+    profiles = (kind(project) for kind in _kinds())
+    return next(
+        (each for each in profiles if (each.name == name if name else each.is_evident())), Profile(project)
     )
-    # Each is imported only when chosen, to keep start-up short.
-    if name == "chat-flow":
-        from migrator.profiles.chat_flow import ChatFlowProfile
 
-        return ChatFlowProfile(project)
-    if name == "spa":
-        from migrator.profiles.spa import SpaProfile
 
-        return SpaProfile(project)
-    if name == "harness":
-        from migrator.profiles.team import TeamProfile
-
-        return TeamProfile(project)
-    return Profile(project)
+def proposed_for(project: Project) -> Profile:
+    """The one that `init` writes down."""
+    chosen = profile_for(project)
+    profiles = (kind(project) for kind in _kinds())
+    return chosen if chosen.name else next((each for each in profiles if each.suits()), chosen)

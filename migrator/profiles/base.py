@@ -1,13 +1,23 @@
 """A profile is all that the tool knows about one kind of app."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from migrator.project.checkout import Project
+from migrator.model import OutputFile
+from migrator.verify.app import VerifiedApp
 
-if TYPE_CHECKING:
-    from migrator.planning.backend import Backend, Context
+_OWN_HARNESS = """
+# This is not a single-page Vite app, so its tests need an in-process harness of yours.
+# `migrate gaps PATH` says what that harness must offer. Then fill in these keys.
+# profile = "harness"
+# protected = ["tests/harness/**"]
+#
+# [harness]
+# preamble = 'import { startApp } from "../harness";'
+# fixture = "app"
+#
+# [calls]
+"""
 
 
 @dataclass(frozen=True)
@@ -19,42 +29,36 @@ class Finding:
     remedy: str = ""
 
 
-class Profile:
+class Profile(VerifiedApp):
     """The base serves a project with no harness: it lists tests and emits none."""
 
-    name = "none"
-    default_output_dir = "tests/migrated"
-    default_support_dir = "tests/migrated/support"
-    # Methods that do the same whatever text they are first given, so that one trace serves every call.
-    free_text_calls: tuple[str, ...] = ()
+    # The value of `profile` in migrate.toml.
+    name = ""
+    # Where several fit a checkout, the lowest is taken.
+    rank = 0
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def is_evident(self) -> bool:
+        """Whether it serves this checkout although migrate.toml does not name it."""
+        return False
 
-    @property
-    def output_dir(self) -> str:
-        return self.project.config.output_dir or self.default_output_dir
+    def suits(self) -> bool:
+        """Whether `init` should pick it for this checkout."""
+        return False
 
-    @property
-    def support_dir(self) -> str:
-        return self.project.config.support_dir or self.default_support_dir
+    def config_text(self) -> str:
+        """What `init` writes in migrate.toml, below the version."""
+        return f'profile = "{self.name}"\n' if self.name else _OWN_HARNESS
 
-    def backends(self, context: "Context") -> Sequence["Backend"]:
-        """The targets that this app offers, cheapest first."""
+    def set_up_files(self) -> Sequence[OutputFile]:
+        """The other files that `init` writes."""
         return ()
 
-    def verify_env(self) -> Mapping[str, str]:
-        """Variables that `--verify` supplies to the tests."""
-        return {}
-
-    def vitest_args(self) -> Sequence[str]:
-        """What `vitest run` needs to find the migrated tests, such as a `--config`."""
-        return ()
+    def next_steps(self, test_dir: str) -> Sequence[str]:
+        """What `init` leaves for the user to do. `test_dir` is quoted for a shell."""
+        if not self.name:
+            return [f"See what a harness must offer: migrate gaps {test_dir}"]
+        return ["Check the set-up: migrate doctor", f"Migrate: migrate {test_dir} --verify"]
 
     def diagnose(self) -> Sequence[Finding]:
         """This kind of app's own preconditions for running tests."""
         return ()
-
-    def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:
-        """A Playwright baseline and a recorded snapshot, reduced to texts that must be equal."""
-        return baseline, snapshot

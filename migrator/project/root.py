@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from migrator.errors import InputError
+from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, repository_top, upwards
 
@@ -66,3 +67,27 @@ def _package_of(folder: Path) -> Path:
 
 def _nearest(folders: Sequence[Path], *names: str) -> Path | None:
     return next((folder for folder in folders if any(os.path.isfile(folder / name) for name in names)), None)
+
+
+def open_project(
+    paths: Sequence[str | Path] = (), root: Path | None = None, *, allow_rule_modules: bool = False
+) -> Project:
+    """The project at `root`, or the one that the paths (by default the working directory) lie in."""
+    return Project.open(root or find_root(paths), allow_rule_modules=allow_rule_modules)
+
+
+def locations(root: Path, given: str) -> list[Path]:
+    """What a path or glob names, from the working directory or else from the root."""
+    inside_first = (Path.cwd(), root) if real(Path(given)).is_relative_to(root) else (root, Path.cwd())
+    for base in inside_first:
+        if os.path.lexists(base / given):
+            return [base / given]
+        if WILDCARD.search(given):
+            # The standard library's ** goes round link loops, and it has no {a,b}.
+            from wcmatch import glob
+
+            pattern, flags = Path(given).as_posix(), glob.GLOBSTAR | glob.BRACE
+            found = [Path(match) for match in glob.glob(pattern, root_dir=base, flags=flags)]
+            if matches := sorted(base / match for match in found if "node_modules" not in match.parts):
+                return matches
+    return []

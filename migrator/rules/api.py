@@ -5,17 +5,15 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-from migrator.reader.scope import Call
-from migrator.reader.values import UNDEFINED, Obj, Value, plain
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest
+from migrator.readers.values import UNDEFINED, Obj, Value, plain
+from migrator.rules.context import Context
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import Edits
 from migrator.syntax.tree import arguments, outermost
-
-if TYPE_CHECKING:
-    from migrator.planning.backend import Context
-    from migrator.reader.specs import SourceTest
 
 
 @dataclass(frozen=True)

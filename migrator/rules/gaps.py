@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from migrator.model import Gap, GapKind
-from migrator.reader.scope import Call, Module
+from migrator.readers.scope import Call, Module
 from migrator.syntax.tree import Node, line, text
 
 _EXCERPT_LINES = 6

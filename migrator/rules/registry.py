@@ -1,14 +1,40 @@
 """The rules in force for a project."""
 
 from collections.abc import Iterable
-from types import ModuleType
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
 
 from migrator.errors import InputError
 from migrator.rules.api import Rule
 
+_FOLDER = Path(__file__).parent
 
-def rules_in(*modules: ModuleType) -> list[Rule]:
-    return [value for module in modules for value in vars(module).values() if isinstance(value, Rule)]
+
+def families() -> list[str]:
+    """The folders beside this file. Each holds the rules for one API."""
+    return [found.name for found in iter_modules([str(_FOLDER)]) if found.ispkg]
+
+
+@cache
+def built_in(family: str) -> list[Rule]:
+    """The rules in a family's files."""
+    names = (found.name for found in iter_modules([str(_FOLDER / family)]))
+    values = (
+        value for name in names for value in vars(import_module(f"{__package__}.{family}.{name}")).values()
+    )
+    return list(dict.fromkeys(value for value in values if isinstance(value, Rule)))
+
+
+def title_of(family: str) -> str:
+    return getattr(import_module(f"{__package__}.{family}"), "TITLE", family)
+
+
+def harness_paths() -> list[str]:
+    """The files and folders of the harnesses that the built-in rules write calls for."""
+    packages = (import_module(f"{__package__}.{family}") for family in families())
+    return [path for package in packages for path in getattr(package, "HARNESS_PATHS", ())]
 
 
 class Registry:

@@ -1,10 +1,11 @@
 """Which names code declares, and which it takes from outside."""
 
+import re
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 
 from migrator.syntax.literals import literal, string_value
-from migrator.syntax.tree import FUNCTIONS, Node, arguments, callee, child, kids, parameters, text
+from migrator.syntax.tree import FUNCTIONS, Node, Source, arguments, callee, child, kids, parameters, text
 
 VARIABLES = ("lexical_declaration", "variable_declaration")
 NAMED_DECLARATIONS = frozenset(
@@ -18,6 +19,7 @@ NAMED_DECLARATIONS = frozenset(
         "type_alias_declaration",
     }
 )
+_LOADING_CALL = re.compile(rb"(?:require|import)\s*\(")
 _REFERENCES = frozenset({"identifier", "shorthand_property_identifier", "type_identifier"})
 _BINDERS = frozenset({"identifier", "shorthand_property_identifier_pattern"})
 
@@ -177,3 +179,12 @@ def _using_parts(node: Node, kind: str) -> list[Node]:
     if kind in NAMED_DECLARATIONS or (kind == "variable_declarator" and parts[0].type == "identifier"):
         return parts[1:]
     return parts
+
+
+def specifier_nodes(source: Source) -> list[Node]:
+    """The string of every import, re-export, `require` and dynamic import."""
+    found = [node for part in source.root.named_children if (node := part.child_by_field_name("source"))]
+    for node in source.find(_LOADING_CALL):
+        if node.type == "call_expression" and text(callee(node)) in ("require", "import"):
+            found += [given for given in arguments(node)[:1] if given.type == "string"]
+    return found

@@ -8,6 +8,8 @@ import tree_sitter_typescript
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Node
 
+from migrator.errors import InputError
+
 Span = tuple[int, int]
 
 FUNCTIONS = frozenset(
@@ -149,3 +151,13 @@ def walk(node: Node) -> Iterator[Node]:
         current = pending.pop()
         yield current
         pending.extend(reversed(current.named_children))
+
+
+def require_valid(source: Source, within: Node | None = None) -> None:
+    if broken := source.first_error(within):
+        near = (
+            f'missing "{broken.type}"'
+            if broken.is_missing
+            else f"near `{text(broken).split(chr(10))[0][:40]}`"
+        )
+        raise InputError(f"syntax error, {near}", source.path, line(broken))

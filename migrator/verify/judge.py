@@ -4,9 +4,9 @@ import difflib
 from dataclasses import dataclass
 
 from migrator.model import Baseline, BaselineResult, PlannedTest, Verification, VerifyState
-from migrator.profiles.base import Profile
+from migrator.runners.outcomes import BaselineUse, FileRun
 from migrator.verify import snapfile
-from migrator.verify.outcomes import BaselineUse, FileRun
+from migrator.verify.app import VerifiedApp
 from migrator.verify.snapshots import Snapshots, read_text
 from migrator.verify.store import Record, Store
 
@@ -15,7 +15,7 @@ from migrator.verify.store import Record, Store
 class Judge:
     """Gives verdicts on the tests of one output, and settles `snapshots.entries` to match."""
 
-    profile: Profile
+    profile: VerifiedApp
     store: Store
     record: Record
     snapshots: Snapshots

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from migrator.errors import InputError
 from migrator.model import Plan, PlannedTest, Verification
-from migrator.profiles import profile_for
 from migrator.project.checkout import Project
+from migrator.runners.outcomes import TestPath
+from migrator.verify.app import VerifiedApp
 from migrator.verify.judge import Judge
-from migrator.verify.outcomes import TestPath
 from migrator.verify.snapshots import Snapshots
 from migrator.verify.sources import body_digest, read_sources
 from migrator.verify.store import Record, Store
@@ -18,9 +18,9 @@ from migrator.verify.store import Record, Store
 Verdicts = Mapping[tuple[str | None, TestPath], Verification]
 
 
-def current(project: Project, plan: Plan) -> Plan:
+def current(profile: VerifiedApp, plan: Plan) -> Plan:
     """Fills in `verify` where a kept result still holds, and clears it elsewhere."""
-    store, profile = Store(project.root), profile_for(project)
+    store = Store(profile.project.root)
     verdicts: dict[tuple[str | None, TestPath], Verification] = {}
     for output, tests in by_output(plan).items():
         record = None if not_as_planned(store, plan, output) else store.load(output)

@@ -8,26 +8,33 @@ from msgspec import structs
 
 from migrator.errors import InputError
 from migrator.model import Plan, Problem, Verification
-from migrator.profiles import profile_for
-from migrator.project.checkout import Project
-from migrator.verify import VerifyOptions, environment, records, snapfile, toolchain
+from migrator.output.writer import Writer
+from migrator.project import packages
+from migrator.runners import environment, toolchain
+from migrator.runners.options import VerifyOptions
+from migrator.runners.outcomes import TestPath
+from migrator.runners.vitest import SEE_DOCTOR, Vitest
+from migrator.verify import records, snapfile
+from migrator.verify.app import VerifiedApp
 from migrator.verify.judge import Judge
-from migrator.verify.outcomes import TestPath
 from migrator.verify.progress import progress
 from migrator.verify.snapshots import Snapshots
 from migrator.verify.sources import digest, read_sources
 from migrator.verify.store import Record, Store
-from migrator.verify.vitest import SEE_DOCTOR, Vitest
-from migrator.writer import Writer
+
+
+def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions) -> Plan:
+    """Fills in `verify` for each migrated test. The plan's files must already be written."""
+    return Session(profile, plan, options).run()
 
 
 class Session:
-    def __init__(self, project: Project, plan: Plan, options: VerifyOptions) -> None:
-        self.project = project
+    def __init__(self, profile: VerifiedApp, plan: Plan, options: VerifyOptions) -> None:
+        self.project = profile.project
         self.plan = plan
         self.options = options
-        self.profile = profile_for(project)
-        self.store = Store(project.root)
+        self.profile = profile
+        self.store = Store(self.project.root)
         self.tests = records.by_output(plan)
         self.records: dict[str, Record] = {}
         self.ran: set[str] = set()
@@ -66,7 +73,7 @@ class Session:
         node = toolchain.find_node(root)
         if node is None:
             raise InputError(f"--verify needs Node, and no working `node` is on PATH. {SEE_DOCTOR}")
-        version = toolchain.installed_version(root, "vitest")
+        version = packages.installed_version(root, "vitest")
         if version is None or not toolchain.is_supported_vitest(version):
             found = f"has {version}" if version else "does not have it installed"
             needed = f"vitest {toolchain.OLDEST_VITEST} or later"

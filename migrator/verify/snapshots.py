@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from migrator.errors import InputError
+from migrator.runners.outcomes import FileRun, TestPath
+from migrator.runners.toolchain import ask
 from migrator.verify import snapfile
-from migrator.verify.outcomes import FileRun, TestPath
 from migrator.verify.sources import body_digest, digest
 from migrator.verify.store import Store
-from migrator.verify.toolchain import ask
 
 _EARLIER_FILE = "earlier"
 

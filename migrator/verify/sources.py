@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.output import stamp
-from migrator.verify.toolchain import ask, dependencies, package_dir
+from migrator.project.packages import dependencies, package_dir
+from migrator.runners.toolchain import ask
 
 # Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
 _TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")

@@ -11,7 +11,7 @@ import msgspec
 
 from migrator.errors import InputError
 from migrator.model import PlannedTest
-from migrator.verify.outcomes import FileRun
+from migrator.runners.outcomes import FileRun
 from migrator.verify.sources import Sources, digest, file_digest, read_sources
 
 VERSION = 1

@@ -6,14 +6,14 @@ from textwrap import indent
 import pytest
 
 from migrator.project.checkout import Project
-from migrator.reader.specs import Reader
+from migrator.readers.specs import Reader
 from migrator.rules.cases import Case
 from migrator.rules.docstrings import parse_doc
-from migrator.rules.dyad.node import chat_flow_rules
+from migrator.rules.registry import built_in, families
 
 CASES = Path(__file__).parents[2] / "corpus" / "rules"
 SPEC = "e2e-tests/case.spec.ts"
-RULES = {rule.id: rule for rule in chat_flow_rules()}
+RULES = {rule.id: rule for family in families() for rule in built_in(family)}
 CONVERTING = [id for id, rule in RULES.items() if not parse_doc(rule.doc).gap]
 
 

@@ -2,6 +2,7 @@ import pytest
 from specs import HEAD, one_test, shape
 
 from migrator.planning import plan
+from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 
 GOOD = one_test('  await po.sendPrompt("hi");')
@@ -35,7 +36,7 @@ def test_a_bad_spec_is_named_and_the_batch_goes_on(corpus_root, content, line, c
     )
     (corpus_root / "e2e-tests/good.spec.ts").write_text(GOOD)
 
-    result = plan(Project.open(corpus_root), ["e2e-tests/bad.spec.ts", "e2e-tests/good.spec.ts"])
+    result = plan(profile_for(Project.open(corpus_root)), ["e2e-tests/bad.spec.ts", "e2e-tests/good.spec.ts"])
 
     [error] = result.errors
     assert (error.file, error.line) == ("e2e-tests/bad.spec.ts", error.line if line is None else line)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from specs import HEAD, one_test, shape
 
 from migrator.planning import plan
+from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.syntax.literals import string_value
 from migrator.syntax.tree import Source, walk
@@ -53,7 +54,7 @@ def planned(tmp_path_factory):
 
     def plan_text(text, name="case.spec.ts"):
         (root / "e2e-tests" / name).write_bytes(text.encode())
-        return plan(Project.open(root), [f"e2e-tests/{name}"])
+        return plan(profile_for(Project.open(root)), [f"e2e-tests/{name}"])
 
     return plan_text
 

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from migrator.cli import main
 from migrator.planning import PlanOptions, plan
+from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 
 REPOSITORY = Path(__file__).parents[2]
@@ -111,7 +112,7 @@ class Shop:
         head = 'import { expect, test, Row, Shop } from "./fixtures";'
         self.write("e2e/one.spec.ts", f'{head}\ntest("one", async ({{ {fixtures} }}) => {{\n{body}\n}});\n')
         project = Project.open(self.root, allow_rule_modules=True)
-        return plan(project, ["e2e/one.spec.ts"], PlanOptions(**options))
+        return plan(profile_for(project), ["e2e/one.spec.ts"], PlanOptions(**options))
 
     def run(self, *args):
         return CliRunner().invoke(main, [*args, "--root", str(self.root)])

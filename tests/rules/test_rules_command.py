@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from shop_project import REPOSITORY, Shop, gaps
 
 from migrator.cli import main
-from migrator.rules.dyad.node import chat_flow_rules
+from migrator.rules.registry import built_in, families
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_lists_every_rule_outside_a_project(anywhere):
     assert anywhere().stdout == anywhere("list").stdout
     assert "  send-prompt " in anywhere().stdout
     listed = json.loads(anywhere("--format", "json").stdout)["rules"]
-    assert [rule["id"] for rule in listed] == [rule.id for rule in chat_flow_rules()]
+    assert [rule["id"] for rule in listed] == [rule.id for family in families() for rule in built_in(family)]
 
 
 def test_the_reference_is_current(anywhere):

@@ -6,11 +6,11 @@ import pytest
 from click.testing import CliRunner
 from tiny_project import NODE_MODULES, TinyProject
 
-from migrator import scorecard
 from migrator.cli import main
+from migrator.commands import scorecard
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
 from migrator.project.checkout import Project
-from migrator.verify.listing import NoListing, playwright_tests
+from migrator.runners.listing import NoListing, playwright_tests
 
 
 def migrated(title, target, state, message="", baselines=()):
@@ -74,7 +74,7 @@ def test_an_empty_suite():
 def test_playwright_lists_each_test_once(tmp_path):
     project = TinyProject(tmp_path)
     with pytest.raises(NoListing, match="not installed"):
-        playwright_tests(Project.open(tmp_path))
+        playwright_tests(Project.open(tmp_path), {})
     (tmp_path / "node_modules/@playwright").symlink_to(NODE_MODULES / "@playwright", target_is_directory=True)
     config = {"testDir": "e2e", "projects": [{"name": "one"}, {"name": "two"}]}
     project.write("playwright.config.js", f'console.log("noise"); export default {json.dumps(config)};')
@@ -88,10 +88,10 @@ def test_playwright_lists_each_test_once(tmp_path):
         """,
     )
     titles = ["é", "group > n1", "group > n2"]
-    assert playwright_tests(Project.open(tmp_path)) == {("e2e/in/a.spec.js", title) for title in titles}
+    assert playwright_tests(Project.open(tmp_path), {}) == {("e2e/in/a.spec.js", title) for title in titles}
     project.write("e2e/b.spec.js", 'throw new Error("cannot load");')
     with pytest.raises(NoListing, match="cannot load"):
-        playwright_tests(Project.open(tmp_path))
+        playwright_tests(Project.open(tmp_path), {})
 
 
 def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path):

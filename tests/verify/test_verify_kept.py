@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from tiny_project import TinyProject, use_base_profile
+from tiny_project import TinyProject
 
 from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
@@ -176,7 +176,7 @@ def test_the_profile_reduces_both_sides(project, monkeypatch):
         def comparable(self, comparison, baseline, snapshot):
             return baseline.lower(), snapshot.lower()
 
-    use_base_profile(monkeypatch, Caseless)
+    project.profile = Caseless
     project.write(BASELINE, "Hello")
     assert project.kept()["greets"] == "verified"
 
@@ -221,9 +221,9 @@ def test_the_profiles_config_and_its_snapshot_folder_are_used(tmp_path, monkeypa
         def verify_env(self):
             return {"SUPPLIED": "by the profile", "CHOSEN": "by the profile"}
 
-    use_base_profile(monkeypatch, OwnConfig)
     monkeypatch.setenv("CHOSEN", "by the user")
     project = TinyProject(tmp_path, config={"include": ["nothing"]})
+    project.profile = OwnConfig
     project.write("own.config.js", "export default { test: { resolveSnapshotPath: (p, ext) => p + ext } };")
     body = 'it("a", () => expect(`${process.env.SUPPLIED}, ${process.env.CHOSEN}`).toMatchSnapshot());'
     project.output("a", body, "a")

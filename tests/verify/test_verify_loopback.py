@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from migrator.verify.environment import SCRIPTS
+from migrator.runners.environment import SCRIPTS
 
 PROBE = """
 const [net, dns, dgram, http, https] = ["net", "dns", "dgram", "http", "https"].map(require);

@@ -7,7 +7,9 @@ from pathlib import Path
 from migrator.model import Baseline, OutputFile, Plan, PlannedTest
 from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
-from migrator.verify import VerifyOptions, records, verify
+from migrator.runners.options import VerifyOptions
+from migrator.verify import records
+from migrator.verify.session import verify
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 
@@ -23,6 +25,7 @@ const noted = () => fs.readFileSync("runs.log", "utf8").trim().split("\\n");
 class TinyProject:
     def __init__(self, root, vitest="vitest", config=None):
         self.root = root
+        self.profile = Profile
         self.tests = []
         self.files = ()
         self.write("package.json", '{"type": "module"}')
@@ -71,14 +74,14 @@ class TinyProject:
         return Plan(tuple(self.tests), self.files)
 
     def verify(self, **options):
-        self.result = verify(Project.open(self.root), self.plan, VerifyOptions(**options))
+        self.result = verify(self.profile(Project.open(self.root)), self.plan, VerifyOptions(**options))
         return {test.title: test.verify for test in self.result.tests}
 
     def states(self, **options):
         return {title: verdict.state for title, verdict in self.verify(**options).items()}
 
     def kept(self):
-        plan = records.current(Project.open(self.root), self.plan)
+        plan = records.current(self.profile(Project.open(self.root)), self.plan)
         return {test.title: test.verify and test.verify.state for test in plan.tests}
 
     def git(self, *args):
@@ -90,8 +93,3 @@ class TinyProject:
         self.git("init")
         self.git("add", ".")
         self.git("commit", "-m", "state")
-
-
-def use_base_profile(monkeypatch, profile=Profile):
-    for module in ("migrator.verify.session", "migrator.verify.records"):
-        monkeypatch.setattr(f"{module}.profile_for", profile)

@@ -171,7 +171,7 @@ def test_a_verification_that_changes_the_harness_counts_for_nothing(root, monkey
         put(root, {"src/testing/server_dump.ts": "changed"})
         return all_verified(project, plan)
 
-    monkeypatch.setattr("migrator.verify.verify", meddle)
+    monkeypatch.setattr("migrator.commands.migrate.verify", meddle)
     verdict = report(root, A, "--verify", code=1)["tests"][0]["verify"]
     assert verdict["state"] == "failed"
     assert "src/testing/server_dump.ts was changed" in verdict["message"]

@@ -24,9 +24,9 @@ from workflow_support import (
     tree,
 )
 
+from migrator.output.writer import Writer
 from migrator.project.checkout import Project
 from migrator.verify import records
-from migrator.writer import Writer
 
 resource = pytest.importorskip("resource", reason="the faults are injected into a forked process")
 COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2e-tests"]}

@@ -7,9 +7,9 @@ import pytest
 from workflow_support import HARNESS, put, read, tree
 
 from migrator.errors import InputError
-from migrator.guard import fingerprint_harness, harness_changes
+from migrator.output.fingerprint import fingerprint_harness, harness_changes
+from migrator.output.writer import WriteError, Writer
 from migrator.project.checkout import Project
-from migrator.writer import WriteError, Writer
 
 
 @pytest.fixture

@@ -6,16 +6,18 @@ from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Gap, OutputFile
-from migrator.planning.backend import Attempt, Backend, Context, spec_stem
+from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
 from migrator.planning.dom.coverage import Coverage
 from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
 from migrator.planning.rendering import packaged, render
-from migrator.reader.handles import PLAYWRIGHT_PACKAGES, is_handle
-from migrator.reader.modules import read_json, relative_specifier
-from migrator.reader.scope import Call
-from migrator.reader.specs import SourceTest, Spec
+from migrator.project.packages import dependencies
+from migrator.project.resolver import relative_specifier
+from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest, Spec
+from migrator.rules.context import Context
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.playwright.browser import browser_needs
 from migrator.syntax.edits import Edits
@@ -49,8 +51,8 @@ class DomBackend(Backend):
     # The file's `@vitest-environment`, unless the configuration sets it.
     environment = ""
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, profile: PlannedApp) -> None:
+        super().__init__(context, profile)
         self._coverage = Coverage(self.api_files)
         self._survey = Survey(self._obstacles, self.is_replaced, self.is_action)
 
@@ -142,8 +144,7 @@ class DomBackend(Backend):
         return packaged("page", f"{self.profile.support_dir}/page")
 
     def notices(self) -> Sequence[str]:
-        manifest = read_json(self.project, "package.json") if self.project.has("package.json") else {}
-        listed = {**manifest.get("dependencies", {}), **manifest.get("devDependencies", {})}
+        listed = dependencies(self.project.root)
         missing = [name for name in self.dev_dependencies if name not in listed]
         return [f"DOM tests need these dev dependencies: {' '.join(missing)}"] if missing else []
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from migrator.planning.rendering import RUNTIME
-from migrator.reader.scope import Call
-from migrator.reader.values import Obj, Ref
+from migrator.readers.scope import Call
+from migrator.readers.values import Obj, Ref
 from migrator.rules.gaps import Obstacle
 
 

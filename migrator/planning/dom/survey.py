@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from migrator.model import Assertion, Gap
-from migrator.reader.scope import Call
-from migrator.reader.specs import SourceTest
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest
 from migrator.rules.gaps import Obstacle
 
 # Taken or called only to explain a failure, so never in a run that passes.

@@ -10,19 +10,20 @@ from functools import cached_property
 from typing import Any
 
 from migrator.model import Baseline, Gap, OutputFile
-from migrator.planning.backend import Attempt, Backend, Context, spec_stem
-from migrator.planning.node import obstacles
+from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
 from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.rewriter import Rewriter, checks_the_page
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import RUNTIME, render
-from migrator.reader.fixtures import FixtureRun
-from migrator.reader.handles import is_handle
-from migrator.reader.modules import relative_specifier
-from migrator.reader.scope import Module
-from migrator.reader.specs import SourceTest, Spec
+from migrator.project.resolver import relative_specifier
+from migrator.readers.fixtures import FixtureRun
+from migrator.readers.handles import is_handle
+from migrator.readers.scope import Module
+from migrator.readers.specs import SourceTest, Spec
+from migrator.rules import obstacles
 from migrator.rules.api import Outcome, Site
+from migrator.rules.context import Context
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import declared_names, import_lines, requires_of
@@ -50,8 +51,8 @@ class NodeBackend(Backend):
     # Names that the preamble declares.
     preamble_names: frozenset[str] = frozenset()
 
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def __init__(self, context: Context, profile: PlannedApp) -> None:
+        super().__init__(context, profile)
         self._relocations: dict[Module, Edits] = {}
         self._taken_names: dict[tuple[Module, str], bool] = {}
 

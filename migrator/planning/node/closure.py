@@ -11,14 +11,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator.model import Gap
-from migrator.planning.node import obstacles
 from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.relocation import moved_specifier
-from migrator.reader.handles import PLAYWRIGHT_PACKAGES, is_handle
-from migrator.reader.modules import SCRIPT_SUFFIXES, relative_specifier
-from migrator.reader.scope import Module, Scope
-from migrator.reader.suite import Expectation, TestApi
-from migrator.reader.values import Class, Func, NotConstant, Value, plain
+from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.project.resolver import relative_specifier
+from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
+from migrator.readers.scope import Module, Scope
+from migrator.readers.suite import Expectation, TestApi
+from migrator.readers.values import Class, Func, NotConstant, Value, plain
+from migrator.rules import obstacles
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import commented_start
 from migrator.syntax.literals import literal

@@ -6,15 +6,15 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from migrator.planning.node import obstacles
 from migrator.planning.node.closure import Closure, Needs
 from migrator.planning.node.placing import statement_of
 from migrator.planning.node.rewriter import Rewriter
-from migrator.reader.handles import is_handle
-from migrator.reader.scope import Call, Scope
-from migrator.reader.specs import Part, SourceTest, Spec
-from migrator.reader.suite import SKIPS
-from migrator.reader.values import Func
+from migrator.readers.handles import is_handle
+from migrator.readers.scope import Call, Scope
+from migrator.readers.specs import Part, SourceTest, Spec
+from migrator.readers.suite import SKIPS
+from migrator.readers.values import Func
+from migrator.rules import obstacles
 from migrator.syntax.edits import commented_start
 from migrator.syntax.names import binders, declared_names, free_names
 from migrator.syntax.tree import Node, arguments, child, kids, outermost, parameters, span, text, walk

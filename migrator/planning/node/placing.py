@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from migrator.planning.node import obstacles
-from migrator.reader.scope import Call, Module
-from migrator.reader.values import Func
+from migrator.readers.scope import Call, Module
+from migrator.readers.values import Func
+from migrator.rules import obstacles
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import VARIABLES

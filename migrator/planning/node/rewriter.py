@@ -9,15 +9,15 @@ from typing import Any
 
 from migrator.errors import InputError
 from migrator.model import Assertion, Gap
-from migrator.planning.backend import Context
-from migrator.planning.node import obstacles
 from migrator.planning.node.placing import drop_arguments, place, replace_statement, statement_of
-from migrator.reader.handles import LOCATING, is_handle
-from migrator.reader.machine import MAX_STEPS
-from migrator.reader.scope import Call, Module
-from migrator.reader.specs import SourceTest
-from migrator.reader.values import UNDEFINED, Func, NotConstant, Obj, Ref
+from migrator.readers.handles import LOCATING, is_handle
+from migrator.readers.machine import MAX_STEPS
+from migrator.readers.scope import Call, Module
+from migrator.readers.specs import SourceTest
+from migrator.readers.values import UNDEFINED, Func, NotConstant, Obj, Ref
+from migrator.rules import obstacles
 from migrator.rules.api import Outcome, Rewrite, Rule, Site, Snapshot, delegation
+from migrator.rules.context import Context
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.registry import Registry
 from migrator.syntax.edits import Edits

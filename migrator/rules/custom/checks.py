@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from migrator.reader.handles import is_handle
-from migrator.reader.scope import Call
+from migrator.readers.handles import is_handle
+from migrator.readers.scope import Call
 from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.custom import snippets
 from migrator.rules.gaps import Obstacle

@@ -5,20 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from migrator.errors import InputError
 from migrator.model import Problem
 from migrator.project.config import CONFIG_NAME
 from migrator.rules.api import Rule
-from migrator.rules.registry import Registry
-
-if TYPE_CHECKING:
-    from migrator.planning.backend import Context
-    from migrator.rules.custom.modules import RuleModule
-
-# The profiles that have a node target. The DOM target runs page objects as they are.
-PROFILES_WITH_RULES = ("chat-flow", "harness")
+from migrator.rules.context import Context
+from migrator.rules.custom.mappings import config_error, mapping_rule
+from migrator.rules.custom.modules import RuleModule, load_module
+from migrator.rules.registry import Registry, built_in
 
 
 @dataclass
@@ -36,15 +31,11 @@ def custom_rules(context: Context) -> CustomRules:
     config = project.config
     if not config.calls and not config.rule_modules:
         return own
-    if context.profile.name not in PROFILES_WITH_RULES:
+    if not context.has_rules:
         own.notices.append(
             f'`[calls]` and `rule_modules` in {CONFIG_NAME} are not used: they need profile = "harness".'
         )
         return own
-    # Most projects have no rules of their own, and need not wait for these.
-    from migrator.rules.custom.mappings import mapping_rule
-    from migrator.rules.custom.modules import load_module
-
     own.mappings = [mapping_rule(project, name, mapping) for name, mapping in config.calls.items()]
     if config.rule_modules and not project.allow_rule_modules:
         own.notices.append(
@@ -60,9 +51,9 @@ def custom_rules(context: Context) -> CustomRules:
     return own
 
 
-def registry_for(context: Context, built_in: Iterable[Rule]) -> Registry:
+def registry_for(context: Context, families: Iterable[str]) -> Registry:
     """Raises InputError, at the later rule's line, when two rules share an id or a call."""
-    own, rules = custom_rules(context), list(built_in)
+    own, rules = custom_rules(context), [rule for family in families for rule in built_in(family)]
     placed = [(rule, CONFIG_NAME, 0) for rule in own.mappings]
     placed += [(rule, module.path, line) for module in own.modules for rule, line in module.rules.items()]
     for rule, path, line in placed:
@@ -70,8 +61,6 @@ def registry_for(context: Context, built_in: Iterable[Rule]) -> Registry:
         try:
             Registry(rules)
         except InputError as error:
-            from migrator.rules.custom.mappings import config_error
-
             line = line or config_error(context.project, ("calls", rule.id), "").line
             raise InputError(error.message, path, line) from error
     return Registry(rules)

@@ -6,11 +6,11 @@ from migrator.errors import InputError
 from migrator.project import schema
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME, CallMapping
-from migrator.reader.classes import find_method
-from migrator.reader.handles import is_handle
-from migrator.reader.modules import read_text
-from migrator.reader.scope import Call
-from migrator.reader.values import Instance, Ref
+from migrator.project.files import read_text
+from migrator.readers.classes import find_method
+from migrator.readers.handles import is_handle
+from migrator.readers.scope import Call
+from migrator.readers.values import Instance, Ref
 from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Rule, Site
 from migrator.rules.custom import snippets
 from migrator.rules.custom.checks import checked, is_assertion, lies_in

@@ -12,8 +12,8 @@ from typing import get_args
 from migrator.errors import InputError
 from migrator.model import GapKind
 from migrator.project.checkout import Project
-from migrator.reader.modules import read_text
-from migrator.reader.values import NotConstant
+from migrator.project.files import read_text
+from migrator.readers.values import NotConstant
 from migrator.rules.api import Check, Outcome, Rewrite, Rule, Site
 from migrator.rules.cases import Case
 from migrator.rules.custom import snippets

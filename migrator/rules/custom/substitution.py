@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from migrator.planning.node.obstacles import UNKNOWN_OPTION
-from migrator.reader.values import UNDEFINED, NotConstant, Obj, Value, plain
+from migrator.readers.values import UNDEFINED, NotConstant, Obj, Value, plain
 from migrator.rules.api import Site
 from migrator.rules.custom import snippets
 from migrator.rules.gaps import Obstacle
+from migrator.rules.obstacles import UNKNOWN_OPTION
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal
 from migrator.syntax.names import free_names, own_names

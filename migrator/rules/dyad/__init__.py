@@ -1,1 +1,20 @@
-"""Rules for the chat-flow vocabulary: Dyad's page objects, and those of any app that keeps their names."""
+"""Rules for Dyad's page objects, on its chat-flow harness."""
+
+from migrator.project.paths import SCRIPT_SUFFIXES
+
+# What `migrate rules` calls this family.
+TITLE = "chat-flow"
+CHAT_FLOW_HARNESS = "src/testing/chat_flow_harness.ts"
+_MODULES = (
+    "chat_flow_harness",
+    "electron_mock",
+    "server_dump",
+    "hybrid_chat_harness",
+    "hybrid.setup",
+    "renderer_ipc_bridge",
+)
+# Protected in every project. With any extension: a new electron_mock.js would be imported in its place.
+HARNESS_PATHS = (
+    *(f"src/testing/{module}{suffix}" for module in _MODULES for suffix in SCRIPT_SUFFIXES),
+    "testing/fake-llm-server",
+)

@@ -6,15 +6,16 @@ import posixpath
 import re
 from functools import cached_property
 
-from migrator.planning.backend import Context
-from migrator.profiles import CHAT_FLOW_HARNESS
-from migrator.reader.modules import read_text
+from migrator.project.files import read_text
+from migrator.rules.context import Context
+from migrator.rules.dyad import CHAT_FLOW_HARNESS
 from migrator.syntax.literals import string_value
 from migrator.syntax.tree import Node, Source, child, kids, text
 
 FIXTURES = "e2e-tests/fixtures"
 APP_FIXTURES = f"{FIXTURES}/import-app"
 SCAFFOLD = "scaffold"
+PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _DISPLAY_NAME = re.compile(rb"displayName")
 _SERVER_DUMP = "src/testing/server_dump.ts"
 # The fake server's catalog first: it overrides the app's built-in list.

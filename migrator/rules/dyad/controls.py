@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from migrator.planning.node.obstacles import NEEDS_DOM
-from migrator.reader.builtins import project_path
+from migrator.readers.builtins import project_path
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.apps import MISSING_FIXTURE
 from migrator.rules.dyad.chats import HANDLERS
 from migrator.rules.dyad.flow import chat_helper, flow_of
+from migrator.rules.obstacles import NEEDS_DOM
 from migrator.rules.playwright.browser import locator_steps
 from migrator.syntax.literals import literal
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from migrator.reader.values import Unknown, ingredients
+from migrator.readers.values import Unknown, ingredients
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
 from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of

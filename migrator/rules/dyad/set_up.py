@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from migrator.reader.values import Obj, plain
+from migrator.readers.values import Obj, plain
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
 from migrator.rules.dyad.models import UNKNOWN_MODEL

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from migrator.reader.playwright_config import sanitize
+from migrator.readers.playwright_config import sanitize
 from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Site, Snapshot, rule
+from migrator.rules.dyad.checkout import PNPM_WORKSPACE
 from migrator.rules.dyad.flow import NO_CHAT, chat_helper, finish_turn, flow_of, helper, idle_chat
-from migrator.rules.dyad.transcript import PNPM_WORKSPACE
 from migrator.rules.gaps import Obstacle, workaround
 from migrator.rules.playwright.expects import text_snapshot
 from migrator.syntax.literals import Code, literal

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from migrator.reader.handles import IN_PAGE
-from migrator.reader.scope import Call
-from migrator.reader.values import Func, Obj, Ref, Regex, Value
+from migrator.readers.handles import IN_PAGE
+from migrator.readers.scope import Call
+from migrator.readers.values import Func, Obj, Ref, Regex, Value
 from migrator.rules.gaps import Obstacle, browser_only
 from migrator.syntax.tree import text
 

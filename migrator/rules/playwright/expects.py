@@ -1,7 +1,7 @@
 """Assertions on values. Those on pages and locators need the DOM."""
 
-from migrator.reader.playwright_config import anonymous_name, split_name
-from migrator.reader.values import Obj, plain
+from migrator.readers.playwright_config import anonymous_name, split_name
+from migrator.readers.values import Obj, plain
 from migrator.rules.api import EXACT, Outcome, Rewrite, Site, Snapshot, rule
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.literals import Code, literal

@@ -1,6 +1,6 @@
 """What a test says to the test runner."""
 
-from migrator.reader.values import Func
+from migrator.readers.values import Func
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.gaps import Obstacle
 

@@ -1,0 +1,147 @@
+"""`migrate PATH...` from end to end: find, plan, settle, write, verify."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from migrator import planning
+from migrator.model import OutputFile, Plan, Verification
+from migrator.output.fingerprint import fingerprint_harness, harness_changes
+from migrator.output.inventory import Inventory
+from migrator.output.settle import Settler
+from migrator.output.writer import WriteError, Writer
+from migrator.profiles import profile_for
+from migrator.project.checkout import Project
+from migrator.readers.locate import Found, find_specs
+from migrator.runners.options import VerifyOptions
+from migrator.verify.session import verify
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    target: Literal["auto", "node", "dom"] = "auto"
+    exact: bool = False
+    force: bool = False
+    # Part I of N.
+    shard: tuple[int, int] = (1, 1)
+    # Whether to run the project's formatter.
+    format: bool = True
+    # Processes that plan a large batch; None for one per core.
+    jobs: int | None = None
+
+
+DEFAULTS = Options()
+
+
+def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
+    """The fate of each test, for commands that have no use for files."""
+    inventory = read_inventory(project)
+    found = select(project, paths, inventory, options.shard)
+    return _with_findings(replace(_plan(project, found.specs, options, inventory), files=()), found)
+
+
+def prepare(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
+    """What a run would do: each file with its final path, text and action. Writes nothing."""
+    inventory = read_inventory(project)
+    found = select(project, paths, inventory, options.shard)
+    return _with_findings(prepare_specs(project, found.specs, options, inventory), found)
+
+
+def prepare_specs(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
+    """`prepare` for specs that are already found, by their root-relative paths."""
+    settler = Settler(project, inventory, options.target, options.force, options.format)
+    return settler.settle(_plan(project, specs, options, inventory), specs)
+
+
+def run(
+    project: Project,
+    paths: Sequence[str | Path],
+    options: Options = DEFAULTS,
+    verify: VerifyOptions | None = None,
+) -> Plan:
+    """Migrate, and verify if asked, with other runs locked out."""
+    with Writer(project).locked() as writer:
+        plan = _write(writer, prepare(project, paths, options))
+        return plan if verify is None else _verify(project, plan, verify)
+
+
+def exit_code(plan: Plan, *, check: bool = False, strict: bool = False) -> int:
+    if plan.errors or any(file.action == "refused" for file in plan.files):
+        return 2
+    findings = (
+        check and any(file.action != "unchanged" for file in plan.files),
+        strict and any(test.status == "blocked" for test in plan.tests),
+        any(test.verify and test.verify.state != "verified" for test in plan.tests),
+    )
+    return int(any(findings))
+
+
+def read_inventory(project: Project) -> Inventory:
+    return Inventory.read(project.root, profile_for(project).output_dir)
+
+
+def select(
+    project: Project, paths: Sequence[str | Path], inventory: Inventory, shard: tuple[int, int] = (1, 1)
+) -> Found:
+    """A shard's specs. A path that prune took away is no error, so that a script can go on naming it."""
+    found = find_specs(project, paths)
+    released = [f"{file.stamp.spec}/" for _, file in inventory.released()]
+    pruned = [
+        error
+        for error in found.errors
+        if any(spec.startswith(f"{error.file}/") for spec in released) and not project.has(error.file)
+    ]
+    errors = tuple(error for error in found.errors if error not in pruned)
+    notices = (f"{error.file} was pruned: all its tests are migrated." for error in pruned)
+    part, parts = shard
+    return Found(found.specs[part - 1 :: parts], errors, (*found.notices, *notices))
+
+
+def _with_findings(plan: Plan, found: Found) -> Plan:
+    return replace(plan, errors=(*found.errors, *plan.errors), notices=(*found.notices, *plan.notices))
+
+
+def _plan(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
+    settings = planning.PlanOptions(
+        target=options.target, exact=options.exact, held=inventory.held(), jobs=options.jobs
+    )
+    return planning.plan(profile_for(project), specs, settings)
+
+
+def _write(writer: Writer, plan: Plan) -> Plan:
+    """Write in an order that can be cut short anywhere: support code, tests, and only then deletions."""
+    done: list[OutputFile] = []
+    failed = {file.spec for file in plan.files if file.action == "refused"}
+    # A snapshot goes before its test file, whose stamp is the only record that the snapshot is ours.
+    order = sorted(
+        plan.files, key=lambda f: (f.action == "delete", bool(f.spec), not f.path.endswith(".snap"))
+    )
+    for file in order:
+        try:
+            if file.action in ("create", "update"):
+                writer.write(file.path, file.content)
+            elif file.action == "delete" and file.spec in failed:
+                file = replace(file, action="refused", note="kept: another file of its spec was refused")
+            elif file.action == "delete":
+                writer.delete(file.path)
+        except WriteError as error:
+            failed.add(file.spec)
+            file = replace(file, action="refused", note=error.message)
+        done.append(file)
+    return replace(plan, files=tuple(sorted(done, key=lambda file: file.path)))
+
+
+def _verify(project: Project, plan: Plan, options: VerifyOptions) -> Plan:
+    # A refused file is not what we planned, so running it would prove nothing about the spec.
+    refused = {file.path for file in plan.files if file.action == "refused"}
+    runnable = replace(plan, tests=tuple(test for test in plan.tests if test.output not in refused))
+    before = fingerprint_harness(project)
+    checked = verify(profile_for(project), runnable, options)
+    changes = harness_changes(before, fingerprint_harness(project))
+    results = iter(checked.tests)
+    tests = [test if test.output in refused else next(results) for test in plan.tests]
+    if changes:
+        spoilt = Verification("failed", 0.0, message="\n".join(changes))
+        tests = [replace(test, verify=spoilt) if test.verify else test for test in tests]
+    return replace(checked, tests=tuple(tests))

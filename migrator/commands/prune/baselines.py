@@ -1,0 +1,134 @@
+"""The Playwright baselines that only pruned tests read.
+
+The plan knows the baselines of tests on the node target. Any other test may read one by its title
+(Playwright counts unnamed snapshots per test, so removing a test renumbers no other's) or by a name
+that it spells or computes. In doubt a baseline stays.
+"""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from migrator.commands.prune.helpers import Imports
+from migrator.model import Plan, PlannedTest
+from migrator.output.inventory import Inventory
+from migrator.project.checkout import Project
+from migrator.project.files import read_exactly
+from migrator.readers.locate import all_specs
+from migrator.report.summary import grouped
+
+_LITERAL = re.compile(r"""(?=(["'`])([^\n]{1,200}?)\1)""")
+_COMPUTED_NAME = re.compile(
+    r"""snapshot\w*\([^()]*?(\bname\s*([,}]|:\s*[^\s"'`])|\$\{|["'`]\s*\+)
+    | toMatchSnapshot\(\s*[^\s"'`{)]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_EXTENSION = re.compile(r"(\.aria)?\.(txt|ya?ml|json|md|snap|png|dat)$")
+# What Playwright puts after a name: a counter, the project, the platform.
+_SUFFIX = re.compile(r"( \d+)?(( \w+){0,3} (linux|darwin|win32))?")
+# Playwright shortens a long title in the middle.
+_LONG_TITLE, _TITLE_START = 80, 30
+
+
+@dataclass(frozen=True)
+class _Reader:
+    """Code whose baselines the plan does not know."""
+
+    text: str
+    titles: Sequence[str] = ()
+
+    def may_read(self, name: str, *, given_in_spec: bool) -> bool:
+        if any(_named_after(title, name) for title in self.titles) or self.spells(name):
+            return True
+        return given_in_spec and _COMPUTED_NAME.search(self.text) is not None
+
+    def spells(self, name: str) -> bool:
+        return any(_is_name(literal, name) for literal in self._literals)
+
+    @cached_property
+    def _literals(self) -> set[str]:
+        return {_words(_EXTENSION.sub("", match[2])) for match in _LITERAL.finditer(self.text)} - {""}
+
+
+def orphaned_baselines(
+    project: Project,
+    plan: Plan,
+    inventory: Inventory,
+    removed: Sequence[PlannedTest],
+    left: Mapping[str, str],
+) -> dict[str, set[str]]:
+    """Each orphan, with the specs that used it. `left` holds the new text of the pruned specs."""
+    gone = {test for test in removed if test.target == "node"}
+    staying = grouped((test for test in plan.tests if test not in gone), lambda test: test.spec)
+    used = {baseline.path for tests in staying.values() for test in tests for baseline in test.baselines}
+    uses = grouped(((b.path, test) for test in gone for b in test.baselines), lambda use: use[0])
+    specs = {*all_specs(project), *left, *(file.stamp.spec for file in inventory.files.values())}
+    readers: dict[str, list[_Reader]] = {}
+    imports, orphans = Imports(project, left), {}
+    for path, rows in uses.items():
+        test = rows[0][1]
+        if path in used or not (project.root / path).is_file():
+            continue
+        own = posixpath.basename(test.spec)
+        # A path template with the spec's name in it keeps the baselines of other specs apart.
+        sharers = [spec for spec in specs if own not in path or posixpath.basename(spec) == own]
+        for spec in set(sharers) - set(readers):
+            readers[spec] = list(_readers(imports, spec, staying.get(spec), inventory, pruned=spec in left))
+        others = [reader for spec in sharers for reader in readers[spec]]
+        if not others or not _may_be_read(project, _name_in(path, own), test, others):
+            orphans[path] = {test.spec for _, test in rows}
+    return orphans
+
+
+def _may_be_read(project: Project, name: str, test: PlannedTest, readers: Sequence[_Reader]) -> bool:
+    if _named_after(test.title, name):
+        return any(reader.may_read(name, given_in_spec=False) for reader in readers)
+    if _Reader(read_exactly(project.root / test.spec)).spells(name):
+        return any(reader.may_read(name, given_in_spec=True) for reader in readers)
+    # The name comes from a helper, which any of them may call.
+    return True
+
+
+def _readers(
+    imports: Imports, spec: str, tests: list[PlannedTest] | None, inventory: Inventory, *, pruned: bool
+) -> Iterator[_Reader]:
+    texts = {
+        path: (file.body, [title for title, _ in file.stamp.released])
+        for path, file in inventory.files.items()
+        if file.stamp.spec == spec and file.stamp.target == "dom"
+    }
+    if tests is None and not pruned and imports.project.has(spec):
+        texts[spec] = (imports.text(spec), [])
+    elif unknown := [test.title for test in tests or () if test.target != "node"]:
+        texts[spec] = (imports.text(spec), unknown)
+    for text, titles in texts.values():
+        yield _Reader(text, titles)
+    for helper in imports.reached(texts):
+        lines = imports.text(helper).split("\n")
+        # Only what a helper spells counts. One that passes on a name computes none.
+        spelt = (
+            match[2] for line in lines if "snapshot" in line.lower() for match in _LITERAL.finditer(line)
+        )
+        names = (_words(_EXTENSION.sub("", literal)) for literal in spelt)
+        yield _Reader("\n".join(f'"{name}"' for name in names))
+
+
+def _name_in(path: str, spec_name: str) -> str:
+    return _words(_EXTENSION.sub("", posixpath.basename(path).replace(spec_name, "")))
+
+
+def _named_after(title: str, name: str) -> bool:
+    words = _words(title)
+    if len(title) > _LONG_TITLE:
+        return name.startswith(words[:_TITLE_START])
+    return _is_name(words, name)
+
+
+def _is_name(words: str, name: str) -> bool:
+    return name.startswith(words) and _SUFFIX.fullmatch(name[len(words) :]) is not None
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.lower()))

@@ -1,0 +1,176 @@
+"""Plans a pruning: the files to release, the specs to edit, and what that orphans. Writes nothing."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from migrator.commands.migrate import read_inventory, select
+from migrator.commands.prune.baselines import orphaned_baselines
+from migrator.commands.prune.helpers import orphaned_helpers
+from migrator.commands.prune.selection import plan_as_migrated, reasons_to_stay
+from migrator.errors import InputError
+from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
+from migrator.output.formatter import FormatterError, format_files
+from migrator.output.inventory import Inventory
+from migrator.output.stamp import stamped
+from migrator.output.writer import Writer
+from migrator.planning.removal import without_tests
+from migrator.project.checkout import Project
+from migrator.project.files import plain, read_exactly, saved_like
+from migrator.project.git import Git
+from migrator.project.paths import real
+from migrator.report.style import count, place
+from migrator.report.summary import grouped
+
+LISTED = 10
+UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo the pruning"
+
+
+@dataclass(frozen=True)
+class SpecEdit:
+    spec: OutputFile
+    removed: tuple[PlannedTest, ...]
+    # The migrated files of those tests, each with its stamp marked as released.
+    releases: tuple[OutputFile, ...] = ()
+    # The spec as it was when the edit was planned.
+    before: str = ""
+
+
+@dataclass(frozen=True)
+class Orphan:
+    file: OutputFile
+    # The pruned specs that needed it.
+    former_users: set[str]
+
+
+@dataclass(frozen=True)
+class Pruning:
+    edits: list[SpecEdit] = field(default_factory=list)
+    orphans: list[Orphan] = field(default_factory=list)
+    errors: list[Problem] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def removed(self) -> list[PlannedTest]:
+        return [test for edit in self.edits if edit.spec.action != "refused" for test in edit.removed]
+
+    def as_plan(self) -> Plan:
+        files = [file for edit in self.edits for file in (edit.spec, *edit.releases)]
+        files += (orphan.file for orphan in self.orphans)
+        removed = self.removed()
+        headline = f"Pruned from Playwright: {count(len(removed), 'test')}."
+        return Plan(tuple(removed), tuple(files), tuple(self.errors), (headline, *self.notices))
+
+
+def plan_pruning(
+    project: Project, paths: Sequence[str | Path], accept_projected: bool, format: bool
+) -> Pruning:
+    git = Git.at(project.root, "to undo a pruning")
+    inventory = read_inventory(project)
+    found = select(project, paths, inventory)
+    plan = plan_as_migrated(project, found.specs, inventory)
+    pruning = Pruning(errors=[*found.errors, *plan.errors], notices=list(found.notices))
+    committed, writer = git.committed(), Writer(project)
+
+    def in_git(path: str) -> str:
+        return Path(os.path.relpath(real(project.root / path), git.top)).as_posix()
+
+    def permitted(file: OutputFile) -> OutputFile:
+        reason = writer.refusal(file.path) or ("" if in_git(file.path) in committed else UNCOMMITTED)
+        return replace(file, action="refused", note=reason) if reason else file
+
+    ignored_in_git = git.ignored(map(in_git, inventory.files))
+    ignored = {path for path in inventory.files if in_git(path) in ignored_in_git}
+    reasons = list(reasons_to_stay(plan, inventory, ignored, accept_projected))
+    tests_of = grouped(plan.tests, lambda test: test.spec)
+    for spec, rows in grouped(reasons, lambda row: row[0].spec).items():
+        try:
+            edit = _edit(project, tests_of[spec], [test for test, reason in rows if not reason], inventory)
+        except InputError as error:
+            pruning.errors.append(Problem(error.file or spec, error.line, error.message))
+            continue
+        if edit and spec not in {error.file for error in plan.errors}:
+            file = permitted(edit.spec)
+            pruning.edits.append(SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file))
+    pruning.notices.extend(_staying(reasons, pruning))
+    if format:
+        _format_specs(project, pruning)
+    pruning.orphans.extend(_orphans(project, plan, inventory, pruning, permitted))
+    return pruning
+
+
+def _edit(
+    project: Project, tests: list[PlannedTest], free: list[PlannedTest], inventory: Inventory
+) -> SpecEdit | None:
+    # Removal goes by title, so a title goes only if every test that has it may.
+    titles = {test.title for test in free} - {test.title for test in set(tests) - set(free)}
+    if not titles:
+        return None
+    before = read_exactly(project.root / tests[0].spec)
+    removal = without_tests(project, tests[0].spec, titles)
+    if not removal.removed:
+        return None
+    removed = tuple(test for test in free if test.title in removal.removed)
+    if not removal.removed <= titles or (removal.text is None and len(removed) < len(tests)):
+        raise InputError("cannot be pruned without removing a test that has to stay", tests[0].spec)
+    note = f"{len(removed)} of {count(len(tests), 'test')} removed"
+    action: FileAction = "delete" if removal.text is None else "update"
+    spec = OutputFile(tests[0].spec, removal.text or "", action=action, note=note)
+    return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)), before)
+
+
+def _releases(
+    tests: list[PlannedTest], removed: Sequence[PlannedTest], inventory: Inventory
+) -> Iterator[OutputFile]:
+    for path, (first, *_) in grouped(removed, lambda test: test.output or "").items():
+        old = inventory.files[path]
+        if not old.stamp.released:
+            held = tuple((test.title, test.fingerprint) for test in tests if test.output == path)
+            text = stamped(old.body, replace(old.stamp, tests=(), released=held), like=old.text)
+            yield OutputFile(path, text, first.spec, first.target, "update", "released: yours to edit now")
+
+
+def _staying(reasons: list[tuple[PlannedTest, str]], pruning: Pruning) -> Iterator[str]:
+    removed = set(pruning.removed())
+    failed = {edit.spec.path for edit in pruning.edits if edit.spec.action == "refused"}
+    failed |= {error.file for error in pruning.errors}
+    rows = [(test, why) for test, why in reasons if test not in removed and (why or test.spec not in failed)]
+    for reason, same in grouped(rows, lambda row: row[1] or "declared together with one that stays").items():
+        places = [place(test.spec, test.line) for test, _ in same]
+        more = f" and {len(places) - LISTED} more" if len(places) > LISTED else ""
+        yield f"Kept {count(len(places), 'test')}: {reason}.\n{', '.join(places[:LISTED])}{more}"
+
+
+def _format_specs(project: Project, pruning: Pruning) -> None:
+    """A spec that the formatter agreed with stays that way. Any other keeps its own style."""
+    updated = {edit.spec.path: edit for edit in pruning.edits if edit.spec.action == "update"}
+    before = {path: plain(edit.before) for path, edit in updated.items()}
+    try:
+        tidy = {
+            path for path, text in format_files(project.root, before).items() if plain(text) == before[path]
+        }
+        formatted = format_files(project.root, {path: plain(updated[path].spec.content) for path in tidy})
+    except FormatterError as error:
+        pruning.notices.append(f"The pruned specs are not formatted, because {error}")
+        return
+    for index, edit in enumerate(pruning.edits):
+        if text := formatted.get(edit.spec.path):
+            spec = replace(edit.spec, content=saved_like(edit.spec.content, text))
+            pruning.edits[index] = replace(edit, spec=spec)
+
+
+def _orphans(
+    project: Project,
+    plan: Plan,
+    inventory: Inventory,
+    pruning: Pruning,
+    permitted: Callable[[OutputFile], OutputFile],
+) -> Iterator[Orphan]:
+    left = {edit.spec.path: edit.spec.content for edit in pruning.edits if edit.spec.action != "refused"}
+    kinds: Mapping[str, Mapping[str, set[str]]] = {
+        "baseline": orphaned_baselines(project, plan, inventory, pruning.removed(), left),
+        "helper": orphaned_helpers(project, left),
+    }
+    for kind, orphans in kinds.items():
+        for path, users in sorted(orphans.items()):
+            yield Orphan(permitted(OutputFile(path, "", action="delete", note=f"orphaned {kind}")), users)

@@ -1,0 +1,1 @@
+"""`migrate rules`: list, explain, add and test."""

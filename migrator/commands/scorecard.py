@@ -1,0 +1,171 @@
+"""`migrate scorecard`: how much of a checkout's suite migrates and verifies, and why the rest does not."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import get_args
+
+from migrator.commands import migrate as pipeline
+from migrator.model import BaselineState, Fidelity, Plan, PlannedTest, Problem, Status, Target, VerifyState
+from migrator.profiles import profile_for
+from migrator.project.checkout import Project
+from migrator.readers.locate import find_specs
+from migrator.report.style import one_line, shorten
+from migrator.runners.listing import NoListing, playwright_tests
+from migrator.runners.options import VerifyOptions
+from migrator.verify import records
+
+SCHEMA = 1
+_NOT_RUN = "not run"
+_SHOWN = 15
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Our list of tests against Playwright's."""
+
+    playwright: int
+    missing: list[str]
+    extra: list[str]
+
+
+@dataclass(frozen=True)
+class Cause:
+    state: str
+    cause: str
+    tests: list[str]
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    tests: int
+    listing: Listing | None
+    status: dict[str, int]
+    targets: dict[str, int]
+    verify: dict[str, int]
+    verified_by_target: dict[str, int]
+    # Of the migrated tests; None when there are none.
+    verified_share: float | None
+    baselines: dict[str, int]
+    assertions: dict[str, int]
+    causes: list[Cause]
+    errors: tuple[Problem, ...]
+    notices: tuple[str, ...]
+
+
+def measure(
+    project: Project, paths: Sequence[str], options: pipeline.Options, verify: VerifyOptions | None
+) -> Scorecard:
+    """Migrates and verifies the paths, or the whole suite. Without `verify`, reads kept results only."""
+    listed, notices = None, []
+    try:
+        listed = playwright_tests(project, profile_for(project).verify_env())
+    except NoListing as error:
+        notices.append(f"Not compared with `playwright test --list`: {error}")
+    if listed and paths:
+        specs = set(find_specs(project, paths).specs)
+        listed = {(spec, title) for spec, title in listed if spec in specs}
+    suite = paths or sorted({str(project.root / spec) for spec, _ in listed or ()}) or [str(project.root)]
+    if verify:
+        plan = pipeline.run(project, suite, options, verify)
+    else:
+        plan = records.current(profile_for(project), pipeline.prepare(project, suite, options))
+    return score(replace(plan, notices=(*plan.notices, *notices)), listed)
+
+
+def score(plan: Plan, listed: set[tuple[str, str]] | None) -> Scorecard:
+    migrated = [test for test in plan.tests if test.status == "migrated"]
+    verified = [test for test in migrated if _state(test) == "verified"]
+    baselines = [baseline for test in migrated if test.verify for baseline in test.verify.baselines]
+    refused = (Problem(file.path, 0, file.note) for file in plan.files if file.action == "refused")
+    return Scorecard(
+        tests=len(plan.tests),
+        listing=None if listed is None else _compared(plan, listed),
+        status=_tally(get_args(Status), (test.status for test in plan.tests)),
+        targets=_tally(get_args(Target), (test.target for test in migrated)),
+        verify=_tally((*get_args(VerifyState), _NOT_RUN), map(_state, migrated)),
+        verified_by_target=_tally(get_args(Target), (test.target for test in verified)),
+        verified_share=round(len(verified) / len(migrated), 4) if migrated else None,
+        baselines=_tally(get_args(BaselineState), (baseline.state for baseline in baselines)),
+        assertions=_tally(get_args(Fidelity), (a.fidelity for test in plan.tests for a in test.assertions)),
+        causes=_ranked_causes(migrated),
+        errors=(*plan.errors, *refused),
+        notices=plan.notices,
+    )
+
+
+def exit_code(card: Scorecard) -> int:
+    return 2 if card.errors else int(bool(card.causes))
+
+
+def render(card: Scorecard, format: str) -> str:
+    if format == "json":
+        return json.dumps({"schema": SCHEMA, "scorecard": asdict(card)}, indent=2) + "\n"
+    listing = card.listing
+    share = "" if card.verified_share is None else f"; {card.verified_share:.1%} of the migrated tests"
+    rows = {
+        "Tests": f"{card.tests}" + (f" (Playwright lists {listing.playwright})" if listing else ""),
+        "Status": _counts(card.status),
+        "Targets": _counts(card.targets),
+        "Verification": _counts({state: n for state, n in card.verify.items() if n or state != _NOT_RUN}),
+        "Verified": _counts(card.verified_by_target) + share,
+        "Baselines": _counts(card.baselines),
+        "Assertions": _counts(card.assertions),
+    }
+    causes = [f"{len(c.tests):>4}  {c.state:<7}  {c.cause}  [{shorten(c.tests[0], 70)}]" for c in card.causes]
+    lines = [
+        *(f"{label:<14}{text}" for label, text in rows.items()),
+        *_section("Causes of failure, each with one of its tests", causes),
+        *_section("Listed by Playwright alone", listing.missing if listing else ()),
+        *_section("Not listed by Playwright", listing.extra if listing else ()),
+        *_section("Errors", [f"{error.file}: {error.message}" for error in card.errors]),
+        *_section("Notes", card.notices),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _state(test: PlannedTest) -> str:
+    return test.verify.state if test.verify else _NOT_RUN
+
+
+def _tally(keys: Iterable[str], values: Iterable[str | None]) -> dict[str, int]:
+    counts = Counter(values)
+    return {key: counts[key] for key in keys}
+
+
+def _compared(plan: Plan, listed: set[tuple[str, str]]) -> Listing:
+    theirs = Counter(f"{spec}: {title}" for spec, title in listed)
+    ours = Counter(f"{test.spec}: {test.title}" for test in plan.tests)
+    return Listing(len(listed), sorted(theirs - ours), sorted(ours - theirs))
+
+
+def _ranked_causes(migrated: Iterable[PlannedTest]) -> list[Cause]:
+    groups: dict[tuple[str, str], list[str]] = {}
+    for test in migrated:
+        if test.verify and test.verify.state != "verified":
+            state = test.verify.state
+            cause = (
+                "Disagrees with a Playwright baseline" if state == "differs" else _gist(test.verify.message)
+            )
+            groups.setdefault((state, cause), []).append(f"{test.spec}: {test.title}")
+    ranked = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
+    return [Cause(state, cause, tests) for (state, cause), tests in ranked]
+
+
+def _gist(message: str) -> str:
+    """What failures of one cause share: the headline and its locator, less numbers and snapshot names."""
+    headline, _, rest = message.partition("\n")
+    locator = re.search(r"(?m)^\W*(?:Locator:|waiting for) +(.+)", rest)
+    text = f"{headline} {locator[1]}" if locator else headline
+    return shorten(re.sub(r"\b\d+", "N", re.sub(r"(?i)(snapshot) ['\"`].*", r"\1", text)), 160)
+
+
+def _counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{number} {key}" for key, number in counts.items())
+
+
+def _section(heading: str, lines: Sequence[str]) -> list[str]:
+    rest = [f"... and {len(lines) - _SHOWN} more; --format json has all"] if len(lines) > _SHOWN else []
+    return ["", heading, *(f"  {one_line(line)}" for line in (*lines[:_SHOWN], *rest))] if lines else []

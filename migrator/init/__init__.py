@@ -1,1 +1,0 @@
-"""`migrate init`: reads a project and proposes its first configuration."""

@@ -1,0 +1,1 @@
+"""Dyad, and any other app with the cookbook's chat-flow harness."""

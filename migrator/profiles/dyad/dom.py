@@ -1,0 +1,84 @@
+"""Dyad's DOM target: the spec itself, run over the hybrid harness by templates/dyad_dom."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from migrator.model import Gap, OutputFile
+from migrator.planning.backend import Attempt
+from migrator.planning.dom.backend import DomBackend
+from migrator.planning.dom.survey import Survey
+from migrator.planning.rendering import packaged
+from migrator.profiles.dyad import dom_stubs, dom_workarounds
+from migrator.profiles.dyad.dom_needs import hook_needs, stubbed_needs
+from migrator.profiles.dyad.node import chat_flow_actions
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest, Spec
+from migrator.readers.values import Func, Obj
+from migrator.rules.gaps import Obstacle
+
+# The glue's `page.mouse` knows one place: the window's empty top left corner.
+_CORNER_SIZE = 10
+
+
+class DyadDom(DomBackend):
+    api_files = ("page/api.json", "dyad/api.json")
+    # They run, but only to launch the app; `inspect_test` follows the launch hooks that a spec adds.
+    replaced_fixtures = frozenset({"po", "electronApp", "attachScreenshotsToReport"})
+    dev_dependencies = ("ivya", "css-tree", "@types/css-tree", "postcss", "esbuild", "happy-dom")
+    suffix = ".dom.integration.test"
+    # The glue makes a new window for each test, and the main process keeps Node's own fetch.
+    environment = "node"
+
+    @property
+    def glue(self) -> str:
+        return f"{self.profile.support_dir}/dyad_dom/index.ts"
+
+    def extension(self, of_spec: str) -> str:
+        return "ts"
+
+    def support_files(self) -> Sequence[OutputFile]:
+        folder = self.profile.support_dir
+        own = [*packaged("dyad", f"{folder}/dyad_dom"), *packaged("spa/css", f"{folder}/spa/css")]
+        return [*super().support_files(), *own]
+
+    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+        attempt = super().attempt(spec, test)
+        attempt.gaps[:] = _each_workaround_once(attempt.gaps, keep=attempt.is_viable)
+        return attempt
+
+    def inspect(self, call: Call) -> Iterator[Obstacle]:
+        yield from stubbed_needs(self.project, call)
+        yield from dom_workarounds.BY_CALL.get(call.name, ())
+
+    def inspect_test(self, test: SourceTest) -> Iterator[Gap]:
+        declared = test.declaration.call
+        yield from (obstacle.at(declared) for obstacle in dom_workarounds.ALWAYS)
+        config = test.fixtures["electronConfig"].value if "electronConfig" in test.fixtures else None
+        options = config.props if isinstance(config, Obj) else {}
+        if "launchArgs" in options:
+            yield dom_stubs.ELECTRON.at(declared)
+        if "showPnpmMinimumReleaseAgeWarning" in options:
+            yield dom_stubs.INSTALL.at(declared)
+        hooks = [value for value in options.values() if isinstance(value, Func)]
+        launch = test.fixtures["electronApp"].calls if hooks and "electronApp" in test.fixtures else ()
+        ran = [call for top in launch for call in (top, *top.descendants()) if call.function in hooks]
+        if ran:
+            yield from Survey(partial(hook_needs, self.project)).of(
+                SourceTest(test.spec, test.declaration), ran
+            )[1]
+
+    def is_replaced(self, call: Call) -> bool:
+        return (
+            call.name in ("mouse.click", "mouse.move")
+            and len(call.args) == 2
+            and all(isinstance(position, int | float) and position <= _CORNER_SIZE for position in call.args)
+        )
+
+    def is_action(self, call: Call) -> bool:
+        return call.name in chat_flow_actions()
+
+
+def _each_workaround_once(gaps: list[Gap], *, keep: bool) -> list[Gap]:
+    """A workaround is worth one line for a test that uses it, and none for a test that stays."""
+    first = {gap.code: gap for gap in reversed(gaps)}
+    return [gap for gap in gaps if gap.blocking or gap.kind != "harness" or (keep and first[gap.code] is gap)]

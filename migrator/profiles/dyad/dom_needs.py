@@ -1,0 +1,103 @@
+"""Reads one call for signs that it needs something that Dyad's DOM glue stubs."""
+
+import re
+from collections.abc import Iterator
+
+from migrator.profiles.dyad import dom_stubs as stubs
+from migrator.project.checkout import Project
+from migrator.readers.handles import IN_PAGE, LOCATING
+from migrator.readers.scope import Call
+from migrator.readers.values import Arr, Func, Obj, Ref, Unknown, Value, truth
+from migrator.rules.gaps import Obstacle
+from migrator.rules.playwright.browser import locator_steps
+from migrator.syntax.tree import text
+
+_FIXTURES = "e2e-tests/fixtures"
+_REPLY_FILES = (("", ".md"), ("engine/", ".md"), ("engine/", ".ts"))
+_TEST_CASE = re.compile(r"\btc=([\w/-]+)")
+_TYPING = frozenset({"fill", "type", "pressSequentially", "insertText", "sendPrompt"})
+_METHOD_CALL = re.compile(r"\.(\w+)\s*\(")
+_DESTRUCTURED = re.compile(r"^(?:async\s*)?\(\s*\{([^}]*)\}")
+# The only template that is copied from the checkout; the others are cloned from GitHub.
+_LOCAL_TEMPLATE = "react"
+
+
+def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
+    if call.name in stubs.BY_CALL:
+        yield stubs.BY_CALL[call.name]
+    words = [word for arg in call.args for word in _own_texts(arg)]
+    yield from stubs.IN_ARGUMENT.found(words)
+    yield from stubs.IN_KEY.found(_switched_on(call))
+    if call.member in _TYPING:
+        yield from stubs.IN_REPLY.found(words + _scripted_replies(project, words))
+    if call.function:
+        return
+    # Naming an element does no harm; using it does.
+    if call.member not in LOCATING or call.is_matcher:
+        steps = [word for _, word in locator_steps(call.receiver)]
+        selectors = words[:1] if call.name.startswith("page.") else []
+        yield from stubs.IN_LOCATOR.found(steps + selectors)
+        if call.member == "selectOption" and _picks_remote_template(steps, words):
+            yield stubs.NETWORK
+    if call.name == "electronApp.evaluate":
+        if not _is_mocked(_code(call)):
+            yield stubs.ELECTRON
+    elif call.member in IN_PAGE:
+        yield from stubs.IN_PAGE_CODE.found([_code(call)])
+    elif call.name.startswith("child_process."):
+        yield from stubs.IN_COMMAND.found(words)
+        if call.member.endswith("Sync"):
+            listed = (item for arg in call.args if isinstance(arg, Arr) for item in arg.items)
+            yield from stubs.IN_SYNC_COMMAND.found(
+                [*words, *(w for item in listed for w in _own_texts(item))]
+            )
+
+
+def hook_needs(project: Project, call: Call) -> Iterator[Obstacle]:
+    yield from stubbed_needs(project, call)
+    yield from stubs.IN_HOOK.found(word for arg in call.args for word in _own_texts(arg))
+
+
+def _own_texts(value: Value) -> list[str]:
+    """A string, or the known pieces of one; not what went into a value that is read at run time."""
+    if isinstance(value, Unknown) and value.is_template:
+        return [piece for piece in value.sources if isinstance(piece, str)]
+    return [value] if isinstance(value, str) else []
+
+
+def _switched_on(call: Call) -> list[str]:
+    if call.name.startswith("="):
+        return [call.member]
+    options = (arg for arg in call.args if isinstance(arg, Obj))
+    keys = [key for each in options for key, value in each.props.items() if truth(value) is not False]
+    # A setting that the test reads back, as in `expect(settings.isRunning)`.
+    return [*keys, call.receiver.member] if call.is_matcher and isinstance(call.receiver, Ref) else keys
+
+
+def _picks_remote_template(steps: list[str], words: list[str]) -> bool:
+    return any(step.endswith("template-select") for step in steps) and words != [_LOCAL_TEMPLATE]
+
+
+def _code(call: Call) -> str:
+    first = call.args[0] if call.args else None
+    return text(first.node) if isinstance(first, Func) else first if isinstance(first, str) else ""
+
+
+def _is_mocked(code: str) -> bool:
+    modules = _DESTRUCTURED.match(code)
+    return (
+        modules is not None
+        and set(re.findall(r"\w+", modules[1])) <= stubs.MAIN_PROCESS_MODULES
+        and set(_METHOD_CALL.findall(code)) <= stubs.MAIN_PROCESS_CALLS
+        and "new BrowserWindow" not in code
+    )
+
+
+def _scripted_replies(project: Project, words: list[str]) -> list[str]:
+    names = [name for word in words for name in _TEST_CASE.findall(word)]
+    places = (f"{_FIXTURES}/{folder}{name}{end}" for name in names for folder, end in _REPLY_FILES)
+    return [
+        (project.root / path).read_text(encoding="utf-8-sig", errors="replace")
+        for path in places
+        if project.has(path)
+    ]

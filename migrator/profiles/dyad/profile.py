@@ -1,0 +1,49 @@
+"""Apps with the cookbook's chat-flow harness: Dyad, and any other that declares its own glue."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from migrator.planning.backend import Backend
+from migrator.profiles.base import Finding, Profile
+from migrator.profiles.dyad.doctor import diagnose, verify_env
+from migrator.profiles.dyad.dom import DyadDom
+from migrator.profiles.dyad.node import ChatFlowNode
+from migrator.profiles.dyad.own_dom import OwnGlueDom
+from migrator.profiles.dyad.transcript import comparable_files, comparable_messages
+from migrator.rules.context import Context
+from migrator.rules.dyad import CHAT_FLOW_HARNESS
+
+_HYBRID_HARNESS = "src/testing/hybrid_chat_harness.tsx"
+
+
+class ChatFlowProfile(Profile):
+    name = "chat-flow"
+    default_output_dir = "src/ipc/handlers/__tests__"
+    default_support_dir = "src/testing/migrated"
+    rule_families = ("dyad", "playwright")
+    free_text_calls = ("po.sendPrompt", "po.chatActions.sendPrompt")
+
+    def is_evident(self) -> bool:
+        return self.project.has(CHAT_FLOW_HARNESS)
+
+    def backends(self, context: Context) -> Sequence[Backend]:
+        if "dom" in self.project.config.glue:
+            return [ChatFlowNode(context, self), OwnGlueDom(context, self)]
+        if self.project.has(_HYBRID_HARNESS) and "node" not in self.project.config.glue:
+            return [ChatFlowNode(context, self), DyadDom(context, self)]
+        return [ChatFlowNode(context, self)]
+
+    def verify_env(self) -> Mapping[str, str]:
+        return verify_env(self.project)
+
+    def diagnose(self) -> Sequence[Finding]:
+        return diagnose(self.project)
+
+    def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:
+        if comparison == "messages":
+            return comparable_messages(baseline, snapshot)
+        return comparable_files(baseline, snapshot) if comparison == "app-files" else (baseline, snapshot)
+
+
+PROFILE = ChatFlowProfile

@@ -1,0 +1,1 @@
+"""A single-page app built with Vite."""

@@ -1,0 +1,101 @@
+"""The DOM target of a single-page app."""
+
+from collections.abc import Iterable, Sequence
+
+from migrator.model import Gap, OutputFile
+from migrator.planning.dom.backend import DomBackend
+from migrator.planning.rendering import packaged
+from migrator.profiles.vite.app import ViteApp
+from migrator.profiles.vite.settings import TEST_SUFFIX, playwright_project, settings_file
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest
+from migrator.readers.suite_files import SuiteFiles
+from migrator.readers.values import Ref
+from migrator.rules.context import Context
+from migrator.rules.gaps import Obstacle
+from migrator.rules.playwright.browser import SCREENSHOT
+
+# Each page is a window of its own here.
+_OPENS_A_PAGE = frozenset({"browser.newContext", "browser.newPage", "context.newPage"})
+_NO_PICTURE = Obstacle(
+    "screenshot-not-saved",
+    "browser",
+    "the screenshot that it saves, and never checks, is not taken",
+    blocking=False,
+)
+_OTHER_PROJECT = Obstacle(
+    "playwright-project",
+    "rule",
+    "only another Playwright project runs this spec, with options of its own",
+    "Keep it in Playwright, or name that project as `playwright_project` in migrate.toml.",
+)
+_NO_COVERAGE = Obstacle(
+    "browser-coverage", "browser", "`page.coverage` collects nothing here", blocking=False
+)
+
+
+class SpaDom(DomBackend):
+    api_files = ("page/api.json", "spa/api.json")
+    suffix = TEST_SUFFIX
+
+    def __init__(self, context: Context, profile: ViteApp) -> None:
+        super().__init__(context, profile)
+        self.spa = profile
+        config, name = context.playwright, playwright_project(context)
+        own = next((each for each in config.projects if each.props.get("name") == name), config.project)
+        self._project_settings = config.value.props | own.props
+        self._suite_files = SuiteFiles(context.project)
+        self.dev_dependencies = ("vitest", *profile.dev_dependencies())
+
+    @property
+    def glue(self) -> str:
+        return self.project.config.glue.get("dom") or f"{self.spa.support_dir}/spa/index.ts"
+
+    def is_replaced(self, call: Call) -> bool:
+        return (
+            call.name in _OPENS_A_PAGE
+            or (call.name == "page.waitForEvent" and call.args[:1] == ("download",))
+            or _only_starts_coverage(call)
+            or _is_unused_screenshot(call)
+        )
+
+    def inspect(self, call: Call) -> Iterable[Obstacle]:
+        if _is_unused_screenshot(call):
+            yield _NO_PICTURE
+        elif call.name.startswith("coverage.stop") and not call.function:
+            yield _NO_COVERAGE
+
+    def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
+        if self._suite_files.only_others_run(test.spec.path, self._project_settings):
+            yield _OTHER_PROJECT.at(test.declaration.call)
+        calls = [each for call in test.calls for each in (call, *call.descendants())]
+        if not any(call.is_matcher for call in calls):
+            # Then the pictures are what the test is for.
+            yield from (SCREENSHOT.at(call) for call in calls if _is_unused_screenshot(call) and call.certain)
+
+    def support_files(self) -> Sequence[OutputFile]:
+        glue = packaged("spa", f"{self.spa.support_dir}/spa")
+        return [*super().support_files(), *glue, settings_file(self.context, self.spa)]
+
+    def notices(self) -> Sequence[str]:
+        problems = [f"{each.message}. {each.remedy}" for each in self.spa.diagnose() if not each.ok]
+        return [*super().notices(), *problems]
+
+
+def _only_starts_coverage(call: Call) -> bool:
+    """A listener for new pages that loses nothing when a pop-up does not open."""
+    if call.name not in ("context.on", "context.off") or call.args[:1] != ("page",):
+        return False
+    return not any(
+        inner.is_matcher or (isinstance(inner.receiver, Ref) and inner.receiver.kind not in ("", "coverage"))
+        for inner in call.descendants()
+    )
+
+
+def _is_unused_screenshot(call: Call) -> bool:
+    if call.name != "page.screenshot" or call.function:
+        return False
+    around = call.node.parent
+    if around and around.type == "await_expression":
+        around = around.parent
+    return around is not None and around.type == "expression_statement"

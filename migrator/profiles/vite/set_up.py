@@ -1,0 +1,107 @@
+"""The files that `migrate init` writes, and what it leaves for the user to do."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from migrator.model import OutputFile
+from migrator.profiles.vite.app import SETTINGS_MODULE, VITE_CONFIGS, VITEST_CONFIGS, ViteApp
+from migrator.profiles.vite.survey import Survey
+from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME
+from migrator.project.files import read_json
+from migrator.project.packages import package_manager
+from migrator.syntax.literals import literal
+
+# The versions that the glue is tested with, where the newest would not do on every supported Node.
+_RANGES = {"@mswjs/interceptors": "0.41", "jsdom": "26", "vitest": "4"}
+_USES_INDEXED_DB = re.compile(r"dexie|idb|idb-keyval|localforage|pouchdb.*|rxdb")
+_EXEC = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
+
+
+def vitest_config(profile: ViteApp, found: Survey) -> OutputFile:
+    support = f"./{profile.support_dir}"
+    content = f"""\
+// Runs the migrated tests, apart from the project's other tests. `migrate` writes the two imports.
+import {{ settings }} from {literal(f"{support}/{SETTINGS_MODULE}")};
+import {{ migratedTests }} from {literal(f"{support}/spa/vitest")};
+
+export default migratedTests(settings, import.meta.url);
+"""
+    path = VITEST_CONFIGS[0 if found.is_es_module else 1]
+    return OutputFile(profile.vitest_config if profile.project.has(profile.vitest_config) else path, content)
+
+
+def _is_before(versions: str, major: int) -> bool:
+    number = re.match(r"[\^~]?(\d+)", versions)
+    return number is not None and int(number[1]) < major
+
+
+def _to_install(profile: ViteApp, found: Survey) -> list[str]:
+    have = dict(found.dependencies)
+    if _is_before(have.get("vitest", ""), 3):
+        del have["vitest"]
+    # vitest 4 needs Vite 6.
+    ranges = _RANGES | ({"vitest": "3"} if _is_before(have.get("vite", ""), 6) else {})
+    wanted = ["vitest", *profile.dev_dependencies()]
+    if any(map(_USES_INDEXED_DB.fullmatch, have)):
+        wanted.append("fake-indexeddb")
+    return [f"{name}@{ranges[name]}" if name in ranges else name for name in wanted if name not in have]
+
+
+def _checks_every_file(project: Project) -> bool:
+    config = read_json(project, "tsconfig.json") if project.has("tsconfig.json") else None
+    if not isinstance(config, dict):
+        return False
+    include = config.get("include", [] if "files" in config else ["."])
+    return isinstance(include, list) and any(re.fullmatch(r"\.|(\./)?\*\*.*", str(each)) for each in include)
+
+
+def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:
+    manager, config = package_manager(profile.project.root), vitest_config(profile, found).path
+    if others := found.vite_configs[1:]:
+        yield f"Check `vite_config` in {CONFIG_NAME}: the project also has {', '.join(others)}"
+    if packages := _to_install(profile, found):
+        yield f"Add the dev dependencies: {manager} add -D {' '.join(packages)}"
+    if _checks_every_file(profile.project):
+        yield f"tsconfig.json takes in every file: add {profile.output_dir} and {config} to `exclude`"
+    yield f"Migrate: migrate {test_dir} --verify"
+    yield f"Run the migrated tests: {_EXEC[manager]} vitest run --config {config}"
+
+
+def _quoted(text: str) -> str:
+    # A JSON string is a TOML string, but for this one character.
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def config_lines(found: Survey) -> list[str]:
+    launch = found.launch
+    mode = launch.mode or ("production" if launch.is_build else "development")
+    env = ({"NODE_ENV": "production"} if launch.is_build and mode != "production" else {}) | launch.env
+    lines = [
+        'profile = "spa"',
+        f"output_dir = {_quoted(ViteApp.default_output_dir)}",
+        "",
+        "[spa]",
+        '# The DOM emulator: "happy-dom" or "jsdom".',
+        'environment = "happy-dom"',
+        '# The Vite mode that the Playwright tests run against. "production" is faster.',
+        f"mode = {_quoted(mode)}",
+    ]
+    if found.vite_configs and found.vite_configs[0] not in VITE_CONFIGS:
+        lines += [f"vite_config = {_quoted(found.vite_configs[0])}"]
+    name = found.playwright.project.props.get("name")
+    if len(found.playwright.projects) > 1 and isinstance(name, str):
+        lines += [
+            "# The Playwright project whose viewport and options apply.",
+            f"playwright_project = {_quoted(name)}",
+        ]
+    backends = ", ".join(map(_quoted, launch.other_servers or ["http://localhost:3000"]))
+    variables = ", ".join(f"{name} = {_quoted(value)}" for name, value in env.items())
+    return [
+        *lines,
+        "# A request that no route answers fails, unless it is for one of these. You start them.",
+        f"# backends = [{backends}]",
+        "# Variables for the app's build. They win over its .env files.",
+        f"env = {{ {variables} }}" if env else '# env = { VITE_API_URL = "http://localhost:3000" }',
+    ]

@@ -1,0 +1,73 @@
+"""The generated module that tells the glue about this project. templates/spa/settings.ts has its type."""
+
+import json
+import posixpath
+import re
+
+from migrator.errors import InputError
+from migrator.model import OutputFile
+from migrator.profiles.vite.app import SETTINGS_MODULE, ViteApp
+from migrator.project.config import CONFIG_NAME
+from migrator.project.packages import dependencies
+from migrator.project.paths import files_under, relative
+from migrator.rules.context import Context
+
+# Neither .test nor .spec, which the project's other runners would pick up.
+TEST_SUFFIX = ".migrated"
+
+
+def playwright_project(context: Context) -> str:
+    """The name of the Playwright project whose options the migrated tests get."""
+    config, wanted = context.playwright, context.project.config.spa.playwright_project
+    names = [project.props.get("name") for project in config.projects]
+    if wanted and wanted not in names and names and all(isinstance(name, str) for name in names):
+        message = (
+            f'`spa.playwright_project` is "{wanted}", but {config.path} has {", ".join(map(str, names))}'
+        )
+        raise InputError(message, CONFIG_NAME)
+    default = config.project.props.get("name")
+    return wanted or (default if isinstance(default, str) else "")
+
+
+def _aliases(context: Context) -> list[dict[str, object]]:
+    """The path aliases of the root, of the test folder, and of each tsconfig below that."""
+    root, test_dir = context.project.root, context.playwright.test_dir
+    configs = (
+        file for file in files_under(root / test_dir) if file.name in ("tsconfig.json", "jsconfig.json")
+    )
+    folders = {"", test_dir, *(posixpath.dirname(relative(root, file) or "") for file in configs)}
+    scopes: list[dict[str, object]] = []
+    for folder in sorted(folders):
+        paths: dict[str, list[str]] = {}
+        for pattern, targets in context.reader.loader.resolver.aliases(folder):
+            paths[pattern] = list(dict.fromkeys([*paths.get(pattern, ()), *targets]))
+        if paths:
+            scopes.append({"folder": folder, "paths": paths})
+    return scopes
+
+
+def settings_file(context: Context, profile: ViteApp) -> OutputFile:
+    spa = context.project.config.spa
+    folder = re.sub(r"([*?()\[\]{}!])", r"\\\1", profile.output_dir)
+    values = {
+        "include": [f"{folder}/*{TEST_SUFFIX}.*"],
+        "supportDir": profile.support_dir,
+        "environment": profile.environment,
+        "hasIndexedDB": "fake-indexeddb" in dependencies(context.project.root),
+        "appFolder": profile.app_folder,
+        "viteConfig": profile.vite_config,
+        "mode": spa.mode or "development",
+        "env": dict(spa.env),
+        "serverPlugins": spa.server_plugins,
+        "playwrightConfig": context.playwright.path,
+        "playwrightProject": playwright_project(context),
+        "baseURL": spa.base_url,
+        "backends": spa.backends,
+        "aliases": _aliases(context),
+    }
+    content = (
+        f"// From {CONFIG_NAME} and the project's own configuration. Change those, and run migrate again.\n"
+        'import type { Settings } from "./spa/settings";\n\n'
+        f"export const settings: Settings = {json.dumps(values, indent=2)};\n"
+    )
+    return OutputFile(f"{profile.support_dir}/{SETTINGS_MODULE}.ts", content)

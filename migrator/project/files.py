@@ -1,0 +1,67 @@
+"""Reads the text of the project's files."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from migrator.errors import InputError
+from migrator.project.checkout import Project
+
+MAX_FILE_BYTES = 2_000_000
+_JSONC_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
+# The line that marks a generated file.
+STAMP_LINE = re.compile(r"^// migrate:(\d{1,9}) (\{.*\})[ \t]*$", re.MULTILINE)
+
+
+def read_text(project: Project, path: str) -> str:
+    file = project.root / path
+    try:
+        if file.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
+        content = file.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        row = error.object[: error.start].count(b"\n") + 1
+        raise InputError("not UTF-8 text; save it as UTF-8", path, row) from error
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", path) from error
+    if "\0" in content:
+        raise InputError(
+            "a binary file, or not UTF-8 text", path, content[: content.index("\0")].count("\n") + 1
+        )
+    return content
+
+
+def read_json(project: Project, path: str) -> Any:
+    """JSON with the comments and trailing commas that tsconfig files allow."""
+    bare = _JSONC_NOISE.sub(lambda match: match[1] or "\n" * match[0].count("\n"), read_text(project, path))
+    try:
+        return json.loads(_TRAILING_COMMA.sub(lambda match: match[1] or "", bare))
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg}", path, error.lineno) from error
+
+
+def read_exactly(file: Path) -> str:
+    """A file's text such that writing it gives the same bytes, whatever they are."""
+    return file.read_bytes().decode("utf-8", "surrogateescape")
+
+
+def is_generated(file: Path) -> bool:
+    try:
+        return STAMP_LINE.search(plain(read_exactly(file))) is not None
+    except OSError:
+        return False
+
+
+def plain(text: str) -> str:
+    """The text without a BOM, and with LF line endings."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def saved_like(model: str, text: str) -> str:
+    """The text with the model's line endings and BOM."""
+    text = plain(text)
+    if model.partition("\n")[0].endswith("\r"):
+        text = text.replace("\n", "\r\n")
+    return "\ufeff" + text if model.startswith("\ufeff") else text

@@ -1,0 +1,221 @@
+"""A spec's tests, each with all that running it would call."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import sys
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from migrator.project.checkout import Project
+from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.readers.fixtures import FixtureRun, Fixtures, wanted
+from migrator.readers.handles import TEST_INFO
+from migrator.readers.loader import Namespace
+from migrator.readers.machine import Machine
+from migrator.readers.scope import Call, Module
+from migrator.readers.suite import SKIPS, Declaration, Hook, Suite, extended
+from migrator.readers.values import UNDEFINED, Func, NotConstant, Obj, Value, plain, truth
+from migrator.syntax.literals import literal
+from migrator.syntax.tree import Node, child, kids, line, require_valid, text
+
+# Python frames; a level of nesting in a spec takes about ten. Real specs nest less than 50 levels deep.
+_RECURSION_LIMIT = 20_000
+_ACTING = ("expression_statement", "for_statement", "for_in_statement", "try_statement", "if_statement")
+_WORD = re.compile(r"(?<![\w$.])[\w$]+")
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A hook, or the test's own function ("test")."""
+
+    kind: str
+    function: Func
+    # The call that declares it, and those that it makes.
+    call: Call
+    calls: tuple[Call, ...]
+
+
+@dataclass(eq=False)
+class SourceTest:
+    spec: Module
+    declaration: Declaration
+    # In the order in which they run.
+    parts: list[Part] = field(default_factory=list)
+    fixtures: dict[str, FixtureRun] = field(default_factory=dict)
+    handles: list[tuple[Module, Node, Value]] = field(default_factory=list)
+    decisions: list[tuple[Module, Node, bool]] = field(default_factory=list)
+
+    @cached_property
+    def suites(self) -> list[Suite]:
+        return list(self.declaration.suite.lineage())
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        return (*(suite.title for suite in self.suites if suite.title), self.declaration.title)
+
+    @property
+    def title(self) -> str:
+        return " > ".join(self.titles)
+
+    @property
+    def line(self) -> int:
+        """Where the arguments open, which is where Playwright lists it."""
+        call = self.declaration.call
+        return line(child(call.node if call.module is self.spec else self.declaration.anchor, "arguments"))
+
+    @property
+    def settings(self) -> list[Call]:
+        return [call for suite in self.suites for call in suite.settings]
+
+    @property
+    def calls(self) -> list[Call]:
+        return [call for part in self.parts for call in part.calls]
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether the spec itself always skips it."""
+        modifiers = [*self.declaration.api.path, *(name for suite in self.suites for name in suite.modifiers)]
+        return any(name in SKIPS for name in modifiers) or any(
+            call.name in ("test.skip", "test.fixme", "testInfo.skip", "testInfo.fixme")
+            and call.certain
+            and (not call.args or (not isinstance(call.args[0], Func) and truth(call.args[0])))
+            for call in (*self.settings, *self.calls)
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of its title, its code and hooks, and the constants and local helpers that they name."""
+        pieces, seen = [self.title], set()
+        pending = [part.function for part in self.parts]
+        for function in pending:
+            code = text(function.node)
+            pieces.append("".join(code.split()))
+            for name in dict.fromkeys(_WORD.findall(code)):
+                holder = function.scope.holder(name)
+                if not holder or name in holder.module.imports:
+                    continue
+                value = holder.names[name]
+                if isinstance(value, Func) and value not in seen:
+                    seen.add(value)
+                    pending.append(value)
+                pieces.append(_constant_text(value))
+        return hashlib.sha256("\0".join(pieces).encode()).hexdigest()[:12]
+
+
+def _constant_text(value: Value) -> str:
+    try:
+        return literal(plain(value))
+    except NotConstant:
+        return ""
+
+
+@dataclass(eq=False)
+class Spec:
+    module: Module
+    tests: list[SourceTest]
+    root: Suite
+    # Each call in it that declares a test, a block, a hook or a setting.
+    declaring: tuple[Node, ...]
+    _preparations: dict[Node, list[Node]] = field(default_factory=dict)
+
+    def preparations(self, block: Node) -> list[Node]:
+        """A block's statements that neither bind a name nor declare tests."""
+        if block not in self._preparations:
+            starts = sorted(node.start_byte for node in self.declaring)
+            self._preparations[block] = [
+                statement
+                for statement in kids(block)
+                if statement.type in _ACTING
+                and bisect_left(starts, statement.start_byte) == bisect_left(starts, statement.end_byte)
+            ]
+        return self._preparations[block]
+
+    @cached_property
+    def duplicates(self) -> dict[SourceTest, int]:
+        """Each test that repeats a title, and which bearer of it it is."""
+        seen: Counter[str] = Counter()
+        found = {}
+        for test in self.tests:
+            seen[test.title] += 1
+            if seen[test.title] > 1:
+                found[test] = seen[test.title]
+        return found
+
+
+class Reader:
+    """Reads the specs of one project, sharing what it learns of their helpers."""
+
+    def __init__(self, project: Project) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        self.project = project
+        self.machine = Machine(project)
+        self.loader = self.machine.loader
+        self._fixtures = Fixtures(self.machine)
+
+    def value_of(self, path: str, name: str = "default") -> Value:
+        """An export of a project file, as far as it is constant."""
+        self.machine.steps = 0
+        return self.loader.exported(Namespace(self.loader.load(path)), name)
+
+    def read(self, path: str, *, traced: bool = True) -> Spec:
+        spec = self._declared(path)
+        for test in spec.tests if traced else ():
+            with self.machine.one_test():
+                self._trace(test)
+        return spec
+
+    def _declared(self, path: str) -> Spec:
+        machine, root = self.machine, Suite()
+        module = machine.spec = self.loader.parse(path)
+        machine.steps, machine.spec_call, machine.declaring = 0, None, []
+        require_valid(module.source)
+        with machine.apart(root):
+            for helper in self._imported_helpers(module):
+                root.hooks += self.loader.suites[helper].hooks
+            for statement in module.source.root.named_children:
+                machine.run(statement, module.scope)
+            tests = [SourceTest(module, each) for each in machine.declarations]
+        return Spec(module, tests, root, tuple(machine.declaring))
+
+    def _imported_helpers(self, module: Module) -> Iterator[Module]:
+        """The modules that give the spec its names. They may register hooks for it."""
+        seen = set()
+        for item in module.imports.values():
+            path = self.loader.resolver.resolve(module.path, item.specifier)
+            if path and path.endswith(SCRIPT_SUFFIXES) and not item.type_only:
+                direct = self.loader.load(path)
+                for helper in (direct, (self.loader.origin(direct, item.exported) or (direct,))[0]):
+                    if isinstance(helper, Module) and helper not in seen:
+                        seen.add(helper)
+                        yield helper
+
+    def _trace(self, test: SourceTest) -> None:
+        declaration = test.declaration
+        if not isinstance(declaration.body, Func) or test.is_skipped:
+            return
+        own = Hook("test", declaration.body, declaration.api.fixtures, declaration.call)
+        outside_in = [hook for suite in test.suites for hook in suite.hooks]
+        inside_out = [hook for suite in reversed(test.suites) for hook in suite.hooks]
+        order = [hook for kind in ("beforeAll", "beforeEach") for hook in outside_in if hook.kind == kind]
+        order += [
+            own,
+            *(hook for kind in ("afterEach", "afterAll") for hook in inside_out if hook.kind == kind),
+        ]
+        fixtures = own.fixtures
+        for call in test.settings:
+            if call.name == "test.use" and call.args and isinstance(call.args[0], Obj):
+                fixtures = extended(fixtures, call.args[0], call.node, call.module)
+        for name, fixture in fixtures.items():
+            if fixture.auto:
+                self._fixtures.get(name, fixtures, test.fixtures)
+        for hook in order:
+            runs = (self._fixtures.get(name, fixtures, test.fixtures) for name in wanted(hook.body))
+            given = Obj({run.name: run.value for run in runs})
+            calls = self.machine.trace(hook.body, UNDEFINED, (given, TEST_INFO))[0]
+            test.parts.append(Part(hook.kind, hook.body, hook.call, calls))
+        test.handles, test.decisions = self.machine.handles, self.machine.decisions

@@ -1,1 +1,0 @@
-"""What the planner knows about single-page apps."""

@@ -1,0 +1,1 @@
+"""Starts vitest and Playwright in the checkout, and reads what they report."""

@@ -1,0 +1,14 @@
+"""How tests are run."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class VerifyOptions:
+    # Test files run at once; None leaves it to the project's vitest config.
+    jobs: int | None = None
+    allow_network: bool = False
+    # Seconds that a file may go without finishing a test, so a batch's limit grows with its tests.
+    timeout: float | None = None
+    # Ignore kept results.
+    fresh: bool = False

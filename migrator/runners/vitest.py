@@ -1,0 +1,201 @@
+"""Starts vitest once for a batch of files, and yields each file's result as it comes."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from migrator.errors import InputError
+from migrator.runners import environment
+from migrator.runners.options import VerifyOptions
+from migrator.runners.outcomes import FileRun
+from migrator.runners.toolchain import Node
+
+SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
+DEFAULT_TIMEOUT = 600
+# How long vitest may take to shut down after its last file.
+_CLOSING_SECONDS = 30
+
+Results = Generator[tuple[str, FileRun], None, None]
+
+
+class _Event(msgspec.Struct):
+    type: str
+    file: str = ""
+    message: str = ""
+    run: FileRun = msgspec.field(default_factory=FileRun)
+
+
+@dataclass(frozen=True)
+class Vitest:
+    root: Path
+    node: Node
+    args: Sequence[str]
+    settings: Mapping[str, str]
+    options: VerifyOptions
+
+    def run(self, snapshots: Mapping[str, str], *, record: bool, skip: Sequence[str] = ()) -> Results:
+        """Runs each file against its snapshot text. No snapshot of the checkout is read or written.
+
+        A file is yielded again if an error turns up after its result. When a file takes vitest down,
+        the others go on in a new process.
+        """
+        batches = [list(snapshots)]
+        while batches:
+            if files := batches.pop():
+                with self._start({file: snapshots[file] for file in files}, record, skip) as batch:
+                    yield from batch.results()
+                batches.append([f for f in files if f not in batch.finished and f not in batch.to_run_alone])
+                batches += ([file] for file in batch.to_run_alone)
+
+    @contextmanager
+    def _start(self, snapshots: Mapping[str, str], record: bool, skip: Sequence[str]) -> Iterator["_Batch"]:
+        with tempfile.TemporaryDirectory(prefix="migrate-", ignore_cleanup_errors=True) as folder:
+            scratch = Path(folder).resolve()
+            staged = {file: scratch / f"{number}.snap" for number, file in enumerate(snapshots)}
+            for file, text in snapshots.items():
+                if text:
+                    staged[file].write_text(text, encoding="utf-8", newline="")
+            job = {
+                "root": str(self.root),
+                "files": list(snapshots),
+                "args": list(self.args),
+                "skip": list(skip),
+                "record": record,
+                "snapshots": {file: str(path) for file, path in staged.items()},
+                "events": str(scratch / "events"),
+            }
+            (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
+            (scratch / "events").touch()
+            variables = json.dumps(self._environment(scratch))
+            driver = [self.node.path, environment.SCRIPTS / "driver.mjs", scratch / "job.json"]
+            with (scratch / "log").open("wb") as log:
+                watchdog = subprocess.Popen(
+                    [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), scratch, *driver],
+                    cwd=self.root,
+                    stdin=subprocess.PIPE,
+                    stdout=log,
+                    stderr=log,
+                    # Out of reach of the terminal's Ctrl-C, so that it lives to clean up.
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                )
+            try:
+                assert watchdog.stdin
+                watchdog.stdin.write(f"{variables}\n".encode())
+                watchdog.stdin.flush()
+                yield _Batch(scratch, staged, watchdog, self.options.timeout or DEFAULT_TIMEOUT)
+            finally:
+                watchdog.communicate()
+
+    def _environment(self, scratch: Path) -> dict[str, str]:
+        network = self.options.allow_network
+        variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
+        variables["NODE_COMPILE_CACHE"] = str(self.root / ".migrate" / "verify" / "node-cache")
+        if self.options.jobs:
+            # These win over the config, where the command line does not. vitest 4 reads only the first.
+            limits = ("MAX_WORKERS", "MAX_FORKS", "MIN_FORKS", "MAX_THREADS", "MIN_THREADS")
+            variables |= {f"VITEST_{limit}": str(self.options.jobs) for limit in limits}
+        return variables
+
+
+@dataclass
+class _Batch:
+    """Follows one vitest process through the lines that driver.mjs writes."""
+
+    scratch: Path
+    staged: Mapping[str, Path]
+    watchdog: subprocess.Popen[bytes]
+    limit: float
+    finished: dict[str, FileRun] = field(default_factory=dict)
+    # When each running file last made progress.
+    running: dict[str, float] = field(default_factory=dict)
+    ended: set[str] = field(default_factory=set)
+    unhandled: dict[str, list[str]] = field(default_factory=dict)
+    last_event: float = field(default_factory=time.monotonic)
+    to_run_alone: list[str] = field(default_factory=list)
+    done: bool = False
+
+    def results(self) -> Results:
+        with (self.scratch / "events").open("rb") as events:
+            unread = b""
+            while True:
+                exited = (self.scratch / "exited").exists() or self.watchdog.poll() is not None
+                *lines, unread = (unread + events.read()).split(b"\n")
+                for line in lines:
+                    yield from self._take(_decode(line))
+                now = time.monotonic()
+                if exited or (self.done and now - self.last_event > _CLOSING_SECONDS):
+                    yield from self._exited()
+                    return
+                stalled = [file for file, since in self.running.items() if now - since > self.limit]
+                if stalled or now - self.last_event > self.limit:
+                    yield from self._abandon(stalled, f"Timed out: no progress for {self.limit:g} s.", "")
+                    return
+                time.sleep(0.05)
+
+    def _take(self, event: _Event) -> Results:
+        self.last_event = time.monotonic()
+        if event.type == "started" and event.file not in self.finished:
+            self.running[event.file] = self.last_event
+        elif event.type == "ended":
+            self.ended.add(event.file)
+        elif event.type == "finished":
+            staged = self.staged[event.file]
+            text = staged.read_text(encoding="utf-8") if staged.exists() else ""
+            yield self._finish(event.file, replace(event.run, snapshots=text))
+        elif event.type == "excluded":
+            message = "The project's vitest config does not include this file."
+            yield self._finish(event.file, FileRun(errors=(message,)))
+        elif event.type == "unhandled":
+            for file in [event.file] if event.file in self.staged else self._suspects():
+                self.unhandled.setdefault(file, []).append(event.message)
+                if file in self.finished:
+                    yield self._finish(file, self.finished[file])
+        elif event.type == "done":
+            self.done = True
+        elif event.type == "broken" and not (self.running or self.finished):
+            raise InputError(f"vitest could not start: {event.message}\n{SEE_DOCTOR}")
+
+    def _suspects(self) -> list[str]:
+        """The files that an error of no known file counts against. vitest reports a dead worker so."""
+        unfinished = [file for file in self.staged if file not in self.ended and file not in self.finished]
+        return [file for file in unfinished if file in self.running] or unfinished or list(self.staged)
+
+    def _finish(self, file: str, run: FileRun) -> tuple[str, FileRun]:
+        self.running.pop(file, None)
+        self.finished[file] = replace(run, unhandled=tuple(self.unhandled.get(file, ())))
+        return file, self.finished[file]
+
+    def _exited(self) -> Results:
+        lost = [file for file in self.running if file not in self.ended] or list(self.running)
+        if len(lost) > 1:
+            # vitest 3 dies with its worker, and does not say which one it was.
+            self.to_run_alone = lost
+        else:
+            yield from self._abandon(lost, "The test's process died.", self._log_tail())
+
+    def _abandon(self, files: Sequence[str], cause: str, detail: str) -> Results:
+        if not files and not self.finished:
+            detail = "\n".join(dict.fromkeys(m for found in self.unhandled.values() for m in found)) or detail
+            raise InputError(f"vitest ran no test. {detail or cause}\n{SEE_DOCTOR}")
+        for file in files:
+            yield self._finish(file, FileRun(errors=(f"{cause}\n{detail}".strip(),)))
+
+    def _log_tail(self) -> str:
+        log = self.scratch / "log"
+        return log.read_bytes()[-1500:].decode("utf-8", "replace").strip() if log.exists() else ""
+
+
+def _decode(line: bytes) -> _Event:
+    # JavaScript writes half of a surrogate pair, from a cut message, as an escape that is not valid text.
+    text = json.dumps(json.loads(line), ensure_ascii=False)
+    return msgspec.json.decode(text.encode("utf-8", "replace"), type=_Event)

@@ -1,0 +1,19 @@
+"""What verification needs to know of a kind of app. Each profile extends it."""
+
+from collections.abc import Mapping, Sequence
+
+from migrator.planning.backend import PlannedApp
+
+
+class VerifiedApp(PlannedApp):
+    def verify_env(self) -> Mapping[str, str]:
+        """Variables that `--verify` supplies to the tests."""
+        return {}
+
+    def vitest_args(self) -> Sequence[str]:
+        """What `vitest run` needs to find the migrated tests, such as a `--config`."""
+        return ()
+
+    def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:
+        """A Playwright baseline and a recorded snapshot, reduced to texts that must be equal."""
+        return baseline, snapshot

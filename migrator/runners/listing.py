@@ -1,57 +1,150 @@
 """The tests of a checkout according to Playwright itself."""
 
 import json
+import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import click
+
 from migrator.project import packages
 from migrator.project.checkout import Project
-from migrator.project.paths import relative
+from migrator.project.paths import real
 from migrator.runners import environment, toolchain
 
 _SECONDS = 300
+# Options that choose the browser, or what is recorded of a run.
+_BROWSER_OPTIONS = {
+    *("browserName", "defaultBrowserType", "channel", "launchOptions", "connectOptions", "headless"),
+    *("userAgent", "screen", "deviceScaleFactor", "trace", "video", "screenshot"),
+}
+# Playwright's defaults for what its desktop devices spell out.
+_DEFAULT_OPTIONS = {"viewport": "{ height: 720, width: 1280 }", "isMobile": "false", "hasTouch": "false"}
 
 
 class NoListing(Exception):
     """Playwright is missing or cannot load the suite."""
 
 
+@dataclass(frozen=True)
+class ListedProject:
+    name: str
+    browser: str = "chromium"
+    # Its `use`, each value as text. Values may be secrets: show the names only.
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)
+    dependencies: tuple[str, ...] = ()
+    teardown: str | None = None
+
+    def differences(self, other: "ListedProject") -> list[str]:
+        """The options in which two projects differ, other than by browser."""
+        ours, theirs = ({**_DEFAULT_OPTIONS, **each.options} for each in (self, other))
+        return sorted(key for key in {*ours, *theirs} - _BROWSER_OPTIONS if ours.get(key) != theirs.get(key))
+
+
+@dataclass(frozen=True)
+class ListedTest:
+    """One test in one project."""
+
+    # The file that Playwright loads, even when a file that it imports declares the test.
+    spec: str
+    titles: tuple[str, ...]
+    project: ListedProject
+    # Where it is declared.
+    file: str = ""
+    line: int = 0
+    id: str = ""
+    # "skipped" for a test that is skipped when the spec loads, and otherwise "passed" or "failed".
+    expected: str = "passed"
+    # A label for each of its hooks, settings and tags.
+    surroundings: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return " > ".join(self.titles)
+
+
+@dataclass(frozen=True)
+class Listing:
+    projects: tuple[ListedProject, ...]
+    tests: tuple[ListedTest, ...]
+
+    def served_by(self, project: ListedProject) -> list[ListedProject]:
+        """The projects whose set-up or teardown it is."""
+        return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
+
+    @property
+    def main(self) -> ListedProject:
+        """The project whose settings migrated tests take: the first that serves no other."""
+        return next((each for each in self.projects if not self.served_by(each)), self.projects[0])
+
+
 def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple[str, str]]:
-    """The spec and title of each test in `playwright test --list`, once for all Playwright projects."""
+    """The spec and title of each test, once for all Playwright projects."""
+    return {(test.spec, test.title) for test in list_suite(project, defaults).tests}
+
+
+def list_suite(
+    project: Project, defaults: Mapping[str, str], overlay: Mapping[str, str | None] | None = None
+) -> Listing:
+    """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted)."""
     root = project.root
     node, package = toolchain.find_node(root), packages.package_dir(root, "@playwright/test")
     if node is None or package is None:
         raise NoListing("Node or @playwright/test is not installed")
     with tempfile.TemporaryDirectory(prefix="migrate-", ignore_cleanup_errors=True) as folder:
+        report, texts = Path(folder, "list.json"), Path(folder, "overlay.json")
         settings = environment.settings(defaults)
         variables = environment.isolated(Path(folder), node, settings, allow_network=False)
-        report = Path(folder, "list.json")
-        variables["PLAYWRIGHT_JSON_OUTPUT_NAME"] = str(report)
-        command = [str(node.path), str(package / "cli.js"), "test", "--list", "--reporter=json"]
+        variables |= {"MIGRATE_LISTING": str(report), "MIGRATE_OVERLAY": str(texts)}
+        command = [str(node.path)]
+        if overlay:
+            texts.write_text(json.dumps({str(real(root / path)): text for path, text in overlay.items()}))
+            command += ["--require", str(environment.SCRIPTS / "overlay.cjs")]
+        command += [str(package / "cli.js"), "test", "--list", "--pass-with-no-tests"]
+        command += ["--reporter", str(environment.SCRIPTS / "list-reporter.cjs")]
         try:
-            result = subprocess.run(command, cwd=root, env=variables, capture_output=True, timeout=_SECONDS)
+            result = subprocess.run(
+                command,
+                cwd=root,
+                env=variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SECONDS,
+            )
         except subprocess.TimeoutExpired as error:
             raise NoListing(f"it took over {_SECONDS} s") from error
-        if not report.exists():
-            raise NoListing(
-                result.stderr.decode("utf-8", "replace").strip().partition("\n")[0] or "it failed"
-            )
-        listing = json.loads(report.read_text(encoding="utf-8"))
-    if listing["errors"]:
-        raise NoListing(str(listing["errors"][0].get("message", "it failed")).partition("\n")[0])
-    base = Path(listing["config"]["rootDir"])
-    return {
-        (relative(root, (base / file["file"]).resolve()) or file["file"], title)
-        for file in listing["suites"]
-        for title in _titles(file)
-    }
+        found = json.loads(report.read_bytes()) if report.exists() else {}
+    for problem in found.get("errors", ()):
+        file = _within(root, problem.get("file", root.parent))
+        place = "" if file.startswith("..") else f"{file}:{problem['line']}: "
+        raise NoListing(place + _first_line(problem["message"]))
+    if result.returncode or not found.get("projects"):
+        raise NoListing(_first_line(result.stderr.decode("utf-8", "replace")))
+    return _listing(root, found)
 
 
-def _titles(suite: dict[str, Any], *parents: str) -> Iterator[str]:
-    for spec in suite["specs"]:
-        yield " > ".join(filter(None, (*parents, spec["title"])))
-    for inner in suite.get("suites", ()):
-        yield from _titles(inner, *parents, inner["title"])
+def _listing(root: Path, found: dict[str, Any]) -> Listing:
+    projects = [ListedProject(**_frozen(each)) for each in found["projects"]]
+    tests = []
+    for each in found["tests"]:
+        places = {key: _within(root, each[key]) for key in ("spec", "file")}
+        tests.append(ListedTest(**_frozen(each) | places | {"project": projects[each["project"]]}))
+    return Listing(tuple(projects), tuple(tests))
+
+
+def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
+
+
+def _within(root: Path, file: str) -> str:
+    return Path(os.path.relpath(real(Path(file)), root)).as_posix()
+
+
+def _first_line(message: str) -> str:
+    """Node prints the source of an uncaught error above the error itself."""
+    lines = click.unstyle(message).strip().splitlines() or ["it failed"]
+    return next((line for line in lines if line.partition(":")[0].endswith("Error")), lines[0])

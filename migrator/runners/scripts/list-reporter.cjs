@@ -1,0 +1,70 @@
+// A Playwright reporter for `--list`. The JSON reporter leaves out each project's options and dependencies.
+const fs = require("node:fs");
+const path = require("node:path");
+
+/** @typedef {import("@playwright/test/reporter").Suite} Suite */
+
+/** @param {unknown} value */
+function stable(value) {
+  const options = { depth: null, sorted: true, maxArrayLength: null, maxStringLength: null };
+  return typeof value === "function" ? String(value) : require("node:util").inspect(value, options);
+}
+
+/** @param {Suite | undefined} suite @returns {Suite[]} From the file down. */
+function lineage(suite) {
+  return suite && suite.parent?.parent ? [...lineage(suite.parent), suite] : [];
+}
+
+/** Hooks and `test.use` have no public API. Without these fields, the listing only says less. @param {any} suite */
+function surroundings(suite) {
+  return [...(suite._hooks ?? []), ...(suite._modifiers ?? []), ...(suite._use ?? [])].map(
+    (each) => `${each.type ?? "use"} of ${path.basename(each.location.file)}`,
+  );
+}
+
+module.exports = class {
+  /** @type {{ projects: object[], tests: object[], errors: object[] }} */
+  listing = { projects: [], tests: [], errors: [] };
+
+  /** @param {import("@playwright/test/reporter").FullConfig} config @param {Suite} root */
+  onBegin(config, root) {
+    this.listing.projects = config.projects.map(({ name, use, dependencies, teardown }) => ({
+      name,
+      browser: use.channel ?? use.browserName ?? use.defaultBrowserType ?? "chromium",
+      options: Object.fromEntries(
+        Object.entries(use).flatMap(([key, value]) => (value === undefined ? [] : [[key, stable(value)]])),
+      ),
+      dependencies,
+      teardown,
+    }));
+    this.listing.tests = root.allTests().flatMap((test) => {
+      const suites = lineage(test.parent);
+      const [file, ...blocks] = suites;
+      const listed = {
+        spec: path.resolve(config.rootDir, file.title),
+        titles: [...blocks.map((block) => block.title).filter(Boolean), test.title],
+        project: config.projects.findIndex((project) => project === test.parent.project()),
+        file: test.location.file,
+        line: test.location.line,
+        id: test.id,
+        expected: test.expectedStatus,
+        surroundings: [
+          ...suites.flatMap(surroundings),
+          ...(test.tags ?? []),
+          `timeout ${test.timeout}`,
+          `retries ${test.retries}`,
+        ],
+      };
+      return test.repeatEachIndex ? [] : [listed];
+    });
+  }
+
+  /** @param {import("@playwright/test/reporter").TestError} error */
+  onError({ message, value, location }) {
+    this.listing.errors.push({ message: message ?? value ?? "", file: location?.file, line: location?.line });
+  }
+
+  onEnd() {
+    fs.writeFileSync(String(process.env.MIGRATE_LISTING), JSON.stringify(this.listing));
+  }
+};

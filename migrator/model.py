@@ -11,6 +11,8 @@ Target = Literal["node", "dom"]
 Fidelity = Literal["exact", "projected", "lost"]
 GapKind = Literal["harness", "rule", "browser", "spec"]
 VerifyState = Literal["verified", "failed", "flaky", "differs"]
+Proof = Literal["original", "baselines", "none"]
+OriginalState = Literal["passed", "failed", "flaky", "skipped", "not-run"]
 BaselineState = Literal["matches", "differs", "absent"]
 FileAction = Literal["create", "update", "delete", "unchanged", "refused"]
 
@@ -63,6 +65,13 @@ class Verification:
     seconds: float
     baselines: tuple[BaselineResult, ...] = ()
     message: str = ""
+    # What stands behind the state `verified`. With any other state it is "none".
+    proof: Proof = "none"
+    # How the source test ended under Playwright, and how long it took there.
+    original: OriginalState = "not-run"
+    original_seconds: float = 0.0
+    # How many steps were compared with the original's, and found to agree.
+    steps: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +95,8 @@ class PlannedTest:
     end_line: int = 0
     # Changes when the test, its hooks or its data change; not when it moves or a neighbour is removed.
     fingerprint: str = ""
+    # It did not verify, so it stays with Playwright: the output skips it until a later --verify passes.
+    held_back: bool = False
 
 
 @dataclass(frozen=True, slots=True)

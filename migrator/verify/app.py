@@ -1,11 +1,17 @@
 """What verification needs to know of a kind of app. Each profile extends it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from migrator.planning.backend import PlannedApp
 
 
 class VerifiedApp(PlannedApp):
+    @cached_property
+    def ignores_snapshots(self) -> bool:
+        """Whether Playwright passes a test whose baseline does not exist."""
+        return self.context().playwright.get("ignoreSnapshots") is True
+
     def verify_env(self) -> Mapping[str, str]:
         """Variables that `--verify` supplies to the tests."""
         return {}

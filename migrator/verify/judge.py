@@ -3,11 +3,12 @@
 import difflib
 from dataclasses import dataclass
 
-from migrator.model import Baseline, BaselineResult, PlannedTest, Verification, VerifyState
+from migrator.errors import InputError
+from migrator.model import Baseline, BaselineResult, PlannedTest, Proof, Verification, VerifyState
 from migrator.runners.outcomes import BaselineUse, FileRun
 from migrator.verify import snapfile
 from migrator.verify.app import VerifiedApp
-from migrator.verify.snapshots import Snapshots, read_text
+from migrator.verify.snapshots import Snapshots
 from migrator.verify.store import Record, Store
 
 
@@ -21,16 +22,23 @@ class Judge:
     snapshots: Snapshots
 
     def verdict(self, test: PlannedTest) -> Verification:
+        try:
+            return self._verdict(test)
+        except InputError as error:
+            return Verification("failed", 0, message=str(error))
+
+    def _verdict(self, test: PlannedTest) -> Verification:
         path, first = test.vitest_path, self.record.first
         runs = first.named(path)
         uses = {use.path: use for run in runs for use in run.baselines}
         baselines = [self._used(use) for use in uses.values()]
 
-        def verdict(state: VerifyState, message: str = "") -> Verification:
-            return Verification(state, round(sum(run.seconds for run in runs), 3), tuple(baselines), message)
+        def verdict(state: VerifyState, message: str = "", proof: Proof = "none") -> Verification:
+            seconds = round(sum(run.seconds for run in runs), 3)
+            return Verification(state, seconds, tuple(baselines), message, proof)
 
         if failure := first.failure(path):
-            return verdict("differs" if _differing(baselines) else "failed", failure)
+            return verdict("differs" if self._objection(baselines) else "failed", failure)
 
         recorded = self.snapshots.recorded(path)
         planned = [baseline for baseline in test.baselines if baseline.snapshot_key]
@@ -43,7 +51,7 @@ class Judge:
         if missing:
             self.snapshots.withdraw(path)
             return verdict("failed", f"The test never took the snapshot {missing[0]!r}.")
-        if _differing(baselines):
+        if objection := self._objection(baselines):
             self.snapshots.withdraw(path)
         if failure := replay.failure(path):
             return verdict("flaky", f"Passed when recorded, failed on replay: {failure}")
@@ -51,17 +59,29 @@ class Judge:
             return verdict("flaky", "Passed only on a retry.")
         if any(use.state == "differs" for run in replay.named(path) for use in run.baselines):
             return verdict("flaky", "Disagreed with a Playwright baseline on replay.")
-        if differing := _differing(baselines):
-            return verdict("differs", f"Disagrees with the Playwright baseline {differing[0].path}.")
+        if objection:
+            return verdict("differs", objection)
         if broken := self.snapshots.broken(path):
             return verdict("failed", self._regression(broken[0], recorded[broken[0]]))
         self.snapshots.accept(path)
-        return verdict("verified")
+        matched = baselines and all(baseline.state == "matches" for baseline in baselines)
+        return verdict("verified", proof="baselines" if matched else "none")
+
+    def _objection(self, baselines: list[BaselineResult]) -> str:
+        for baseline in baselines:
+            if baseline.state == "differs":
+                return f"Disagrees with the Playwright baseline {baseline.path}."
+            if baseline.state == "absent" and not self.profile.ignores_snapshots:
+                return (
+                    f"There is no Playwright baseline at {baseline.path}, so nothing says what the test "
+                    "should see. Record it with `playwright test --update-snapshots`."
+                )
+        return ""
 
     def _compared(self, baseline: Baseline, value: str) -> BaselineResult:
         if not (self.store.root / baseline.path).is_file():
             return BaselineResult(baseline.path, "absent")
-        text = read_text(self.store, baseline.path)
+        text = self._read(baseline.path)
         expected, actual = self.profile.comparable(baseline.comparison, text, snapfile.plain(value))
         if expected == actual:
             return BaselineResult(baseline.path, "matches")
@@ -70,9 +90,14 @@ class Judge:
     def _used(self, use: BaselineUse) -> BaselineResult:
         if use.state != "differs" or use.actual is None or not (self.store.root / use.path).is_file():
             return BaselineResult(use.path, use.state)
-        return BaselineResult(
-            use.path, "differs", _diff(use.path, read_text(self.store, use.path), use.actual)
-        )
+        return BaselineResult(use.path, "differs", _diff(use.path, self._read(use.path), use.actual))
+
+    def _read(self, baseline: str) -> str:
+        try:
+            # Playwright, too, decodes whatever bytes it finds.
+            return (self.store.root / baseline).read_text(encoding="utf-8-sig", errors="replace")
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", baseline) from error
 
     def _regression(self, key: str, value: str) -> str:
         path = self.snapshots.path
@@ -81,10 +106,6 @@ class Judge:
             "If the change is intended, update the snapshot with `vitest run -u`.\n"
             + _diff(path, snapfile.plain(self.snapshots.on_disk[key]), snapfile.plain(value))
         )
-
-
-def _differing(baselines: list[BaselineResult]) -> list[BaselineResult]:
-    return [baseline for baseline in baselines if baseline.state == "differs"]
 
 
 def _diff(path: str, expected: str, actual: str) -> str:

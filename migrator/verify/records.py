@@ -32,13 +32,11 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
             for path, test in ((test.vitest_path, test) for test in tests if is_settled(record, test)):
                 verdict = judge.verdict(test)
                 # Without its snapshots in the checkout, the migrated test would check nothing.
-                if (
-                    verdict.state != "verified"
-                    or snapshots.recorded(path).items() <= snapshots.on_disk.items()
-                ):
+                written = snapshots.recorded(path).items() <= snapshots.on_disk.items()
+                if verdict.state != "verified" or (written and not snapshots.obsolete):
                     verdicts[output, path] = verdict
         except InputError:
-            continue  # An unreadable snapshot or baseline proves nothing; --verify names it.
+            continue  # An unreadable snapshot proves nothing; --verify names it.
     return with_verdicts(plan, verdicts)
 
 

@@ -149,6 +149,9 @@ class Session:
             Writer(self.project).delete(snapshots.path)
         if any(snapshots.entries.get(key, old) != old for key, old in snapshots.on_disk.items()):
             self.notices.append(f"{snapshots.path} was recorded anew, because its test file changed.")
+        if snapshots.obsolete:
+            keys = ", ".join(map(repr, sorted(snapshots.obsolete)))
+            self.notices.append(f"Removed from {snapshots.path}, since no test takes them: {keys}.")
 
     def _fail(self, output: str, message: str) -> None:
         for test in self.tests[output]:

@@ -23,6 +23,7 @@ class Snapshots:
         self._rewritten = rewritten
         self._body = store.body(output)
         self._tests = [test.path for test in run.tests]
+        self._passed = {test.path for test in run.tests if test.state == "passed"}
         self._recorded = snapfile.parse(run.snapshots)
         self.on_disk = self._read()
         known = store.origins(output)
@@ -31,11 +32,13 @@ class Snapshots:
             for key, value in self.on_disk.items()
         }
         # What the file should hold. Entries of tests that are not being verified stay as they are.
-        self.entries = {
-            key: value
-            for key, value in self.on_disk.items()
-            if not (self._tests and self._is_stale(key) and snapfile.owner(key, self._tests) is None)
-        }
+        self.entries = {key: value for key, value in self.on_disk.items() if key not in self.obsolete}
+
+    @cached_property
+    def obsolete(self) -> set[str]:
+        """The keys on disk that no test takes. With `CI` set, vitest fails a file that has one."""
+        untaken = self.on_disk.keys() - self._recorded.keys() if self._tests else ()
+        return {key for key in untaken if snapfile.owner(key, self._tests) in (None, *self._passed)}
 
     def recorded(self, test: TestPath) -> dict[str, str]:
         return self._of(test, self._recorded)
@@ -74,7 +77,12 @@ class Snapshots:
         file = self._store.root / self.path
         if not file.is_file():
             return {}
-        text = read_text(self._store, self.path)
+        try:
+            text = file.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InputError("not UTF-8 text", self.path) from error
+        except OSError as error:
+            raise InputError(f"cannot be read: {error.strerror}", self.path) from error
         if not snapfile.is_well_formed(text):
             raise InputError("not a snapshot file as vitest writes it; restore or delete it", self.path)
         return snapfile.parse(text)
@@ -95,15 +103,6 @@ class Snapshots:
             return {}, ""
         entries = snapfile.parse(snapshots.replace("\r\n", "\n"))
         return entries, body_digest(test_file.encode("utf-8", "surrogateescape"))
-
-
-def read_text(store: Store, path: str) -> str:
-    try:
-        return (store.root / path).read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("not UTF-8 text", path) from error
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", path) from error
 
 
 def _identity(key: str, value: str) -> str:

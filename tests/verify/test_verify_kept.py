@@ -117,7 +117,7 @@ def test_a_damaged_or_newer_record_is_ignored(project, damage):
 def test_a_regression_is_caught_and_leaves_the_good_snapshot(project, has_baseline, state, fresh_clone):
     good = project.snapshots("a")
     if not has_baseline:
-        (project.root / BASELINE).unlink()
+        project.tests = [replace(test, baselines=()) for test in project.tests]
     if fresh_clone:
         project.commit()
         shutil.rmtree(project.root / ".migrate")
@@ -148,6 +148,23 @@ def test_snapshots_of_tests_that_left_the_file_go(project):
     project.output("a", GREETS + READS_BASELINE)
     project.verify()
     assert "released" not in project.snapshots("a")
+
+
+@pytest.mark.parametrize("key", ["gone 1", "greets 2", "released 2"])
+def test_an_obsolete_snapshot_goes_since_ci_would_fail_on_it(project, key):
+    good = project.snapshots("a")
+    project.write("out/__snapshots__/a.test.js.snap", f"{good}\nexports[`{key}`] = `1`;\n")
+    assert project.kept()["greets"] is None
+    assert project.states()["greets"] == "verified"
+    assert project.snapshots("a") == good
+    assert repr(key) in project.result.notices[0]
+
+
+def test_a_baseline_may_be_absent_where_playwright_ignores_snapshots(project):
+    project.write("playwright.config.js", "export default { ignoreSnapshots: true };")
+    (project.root / BASELINE).unlink()
+    verdict = project.verify()["greets"]
+    assert (verdict.state, verdict.proof) == ("verified", "none")
 
 
 def test_a_snapshot_that_disagrees_with_its_baseline_is_withdrawn(project):

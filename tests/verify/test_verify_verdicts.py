@@ -14,7 +14,7 @@ MAIN = f"""
 it("agrees", () => expect({json.dumps(TRICKY)}).toMatchSnapshot());
 it("disagrees", () => expect(greeting).toMatchSnapshot());
 it("has no baseline", () => expect(greeting).toMatchSnapshot());
-it("takes no snapshot", () => expect(1).toBe(1));
+it("takes no snapshot", () => expect(1).toBe(1)); it("is in Latin-1", () => expect("é").toMatchSnapshot());
 it("fails (late)", () => {{
   note("failing");
   expect("recorded first").toMatchSnapshot();
@@ -56,7 +56,8 @@ it("looks around", async () => {{
 EXPECTED = {
     "agrees": ("verified", ""),
     "disagrees": ("differs", "e2e/disagrees.spec.ts_1.txt"),
-    "has no baseline": ("verified", ""),
+    "has no baseline": ("differs", "no Playwright baseline at e2e/has no baseline.spec.ts_1.txt"),
+    "is in Latin-1": ("differs", "e2e/is in Latin-1.spec.ts_1.txt"),
     "takes no snapshot": ("failed", "never took the snapshot"),
     "fails (late)": ("failed", "+ 1\nat out/main.test.js:15"),
     "varies": ("flaky", "failed on replay"),
@@ -86,7 +87,7 @@ OTHERS = {
 def project(request, tmp_path_factory):
     config = {"retry": 2, "bail": 1, "exclude": ["**/excluded.*", "node_modules"], "maxWorkers": 1}
     project = TinyProject(tmp_path_factory.mktemp("a project é"), request.param, config)
-    with_baseline = ["agrees", "disagrees", "has no baseline", "takes no snapshot"]
+    with_baseline = ["agrees", "disagrees", "has no baseline", "takes no snapshot", "is in Latin-1"]
     project.output("main", MAIN, *EXPECTED, baselines=with_baseline)
     stray = 'Promise.reject(new Error("stray")); await new Promise((done) => setTimeout(done, 20));'
     project.output("stray", f'it("rejects", async () => {{ {stray} }});', "rejects")
@@ -96,6 +97,7 @@ def project(request, tmp_path_factory):
     project.output("unplanned", 'it("is not ours", () => {});')
     project.write("e2e/agrees.spec.ts_1.txt", "\ufeff" + TRICKY.replace("\n", "\r\n"))
     project.write("e2e/disagrees.spec.ts_1.txt", "goodbye")
+    (project.root / "e2e/is in Latin-1.spec.ts_1.txt").write_bytes(b"\xe9")
     project.write("e2e/a.spec.ts_dom", "- button")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CI", "true")
@@ -123,6 +125,11 @@ def test_baselines_are_reported_with_a_diff(project):
     assert found["dom disagrees"][0][1].endswith("-- button\n+- link\n")
 
 
+def test_only_matching_baselines_are_a_proof(project):
+    proven = {title: verdict.proof for title, verdict in project.verdicts.items() if verdict.proof != "none"}
+    assert proven == {"agrees": "baselines", "dom agrees": "baselines"}
+
+
 def test_only_what_passed_is_replayed(project):
     loads = {name: project.loads(name) for name in ("main", "failing", "stray", "broken", "unplanned")}
     assert loads == {"main": 2, "failing": 1, "stray": 1, "broken": 1, "unplanned": 0}
@@ -145,6 +152,6 @@ def test_snapshots_are_those_that_vitest_writes_for_the_verified_tests(project, 
     ours = project.snapshots("main")
     (project.root / "out/__snapshots__/main.test.js.snap").unlink()
     vitest = NODE_MODULES / request.node.callspec.params["project"] / "vitest.mjs"
-    command = ["node", vitest, "run", "main", "--update", "-t", "^(agrees|has no baseline|[nN]([^eo].*)?)$"]
+    command = ["node", vitest, "run", "main", "--update", "-t", "^(agrees|[nN]([^eo].*)?)$"]
     subprocess.run(command, cwd=project.root, check=True, capture_output=True)
     assert ours == project.snapshots("main")

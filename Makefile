@@ -3,6 +3,7 @@ BIN := .venv/bin
 PYTHON_READY := .venv/.ready
 NODE_READY := node_modules/.ready
 HARNESS_READY := harness/node_modules/.ready
+ENDS_READY := $(foreach end,oldest newest,tests/runtime/ends/$(end)/node_modules/.ready)
 
 .PHONY: demo test lint setup
 
@@ -23,9 +24,10 @@ lint: setup
 	npm run --silent --prefix harness lint
 	npm run --silent --prefix harness typecheck
 
-setup: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
+setup: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY) $(ENDS_READY)
 
-$(PYTHON_READY): pyproject.toml
+# The install builds the runtime, and would otherwise fetch the build's tools a second time.
+$(PYTHON_READY): pyproject.toml | $(NODE_READY)
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
@@ -36,4 +38,8 @@ $(NODE_READY): package-lock.json
 
 $(HARNESS_READY): harness/package-lock.json
 	npm ci --prefix harness
+	touch $@
+
+tests/runtime/ends/%/node_modules/.ready: tests/runtime/ends/%/package-lock.json
+	npm ci --prefix $(dir $<) --ignore-scripts --loglevel=error
 	touch $@

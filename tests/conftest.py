@@ -8,8 +8,14 @@ import pytest
 from migrator.planning import PlanOptions, plan
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
+from migrator.runtime import package
 
 CORPUS_PROJECT = Path(__file__).parent.parent / "corpus" / "project"
+
+
+def pytest_configure():
+    """Builds the runtime once, ahead of the workers and of tests that take Node off the PATH."""
+    package.tarball()
 
 
 @pytest.fixture

@@ -5,7 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from migrator.planning.dom.backend import DomBackend
+from migrator.commands import install
+from migrator.commands.needs import misfit
+from migrator.output.inventory import read_generated
+from migrator.output.stamp import digest
+from migrator.planning import support_in_use
 from migrator.profiles import profile_for
 from migrator.profiles.base import Finding, Profile
 from migrator.profiles.checks import check_dependencies
@@ -13,6 +17,7 @@ from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.report.style import Style, count, one_line
 from migrator.runners import toolchain
+from migrator.runtime.package import NAME, manifest
 
 SCHEMA = 1
 
@@ -26,7 +31,8 @@ def diagnose(project: Project) -> list[Finding]:
         _node(root),
         check_dependencies(root),
         _vitest(root),
-        *_generated_imports(root, _dom_packages(profile)),
+        *_packages(profile),
+        *_runtime(profile),
         *profile.diagnose(),
     ]
 
@@ -72,18 +78,47 @@ def _vitest(root: Path) -> Finding:
     return Finding(False, "vitest is not installed", _add(root, ["vitest"]))
 
 
-def _dom_packages(profile: Profile) -> list[str]:
-    backends = profile.backends(profile.context())
-    return [
-        name for backend in backends if isinstance(backend, DomBackend) for name in backend.dev_dependencies
-    ]
-
-
-def _generated_imports(root: Path, names: Sequence[str]) -> Iterator[Finding]:
-    if missing := [name for name in names if not packages.package_dir(root, name)]:
-        yield Finding(False, f"The DOM target needs {', '.join(missing)}", _add(root, missing))
+def _packages(profile: Profile) -> Iterator[Finding]:
+    root, backends = profile.project.root, profile.backends(profile.context())
+    names = dict.fromkeys(name for backend in backends for name in backend.packages() if name != "vitest")
+    versions = {name: packages.installed_version(root, name) for name in names}
+    if missing := [name for name, version in versions.items() if not version]:
+        is_declared = set(missing) <= set(packages.dependencies(root))
+        remedy = _add(root, missing) if is_declared else f"Run `{install.COMMAND}`."
+        yield Finding(False, f"The DOM target needs {', '.join(missing)}", remedy)
     elif names:
         yield Finding(True, f"The DOM target has {', '.join(names)}")
+    for name, version in versions.items():
+        if version and (problem := misfit(name, version)):
+            yield Finding(False, f"For migrated tests, {problem}; the project has {version}", "Change it.")
+
+
+def _runtime(profile: Profile) -> Iterator[Finding]:
+    project, remedy = profile.project, f"Run `{install.COMMAND}`."
+    version, own = packages.installed_version(project.root, NAME), manifest()["version"]
+    match install.state(project):
+        case "current":
+            yield Finding(True, f"The runtime is {version}, as this tool has it")
+        case "older":
+            which = "another build of it" if version == own else own
+            yield Finding(False, f"The runtime is older than this tool: {version}, against {which}", remedy)
+        case "newer":
+            yield Finding(
+                False, f"The runtime is {version}, newer than this tool's {own}", "Upgrade migrate."
+            )
+        case "missing":
+            yield Finding(False, f"{NAME} is not installed, or its tarball is gone", remedy)
+        case "undeclared":
+            if planned := support_in_use(profile).files:
+                stamps = (read_generated(project.root, file.path) for file in planned)
+                is_same = all(
+                    old and old.stamp.rendered == digest(file.content)
+                    for old, file in zip(stamps, planned, strict=True)
+                )
+                age = "" if is_same else ", older than this tool's"
+                # It goes on working, so this is advice.
+                advice = f"`{install.COMMAND}` replaces it with the package."
+                yield Finding(True, f"The runtime is a copy in {profile.support_dir}{age}", advice)
 
 
 def _add(root: Path, names: Sequence[str]) -> str:

@@ -2,13 +2,20 @@
 
 import posixpath
 import shlex
+from collections.abc import Callable
 from dataclasses import replace
 
+from migrator.commands import install as installer
+from migrator.commands import migrate
+from migrator.commands.needs import Needs, needs, peers
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
+from migrator.output.writer import Writer
 from migrator.profiles import proposed_for
+from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, parse_config
+from migrator.runtime import package
 
 _HEAD = f"""\
 # Settings for `migrate`. Its docs/configuration.md describes every key.
@@ -16,7 +23,7 @@ version = {CONFIG_VERSION}
 """
 
 
-def propose(project: Project) -> Plan:
+def _propose(project: Project) -> tuple[Profile, Plan]:
     """A file that exists is `unchanged`. The notices are the next steps, in order."""
     profile = proposed_for(project)
     playwright = profile.context().playwright
@@ -35,4 +42,52 @@ def propose(project: Project) -> Plan:
         is_there = project.has(file.path) or (project.root / file.path).is_symlink()
         return replace(file, content="", action="unchanged", note="already there") if is_there else file
 
-    return Plan(files=tuple(map(kept, (config, *profile.set_up_files()))), notices=tuple(steps))
+    return profile, Plan(files=tuple(map(kept, (config, *profile.set_up_files()))), notices=tuple(steps))
+
+
+def initialise(
+    project: Project, *, install: bool, dry_run: bool, force: bool, tell: Callable[[str], None]
+) -> Plan:
+    profile, plan = _propose(project)
+    project = profile.project
+    # Without a target for its tests, a project has no use for the runtime.
+    wanted = needs(profile) if peers(profile) and project.has("package.json") else None
+    state = installer.state(project)
+    is_due = wanted is not None and (state != "current" or bool(wanted.additions))
+    if wanted and install:
+        _check(wanted, state)
+    elif wanted and is_due:
+        plan = replace(plan, notices=(*_steps(wanted), *plan.notices))
+    if wanted and install and is_due:
+        line = shlex.join(installer.command(project, wanted.additions))
+        tell(f"{'Would run' if dry_run else 'Running'} {line}")
+    if dry_run:
+        return plan
+    with Writer(project).locked() as writer:
+        for file in plan.files:
+            if file.action == "create":
+                writer.write(file.path, file.content)
+        if not (wanted and install):
+            return plan
+        if is_due:
+            installer.install(project, writer, wanted.additions)
+        support = migrate.refresh_support(project, writer, migrate.Options(force=force))
+    changed = (file for file in support.files if file.action != "unchanged")
+    return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
+
+
+def _check(wanted: Needs, state: installer.State) -> None:
+    if state == "newer":
+        raise InputError(f"the project's {package.NAME} is newer than this tool; upgrade migrate")
+    if wanted.conflicts:
+        raise InputError(
+            f"nothing was installed: {'. '.join(wanted.conflicts)}. "
+            "`--install` does not change your version, since your other tests may depend on it. "
+            f"Change it yourself, then run `{installer.COMMAND}` again."
+        )
+
+
+def _steps(wanted: Needs) -> list[str]:
+    added = "".join(f", {name}" for name in wanted.additions)
+    changes = [f"Change a version: {conflict}" for conflict in wanted.conflicts]
+    return [*changes, f"Add the runtime{added}: {installer.COMMAND}"]

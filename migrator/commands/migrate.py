@@ -66,6 +66,12 @@ def run(
         return plan if verify is None else _verify(project, plan, verify)
 
 
+def refresh_support(project: Project, writer: Writer, options: Options = DEFAULTS) -> Plan:
+    """Bring the support code that is there up to date. No test changes."""
+    settler = Settler(project, read_inventory(project), force=options.force)
+    return _write(writer, settler.settle(planning.support_in_use(profile_for(project)), ()))
+
+
 def exit_code(plan: Plan, *, check: bool = False, strict: bool = False) -> int:
     if plan.errors or any(file.action == "refused" for file in plan.files):
         return 2
@@ -78,7 +84,8 @@ def exit_code(plan: Plan, *, check: bool = False, strict: bool = False) -> int:
 
 
 def read_inventory(project: Project) -> Inventory:
-    return Inventory.read(project.root, profile_for(project).output_dir)
+    profile = profile_for(project)
+    return Inventory.read(project.root, profile.output_dir, profile.support_dir)
 
 
 def select(

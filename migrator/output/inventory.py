@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from migrator.errors import InputError
@@ -16,12 +16,20 @@ class Inventory:
     """The test files with a stamp, by path."""
 
     files: dict[str, Stamped]
+    # The stamped files in the subfolders of the support folder: the runtime, or the way to it.
+    runtime: dict[str, Stamped] = field(default_factory=dict)
+    support_dir: str = ""
 
     @classmethod
-    def read(cls, root: Path, output_dir: str) -> "Inventory":
-        names = (file.relative_to(root).as_posix() for file in files_under(root / output_dir))
-        found = {name: read_generated(root, name) for name in names if name.endswith(SCRIPT_SUFFIXES)}
-        return cls({name: file for name, file in found.items() if file and file.stamp.spec})
+    def read(cls, root: Path, output_dir: str, support_dir: str) -> "Inventory":
+        tests = {name: file for name, file in _stamped_under(root, output_dir) if file.stamp.spec}
+        support = (each for each in _stamped_under(root, support_dir) if not each[1].stamp.spec)
+        runtime = {name: file for name, file in support if posixpath.dirname(name) != support_dir}
+        return cls(tests, runtime, support_dir)
+
+    def is_entrance(self, path: str) -> bool:
+        """Whether this is a file by which tests or glue enter the runtime."""
+        return path.removeprefix(f"{self.support_dir}/").split("/")[1:] == ["index.ts"]
 
     def managed(self) -> Iterator[tuple[str, Stamped]]:
         """Those that runs still rewrite and delete."""
@@ -37,6 +45,13 @@ class Inventory:
             for path, file in self.released()
             for title, fingerprint in file.stamp.released
         }
+
+
+def _stamped_under(root: Path, folder: str) -> Iterator[tuple[str, Stamped]]:
+    for file in files_under(root / folder):
+        name = file.relative_to(root).as_posix()
+        if name.endswith(SCRIPT_SUFFIXES) and (found := read_generated(root, name)):
+            yield name, found
 
 
 def read_generated(root: Path, path: str) -> Stamped | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from migrator.model import Assertion, Baseline, Gap, OutputFile, Target
+from migrator.planning.support import copy_for, imported_by, thin_file
 from migrator.project.checkout import Project
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.context import Context
@@ -82,6 +83,18 @@ class Backend(ABC):
     def support_files(self) -> Sequence[OutputFile]:
         """The code that rendered tests import, the same whichever they are."""
         return ()
+
+    def peers(self) -> Sequence[str]:
+        """The packages that the runtime takes from the project."""
+        return ("vitest",)
+
+    def packages(self) -> list[str]:
+        """All that rendered tests need installed."""
+        return [*self.peers(), *imported_by(copy_for(self.profile.support_dir, self.support_files()))]
+
+    def runtime_file(self, name: str, entry: str, code: str = "export * from {};") -> OutputFile:
+        """A support file that only leads to an entry of the runtime, which `{}` stands for."""
+        return thin_file(self.project, f"{self.profile.support_dir}/{name}", name.count("/"), entry, code)
 
     def notices(self) -> Sequence[str]:
         """What the user must do before rendered tests run."""

@@ -10,6 +10,7 @@ from migrator.planning.backend import Attempt, Backend, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.parallel import plan_in_parts
+from migrator.planning.support import copy_for
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.custom.loading import custom_rules
 from migrator.syntax.tree import text
@@ -45,11 +46,27 @@ def _plan(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) -> Pl
             if error.file not in ("", path):
                 errors[Problem(path, 0, f"not read, because of the error in {error.file}")] = None
     used = [backend for backend in planner.backends if backend in planner.used]
-    support = {file.path: file for backend in used for file in backend.support_files()}
+    support = _support(profile, planner.backends, used) if used else ()
     notices = [notice for backend in used for notice in backend.notices()]
     own = custom_rules(planner.context)
-    files = (*planner.files, *support.values())
+    files = (*planner.files, *support)
     return Plan(tuple(planner.tests), files, (*own.errors, *errors), (*own.notices, *notices))
+
+
+def support_in_use(profile: PlannedApp) -> Plan:
+    """The support code that the project already has, as this version writes it."""
+    return Plan(files=_support(profile, profile.backends(profile.context()), ()))
+
+
+def _support(
+    profile: PlannedApp, backends: Sequence[Backend], used: Sequence[Backend]
+) -> tuple[OutputFile, ...]:
+    """Also that of tests outside this run, since all share one runtime."""
+    files: list[OutputFile] = []
+    for backend in backends:
+        own = backend.support_files()
+        files += own if backend in used or any(profile.project.has(file.path) for file in own) else ()
+    return (*files, *copy_for(profile.support_dir, files))
 
 
 class _Planner:

@@ -1,4 +1,4 @@
-"""Templates, and the support code that is copied as it is."""
+"""Renders the Jinja shells."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from migrator.errors import InputError
-from migrator.model import OutputFile
 from migrator.project.checkout import Project
 from migrator.syntax.edits import reindent
 from migrator.syntax.literals import comment, literal
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 TEMPLATES = Path(__file__).parent.parent / "templates"
-RUNTIME = Path(__file__).parents[2] / "runtime" / "src"
 
 
 @cache
@@ -50,13 +48,3 @@ def render(project: Project, template: str, **values: object) -> str:
         raise InputError(
             f"template error: {error}", f"{folder}/{template}", getattr(error, "lineno", 0)
         ) from error
-
-
-def packaged(folder: str, destination: str) -> list[OutputFile]:
-    """Every TypeScript module under runtime/src/<folder>, bound for the same names under `destination`."""
-    source = RUNTIME / folder
-    files = sorted(file for file in source.rglob("*.ts") if not file.name.endswith(".d.ts"))
-    return [
-        OutputFile(f"{destination}/{file.relative_to(source).as_posix()}", file.read_text(encoding="utf-8"))
-        for file in files
-    ]

@@ -8,12 +8,13 @@ from typing import Any
 from migrator.errors import InputError
 from migrator.project.paths import upwards
 
-_LOCK_FILES = {
+LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
     "yarn.lock": "yarn",
     "bun.lock": "bun",
     "bun.lockb": "bun",
     "package-lock.json": "npm",
+    "npm-shrinkwrap.json": "npm",
 }
 
 
@@ -53,9 +54,9 @@ def installed_version(folder: Path, name: str) -> str | None:
 
 def package_manager(folder: Path) -> str:
     named = str(manifest(folder).get("packageManager", "")).partition("@")[0]
-    return named if named in _LOCK_FILES.values() else _by_lock_file(folder)
+    return named if named in LOCK_FILES.values() else _by_lock_file(folder)
 
 
 def _by_lock_file(folder: Path) -> str:
-    found = (tool for at in upwards(folder) for lock, tool in _LOCK_FILES.items() if (at / lock).exists())
+    found = (tool for at in upwards(folder) for lock, tool in LOCK_FILES.items() if (at / lock).exists())
     return next(found, "npm")

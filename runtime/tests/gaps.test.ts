@@ -29,7 +29,6 @@ const GAPS: Record<string, (page: Page) => unknown> = {
   "Measuring the layout with offsetHeight": (page) =>
     page.evaluate(() => document.body.offsetHeight),
   "The layout selector": (page) => page.locator("button:below(h1)").count(),
-  "The XPath": (page) => page.locator("//h1[string-length(.) = 5]").count(),
   "Answering a confirm dialog after an await": (page) =>
     page
       .on("dialog", (dialog) => Promise.resolve().then(() => dialog.accept()))

@@ -137,4 +137,5 @@ def test_every_module_that_the_glue_imports_is_emitted(plan_body):
         for specifier in re.findall(r'from "(\.[^"]+)"', content):
             target = posixpath.normpath(posixpath.join(posixpath.dirname(path), specifier))
             if not target.startswith("e2e-tests/"):
-                assert files.keys() & {f"{target}.ts", f"{target}/index.ts"}, (path, specifier)
+                target = target.replace(".mjs", ".d.mts") if path.endswith(".d.mts") else target
+                assert files.keys() & {target, f"{target}.ts", f"{target}/index.ts"}, (path, specifier)

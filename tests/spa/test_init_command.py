@@ -31,7 +31,7 @@ def test_writes_both_files_and_names_the_next_steps(tmp_path):
     output = init(project(tmp_path, files=with_server("{ command: 'vite' }"))).output
     assert load_config(tmp_path).profile == "spa"
     assert "migrated-tests/support/spa/vitest" in (tmp_path / "vitest.migrated.config.ts").read_text()
-    assert "npm add -D vitest@4 happy-dom ivya " in output
+    assert "vitest@4, @playwright/test@1, happy-dom@20: migrate init --install" in output
     assert "migrate e2e --verify" in output
 
 
@@ -56,13 +56,14 @@ def test_overwrites_nothing_and_follows_the_config_that_is_there(tmp_path):
 @pytest.mark.parametrize(
     ("manifest", "files", "words"),
     [
-        ({}, {"pnpm-lock.yaml": ""}, "pnpm add -D vitest@4"),
-        ({}, {"bun.lockb": ""}, "bun add -D"),
-        ({"packageManager": "yarn@4.1.0"}, {"package-lock.json": ""}, "yarn add -D"),
-        ({"devDependencies": {"vite": "^5.4.0"}}, {}, "add -D vitest@3 "),
-        ({"devDependencies": {"vite": "^6.0.0", "vitest": "^2.1.0"}}, {}, "add -D vitest@4 "),
-        ({"devDependencies": {"vite": "^4.4.9", "vitest": "^0.34.0"}}, {}, "add -D vitest@3 "),
-        ({"devDependencies": {"vite": "7", "vitest": "^3.2.0", "happy-dom": "20"}}, {}, "add -D ivya "),
+        ({}, {"pnpm-lock.yaml": ""}, "pnpm exec vitest run"),
+        ({"devDependencies": {"vite": "^5.4.0"}}, {}, "runtime, vitest@3,"),
+        ({"devDependencies": {"vite": "^6.0.0", "vitest": "^2.1.0"}}, {}, "the project has ^2.1.0"),
+        (
+            {"devDependencies": {"vite": "7", "vitest": "3", "playwright": "1", "happy-dom": "20"}},
+            {},
+            "runtime: ",
+        ),
         ({"dependencies": {"dexie": "4"}}, {}, " fake-indexeddb"),
         ({"type": "commonjs"}, {}, "--config vitest.migrated.config.mts"),
         ({}, {"tsconfig.json": "{ // all\n}"}, "to `exclude`"),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.planning.rendering import RUNTIME
+from migrator.runtime import package as runtime
 
 HERE = Path(__file__).parent
 NODE_MODULES = HERE.parents[1] / "node_modules"
@@ -211,7 +211,7 @@ test("has them", async ({ page, context, browser }) => {
 
 
 def test_the_glue_has_all_that_the_planner_is_told_of(react):
-    api = (RUNTIME / "spa/api.json").read_text(encoding="utf-8")
+    api = runtime.source("spa/api.json")
     (react / "e2e/members.spec.js").write_text(MEMBERS.replace("API", api))
     migrate(react, "e2e/members.spec.js")
     assert run_vitest(react) == {"has them": []}

@@ -11,8 +11,8 @@ from migrator.planning.dom.coverage import Coverage
 from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
-from migrator.planning.rendering import packaged, render
-from migrator.project.packages import dependencies
+from migrator.planning.rendering import render
+from migrator.project.packages import dependencies, package_dir
 from migrator.project.resolver import relative_specifier
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
 from migrator.readers.scope import Call
@@ -40,12 +40,10 @@ _COMMONJS = Obstacle(
 
 class DomBackend(Backend):
     target = "dom"
-    # Lists of what is implemented, under templates/; later ones add to earlier ones.
+    # Lists of what is implemented, under runtime/src; later ones add to earlier ones.
     api_files: Sequence[str] = ("page/api.json",)
     # The project's fixtures that the glue stands in for, and that are therefore not followed.
     replaced_fixtures: frozenset[str] = frozenset()
-    # Packages that the runtime and the glue import.
-    dev_dependencies: Sequence[str] = ("ivya",)
     # Between the spec's name and its extension.
     suffix = ".test"
     # The file's `@vitest-environment`, unless the configuration sets it.
@@ -141,12 +139,24 @@ class DomBackend(Backend):
                 edits.replace(span(statement), "\n".join(lines))
 
     def support_files(self) -> Sequence[OutputFile]:
-        return packaged("page", f"{self.profile.support_dir}/page")
+        """A team's own glue builds on this file. Ours does not, but earlier versions wrote it."""
+        page = self.runtime_file("page/index.ts", "page", "export * from {};\nexport { default } from {};")
+        return [page] if "dom" in self.project.config.glue or self.project.has(page.path) else []
+
+    def peers(self) -> Sequence[str]:
+        listed = dependencies(self.project.root)
+        is_bare = "playwright" in listed and "@playwright/test" not in listed
+        return (*super().peers(), "playwright" if is_bare else "@playwright/test")
 
     def notices(self) -> Sequence[str]:
         listed = dependencies(self.project.root)
-        missing = [name for name in self.dev_dependencies if name not in listed]
-        return [f"DOM tests need these dev dependencies: {' '.join(missing)}"] if missing else []
+        missing = [
+            name
+            for name in self.packages()
+            if name not in listed and not package_dir(self.project.root, name)
+        ]
+        advice = f"DOM tests need {', '.join(missing)}: run `migrate init --install`"
+        return [advice] if missing else []
 
 
 def _drop_only(spec: Spec, edits: Edits) -> None:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from migrator.planning.rendering import RUNTIME
 from migrator.readers.scope import Call
 from migrator.readers.values import Obj, Ref
 from migrator.rules.gaps import Obstacle
+from migrator.runtime import package
 
 
 def _unsupported(capability: str, what: str) -> Obstacle:
@@ -21,7 +21,7 @@ class Coverage:
     def __init__(self, api_files: Sequence[str]) -> None:
         self.api: dict[str, dict[str, dict[str, Any]]] = {}
         for name in api_files:
-            for kind, members in json.loads((RUNTIME / name).read_text(encoding="utf-8")).items():
+            for kind, members in json.loads(package.source(name)).items():
                 for member, entry in members.items() if isinstance(members, dict) else ():
                     known = self.api.setdefault(kind, {}).get(member, {})
                     events = [*known.get("events", []), *entry.get("events", [])]

@@ -15,7 +15,7 @@ from migrator.planning.node.closure import Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.rewriter import Rewriter, checks_the_page
 from migrator.planning.relocation import flatten_namespaces, relocated
-from migrator.planning.rendering import RUNTIME, render
+from migrator.planning.rendering import render
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import is_handle
@@ -25,6 +25,7 @@ from migrator.rules import obstacles
 from migrator.rules.api import Outcome, Site
 from migrator.rules.context import Context
 from migrator.rules.registry import Registry
+from migrator.runtime import package
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import declared_names, import_lines, requires_of
 from migrator.syntax.tree import Source, kids, text, walk
@@ -46,7 +47,7 @@ class NodeBackend(Backend):
     target = "node"
     template = "node_test.ts.j2"
     suffix = ".integration.test.ts"
-    # The module under templates/node that tests import their support functions from.
+    # The module under runtime/src/node that tests import their support functions from.
     support_module = "steps.ts"
     # Names that the preamble declares.
     preamble_names: frozenset[str] = frozenset()
@@ -224,13 +225,16 @@ class NodeBackend(Backend):
         )
         return OutputFile(path, without_unused_locals(content, path), source, "node")
 
+    def support_files(self) -> Sequence[OutputFile]:
+        return [self.runtime_file("steps.ts", "steps")]
+
     def specifier(self, importer: str, file: str) -> str:
         """How generated code names a project file."""
         return relative_specifier(importer, file)
 
     @cached_property
     def _support_exports(self) -> set[str]:
-        code = (RUNTIME / "node" / self.support_module).read_text(encoding="utf-8")
+        code = package.source(f"node/{self.support_module}")
         exports = [
             part for part in kids(Source(self.support_module, code).root) if part.type == "export_statement"
         ]

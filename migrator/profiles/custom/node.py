@@ -12,7 +12,6 @@ from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.closure import RESERVED
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.rewriter import Rewriter
-from migrator.planning.rendering import RUNTIME
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import LOCATING, is_handle
 from migrator.readers.scope import Call
@@ -129,10 +128,6 @@ class TeamNode(NodeBackend):
             (replace(file, content=_with_vitest_import(file)), held)
             for file, held in super().render(spec, attempts)
         ]
-
-    def support_files(self) -> Sequence[OutputFile]:
-        code = (RUNTIME / "node" / self.support_module).read_text(encoding="utf-8")
-        return [OutputFile(f"{self.profile.support_dir}/{self.support_module}", code)]
 
 
 def _top_level_names(code: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Dyad's DOM target: the spec itself, run over the hybrid harness by templates/dyad_dom."""
+"""Dyad's DOM target: the spec itself, run over the hybrid harness by runtime/src/dyad."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -7,7 +7,6 @@ from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt
 from migrator.planning.dom.backend import DomBackend
 from migrator.planning.dom.survey import Survey
-from migrator.planning.rendering import packaged
 from migrator.profiles.dyad import dom_stubs, dom_workarounds
 from migrator.profiles.dyad.dom_needs import hook_needs, stubbed_needs
 from migrator.profiles.dyad.node import chat_flow_actions
@@ -18,13 +17,19 @@ from migrator.rules.gaps import Obstacle
 
 # The glue's `page.mouse` knows one place: the window's empty top left corner.
 _CORNER_SIZE = 10
+# A call, because vitest loads this file anew for each test file, and a package only once.
+_GLUE = """\
+import { standInForPlaywright } from {};
+
+export { migratedFrom } from {};
+
+await standInForPlaywright();"""
 
 
 class DyadDom(DomBackend):
     api_files = ("page/api.json", "dyad/api.json")
     # They run, but only to launch the app; `inspect_test` follows the launch hooks that a spec adds.
     replaced_fixtures = frozenset({"po", "electronApp", "attachScreenshotsToReport"})
-    dev_dependencies = ("ivya", "css-tree", "@types/css-tree", "postcss", "esbuild", "happy-dom")
     suffix = ".dom.integration.test"
     # The glue makes a new window for each test, and the main process keeps Node's own fetch.
     environment = "node"
@@ -37,9 +42,10 @@ class DyadDom(DomBackend):
         return "ts"
 
     def support_files(self) -> Sequence[OutputFile]:
-        folder = self.profile.support_dir
-        own = [*packaged("dyad", f"{folder}/dyad_dom"), *packaged("spa/css", f"{folder}/spa/css")]
-        return [*super().support_files(), *own]
+        return [*super().support_files(), self.runtime_file("dyad_dom/index.ts", "dyad", _GLUE)]
+
+    def peers(self) -> Sequence[str]:
+        return (*super().peers(), "happy-dom")
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         attempt = super().attempt(spec, test)

@@ -12,7 +12,7 @@ from migrator.planning.backend import PlannedApp
 from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.rewriter import CHECKING_METHODS, Rewriter
-from migrator.planning.rendering import RUNTIME, render
+from migrator.planning.rendering import render
 from migrator.profiles.dyad.launch import read_launch
 from migrator.profiles.dyad.read_backs import review_assertion
 from migrator.project.resolver import relative_specifier
@@ -27,9 +27,11 @@ from migrator.rules.dyad.flow import WRONG_PAGE, Flow
 from migrator.rules.gaps import Obstacle
 from migrator.rules.obstacles import NEEDS_DOM, READS_BACK
 from migrator.rules.registry import Registry, built_in
+from migrator.runtime import package
 from migrator.syntax.literals import Code, literal
 
-_SUPPORT = ("steps.ts", "chat_support.ts", "chat_ipc.ts", "chat_apps.ts", "chat_turns.ts", "chat_views.ts")
+# These import the app's modules under the preamble's `vi.mock`, which a package cannot.
+_SUPPORT = ("chat_support.ts", "chat_ipc.ts", "chat_apps.ts", "chat_turns.ts", "chat_views.ts")
 _HIDDEN_CHECK = Obstacle(
     "check-in-action",
     "rule",
@@ -148,10 +150,7 @@ class ChatFlowNode(NodeBackend):
 
     def support_files(self) -> Sequence[OutputFile]:
         folder = self.profile.support_dir
-        files = [
-            OutputFile(f"{folder}/{name}", (RUNTIME / "node" / name).read_text(encoding="utf-8"))
-            for name in _SUPPORT
-        ]
+        files = [OutputFile(f"{folder}/{name}", package.source(f"node/{name}")) for name in _SUPPORT]
         path = f"{folder}/app_glue.ts"
         if own := self.project.config.glue.get("node"):
             glue = f"export * from {literal(relative_specifier(path, own))};\n"
@@ -163,7 +162,7 @@ class ChatFlowNode(NodeBackend):
                 reverts_through_service="export const versionPreviewHandlerService"
                 in self.checkout.text(_VERSION_HANDLERS),
             )
-        return [*files, OutputFile(path, glue)]
+        return [*super().support_files(), *files, OutputFile(path, glue)]
 
     def _ai_rules_prompt(self) -> object:
         """Read from the dialog that sends it, since importing that module would load the whole UI."""

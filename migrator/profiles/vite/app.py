@@ -8,7 +8,6 @@ from migrator.profiles.base import Finding, Profile
 # The second is for a package that is not an ES module.
 VITEST_CONFIGS = ("vitest.migrated.config.ts", "vitest.migrated.config.mts")
 SETTINGS_MODULE = "spa-settings"
-GLUE_PACKAGES = ("ivya", "esbuild", "@mswjs/interceptors", "css-tree", "postcss", "tough-cookie", "mrmime")
 VITE_CONFIGS = tuple(f"vite.config.{ending}" for ending in ("js", "mjs", "ts", "cjs", "mts", "cts"))
 
 
@@ -37,9 +36,6 @@ class ViteApp(Profile):
     @property
     def vitest_config(self) -> str:
         return next(filter(self.project.has, VITEST_CONFIGS), VITEST_CONFIGS[0])
-
-    def dev_dependencies(self) -> Sequence[str]:
-        return ("vite", self.environment, *GLUE_PACKAGES)
 
     def vitest_args(self) -> Sequence[str]:
         return ("--config", self.vitest_config)

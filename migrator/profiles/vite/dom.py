@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from migrator.model import Gap, OutputFile
 from migrator.planning.dom.backend import DomBackend
-from migrator.planning.rendering import packaged
 from migrator.profiles.vite.app import ViteApp
 from migrator.profiles.vite.settings import TEST_SUFFIX, playwright_project, settings_file
 from migrator.readers.scope import Call
@@ -45,7 +44,6 @@ class SpaDom(DomBackend):
         own = next((each for each in config.projects if each.props.get("name") == name), config.project)
         self._project_settings = config.value.props | own.props
         self._suite_files = SuiteFiles(context.project)
-        self.dev_dependencies = ("vitest", *profile.dev_dependencies())
 
     @property
     def glue(self) -> str:
@@ -74,8 +72,11 @@ class SpaDom(DomBackend):
             yield from (SCREENSHOT.at(call) for call in calls if _is_unused_screenshot(call) and call.certain)
 
     def support_files(self) -> Sequence[OutputFile]:
-        glue = packaged("spa", f"{self.spa.support_dir}/spa")
+        glue = [self.runtime_file("spa/index.ts", "spa"), self.runtime_file("spa/vitest.ts", "vitest")]
         return [*super().support_files(), *glue, settings_file(self.context, self.spa)]
+
+    def peers(self) -> Sequence[str]:
+        return (*super().peers(), "vite", self.spa.environment)
 
     def notices(self) -> Sequence[str]:
         problems = [f"{each.message}. {each.remedy}" for each in self.spa.diagnose() if not each.ok]

@@ -13,9 +13,6 @@ from migrator.project.files import read_json
 from migrator.project.packages import package_manager
 from migrator.syntax.literals import literal
 
-# The versions that the glue is tested with, where the newest would not do on every supported Node.
-_RANGES = {"@mswjs/interceptors": "0.41", "jsdom": "26", "vitest": "4"}
-_USES_INDEXED_DB = re.compile(r"dexie|idb|idb-keyval|localforage|pouchdb.*|rxdb")
 _EXEC = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 
 
@@ -23,30 +20,13 @@ def vitest_config(profile: ViteApp, found: Survey) -> OutputFile:
     support = f"./{profile.support_dir}"
     content = f"""\
 // Runs the migrated tests, apart from the project's other tests. `migrate` writes the two imports.
-import {{ settings }} from {literal(f"{support}/{SETTINGS_MODULE}")};
-import {{ migratedTests }} from {literal(f"{support}/spa/vitest")};
+import {{ settings }} from {literal(f"{support}/{SETTINGS_MODULE}.ts")};
+import {{ migratedTests }} from {literal(f"{support}/spa/vitest.ts")};
 
 export default migratedTests(settings, import.meta.url);
 """
     path = VITEST_CONFIGS[0 if found.is_es_module else 1]
     return OutputFile(profile.vitest_config if profile.project.has(profile.vitest_config) else path, content)
-
-
-def _is_before(versions: str, major: int) -> bool:
-    number = re.match(r"[\^~]?(\d+)", versions)
-    return number is not None and int(number[1]) < major
-
-
-def _to_install(profile: ViteApp, found: Survey) -> list[str]:
-    have = dict(found.dependencies)
-    if _is_before(have.get("vitest", ""), 3):
-        del have["vitest"]
-    # vitest 4 needs Vite 6.
-    ranges = _RANGES | ({"vitest": "3"} if _is_before(have.get("vite", ""), 6) else {})
-    wanted = ["vitest", *profile.dev_dependencies()]
-    if any(map(_USES_INDEXED_DB.fullmatch, have)):
-        wanted.append("fake-indexeddb")
-    return [f"{name}@{ranges[name]}" if name in ranges else name for name in wanted if name not in have]
 
 
 def _checks_every_file(project: Project) -> bool:
@@ -61,8 +41,6 @@ def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:
     manager, config = package_manager(profile.project.root), vitest_config(profile, found).path
     if others := found.vite_configs[1:]:
         yield f"Check `vite_config` in {CONFIG_NAME}: the project also has {', '.join(others)}"
-    if packages := _to_install(profile, found):
-        yield f"Add the dev dependencies: {manager} add -D {' '.join(packages)}"
     if _checks_every_file(profile.project):
         yield f"tsconfig.json takes in every file: add {profile.output_dir} and {config} to `exclude`"
     yield f"Migrate: migrate {test_dir} --verify"

@@ -1,4 +1,4 @@
-"""The generated module that tells the glue about this project. templates/spa/settings.ts has its type."""
+"""The generated module that tells the glue about this project. runtime/src/spa/settings.ts has its type."""
 
 import json
 import posixpath
@@ -67,7 +67,7 @@ def settings_file(context: Context, profile: ViteApp) -> OutputFile:
     }
     content = (
         f"// From {CONFIG_NAME} and the project's own configuration. Change those, and run migrate again.\n"
-        'import type { Settings } from "./spa/settings";\n\n'
+        'import type { Settings } from "./spa/vitest";\n\n'
         f"export const settings: Settings = {json.dumps(values, indent=2)};\n"
     )
     return OutputFile(f"{profile.support_dir}/{SETTINGS_MODULE}.ts", content)

@@ -1,6 +1,7 @@
 /** Where things are in Dyad's checkout. vitest runs from its root, as the harness assumes. */
 
 import path from "node:path";
+import { vi } from "vitest";
 
 export const ROOT = process.cwd();
 
@@ -10,5 +11,5 @@ export function inCheckout(relative: string): string {
 
 /** Imports one of the checkout's modules through vitest. */
 export function importFromCheckout<Module>(relative: string): Promise<Module> {
-  return import(/* @vite-ignore */ inCheckout(relative));
+  return vi.importActual<Module>(inCheckout(relative)) as Promise<Module>;
 }

@@ -1,7 +1,4 @@
-/**
- * Import this first. The project's fixtures and page objects then run unchanged, with
- * `@playwright/test` answered by the page runtime and Electron by the hybrid harness.
- */
+/** Dyad's glue. Its fixtures and page objects run unchanged, over the hybrid harness. */
 
 import { afterAll, beforeEach, vi } from "vitest";
 import * as runtime from "../page/index";
@@ -19,65 +16,69 @@ interface PlaywrightConfig {
   snapshotPathTemplate: string;
 }
 
-const [build, llm] = await Promise.all([loadBuild(), openLlmPort()]);
-let app: RunningApp | undefined;
-
-function runningApp(): RunningApp {
-  if (!app) throw new Error("Dyad has not been launched");
-  return app;
-}
-
-vi.doMock("@playwright/test", () => runtime);
-vi.doMock("playwright", () => ({
-  _electron: {
-    async launch({ args }: { args: string[] }) {
-      if (app) runtime.unsupported("launching Electron a second time");
-      app = await launch(build, llm, args);
-      return app.electronApp;
-    },
-  },
-}));
-vi.doMock("electron-playwright-helpers", async (importOriginal) => ({
-  ...(await importOriginal<object>()),
-  findLatestBuild: () => "",
-  parseElectronApp: () => ({ main: "", executable: "dyad-has-no-process-here" }),
-}));
-vi.doMock(inCheckout("e2e-tests/helpers/test-ports.ts"), async (importOriginal) => ({
-  ...(await importOriginal<object>()),
-  // The fixture adds the worker's index.
-  FAKE_LLM_BASE_PORT: llm.port - (Number(process.env.VITEST_POOL_ID ?? 1) - 1),
-}));
-
-const config = await importFromCheckout<{ default: PlaywrightConfig }>("playwright.config.ts");
-const { testDir, timeout, snapshotPathTemplate } = config.default;
-runtime.configure({
-  testDir,
-  // Every wait has its own limit; this one is on the wall clock, which a busy machine stretches.
-  timeout: 4 * timeout,
-  snapshotPathTemplate,
-  overrides: {
-    // There are no pixels; the runtime prints the page's accessibility tree instead.
-    // oxlint-disable-next-line no-empty-pattern
-    attachScreenshotsToReport: ({}, use) => use(undefined),
-  },
-});
-
-const pageObjects = await importFromCheckout<{ PageObject: { prototype: object } }>(
-  "e2e-tests/helpers/page-objects/index.ts",
-);
-shortenSetUp(pageObjects.PageObject.prototype, () => runningApp().renderer);
-
-// For the whole file: what an app left unfinished can still fail after its test.
-afterAll(tolerateAppErrors());
-
 const QUIT_TIMEOUT_MS = 60_000;
-beforeEach(({ onTestFinished, task }) => {
-  takeAppLog();
-  onTestFinished(async () => {
-    // Not through the console: the project drops any output that matches its noise patterns.
-    if (task.result?.state === "fail") process.stderr.write(`Dyad's log:\n${takeAppLog()}\n`);
-    const finished = app;
-    app = undefined;
-    await finished?.quit();
-  }, QUIT_TIMEOUT_MS);
-});
+
+/** Answers `@playwright/test` and Electron for the test file that is loading. Call it before its imports. */
+export async function standInForPlaywright(): Promise<void> {
+  const [build, llm] = await Promise.all([loadBuild(), openLlmPort()]);
+  let app: RunningApp | undefined;
+
+  function runningApp(): RunningApp {
+    if (!app) throw new Error("Dyad has not been launched");
+    return app;
+  }
+
+  vi.doMock("@playwright/test", () => runtime);
+  vi.doMock("playwright", () => ({
+    _electron: {
+      async launch({ args }: { args: string[] }) {
+        if (app) runtime.unsupported("launching Electron a second time");
+        app = await launch(build, llm, args);
+        return app.electronApp;
+      },
+    },
+  }));
+  vi.doMock("electron-playwright-helpers", async (importOriginal) => ({
+    ...(await importOriginal<object>()),
+    findLatestBuild: () => "",
+    parseElectronApp: () => ({ main: "", executable: "dyad-has-no-process-here" }),
+  }));
+  vi.doMock(inCheckout("e2e-tests/helpers/test-ports.ts"), async (importOriginal) => ({
+    ...(await importOriginal<object>()),
+    // The fixture adds the worker's index.
+    FAKE_LLM_BASE_PORT: llm.port - (Number(process.env.VITEST_POOL_ID ?? 1) - 1),
+  }));
+
+  const config = await importFromCheckout<{ default: PlaywrightConfig }>("playwright.config.ts");
+  const { testDir, timeout, snapshotPathTemplate } = config.default;
+  runtime.configure({
+    testDir,
+    // Every wait has its own limit; this one is on the wall clock, which a busy machine stretches.
+    timeout: 4 * timeout,
+    snapshotPathTemplate,
+    overrides: {
+      // There are no pixels; the runtime prints the page's accessibility tree instead.
+      // oxlint-disable-next-line no-empty-pattern
+      attachScreenshotsToReport: ({}, use) => use(undefined),
+    },
+  });
+
+  const pageObjects = await importFromCheckout<{ PageObject: { prototype: object } }>(
+    "e2e-tests/helpers/page-objects/index.ts",
+  );
+  shortenSetUp(pageObjects.PageObject.prototype, () => runningApp().renderer);
+
+  // For the whole file: what an app left unfinished can still fail after its test.
+  afterAll(tolerateAppErrors());
+
+  beforeEach(({ onTestFinished, task }) => {
+    takeAppLog();
+    onTestFinished(async () => {
+      // Not through the console: the project drops any output that matches its noise patterns.
+      if (task.result?.state === "fail") process.stderr.write(`Dyad's log:\n${takeAppLog()}\n`);
+      const finished = app;
+      app = undefined;
+      await finished?.quit();
+    }, QUIT_TIMEOUT_MS);
+  });
+}

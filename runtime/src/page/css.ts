@@ -1,75 +1,105 @@
 /**
- * The parts of a simple selector that the DOM libraries misread: quoted attribute values, escaped ids,
- * `:enabled` and `:disabled`. They are tested here while the runtime reads the DOM.
+ * Matches CSS selectors. The DOM libraries' own matching is too slow for a cascade, knows no `:hover`,
+ * and misreads quoted values, escapes and `:disabled`.
  */
 
+import { compile, type Options } from "css-select";
+import { parse, SelectorType, stringify, type Selector } from "css-what";
 import { wrapMethod, type DomWindow } from "./patch";
+import { isHovered } from "./pointer";
 import { isNativelyDisabled } from "./state";
 import { isInspecting } from "./styles";
+import { isElement } from "./tree";
 
 type Test = (element: Element) => boolean;
 
-const ESCAPE = String.raw`\\[0-9a-f]{1,6} ?|\\.`;
-const PART = new RegExp(
-  String.raw`\[([\w-]+)\s*([~|^$*]?)=\s*"((?:\\.|[^"\\])*)"\s*([is])?\s*\]|([#.])((?:${ESCAPE}|[\w\u0080-\uffff-])+)|:(enabled|disabled)\b`,
-  "gi",
-);
 const CONTROL = /^(button|input|select|textarea|option|optgroup|fieldset)$/;
+/** The pseudo-classes that depend on the tree alone, which css-select knows. */
+const STRUCTURAL = /^(nth|first|last|only)-|^scope$/;
 
-const OPERATORS: Record<string, (actual: string, wanted: string) => boolean> = {
-  "": (actual, wanted) => actual === wanted,
-  "~": (actual, wanted) => !!wanted && actual.split(/\s+/).includes(wanted),
-  "|": (actual, wanted) => actual === wanted || actual.startsWith(`${wanted}-`),
-  "^": (actual, wanted) => !!wanted && actual.startsWith(wanted),
-  $: (actual, wanted) => !!wanted && actual.endsWith(wanted),
-  "*": (actual, wanted) => !!wanted && actual.includes(wanted),
+const isFocused: Test = (element) => element === element.ownerDocument.activeElement;
+const isDisabled: Test = (element) =>
+  element.hasAttribute("disabled") || isNativelyDisabled(element);
+
+const STATES: Record<string, Test | undefined> = {
+  ":root": (element) => element === element.ownerDocument.documentElement,
+  ":hover": (element) => isHovered(element),
+  ":focus": isFocused,
+  ":focus-visible": isFocused,
+  ":focus-within": (element) => element.contains(element.ownerDocument.activeElement),
+  ":enabled": (element) => CONTROL.test(element.localName) && !isDisabled(element),
+  ":disabled": (element) => CONTROL.test(element.localName) && isDisabled(element),
+  ":checked": (element) => !!(Reflect.get(element, "checked") ?? Reflect.get(element, "selected")),
+  ":placeholder-shown": (element) =>
+    element.hasAttribute("placeholder") && !Reflect.get(element, "value"),
+  ":empty": (element) => !element.firstElementChild && !element.textContent,
+  ":active": () => false,
+  ":host": () => false,
+  ":visited": () => false,
 };
 
-function unescaped(text: string): string {
-  return text.replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gi, (_, code?: string, character?: string) =>
-    code ? String.fromCodePoint(Number.parseInt(code, 16)) : (character ?? ""),
-  );
+let isAskingLibrary = false;
+
+function askLibrary(element: Element, selector: string): boolean {
+  isAskingLibrary = true;
+  try {
+    return element.matches(selector);
+  } catch {
+    return false; // Another browser's pseudo-class.
+  } finally {
+    isAskingLibrary = false;
+  }
 }
 
-function attributeTest(name: string, operator: string, value: string, ignoresCase = false): Test {
-  const wanted = unescaped(ignoresCase ? value.toLowerCase() : value);
-  return (element) => {
-    const actual = element.attributes.getNamedItem(name)?.value;
-    return (
-      actual !== undefined &&
-      OPERATORS[operator](ignoresCase ? actual.toLowerCase() : actual, wanted)
-    );
-  };
-}
+const OPTIONS: Options<Node, Element> = {
+  cacheResults: false,
+  relativeSelector: false,
+  // For SVG's attributes; an HTML element ignores their case by itself.
+  lowerCaseAttributeNames: false,
+  pseudos: { state: (element, name) => STATES[name!]?.(element) ?? askLibrary(element, name!) },
+  adapter: {
+    isTag: isElement,
+    getAttributeValue: (element, name) => element.getAttribute(name) ?? undefined,
+    hasAttrib: (element, name) => element.hasAttribute(name),
+    getName: (element) => element.localName.toLowerCase(),
+    getChildren: (node) => [...node.childNodes],
+    getParent: (node) => node.parentNode,
+    getSiblings: (node) => [...(node.parentNode?.childNodes ?? [node])],
+    prevElementSibling: (node) => (node as Element).previousElementSibling,
+    getText: (node) => node.textContent ?? "",
+    removeSubsets: (nodes) => nodes,
+  },
+};
 
-const compiled = new Map<string, { rest: string; tests: Test[] }>();
-
-/** Splits a selector into tests, and a rest that the library can be trusted with. */
-function compile(selector: string): { rest: string; tests: Test[] } {
-  let result = compiled.get(selector);
-  if (result) return result;
-  const tests: Test[] = [];
-  const rest = selector.replace(PART, (_, name, operator, value, flag, sigil, word, state) => {
-    if (name)
-      tests.push(
-        attributeTest(name, operator, value, flag?.toLowerCase() === "i" || name === "type"),
-      );
-    else if (sigil)
-      tests.push(sigil === "#" ? attributeTest("id", "", word) : attributeTest("class", "~", word));
-    else {
-      const isDisabled: Test = (element) =>
-        element.hasAttribute("disabled") || isNativelyDisabled(element);
-      tests.push(
-        (element) =>
-          CONTROL.test(element.localName) && isDisabled(element) === (state === "disabled"),
-      );
-    }
-    return "";
+/** css-select reads state from attributes, so each such pseudo-class becomes our `:state`. */
+function withLiveState(selector: Selector[]): Selector[] {
+  return selector.map((token): Selector => {
+    if (
+      token.type === SelectorType.Pseudo &&
+      Array.isArray(token.data) &&
+      !/^host/.test(token.name)
+    )
+      return { ...token, data: token.data.map(withLiveState) };
+    const isState =
+      token.type === SelectorType.PseudoElement ||
+      (token.type === SelectorType.Pseudo && !STRUCTURAL.test(token.name));
+    return isState
+      ? { type: SelectorType.Pseudo, name: "state", data: stringify([[token]]) }
+      : token;
   });
-  const isCompound = !/[\s,>+~("']/.test(rest.replace(/:nth-[\w-]+\([^()]*\)/g, ""));
-  result = isCompound ? { rest: rest || "*", tests } : { rest: selector, tests: [] };
-  compiled.set(selector, result);
-  return result;
+}
+
+export function compileSelector(list: Selector[][], scope?: Element): Test {
+  return compile(list.map(withLiveState), OPTIONS, scope && [scope]);
+}
+
+const compiled = new Map<string, Test>();
+
+function testFor(selector: string, scope: Node): Test {
+  if (selector.includes(":scope") && isElement(scope))
+    return compileSelector(parse(selector), scope);
+  if (!compiled.has(selector)) compiled.set(selector, compileSelector(parse(selector)));
+  return compiled.get(selector)!;
 }
 
 /** A document inherits its queries from further up. */
@@ -77,45 +107,40 @@ function ownerOf(object: object, name: string): object {
   return Object.hasOwn(object, name) ? object : ownerOf(Object.getPrototypeOf(object), name);
 }
 
+function idOf(selector: string): string | undefined {
+  const [[token, ...rest] = [], ...others] = selector.startsWith("#") ? parse(selector) : [];
+  return token?.type === SelectorType.Attribute && !rest.length && !others.length
+    ? token.value
+    : undefined;
+}
+
+/** Takes over the DOM's queries while the runtime reads it. The app keeps the library's. */
 export function installSelectors(window: DomWindow): void {
-  const documentPrototype = Object.getPrototypeOf(window.document);
-  for (const owner of [window.Element.prototype, ownerOf(documentPrototype, "querySelectorAll")]) {
-    wrapMethod(owner, "querySelectorAll", (original) => {
-      return function (this: ParentNode, selector: string) {
-        if (!isInspecting()) return original.call(this, selector);
-        const { rest, tests } = compile(selector);
-        const found = original.call(this, rest) as Iterable<Element>;
-        return tests.length
-          ? [...found].filter((element) => tests.every((test) => test(element)))
-          : found;
+  const takeOver = <This>(owner: object, name: string, own: (self: This, css: string) => unknown) =>
+    wrapMethod(owner, name, (original) => {
+      return function (this: This, css: string) {
+        return isInspecting() && !isAskingLibrary && css !== "*"
+          ? own(this, css)
+          : original.call(this, css);
       };
     });
-  }
-  wrapMethod(window.Element.prototype, "matches", (original) => {
-    return function (this: Element, selector: string) {
-      if (!isInspecting()) return original.call(this, selector);
-      const { rest, tests } = compile(selector);
-      return tests.every((test) => test(this)) && (rest === "*" || original.call(this, rest));
-    };
+  const element = window.Element.prototype;
+  const document = ownerOf(Object.getPrototypeOf(window.document), "querySelectorAll");
+  const all = (root: ParentNode, css: string): Element[] =>
+    [...root.querySelectorAll("*")].filter(testFor(css, root));
+
+  takeOver(element, "matches", (self: Element, css) => testFor(css, self)(self));
+  takeOver(element, "closest", (self: Element, css) => {
+    const test = testFor(css, self);
+    let found: Element | null = self;
+    while (found && !test(found)) found = found.parentElement;
+    return found;
   });
-  wrapMethod(window.Element.prototype, "querySelector", (original) => {
-    return function (this: Element, selector: string) {
-      const tag = isInspecting() ? /^:scope > (\w+)$/.exec(selector)?.[1].toLowerCase() : undefined;
-      if (!tag) return original.call(this, selector);
-      return [...this.children].find((child) => child.localName === tag) ?? null;
-    };
-  });
-  // ivya follows aria-labelledby with an id selector, which would walk the whole document.
-  wrapMethod(ownerOf(documentPrototype, "querySelector"), "querySelector", (original) => {
-    return function (this: Document, selector: string) {
-      const isId =
-        isInspecting() &&
-        selector.startsWith("#") &&
-        compile(selector).tests.length === 1 &&
-        compile(selector).rest === "*";
-      return isId
-        ? this.getElementById(unescaped(selector.slice(1)))
-        : original.call(this, selector);
-    };
+  for (const owner of [element, document]) takeOver(owner, "querySelectorAll", all);
+  takeOver(element, "querySelector", (self: Element, css) => all(self, css)[0] ?? null);
+  // Playwright follows aria-labelledby with an id selector, which would walk the whole document.
+  takeOver(document, "querySelector", (self: Document, css) => {
+    const id = idOf(css);
+    return id === undefined ? (all(self, css)[0] ?? null) : self.getElementById(id);
   });
 }

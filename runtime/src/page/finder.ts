@@ -1,15 +1,7 @@
 /** The `getBy...` methods that pages and locators share, and the selectors that they stand for. */
 
-import {
-  getByAltTextSelector,
-  getByLabelSelector,
-  getByPlaceholderSelector,
-  getByRoleSelector,
-  getByTestIdSelector,
-  getByTextSelector,
-  getByTitleSelector,
-} from "ivya";
 import type { Driver } from "./driver";
+import { selectors } from "./engine";
 import type { Locator } from "./locator";
 import type { TextPattern } from "./text";
 
@@ -33,7 +25,7 @@ export function filterSelectors({
   visible,
 }: FilterOptions): string[] {
   const text = (pattern: TextPattern): string =>
-    getByTextSelector(pattern).slice("internal:text=".length);
+    selectors().getByTextSelector(pattern).slice("internal:text=".length);
   return [
     hasText && `internal:has-text=${text(hasText)}`,
     hasNotText && `internal:has-not-text=${text(hasNotText)}`,
@@ -52,33 +44,36 @@ export abstract class Finder {
 
   abstract locator(selector: string, options?: FilterOptions): Locator;
 
-  getByRole(role: string, options?: Parameters<typeof getByRoleSelector>[1]): Locator {
-    return this.locator(getByRoleSelector(role, options));
+  getByRole(
+    role: string,
+    options?: Record<string, TextPattern | boolean | number | undefined>,
+  ): Locator {
+    return this.locator(selectors().getByRoleSelector(role, options));
   }
 
   getByTestId(testId: TextPattern): Locator {
     return this.locator(
-      getByTestIdSelector(this.driver.options.testIdAttribute ?? "data-testid", testId),
+      selectors().getByTestIdSelector(this.driver.options.testIdAttribute ?? "data-testid", testId),
     );
   }
 
   getByText(text: TextPattern, options?: Exact): Locator {
-    return this.locator(getByTextSelector(text, options));
+    return this.locator(selectors().getByTextSelector(text, options));
   }
 
   getByLabel(text: TextPattern, options?: Exact): Locator {
-    return this.locator(getByLabelSelector(text, options));
+    return this.locator(selectors().getByLabelSelector(text, options));
   }
 
   getByPlaceholder(text: TextPattern, options?: Exact): Locator {
-    return this.locator(getByPlaceholderSelector(text, options));
+    return this.locator(selectors().getByPlaceholderSelector(text, options));
   }
 
   getByAltText(text: TextPattern, options?: Exact): Locator {
-    return this.locator(getByAltTextSelector(text, options));
+    return this.locator(selectors().getByAltTextSelector(text, options));
   }
 
   getByTitle(text: TextPattern, options?: Exact): Locator {
-    return this.locator(getByTitleSelector(text, options));
+    return this.locator(selectors().getByTitleSelector(text, options));
   }
 }

@@ -1,6 +1,7 @@
 /** An element's state as Playwright defines it: enabled, editable, checked, its value. */
 
-import { getAriaCheckedRoles, getAriaRole } from "ivya/utils";
+import { getAriaRole } from "./aria";
+import { selectors } from "./engine";
 import { editingHost, isTag, lineage } from "./tree";
 
 const FIELDS = /^(input|textarea|select)$/;
@@ -58,7 +59,7 @@ export function isEditable(element: Element): boolean {
 export function isChecked(element: Element): boolean {
   const control = controlOf(element);
   if (isTag(control, "input") && /^(checkbox|radio)$/.test(control.type)) return control.checked;
-  if (getAriaCheckedRoles().includes(getAriaRole(control) ?? "")) {
+  if (selectors().kAriaCheckedRoles.includes(getAriaRole(control) ?? "")) {
     return control.getAttribute("aria-checked") === "true";
   }
   throw new Error("Not a checkbox or radio button");

@@ -1,13 +1,7 @@
 /** The web-first matchers: each turns its arguments into a check that is repeated until it holds. */
 
 import { isDeepStrictEqual } from "node:util";
-import {
-  getAriaRole,
-  getElementAccessibleDescription,
-  getElementAccessibleErrorMessage,
-  getElementAccessibleName,
-} from "ivya/utils";
-import { ariaSnapshot, matchesTemplate, parseTemplate } from "./aria";
+import { accessibleText, ariaSnapshot, getAriaRole, matchesTemplate, parseTemplate } from "./aria";
 import type { Timeout } from "./driver";
 import { rejectGeometry } from "./evaluate";
 import { focusedElement } from "./focus";
@@ -16,7 +10,6 @@ import type { Locator } from "./locator";
 import type { Page } from "./page";
 import { onlyOne } from "./query";
 import { controlOf, inputValue, isChecked, isEditable, isEnabled, isIndeterminate } from "./state";
-import { inspect } from "./styles";
 import {
   fullText,
   innerText,
@@ -122,9 +115,9 @@ function onText(
 const textReader = (options?: TextOptions) => (options?.useInnerText ? innerText : fullText);
 const classOf = (element: Element): string => element.getAttribute("class") ?? "";
 
-function accessible(read: (element: Element, includeHidden: boolean) => string) {
+function accessible(kind: Parameters<typeof accessibleText>[1]) {
   return (expected: TextPattern, options?: TextOptions) =>
-    onText(expected, options, (element) => inspect(() => read(element, false)), {
+    onText(expected, options, (element) => accessibleText(element, kind), {
       normalize: true,
     });
 }
@@ -174,7 +167,7 @@ export const locatorMatchers = {
   toHaveId: (expected: TextPattern, options?: Timeout) =>
     onText(expected, options, (element) => element.id),
   toHaveRole: (expected: string, options?: Timeout) =>
-    onText(expected, options, (element) => inspect(() => getAriaRole(element) ?? "")),
+    onText(expected, options, (element) => getAriaRole(element) ?? ""),
   toHaveClass: (expected: Patterns, options?: Timeout) => onText(expected, options, classOf),
   toContainClass(expected: string | string[], options?: Timeout) {
     if ([expected].flat().some(isRegExp)) throw new Error("toContainClass does not take a RegExp");
@@ -183,9 +176,9 @@ export const locatorMatchers = {
       names(wanted).every((name) => names(text).includes(name)),
     );
   },
-  toHaveAccessibleName: accessible(getElementAccessibleName),
-  toHaveAccessibleDescription: accessible(getElementAccessibleDescription),
-  toHaveAccessibleErrorMessage: accessible(getElementAccessibleErrorMessage),
+  toHaveAccessibleName: accessible("Name"),
+  toHaveAccessibleDescription: accessible("Description"),
+  toHaveAccessibleErrorMessage: accessible("ErrorMessage"),
 
   toHaveAttribute(name: string, expected?: TextPattern | Timeout, options?: TextOptions) {
     if (expected === undefined || (typeof expected === "object" && !isRegExp(expected))) {

@@ -1,13 +1,12 @@
 /** Fills in the standard DOM APIs that happy-dom or jsdom leave out. */
 
-import { cssEscape } from "ivya/utils";
+import cssEscape from "css.escape";
 import { installSelectors } from "./css";
 import { installDialogs } from "./dialogs";
 import { installFileChoosers } from "./files";
 import { correctHappyDom, isHappyDom } from "./happy-dom";
 import { installLayout } from "./layout";
 import { defineGetterIfMissing, defineIfMissing, type DomWindow } from "./patch";
-import { installRoles } from "./roles";
 import { installStyles, useStyleSource, type StyleSource } from "./styles";
 import { innerText } from "./text";
 import { editingHost } from "./tree";
@@ -24,7 +23,6 @@ export function prepareWindow(domWindow: object): void {
   installSelectors(window);
   installStyles(window);
   installLayout(window);
-  installRoles(window);
   installDialogs(window);
   installFileChoosers(window);
 }

@@ -5,18 +5,20 @@ import { fileURLToPath } from "node:url";
 
 import type { ViteUserConfig } from "vitest/config";
 
+import { builtFile } from "./build/files";
 import { compileLikePlaywright, tsconfigPaths } from "./build/spec-plugins";
 import type { Settings } from "./settings";
+
+export type { Settings };
 
 /** `configUrl` is the `import.meta.url` of a config file in the project root. */
 export function migratedTests(settings: Settings, configUrl: string): ViteUserConfig {
   const root = path.dirname(fileURLToPath(configUrl));
-  const support = (file: string): string => path.join(root, settings.supportDir, file);
   return {
     root,
     plugins: [compileLikePlaywright(settings), tsconfigPaths(root, settings)],
     resolve: {
-      alias: [{ find: /^(@playwright|playwright)\/test$/, replacement: support("page/index.ts") }],
+      alias: [{ find: /^(@playwright|playwright)\/test$/, replacement: builtFile("page") }],
     },
     // The specs import no CSS; this keeps Vite from loading the app's PostCSS plugins a second time.
     css: { postcss: {} },
@@ -26,7 +28,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       environment: "node",
       isolate: false,
       pool: "forks",
-      globalSetup: support("spa/build/global-setup.ts"),
+      globalSetup: builtFile("global-setup"),
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
       forceRerunTriggers: [

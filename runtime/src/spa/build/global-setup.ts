@@ -1,13 +1,12 @@
 /** Starts the app's server once for the run, in a process whose folder and environment are the app's own. */
 
 import { type ChildProcess, fork } from "node:child_process";
-import { rm } from "node:fs/promises";
-import path from "node:path";
 
 import { build } from "esbuild";
 import type { TestProject } from "vitest/node";
 
 import type { RunningApp, Settings } from "../settings";
+import { BUILT_FOLDER, builtFile } from "./files";
 import type { Reply } from "./main";
 
 // What vitest adds to the environment; a Vite config that saw these would set itself up for unit tests.
@@ -25,32 +24,14 @@ async function interceptorsScript(root: string): Promise<string> {
   return outputFiles[0]?.text ?? "";
 }
 
-/** Node cannot run TypeScript everywhere, so the server is compiled, to a place where its imports resolve. */
-async function compileServer({ root, supportDir }: Settings & { root: string }): Promise<string> {
-  const outfile = path.join(root, "node_modules/.cache/migrate", `server-${process.pid}.mjs`);
-  const entryPoints = [path.join(root, supportDir, "spa/build/main.ts")];
-  await build({
-    entryPoints,
-    outfile,
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    external: ["vite", "esbuild"],
-  });
-  return outfile;
-}
-
 async function start(settings: Settings & { root: string }): Promise<[ChildProcess, RunningApp]> {
-  const [server, interceptors] = await Promise.all([
-    compileServer(settings),
-    interceptorsScript(settings.root),
-  ]);
+  const interceptors = await interceptorsScript(BUILT_FOLDER);
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !VITEST_VARIABLES.test(name)),
   );
   if (env.BASE_URL === "/") delete env.BASE_URL;
   // Its output goes to stderr, out of the way of reporters.
-  const child = fork(server, {
+  const child = fork(builtFile("server"), {
     cwd: settings.root,
     env,
     execArgv: [],
@@ -62,7 +43,6 @@ async function start(settings: Settings & { root: string }): Promise<[ChildProce
     child.once("error", ({ message }) => resolve({ error: message }));
     child.once("exit", (code) => resolve({ error: `its process ended with code ${code}` }));
   });
-  await rm(server, { force: true });
   if ("error" in reply) {
     child.kill();
     throw new Error(`The app could not be built for the migrated tests: ${reply.error}`);

@@ -1,6 +1,7 @@
 /** Evaluates media queries, for style sheets and for `matchMedia`. */
 
-import { type CssNode, parse } from "css-tree";
+import type { CssNode } from "css-tree";
+import parse from "css-tree/parser";
 
 /** The screen that queries are asked about. Its names are those of Playwright's options. */
 export interface Device {

@@ -1,0 +1,130 @@
+"""Adds the runtime's tarball to a project, with the project's own package manager."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from nodesemver import gt, valid  # type: ignore[import-untyped]
+
+from migrator.commands.needs import manager_major
+from migrator.errors import InputError
+from migrator.output.writer import WriteError, Writer
+from migrator.project.checkout import Project
+from migrator.project.files import read_exactly, saved_like
+from migrator.project.packages import (
+    LOCK_FILES,
+    dependencies,
+    manifest,
+    package_dir,
+    package_manager,
+)
+from migrator.project.paths import upwards
+from migrator.runners import toolchain
+from migrator.runtime import package
+
+COMMAND = "migrate init --install"
+_PNPM_SETTINGS = "pnpm-workspace.yaml"
+State = Literal["undeclared", "missing", "older", "current", "newer"]
+
+
+def state(project: Project) -> State:
+    """How the project's package compares with this tool's. Another build of one version counts as older."""
+    source = dependencies(project.root).get(package.NAME)
+    if source is None:
+        return "undeclared"
+    folder = package_dir(project.root, package.NAME)
+    if not folder or (source.endswith(".tgz") and not project.has(source.removeprefix("file:"))):
+        return "missing"
+    installed, own = manifest(folder), package.manifest()
+    version = str(installed.get("version"))
+    if valid(version, loose=True) and valid(own["version"], loose=True) and gt(version, own["version"], True):
+        return "newer"
+    is_same = version == own["version"] and installed.get("build") == own["build"]
+    return "current" if is_same and own["version"] in source else "older"
+
+
+def command(project: Project, additions: Sequence[str]) -> list[str]:
+    manager, tarball = package_manager(project.root), f"{package.NAME}@file:{package.tarball_name()}"
+    return [manager, "add", "-D", *_options(project, manager), tarball, *additions]
+
+
+def _options(project: Project, manager: str) -> Iterator[str]:
+    if manager == "npm":
+        # NODE_ENV=production would leave out the very packages that are added.
+        yield "--include=dev"
+    if manager == "yarn" and "workspaces" in manifest(project.root) and manager_major(project) == 1:
+        yield "--ignore-workspace-root-check"
+    if manager == "pnpm":
+        if project.has(_PNPM_SETTINGS):
+            yield "--workspace-root"
+        # From 11 on, an install fails until the project has ruled on each install script.
+        # esbuild works without its script, but only 12 can be told no.
+        settings = (folder / _PNPM_SETTINGS for folder in upwards(project.root))
+        is_ruled = any(file.is_file() and b"esbuild" in file.read_bytes() for file in settings)
+        if not is_ruled and (major := manager_major(project)) >= 11:
+            yield "--allow-build=esbuild" if major == 11 else "--allow-build=!esbuild"
+
+
+def install(project: Project, writer: Writer, additions: Sequence[str]) -> None:
+    """Either all is installed, or the project's files are as they were."""
+    words, name = command(project, additions), package.tarball_name()
+    program = shutil.which(words[0])
+    if not program:
+        raise InputError(f"the project uses {words[0]}, which is not on PATH")
+    for path in ("package.json", *filter(project.has, LOCK_FILES)):
+        if reason := writer.refusal(path):
+            raise WriteError(reason, path)
+    earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
+    names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
+    at_stake = [folder / each for folder in upwards(project.root) for each in names]
+    with _restored_on_failure([*at_stake, project.root / name]):
+        writer.write(name, package.tarball().decode("utf-8", "surrogateescape"))
+        done = subprocess.run(
+            [program, *words[1:]],
+            cwd=project.root,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            said = "\n".join(done.stdout.strip().splitlines()[-30:])
+            raise InputError(
+                f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
+            )
+    if earlier != name and re.fullmatch(rf"{package.NAME}-[\w.+-]+\.tgz", earlier):
+        writer.delete(earlier)
+    _keep_in_git(project, writer, name)
+
+
+def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
+    """The usual .gitignore for Node has `*.tgz`, and a clone without the tarball cannot be installed."""
+    if toolchain.ask(project.root, "git", "check-ignore", name):
+        before = read_exactly(project.root / ".gitignore") if project.has(".gitignore") else ""
+        lines = [*before.removeprefix("\ufeff").splitlines(), f"!/{package.NAME}-*.tgz", ""]
+        writer.write(".gitignore", saved_like(before, "\n".join(lines)))
+
+
+@contextmanager
+def _restored_on_failure(files: Sequence[Path]) -> Iterator[None]:
+    """Not through the writer: a workspace's lock file lies outside the project."""
+
+    def content(file: Path) -> bytes | None:
+        return file.read_bytes() if file.is_file() else None
+
+    before = {file: content(file) for file in files}
+    try:
+        yield
+    except BaseException:
+        for file, was in before.items():
+            if was is None and file.is_file():
+                file.unlink()
+            elif was is not None and content(file) != was:
+                file.write_bytes(was)
+        raise

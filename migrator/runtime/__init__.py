@@ -1,0 +1,1 @@
+"""The npm package in runtime/, as the tool carries it."""

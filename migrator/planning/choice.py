@@ -44,9 +44,9 @@ class Choice:
 
 def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str, judge: Backend) -> Choice:
     """`judge` tells whether a test needs a browser, which no choice of target changes."""
-    if test.is_skipped:
-        return Choice(Attempt(test))
     own = list(declaration_gaps(test))
+    if test.is_skipped:
+        return Choice(Attempt(test, gaps=own))
     failed: list[Attempt] = []
     for backend in (each for each in backends if target in ("auto", each.target)):
         attempt = backend.attempt(spec, test)

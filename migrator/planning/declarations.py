@@ -1,10 +1,12 @@
 """What keeps a test from moving to any target, however simple its body."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from migrator.model import Gap
+from migrator.model import Gap, PlannedTest
 from migrator.readers.specs import SourceTest
+from migrator.readers.suite import HOOKS
+from migrator.readers.suite_files import loading_order
 from migrator.readers.values import Func
 from migrator.rules.gaps import Obstacle, browser_only
 from migrator.syntax.edits import commented_start
@@ -30,11 +32,33 @@ _EXPECTED_FAILURE = Obstacle(
     "`test.fail` passes on any failure, so a migrated copy could pass for the wrong reason",
     "Migrate it once the bug is fixed and `test.fail` is gone.",
 )
+_IMPORTED = Obstacle(
+    "imported-test",
+    "rule",
+    "a file that the spec imports declares this test as it loads",
+    "Move the test into a spec, or into a function that the spec calls.",
+)
+_UNREAD = Obstacle(
+    "unread-test-source",
+    "rule",
+    "its `test` comes from `{}`, which could not be read, so its fixtures are not known",
+    "Install the project's packages, or extend `test` of @playwright/test in the project.",
+)
+_OPAQUE_HOOK = Obstacle(
+    "opaque-hook", "rule", "the body of a hook is not a known function", "Write the body in the project."
+)
 
 
 def declaration_gaps(test: SourceTest) -> Iterator[Gap]:
     declaration = test.declaration
+    if declaration.imported:
+        yield _IMPORTED.in_module(*declaration.imported)
+    if test.is_skipped:
+        return
     yield from _kept(test)
+    if declaration.api.unread:
+        yield _UNREAD.saying(declaration.api.unread).at(declaration.call)
+    yield from (_OPAQUE_HOOK.at(call) for call in test.settings if call.member in HOOKS)
     if not declaration.is_static:
         yield _DYNAMIC.at(declaration.call)
     if not isinstance(declaration.body, Func):
@@ -42,6 +66,20 @@ def declaration_gaps(test: SourceTest) -> Iterator[Gap]:
     failing = [call for call in (*test.settings, *test.calls) if call.name in ("test.fail", "testInfo.fail")]
     if "fail" in declaration.api.path or failing:
         yield _EXPECTED_FAILURE.at(failing[0] if failing else declaration.call)
+
+
+def imported_once(tests: Sequence[PlannedTest]) -> tuple[PlannedTest, ...]:
+    """A file runs once, so Playwright lists its tests under the first spec that loads it."""
+    places = {
+        index: (gap.file, gap.line, test.title)
+        for index, test in enumerate(tests)
+        for gap in test.gaps
+        if gap.code == _IMPORTED.code
+    }
+    owners: dict[tuple[str, int, str], str] = {}
+    for index in sorted(places, key=lambda index: loading_order(tests[index].spec)):
+        owners.setdefault(places[index], tests[index].spec)
+    return tuple(test for at, test in enumerate(tests) if at not in places or owners[places[at]] == test.spec)
 
 
 def _kept(test: SourceTest) -> Iterator[Gap]:

@@ -1,13 +1,14 @@
 """From specs to a plan. Pure: it reads the checkout and writes nothing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan, PlannedTest, Problem
 from migrator.planning.backend import Attempt, Backend, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
+from migrator.planning.declarations import imported_once
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.parallel import plan_in_parts
 from migrator.planning.support import copy_for
@@ -28,7 +29,8 @@ class PlanOptions:
 
 def plan(profile: PlannedApp, specs: Sequence[str], options: PlanOptions | None = None) -> Plan:
     options = options or PlanOptions()
-    return plan_in_parts(partial(_plan, profile, options), specs, options.jobs)
+    planned = plan_in_parts(partial(_plan, profile, options), specs, options.jobs)
+    return replace(planned, tests=imported_once(planned.tests))
 
 
 def _plan(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) -> Plan:

@@ -1,12 +1,24 @@
-"""From an import specifier to a file, and back. The one reader of tsconfig."""
+"""From an import specifier to a file, and back."""
 
+import os
 import posixpath
 import re
+from functools import cached_property
+from pathlib import Path
 
-from migrator.errors import InputError
 from migrator.project.checkout import Project
-from migrator.project.files import read_json
-from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.project.entry_points import (
+    exported_files,
+    mapped,
+    split_specifier,
+    wildcard,
+    workspace_packages,
+)
+from migrator.project.packages import manifest, package_dir
+from migrator.project.paths import real, repository_top, upwards
+from migrator.project.tsconfig import TSCONFIG_NAMES, Aliases, read_tsconfig
+
+_LOOKUP_ORDER = (".js", ".ts", ".jsx", ".tsx", ".cjs", ".mjs", ".cts", ".mts")
 
 
 class Resolver:
@@ -15,69 +27,95 @@ class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
         self._resolved: dict[tuple[str, str], str | None] = {}
-        self._aliases: dict[str, list[tuple[str, list[str]]]] = {}
+        self._entries: dict[tuple[str, str], str | None] = {}
+        self._aliases: dict[str, Aliases] = {}
+        self._around = upwards(project.root)[1:] if repository_top(project.root) else []
 
     def resolve(self, importer: str, specifier: str) -> str | None:
         key = (posixpath.dirname(importer), specifier)
         if key not in self._resolved:
-            found = (file for base in self._bases(*key) if (file := self._file_at(posixpath.normpath(base))))
-            self._resolved[key] = next(found, None)
+            self._resolved[key] = self._first(self._bases(*key))
         return self._resolved[key]
+
+    def package_name(self, importer: str, specifier: str) -> str:
+        """The specifier itself, unless it is a `#` import that stands for a package."""
+        targets = self._subpath_import(posixpath.dirname(importer), specifier)[1]
+        return targets[0] if targets and not targets[0].startswith(".") else specifier
+
+    def package_entry(self, importer: str, specifier: str) -> str | None:
+        """The file of a workspace package, or of an installed one that names Playwright as a dependency."""
+        key = (posixpath.dirname(importer), self.package_name(importer, specifier))
+        if key not in self._entries:
+            self._entries[key] = None if specifier.startswith((".", "/")) else self._entry(*key)
+        return self._entries[key]
+
+    def _entry(self, folder: str, specifier: str) -> str | None:
+        name, subpath = split_specifier(specifier)
+        if not name or ":" in name:
+            return None
+        package = package_dir(self.project.root / folder, name) or self._workspace.get(name)
+        if package is None:
+            return None
+        content, base = manifest(package), self._name(real(package))
+        needs = [
+            each for key, table in content.items() if key.endswith("ependencies") for each in table or ()
+        ]
+        if is_installed(base) and not any("playwright" in each for each in (name, *needs)):
+            return None
+        return self._first([posixpath.join(base, file) for file in exported_files(package, subpath)])
+
+    @cached_property
+    def _workspace(self) -> dict[str, Path]:
+        return workspace_packages(self.project.root)
+
+    def _subpath_import(self, folder: str, specifier: str) -> tuple[str, list[str]]:
+        """The folder of the nearest package.json, and what its `imports` give."""
+        folders = self._upwards(folder) if specifier.startswith("#") else []
+        owner = next((at for at in folders if self.project.has(posixpath.join(at, "package.json"))), None)
+        if owner is None:
+            return "", []
+        return owner, mapped(manifest(self.project.root / owner).get("imports"), specifier)
 
     def _bases(self, folder: str, specifier: str) -> list[str]:
         if specifier.startswith("."):
             return [posixpath.join(folder, specifier)]
         bases = []
         for pattern, targets in self.aliases(folder):
-            head, star, tail = pattern.partition("*")
-            if specifier == pattern or (star and specifier.startswith(head) and specifier.endswith(tail)):
-                middle = specifier[len(head) : len(specifier) - len(tail)]
+            if (middle := wildcard(pattern, specifier)) is not None:
                 bases += [target.replace("*", middle) for target in targets]
-        return bases
+        owner, targets = self._subpath_import(folder, specifier)
+        return bases + [posixpath.join(owner, target) for target in targets if target.startswith(".")]
+
+    def _first(self, bases: list[str]) -> str | None:
+        return next((file for base in bases if (file := self._file_at(posixpath.normpath(base)))), None)
 
     def _file_at(self, base: str) -> str | None:
         stem = re.sub(r"\.[cm]?jsx?$", "", base)
-        names = [base, *(prefix + suffix for prefix in (stem, f"{base}/index") for suffix in SCRIPT_SUFFIXES)]
+        prefixes = dict.fromkeys((stem, base, f"{base}/index"))
+        names = [base, *(prefix + suffix for prefix in prefixes for suffix in _LOOKUP_ORDER)]
         try:
             return next((name for name in names if (self.project.root / name).is_file()), None)
         except (OSError, ValueError):
             return None
 
-    def aliases(self, folder: str) -> list[tuple[str, list[str]]]:
-        """`paths` and `baseUrl` of the nearest tsconfig, as patterns and their root-relative targets."""
+    def aliases(self, folder: str) -> Aliases:
+        """`paths` and `baseUrl` of the nearest tsconfig, the most specific first."""
         if folder not in self._aliases:
-            names = (posixpath.join(folder, name) for name in ("tsconfig.json", "jsconfig.json"))
+            names = (posixpath.join(at, name) for at in self._upwards(folder) for name in TSCONFIG_NAMES)
             config = next((name for name in names if self.project.has(name)), None)
-            if config:
-                found = self._aliases_in(config, set())
-            else:
-                found = self.aliases(posixpath.dirname(folder)) if folder else []
+            found = read_tsconfig(self.project, config).aliases if config and not is_installed(folder) else []
             self._aliases[folder] = sorted(found, key=lambda alias: -len(alias[0].partition("*")[0]))
         return self._aliases[folder]
 
-    def _aliases_in(self, config: str, seen: set[str]) -> list[tuple[str, list[str]]]:
-        if config in seen or not (self.project.root / config).is_file():
-            return []
-        seen.add(config)
-        folder, data = posixpath.dirname(config), read_json(self.project, config)
-        try:
-            options = data.get("compilerOptions", {})
-            base = posixpath.join(folder, options.get("baseUrl", "."))
-            found = [
-                (pattern, [posixpath.normpath(posixpath.join(base, target)) for target in targets])
-                for pattern, targets in options.get("paths", {}).items()
-            ]
-            if "baseUrl" in options:
-                found.append(("*", [posixpath.normpath(posixpath.join(base, "*"))]))
-            parents = data.get("extends", [])
-            related = [parents] if isinstance(parents, str) else list(parents)
-            related += [reference["path"] for reference in data.get("references", [])]
-            others = [posixpath.normpath(posixpath.join(folder, other)) for other in related]
-        except (AttributeError, TypeError, KeyError) as error:
-            raise InputError("not a valid TypeScript configuration", config) from error
-        for other in others:
-            found += self._aliases_in(other if other.endswith(".json") else f"{other}.json", seen)
-        return found
+    def _upwards(self, folder: str) -> list[str]:
+        """As far as the root, and on to the top of its repository."""
+        start = self.project.root / folder
+        inside = [at for at in (start, *start.parents) if at.is_relative_to(self.project.root)]
+        return [self._name(at) for at in (*inside, *self._around)]
+
+    def _name(self, path: Path) -> str:
+        name = Path(os.path.relpath(path, self.project.root)).as_posix()
+        return "" if name == "." else name
 
 
 def relative_specifier(importer: str, file: str) -> str:
@@ -85,3 +123,7 @@ def relative_specifier(importer: str, file: str) -> str:
     bare = re.sub(r"(/index)?\.(ts|tsx|js|jsx)$", "", file)
     relative = posixpath.relpath(f"/{bare}", f"/{posixpath.dirname(importer)}")
     return relative if relative.startswith("../") else f"./{relative}"
+
+
+def is_installed(path: str) -> bool:
+    return "node_modules" in path.split("/")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from migrator.readers import builtins, classes, handles
@@ -129,7 +130,16 @@ def _call_outside(
             return machine.loader.require(scope.module, args[0], node)
         if path == "playwright.mergeTests":
             apis = [arg for arg in args if isinstance(arg, TestApi)]
-            return TestApi({name: fixture for api in apis for name, fixture in api.fixtures.items()})
+            unread = next((api.unread for api in apis if api.unread), path if len(apis) < len(args) else "")
+            fixtures = {name: each for api in apis for name, each in api.fixtures.items()}
+            return TestApi(fixtures, unread=unread, package=max((api.package for api in apis), default=""))
+        if path == "playwright.mergeExpects":
+            return Expectation()
+        if args and isinstance(args[0], TestApi) and not path.startswith("console."):
+            # A package may wrap `test`, and add any fixture.
+            wrapped = args[0] if path == "Object.assign" else replace(args[0], unread=path)
+            machine.calls.append(Call(path, node, scope.module, args, owner, machine.is_certain))
+            return wrapped
         if path == "playwright.defineConfig":
             return Obj({key: item for arg in args if isinstance(arg, Obj) for key, item in arg.props.items()})
         if path == "Object.assign" and args and isinstance(args[0], Obj):

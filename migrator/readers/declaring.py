@@ -9,7 +9,7 @@ from migrator.errors import InputError
 from migrator.readers.handles import TEST_INFO
 from migrator.readers.scope import Call, Scope
 from migrator.readers.suite import HOOKS, Declaration, Expectation, Hook, Suite, TestApi, extended
-from migrator.readers.values import UNDEFINED, Func, Obj, Unknown, Value, either, is_known
+from migrator.readers.values import UNDEFINED, Func, Obj, Ref, Unknown, Value, either, is_known
 from migrator.syntax.tree import Node, arguments, line, text
 
 if TYPE_CHECKING:
@@ -25,6 +25,8 @@ def call_test(machine: Machine, api: TestApi, args: tuple[Value, ...], node: Nod
     call = Call(".".join(("test", *path)), node, scope.module, args, certain=machine.is_certain)
     if path == ("extend",):
         given = args[0] if args and isinstance(args[0], Obj) else Obj({})
+        if args and isinstance(args[0], Ref):
+            api = replace(api, unread=api.unread or args[0].path)
         return replace(api, path=(), fixtures=extended(api.fixtures, given, node, scope.module))
     if path == ("info",):
         machine.calls.append(call)
@@ -43,14 +45,20 @@ def call_test(machine: Machine, api: TestApi, args: tuple[Value, ...], node: Nod
     elif path[:1] == ("describe",) and isinstance(body, Func):
         title = _title(call) if len(args) > 1 else None
         machine.suite = Suite(title, suite, call, path[1:], api.skip_if)
+        suite.entries.append(machine.suite)
         try:
             machine.splice(body, UNDEFINED, ())
         finally:
             machine.suite = suite
     elif len(path) == 1 and path[0] in HOOKS and isinstance(body, Func):
-        suite.hooks.append(Hook(path[0], body, api.fixtures, call))
+        suite.entries.append(Hook(path[0], body, api.fixtures, call))
+    elif path[:1] == ("describe",) and path[-1] != "configure":
+        raise InputError("the function of this `describe` is known only at run time", call.file, call.line)
+    elif len(args) > 1 and isinstance(args[0], str) and isinstance(body, Func):
+        # A variant that the project added to `test`.
+        _declare(machine, suite, replace(api, unread=api.unread or call.name), call)
     else:
-        suite.settings.append(call)
+        suite.entries.append(call)
     return UNDEFINED
 
 
@@ -60,12 +68,13 @@ def _title(call: Call) -> str:
 
 
 def _declare(machine: Machine, suite: Suite, api: TestApi, call: Call) -> None:
-    if len(machine.declarations) >= MAX_TESTS:
+    if machine.declared >= MAX_TESTS:
         raise InputError(f"declares more than the limit of {MAX_TESTS:,} tests", call.file, line(call.node))
     titled = [call, *(block.call for block in suite.lineage() if block.call and block.title is not None)]
     is_static = not machine.doubt and all(is_known(each.args[0]) for each in titled)
     anchor = machine.spec_call or call.node
-    machine.declarations.append(Declaration(_title(call), call, call.args[-1], api, suite, anchor, is_static))
+    machine.declared += 1
+    suite.entries.append(Declaration(_title(call), call, call.args[-1], api, suite, anchor, is_static))
 
 
 def call_expect(

@@ -201,6 +201,7 @@ EXPRESSIONS: dict[str, Callable[[Machine, Node, Scope], Value]] = {
     "augmented_assignment_expression": _assignment,
     "update_expression": _update,
     "meta_property": _meta,
+    "sequence_expression": lambda machine, node, scope: spread_items(machine, kids(node), scope).items[-1],
     "type_assertion": lambda machine, node, scope: machine.evaluate(kids(node)[-1], scope),
     **dict.fromkeys(
         ["arrow_function", "function_expression", "generator_function"],

@@ -1,26 +1,39 @@
-"""Imports and exports. A module's bindings are evaluated only when a spec reaches them."""
+"""Imports and exports. A module's constants are evaluated only when a spec reaches them."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.files import read_json, read_text
 from migrator.project.paths import SCRIPT_SUFFIXES
-from migrator.project.resolver import Resolver
+from migrator.project.resolver import Resolver, is_installed
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES
+from migrator.readers.imports import OTHER_RUNNERS, ImportGraph, static_imports
 from migrator.readers.scope import Lazy, Module
 from migrator.readers.statements import declare_lazily
-from migrator.readers.suite import Expectation, Suite, TestApi
+from migrator.readers.suite import Expectation, Load, Suite, TestApi
 from migrator.readers.values import UNKNOWN, Obj, Ref, Value, from_json
 from migrator.syntax.literals import string_value
-from migrator.syntax.names import Import, declared_names, imports_of, requires_of, specifier_nodes
-from migrator.syntax.tree import Node, Source, child, kids, line, text
+from migrator.syntax.names import (
+    VARIABLES,
+    Import,
+    declared_names,
+    imports_of,
+    requires_of,
+    without_export,
+)
+from migrator.syntax.tree import FUNCTIONS, Node, Source, child, kids, line, text
 
 if TYPE_CHECKING:
     from migrator.readers.machine import Machine
+
+# A file is parsed for its imports shortly before it is loaded, if it ever is.
+_RECENT_FILES = 64
+_RUNNER_EXPORTS = ("test", "expect", "mergeTests", "mergeExpects", "defineConfig", "devices")
 
 
 @dataclass(slots=True, eq=False)
@@ -28,6 +41,8 @@ class Namespace:
     """What `import * as` and `require` give. No module stands for Playwright's own package."""
 
     module: Module | None
+    # An installed package, of which only `test` and `expect` are followed.
+    package: str = ""
 
 
 class Loader:
@@ -36,17 +51,20 @@ class Loader:
         self.project = project
         self.resolver = Resolver(project)
         self.modules: dict[str, Module] = {}
-        # The hooks that a helper module registers at its top level.
+        # What each declares at its top level.
         self.suites: dict[Module, Suite] = {}
         # Texts that stand in for files, for cases that are planned from memory.
         self.unsaved: dict[str, str] = {}
-        self._playwright_users: set[str] = set()
+        self._source = lru_cache(_RECENT_FILES)(self._read)
+        graph = ImportGraph(self.resolver, self._source)
+        self.locate, self.loads_playwright = graph.locate, graph.loads_playwright
 
-    def parse(self, path: str) -> Module:
+    def _read(self, path: str) -> Source:
+        return Source(path, self.unsaved[path] if path in self.unsaved else read_text(self.project, path))
+
+    def parse(self, path: str, *, is_helper: bool = False) -> Module:
         """A module with its names bound and none of its statements run."""
-        module = Module(
-            Source(path, self.unsaved[path] if path in self.unsaved else read_text(self.project, path))
-        )
+        module = Module(self._source(path) if is_helper else self._read(path))
         for statement in module.source.root.named_children:
             imported = (
                 imports_of(statement) if statement.type == "import_statement" else requires_of(statement)
@@ -62,48 +80,65 @@ class Loader:
 
     def load(self, path: str) -> Module:
         if path not in self.modules:
-            module = self.modules[path] = self.parse(path)
+            module = self.modules[path] = self.parse(path, is_helper=True)
             self.suites[module] = Suite()
-            module.scope.names.setdefault("exports", exports := Obj({}))
-            module.scope.names.setdefault("module", Obj({"exports": exports}))
-            with self.machine.apart(self.suites[module]):
-                for statement in module.source.root.named_children:
-                    if statement.type in ("expression_statement", "for_in_statement", "for_statement"):
-                        self.machine.run(statement, module.scope)
+            try:
+                with self.machine.loading(module, self.suites[module]):
+                    self.run(module, eagerly=False)
+            except InputError:
+                # Each spec that needs it gets the error, not half a module.
+                del self.modules[path]
+                raise
         return self.modules[path]
+
+    def run(self, module: Module, *, eagerly: bool) -> None:
+        """A file's top level. Unless `eagerly`, a constant that cannot declare a test waits for its use."""
+        machine, names = self.machine, module.scope.names
+        may_declare = eagerly or self.loads_playwright(module.path)
+        if not eagerly:
+            names.setdefault("exports", exports := Obj({}))
+            names.setdefault("module", Obj({"exports": exports}))
+        for each in static_imports(module.source) if may_declare else ():
+            if each.statement.type == "import_statement" and not imports_of(each.statement):
+                # Loaded for its effects, such as adding to a table of cases.
+                self.require(module, each.specifier, each.statement)
+            self._note_load(module, each.specifier, each.statement)
+        for statement in module.source.root.named_children:
+            declaration = without_export(statement)
+            if eagerly:
+                machine.run(statement, module.scope)
+            elif required := requires_of(statement):
+                self._note_load(module, required[0].specifier, statement)
+            elif default := statement.child_by_field_name("value"):
+                if may_declare and _makes_a_call(default) and type(names["<default>"]) is Lazy:
+                    names["<default>"] = machine.evaluate(default, module.scope)
+            elif declaration.type not in VARIABLES or (may_declare and _makes_a_call(declaration)):
+                machine.run(statement, module.scope)
+
+    def _note_load(self, importer: Module, specifier: str, node: Node) -> None:
+        machine = self.machine
+        path = self.locate(importer.path, specifier) if machine.suite else None
+        if machine.suite and path and self.loads_playwright(path):
+            machine.suite.entries.append(Load(path, machine.spec_call or node, not machine.doubt))
+            self.load(path)
+
+    def _find(self, importer: Module, specifier: str, node: Node) -> str | None:
+        path = self.locate(importer.path, specifier)
+        if path is None and self.resolver.package_name(importer.path, specifier).startswith((".", "#")):
+            raise InputError(f'cannot find the imported module "{specifier}"', importer.path, line(node))
+        return path
 
     def bind_import(self, importer: Module, item: Import) -> None:
         def force() -> Value:
             whole = self.require(importer, item.specifier, item.node)
+            if item.exported == "default" and isinstance(whole, Ref):
+                return Ref(whole.path)
             if item.exported == "*" or (item.exported == "default" and not isinstance(whole, Namespace)):
                 return whole
             return self.machine.member(whole, item.exported, item.node, importer.scope)
 
         importer.imports[item.local] = item
         importer.scope.names[item.local] = Lazy(force)
-
-    def loads_playwright(self, path: str) -> bool:
-        """Whether importing a file loads Playwright, whose `expect` does not work inside vitest."""
-        pending, seen = [path], {path}
-        while pending and path not in self._playwright_users:
-            module = self.load(pending.pop())
-            for specifier in map(string_value, specifier_nodes(module.source)):
-                items = [item for item in module.imports.values() if item.specifier == specifier]
-                if items and all(item.type_only for item in items):
-                    continue
-                file = self.resolver.resolve(module.path, specifier)
-                if specifier in PLAYWRIGHT_PACKAGES or file in self._playwright_users:
-                    self._playwright_users.update((path, module.path))
-                # The app's own source is large, and has no use for Playwright.
-                elif (
-                    file
-                    and file.endswith(SCRIPT_SUFFIXES)
-                    and file not in seen
-                    and not file.startswith("src/")
-                ):
-                    seen.add(file)
-                    pending.append(file)
-        return path in self._playwright_users
 
     def _note_exports(self, module: Module, statement: Node) -> None:
         origin = statement.child_by_field_name("source")
@@ -123,31 +158,40 @@ class Loader:
             module.exports[public] = (string_value(origin), own) if origin else own
 
     def require(self, importer: Module, specifier: str, node: Node) -> Value:
-        if specifier in PLAYWRIGHT_PACKAGES:
+        package = self.resolver.package_name(importer.path, specifier)
+        if package in PLAYWRIGHT_PACKAGES:
             return Namespace(None)
-        path = self.resolver.resolve(importer.path, specifier)
-        if path is None and specifier.startswith("."):
-            raise InputError(f'cannot find the imported module "{specifier}"', importer.path, line(node))
+        path = self._find(importer, specifier, node)
         if path is None:
-            return Ref(specifier.removeprefix("node:"))
+            return Ref(package.removeprefix("node:") if package != "node:test" else package, is_package=True)
         if path.endswith(".json"):
             return from_json(read_json(self.project, path))
-        return Namespace(self.load(path)) if path.endswith(SCRIPT_SUFFIXES) else UNKNOWN
+        if not path.endswith(SCRIPT_SUFFIXES):
+            return UNKNOWN
+        self._note_load(importer, specifier, node)
+        return Namespace(self.load(path), package if is_installed(path) > is_installed(importer.path) else "")
 
     def exported(self, space: Namespace, name: str) -> Value:
         if space.module is None:
             return _playwright_export(name)
+        if space.package:
+            value = self.exported(Namespace(space.module), name)
+            if isinstance(value, TestApi):
+                return replace(value, package=space.package)
+            return Expectation() if name == "expect" else package_export(space.package, name)
         found = self.origin(space.module, name)
         if found is None:
             commonjs = space.module.scope.names.get("module")
             exports = commonjs.props.get("exports") if isinstance(commonjs, Obj) else None
             if name == "default":
-                return exports
+                return exports.props.get(name, exports) if isinstance(exports, Obj) else exports
+            if isinstance(exports, Namespace) and exports.module is not space.module:
+                return self.exported(exports, name)
             return exports.props.get(name, UNKNOWN) if isinstance(exports, Obj) else UNKNOWN
         owner, local = found
         if isinstance(owner, Module):
             return Namespace(owner) if local == "*" else self.machine.lookup(local, owner.scope)
-        return _playwright_export(local) if owner in PLAYWRIGHT_PACKAGES else Ref(f"{owner}.{local}")
+        return _playwright_export(local) if owner in PLAYWRIGHT_PACKAGES else package_export(owner, local)
 
     def origin(
         self, module: Module, name: str, seen: frozenset[Module] = frozenset()
@@ -161,10 +205,11 @@ class Loader:
                 return module, entry
             entry = (module.imports[entry].specifier, module.imports[entry].exported)
         for specifier, inner in [entry] if entry else [(star, name) for star in module.star_exports]:
-            path = self.resolver.resolve(module.path, specifier)
+            path = self.locate(module.path, specifier)
             if path is None or not path.endswith(SCRIPT_SUFFIXES):
-                if entry or (specifier in PLAYWRIGHT_PACKAGES and inner in ("test", "expect")):
-                    return specifier, inner
+                package = self.resolver.package_name(module.path, specifier)
+                if entry or (package in PLAYWRIGHT_PACKAGES and inner in _RUNNER_EXPORTS):
+                    return package, inner
             elif inner == "*":
                 return self.load(path), inner
             elif found := self.origin(self.load(path), inner, seen | {module}):
@@ -180,3 +225,20 @@ def _playwright_export(name: str) -> Value:
     kinds = {"_electron": "electron", "request": "apiRequest"}
     kind = "browser" if name in ("chromium", "firefox", "webkit") else kinds.get(name, "")
     return Ref(f"playwright.{name}", kind=kind)
+
+
+def package_export(package: str, name: str) -> Value:
+    """A name from a package that is not read."""
+    if name == "test" and package not in OTHER_RUNNERS:
+        return TestApi(unread=package)
+    return Ref(f"{package}.{name}", Ref(package), name)
+
+
+def _makes_a_call(code: Node) -> bool:
+    pending = [code]
+    for node in pending:
+        if node.type in ("call_expression", "new_expression"):
+            return True
+        if node.type not in FUNCTIONS:
+            pending += node.named_children
+    return False

@@ -15,7 +15,7 @@ from migrator.readers.expressions import EXPRESSIONS, anything, member_name, spr
 from migrator.readers.loader import Loader
 from migrator.readers.scope import Call, Lazy, Module, Scope
 from migrator.readers.statements import STATEMENTS, Exit
-from migrator.readers.suite import Declaration, Suite
+from migrator.readers.suite import Suite
 from migrator.readers.values import UNDEFINED, UNKNOWN, Arr, Func, Instance, Obj, Ref, Unknown, Value, either
 from migrator.syntax.names import binders
 from migrator.syntax.tree import Node, arguments, child, line, parameters, require_valid, text
@@ -45,11 +45,12 @@ class Machine:
         self.free_text_calls: Collection[str] = ()
         # While declarations are read; None inside a test.
         self.suite: Suite | None = None
+        # The spec, or the file that is being loaded.
         self.spec: Module | None = None
         # The outermost running call in the spec to one of the project's functions.
         self.spec_call: Node | None = None
         self.declaring: list[Node] = []
-        self.declarations: list[Declaration] = []
+        self.declared = 0
         # For the running test: each variable that was given a browser object, and each decided `if`.
         self.handles: list[tuple[Module, Node, Value]] = []
         self.decisions: list[tuple[Module, Node, bool]] = []
@@ -259,14 +260,26 @@ class Machine:
     def apart(self, suite: Suite | None = None) -> Iterator[None]:
         """For work that outlives the running test: loading a module, or making a fixture."""
         saved = self.calls, self.doubt, self._doubt_at_entry, self.suite, self._undo, self._running
-        rest = self._state_changed, self.writes, self.handles, self.decisions, self.declarations
+        rest = self._state_changed, self.writes, self.handles, self.decisions
         self.calls, self.doubt, self._doubt_at_entry, self.suite, self._undo = [], 0, 0, suite, None
-        self._running, self.handles, self.decisions, self.declarations = set(), [], [], []
+        self._running, self.handles, self.decisions = set(), [], []
         try:
             yield
         finally:
             self.calls, self.doubt, self._doubt_at_entry, self.suite, self._undo, self._running = saved
-            self._state_changed, self.writes, self.handles, self.decisions, self.declarations = rest
+            self._state_changed, self.writes, self.handles, self.decisions = rest
+
+    @contextmanager
+    def loading(self, module: Module, suite: Suite) -> Iterator[None]:
+        """For a file's top level, which runs the same whatever asked for the file."""
+        saved = self.spec, self.spec_call, self.declaring, self.declared, self.steps, self.in_page_object
+        self.spec, self.spec_call, self.declaring, self.declared, self.steps = module, None, [], 0, 0
+        self.in_page_object = False
+        try:
+            with self.apart(suite):
+                yield
+        finally:
+            self.spec, self.spec_call, self.declaring, self.declared, self.steps, self.in_page_object = saved
 
     @contextmanager
     def one_test(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from migrator.readers import classes, handles
-from migrator.readers.loader import Namespace
+from migrator.readers.loader import Namespace, package_export
 from migrator.readers.scope import Call, Scope
 from migrator.readers.suite import Expectation, TestApi
 from migrator.readers.values import (
@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 def read(machine: Machine, owner: Value, name: str, node: Node, scope: Scope) -> Value:
     if type(owner) is Ref:
+        if owner.is_package:
+            return package_export(owner.path, name)
         return Ref(f"{owner.path}.{name}", owner, name, None, handles.property_kind(owner.kind, name))
     if type(owner) is Instance:
         if name in owner.props:

@@ -7,14 +7,13 @@ import re
 import sys
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from migrator.project.checkout import Project
-from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.readers.fixtures import FixtureRun, Fixtures, wanted
 from migrator.readers.handles import TEST_INFO
+from migrator.readers.joining import Joined
 from migrator.readers.loader import Namespace
 from migrator.readers.machine import Machine
 from migrator.readers.scope import Call, Module
@@ -64,8 +63,10 @@ class SourceTest:
 
     @property
     def line(self) -> int:
-        """Where the arguments open, which is where Playwright lists it."""
+        """Where the arguments open, which is where Playwright lists it; for an imported test, the import."""
         call = self.declaration.call
+        if self.declaration.imported:
+            return line(self.declaration.anchor)
         return line(child(call.node if call.module is self.spec else self.declaration.anchor, "arguments"))
 
     @property
@@ -121,6 +122,12 @@ class Spec:
     root: Suite
     # Each call in it that declares a test, a block, a hook or a setting.
     declaring: tuple[Node, ...]
+    # The files that loading it loads and that load Playwright, in the order in which they begin.
+    loaded: list[Module]
+    # Its imports and `require`s that bring tests, hooks or settings, each with the file that it names.
+    declaring_imports: dict[Node, str]
+    # What its top level and its describe blocks call.
+    calls: tuple[Call, ...]
     _preparations: dict[Node, list[Node]] = field(default_factory=dict)
 
     def preparations(self, block: Node) -> list[Node]:
@@ -170,29 +177,15 @@ class Reader:
         return spec
 
     def _declared(self, path: str) -> Spec:
-        machine, root = self.machine, Suite()
+        machine, own = self.machine, Suite()
         module = machine.spec = self.loader.parse(path)
-        machine.steps, machine.spec_call, machine.declaring = 0, None, []
         require_valid(module.source)
-        with machine.apart(root):
-            for helper in self._imported_helpers(module):
-                root.hooks += self.loader.suites[helper].hooks
-            for statement in module.source.root.named_children:
-                machine.run(statement, module.scope)
-            tests = [SourceTest(module, each) for each in machine.declarations]
-        return Spec(module, tests, root, tuple(machine.declaring))
-
-    def _imported_helpers(self, module: Module) -> Iterator[Module]:
-        """The modules that give the spec its names. They may register hooks for it."""
-        seen = set()
-        for item in module.imports.values():
-            path = self.loader.resolver.resolve(module.path, item.specifier)
-            if path and path.endswith(SCRIPT_SUFFIXES) and not item.type_only:
-                direct = self.loader.load(path)
-                for helper in (direct, (self.loader.origin(direct, item.exported) or (direct,))[0]):
-                    if isinstance(helper, Module) and helper not in seen:
-                        seen.add(helper)
-                        yield helper
+        with machine.loading(module, own):
+            self.loader.run(module, eagerly=True)
+            declaring, calls = tuple(machine.declaring), tuple(machine.calls)
+        joined = Joined(self.loader, module, own)
+        tests = [SourceTest(module, each) for each in joined.declarations]
+        return Spec(module, tests, joined.root, declaring, joined.modules, joined.imports, calls)
 
     def _trace(self, test: SourceTest) -> None:
         declaration = test.declaration

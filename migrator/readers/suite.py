@@ -54,8 +54,14 @@ class TestApi:
     path: tuple[str, ...] = ()
     # When it is `test.skip` only sometimes: the condition as portable code, or "?" if there is none.
     skip_if: str = ""
+    # The package or call that made it, if its fixtures could not be read.
+    unread: str = ""
+    # The installed package that it comes from, if not Playwright's.
+    package: str = ""
 
     def member(self, name: str) -> Value:
+        if name == "test" and not self.path:
+            return self
         return Expectation() if name == "expect" else replace(self, path=(*self.path, name))
 
     def or_else(self, other: TestApi, condition: Value) -> TestApi:
@@ -90,6 +96,15 @@ class Hook:
     call: Call
 
 
+@dataclass(frozen=True, eq=False)
+class Load:
+    """An import or a `require` of a file that may declare tests, hooks or settings."""
+
+    path: str
+    node: Node
+    certain: bool = True
+
+
 @dataclass(eq=False)
 class Suite:
     """A file or a describe block."""
@@ -102,6 +117,8 @@ class Suite:
     hooks: list[Hook] = field(default_factory=list)
     # `test.use`, `test.skip(condition)`, `test.describe.configure` and the like.
     settings: list[Call] = field(default_factory=list)
+    # What one file put in it, in order. The two lists above are filled once a spec's files are joined.
+    entries: list[Suite | Declaration | Hook | Call | Load] = field(default_factory=list)
 
     def lineage(self) -> Iterator[Suite]:
         """From the file down to this block."""
@@ -127,6 +144,9 @@ class Declaration:
     api: TestApi
     suite: Suite
     # The call that removing the test removes: `call` itself, or that of the helper which declares it.
+    # For a test that loading another file declares, the spec's import.
     anchor: Node
     # False when the title, or whether the test exists at all, is known only at run time.
     is_static: bool
+    # For such a test: that file, and its call.
+    imported: tuple[Module, Node] | None = None

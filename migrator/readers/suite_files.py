@@ -14,6 +14,7 @@ from migrator.readers.specs import Reader
 from migrator.readers.values import UNDEFINED, Arr, Obj, Regex, Value
 
 _SPEC_NAME = re.compile(r"\.(spec|test)\.[cm]?[jt]sx?$", re.IGNORECASE)
+_PUNCTUATION = " _-,;:!?.'\"()[]{}@*&#%`^+<=>|~$"
 _DEFAULT_MATCH = (_SPEC_NAME,)
 Patterns = tuple[str | re.Pattern[str], ...]
 
@@ -113,3 +114,11 @@ def _glob(pattern: str, path: str) -> bool:
 
     flags = glob.GLOBSTAR | glob.EXTGLOB | glob.BRACE | glob.DOTGLOB | glob.IGNORECASE | glob.FORCEUNIX
     return glob.globmatch(path, pattern, flags=flags)
+
+
+def loading_order(path: str) -> list[tuple[list[int], str]]:
+    """Playwright sorts each folder with `localeCompare`: punctuation, digits, letters, and case last."""
+    return [
+        ([_PUNCTUATION.find(c) if c in _PUNCTUATION else ord(c) + 100 for c in part.lower()], part.swapcase())
+        for part in path.split("/")
+    ]

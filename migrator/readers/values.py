@@ -52,6 +52,7 @@ class Ref:
     kind: str = ""
     # What else it may be, when branches disagree.
     also: tuple[Value, ...] = ()
+    is_package: bool = False
 
 
 @dataclass(slots=True, eq=False)

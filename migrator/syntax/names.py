@@ -35,8 +35,19 @@ class Import:
     node: Node
 
 
+def specifier_of(statement: Node) -> Node | None:
+    """The string of an `import`, an `import x = require(...)` or an `export ... from`."""
+    if statement.type not in ("import_statement", "export_statement"):
+        return None
+    clause = next((kid for kid in statement.named_children if kid.type == "import_require_clause"), statement)
+    return clause.child_by_field_name("source")
+
+
 def imports_of(statement: Node) -> list[Import]:
-    source = statement.child_by_field_name("source")
+    source = specifier_of(statement)
+    if source and (clause := source.parent) and clause.type == "import_require_clause":
+        name = kids(clause)[0]
+        return [Import(text(name), "*", string_value(source), _has_type_keyword(statement), name)]
     clause = next((kid for kid in statement.named_children if kid.type == "import_clause"), None)
     if not source or not clause:
         return []
@@ -183,7 +194,7 @@ def _using_parts(node: Node, kind: str) -> list[Node]:
 
 def specifier_nodes(source: Source) -> list[Node]:
     """The string of every import, re-export, `require` and dynamic import."""
-    found = [node for part in source.root.named_children if (node := part.child_by_field_name("source"))]
+    found = [node for part in source.root.named_children if (node := specifier_of(part))]
     for node in source.find(_LOADING_CALL):
         if node.type == "call_expression" and text(callee(node)) in ("require", "import"):
             found += [given for given in arguments(node)[:1] if given.type == "string"]

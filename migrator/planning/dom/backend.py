@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
 from migrator.planning.dom.coverage import Coverage
+from migrator.planning.dom.loading import INSTALLED_TEST, keep_hooks, loading_gaps
 from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
 from migrator.planning.rendering import render
 from migrator.project.packages import dependencies, package_dir
 from migrator.project.resolver import relative_specifier
-from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
+from migrator.readers.handles import is_handle
 from migrator.readers.scope import Call
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.context import Context
@@ -29,12 +30,6 @@ _SAME_TITLE = Obstacle(
     "spec",
     "another test of this spec has the same title",
     "Rename one; Playwright refuses them too.",
-)
-_COMMONJS = Obstacle(
-    "commonjs-helper",
-    "rule",
-    "{} loads Playwright with `require`, which vitest cannot redirect",
-    "Use `import` in that file.",
 )
 
 
@@ -53,6 +48,7 @@ class DomBackend(Backend):
         super().__init__(context, profile)
         self._coverage = Coverage(self.api_files)
         self._survey = Survey(self._obstacles, self.is_replaced, self.is_action)
+        self._loading_gaps: dict[Spec, list[Gap]] = {}
 
     def forget(self) -> None:
         self._survey.keep_only(self.context.reader.machine.is_shared)
@@ -98,13 +94,11 @@ class DomBackend(Backend):
         gaps += self.inspect_test(test)
         if test in spec.duplicates:
             gaps.append(_SAME_TITLE.at(test.declaration.call))
-        for module in {run.fixture.module for run in runs if run.fixture} - {spec.module}:
-            if any(
-                f"require({quote}{name}".encode() in module.source.data
-                for name in PLAYWRIGHT_PACKAGES
-                for quote in "'\""
-            ):
-                gaps.append(_COMMONJS.saying(module.path).at(test.declaration.call))
+        if package := test.declaration.api.package:
+            gaps.append(INSTALLED_TEST.saying(package).at(test.declaration.call))
+        if spec not in self._loading_gaps:
+            self._loading_gaps = {spec: list(loading_gaps(spec, self.context.reader.loader))}
+        gaps += [] if test.declaration.imported else self._loading_gaps[spec]
         return Attempt(test, assertions, gaps, vitest_path=test.titles)
 
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
@@ -115,7 +109,10 @@ class DomBackend(Backend):
         self._require_as_import(edits, folder)
         _drop_only(spec, edits)
         staying = {attempt.test for attempt in attempts}
-        body = cut(spec, [test for test in spec.tests if test not in staying], edits)
+        going = [test for test in spec.tests if test not in staying]
+        body = cut(spec, going, edits.copy())
+        if keep_hooks(spec, edits, body):
+            body = cut(spec, going, edits)
         content = render(
             self.project,
             "dom_test.ts.j2",

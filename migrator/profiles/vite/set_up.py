@@ -9,8 +9,8 @@ from migrator.profiles.vite.app import SETTINGS_MODULE, VITE_CONFIGS, VITEST_CON
 from migrator.profiles.vite.survey import Survey
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
-from migrator.project.files import read_json
 from migrator.project.packages import package_manager
+from migrator.project.tsconfig import read_tsconfig
 from migrator.syntax.literals import literal
 
 _EXEC = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
@@ -30,11 +30,8 @@ export default migratedTests(settings, import.meta.url);
 
 
 def _checks_every_file(project: Project) -> bool:
-    config = read_json(project, "tsconfig.json") if project.has("tsconfig.json") else None
-    if not isinstance(config, dict):
-        return False
-    include = config.get("include", [] if "files" in config else ["."])
-    return isinstance(include, list) and any(re.fullmatch(r"\.|(\./)?\*\*.*", str(each)) for each in include)
+    include = read_tsconfig(project, "tsconfig.json").include if project.has("tsconfig.json") else []
+    return include is None or any(re.fullmatch(r"\.|(\./)?\*\*.*", each) for each in include)
 
 
 def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:

@@ -1,0 +1,77 @@
+"""A DOM file imports what its spec does, so it runs all that those files declare."""
+
+from collections.abc import Iterator
+
+from migrator.model import Gap
+from migrator.project.resolver import is_installed
+from migrator.readers.handles import PLAYWRIGHT_PACKAGES
+from migrator.readers.imports import static_imports
+from migrator.readers.loader import Loader
+from migrator.readers.scope import Module
+from migrator.readers.specs import Spec
+from migrator.rules.gaps import Obstacle
+from migrator.syntax.edits import Edits
+from migrator.syntax.literals import string_value
+from migrator.syntax.names import requires_of, specifier_nodes, specifier_of
+from migrator.syntax.tree import Node, Source, callee, kids, text
+
+_COMMONJS = Obstacle(
+    "commonjs-helper",
+    "rule",
+    "{} loads Playwright with `require`, which vitest cannot redirect",
+    "Use `import` in that file.",
+)
+_BRINGS_TESTS = Obstacle(
+    "imports-tests",
+    "rule",
+    "loading {} declares tests, which a migrated file would run a second time",
+    "Move those tests into a spec of their own.",
+)
+INSTALLED_TEST = Obstacle(
+    "installed-test",
+    "rule",
+    "its `test` comes from the package {}, whose Playwright vitest cannot redirect",
+    "Extend `test` of @playwright/test in the project, with the fixtures that the tests need.",
+)
+
+
+def loading_gaps(spec: Spec, loader: Loader) -> Iterator[Gap]:
+    """They hold for each of the spec's own tests."""
+    bringing = {
+        test.declaration.anchor: at[0].path for test in spec.tests if (at := test.declaration.imported)
+    }
+    for node, path in bringing.items():
+        yield _BRINGS_TESTS.saying(path).in_module(spec.module, node)
+    # The spec's own plain `require`s become imports.
+    converted = [each for each in kids(spec.module.source.root) if requires_of(each)]
+    for module in (spec.module, *(each for each in spec.loaded if not is_installed(each.path))):
+        for call in _requires_of_playwright(module, loader):
+            if module is not spec.module or not any(
+                each.start_byte <= call.start_byte < each.end_byte for each in converted
+            ):
+                yield _COMMONJS.saying(module.path).in_module(module, call)
+                break
+
+
+def _requires_of_playwright(module: Module, loader: Loader) -> Iterator[Node]:
+    for node in specifier_nodes(module.source) if b"require" in module.source.data else ():
+        call = node.parent.parent if node.parent else None
+        if call and call.type == "call_expression" and text(callee(call)) == "require":
+            path = loader.locate(module.path, specifier := string_value(node))
+            if specifier in PLAYWRIGHT_PACKAGES or (path and loader.loads_playwright(path)):
+                yield call
+
+
+def keep_hooks(spec: Spec, edits: Edits, body: str) -> bool:
+    """Imports for its effects a file with hooks whose names `body` no longer uses. True if there was one."""
+    if not spec.declaring_imports:
+        return False
+    kept = {each.specifier for each in static_imports(Source(spec.module.path, body))}
+    lost = [
+        (statement, edits.text(name))
+        for statement in spec.declaring_imports
+        if (name := specifier_of(statement)) and edits.text(name)[1:-1] not in kept
+    ]
+    for statement, quoted in lost:
+        edits.replace((statement.start_byte, statement.start_byte), f"import {quoted};\n")
+    return bool(lost)

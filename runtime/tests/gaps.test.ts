@@ -69,3 +69,19 @@ test("under vitest's own environment, the page takes input and keeps observing",
   expect(await page.getByRole("textbox").count()).toBe(0);
   expect(await page.evaluate(() => document.querySelector("input")?.value)).toBe("x");
 });
+
+test.describe("baselines", () => {
+  const pathBy = (template: string, name: string): string => {
+    configure({ snapshotPathTemplate: template, configDir: "/app" });
+    return test.info().snapshotPath(name);
+  };
+  test.afterEach(() => configure({ snapshotPathTemplate: "" }));
+
+  test("a path has every token", () => {
+    const path = pathBy("{testFileBaseName}/{testName}{_arg}{-projectName}{ext}", "a b.txt");
+    expect(path).toBe("/app/gaps.test/baselines-a-path-has-every-token_a-b.txt");
+  });
+
+  test("fails with The token {browserName}: in a template", () =>
+    pathBy("{browserName}/{arg}", "a"));
+});

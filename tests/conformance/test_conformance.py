@@ -43,9 +43,9 @@ def report_of(script, *args, **env):
 
 
 @cache
-def vitest_outcomes(vitest, dom=""):
+def vitest_outcomes(vitest, dom="", *filters):
     """Maps (file, titles...) to (status, error text)."""
-    arguments = ["run", "--reporter=json", "--outputFile={report}"]
+    arguments = ["run", *filters, "--reporter=json", "--outputFile={report}"]
     report = report_of(f"{vitest}/vitest.mjs", *arguments, CONFORMANCE_DOM=dom)
     assert [file["message"] for file in report["testResults"] if file["message"]] == []
     return {
@@ -104,3 +104,16 @@ def test_what_only_the_runtime_does():
     outcomes = vitest_outcomes("vitest")
     assert outcomes
     assert not surprises(outcomes)
+
+
+def test_failures_point_at_the_test():
+    for key, (status, errors) in vitest_outcomes("vitest").items():
+        if status == "failed" and "the glue lacks" not in key[-1]:
+            assert key[0] in re.findall(r"^ +at .*", errors, re.MULTILINE)[0], errors
+
+
+def test_node_matchers_on_vitest_3():
+    outcomes = vitest_outcomes("vitest3", "", "matchers", "-t", "^(?!the DOM target)")
+    ran = {key: outcome for key, outcome in outcomes.items() if not key[-1].startswith("the DOM target")}
+    assert len(ran) == len(outcomes) - 1 > 0
+    assert not surprises(ran)

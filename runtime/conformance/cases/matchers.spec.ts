@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { expect, test, type Page } from "@playwright/test";
 import { briefly, passes, rejects } from "./case";
 
@@ -145,6 +146,36 @@ rejects("toHaveValue on a paragraph", /Not an input element|not an <input>/, HTM
 rejects("with the test's own message", "no menu", HTML, (page) =>
   expect(page.locator("nav"), "no menu").toBeVisible(briefly),
 );
+
+rejects("a web-first matcher in a poll", "does not support", HTML, async (page) =>
+  (
+    expect.poll(() => page.locator("#a")) as never as { toBeVisible(): Promise<void> }
+  ).toBeVisible(),
+);
+
+passes("a failure gives the test's line, the locator and both values", HTML, async (page) => {
+  const failures = [
+    () => expect(page.getByRole("button")).toHaveAttribute("disabled", "no", briefly),
+    () => page.locator("nav").press("a", briefly),
+    () => page.click("nav", briefly),
+    () => page.locator("li").isVisible(),
+  ];
+  const errors: Error[] = [];
+  for (const fail of failures) await fail().catch((error) => errors.push(error));
+  expect(errors.map(({ stack }) => stack?.match(/^ +at .*/m)?.[0])).toEqual(
+    failures.map(() => expect.stringContaining("matchers.spec.ts")),
+  );
+  expect(stripVTControlCharacters(errors[0].message)).toMatch(
+    /failed\n\nLocator: +getByRole\('button'\)\nExpected: "no"\nReceived: ""\nTimeout: +300ms/,
+  );
+});
+
+test("not.toPass waits for a failure", async () => {
+  let count = 0;
+  await expect(() => expect(++count).toBeLessThan(3)).not.toPass({ intervals: [1] });
+  expect(count).toBe(3);
+  await expect(expect(() => {}).not.toPass(briefly)).rejects.toThrow();
+});
 
 test("value matchers", async () => {
   expect({ a: 1, b: undefined }).toEqual({ a: expect.any(Number) });

@@ -107,6 +107,24 @@ test(
   },
 );
 
+test.describe("a block @outer", { tag: "@b", annotation: { type: "owner" } }, () => {
+  test.describe.configure({ timeout: 12_345, retries: 2 });
+
+  test("passes its details and timeout on", { tag: ["@c"] }, ({}, info) => {
+    expect(info.tags).toEqual(["@outer", "@b", "@c"]);
+    expect(info.annotations).toMatchObject([{ type: "owner" }]);
+    expect(info.timeout).toBe(12_345);
+  });
+
+  test.describe("with fewer retries", () => {
+    test.describe.configure({ retries: 1 });
+    test.setTimeout(23_456);
+    test("fails with attempt 1 of 23456: after as many as the nearest block allows", ({}, info) => {
+      expect(info.retry, `attempt ${info.retry} of ${info.timeout}`).toBe(2);
+    });
+  });
+});
+
 test("slow triples the timeout", ({}, info) => {
   test.setTimeout(20_000);
   test.slow();

@@ -10,13 +10,7 @@ export {
   selectChatMode,
   startApp,
 } from "./chat_apps";
-export {
-  invoke,
-  readSettingsFile,
-  toggleSetting,
-  updateSettings,
-  type Chat,
-} from "./chat_ipc";
+export { invoke, readSettingsFile, toggleSetting, updateSettings, type Chat } from "./chat_ipc";
 export {
   approveProposal,
   attachFiles,
@@ -27,10 +21,5 @@ export {
   undoTurn,
   type Turn,
 } from "./chat_turns";
-export {
-  appFiles,
-  dumpIndexInChat,
-  transcript,
-  withoutVersionNumbers,
-} from "./chat_views";
-export { sleep, step } from "./steps";
+export { appFiles, dumpIndexInChat, transcript, withoutVersionNumbers } from "./chat_views";
+export { matchLikePlaywright, poll, sleep, step, toPass } from "./steps";

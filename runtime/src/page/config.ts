@@ -5,6 +5,8 @@ import type { Fixtures } from "./fixtures";
 export interface Config {
   /** The folder that the other paths are relative to. */
   rootDir: string;
+  /** Where a relative path template starts, if not at the root. */
+  configDir?: string;
   testDir: string;
   snapshotDir?: string;
   snapshotPathTemplate?: string;
@@ -12,6 +14,7 @@ export interface Config {
   projectName: string;
   timeout: number;
   expectTimeout: number;
+  toPass: { timeout?: number; intervals?: number[] };
   use: Record<string, unknown>;
   /** Built-in fixtures, such as `page`. */
   fixtures: Fixtures;
@@ -25,6 +28,7 @@ export const config: Config = {
   projectName: "",
   timeout: 30_000,
   expectTimeout: 5_000,
+  toPass: {},
   use: {},
   fixtures: {},
   overrides: {},

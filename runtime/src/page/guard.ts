@@ -1,5 +1,6 @@
 /** Turns the use of anything that the runtime lacks into a failure. */
 
+import { blamingCaller } from "../matchers/call-site";
 import { unsupported } from "./errors";
 import { surface } from "./surface";
 
@@ -20,21 +21,29 @@ export function checkCall(kind: string, name: string, args: readonly unknown[]):
   if (member?.options) checkOptions(`${kind}.${name}`, args[member.optionsAt ?? 0], member.options);
 }
 
+/** The kinds whose methods run the test's own code, whose errors must keep their frames. */
+const RUNNER = /^(test|describe|expect|testInfo)$/;
+
 /** `hostMembers` come from the glue, which checks their options itself. */
 export function guarded<T extends object>(kind: string, object: T, hostMembers: object = {}): T {
+  const member = (target: T, name: string, receiver: unknown): unknown => {
+    if (Object.hasOwn(hostMembers, name)) return Reflect.get(hostMembers, name);
+    if (!(name in target)) return PROBE.test(name) ? undefined : unsupported(`${kind}.${name}`);
+    const value: unknown = Reflect.get(target, name);
+    if (typeof value !== "function" || !surface[kind]?.[name]?.options) return value;
+    return new Proxy(value, {
+      apply(method, _this, args: unknown[]) {
+        checkCall(kind, name, args);
+        return Reflect.apply(method, receiver, args);
+      },
+    });
+  };
   return new Proxy(object, {
     get(target, name, receiver) {
-      if (Object.hasOwn(hostMembers, name)) return Reflect.get(hostMembers, name);
       if (typeof name === "symbol") return Reflect.get(target, name);
-      if (!(name in target)) return PROBE.test(name) ? undefined : unsupported(`${kind}.${name}`);
-      const value: unknown = Reflect.get(target, name);
-      if (typeof value !== "function" || !surface[kind]?.[name]?.options) return value;
-      return new Proxy(value, {
-        apply(method, _this, args: unknown[]) {
-          checkCall(kind, name, args);
-          return Reflect.apply(method, receiver, args);
-        },
-      });
+      const value = member(target, name, receiver);
+      const isCall = typeof value === "function" && name !== "constructor" && !RUNNER.test(kind);
+      return isCall ? blamingCaller(value as () => unknown) : value;
     },
   });
 }

@@ -1,15 +1,15 @@
 /** Runs one test or suite hook in Playwright's order, and reports the outcome to vitest. */
 
 import type { TestContext } from "vitest";
-import { ariaSnapshot } from "./aria";
+import { pendingCalls } from "../matchers/call-site";
 import { config } from "./config";
-import { TimeoutError, UnsupportedError, appendToMessage } from "./errors";
+import { UnsupportedError } from "./errors";
+import { describePage, firstOf, timeoutOf } from "./failures";
 import { FixtureRunner, type Fixtures } from "./fixtures";
 import { guarded } from "./guard";
 import { setRun, type Run } from "./running";
 import type { Body, Details, Hook, Suite } from "./suite";
 import { TestInfo, type Modifier } from "./test-info";
-import { prepareWindow } from "./window";
 
 export interface TestCase {
   suite: Suite;
@@ -20,11 +20,10 @@ export interface TestCase {
   modifier?: Modifier;
 }
 
-const MAX_PAGE_LENGTH = Number(process.env.DEBUG_PRINT_LIMIT ?? 7000);
-
 function startRun(suite: Suite, title: string, isSuiteHook: boolean): Run {
   const titles = [...suite.path.map((block) => block.title).filter(Boolean), title];
-  const timeout = suite.path.reduce((outer, block) => block.timeout ?? outer, config.timeout);
+  const blocks = isSuiteHook ? [] : suite.path;
+  const timeout = blocks.reduce((outer, block) => block.timeout ?? outer, config.timeout);
   const info = guarded("testInfo", new TestInfo(suite.path[0].file, titles, timeout));
   const run = { info, isSuiteHook, ended: false };
   setRun(run);
@@ -51,29 +50,14 @@ async function attempt(run: Run, phase: () => Promise<unknown>): Promise<void> {
     );
   if (await info.finishesInTime(recorded)) return;
   isLate = true;
-  const waiting = run.waitingFor ? `\nWaiting for ${run.waitingFor}` : "";
-  info.recordError(new TimeoutError(`Test timeout of ${info.timeout}ms exceeded.${waiting}`));
+  info.recordError(timeoutOf(run));
   info.status = "timedOut";
 }
 
 function endRun(run: Run): void {
   run.ended = true;
+  pendingCalls.clear();
   setRun(undefined);
-}
-
-function describePage(): string {
-  if (!globalThis.window?.document?.body) return "";
-  prepareWindow(window);
-  const snapshot = ariaSnapshot(document.body);
-  const shown =
-    snapshot.length > MAX_PAGE_LENGTH ? `${snapshot.slice(0, MAX_PAGE_LENGTH)}\n...` : snapshot;
-  return shown && `The page at that moment:\n${shown}`;
-}
-
-function firstOf([first, ...others]: Error[], page = ""): Error {
-  const notes = [...others.map((other) => `Also: ${other.message}`), page].filter(Boolean);
-  if (notes.length) appendToMessage(first, notes.join("\n\n"));
-  return first;
 }
 
 async function applyModifiers(
@@ -123,7 +107,8 @@ export async function runTest(test: TestCase, context: TestContext): Promise<voi
   await attempt(run, () => fixtures.testScope.tearDown(info));
   endRun(run);
 
-  Object.assign(context.task.meta, { baselines: info.baselines.list() });
+  const { tags, annotations } = info;
+  Object.assign(context.task.meta, { baselines: info.baselines.list(), tags, annotations });
   // A gap in the runtime is never the failure that `test.fail` expects.
   const gap = info.errors.find((error) => error instanceof UnsupportedError);
   const isAsExpected = !gap && (info.status === info.expectedStatus || info.status === "skipped");

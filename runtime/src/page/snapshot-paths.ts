@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 import { config } from "./config";
+import { unsupported } from "./errors";
 
 export type SnapshotKind = "snapshot" | "aria" | "screenshot";
 
@@ -43,7 +44,7 @@ export function snapshotPath(
   }
   const testDir = path.resolve(config.rootDir, config.testDir);
   const testFilePath = path.relative(testDir, owner.file);
-  const tokens: Record<string, string | undefined> = {
+  const tokens: Record<string, string> = {
     arg,
     ext,
     testDir,
@@ -52,17 +53,21 @@ export function snapshotPath(
     snapshotSuffix: owner.snapshotSuffix,
     testFileDir: path.parse(testFilePath).dir,
     testFileName: path.basename(testFilePath),
+    testFileBaseName: path.parse(testFilePath).name,
     testName: sanitized(shortened(titles.join(" "))),
     platform: process.platform,
     projectName: sanitized(config.projectName),
   };
   const template =
     kind === "aria"
-      ? (config.ariaSnapshotPathTemplate ?? config.snapshotPathTemplate ?? `${FOLDER}/{arg}{ext}`)
-      : (config.snapshotPathTemplate ?? `${FOLDER}/{arg}{-projectName}{-snapshotSuffix}{ext}`);
-  const filled = template.replace(/\{(\W)?(\w+)\}/g, (whole, prefix = "", token: string) => {
-    const value = tokens[token];
-    return value === undefined ? whole : value && prefix + value;
-  });
-  return path.resolve(config.rootDir, filled);
+      ? config.ariaSnapshotPathTemplate || config.snapshotPathTemplate || `${FOLDER}/{arg}{ext}`
+      : config.snapshotPathTemplate || `${FOLDER}/{arg}{-projectName}{-snapshotSuffix}{ext}`;
+  const known = new RegExp(`\\{(.)?(${Object.keys(tokens).join("|")})\\}`, "g");
+  // A newer Playwright may fill it in, and would then read another file than we do.
+  const unknown = template.replace(known, "").match(/\{.?\w+\}/);
+  if (unknown) unsupported(`The token ${unknown[0]} in the snapshot path template`);
+  const filled = template.replace(known, (_, prefix = "", token: string) =>
+    tokens[token] || token === "testFileDir" ? prefix + tokens[token] : "",
+  );
+  return path.resolve(config.configDir ?? config.rootDir, filled);
 }

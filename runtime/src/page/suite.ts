@@ -29,6 +29,7 @@ export class Suite {
   /** The Playwright spec, on the root. */
   file = "";
   timeout: number | undefined;
+  retries: number | undefined;
   isSerial = false;
   hasFailure = false;
 

@@ -140,7 +140,7 @@ export const surface: Record<string, Members> = {
     poll: takes(1, "timeout intervals message", "matcher"),
     configure: takes(0, "timeout soft message", "expect"),
     not: property("expect"),
-    ...each("any anything arrayContaining closeTo objectContaining"),
+    ...each("any anything arrayContaining arrayOf closeTo objectContaining"),
     ...each("stringContaining stringMatching"),
   },
   test: {

@@ -85,11 +85,11 @@ const describe = guarded(
     skip: (...args: Block) => declareBlock(args, "skip"),
     fixme: (...args: Block) => declareBlock(args, "skip"),
     only: (...args: Block) => declareBlock(args, "only"),
-    /** `retries` is left to vitest's own setting. */
-    configure({ mode, timeout }: { mode?: string; timeout?: number; retries?: number }) {
+    configure({ mode, timeout, retries }: { mode?: string; timeout?: number; retries?: number }) {
       const suite = currentSuite();
       if (mode) suite.isSerial = mode === "serial";
       suite.timeout = timeout ?? suite.timeout;
+      suite.retries = retries ?? suite.retries;
     },
   }),
 );
@@ -126,7 +126,10 @@ function createTest(extensions: Fixtures[]): TestType {
       modifier,
     };
     const declarer = modifier === "skip" || modifier === "fixme" ? vitest.it.skip : it;
-    declarer(title, (context) => runTest(test, context), NO_TIMEOUT);
+    // Where no block names a number, vitest's own setting holds.
+    const retry = test.suite.path.flatMap((block) => block.retries ?? []).at(-1);
+    const options = { timeout: NO_TIMEOUT, ...(retry !== undefined && { retry }) };
+    declarer(title, options, (context) => runTest(test, context));
   };
   const modifier =
     (type: Modifier) =>

@@ -1,7 +1,7 @@
-/** Assertions on plain values: vitest's own, held to Playwright's meaning where that is stricter. */
+/** Assertions on plain values: the value matchers, and baselines. */
 
 import { existsSync, readFileSync } from "node:fs";
-import { expect } from "vitest";
+import { assertValue } from "../matchers/values";
 import { displayPath, updatesBaselines, writeBaseline } from "./baselines";
 import { unsupported } from "./errors";
 import { currentInfo, currentRun, recordFailure } from "./running";
@@ -10,46 +10,16 @@ import type { Assertion } from "./web-assertions";
 
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
-/** What Playwright demands of the received value, with or without `not`. */
-const PRECONDITIONS: Record<
-  string,
-  ((received: unknown, expected: unknown) => boolean) | undefined
-> = {
-  toContain: (received, expected) =>
-    typeof received === "string"
-      ? typeof expected === "string"
-      : isObject(received) && Symbol.iterator in received,
-  toContainEqual: (received) => received !== null && received !== undefined,
-  toHaveProperty: (received) => received !== null && received !== undefined,
-  toHaveLength: (received) => typeof Object(received).length === "number",
-  toMatchObject: (received, expected) => isObject(received) && isObject(expected),
-  toBeCloseTo: (received) => typeof received === "number",
-};
-
-/** Playwright compares only the message of an expected error, and finds "" in any message. */
-function thrownPattern(expected: unknown): unknown {
-  if (!(expected instanceof Error)) return expected || undefined;
-  return new RegExp(`^${expected.message.replace(/[^\w\s]/g, "\\$&")}$`);
-}
-
 export function assertOnValue(received: unknown, assertion: Assertion): void {
-  const { name, isNot, message } = assertion;
-  let { args } = assertion;
+  const { name, isNot } = assertion;
   if (name === "toMatchSnapshot") return assertBaseline(received, assertion);
-  if (name === "toBeOK") {
-    return assertOnValue((received as { ok(): boolean }).ok(), {
+  if (name === "toBeOK")
+    return assertValue((received as { ok(): boolean }).ok(), {
       ...assertion,
       name: "toBe",
       args: [true],
     });
-  }
-  if (PRECONDITIONS[name]?.(received, args[0]) === false) {
-    throw new Error(`Matcher error: ${name} cannot be used on ${String(received)}`);
-  }
-  if (name.startsWith("toThrow")) args = [thrownPattern(args[0])];
-  const subject = name === "toContainEqual" ? [...(received as Iterable<unknown>)] : received;
-  const matchers = isNot ? expect(subject, message).not : expect(subject, message);
-  Reflect.apply(Reflect.get(matchers, name), matchers, args);
+  assertValue(received, assertion);
   if (!isNot && /^to(Be|Equal|StrictEqual)$/.test(name))
     currentRun()?.info.baselines.noteEqual(received);
 }
@@ -70,7 +40,10 @@ function assertBaseline(received: unknown, { args, isNot }: Assertion): void {
   if (/\.(png|jpe?g)$/.test(file)) unsupported("Comparing images");
 
   const baseline = existsSync(file) ? readFileSync(file) : undefined;
-  const matches = baseline?.equals(Buffer.from(received as string)) ?? false;
+  // As in Playwright, text is compared once decoded, and a .txt file takes nothing but text.
+  const matches = isText
+    ? baseline?.toString() === received
+    : !file.endsWith(".txt") && !!baseline?.equals(received);
   const shown = displayPath(file);
   if (isNot) {
     if (!baseline || matches) throw new Error(`The value should differ from an existing ${shown}.`);
@@ -83,7 +56,8 @@ function assertBaseline(received: unknown, { args, isNot }: Assertion): void {
   // As in Playwright, the test goes on, so that one run finds every missing baseline.
   if (!baseline) return recordFailure(new Error(`A snapshot doesn't exist at ${shown}.`));
   const expected = baseline.toString();
-  const isCosmetic = expected.replace(/^\ufeff|\r/g, "") === actual.replaceAll("\r", "");
+  const bare = (text: string): string => text.replace(/^\ufeff|\r|\n$/g, "");
+  const isCosmetic = isText && bare(expected) === bare(actual);
   const cause = isCosmetic ? " only in line endings or a byte-order mark" : "";
   throw Object.assign(new Error(`The value differs from ${shown}${cause}.`), {
     actual,

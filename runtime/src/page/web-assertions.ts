@@ -1,6 +1,7 @@
 /** Repeats a web-first check until it holds, and explains it when it never does. */
 
 import { inspect as show } from "node:util";
+import type { Claim } from "../matchers/values";
 import { displayPath, readBaseline, updatesBaselines, writeBaseline } from "./baselines";
 import type { Timeout } from "./driver";
 import { Locator } from "./locator";
@@ -10,12 +11,9 @@ import { snapshotPath } from "./snapshot-paths";
 import { retry } from "./timing";
 import { locatorMatchers, pageMatchers, type Check, type Observation } from "./web-matchers";
 
-export interface Assertion {
-  name: string;
-  args: unknown[];
+export interface Assertion extends Claim {
   isNot: boolean;
   timeout: number;
-  message?: string;
 }
 
 export function isWebMatcher(name: string): boolean {
@@ -44,8 +42,6 @@ async function repeat<Subject extends Page | Locator>(
   check: Check<Subject>,
   { name, isNot, message, timeout: defaultTimeout }: Assertion,
 ): Promise<void> {
-  // Made now, while the stack still leads to the test.
-  const error = new Error();
   const run = currentRun();
   const timeout = check.timeout ?? defaultTimeout;
   const call = (): string =>
@@ -59,14 +55,17 @@ async function repeat<Subject extends Page | Locator>(
   });
   if (passed) return;
   if (run) run.waitingFor = undefined;
-  error.message = [
+  const isPage = subject instanceof Page;
+  const lines = [
     ...(message ? [message, ""] : []),
-    `${call()} failed`,
+    `expect(${isPage ? "page" : "locator"}).${isNot ? "not." : ""}${name}() failed`,
+    "",
+    ...(isPage ? [] : [`Locator: ${subject.toString()}`]),
     `Expected: ${isNot ? "not " : ""}${printed(check.expected)}`,
     `Received: ${printed(last?.received)}`,
     `Timeout: ${timeout}ms`,
-  ].join("\n");
-  throw error;
+  ];
+  throw new Error(lines.join("\n"));
 }
 
 async function assertAriaBaseline(locator: Locator, assertion: Assertion): Promise<void> {

@@ -28,12 +28,14 @@ export interface Settings {
 /** The parts of the Playwright config that apply to one of its projects. */
 export interface PlaywrightProject {
   projectName: string;
+  configDir: string;
   testDir: string;
   snapshotDir?: string;
   snapshotPathTemplate?: string;
   ariaSnapshotPathTemplate?: string;
   timeout?: number;
   expectTimeout?: number;
+  toPass?: { timeout?: number; intervals?: number[] };
   use: Record<string, unknown>;
 }
 

@@ -52,12 +52,14 @@ export async function readPlaywrightConfig(
   return {
     project: {
       projectName: own.name ?? "",
+      configDir: folder,
       testDir: path.resolve(folder, testDir),
       snapshotDir: snapshotDir && path.resolve(folder, snapshotDir),
       snapshotPathTemplate,
       ariaSnapshotPathTemplate: expect?.toMatchAriaSnapshot?.pathTemplate,
       timeout,
       expectTimeout: expect?.timeout,
+      toPass: expect?.toPass,
       use,
     },
     serverEnv: servers.find(servesApp)?.env ?? {},

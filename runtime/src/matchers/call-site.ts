@@ -1,0 +1,62 @@
+/** Makes a failure point at the line that called us, as Playwright's do, and not at our own code. */
+
+import { isError } from "@jest/expect-utils";
+
+// oxlint-disable-next-line typescript/no-explicit-any
+type Method = (this: any, ...args: any[]) => any;
+
+/** Its frames are only formatted when they are read. */
+export interface Site {
+  stack?: string;
+}
+
+const thrownByTest = new WeakSet<object>();
+
+/** The calls that have not finished, oldest first. */
+export const pendingCalls = new Set<Site>();
+
+/** The frames from the caller of `callee` outwards. */
+export function callSite(callee: Method): Site {
+  const site = {};
+  Error.captureStackTrace(site, callee);
+  return site;
+}
+
+/** For an error from the test's own callback, which already points at the right line. */
+export function keepFrames<Thrown>(thrown: Thrown): Thrown {
+  if (isError(thrown)) thrownByTest.add(thrown as Error);
+  return thrown;
+}
+
+export function locate<Thrown>(thrown: Thrown, site: Site): Thrown {
+  const error = thrown as Error;
+  const frames = site.stack?.replace(/^.*/, "");
+  if (frames && isError(error) && !thrownByTest.has(error))
+    Reflect.set(error, "stack", `${error.name}: ${error.message}${frames}`);
+  return thrown;
+}
+
+function rethrow(thrown: unknown): never {
+  throw thrown;
+}
+
+/** The same function, whose failures point at its caller, now or after a wait. */
+export function blamingCaller<Fn extends Method>(
+  method: Fn,
+  onFailure: (thrown: unknown) => void = rethrow,
+): Fn {
+  function apply(target: Fn, self: unknown, args: unknown[]): unknown {
+    const site = callSite(apply);
+    const fail = (thrown: unknown): void => onFailure(locate(thrown, site));
+    let result: unknown;
+    try {
+      result = Reflect.apply(target, self, args);
+    } catch (thrown) {
+      return fail(thrown);
+    }
+    if (!(result instanceof Promise)) return result;
+    pendingCalls.add(site);
+    return result.catch(fail).finally(() => pendingCalls.delete(site));
+  }
+  return new Proxy(method, { apply });
+}

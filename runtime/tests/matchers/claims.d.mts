@@ -1,0 +1,2 @@
+export const CLAIMS: string[];
+export function verdicts(expect: unknown, waits?: object): Promise<boolean[]>;

@@ -82,3 +82,10 @@ gives(
     }),
   ["block", "none", false],
 );
+
+gives(
+  "an empty pseudo-element with a size gives its element one",
+  `<style>i::before{content:"";width:8px;height:8px} .dot::before{display:inline-block}</style><i class=dot></i><p><i></i></p>`,
+  (page) => Promise.all([0, 1].map((index) => page.locator("i").nth(index).isVisible())),
+  [true, false],
+);

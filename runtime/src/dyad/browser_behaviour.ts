@@ -35,21 +35,6 @@ function traverseInPlace(window: DomWindow): void {
   });
 }
 
-let blursOnRemoval = false;
-
-/** Base UI listens for this to keep the focus in a popup whose focused item has gone. */
-function blurOnRemoval({ Node }: DomWindow): void {
-  // All windows share one Node class.
-  if (blursOnRemoval) return;
-  blursOnRemoval = true;
-  const { removeChild } = Node.prototype;
-  Node.prototype.removeChild = function <Child extends Node>(this: Node, child: Child): Child {
-    const focused = child.ownerDocument?.activeElement as HTMLElement | null | undefined;
-    if (focused && child.contains(focused)) focused.blur();
-    return removeChild.call(this, child) as Child;
-  };
-}
-
 /** Electron allows notifications without asking. */
 class Notification {
   static permission = "granted";
@@ -59,6 +44,5 @@ class Notification {
 
 export function addBrowserBehaviour(window: DomWindow): void {
   traverseInPlace(window);
-  blurOnRemoval(window);
   Object.assign(window, { Notification });
 }

@@ -8,6 +8,7 @@ import { hitTarget } from "./pointer";
 import { onlyOne, preview } from "./query";
 import { isEditable, isEnabled } from "./state";
 import { inspect } from "./styles";
+import { blockingModal } from "./top-layer";
 
 /** Says what is wrong with an element, or nothing. */
 export type Condition = (element: Element) => string | false;
@@ -21,8 +22,9 @@ export const enabled: Condition = (element) => !isEnabled(element) && "is not en
 export const editable: Condition = (element) => !isEditable(element) && "is not editable";
 export const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
 export const hittable: Condition = (element) => {
-  if (!hitTarget(element)) return "does not receive pointer events";
-  const layer = inspect(() => coveringLayer(element));
+  const isHit = !!hitTarget(element);
+  const layer = isHit ? inspect(() => coveringLayer(element)) : blockingModal(element);
+  if (!isHit && !layer) return "does not receive pointer events";
   return !!layer && `is under ${preview(layer)}, which intercepts pointer events`;
 };
 

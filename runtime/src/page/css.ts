@@ -5,15 +5,20 @@
 
 import { compile, type Options } from "css-select";
 import { parse, SelectorType, stringify, type Selector } from "css-what";
+import { radioGroup } from "./focus";
 import { wrapMethod, type DomWindow } from "./patch";
 import { isHovered } from "./pointer";
 import { isNativelyDisabled } from "./state";
 import { isInspecting } from "./styles";
-import { isElement } from "./tree";
+import { isModal, isPopoverOpen } from "./top-layer";
+import { editingHost, isElement, isTag } from "./tree";
+import { isInRange, isInvalid, touched, willValidate } from "./validity";
 
 type Test = (element: Element) => boolean;
 
 const CONTROL = /^(button|input|select|textarea|option|optgroup|fieldset)$/;
+const FIELD = /^(input|select|textarea)$/;
+const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
 /** The pseudo-classes that depend on the tree alone, which css-select knows. */
 const STRUCTURAL = /^(nth|first|last|only)-|^scope$/;
 
@@ -21,7 +26,41 @@ const isFocused: Test = (element) => element === element.ownerDocument.activeEle
 const isDisabled: Test = (element) =>
   element.hasAttribute("disabled") || isNativelyDisabled(element);
 
+const isRequired: Test = (element) =>
+  FIELD.test(element.localName) && element.hasAttribute("required");
+const isWritable: Test = (element) =>
+  element.localName === "textarea" || (isTag(element, "input") && !NOT_TYPED.test(element.type))
+    ? !element.hasAttribute("readonly") && !isNativelyDisabled(element)
+    : !!editingHost(element);
+const isValid: Test = (element) =>
+  (/^(form|fieldset)$/.test(element.localName) || willValidate(element)) && !isInvalid(element);
+
+/** The libraries know nothing of these, so the app's own queries are answered here too. */
+const OUR_STATES: Record<string, Test> = {
+  ":invalid": (element) => isInvalid(element),
+  ":valid": isValid,
+  ":user-invalid": (element) => touched.has(element) && isInvalid(element),
+  ":user-valid": (element) => touched.has(element) && isValid(element),
+  ":in-range": (element) => isInRange(element) === true,
+  ":out-of-range": (element) => isInRange(element) === false,
+  ":modal": (element) => isModal(element),
+  ":popover-open": (element) => isPopoverOpen(element),
+  ":open": (element) =>
+    /^(details|dialog)$/.test(element.localName) && element.hasAttribute("open"),
+};
+const NAMES_OUR_STATE = new RegExp(`(?<!\\\\)(${Object.keys(OUR_STATES).join("|")})(?![\\w-])`);
+
 const STATES: Record<string, Test | undefined> = {
+  ...OUR_STATES,
+  ":required": isRequired,
+  ":optional": (element) => FIELD.test(element.localName) && !isRequired(element),
+  ":read-write": isWritable,
+  ":read-only": (element) => !isWritable(element),
+  ":indeterminate": (element) =>
+    isTag(element, "input") &&
+    (element.type === "radio"
+      ? !radioGroup(element).some((radio) => radio.checked)
+      : element.indeterminate),
   ":root": (element) => element === element.ownerDocument.documentElement,
   ":hover": (element) => isHovered(element),
   ":focus": isFocused,
@@ -77,7 +116,7 @@ function withLiveState(selector: Selector[]): Selector[] {
     if (
       token.type === SelectorType.Pseudo &&
       Array.isArray(token.data) &&
-      !/^host/.test(token.name)
+      !token.name.startsWith("host")
     )
       return { ...token, data: token.data.map(withLiveState) };
     const isState =
@@ -114,12 +153,12 @@ function idOf(selector: string): string | undefined {
     : undefined;
 }
 
-/** Takes over the DOM's queries while the runtime reads it. The app keeps the library's. */
+/** Takes over the DOM's queries while the runtime reads it. The app keeps the library's, but for our states. */
 export function installSelectors(window: DomWindow): void {
   const takeOver = <This>(owner: object, name: string, own: (self: This, css: string) => unknown) =>
     wrapMethod(owner, name, (original) => {
       return function (this: This, css: string) {
-        return isInspecting() && !isAskingLibrary && css !== "*"
+        return (isInspecting() || NAMES_OUR_STATE.test(css)) && !isAskingLibrary && css !== "*"
           ? own(this, css)
           : original.call(this, css);
       };

@@ -1,5 +1,7 @@
 /** Chromium's own style sheet, as far as it decides `display`. */
 
+import { isPopoverOpen } from "./top-layer";
+
 const TAGS_BY_DISPLAY = {
   none: "area base datalist head link meta noscript param rp script style template title",
   block:
@@ -29,7 +31,9 @@ const DISPLAY_BY_TAG = new Map(
 export function defaultDisplay(element: Element): string {
   const tag = element.localName;
   if (element.hasAttribute("hidden")) return "none";
-  if (tag === "dialog" && !element.hasAttribute("open")) return "none";
+  if (tag === "dialog" && element.hasAttribute("open")) return "block";
+  if (element.hasAttribute("popover") && isPopoverOpen(element)) return "block";
+  if (tag === "dialog" || element.hasAttribute("popover")) return "none";
   return DISPLAY_BY_TAG.get(tag) ?? "inline";
 }
 

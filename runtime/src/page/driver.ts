@@ -3,6 +3,7 @@
 import { setActiveDriver } from "./active-page";
 import { Emitter } from "./emitter";
 import { TimeoutError } from "./errors";
+import { updateFocus } from "./focus";
 import { guarded } from "./guard";
 import type { Host } from "./host";
 import { Keyboard } from "./keyboard";
@@ -64,6 +65,7 @@ export class Driver {
     if (!this.isClosed()) await (this.host.settle?.() ?? nextTask());
     if (this.isClosed()) throw new Error("Target page, context or browser has been closed");
     setActiveDriver(this);
+    await this.drawFrame();
   }
 
   /** Runs something that may change the page, then lets the app respond. */
@@ -76,7 +78,12 @@ export class Driver {
     invalidateStyles();
     await nextTask();
     if (!this.isClosed()) await this.host.settle?.();
+    if (!this.isClosed()) await this.drawFrame();
     return result;
+  }
+
+  private async drawFrame(): Promise<void> {
+    if (globalThis.document && updateFocus(document)) await (this.host.settle?.() ?? nextTask());
   }
 
   /** Repeats an attempt until it has a result. `subject` says what it waits for. */
@@ -87,8 +94,6 @@ export class Driver {
     attempt: () => T | NotYet | Promise<T | NotYet>,
   ): Promise<T> {
     const run = currentRun();
-    // Made now, while the stack still leads to the test.
-    const error = new TimeoutError();
     let outcome: T | NotYet | undefined;
     let state = "";
     const isDone = await retry(this.host, timeout, async () => {
@@ -101,7 +106,6 @@ export class Driver {
     });
     if (run) run.waitingFor = undefined;
     if (isDone) return outcome as T;
-    error.message = `${call}: Timeout ${timeout}ms exceeded.\nWaiting for ${state}`;
-    throw error;
+    throw new TimeoutError(`${call}: Timeout ${timeout}ms exceeded.\nWaiting for ${state}`);
   }
 }

@@ -5,6 +5,7 @@ import { fire, fireChange } from "./events";
 import { focusedElement } from "./focus";
 import type { Edit, Host } from "./host";
 import { windowOf } from "./patch";
+import { isNativelyDisabled } from "./state";
 import { editingHost, isTag } from "./tree";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -18,6 +19,7 @@ interface Text {
 /** Number and email inputs hide their caret and half-typed text, so both are kept here. */
 const drafts = new WeakMap<Field, Text & { reported: string }>();
 const valuesBeforeEditing = new WeakMap<Field, string>();
+const edits = new WeakMap<Element, { typed: string; reported: string }>();
 /** In a contenteditable, the caret is at the end unless one of these says otherwise. */
 let wholeSelected: Element | undefined;
 let caretLost: Element | undefined;
@@ -54,6 +56,16 @@ function select(field: Field, text: Text): void {
 /** Goes past React's own setter, which would hide the change from React. */
 export function setValue(field: Field, value: string): void {
   Reflect.set(Object.getPrototypeOf(field), "value", value, field);
+}
+
+/** What the user has typed into a field, unless a script has changed its value since. */
+export function typedText(field: Element & { value: string }): string | undefined {
+  const edit = edits.get(field);
+  return edit && edit.reported === field.value ? edit.typed : undefined;
+}
+
+export function forgetEdits(field: Element): void {
+  for (const store of [edits, drafts, valuesBeforeEditing]) store.delete(field as Field);
 }
 
 export function forgetSelection(): void {
@@ -130,7 +142,7 @@ function fireInput(
 }
 
 function editField(field: Field, inputType: Edit["inputType"], typed: string): void {
-  if (field.hasAttribute("readonly") || field.disabled) return;
+  if (field.hasAttribute("readonly") || isNativelyDisabled(field)) return;
   if (!fireInput(field, "beforeinput", { inputType, text: typed })) return;
   const current = read(field);
   let [head, tail] = [current.value.slice(0, current.start), current.value.slice(current.end)];
@@ -151,6 +163,7 @@ function editField(field: Field, inputType: Edit["inputType"], typed: string): v
   windowOf(field).addEventListener("blur", commitOnBlur, true);
   const number = value.replace(/\.$/, "");
   setValue(field, field.type !== "number" ? value : Number.isNaN(Number(number)) ? "" : number);
+  edits.set(field, { typed: value, reported: field.value });
   const caret = head.length + text.length;
   select(field, { value, start: caret, end: caret });
   fireInput(field, "input", { inputType, text });

@@ -1,5 +1,6 @@
 /** Dispatching events that look the same under every DOM library. */
 
+import { dispatch } from "./listeners";
 import { define, windowOf } from "./patch";
 
 const CLASS_BY_TYPE: [RegExp, string][] = [
@@ -36,8 +37,13 @@ export function fire(
       (key: string) => !!fields[`${key.toLowerCase().replace("control", "ctrl")}Key`],
     );
   }
-  target.dispatchEvent(event);
+  dispatch(target, event);
   return !event.defaultPrevented;
+}
+
+/** For the many events that neither bubble nor leave a shadow root. */
+export function fireAt(target: Element, type: string, fields: EventFields = {}): boolean {
+  return fire(target, type, { bubbles: false, cancelable: false, composed: false, ...fields });
 }
 
 export function fireChange(target: Element): void {

@@ -3,7 +3,8 @@
 import type { Driver } from "./driver";
 import { applyEdit, isTextField, selectAll, setValue } from "./editing";
 import { fireInputAndChange } from "./events";
-import { focus, focusNearest } from "./focus";
+import { focus } from "./focus";
+import { asUser } from "./listeners";
 import { controlOf, isNativelyDisabled } from "./state";
 import { normalizeSpace } from "./text";
 import { editingHost, isTag } from "./tree";
@@ -29,10 +30,10 @@ export async function fill(driver: Driver, element: Element, text: string): Prom
   } else if (!isTag(control, "textarea") && !editingHost(control)) {
     throw new Error("Element is not an <input>, <textarea> or [contenteditable] element");
   }
-  focusNearest(control);
+  focus(isTextField(control) ? control : (editingHost(control) ?? control));
   await Promise.resolve();
   selectAll(control);
-  if (value) await applyEdit(driver.host, "insertText", value);
+  if (value) await asUser(() => applyEdit(driver.host, "insertText", value));
   else await driver.keyboard.press("Delete");
 }
 

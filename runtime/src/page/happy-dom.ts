@@ -1,7 +1,14 @@
 /** Corrections that only happy-dom needs. */
 
-import { installActivation } from "./activation";
-import { define, defineGetterIfMissing, wrapMethod, type DomWindow } from "./patch";
+import { symbolOf } from "./internals";
+import {
+  define,
+  defineAccessor,
+  defineGetterIfMissing,
+  defineIfMissing,
+  wrapMethod,
+  type DomWindow,
+} from "./patch";
 import { unifyProxiedNodes } from "./proxied-nodes";
 
 export function isHappyDom(window: DomWindow): boolean {
@@ -10,11 +17,11 @@ export function isHappyDom(window: DomWindow): boolean {
 
 export function correctHappyDom(window: DomWindow): void {
   keepObserversAlive(window);
-  installActivation(window);
   unifyProxiedNodes(window);
   findLabels(window);
-  allowDecimalSteps(window);
+  correctSelects(window);
   addDragEvent(window);
+  defineIfMissing(window.Event.prototype, { isTrusted: false });
   defineGetterIfMissing(window.HTMLSelectElement.prototype, "size", function (this: Element) {
     return Number(this.getAttribute("size"));
   });
@@ -40,20 +47,25 @@ function findLabels(window: DomWindow): void {
   }
 }
 
-/** happy-dom takes a floating-point remainder, by which 19.99 is not a multiple of 0.01. */
-function allowDecimalSteps(window: DomWindow): void {
-  const { validity } = window.document.createElement("input");
-  if (!("element" in validity)) return;
-  Object.defineProperty(Object.getPrototypeOf(validity), "stepMismatch", {
-    configurable: true,
-    get(this: { element: HTMLInputElement }) {
-      const { type, value, step, min } = this.element;
-      if (type !== "number" || !value || step === "any") return false;
-      const base = Number(min || this.element.getAttribute("value"));
-      const steps = (Number(value) - base) / (Number(step) || 1);
-      return Math.abs(steps - Math.round(steps)) > 1e-7;
-    },
+/** Of several selected options happy-dom keeps the second, and it leaves the spaces in an option's text. */
+function correctSelects({ HTMLSelectElement, HTMLOptionElement }: DomWindow): void {
+  const { prototype } = HTMLSelectElement;
+  wrapMethod(prototype, symbolOf(prototype, "updateSelectedness")!, (original) => {
+    return function (this: HTMLSelectElement, chosen?: Element) {
+      if (chosen || this.multiple) return this.multiple || original.call(this, chosen);
+      const selected = [...this.querySelectorAll("option")].filter((option) => option.selected);
+      return original.call(this, selected.at(-1));
+    };
   });
+  defineAccessor(prototype, "selectedIndex", (self) =>
+    [...self.options].findIndex((option) => option.selected),
+  );
+  defineAccessor(
+    HTMLOptionElement.prototype,
+    "value",
+    (self) =>
+      self.getAttribute("value") ?? (self.textContent ?? "").replace(/[ \t\r\n]+/g, " ").trim(),
+  );
 }
 
 /** happy-dom's `DragEvent` is a plain `Event`, which drops what is being dragged. */

@@ -1,18 +1,21 @@
 /** What the browser does for a key that no listener has prevented. */
 
+import { closeTopmost } from "./dismissal";
 import { applyEdit, commit, isTextField, moveCaret, selectAll, setValue } from "./editing";
 import { unsupported } from "./errors";
 import { fire, fireInputAndChange } from "./events";
-import { focus, focusNext, focusedElement, radioGroup } from "./focus";
+import { focus, focusNext, focusedElement, isFocusable, radioGroup } from "./focus";
 import type { Host } from "./host";
 import { SHORTCUT_MODIFIER } from "./keys";
-import { isNativelyDisabled } from "./state";
+import { controlsOf, formOf, isNativelyDisabled } from "./state";
+import { isSubmitButton, requestSubmit } from "./submission";
+import { now } from "./timing";
 import { editingHost, isTag } from "./tree";
 
 type Held = ReadonlySet<string>;
 
 const BUTTON =
-  "button, summary, input[type=button], input[type=submit], input[type=reset], input[type=file]";
+  "button, summary, input[type=button], input[type=submit], input[type=reset], input[type=file], input[type=image]";
 
 function activate(element: Element): void {
   if (!isNativelyDisabled(element)) fire(element, "click", { pointerType: "" }, "PointerEvent");
@@ -33,15 +36,22 @@ export async function afterKeyDown(host: Host, key: string, held: Held): Promise
     focusNext(held.has("Shift"));
     if (isTag(focusedElement(), "input") && isTextField(focusedElement()))
       selectAll(focusedElement());
+  } else if (key === "Escape") {
+    if (!isTag(target, "input") || target.type !== "search" || !target.value)
+      return closeTopmost(document);
+    selectAll(target);
+    await applyEdit(host, "deleteContentBackward");
   } else if (key === "Backspace") await applyEdit(host, "deleteContentBackward");
   else if (key === "Delete") await applyEdit(host, "deleteContentForward");
-  else if (/^(Arrow|Home$|End$)/.test(key) && !stepControl(target, key) && isEditing) {
+  else if (/^(Arrow|Page|Home$|End$)/.test(key) && !stepControl(target, key) && isEditing) {
+    if (key.startsWith("Page")) unsupported(`${key} in text`);
     moveCaret(target, key, held.has("Shift"));
   }
 }
 
 export async function afterKeyPress(host: Host, key: string, held: Held): Promise<void> {
   const target = focusedElement();
+  if (isTag(target, "select")) return typeAhead(target, key);
   if (key !== "Enter") return applyEdit(host, "insertText", key);
   if (isTag(target, "textarea")) return applyEdit(host, "insertLineBreak", "\n");
   if (editingHost(target))
@@ -58,45 +68,74 @@ function submitImplicitly(input: HTMLInputElement): void {
   if (!fire(input, "beforeinput", { inputType: "insertLineBreak", data: null }, "InputEvent"))
     return;
   commit(input);
-  const { form } = input;
+  const form = formOf(input);
   if (!form) return;
-  const controls = [
-    ...input.ownerDocument.querySelectorAll<HTMLInputElement>("button, input"),
-  ].filter((control) => control.form === form);
-  const submitter = controls.find(
-    (control) => control.type === "submit" || control.type === "image",
-  );
+  const controls = controlsOf(form);
+  const submitter = controls.find(isSubmitButton);
+  const fields = controls.filter((control) => isTag(control, "input") && isTextField(control));
   if (submitter) activate(submitter);
-  else if (controls.filter(isTextField).length <= 1) form.requestSubmit();
+  else if (fields.length === 1 && fields[0] === input) requestSubmit(form);
+}
+
+function choose(select: HTMLSelectElement, option: HTMLOptionElement | undefined): void {
+  if (!option || option.selected) return;
+  select.selectedIndex = [...select.options].indexOf(option);
+  fireInputAndChange(select);
+}
+
+const enabledOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
+  [...select.options].filter((option) => !isNativelyDisabled(option));
+
+const typedAhead = new WeakMap<Element, { text: string; at: number }>();
+
+/** Letters that follow one another within a second make one prefix; one letter steps through its options. */
+function typeAhead(select: HTMLSelectElement, key: string): void {
+  const earlier = typedAhead.get(select);
+  const text = (earlier && now() - earlier.at < 1000 ? earlier.text : "") + key.toLowerCase();
+  // These open and close the list, whose choice the arrow keys have made already.
+  if (key === "Enter" || text === " ") return;
+  typedAhead.set(select, { text, at: now() });
+  const isOneLetter = new Set(text).size === 1;
+  const options = enabledOptions(select);
+  const start = options.findIndex((option) => option.selected) + (isOneLetter ? 1 : 0);
+  const prefix = isOneLetter ? text[0] : text;
+  const inTurn = [...options.slice(start), ...options.slice(0, start)];
+  choose(
+    select,
+    inTurn.find((option) => option.textContent?.trim().toLowerCase().startsWith(prefix)),
+  );
 }
 
 /** Arrow keys on radios, drop-downs, numbers and sliders. False for any other element. */
 function stepControl(control: Element, key: string): boolean {
   const forwards = key === "ArrowDown" || key === "ArrowRight";
   if (isTag(control, "select")) {
-    const options = [...control.options].filter((option) => !isNativelyDisabled(option));
+    if (key.startsWith("Page")) unsupported(`${key} in a <select>`);
+    const options = enabledOptions(control);
     const current = options.findIndex((option) => option.selected);
-    const next =
-      options[{ Home: 0, End: options.length - 1 }[key] ?? current + (forwards ? 1 : -1)];
-    if (next && !next.selected) {
-      control.selectedIndex = [...control.options].indexOf(next);
-      fireInputAndChange(control);
-    }
+    choose(
+      control,
+      options[{ Home: 0, End: options.length - 1 }[key] ?? current + (forwards ? 1 : -1)],
+    );
     return true;
   }
   if (!isTag(control, "input")) return false;
+  if (/date|time|month|week/.test(control.type))
+    unsupported(`${key} in an input of type ${control.type}`);
   if (control.type === "radio" && key.startsWith("Arrow")) {
-    const group = radioGroup(control).filter((radio) => !radio.disabled);
+    const group = radioGroup(control).filter(isFocusable);
     const next = group[(group.indexOf(control) + (forwards ? 1 : group.length - 1)) % group.length];
     focus(next);
     activate(next);
     return true;
   }
   const isRange = control.type === "range";
-  if (!isRange && !(control.type === "number" && /Up|Down/.test(key))) return false;
+  if (!isRange && !(control.type === "number" && /Arrow(Up|Down)/.test(key))) return false;
+  if (!isRange && control.readOnly) return true;
   const min = Number(control.min || (isRange ? 0 : -Infinity));
   const max = Number(control.max || (isRange ? 100 : Infinity));
-  const step = (Number(control.step) || 1) * (/Up|Right/.test(key) ? 1 : -1);
+  const size = Math.max(Number(control.step) || 1, key.startsWith("Page") ? (max - min) / 10 : 0);
+  const step = /Up|Right/.test(key) ? size : -size;
   const wanted = { Home: min, End: max }[key] ?? Number((Number(control.value) + step).toFixed(10));
   const value = String(Math.min(max, Math.max(min, wanted)));
   if (value !== control.value) {

@@ -1,12 +1,14 @@
 /** `page.keyboard`: key events on the focused element, followed by their default actions. */
 
+import { noteUserActivation } from "./dismissal";
 import type { Driver } from "./driver";
 import { applyEdit } from "./editing";
 import { fire, type EventFields } from "./events";
 import { focusedElement } from "./focus";
 import { afterKeyDown, afterKeyPress, afterSpaceUp } from "./key-actions";
 import { findKey, type Key } from "./keys";
-import { nextTask, sleep } from "./timing";
+import { asUser } from "./listeners";
+import { sleep } from "./timing";
 
 export interface TypingOptions {
   delay?: number;
@@ -40,7 +42,7 @@ export class Keyboard {
   }
 
   insertText(text: string): Promise<void> {
-    return this.driver.act(() => applyEdit(this.driver.host, "insertText", text));
+    return this.driver.act(() => this.insert(text));
   }
 
   press(chord: string, options: TypingOptions = {}): Promise<void> {
@@ -53,9 +55,13 @@ export class Keyboard {
     return this.driver.act(async () => {
       for (const character of text) {
         if (findKey(character)) await this.stroke([character], options);
-        else await applyEdit(this.driver.host, "insertText", character);
+        else await this.insert(character);
       }
     });
+  }
+
+  private insert(text: string): Promise<void> {
+    return this.asUser(() => applyEdit(this.driver.host, "insertText", text));
   }
 
   private async stroke(names: string[], { delay }: TypingOptions): Promise<void> {
@@ -70,7 +76,7 @@ export class Keyboard {
     return key.shifted && this.driver.heldKeys.has("Shift") ? { ...key, key: key.shifted } : key;
   }
 
-  private async send(type: string, { key, code, keyCode }: Key, charCode = 0): Promise<boolean> {
+  private send(type: string, { key, code, keyCode }: Key, charCode = 0): boolean {
     const legacy = { keyCode: charCode || keyCode, which: charCode || keyCode, charCode };
     const fields = {
       key,
@@ -79,33 +85,43 @@ export class Keyboard {
       ...legacy,
       ...modifierFields(this.driver.heldKeys),
     };
-    // The key's own press may have started a navigation, which has no document until it has loaded.
-    if (typeof document === "undefined") await this.driver.ready();
-    const proceeds = fire(focusedElement(), type, fields);
-    await Promise.resolve();
-    return proceeds;
+    return fire(focusedElement(), type, fields);
+  }
+
+  /** An earlier event of the key may have started a navigation, which has no document until it has loaded. */
+  private async asUser<T>(action: () => T | Promise<T>): Promise<T> {
+    const done = await asUser(async () => globalThis.document && { result: await action() });
+    if (done) return done.result;
+    await this.driver.ready();
+    return asUser(action);
   }
 
   private async keyDown(name: string): Promise<void> {
     const { heldKeys, host } = this.driver;
     const key = this.resolve(name);
     heldKeys.add(key.key);
-    const proceeds = await this.send("keydown", key);
-    if (key.key === " ") this.spaceTarget = proceeds ? focusedElement() : undefined;
     const isShortcut = ["Control", "Alt", "Meta"].some((modifier) => heldKeys.has(modifier));
-    if (proceeds && !isShortcut && (key.key.length === 1 || key.key === "Enter")) {
+    const isText = !isShortcut && (key.key.length === 1 || key.key === "Enter");
+    await this.asUser(async () => {
+      if (key.key !== "Escape") noteUserActivation();
+      const proceeds = this.send("keydown", key);
+      if (!globalThis.document) return;
+      if (key.key === " ") this.spaceTarget = proceeds ? focusedElement() : undefined;
+      if (!proceeds) return;
+      if (!isText) return afterKeyDown(host, key.key, heldKeys);
       const charCode = key.key === "Enter" ? 13 : key.key.charCodeAt(0);
-      if (await this.send("keypress", key, charCode)) await afterKeyPress(host, key.key, heldKeys);
-    } else if (proceeds) await afterKeyDown(host, key.key, heldKeys);
-    await nextTask();
+      if (this.send("keypress", key, charCode) && globalThis.document)
+        return afterKeyPress(host, key.key, heldKeys);
+    });
   }
 
   private async keyUp(name: string): Promise<void> {
     const key = this.resolve(name);
     this.driver.heldKeys.delete(key.key);
-    const proceeds = await this.send("keyup", key);
-    if (proceeds && key.key === " " && this.spaceTarget === focusedElement())
-      afterSpaceUp(this.spaceTarget);
-    await nextTask();
+    await this.asUser(() => {
+      const target = focusedElement();
+      if (this.send("keyup", key) && key.key === " " && this.spaceTarget === target)
+        afterSpaceUp(target);
+    });
   }
 }

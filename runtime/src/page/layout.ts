@@ -63,9 +63,11 @@ function hasArea(element: Element): boolean {
   if (children.some(takesRoomInParent)) return true;
   if (isSizable && (isSet(declared.height) || display === "list-item")) return true;
   if (hasSpacing(declared) || isStretched(element, declared)) return true;
-  return (["::before", "::after"] as const).some(
-    (pseudo) => !/^(none|normal|""|'')$/.test(pseudoStyleOf(element, pseudo).content),
-  );
+  return (["::before", "::after"] as const).some((pseudo) => {
+    const { content, declared: own, display: its } = pseudoStyleOf(element, pseudo);
+    if (!/^(""|'')$/.test(content)) return !/^(none|normal)$/.test(content);
+    return !isOutOfFlow(own) && ((its !== "inline" && isSet(own.height)) || hasSpacing(own));
+  });
 }
 
 /** The options of a drop-down are drawn outside the page. */

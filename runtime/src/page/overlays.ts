@@ -5,6 +5,7 @@
 
 import { isZero } from "./layout";
 import { styleOf, type Declared } from "./styles";
+import { isModal, isPopoverOpen } from "./top-layer";
 import { lineage } from "./tree";
 
 /** Styling the whole document for each click would be slow, so layers are guessed by name. */
@@ -53,8 +54,7 @@ function levels(element: Element, other: Element): number[] {
 export function coveringLayer(element: Element): Element | undefined {
   const path = lineage(element);
   // A modal <dialog> or a popover is drawn above everything.
-  if (path.some((each) => each.localName === "dialog" || each.hasAttribute("popover")))
-    return undefined;
+  if (path.some((each) => isModal(each) || isPopoverOpen(each))) return undefined;
   return [...element.ownerDocument.body.querySelectorAll("div")].find(
     (layer) =>
       LIKELY_LAYER.test(`${layer.id} ${layer.className} ${layer.getAttribute("style")}`) &&

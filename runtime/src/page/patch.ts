@@ -1,14 +1,20 @@
 /** Changing members of the DOM library's classes, which several windows may share. */
 
+import { publicNode } from "./internals";
+
 export type DomWindow = Window & typeof globalThis;
 
 // oxlint-disable-next-line typescript/no-explicit-any
-type Method = (this: any, ...args: any[]) => unknown;
+export type Method = (this: any, ...args: any[]) => unknown;
 
 const wrappers = new WeakSet<object>();
 
 /** Replaces a method once, however often it is asked. */
-export function wrapMethod(owner: object, name: string, wrap: (original: Method) => Method): void {
+export function wrapMethod(
+  owner: object,
+  name: PropertyKey,
+  wrap: (original: Method) => Method,
+): void {
   const original: Method = Reflect.get(owner, name);
   if (wrappers.has(original)) return;
   const wrapper = wrap(original);
@@ -16,8 +22,61 @@ export function wrapMethod(owner: object, name: string, wrap: (original: Method)
   define(owner, name, wrapper);
 }
 
-export function define(owner: object, name: string, value: unknown): void {
+/** Replaces the setter that the owner has or inherits, once. `wrap` gets the old one, bound. */
+export function wrapSetter<Self>(
+  owner: object,
+  name: string,
+  wrap: (self: Self, set: (value: unknown) => void, value: unknown) => void,
+): void {
+  let holder = owner;
+  while (!Object.hasOwn(holder, name)) holder = Object.getPrototypeOf(holder);
+  const { get, set: original } = Object.getOwnPropertyDescriptor(holder, name)!;
+  if (!original || wrappers.has(original)) return;
+  function set(this: Self, value: unknown): void {
+    wrap(this, (next) => original!.call(this, next), value);
+  }
+  wrappers.add(set);
+  Object.defineProperty(owner, name, { get, set, configurable: true, enumerable: true });
+}
+
+export function define(owner: object, name: PropertyKey, value: unknown): void {
   Object.defineProperty(owner, name, { value, configurable: true, writable: true });
+}
+
+/** Defines DOM methods from functions that take the element first. */
+export function defineMethods<Self extends Element>(
+  prototype: Self,
+  methods: Record<string, (self: Self, ...args: never[]) => unknown>,
+): void {
+  for (const [name, method] of Object.entries(methods)) {
+    define(prototype, name, function (this: Self, ...args: never[]) {
+      return method(publicNode(this), ...args);
+    });
+  }
+}
+
+/** Without `write`, a setter that the same prototype has stays. */
+export function defineAccessor<Self extends Element, Value>(
+  prototype: Self,
+  name: string,
+  read: (self: Self) => Value,
+  write?: (self: Self, value: Value) => unknown,
+): void {
+  Object.defineProperty(prototype, name, {
+    configurable: true,
+    get(this: Self) {
+      return read(publicNode(this));
+    },
+    ...(write && {
+      set(this: Self, value: Value) {
+        write(publicNode(this), value);
+      },
+    }),
+  });
+}
+
+export function domError(node: Node, name: string, message: string): Error {
+  return new (windowOf(node).DOMException)(message, name);
 }
 
 export function defineIfMissing(owner: object, members: Record<string, unknown>): void {

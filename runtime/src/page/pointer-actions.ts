@@ -12,6 +12,7 @@ import { modifierFields } from "./keyboard";
 import type { Locator } from "./locator";
 import { click, hitTarget, moveTo, type ClickOptions } from "./pointer";
 import { controlOf, isChecked } from "./state";
+import { blockingModal } from "./top-layer";
 
 export interface PointerOptions extends ActionOptions, ClickOptions {
   modifiers?: string[];
@@ -38,10 +39,12 @@ export async function point(
       options,
       options.force ? [drawn] : required,
     );
-    const target = hitTarget(element) ?? element.parentElement ?? element;
+    const hit = hitTarget(element);
+    const backdrop = hit ? undefined : blockingModal(element);
+    const target = hit ?? backdrop ?? element.parentElement ?? element;
     if (moves < MAX_MOVES) await moveTo(target, modifiers);
     if (!isHover && !target.isConnected) continue;
-    if (!options.trial) await click(target, modifiers, options);
+    if (!options.trial) await click(target, modifiers, { ...options, isOnBackdrop: !!backdrop });
     return locator.driver.finish(element);
   }
 }

@@ -1,19 +1,24 @@
 /** The mouse: the events that Chromium sends for a move, a press and a release. */
 
 import { activationTarget } from "./activation";
-import { forgetSelection, placeCaret, selectAll } from "./editing";
-import { fire, type EventFields } from "./events";
-import { focus, focusNearest, isInert } from "./focus";
+import { dismissAround, noteUserActivation } from "./dismissal";
+import { forgetSelection, placeCaret, selectAll, setValue } from "./editing";
+import { fire, fireInputAndChange, type EventFields } from "./events";
+import { focus, focusNearest } from "./focus";
 import { isVisible } from "./layout";
+import { asUser } from "./listeners";
 import { isNativelyDisabled } from "./state";
 import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "./styles";
 import { nextTask, sleep } from "./timing";
+import { isInert, modalOf } from "./top-layer";
 import { TEXT_NODE, isTag, lineage } from "./tree";
 
 export interface ClickOptions {
   button?: "left" | "middle" | "right";
   clickCount?: number;
   delay?: number;
+  /** The target is a modal dialog, hit outside its box. */
+  isOnBackdrop?: boolean;
 }
 
 const BUTTONS = {
@@ -56,6 +61,8 @@ function soleChild(element: Element): Element | undefined {
 /** Where a click on this element lands, or undefined if it would go through. */
 export function hitTarget(element: Element): Element | undefined {
   return inspect(() => {
+    const modal = modalOf(element.ownerDocument);
+    if (modal && modal !== element && lineage(modal).includes(element)) return modal;
     const child = soleChild(element);
     const inner = child && !isNativelyDisabled(child) ? hitTarget(child) : undefined;
     if (inner) return inner;
@@ -72,6 +79,11 @@ function at(modifiers: EventFields): EventFields {
 }
 
 export async function moveTo(target: Element, modifiers: EventFields): Promise<void> {
+  await asUser(() => move(target, modifiers));
+  await nextTask();
+}
+
+function move(target: Element, modifiers: EventFields): void {
   const before = hovered.filter((element) => element.isConnected);
   const after = lineage(target);
   hovered = after;
@@ -95,7 +107,25 @@ export async function moveTo(target: Element, modifiers: EventFields): Promise<v
   }
   for (const [kind, fields] of kinds)
     fire(target, `${kind}move`, { ...fields, movementX: 7, movementY: 7 });
-  await nextTask();
+}
+
+/** What a press in the middle of a slider, or on an option of a list box, chooses. */
+function chooseAt(target: Element, adds: boolean): void {
+  const select = isTag(target, "option") && target.closest("select");
+  if (isNativelyDisabled(target) || (select && isNativelyDisabled(select))) return;
+  if (select) {
+    const keepsOthers = adds && select.multiple;
+    const wanted = [...select.options].map((option) =>
+      option === target ? !(keepsOthers && option.selected) : keepsOthers && option.selected,
+    );
+    if (wanted.every((isSelected, index) => isSelected === select.options[index].selected)) return;
+    wanted.forEach((isSelected, index) => (select.options[index].selected = isSelected));
+    fireInputAndChange(select);
+  } else if (isTag(target, "input") && target.type === "range") {
+    const before = target.value;
+    setValue(target, String((Number(target.min || 0) + Number(target.max || 100)) / 2));
+    if (target.value !== before) fireInputAndChange(target);
+  }
 }
 
 /** A label focuses its control as it passes the click on. Returns a function that ends the wait. */
@@ -114,35 +144,40 @@ export async function click(
 ): Promise<void> {
   const { button, buttons } = BUTTONS[options.button ?? "left"];
   const path = lineage(target);
-  const send = async (element: Element, type: string, fields: EventFields, className?: string) => {
+  const send = (element: Element, type: string, fields: EventFields, className?: string) => {
     const isMuted = !type.startsWith("pointer") && lineage(element).some(isNativelyDisabled);
-    const proceeds =
-      isMuted || fire(element, type, { ...at(modifiers), button, ...fields }, className);
-    await Promise.resolve();
-    return proceeds;
+    return isMuted || fire(element, type, { ...at(modifiers), button, ...fields }, className);
   };
-
-  for (let detail = 1; detail <= (options.clickCount ?? 1); detail++) {
-    const sendsMouse = await send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
-    if (!sendsMouse || (await send(target, "mousedown", { buttons, detail, which: button + 1 }))) {
+  const press = (detail: number): boolean => {
+    noteUserActivation();
+    const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
+    if (!sendsMouse || send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
       forgetSelection();
       if (detail === 3) selectAll(target);
       else placeCaret(target);
+      if (!button) chooseAt(target, !!(modifiers.ctrlKey || modifiers.metaKey));
     }
-    if (button === 2) await send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");
-    await (options.delay ? sleep(options.delay) : nextTask());
-
+    if (button === 2) send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");
+    return sendsMouse;
+  };
+  const release = (detail: number, sendsMouse: boolean): void => {
     // The press may have removed the target, or put it behind a modal layer.
     const under = path.find((element) => element.isConnected && receivesEvents(element)) ?? target;
-    await send(under, "pointerup", POINTER);
-    if (sendsMouse) await send(under, "mouseup", { detail, which: button + 1 });
-    if (target.isConnected) {
-      const stopFollowing = followLabel(under);
-      await send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
-      stopFollowing();
-      if (detail === 2 && !button) await send(under, "dblclick", { detail });
-    }
-    await nextTask();
+    if (under === target) dismissAround(target, !!options.isOnBackdrop);
+    send(under, "pointerup", POINTER);
+    if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
+    if (!target.isConnected) return;
+    const stopFollowing = followLabel(under);
+    send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
+    stopFollowing();
+    if (detail === 2 && !button) send(under, "dblclick", { detail });
+  };
+
+  for (let detail = 1; detail <= (options.clickCount ?? 1); detail++) {
+    const sendsMouse = await asUser(() => press(detail));
+    if (options.delay) await sleep(options.delay);
+    await asUser(() => release(detail, sendsMouse));
   }
+  if (options.clickCount !== 0) await nextTask();
 }

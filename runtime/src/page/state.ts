@@ -2,7 +2,14 @@
 
 import { getAriaRole } from "./aria";
 import { selectors } from "./engine";
+import { publicNode } from "./internals";
 import { editingHost, isTag, lineage } from "./tree";
+
+export type Control =
+  | HTMLButtonElement
+  | HTMLInputElement
+  | HTMLSelectElement
+  | HTMLTextAreaElement;
 
 const FIELDS = /^(input|textarea|select)$/;
 const DISABLED_ROLES =
@@ -19,13 +26,28 @@ export function controlOf(element: Element): Element {
   return element.closest("label")?.control ?? element;
 }
 
+/** happy-dom's `form` is the one around the control, whichever the attribute names. */
+export function formOf(control: Element): HTMLFormElement | undefined {
+  const id = control.isConnected ? control.getAttribute("form") : null;
+  const form =
+    id === null ? control.closest("form") : (control.getRootNode() as Document).getElementById(id);
+  return form && isTag(form, "form") ? publicNode(form) : undefined;
+}
+
+export function controlsOf(form: HTMLFormElement): Control[] {
+  const root = form.isConnected ? (form.getRootNode() as Document) : form;
+  const controls = root.querySelectorAll<Control>("button, input, select, textarea");
+  return [...controls].filter((control) => formOf(control) === form);
+}
+
 export function isNativelyDisabled(element: Element): boolean {
   if (!/^(button|input|select|textarea|option|optgroup)$/.test(element.localName)) return false;
   const path = lineage(element);
   return path.some((ancestor, index) => {
     if (!ancestor.hasAttribute("disabled")) return false;
     if (index === 0 || ancestor.localName === "optgroup") return true;
-    return ancestor.localName === "fieldset" && path[index - 1].localName !== "legend";
+    const legend = [...ancestor.children].find(({ localName }) => localName === "legend");
+    return ancestor.localName === "fieldset" && path[index - 1] !== legend;
   });
 }
 

@@ -94,7 +94,7 @@ function compute(element: Element): Style {
     parentElement !== undefined &&
     isTag(parentElement, "details") &&
     !parentElement.hasAttribute("open") &&
-    element.localName !== "summary";
+    element !== [...parentElement.children].find((child) => isTag(child, "summary"));
   const keepsSpaces = element.localName === "pre" || element.localName === "textarea";
   return {
     declared,

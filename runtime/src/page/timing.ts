@@ -24,6 +24,11 @@ export function nextTask(): Promise<void> {
   return new Promise((resolve) => setImmediate(resolve));
 }
 
+/** Runs an action from the event loop, with no microtask on the stack. */
+export function inNextTask<T>(action: () => T | Promise<T>): Promise<T> {
+  return new Promise((resolve) => setImmediate(() => resolve((async () => action())())));
+}
+
 /** Calls back after a timeout, where zero means never. Returns a function that cancels it. */
 export function startTimer(timeout: number, callback: () => void): () => void {
   if (!timeout) return () => {};

@@ -25,6 +25,21 @@ export function lineage(element: Element | undefined): Element[] {
   return elements;
 }
 
+/** As `lineage`, but through the slot that shows each element. */
+export function flatLineage(element: Element | undefined): Element[] {
+  if (!element) return [];
+  const slots = element.parentElement?.shadowRoot?.querySelectorAll("slot") ?? [];
+  const slot = [...slots].find(({ name }) => name === (element.getAttribute("slot") ?? ""));
+  return [element, ...flatLineage(slot ?? parentOf(element))];
+}
+
+/** The elements under this one in the order in which they are shown, through shadow roots and slots. */
+export function flatDescendants(element: Element): Element[] {
+  const assigned = isTag(element, "slot") ? element.assignedElements() : [];
+  const children = assigned.length ? assigned : [...(element.shadowRoot ?? element).children];
+  return children.flatMap((child) => [child, ...flatDescendants(child)]);
+}
+
 /** The node's index among its siblings, after those of its ancestors. */
 function addressOf(node: Node): number[] {
   const parent = node.parentNode ?? (node as ShadowRoot).host;

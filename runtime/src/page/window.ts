@@ -2,9 +2,17 @@
 
 import cssEscape from "css.escape";
 import { installSelectors } from "./css";
+import { installActivation } from "./activation";
+import { installDialogElement } from "./dialog-element";
+import { installFocus } from "./focus";
+import { installListeners } from "./listeners";
+import { installPopovers } from "./popovers";
+import { installSubmission } from "./submission";
+import { installValidity } from "./validity";
 import { installDialogs } from "./dialogs";
 import { installFileChoosers } from "./files";
 import { correctHappyDom, isHappyDom } from "./happy-dom";
+import { cleanValues } from "./input-values";
 import { installLayout } from "./layout";
 import { defineGetterIfMissing, defineIfMissing, type DomWindow } from "./patch";
 import { installStyles, useStyleSource, type StyleSource } from "./styles";
@@ -18,11 +26,19 @@ export function prepareWindow(domWindow: object): void {
   const window = domWindow as DomWindow;
   if (prepared.has(window.document)) return;
   prepared.add(window.document);
+  installListeners(window);
   if (isHappyDom(window)) correctHappyDom(window);
   fillIn(window);
   installSelectors(window);
   installStyles(window);
   installLayout(window);
+  installActivation(window);
+  cleanValues(window);
+  installFocus(window);
+  installValidity(window);
+  installSubmission(window);
+  installDialogElement(window);
+  installPopovers(window);
   installDialogs(window);
   installFileChoosers(window);
 }

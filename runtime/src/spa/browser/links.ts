@@ -1,6 +1,6 @@
 /** The default action of links and forms. The DOM libraries either lack it or take it before the app has had its say. */
 
-import { recordFailure } from "../../page/index";
+import { onSubmission, recordFailure } from "../../page/index";
 import { define, type PageWindow } from "./emulator";
 
 export interface Actions {
@@ -48,8 +48,6 @@ function submit(
   const attribute = (name: string): string =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
   const method = attribute("method").toLowerCase();
-  if (method === "dialog")
-    return form.closest("dialog")?.close(submitter?.getAttribute("value") ?? undefined);
   const url = new URL(attribute("action") || window.location.href, window.document.baseURI);
   const data = new window.FormData(form, submitter);
   const fields = new URLSearchParams();
@@ -65,23 +63,17 @@ function submit(
 }
 
 // happy-dom shares its prototypes between windows, so a method has to look its page up.
-const pages = new WeakMap<Document, [PageWindow, Actions]>();
+const pages = new WeakMap<Document, Actions>();
 
 export function installLinks(window: PageWindow, actions: Actions): void {
-  pages.set(window.document, [window, actions]);
+  pages.set(window.document, actions);
   const onClick = (event: Event): void => {
     const target = (event.composedPath()[0] ?? event.target) as Element;
     const link = target.closest?.<HTMLAnchorElement>("a[href]");
     if (link) onDefault(target, event, () => follow(link, event as MouseEvent, actions));
   };
-  const onSubmit = (event: SubmitEvent): void => {
-    const form = event.target as HTMLFormElement;
-    // Where there is no submit button, happy-dom names the form itself.
-    if (event.submitter?.localName === "form") define(event, { submitter: null });
-    onDefault(form, event, () => submit(window, form, event.submitter, actions));
-  };
   window.addEventListener("click", onClick, true);
-  window.addEventListener("submit", onSubmit, true);
+  onSubmission(window.document, (form, submitter) => submit(window, form, submitter, actions));
 
   // Downloads are started by clicking a link that is in no document, whose events never reach the window.
   const { dispatchEvent, click } = window.HTMLElement.prototype;
@@ -98,14 +90,8 @@ export function installLinks(window: PageWindow, actions: Actions): void {
         this.hasAttribute("href");
       const proceeds = dispatchEvent.call(this, event);
       const page = pages.get(this.ownerDocument);
-      if (isDetachedClick && proceeds && page) follow(this, undefined, page[1]);
+      if (isDetachedClick && proceeds && page) follow(this, undefined, page);
       return proceeds;
-    },
-  });
-  define(window.HTMLFormElement.prototype, {
-    submit(this: HTMLFormElement) {
-      const page = pages.get(this.ownerDocument);
-      if (page) submit(page[0], this, null, page[1]);
     },
   });
   define(window, {

@@ -1,5 +1,6 @@
 /** Web APIs that Node implements better than the DOM libraries do, and those that must stay off the network. */
 
+import { fillFormData } from "../../page/index";
 import { countedCrypto } from "./background-work";
 import { define, type PageWindow } from "./emulator";
 
@@ -98,42 +99,8 @@ function deadConnection(
   return Object.assign(Connection, states);
 }
 
-function formData(window: PageWindow): unknown {
-  const LibraryFormData = window.FormData;
-  return class FormData extends NodeFormData {
-    constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
-      super();
-      if (!form) return;
-      const chosen = (name: string): File[] =>
-        Array.from(form.querySelectorAll<HTMLInputElement>("input[type=file]"))
-          .filter((input) => input.name === name)
-          .flatMap((input) => Array.from(input.files ?? []));
-      new LibraryFormData(form, submitter).forEach((value, name) => {
-        if (!chosen(name).length)
-          this.append(name, typeof value === "string" ? value : new NODE.File([], ""));
-        else if (!this.has(name)) for (const file of chosen(name)) this.append(name, file);
-      });
-    }
-  };
-}
-
-/** jsdom takes only its own kind of signal in `addEventListener`. */
-function acceptNodeSignals({ EventTarget: { prototype }, navigator }: PageWindow): void {
-  if (!navigator.userAgent.includes("jsdom")) return;
-  const add = prototype.addEventListener;
-  prototype.addEventListener = function (this: EventTarget, type, listener, options) {
-    if (typeof options !== "object" || !options?.signal)
-      return add.call(this, type, listener, options);
-    const { signal, ...rest } = options;
-    if (signal.aborted) return;
-    add.call(this, type, listener, rest);
-    signal.addEventListener("abort", () => this.removeEventListener(type, listener, rest));
-  };
-}
-
 export function installWebApis(window: PageWindow, refused: (url: string) => void): void {
   acceptNodeValues(window);
-  acceptNodeSignals(window);
   define(window, {
     ...Object.fromEntries(FROM_NODE.map((name) => [name, NODE[name]])),
     // A subclass, so that what a page patches on it goes when the page does.
@@ -151,7 +118,12 @@ export function installWebApis(window: PageWindow, refused: (url: string) => voi
       }
     },
     crypto: countedCrypto(),
-    FormData: formData(window),
+    FormData: class FormData extends NodeFormData {
+      constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
+        super();
+        if (form) fillFormData(this, form, submitter);
+      }
+    },
     FileReader: fileReader(window),
     WebSocket: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }, refused),
     EventSource: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }, refused),

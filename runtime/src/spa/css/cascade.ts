@@ -7,10 +7,12 @@ import { inlineSettings, type Rule, type Setting, type Sheet } from "./sheet";
 type Index = Map<string, { rule: Rule; order: number }[]>;
 export type Values = Record<string, string>;
 
+export const TIMING = /^(transition|animation)/;
 const INNERMOST_VARIABLE = /var\(\s*(--[^\s,)]+)\s*(?:,([^()]*))?\)/g;
 const MAX_VARIABLE_DEPTH = 8;
 
 export class Cascade {
+  readonly keyframes = new Set<string>();
   private readonly rules: Index = new Map();
   private readonly variables: Index = new Map();
   private readonly layers = new Map<string, number>();
@@ -24,6 +26,7 @@ export class Cascade {
   add(sheet: Sheet): void {
     for (const layer of sheet.layers)
       if (!this.layers.has(layer)) this.layers.set(layer, this.layers.size);
+    for (const name of sheet.keyframes) this.keyframes.add(name);
     for (const rule of sheet.rules) this.file(rule, this.rules);
     for (const rule of sheet.variables) this.file(rule, this.variables);
   }
@@ -94,8 +97,12 @@ export class Cascade {
     const values: Values = {};
     for (const important of [false, true]) {
       const apply = (settings: Setting[]): void => {
-        for (const each of settings)
-          if (each.important === important) values[each.property] = each.value;
+        for (const { property, value, important: isImportant } of settings) {
+          if (isImportant !== important) continue;
+          // Between these and their shorthands, the order decides.
+          if (TIMING.test(property)) delete values[property];
+          values[property] = value;
+        }
       };
       matched.sort(
         (a, b) =>

@@ -1,9 +1,9 @@
 /** Lets a document's own style sheets decide what is visible, on a given device. */
 
-import { invalidateStyles, setStyleSource } from "../../page/index";
-import { Cascade } from "./cascade";
+import { installMotion, invalidateStyles, setStyleSource } from "../../page/index";
+import { Cascade, TIMING } from "./cascade";
 import { type Device, matchesMedia } from "./media";
-import { parseSheet } from "./sheet";
+import { parseSheet, TRACKED } from "./sheet";
 
 export type { Device };
 
@@ -15,6 +15,7 @@ export interface Styles {
 /** The content of each `<link rel="stylesheet">` that has loaded. */
 export const linkedCss = new WeakMap<Element, string>();
 
+const EVERY_PROPERTY = /^(?!--)/;
 const inserted = new WeakMap<CSSRule, string>();
 const recorders = new WeakSet<object>();
 
@@ -62,7 +63,11 @@ function sheetElements({ head, body }: Document): Element[] {
 }
 
 /** Returns a function that gives the cascade of the sheets that the document has now. */
-function watchSheets(document: Document, device: Device): (rebuild?: boolean) => Cascade {
+function watchSheets(
+  document: Document,
+  device: Device,
+  wanted: RegExp,
+): (rebuild?: boolean) => Cascade {
   let cascade = new Cascade(device);
   let known: string[] = [];
   let lastInHead: Node | null | undefined;
@@ -73,7 +78,8 @@ function watchSheets(document: Document, device: Device): (rebuild?: boolean) =>
     const onlyGrew = !rebuild && known.every((css, index) => css === current[index]);
     if (onlyGrew && current.length === known.length) return;
     if (!onlyGrew) cascade = new Cascade(device);
-    for (const css of current.slice(onlyGrew ? known.length : 0)) cascade.add(parseSheet(css));
+    for (const css of current.slice(onlyGrew ? known.length : 0))
+      cascade.add(parseSheet(css, wanted));
     known = current;
     invalidateStyles();
   };
@@ -127,7 +133,11 @@ function installMatchMedia(window: Window & typeof globalThis, device: Device): 
 
 export function installStyles(window: Window & typeof globalThis, initial: Device): Styles {
   const device = { ...initial };
-  const cascade = watchSheets(window.document, device);
+  const cascade = watchSheets(window.document, device, TRACKED);
+  // These two read the sheets only once something listens for the end of a movement.
+  const watchMotion = () =>
+    [TIMING, EVERY_PROPERTY].map((wanted) => watchSheets(window.document, device, wanted));
+  let [timing, everything] = watchMotion();
   const notifyQueries = installMatchMedia(window, device);
   const resize = (): void => {
     const { width, height, deviceScaleFactor = 1 } = device;
@@ -144,11 +154,17 @@ export function installStyles(window: Window & typeof globalThis, initial: Devic
   resize();
   recordInsertedRules(window.CSSStyleSheet);
   setStyleSource(window, (element, pseudo) => cascade().valuesOf(element, pseudo));
+  installMotion(window, {
+    timingOf: (element) => timing().valuesOf(element),
+    valuesOf: (element) => everything().valuesOf(element),
+    hasKeyframes: (name) => timing().keyframes.has(name),
+  });
   return {
     emulate(changes) {
       Object.assign(device, changes);
       resize();
       cascade(true);
+      [timing, everything] = watchMotion();
       if ("width" in changes) window.dispatchEvent(new window.Event("resize"));
       notifyQueries();
     },

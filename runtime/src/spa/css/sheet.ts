@@ -31,16 +31,19 @@ export interface Sheet {
   rules: Rule[];
   /** Rules that set custom properties. They are many, and read only on demand. */
   variables: Rule[];
+  keyframes: string[];
 }
 
 interface Scope {
   selectors: string[];
   media: string[];
   layer: string;
+  /** The properties to keep. */
+  wanted: RegExp;
 }
 
 // What the page runtime reads to tell whether an element shows and takes up room.
-const TRACKED = new RegExp(
+export const TRACKED = new RegExp(
   `^(${[
     "display|visibility|pointer-events|content|position|float|opacity|overflow(-[xy])?|white-space|text-transform",
     "(min-|max-)?(width|height)|aspect-ratio|flex(-grow)?|inset(-block|-inline)?|top|bottom|left|right",
@@ -83,6 +86,10 @@ function enter({ name, params }: AtRule, scope: Scope, sheet: Sheet): Scope | un
       return { ...scope, media: [...scope.media, params.replace(/^(?!not\b)[\w-]+\s+/, "")] };
     case "supports":
       return NOT_CHROMIUM.test(params) ? undefined : scope;
+    case "keyframes":
+    case "-webkit-keyframes":
+      sheet.keyframes.push(params);
+      return undefined;
     case "layer": {
       const names = (params || `#${anonymousLayers++}`)
         .split(",")
@@ -98,7 +105,7 @@ function enter({ name, params }: AtRule, scope: Scope, sheet: Sheet): Scope | un
 function collect(container: Container, scope: Scope, sheet: Sheet): void {
   let pending: Setting[] = [];
   const flush = (): void => {
-    const tracked = pending.filter(({ property }) => TRACKED.test(property));
+    const tracked = pending.filter(({ property }) => scope.wanted.test(property));
     const custom = pending.filter(({ property }) => property.startsWith("--"));
     pending = [];
     if (!scope.selectors.length || tracked.length + custom.length === 0) return;
@@ -122,14 +129,15 @@ function collect(container: Container, scope: Scope, sheet: Sheet): void {
 }
 
 // Each page load brings the same sheets again.
-const sheets = new Map<string, Sheet>();
+const sheets = new Map<RegExp, Map<string, Sheet>>();
 
-export function parseSheet(css: string): Sheet {
-  let sheet = sheets.get(css);
+export function parseSheet(css: string, wanted = TRACKED): Sheet {
+  const parsed = sheets.get(wanted) ?? sheets.set(wanted, new Map()).get(wanted)!;
+  let sheet = parsed.get(css);
   if (!sheet) {
-    sheet = { layers: [], rules: [], variables: [] };
-    collect(parse(css, { map: false }), { selectors: [], media: [], layer: "" }, sheet);
-    sheets.set(css, sheet);
+    sheet = { layers: [], rules: [], variables: [], keyframes: [] };
+    collect(parse(css, { map: false }), { selectors: [], media: [], layer: "", wanted }, sheet);
+    parsed.set(css, sheet);
   }
   return sheet;
 }

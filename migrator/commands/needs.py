@@ -41,9 +41,13 @@ def peers(profile: Profile) -> list[str]:
 def misfit(name: str, version: str) -> str:
     """Why this version of a peer will not do; empty if it will."""
     wanted = package.ranges().get(name, "*")
+    # Only a peer range binds the package manager. Above the others, a version is merely untested.
+    if name in package.manifest()["rangesWhereUsed"]:
+        wanted = f">={package.oldest_major(name)}"
     if satisfies(version.partition("-")[0], wanted, loose=True):
         return ""
-    return f"{name} {_WHY.get(name, 'is their DOM')}, and must be {wanted}"
+    why = _WHY.get(name, "is their DOM, unless migrate.toml names another `environment`")
+    return f"{name} {why}, and must be {wanted}"
 
 
 def needs(profile: Profile) -> Needs:

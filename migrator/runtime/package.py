@@ -56,6 +56,10 @@ def ranges() -> dict[str, str]:
     return dict(manifest()["peerDependencies"] | manifest()["rangesWhereUsed"])
 
 
+def oldest_major(name: str) -> int:
+    return int(re.findall(r"\d+", ranges()[name])[0])
+
+
 def built_files(entries: Iterable[str]) -> dict[str, str]:
     """The scripts and declarations that these entries consist of, by file name."""
     found: dict[str, str] = {}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -135,7 +136,9 @@ def test_a_major_version_is_never_raised(app, log, name, declared, installed):
     root = app(FITTING | {name: declared}, files)
     before = everything(root)
     output = " ".join(migrate(root, "init", "--install", code=2).output.split())
-    assert f"must be {package.ranges()[name]}; the project has {declared}" in output
+    assert re.search(
+        rf"{name} .*must be \D+{package.oldest_major(name)}.*project has {re.escape(declared)}", output
+    )
     assert not log.exists() and everything(root) == before
 
 

@@ -5,6 +5,7 @@
 
 import { closeDialog, openDialog, requestClose } from "./dialog-element";
 import { fire, fireAt, fireInputAndChange } from "./events";
+import { openChooser } from "./files";
 import { isSummary, radioGroup } from "./focus";
 import { implOf } from "./internals";
 import { inResponseTo } from "./listeners";
@@ -147,6 +148,7 @@ export function installActivation(window: DomWindow): void {
         if (settle) return settle(!event.defaultPrevented);
         if (event.defaultPrevented || isNativelyDisabled(target)) return;
         if (isButton(target)) pressButton(target);
+        else if (isTag(target, "input")) openChooser(target);
         else passOn(target, this);
       });
       return result;

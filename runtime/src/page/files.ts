@@ -6,7 +6,7 @@ import { activeDriver } from "./active-page";
 import { unsupported } from "./errors";
 import { fireInputAndChange } from "./events";
 import { isHappyDom } from "./happy-dom";
-import { define, windowOf, wrapMethod, type DomWindow } from "./patch";
+import { define, defineMethods, windowOf, type DomWindow } from "./patch";
 import { controlOf } from "./state";
 import { isTag } from "./tree";
 
@@ -76,24 +76,10 @@ function holdFiles(input: HTMLInputElement, files: File[]): void {
   });
 }
 
-function openChooser(target: Element): void {
+export function openChooser(target: Element): void {
   if (isTag(target, "input") && target.type === "file") activeDriver()?.openFileChooser(target);
 }
 
 export function installFileChoosers(window: DomWindow): void {
-  const onClick = (event: Event): void => {
-    const target = event.target as Element;
-    queueMicrotask(() => event.defaultPrevented || openChooser(target));
-  };
-  window.document.addEventListener("click", onClick, true);
-  const { prototype } = window.HTMLInputElement;
-  wrapMethod(prototype, "click", (original) => {
-    return function (this: HTMLInputElement) {
-      original.call(this);
-      if (!this.isConnected) openChooser(this);
-    };
-  });
-  define(prototype, "showPicker", function (this: HTMLInputElement) {
-    openChooser(this);
-  });
+  defineMethods(window.HTMLInputElement.prototype, { showPicker: openChooser });
 }

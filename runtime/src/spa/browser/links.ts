@@ -1,5 +1,7 @@
 /** The default action of links and forms. The DOM libraries either lack it or take it before the app has had its say. */
 
+import { setImmediate } from "node:timers";
+
 import { onSubmission, recordFailure } from "../../page/index";
 import { define, type PageWindow } from "./emulator";
 
@@ -24,7 +26,8 @@ function onDefault(start: EventTarget, event: Event, act: () => void): void {
     void (async () => act())().catch(recordFailure);
   };
   for (const target of path) target.addEventListener(event.type, listener);
-  queueMicrotask(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
+  // Not a microtask: for a user's click, those run between the listeners.
+  setImmediate(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
 }
 
 function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions: Actions): void {

@@ -3,7 +3,7 @@ description: Guard the harness, check and verify migrated tests, and report the 
 
 inputs:
   command:
-    description: guard, check, verify or report
+    description: guard, check, verify or report; or emulator or browsers, which run the migrated tests of a web app
     required: true
   paths:
     description: One a line. Spec files, folders or globs; for report, JSON reports or folders of them
@@ -12,7 +12,10 @@ inputs:
     description: For guard, the ref that the branch is compared with
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
   shard:
-    description: For check and verify, part I/N of the specs. A shard leaves annotations and the summary to report
+    description: Part I/N of the specs or tests. A shard of check or verify leaves annotations and the summary to report
+    default: ""
+  changed:
+    description: For check and verify, a git ref. Only the specs that the changes since then can reach are taken
     default: ""
   args:
     description: Further arguments, one a line, such as --strict
@@ -35,13 +38,33 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: tests
+      name: Run the migrated tests
+      if: inputs.command == 'emulator' || inputs.command == 'browsers'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        COMMAND: ${{ inputs.command }}
+        SHARD: ${{ inputs.shard }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        words=(playwright test --config=playwright.migrated.config.ts)
+        if [ "$COMMAND" = emulator ]; then
+          configs=(vitest.migrated.config.*ts)
+          words=(vitest run "--config=${configs[0]}")
+        fi
+        while IFS= read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$ARGS"
+        exec npx --no -- "${words[@]}" ${SHARD:+"--shard=$SHARD"}
+
     - id: python
+      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       uses: actions/setup-python@v5
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
 
     - id: install
+      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       name: Install migrate
       shell: bash
       env:
@@ -57,6 +80,7 @@ runs:
         echo "migrate=$bin/migrate" >> "$GITHUB_OUTPUT"
 
     - id: run
+      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       name: Run migrate
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -66,13 +90,14 @@ runs:
         PATHS: ${{ inputs.paths }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
+        CHANGED: ${{ inputs.changed }}
         ARGS: ${{ inputs.args }}
       run: |
         case "$COMMAND" in
           guard) words=(guard "--base=$BASE") ;;
-          check | verify) words=("--$COMMAND" "--shard=${SHARD:-1/1}") ;;
+          check | verify) words=("--$COMMAND" "--shard=${SHARD:-1/1}" ${CHANGED:+"--changed=$CHANGED"}) ;;
           report) words=(report) ;;
-          *) echo "::error::The command input must be guard, check, verify or report."; exit 2 ;;
+          *) echo "::error::The command input must be guard, check, verify, report, emulator or browsers."; exit 2 ;;
         esac
         while IFS= read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$ARGS"
         if [ "$COMMAND" = guard ]; then exec "$MIGRATE" "${words[@]}" --format=github; fi
@@ -86,10 +111,11 @@ runs:
         echo "json=$out/report.json" >> "$GITHUB_OUTPUT"
 
         # Each rendering ends with the run's own exit code, which is kept for the end.
-        render() { "$MIGRATE" report --root=. "--format=$1" "$out/report.json" || true; }
+        render() { "$MIGRATE" report --root=. --partial "--format=$1" "$out/report.json" || true; }
         render text
         if [ -z "$SHARD" ]; then
-          render github
+          # The Markdown holds what the annotations have no room for.
+          GITHUB_STEP_SUMMARY='' render github
           render markdown >> "$GITHUB_STEP_SUMMARY"
           render html > "$out/report.html"
           echo "html=$out/report.html" >> "$GITHUB_OUTPUT"

@@ -25,6 +25,17 @@ class Assertion:
     line: int
     fidelity: Fidelity
     note: str = ""
+    # Exact but for layout, which the emulator lacks. The note says what only a browser sees.
+    layout: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LayoutAction:
+    """An action of a DOM test whose outcome in a browser depends on layout."""
+
+    file: str
+    line: int
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +108,7 @@ class PlannedTest:
     fingerprint: str = ""
     # It did not verify, so it stays with Playwright: the output skips it until a later --verify passes.
     held_back: bool = False
+    layout_actions: tuple[LayoutAction, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +133,12 @@ class Problem:
     message: str
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Shard:
+    part: int
+    parts: int
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     tests: tuple[PlannedTest, ...] = ()
@@ -128,3 +146,7 @@ class Plan:
     errors: tuple[Problem, ...] = ()
     # Things for the user to do or know, such as dev dependencies to add.
     notices: tuple[str, ...] = ()
+    # The command-line options that shaped it, which the next command must repeat.
+    options: tuple[str, ...] = ()
+    # The parts of a run that it holds. Empty for a whole run.
+    shards: tuple[Shard, ...] = ()

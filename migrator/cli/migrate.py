@@ -1,6 +1,7 @@
 """`migrate PATH...`"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -9,6 +10,7 @@ from click.shell_completion import CompletionItem
 
 from migrator.cli import console, options
 from migrator.cli.dispatch import SUBCOMMANDS, RootCommand
+from migrator.model import Shard
 
 
 def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
@@ -37,6 +39,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 @click.option("--force", is_flag=True, help="Overwrite output that someone has edited. Never a harness file.")
 @options.format
 @options.no_format
+@click.option("--changed", metavar="REF", help="Take only the specs that the changes since REF can reach.")
 @options.shard
 @options.jobs
 @options.timeout
@@ -56,6 +59,7 @@ def command(
     force: bool,
     format: str,
     no_format: bool,
+    changed: str | None,
     shard: tuple[int, int],
     jobs: int | None,
     timeout: float,
@@ -75,7 +79,7 @@ def command(
         raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
     settings = pipeline.Options(
-        target=target, exact=exact, force=force, shard=shard, format=not no_format, jobs=jobs
+        target=target, exact=exact, force=force, shard=shard, format=not no_format, jobs=jobs, changed=changed
     )
     if dry_run or check:
         plan = pipeline.prepare(project, paths, settings)
@@ -86,5 +90,13 @@ def command(
         plan = pipeline.run(project, paths, settings, limits)
     else:
         plan = pipeline.run(project, paths, settings)
+    given = {
+        f"--target={target}": target != "auto",
+        "--exact": exact,
+        "--no-format": no_format,
+        "--allow-rule-modules": allow_rule_modules,
+    }
+    shards = (Shard(*shard),) if shard[1] > 1 else ()
+    plan = replace(plan, options=tuple(flag for flag, is_on in given.items() if is_on), shards=shards)
     console.show(project, plan, format, dry_run=dry_run, check=check)
     sys.exit(pipeline.exit_code(plan, check=check, strict=strict))

@@ -1,5 +1,6 @@
 """`migrate report`"""
 
+import json
 import sys
 from pathlib import Path
 
@@ -8,8 +9,15 @@ import click
 from migrator import report
 from migrator.cli import console, options
 from migrator.commands import migrate as pipeline
-from migrator.report import json_report
+from migrator.report.json_report import is_dry_run
 from migrator.report.merge import merge, read_reports
+from migrator.report.schema import json_schema
+
+
+def _print_schema(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        console.emit(json.dumps(json_schema(), indent=2) + "\n")
+        ctx.exit()
 
 
 @click.command("report")
@@ -17,20 +25,26 @@ from migrator.report.merge import merge, read_reports
 @options.format
 @click.option("--check", is_flag=True, help="Exit 1 if the run changed a file, or would have.")
 @click.option("--strict", is_flag=True, help="Exit 1 if a test is blocked.")
+@click.option("--partial", is_flag=True, help="Accept that some shards of the run are missing.")
+@click.option(
+    "--schema", is_flag=True, expose_value=False, callback=_print_schema, help="Print the JSON Schema."
+)
 @click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="The project root, for annotations and SARIF when it is below the top of the repository.",
 )
-def command(files: tuple[Path, ...], format: str, check: bool, strict: bool, root: Path | None) -> None:
+def command(
+    files: tuple[Path, ...], format: str, check: bool, strict: bool, partial: bool, root: Path | None
+) -> None:
     """Merge JSON reports and render them in any format.
 
     Each FILE is the output of --format json, or a folder of such files. The report and the exit code are
-    those of one run over all their specs.
+    those of one run over all their specs. A missing shard is an error.
     """
-    texts = read_reports(files)
-    plan = merge([(name, json_report.load(text, name)) for name, text in texts])
-    dry_run = any(json_report.is_dry_run(text) for _, text in texts)
+    reports = read_reports(files)
+    plan = merge(reports, partial=partial)
+    dry_run = any(is_dry_run(each) for _, each in reports)
     color = report.wants_color(sys.stdout)
     console.emit(report.render(plan, format, with_content=dry_run, color=color, root=root))
     sys.exit(pipeline.exit_code(plan, check=check, strict=strict))

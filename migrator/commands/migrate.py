@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from migrator import planning
+from migrator.commands.changed import reached_since
 from migrator.model import OutputFile, Plan, Verification
 from migrator.output.fingerprint import fingerprint_harness, harness_changes
 from migrator.output.inventory import Inventory
@@ -29,6 +30,8 @@ class Options:
     format: bool = True
     # Processes that plan a large batch; None for one per core.
     jobs: int | None = None
+    # A git ref: only the specs that the changes since then can reach.
+    changed: str | None = None
 
 
 DEFAULTS = Options()
@@ -37,14 +40,14 @@ DEFAULTS = Options()
 def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """The fate of each test, for commands that have no use for files."""
     inventory = read_inventory(project)
-    found = select(project, paths, inventory, options.shard)
+    found = select(project, paths, inventory, options.shard, options.changed)
     return _with_findings(replace(_plan(project, found.specs, options, inventory), files=()), found)
 
 
 def prepare(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """What a run would do: each file with its final path, text and action. Writes nothing."""
     inventory = read_inventory(project)
-    found = select(project, paths, inventory, options.shard)
+    found = select(project, paths, inventory, options.shard, options.changed)
     return _with_findings(prepare_specs(project, found.specs, options, inventory), found)
 
 
@@ -89,10 +92,16 @@ def read_inventory(project: Project) -> Inventory:
 
 
 def select(
-    project: Project, paths: Sequence[str | Path], inventory: Inventory, shard: tuple[int, int] = (1, 1)
+    project: Project,
+    paths: Sequence[str | Path],
+    inventory: Inventory,
+    shard: tuple[int, int] = (1, 1),
+    changed: str | None = None,
 ) -> Found:
     """A shard's specs. A path that prune took away is no error, so that a script can go on naming it."""
     found = find_specs(project, paths)
+    if changed is not None:
+        found = reached_since(project, changed, found, inventory)
     released = [f"{file.stamp.spec}/" for _, file in inventory.released()]
     pruned = [
         error

@@ -1,20 +1,16 @@
 """Views of a plan. Each format is a module of this package, imported only when asked for."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TextIO, cast
+from typing import Protocol, TextIO, cast
 
 from migrator.errors import InputError
 from migrator.model import Plan, Problem
+from migrator.report.ranking import GapReport
 from migrator.report.style import Style
 from migrator.report.summary import in_order
-
-if TYPE_CHECKING:
-    from migrator.report.ranking import GapReport
 
 FORMATS = ("text", "json", "markdown", "github", "sarif", "html")
 

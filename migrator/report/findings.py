@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from migrator.model import Plan, PlannedTest, Problem
-from migrator.report.ranking import GapReport
+from migrator.report.ranking import GapReport, rank
 from migrator.report.style import head
-from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, unverified
+from migrator.report.summary import causes, changed_files, grouped, unverified, verdict
 
 Level = Literal["error", "warning", "note"]
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 DETAIL_LINES = 30
 
 
@@ -22,18 +23,27 @@ class Finding:
     title: str
     message: str
     advice: str = ""
+    # What it is about, in words that outlast an edit above it and a change of its message.
+    subject: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.message + (f"\nNext: {self.advice}" if self.advice else "")
 
 
 def of_plan(plan: Plan, *, dry_run: bool) -> list[Finding]:
-    """The gravest first: GitHub shows only the first few annotations of a step."""
+    """GitHub shows only the first few: so the gravest first, and one of each rule before a second of any."""
+    ranks = {f"gap/{gap.code}": number for number, gap in enumerate(rank(plan).gaps)}
     findings = [
         *of_problems(plan.errors, "Bad input"),
         *(_not_verified(test) for test in unverified(plan)),
-        *_files(plan, dry_run),
-        *(finding for test in plan.tests for finding in _test(test)),
         *(Finding("notice", "note", "", 0, "Notice", notice) for notice in plan.notices),
+        *_files(plan, dry_run),
+        *sorted((each for test in plan.tests for each in _test(test)), key=lambda f: ranks.get(f.rule, -1)),
     ]
-    return sorted(dict.fromkeys(findings), key=lambda f: ("error", "warning", "note").index(f.level))
+    by_rule = grouped(dict.fromkeys(findings), lambda finding: finding.rule).values()
+    turns = {finding: turn for same in by_rule for turn, finding in enumerate(same)}
+    return sorted(turns, key=lambda finding: (LEVELS.index(finding.level), turns[finding]))
 
 
 def of_gaps(report: GapReport) -> list[Finding]:
@@ -41,8 +51,8 @@ def of_gaps(report: GapReport) -> list[Finding]:
     for gap in report.gaps:
         level: Level = "warning" if gap.blocks and gap.kind != "browser" else "note"
         at, message = gap.locations[0], f"{gap.message} ({gap.reach()})"
-        title = f"Gap: {gap.code}"
-        findings.append(Finding(f"gap/{gap.code}", level, at.file, at.line, title, message, gap.next_step))
+        rule, title = f"gap/{gap.code}", f"Gap: {gap.code}"
+        findings.append(Finding(rule, level, at.file, at.line, title, message, gap.next_step, gap.code))
     return findings
 
 
@@ -55,11 +65,11 @@ def of_problems(problems: Sequence[Problem], title: str) -> list[Finding]:
 
 def _not_verified(test: PlannedTest) -> Finding:
     assert test.verify
-    parts = [f'"{test.title}" {VERIFY_MEANINGS[test.verify.state]}', test.verify.message]
+    parts = [f'"{test.title}" {verdict(test)}', test.verify.message]
     parts += [f"{b.path}\n{b.diff}" for b in test.verify.baselines if b.state == "differs"]
     message = "\n".join(head(part, DETAIL_LINES) for part in parts if part)
-    state = test.verify.state
-    return Finding(f"verify/{state}", "error", test.spec, test.line, f"Not verified: {state}", message)
+    rule, title = f"verify/{test.verify.state}", f"Not verified: {test.verify.state}"
+    return Finding(rule, "error", test.spec, test.line, title, message, subject=test.title)
 
 
 def _files(plan: Plan, dry_run: bool) -> Iterator[Finding]:
@@ -78,6 +88,9 @@ def _files(plan: Plan, dry_run: bool) -> Iterator[Finding]:
 
 def _test(test: PlannedTest) -> Iterator[Finding]:
     if test.status == "migrated":
+        if test.verify and (test.verify.state, test.verify.proof) == ("verified", "none"):
+            message = f'"{test.title}" {verdict(test)}'
+            yield Finding("proof/none", "note", test.spec, test.line, "No proof", message, subject=test.title)
         for check in test.assertions:
             if check.fidelity == "projected":
                 message = check.note or "The migrated check is narrower."
@@ -86,4 +99,6 @@ def _test(test: PlannedTest) -> Iterator[Finding]:
         level: Level = "warning" if test.status == "blocked" else "note"
         for gap in causes(test):
             title, message = f"Gap: {gap.code}", f'"{test.title}" is {test.status}: {gap.message}'
-            yield Finding(f"gap/{gap.code}", level, gap.file, gap.line, title, message, gap.next_step)
+            yield Finding(
+                f"gap/{gap.code}", level, gap.file, gap.line, title, message, gap.next_step, test.title
+            )

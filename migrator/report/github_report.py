@@ -1,12 +1,14 @@
 """GitHub Actions workflow commands, which a pull request shows as annotations."""
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 
 from migrator.model import Plan, Problem
-from migrator.report import findings
+from migrator.report import findings, markdown_report
 from migrator.report.findings import Finding
 from migrator.report.ranking import GapReport
-from migrator.report.style import Style, count, inert
+from migrator.report.style import Style, count, inert, log_lines, one_line, place
 from migrator.report.summary import total_lines
 
 # The escapes of the runner's own parser. Properties also end at ":" and ",".
@@ -14,10 +16,12 @@ _MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE_ESCAPES = str.maketrans(_MESSAGE)
 _PROPERTY_ESCAPES = str.maketrans({**_MESSAGE, ":": "%3A", ",": "%2C"})
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
+# GitHub drops a step's further annotations without a word.
+SHOWN_OF_A_LEVEL = 10
 
 
 def render_plan(plan: Plan, style: Style) -> str:
-    return _log(findings.of_plan(plan, dry_run=style.dry_run), total_lines(plan), style)
+    return _log(findings.of_plan(plan, dry_run=style.dry_run), total_lines(plan, style), style)
 
 
 def render_gaps(report: GapReport, style: Style) -> str:
@@ -32,8 +36,20 @@ def render_problems(problems: Sequence[Problem], title: str, style: Style) -> st
 
 
 def _log(found: list[Finding], totals: list[str], style: Style) -> str:
-    prefix = style.repository_prefix()
-    return "\n".join([*(_command(finding, prefix) for finding in found), *totals]) + "\n"
+    """Findings that GitHub would not show go to the log as plain lines, and to the step's summary."""
+    prefix, seen = style.repository_prefix(), Counter[str]()
+    commands, rest = "", []
+    for finding in found:
+        seen[finding.level] += 1
+        if seen[finding.level] <= SHOWN_OF_A_LEVEL:
+            commands += _command(finding, prefix) + "\n"
+        else:
+            rest.append(finding)
+    if rest and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(markdown_report.render_findings(rest))
+    lines = [one_line(f"{f.level}: {place(f.file, f.line) or f.title}: {f.message}") for f in rest]
+    return commands + log_lines([*lines, *totals])
 
 
 def _command(finding: Finding, prefix: str) -> str:
@@ -43,5 +59,4 @@ def _command(finding: Finding, prefix: str) -> str:
         "title": finding.title,
     }
     listed = ",".join(f"{k}={inert(v).translate(_PROPERTY_ESCAPES)}" for k, v in properties.items() if v)
-    message = finding.message + (f"\nNext: {finding.advice}" if finding.advice else "")
-    return f"::{_COMMANDS[finding.level]} {listed}::{inert(message).translate(_MESSAGE_ESCAPES)}"
+    return f"::{_COMMANDS[finding.level]} {listed}::{inert(finding.text).translate(_MESSAGE_ESCAPES)}"

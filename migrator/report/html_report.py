@@ -12,22 +12,24 @@ from migrator.model import Plan, Problem
 from migrator.report import listing
 from migrator.report.ranking import GapReport, rank
 from migrator.report.style import Style, count, inert, place
-from migrator.report.summary import VERIFY_MEANINGS, grouped, total_lines, totals, unverified
+from migrator.report.summary import grouped, total_lines, totals, unverified, verdict
 
 _FOLDER = Path(__file__).with_name("html")
+_NOT_CHARTED = ("Shard", "Layout", "Proof", "Time", "Next")
 
 
 def render_plan(plan: Plan, style: Style) -> str:
+    headline, *summary = total_lines(plan, style)
     return _page(
         "plan.html.j2",
         title="Migration report",
         plan=plan,
         dry_run=style.dry_run,
-        headline=total_lines(plan)[0],
+        headline=headline,
+        summary=[row for row in summary if row.startswith(_NOT_CHARTED)],
         totals=totals(plan),
         gaps=rank(plan),
         unverified=unverified(plan),
-        meanings=VERIFY_MEANINGS,
         specs=grouped(listing.reviews(plan), lambda review: review.test.spec),
     )
 
@@ -48,7 +50,7 @@ def _page(template: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(place=place, count=count)
+    environment.globals.update(place=place, count=count, verdict=verdict)
     environment.filters["prose"] = _prose
     script, css = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("page.js", "page.css"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

@@ -68,7 +68,10 @@ def reviews(plan: Plan) -> list[Review]:
 
 
 def _review(test: PlannedTest, output: list[Line]) -> Review:
-    marks = [Mark(a.fidelity, a.file, a.line, a.note) for a in test.assertions]
+    marks = [
+        Mark("layout-dependent" if a.layout else a.fidelity, a.file, a.line, a.note) for a in test.assertions
+    ]
+    marks += (Mark("layout-dependent", a.file, a.line, a.note) for a in test.layout_actions)
     marks += dict.fromkeys(
         Mark("gap", gap.file, gap.line, gap.message, gap.next_step)
         if gap.blocking

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Plan, Problem
+from migrator.report.findings import Finding
 from migrator.report.markup import code, fenced, prose, table
 from migrator.report.ranking import GapReport, RankedGap, rank
 from migrator.report.style import Style, count, head, place
-from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, total_lines, unverified
+from migrator.report.summary import causes, changed_files, layout_places, total_lines, unverified, verdict
 
 # GitHub drops a step's whole summary when it is over 1 MiB.
 MAX_BYTES = 1_000_000
@@ -16,20 +17,27 @@ BLOCK_LINES = 40
 
 
 def render_plan(plan: Plan, style: Style) -> str:
-    headline, *totals = total_lines(plan)
+    headline, *totals = total_lines(plan, style)
     top = [gap for gap in rank(plan).gaps if gap.blocks and gap.kind != "browser"][:TOP_GAPS]
     return _document(
         [
             "## Migration report",
             f"**{headline}**",
-            "\n".join(f"- {line}" for line in totals),
+            "\n".join(
+                f"- Next: {code(row[6:])}" if row.startswith("Next: ") else f"- {row}" for row in totals
+            ),
             *_section("Errors", [_problems(plan.errors)]),
             *_section("Notices", [f"- {prose(notice)}" for notice in plan.notices]),
             *_section("Not verified", _unverified(plan)),
             *_section("Top gaps", [_gap_table(top)]),
             _folded("Not migrated", ["Test", "Status", "Cause", "Next step"], _staying(plan)),
-            _folded("Migrated", ["Test", "Target", "Output", "Verification"], _migrated(plan)),
+            _folded("Migrated", ["Test", "Target", "Output", "Verification", "Proof"], _migrated(plan)),
             _folded("Projected assertions", ["Assertion", "What it no longer sees"], _projected(plan)),
+            _folded(
+                "Layout-dependent",
+                ["Assertion or action", "What only a browser sees"],
+                [(code(place(file, line)), prose(note)) for file, line, note in layout_places(plan)],
+            ),
             _folded(
                 "Files (dry run: nothing written)" if style.dry_run else "Files",
                 ["File", "Action", "Note"],
@@ -54,6 +62,11 @@ def render_gaps(report: GapReport, style: Style) -> str:
 
 def render_problems(problems: Sequence[Problem], title: str, style: Style) -> str:
     return _document([f"## {title}", _problems(problems) or "No problems."])
+
+
+def render_findings(found: Sequence[Finding]) -> str:
+    rows = (f"- {f.level}: {code(place(f.file, f.line) or f.title)} {prose(f.text)}" for f in found)
+    return "\n" + _document([f"### {count(len(found), 'finding')} beyond the annotations", *rows])
 
 
 def _document(blocks: Iterable[str]) -> str:
@@ -93,7 +106,7 @@ def _problems(problems: Sequence[Problem]) -> str:
 def _unverified(plan: Plan) -> Iterator[str]:
     for test in unverified(plan):
         assert test.verify
-        yield f"{code(place(test.spec, test.line))} {code(test.title)} {VERIFY_MEANINGS[test.verify.state]}."
+        yield f"{code(place(test.spec, test.line))} {code(test.title)} {verdict(test)}."
         if test.verify.message:
             yield fenced(head(test.verify.message, BLOCK_LINES))
         for baseline in test.verify.baselines:
@@ -134,6 +147,7 @@ def _migrated(plan: Plan) -> list[Sequence[str]]:
             test.target or "",
             code(test.output or ""),
             test.verify.state if test.verify else "not run",
+            test.verify.proof if test.verify else "none",
         )
         for test in plan.tests
         if test.status == "migrated"

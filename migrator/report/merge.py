@@ -1,25 +1,30 @@
 """Shards' reports, joined into the plan that one run would have made."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
+from msgspec import UNSET
+
 from migrator.errors import InputError
-from migrator.model import FileAction, OutputFile, Plan, PlannedTest
+from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard
+from migrator.report.json_report import as_plan, parse
+from migrator.report.schema import Report
 from migrator.report.summary import grouped, in_order
 
 # Shards that share a checkout see a support file differently: the first creates it, the next finds it.
 _WEIGHT: dict[FileAction, int] = {"unchanged": 0, "delete": 1, "update": 2, "create": 3, "refused": 4}
 
 
-def read_reports(paths: Sequence[Path]) -> list[tuple[str, str]]:
-    """The name and text of each report. A folder stands for the .json files in it and below it."""
+def read_reports(paths: Sequence[Path]) -> list[tuple[str, Report]]:
+    """Each report under its name. A folder stands for the .json files in it and below it."""
     files: list[Path] = []
     for path in paths:
         found = sorted(path.rglob("*.json")) if path.is_dir() else [path]
         if not found:
             raise InputError("no .json report in this folder", str(path))
         files += found
-    return [(str(file), _read(file)) for file in files]
+    return [(str(file), parse(_read(file), str(file))) for file in files]
 
 
 def _read(file: Path) -> str:
@@ -31,14 +36,28 @@ def _read(file: Path) -> str:
         raise InputError(f"cannot be read: {error.strerror}", str(file)) from error
 
 
-def merge(reports: Sequence[tuple[str, Plan]]) -> Plan:
-    """Takes (file name, plan) pairs in any order. Reports that contradict each other are refused."""
+def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Plan:
+    """Reports that contradict each other are refused. Unless `partial`, a missing shard is an error."""
+    plans = [(name, as_plan(report)) for name, report in reports]
+    unlabelled = sum(report.shards is UNSET for _, report in reports)
+    shards: list[Shard] = []
+    errors = [error for _, plan in plans for error in plan.errors]
+    given = sorted({shard for _, plan in plans for shard in plan.shards})
+    for parts, same in grouped(given, lambda shard: shard.parts).items():
+        if (lacking := parts - len(same)) > unlabelled:
+            shards += same
+            missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
+            listed = ", ".join(islice(missing, 10)) + (", ..." if lacking > 10 else "")
+            message = f"The report of shard {listed} is missing; --partial accepts that"
+            errors += [] if partial else [Problem("", 0, message)]
     return in_order(
         Plan(
-            tests=_tests(reports),
-            files=_files(reports),
-            errors=tuple(error for _, plan in reports for error in plan.errors),
-            notices=tuple(notice for _, plan in reports for notice in plan.notices),
+            tests=_tests(plans),
+            files=_files(plans),
+            errors=tuple(errors),
+            notices=tuple(notice for _, plan in plans for notice in plan.notices),
+            options=plans[0][1].options,
+            shards=tuple(shards),
         )
     )
 

@@ -10,6 +10,8 @@ from migrator.project.paths import repository_top
 
 # Control characters (but tab and newline), line separators, bidirectional overrides, lone surrogates.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# GitHub's runner takes "::" at the start of a line, and "##[" anywhere in it, for a command.
+_RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,11 @@ class Style:
 def inert(text: str) -> str:
     """The text with every character that a terminal would act on spelt out as an escape."""
     return _ACTIVE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def log_lines(lines: list[str]) -> str:
+    """The lines, of which a CI runner takes none for a command."""
+    return _RUNNER_COMMAND.sub(r"\g<0>\\", "\n".join(lines)) + "\n"
 
 
 def one_line(text: str) -> str:

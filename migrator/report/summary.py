@@ -1,9 +1,11 @@
 """What every format says about a plan: its order, its totals, and why a test stays."""
 
+import os
+import shlex
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from posixpath import dirname
+from posixpath import commonpath, dirname
 from typing import TypeVar, get_args
 
 from migrator.model import (
@@ -13,21 +15,28 @@ from migrator.model import (
     OutputFile,
     Plan,
     PlannedTest,
+    Proof,
     Status,
     Target,
+    Verification,
     VerifyState,
 )
-from migrator.report.style import count
+from migrator.report.style import Style, count, one_line
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 LISTED_SUPPORT_FILES = 3
-VERIFY_MEANINGS: dict[VerifyState, str] = {
-    "verified": "passed twice and agrees with its baselines",
+LISTED_SPECS = 3
+_FAILURES = {
     "failed": "failed",
     "flaky": "passed once and failed once",
-    "differs": "passes but disagrees with a Playwright baseline",
+    "differs": "passes but disagrees with a Playwright baseline or with the original's run",
+}
+_PROOFS = {
+    "original": "passed twice and agrees with the original's run",
+    "baselines": "passed twice and matches its baselines; the original was not compared",
+    "none": "only passed twice, which proves nothing about the original",
 }
 
 
@@ -39,36 +48,122 @@ class Totals:
     status: dict[Status, int]
     target: dict[Target, int]
     fidelity: dict[Fidelity, int]
+    layout: dict[str, int]
     verify: dict[VerifyState, int]
+    # Of verified tests.
+    proof: dict[Proof, int]
     files: dict[FileAction, int]
     errors: int
+
+    def fates(self) -> dict[str, int]:
+        """`fidelity`, with the assertions that depend on layout apart from the plain exact ones."""
+        exact, projected, lost = self.fidelity.values()
+        layout = self.layout["assertions"]
+        return {"exact": exact - layout, "layout-dependent": layout, "projected": projected, "lost": lost}
 
 
 def totals(plan: Plan) -> Totals:
     migrated = [test for test in plan.tests if test.status == "migrated"]
+    results = [test.verify for test in plan.tests if test.verify]
     return Totals(
         tests=len(plan.tests),
         status=_tally(get_args(Status), (test.status for test in plan.tests)),
         target=_tally(get_args(Target), (test.target for test in migrated if test.target)),
         fidelity=_tally(get_args(Fidelity), (a.fidelity for test in migrated for a in test.assertions)),
-        verify=_tally(get_args(VerifyState), (test.verify.state for test in plan.tests if test.verify)),
+        layout={
+            "assertions": sum(check.layout for test in migrated for check in test.assertions),
+            "actions": sum(len(test.layout_actions) for test in migrated),
+        },
+        verify=_tally(get_args(VerifyState), (result.state for result in results)),
+        proof=_tally(get_args(Proof), (result.proof for result in results if result.state == "verified")),
         files=_tally(get_args(FileAction), (file.action for file in plan.files)),
         errors=len(plan.errors),
     )
 
 
-def total_lines(plan: Plan) -> list[str]:
+def total_lines(plan: Plan, style: Style) -> list[str]:
     total = totals(plan)
     tests = count(total.tests, "test")
+    proofs = ("against the original", "by baselines alone", "none (only passed twice)")
     rows = [
+        ("Shard", ", ".join(f"{shard.part}/{shard.parts}" for shard in plan.shards)),
         ("Targets", _listed(total.target)),
-        ("Assertions in migrated tests", _listed(total.fidelity)),
+        ("Assertions in migrated tests", _listed(total.fates())),
+        ("Layout", _layout(total)),
         ("Verification", _listed(total.verify)),
+        ("Proof", _listed(dict(zip(proofs, total.proof.values(), strict=True)))),
+        ("Time in tests", _times([test.verify for test in plan.tests if test.verify])),
         ("Files", _listed(_file_words(total))),
         ("Errors", str(total.errors or "")),
+        ("Next", _next_command(plan, style)),
     ]
     headline = f"{tests}: {_listed(total.status)}" if total.tests else tests
     return [headline, *(f"{label}: {text}" for label, text in rows if text)]
+
+
+def _layout(total: Totals) -> str:
+    which = " and ".join(count(number, what[:-1]) for what, number in total.layout.items() if number)
+    return which and (
+        f"the emulator has none, so {which} would miss an element that is covered, off screen or of no "
+        "size. Only a browser run sees that (a web app has `playwright.migrated.config.ts` for it)."
+    )
+
+
+def _times(results: Sequence[Verification]) -> str:
+    """Only tests that passed under both engines are compared: a failure's time is mostly its time limit."""
+    both = [each for each in results if each.original == "passed" and each.state == "verified"]
+    migrated = f"{sum(each.seconds for each in both or results):.1f} s migrated"
+    if not both:
+        return migrated if results else ""
+    original = sum(each.original_seconds for each in both)
+    return f"{original:.1f} s original, {migrated} ({count(len(both), 'test')} verified against both)"
+
+
+def _next_command(plan: Plan, style: Style) -> str:
+    migrated = [test for test in plan.tests if test.status == "migrated"]
+    is_pruning = not {test.spec for test in migrated}.isdisjoint(file.path for file in plan.files)
+    if plan.shards or plan.errors or is_pruning or any(file.action == "refused" for file in plan.files):
+        return ""
+    if open_tests := unverified(plan) or [test for test in migrated if not test.verify]:
+        tests, before, after = open_tests, [], ["--verify", *plan.options]
+    elif migrated:
+        tests, before, after = (
+            migrated,
+            ["prune"],
+            [o for o in plan.options if o.startswith(("--allow", "--no-"))],
+        )
+    else:
+        tests, before, after = (
+            [t for t in plan.tests if t.status == "blocked"],
+            ["gaps"],
+            [o for o in plan.options if o != "--no-format"],
+        )
+    paths = list(dict.fromkeys(test.spec.lstrip("/") for test in tests))
+    if len(paths) > LISTED_SPECS:
+        paths = [commonpath(paths) or "."]
+    if style.root and style.root.resolve() != style.root.cwd():
+        paths = [os.path.normpath(style.root / path) for path in paths]
+    words = ["migrate", *before, *(f"./{path}" if path.startswith("-") else path for path in paths), *after]
+    return one_line(shlex.join(words)) if paths else ""
+
+
+def verdict(test: PlannedTest) -> str:
+    """What `--verify` found, as the rest of a sentence about the test."""
+    assert test.verify
+    if test.verify.state == "verified":
+        return _PROOFS[test.verify.proof]
+    is_at_fault = test.verify.original in ("failed", "flaky")
+    said = (
+        f"has an original that is at fault ({test.verify.original} under Playwright)" if is_at_fault else ""
+    )
+    return (said or _FAILURES[test.verify.state]) + ("; it stays with Playwright" if test.held_back else "")
+
+
+def layout_places(plan: Plan) -> list[tuple[str, int, str]]:
+    """The file, line and note of each assertion and action that depends on layout."""
+    migrated = [test for test in plan.tests if test.status == "migrated"]
+    checks = [(a.file, a.line, a.note) for test in migrated for a in test.assertions if a.layout]
+    return sorted({*checks, *((a.file, a.line, a.note) for test in migrated for a in test.layout_actions)})
 
 
 def in_order(plan: Plan) -> Plan:

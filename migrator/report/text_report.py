@@ -1,24 +1,16 @@
 """The report for a terminal or a log. What needs attention comes last, beside the totals."""
 
-from __future__ import annotations
-
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from migrator.model import Gap, Plan, PlannedTest, Problem
-from migrator.report.style import Style, count, head, inert, one_line, place, shorten
-from migrator.report.summary import VERIFY_MEANINGS, causes, changed_files, grouped, total_lines, unverified
-
-if TYPE_CHECKING:
-    from migrator.report.ranking import Filing, GapReport, RankedGap
+from migrator.report.ranking import Filing, GapReport, RankedGap
+from migrator.report.style import Style, count, head, inert, log_lines, one_line, place, shorten
+from migrator.report.summary import causes, changed_files, grouped, total_lines, unverified, verdict
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20
 BLOCK_LINES = 40
 SAMPLES = 3
-# GitHub's runner takes "::" at the start of a line, and "##[" anywhere in it, for a command.
-_RUNNER_COMMAND = re.compile(r"^[^\S\n]*:(?=:)|##(?=\[)", re.MULTILINE)
 _HEADINGS = {"skipped": "Skipped", "browser-only": "Browser-only", "blocked": "Blocked"}
 _ACTION_COLORS = {"create": "green", "update": "green", "delete": "yellow", "refused": "red"}
 
@@ -32,7 +24,7 @@ def render_plan(plan: Plan, style: Style) -> str:
         ("Notices", (f"  {_wrapped(notice)}" for notice in plan.notices)),
         ("Errors", (f"  {_problem(error, style)}" for error in plan.errors)),
     ]
-    return _page(sections, total_lines(plan), style)
+    return _page(sections, total_lines(plan, style), style)
 
 
 def render_gaps(report: GapReport, style: Style) -> str:
@@ -46,7 +38,7 @@ def render_gaps(report: GapReport, style: Style) -> str:
 
 def render_problems(problems: Sequence[Problem], title: str, style: Style) -> str:
     total = f"{title}: {count(len(problems), 'problem') if problems else 'no problems'}"
-    return _joined([*(_problem(problem, style) for problem in problems), total])
+    return log_lines([*(_problem(problem, style) for problem in problems), total])
 
 
 def _page(sections: Iterable[tuple[str, Iterable[str]]], totals: list[str], style: Style) -> str:
@@ -54,11 +46,7 @@ def _page(sections: Iterable[tuple[str, Iterable[str]]], totals: list[str], styl
     for heading, section in sections:
         if body := list(section):
             lines += [style.paint(heading, bold=True), *body, ""]
-    return _joined([*lines, style.paint(totals[0], bold=True), *totals[1:]])
-
-
-def _joined(lines: list[str]) -> str:
-    return _RUNNER_COMMAND.sub(r"\g<0>\\", "\n".join(lines)) + "\n"
+    return log_lines([*lines, style.paint(totals[0], bold=True), *totals[1:]])
 
 
 def _ranked(gaps: Sequence[RankedGap], style: Style) -> Iterator[str]:
@@ -156,7 +144,7 @@ def _unverified(plan: Plan, style: Style) -> Iterator[str]:
     shown: set[str] = set()
     for test in unverified(plan):
         assert test.verify
-        yield f"  {_test_name(test)}: {style.paint(VERIFY_MEANINGS[test.verify.state], 'red')}"
+        yield f"  {_test_name(test)}: {style.paint(verdict(test), 'red')}"
         if test.output:
             yield f"    in {one_line(test.output)}"
         if test.verify.message in shown:

@@ -19,6 +19,7 @@ class GitHub(HTTPServer):
         self.requests = []
         self.renamed = False
         # For each verb, answers (status, headers, message) given in place of the next ones.
+        # Status 0 drops the connection.
         self.refusals = {"GET": [], "POST": [], "PATCH": []}
         # What becomes of the next creates' answers, once the issue is saved: "drop", or a status.
         self.lost_answers = []
@@ -40,9 +41,11 @@ class Handler(BaseHTTPRequestHandler):
         github.requests.append(self.command)
         if self.headers["Authorization"] not in (f"token {TOKEN}", f"Bearer {TOKEN}"):
             return self.answer(401, {"message": "Bad credentials"})
+        if self.headers["X-GitHub-Api-Version"] != "2022-11-28":
+            return self.answer(400, {"message": "These tests want the API version on every request"})
         if github.refusals[self.command]:
             status, headers, message = github.refusals[self.command].pop(0)
-            return self.answer(status, {"message": message}, headers)
+            return status and self.answer(status, {"message": message}, headers)
         if not url.path.startswith((NAMED, BY_ID)):
             return self.answer(404, {"message": "Not Found"})
         if github.renamed and url.path.startswith(NAMED):

@@ -7,6 +7,7 @@ from migrator.model import (
     Baseline,
     BaselineResult,
     Gap,
+    LayoutAction,
     OutputFile,
     Plan,
     PlannedTest,
@@ -115,8 +116,9 @@ def with_text(text):
     """A plan with this text in every place that users' text can reach."""
     odd_gap = Gap(text, "harness", True, text, 2, text, text, text)
     verify = Verification("differs", 1.0, (BaselineResult(text, "differs", text),), text)
-    checks = (Assertion(text, 1, "projected", text),)
+    checks = (Assertion(text, 1, "projected", text), Assertion(text, 1, "exact", text, layout=True))
     migrated = PlannedTest(text, text, 1, "migrated", "dom", text, checks, verify=verify, source=text)
+    migrated = replace(migrated, layout_actions=(LayoutAction(text, 2, text),))
     return Plan(
         (migrated, replace(blocked(text, odd_gap, spec=text), source=text)),
         (OutputFile(text, text, text, note=text),),

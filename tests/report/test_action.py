@@ -40,13 +40,13 @@ def repo(tmp_path):
     return folder
 
 
-def run_action(repo, **inputs):
-    """Runs the action's last step as the runner would."""
+def run_action(repo, step=STEPS[-1], **inputs):
+    """Runs a step of the action as the runner would."""
     values = {
         f"inputs.{name}": inputs.get(name, spec.get("default")) for name, spec in ACTION["inputs"].items()
     }
     values["steps.install.outputs.migrate"] = MIGRATE
-    env = {name: values[value.strip("${} ")] for name, value in STEPS[-1]["env"].items()}
+    env = {name: values[value.strip("${} ")] for name, value in step["env"].items()}
     output, summary = repo.parent / "output", repo.parent / "summary"
     output.touch()
     summary.touch()
@@ -55,7 +55,7 @@ def run_action(repo, **inputs):
         "GITHUB_OUTPUT": str(output),
         "GITHUB_STEP_SUMMARY": str(summary),
     }
-    bash = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", STEPS[-1]["run"]]
+    bash = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
     result = subprocess.run(bash, cwd=repo, env=os.environ | env, capture_output=True, text=True)
     outputs = dict(line.split("=", 1) for line in output.read_text().splitlines())
     return result, outputs, summary.read_text(encoding="utf-8")
@@ -66,8 +66,9 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
     workflows = repo / ".github" / "workflows"
     workflows.mkdir(parents=True)
     shutil.copy(ROOT / "action.yml", repo)
-    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    (workflows / "recipe.yml").write_text(recipe.replace("OWNER/migrate@main", "./"))
+    page = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
+    for number, recipe in enumerate(re.findall(r"```yaml\n(name: .*?)```", page, re.DOTALL)):
+        (workflows / f"recipe{number}.yml").write_text(recipe.replace("OWNER/migrate@main", "./"))
     # actionlint checks an action's metadata where it is used, but steps only inside a workflow.
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
     job = {"runs-on": "ubuntu-latest", "steps": STEPS}
@@ -99,6 +100,27 @@ def test_a_shard_leaves_only_its_json(repo):
     result, outputs, summary = run_action(repo, command="check", shard="2/2")
     assert (result.returncode, list(outputs), summary) == (0, ["json"], ""), result.stderr
     assert [test["spec"] for test in json.loads(Path(outputs["json"]).read_text())["tests"]] == ["b.spec.ts"]
+    assert "missing" not in result.stdout
+    result, _, summary = run_action(repo, command="report", paths=outputs["json"])
+    assert (result.returncode, summary.count("shard 1/2 is missing")) == (2, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("emulator", "vitest|run|--config=vitest.migrated.config.mts"),
+        ("browsers", "playwright|test|--config=playwright.migrated.config.ts"),
+    ],
+)
+def test_runs_the_projects_own_runner_and_fails_with_it(repo, command, expected):
+    (repo / "vitest.migrated.config.mts").touch()
+    runner = repo / "node_modules/.bin" / expected.partition("|")[0]
+    runner.parent.mkdir(parents=True)
+    runner.write_text('#!/bin/sh\nprintf "%s|" "${0##*/}" "$@"\nexit 1\n')
+    runner.chmod(0o755)
+    result, _, _ = run_action(repo, STEPS[0], command=command, shard="1/2", args="--project=a b")
+    assert (result.returncode, result.stdout) == (1, f"{expected}|--project=a b|--shard=1/2|")
 
 
 def test_guard_annotates_the_harness_file(repo):

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from sample_plans import ODD_TEXT, SAMPLE, with_text
+from sample_plans import ODD_TEXT, SAMPLE, blocked, gap, with_text
 
 from migrator.model import Plan, Problem, Verification
-from migrator.report import render, render_gaps, render_problems
+from migrator.report import render, render_gaps, render_problems, sarif_report
 from migrator.report.markup import code, fenced, prose, table
 from migrator.report.ranking import rank
 
@@ -42,6 +42,38 @@ def test_annotations_put_errors_first_and_point_at_the_cause():
         "title": "Gap: upload",
         "message": '"shares" is blocked: No `upload` here.\nNext: Add upload.',
     }
+
+
+def test_ten_annotations_of_a_level_cover_every_cause_and_the_summary_has_the_rest(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    tests = [blocked("rare", gap("oauth")), *(blocked(f"t{n} ##[error]", gap("upload")) for n in range(12))]
+    errors = tuple(Problem(f"{n}.ts", 1, "syntax error") for n in range(11))
+    log = render(Plan((*tests, SAMPLE.tests[1]), errors=errors), "github")
+    titles = [each["title"] for each in annotations(log)]
+    assert titles[:10] == ["Bad input", "Not verified: differs", *["Bad input"] * 8]
+    assert titles[10:] == ["Gap: upload", "Gap: oauth", *["Gap: upload"] * 8]
+    assert 'warning: e2e/share.spec.ts:5: "t11 ##\\[error]" is blocked' in log
+    summary = (tmp_path / "summary").read_text(encoding="utf-8")
+    assert "5 findings" in summary and "t11" in summary and "t8" not in summary
+
+
+def test_sarif_keeps_the_gravest_results_within_the_limit(monkeypatch):
+    assert sarif_report.MAX_RESULTS == 25_000
+    monkeypatch.setattr(sarif_report, "MAX_RESULTS", 4)
+    [run] = json.loads(render(SAMPLE, "sarif"))["runs"]
+    assert [result["level"] for result in run["results"]] == ["error"] * 3 + ["warning"]
+    assert "Left out" in run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
+
+
+def test_sarif_fingerprints_tell_results_apart_and_outlast_moved_lines():
+    def fingerprints(line):
+        tests = (blocked(title, gap("upload", line=line + n)) for n, title in enumerate("abb"))
+        failed = replace(SAMPLE.tests[0], verify=Verification("failed", 0, message=f"at line {line}"))
+        results = json.loads(render(Plan((*tests, failed)), "sarif"))["runs"][0]["results"]
+        return [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+
+    assert fingerprints(5) == fingerprints(50)
+    assert len(set(fingerprints(5))) == len(fingerprints(5)) == 5
 
 
 def test_annotations_carry_any_text_unchanged():

@@ -122,9 +122,20 @@ def test_waits_as_told(github, verb, refusals, waits):
     assert (github.waits, len(github.issues)) == (waits, 1)
 
 
-def test_waits_for_the_reset_of_a_spent_limit(github):
+def test_a_read_or_an_update_is_sent_again_when_its_connection_drops(github):
+    outcomes(github, ONE)
+    github.refusals = {"GET": [(0, {}, "")] * 2, "PATCH": [(0, {}, "")], "POST": []}
+    assert outcomes(github) == ["updated", "created", "created"]
+    assert (github.count("GET"), github.count("PATCH"), github.waits[:3]) == (4, 2, [1, 2, 1])
+    github.refusals["GET"] = [(0, {}, "")] * 9
+    assert "no usable answer" in file(github).errors[-1].message
+    assert github.count("GET") == 8
+
+
+@pytest.mark.parametrize("also", [{}, {"retry-after": 1}])
+def test_waits_for_the_reset_of_a_spent_limit(github, also):
     reset = int(time.time()) + 300
-    headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": reset}
+    headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": reset, **also}
     github.refusals["POST"] = [(403, headers, "API rate limit exceeded")]
     assert outcomes(github, ONE) == ["created"]
     assert reset <= time.time() + github.waits[0] and github.waits[0] <= 301

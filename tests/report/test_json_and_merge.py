@@ -6,9 +6,9 @@ from click.testing import CliRunner
 from sample_plans import NOTES, SAMPLE, SHARE, with_text
 
 from migrator.cli import main
-from migrator.model import OutputFile, Plan
+from migrator.model import OutputFile, Plan, Shard
 from migrator.report import FORMATS, render
-from migrator.report.json_report import dump, load
+from migrator.report.json_report import as_plan, dump, parse
 
 MINIMAL = {
     "schema": 1,
@@ -30,6 +30,10 @@ MINIMAL = {
     "files": [{"path": "a.test.ts", "action": "create"}],
     "errors": [],
 }
+
+
+def load(text):
+    return as_plan(parse(text))
 
 
 def report(*args):
@@ -146,3 +150,29 @@ def test_reports_of_different_runs_are_refused(tmp_path, other):
 )
 def test_exits_as_the_run_would(tmp_path, plan, flags, code):
     assert report(saved(tmp_path / "r.json", plan), *flags).exit_code == code
+
+
+def test_a_missing_shard_is_an_error_unless_accepted(tmp_path):
+    first = saved(tmp_path / "1.json", Plan(SAMPLE.tests[:1], shards=(Shard(1, 3),)))
+    saved(tmp_path / "3.json", Plan(shards=(Shard(3, 3),)))
+    result = report(tmp_path, first)
+    assert result.exit_code == 2
+    assert "The report of shard 2/3 is missing" in result.stdout and "1 migrated" in result.stdout
+    assert "shard 2/3, 3/3 is missing" in report(first).stdout
+
+    partial = report(tmp_path, "--partial", "--format", "json")
+    assert partial.exit_code == 0
+    (tmp_path / "both.txt").write_text(partial.stdout)
+    assert report(tmp_path / "both.txt").exit_code == 2
+    whole = report(tmp_path / "both.txt", saved(tmp_path / "2.json", Plan(shards=(Shard(2, 3),))))
+    assert (whole.exit_code, whole.stdout) == (0, render(Plan(SAMPLE.tests[:1]), "text"))
+
+
+def test_only_a_report_that_cannot_name_its_shard_may_be_the_missing_one(tmp_path):
+    saved(tmp_path / "1.json", Plan(shards=(Shard(1, 2),)))
+    saved(tmp_path / "other split.json", Plan(shards=(Shard(2, 999_999_999),)))
+    assert "shard 2/2 is missing" in report(tmp_path).stdout
+    saved(tmp_path / "other split.json", Plan())
+    assert report(tmp_path).exit_code == 2
+    (tmp_path / "released.json").write_text(json.dumps(MINIMAL))
+    assert report(tmp_path).exit_code == 0

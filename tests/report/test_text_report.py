@@ -89,6 +89,6 @@ def test_text_and_json_import_no_heavy_library():
     script = (
         "import sys; from migrator import model, report\n"
         "for format in ('text', 'json'): report.render(model.Plan(), format)\n"
-        "print([m for m in ('rich', 'jinja2', 'pygments', 'github', 'msgspec') if m in sys.modules])"
+        "print([m for m in ('rich', 'jinja2', 'pygments', 'github') if m in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"

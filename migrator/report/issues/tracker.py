@@ -16,6 +16,7 @@ WRITE_PAUSE_SECONDS = 1
 RATE_LIMIT_WAIT_SECONDS = 60
 LONGEST_WAIT_SECONDS = 15 * 60
 ATTEMPTS = 4
+_HEADERS = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": "2022-11-28"}
 _ADVICE = {
     401: "check GITHUB_TOKEN",
     403: "the token needs write access to issues",
@@ -98,7 +99,7 @@ class Tracker:
         attempt = 0
         while True:
             try:
-                return self._requester.requestJsonAndCheck(verb, url, input=fields)
+                return self._requester.requestJsonAndCheck(verb, url, headers=dict(_HEADERS), input=fields)
             except GithubException as error:
                 wait = _wait(error, verb, attempt)
                 attempt += 1
@@ -106,7 +107,11 @@ class Tracker:
                     raise TrackerError(self._redacted(_explained(error, wait)), status=error.status) from None
                 self._sleep(wait)
             except (OSError, ValueError, RuntimeError) as error:
-                raise TrackerError(self._redacted(f"no usable answer from GitHub: {error}")) from None
+                attempt += 1
+                # A create may have taken effect; a read or an update can be sent twice.
+                if verb == "POST" or attempt == ATTEMPTS or not isinstance(error, OSError):
+                    raise TrackerError(self._redacted(f"no usable answer from GitHub: {error}")) from None
+                self._sleep(2.0 ** (attempt - 1))
 
     def _redacted(self, text: str) -> str:
         return text.replace(self._token, "***")
@@ -119,10 +124,11 @@ def _wait(error: GithubException, verb: str, attempt: int) -> float | None:
     if error.status not in (403, 429):
         return None
     headers: Mapping[str, str] = error.headers or {}
-    if headers.get("retry-after", "").isdecimal():
-        return float(headers["retry-after"])
+    waits = [float(headers["retry-after"])] if headers.get("retry-after", "").isdecimal() else []
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdecimal():
-        return max(int(headers["x-ratelimit-reset"]) - time.time(), 0) + 1
+        waits.append(max(int(headers["x-ratelimit-reset"]) - time.time(), 0) + 1)
+    if waits:
+        return max(waits)
     if error.status == 429 or "rate limit" in str(error.data).lower():
         return RATE_LIMIT_WAIT_SECONDS * 2.0**attempt
     return None

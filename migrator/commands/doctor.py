@@ -73,7 +73,7 @@ def _vitest(root: Path) -> Finding:
     if version and toolchain.is_supported_vitest(version):
         return Finding(True, f"vitest {version}")
     if version:
-        message = f"vitest is {version}, but {toolchain.OLDEST_VITEST} or later is needed"
+        message = f"vitest is {version}, but {toolchain.oldest_vitest()} or later is needed"
         return Finding(False, message, _add(root, ["vitest@latest"]))
     return Finding(False, "vitest is not installed", _add(root, ["vitest"]))
 

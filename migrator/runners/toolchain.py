@@ -5,7 +5,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-OLDEST_VITEST = 3
+from migrator.runtime import package
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ def ask(folder: Path, program: str, *args: str) -> str | None:
     return result.stdout.decode("utf-8", "surrogateescape").rstrip("\r\n") if result.returncode == 0 else None
 
 
+def oldest_vitest() -> int:
+    return package.oldest_major("vitest")
+
+
 def is_supported_vitest(version: str) -> bool:
     major = version.partition(".")[0]
-    return major.isdecimal() and int(major) >= OLDEST_VITEST
+    return major.isdecimal() and int(major) >= oldest_vitest()

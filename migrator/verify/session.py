@@ -76,7 +76,7 @@ class Session:
         version = packages.installed_version(root, "vitest")
         if version is None or not toolchain.is_supported_vitest(version):
             found = f"has {version}" if version else "does not have it installed"
-            needed = f"vitest {toolchain.OLDEST_VITEST} or later"
+            needed = f"vitest {toolchain.oldest_vitest()} or later"
             raise InputError(f"--verify needs {needed}, and the project {found}. {SEE_DOCTOR}")
         args, settings = (
             list(self.profile.vitest_args()),

@@ -24,7 +24,6 @@ class Survey:
     is_spa: bool
     playwright: PlaywrightConfig
     launch: Launch
-    dependencies: dict[str, str]
     is_es_module: bool
     # Every Vite config that could be the app's; the first is taken.
     vite_configs: list[str]
@@ -49,4 +48,4 @@ def survey(project: Project) -> Survey:
     of_app = dependencies(project.root / (posixpath.dirname(configs[0]) if configs else ""))
     is_vite = bool(configs) or ("vite" in declared and project.has("index.html"))
     is_spa = is_vite and not any(map(_SERVER_RENDERERS.fullmatch, of_app))
-    return Survey(is_spa, playwright, launch, declared, package.get("type") == "module", configs)
+    return Survey(is_spa, playwright, launch, package.get("type") == "module", configs)

@@ -268,6 +268,12 @@ finds(
   (p) => p.locator(`//li[normalize-space(text())="Apple"]/following-sibling::*[not(@hidden)]`),
   "b",
 );
+finds(
+  "xpath string functions and arithmetic",
+  LIST,
+  (p) => p.locator(`//LI[string-length(translate(., " ", "")) = 2 * 4][position() mod 2 = 0]`),
+  "b",
+);
 finds("xpath groups and unions", LIST, (p) => p.locator(`xpath=(//li)[1] | //i`), "a y");
 finds(
   "xpath is relative when chained",

@@ -7,13 +7,19 @@ import click
 
 from migrator.cli import console, options
 from migrator.commands.migrate import exit_code
-from migrator.commands.prune import prune
+from migrator.commands.prune import Choices, prune
 from migrator.project.root import open_project
 
 
 @click.command("prune")
 @options.paths
 @click.option("--accept-projected", is_flag=True, help="Also remove tests whose migration checks less.")
+@click.option(
+    "--drop-project",
+    multiple=True,
+    metavar="NAME",
+    help="Also remove tests that this Playwright project runs with other options.",
+)
 @click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
 @options.format
 @options.no_format
@@ -22,6 +28,7 @@ from migrator.project.root import open_project
 def command(
     paths: tuple[str, ...],
     accept_projected: bool,
+    drop_project: tuple[str, ...],
     dry_run: bool,
     format: str,
     no_format: bool,
@@ -30,6 +37,7 @@ def command(
 ) -> None:
     """Remove from the Playwright specs the tests whose verification is current."""
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    plan = prune(project, paths, accept_projected=accept_projected, dry_run=dry_run, format=not no_format)
+    choices = Choices(accept_projected=accept_projected, dropped_projects=drop_project, format=not no_format)
+    plan = prune(project, paths, choices, dry_run=dry_run)
     console.show(project, plan, format, dry_run=dry_run)
     sys.exit(exit_code(plan))

@@ -20,6 +20,7 @@ class Placement:
     def __init__(self, project: Project, inventory: Inventory) -> None:
         self.project = project
         self._taken: dict[str, set[str]] = {}
+        self._pruned = {(file.stamp.spec, file.stamp.name) for _, file in inventory.released()}
         self._earlier: dict[tuple[str, str, str], str] = {}
         # Of several copies of one file, ours is the unedited one, and then the one with the preferred name.
         copies = sorted(
@@ -46,6 +47,9 @@ class Placement:
         tail = name[len(head) :]
         if not (name.startswith(stem) and self._has_earlier_namesake(spec)):
             yield name
+            # The successors of a file that prune has released are numbered.
+            if (spec, name) in self._pruned or tail.startswith(".migrated."):
+                yield from (f"{head}.{number}{tail}" for number in itertools.count(2))
             yield f"{head}.migrated{tail}"
         folder = re.sub(r"\W+", "-", posixpath.basename(posixpath.dirname(spec)))[:30].strip("-")
         own = f"{folder}-{digest(spec, 4)}".lstrip("-")

@@ -64,6 +64,7 @@ class Settler:
         for path, old in self.inventory.managed():
             if not os.path.exists(self.project.root / old.stamp.spec):
                 notices.append(f"{path} came from {old.stamp.spec}, which is gone: {_KEPT}")
+        notices += self._outdated_copies(plan)
         files += (
             _as_it_is(path, old, "released by prune")
             for path, old in self.inventory.released()
@@ -159,6 +160,14 @@ class Settler:
             other_target = self.target not in ("auto", old.stamp.target)
             if not other_target or any((old.stamp.spec, test) in moved for test in old.stamp.tests):
                 yield path, old
+
+    def _outdated_copies(self, plan: Plan) -> Iterator[str]:
+        """A released file is the team's, so a test that has since changed stays in it too."""
+        held = {(spec, title): path for (spec, title, _), (path, _) in self.inventory.held().items()}
+        for test in plan.tests:
+            path = held.get((test.spec, test.title))
+            if path and test.output and test.output not in self.inventory.files:
+                yield f'{path} holds an earlier "{test.title}". Delete it there if {test.output} replaces it.'
 
     def _deletions(self, path: str, old: Stamped, writer: Writer) -> Iterator[OutputFile]:
         file = replace(_as_it_is(path, old, "its spec no longer yields it"), action="delete", content="")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from migrator.errors import InputError
 from migrator.project.files import STAMP_LINE, plain, saved_like
@@ -23,6 +23,8 @@ class Stamp:
     content: str = ""
     # The titles and fingerprints of its tests, once prune has handed the file over to the team.
     released: tuple[tuple[str, str], ...] = ()
+    # Fields that a later migrate wrote. They are carried along, and mean nothing here.
+    unknown: dict[str, object] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,9 @@ def source_digest(title: str, fingerprint: str) -> str:
 
 def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
     """The body with its stamp, in the line endings and BOM of the text that it replaces."""
-    fields = {key: value for key, value in asdict(stamp).items() if value}
+    fields = {
+        key: value for key, value in asdict(stamp).items() if value and key != "unknown"
+    } | stamp.unknown
     # ASCII JSON has no character that could end the comment.
     text = f"{plain(body).rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
     return saved_like(body if like is None else like, text)
@@ -73,7 +77,8 @@ def parse(text: str, path: str = "") -> Stamped | None:
         fields = json.loads(line[2])
         tests = tuple(map(str, fields.pop("tests", ())))
         released = tuple((str(title), str(mark)) for title, mark in fields.pop("released", ()))
-        stamp = Stamp(**{key: str(value) for key, value in fields.items()}, tests=tests, released=released)
+        texts = {key: str(fields.pop(key, "")) for key in ("spec", "target", "name", "rendered", "content")}
+        stamp = Stamp(**texts, tests=tests, released=released, unknown=fields)
     except (ValueError, TypeError, RecursionError):
         return None
     return Stamped(text, source[: line.start()] + source[line.end() :], stamp)

@@ -131,7 +131,7 @@ def _listing(root: Path, found: dict[str, Any]) -> Listing:
     projects = [ListedProject(**_frozen(each)) for each in found["projects"]]
     tests = []
     for each in found["tests"]:
-        places = {key: _within(root, each[key]) for key in ("spec", "file")}
+        places: dict[str, Any] = {key: _within(root, each[key]) for key in ("spec", "file")}
         tests.append(ListedTest(**_frozen(each) | places | {"project": projects[each["project"]]}))
     return Listing(tuple(projects), tuple(tests))
 

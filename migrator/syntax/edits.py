@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, insort
 
-from migrator.syntax.tree import Node, Source, Span, walk
+from migrator.syntax.tree import Node, Source, Span, kids, text, walk
 
 _BLOCKS = ("program", "statement_block", "switch_case", "switch_default")
+_CONTINUING = ("(", "[", "`", "+", "-", "/", "<")
 
 
 class Edits:
@@ -30,10 +31,19 @@ class Edits:
         return self._texts[where] == replacement
 
     def remove(self, statement: Node, *, with_comments: bool = False) -> bool:
+        """Its neighbours go on meaning what they did, with or without semicolons."""
+        last = _last_own_token(statement)
         if statement.parent and statement.parent.type not in _BLOCKS:
-            return self.replace((statement.start_byte, statement.end_byte), "{}")
-        start = commented_start(self.source, statement) if with_comments else statement.start_byte
-        end = _trailing_comment_end(statement) if with_comments else statement.end_byte
+            return self.replace((statement.start_byte, last.end_byte), "{}")
+        start, end = statement.start_byte, last.end_byte
+        line_start = self.source.line_start(start)
+        if self.source.slice(line_start, start).strip() == ";":
+            start = self.source.data.index(b";", line_start)
+        if last.end_byte == statement.end_byte and _holds_apart(statement):
+            return self.replace((start, end), ";")
+        comments = attached_comments(self.source, statement) if with_comments else []
+        start = min([start, *(comment.start_byte for comment in comments)])
+        end = max([end, *(comment.end_byte for comment in comments)])
         return self.replace(_whole_lines(self.source, start, end), "")
 
     def changes(self, start: int, end: int) -> list[tuple[int, int, str]]:
@@ -72,11 +82,38 @@ def commented_start(source: Source, statement: Node) -> int:
     return first.start_byte
 
 
-def _trailing_comment_end(statement: Node) -> int:
-    after = statement.next_sibling
-    if after and after.type == "comment" and after.start_point[0] == statement.end_point[0]:
-        return after.end_byte
-    return statement.end_byte
+def attached_comments(source: Source, statement: Node) -> list[Node]:
+    """The comments directly above and after a statement that has its lines to itself."""
+    last = _last_own_token(statement)
+    after = (statement if last.end_byte == statement.end_byte else last).next_sibling
+    beside = [after] if after and after.start_point[0] == last.end_point[0] else []
+    before = source.slice(source.line_start(statement.start_byte), statement.start_byte).strip()
+    if before not in ("", ";") or any(node.type != "comment" for node in beside):
+        return []
+    start, above, node = commented_start(source, statement), [], statement.prev_sibling
+    while node and node.start_byte >= start:
+        above.append(node)
+        node = node.prev_sibling
+    return above + beside
+
+
+def _last_own_token(statement: Node) -> Node:
+    """Without semicolons, a line such as `;[1].forEach(f)` begins with the end of the statement above."""
+    *others, last = [node for node in statement.children if node.type != "comment"] or [statement]
+    return (
+        others[-1] if others and last.type == ";" and last.start_point[0] > others[-1].end_point[0] else last
+    )
+
+
+def _holds_apart(statement: Node) -> bool:
+    """Whether the next statement could read as the rest of an earlier one, if this one were gone."""
+    after = statement.next_named_sibling
+    while after and after.type == "comment":
+        after = after.next_named_sibling
+    if not after or not text(after).startswith(_CONTINUING):
+        return False
+    earlier = (each for each in kids(statement.parent) if each.start_byte < statement.start_byte)
+    return any(_last_own_token(each).type != ";" for each in earlier)
 
 
 _LINE_END = re.compile(rb"[ \t]*(?:\n|\Z)")

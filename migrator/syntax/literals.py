@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from migrator.syntax.tree import Node, text
+from migrator.syntax.tree import Node, text, walk
 
 _ESCAPE = re.compile(r"\\(?:u\{([0-9a-fA-F]+)\}|u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(.))", re.DOTALL)
 _SIMPLE = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
@@ -29,6 +29,12 @@ def unescape(raw: str) -> str:
 
 def string_value(node: Node) -> str:
     return unescape(text(node)[1:-1])
+
+
+def strings_in(root: Node) -> set[str]:
+    """The value of each string and template, and each piece of text in them."""
+    nodes = [node for node in walk(root) if node.type in ("string", "template_string", "string_fragment")]
+    return {text(node) if node.type == "string_fragment" else string_value(node) for node in nodes}
 
 
 def literal(value: object) -> str:

@@ -3,15 +3,17 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.output import stamp
+from migrator.project.imports import Imports
 from migrator.project.packages import dependencies, package_dir
 from migrator.runners.toolchain import ask
 
 # Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
+# Changing one does not change the app. One that a test or the app imports counts through `Sources.imported`.
 _TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")
 _FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
 _NEVER_SOURCE = {".git", ".migrate", "node_modules"}
@@ -25,6 +27,13 @@ class Sources:
     support: dict[str, str]
     # What was left out of the app: tests, snapshots and baselines.
     test_files: list[str]
+    # The files of the root that `app` and `support` stand for.
+    covered: frozenset[str]
+
+    def imported(self, imports: Imports, starts: Iterable[str]) -> dict[str, str]:
+        """Digests of what they import beyond `covered`: ignored files, say, or ones named like tests."""
+        files = imports.reached(starts, lambda path: _NEVER_SOURCE.isdisjoint(path.split("/"))) - self.covered
+        return {path: file_digest(imports.project.root / path) for path in sorted(files)}
 
     def named_after(self, spec: str) -> list[str]:
         name = re.compile(rf"(^|/){re.escape(spec.rpartition('/')[2])}[-_/]")
@@ -53,6 +62,7 @@ def read_sources(root: Path) -> Sources:
     app: list[str] = []
     support: dict[str, str] = {}
     test_files: list[str] = []
+    covered: set[str] = set()
     for number, folder in enumerate([root, *_linked_packages(root)]):
         # Vite builds these into the app, although git usually ignores them.
         env_files = (file.name for file in folder.glob(".env*") if file.is_file())
@@ -72,7 +82,9 @@ def read_sources(root: Path) -> Sources:
                 app.append(f"{number}\0{path}\0{digest(content)}")
             elif not generated.spec:
                 support[path] = body_digest(content)
-    return Sources(digest("\n".join(app)), support, test_files)
+            if folder == root and not (generated and generated.spec):
+                covered.add(path)
+    return Sources(digest("\n".join(app)), support, test_files, frozenset(covered))
 
 
 def _stamp_of(content: bytes, path: str) -> stamp.Stamp | None:

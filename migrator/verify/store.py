@@ -1,7 +1,7 @@
 """The files under .migrate/verify: recordings of test files, and where each snapshot came from."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +11,8 @@ import msgspec
 
 from migrator.errors import InputError
 from migrator.model import PlannedTest
+from migrator.project.checkout import Project
+from migrator.project.imports import Imports
 from migrator.runners.outcomes import FileRun
 from migrator.verify.sources import Sources, digest, file_digest, read_sources
 
@@ -33,6 +35,8 @@ class Record(msgspec.Struct, frozen=True):
     replay: FileRun | None = None
     # The digests of all the spec's baselines: a DOM test may read one without reporting it.
     spec_baselines: dict[str, str] = msgspec.field(default_factory=dict)
+    # The digests of what the spec and the app import from outside the app. None in an older record.
+    imports: dict[str, str] | None = None
 
 
 class Origins(msgspec.Struct, frozen=True):
@@ -50,6 +54,14 @@ class Store:
     def sources(self) -> Sources:
         return read_sources(self.root)
 
+    @cached_property
+    def _imports(self) -> Imports:
+        return Imports(Project.open(self.root))
+
+    @cached_property
+    def _imported_by_app(self) -> dict[str, str]:
+        return self.sources.imported(self._imports, self.sources.covered)
+
     def body(self, output: str) -> str:
         """The digest of a test file as it was when we first looked; empty if it is missing."""
         if output not in self._bodies:
@@ -65,15 +77,21 @@ class Store:
         for path, expected in record.inputs.items():
             if (support.get(path) or file_digest(self.root / path)) != expected:
                 return None
-        # Prune deletes those that the spec's node tests used.
-        found = ((file_digest(self.root / path), old) for path, old in record.spec_baselines.items())
+        if record.imports is None and self.sources.imported(self._imports, [output]):
+            return None
+        # Prune deletes the baselines and helpers that only pruned tests used.
+        optional = record.spec_baselines | (record.imports or {})
+        found = ((file_digest(self.root / path), old) for path, old in optional.items())
         return record if all(now in ("", old) for now, old in found) else None
 
-    def new_record(self, run: FileRun, conditions: str, tests: Iterable[PlannedTest]) -> Record:
+    def new_record(self, run: FileRun, conditions: str, tests: Sequence[PlannedTest]) -> Record:
         baselines = {use.path: file_digest(self.root / use.path) for t in run.tests for use in t.baselines}
         specs = {test.spec for test in tests if test.target == "dom"}
         nearby = {p: file_digest(self.root / p) for spec in specs for p in self.sources.named_after(spec)}
-        return Record(VERSION, self.sources.support | baselines, conditions, run, spec_baselines=nearby)
+        own = self.sources.imported(self._imports, {test.output or "" for test in tests})
+        imports = self._imported_by_app | self.sources.imported(self._imports, {test.spec for test in tests})
+        inputs = self.sources.support | baselines | own
+        return Record(VERSION, inputs, conditions, run, spec_baselines=nearby, imports=imports)
 
     def save(self, output: str, record: Record) -> None:
         file = self._record_file(output)

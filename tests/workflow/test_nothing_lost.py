@@ -15,6 +15,7 @@ from workflow_support import (
     browser_case,
     chat_app,
     commit,
+    listed_by_title,
     migrate,
     migrate_process,
     node_case,
@@ -36,6 +37,7 @@ COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2
 def scene(request, tmp_path, monkeypatch):
     """A checkout, a command that has files to create, update and delete in it, and both end states."""
     monkeypatch.setattr(records, "current", all_verified)
+    monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
     files = {
         "e2e-tests/a.spec.ts": spec(node_case("first"), browser_case("second")),
         "e2e-tests/b.spec.ts": spec(node_case("third")),
@@ -98,6 +100,12 @@ def test_a_kill_at_any_step(scene, tmp_path):
         if (code := forked(root, command, inject)) == 0:
             break
         assert code == -signal.SIGKILL
+        for is_committed in (False, True) if "prune" in command else ():
+            again = shutil.copytree(root, tmp_path / f"{step}-{is_committed}")
+            for draft in again.rglob("*.migrate-tmp") if is_committed else ():
+                draft.unlink()
+            report(commit(again) if is_committed else again, *command)
+            assert tree(again) == new
         assert_nothing_lost(root, old, new)
         if "prune" not in command:
             assert tree(root) == new
@@ -123,6 +131,7 @@ def test_a_read_only_folder(scene, tmp_path):
                 raise OSError(errno.EROFS, os.strerror(errno.EROFS))
 
         assert forked(root, command, lambda deny=deny: sys.addaudithook(deny)) == 2
+        assert "prune" not in command or tree(root) == old
         assert_nothing_lost(root, old, new)
 
 

@@ -11,6 +11,7 @@ from workflow_support import (
     chat_app,
     commit,
     git,
+    listed_by_title,
     migrate,
     node_case,
     put,
@@ -25,6 +26,7 @@ from migrator.verify import records
 
 A, NAME = "e2e-tests/a.spec.ts", "a.integration.test.ts"
 OUTPUT, BASELINES = f"{OUT}/{NAME}", "e2e-tests/snapshots/a.spec.ts_"
+SNAPSHOT = f"{OUT}/__snapshots__/{NAME}.snap"
 PROJECTED = case("projected", 'await po.sendPrompt("tc=chat1");', "await po.snapshotMessages();")
 
 
@@ -37,6 +39,7 @@ def migrated(tmp_path, monkeypatch):
         return root
 
     monkeypatch.setattr(records, "current", all_verified)
+    monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
     return build
 
 
@@ -69,7 +72,7 @@ def test_later_runs_never_drop_a_pruned_test(migrated):
     put(root, {A: spec(node_case("one", name="new"))})
     assert actions(report(root, A, "--force")) == {
         NAME: "unchanged",
-        "a.migrated.integration.test.ts": "create",
+        "a.2.integration.test.ts": "create",
     }
     assert tree(root)[OUTPUT] == before[OUTPUT]
 
@@ -102,6 +105,7 @@ def differs(project, plan):
         (lambda root: put(root, {OUTPUT: "// mine\n" + read(root, OUTPUT)}), all_verified, "was edited"),
         (lambda root: commit(root, {A: spec(node_case("one", name="x"))}), all_verified, "out of date"),
         (lambda root: put(root, {f"{OUT}/.gitignore": NAME}), all_verified, "git ignores"),
+        (lambda root: put(root, {".gitignore": "*.snap", SNAPSHOT: ""}), all_verified, f"ignores {SNAPSHOT}"),
     ],
 )
 def test_a_test_stays_unless_its_proof_holds(migrated, monkeypatch, change, current, reason):
@@ -136,6 +140,8 @@ def test_needs_git(migrated):
         (browser_case("two"), []),
         (browser_case("two", "await po.snapshotAppFiles({ name: 'shared' });"), ["shared.txt"]),
         (browser_case("two", "await po.snapshotAppFiles({ name: `${process.env.X}` });"), ["shared.txt"]),
+        (browser_case("two", "await po.snapshotAppFiles({ other: f(), name });"), ["shared.txt"]),
+        (browser_case("two", "// await po.snapshotAppFiles({ name: 'shared' + x });"), []),
         (browser_case("One!"), ["one-1.txt"]),
         (
             PROJECTED.replace("});\n", "});\n", 1).removesuffix("});\n")
@@ -167,8 +173,8 @@ def test_a_helper_goes_with_its_last_user(migrated):
     files[".github/workflows/ci.yml"] = "run: tsx e2e-tests/data/configured.ts\n"
     head = "".join(f'import {{ {name} }} from "./data/{name}";\n' for name in names)
     head += 'import { product } from "../src/product";\n'
-    loop = "for (const word of [own, shared, configured, product]) {\n"
-    root = migrated(spec(loop + node_case("T").replace('"T"', "word") + "}\n", head=head), files=files)
+    loop = "for (const word of [own + shared + configured + product]) {\n"
+    root = migrated(spec(loop + node_case("one") + "}\n", head=head), files=files)
     changed = actions(report(root, "prune", A))
     assert {name for name, action in changed.items() if action == "delete"} == {
         "a.spec.ts",
@@ -198,3 +204,28 @@ def test_a_spec_is_formatted_only_if_it_was_before(migrated, monkeypatch, gap, e
     monkeypatch.setattr("migrator.commands.prune.edits.format_files", format_files)
     report(root, "prune", A)
     assert ("tidy" if read(root, A).endswith("// tidy\n") else "own style") == expected
+
+
+def test_a_stamp_with_an_unknown_field_is_still_ours_and_keeps_it(migrated):
+    root = migrated(spec(node_case("one")))
+    commit(root, {OUTPUT: read(root, OUTPUT).replace('migrate:1 {"', 'migrate:1 {"later":[{"a":1}],"')})
+    assert actions(report(root, A, "--check")) == {NAME: "unchanged"}
+    assert actions(report(root, "prune", A))[NAME] == "update"
+    assert '"later":[{"a":1}]' in read(root, OUTPUT)
+
+
+@pytest.mark.parametrize("target", ["node", "dom"])
+def test_a_new_spec_with_the_old_name_gets_a_numbered_file_of_its_new_tests(migrated, target):
+    other = {"e2e-tests/b.spec.ts": spec(browser_case("other"))}
+    root = migrated(spec(node_case("one")), files=other, options=["--target", target])
+    (first,) = {test["output"] for test in report(root, "prune", A)["tests"]}
+    commit(root, {A: spec(node_case("one"), node_case("two"))})
+    second = first.replace("/a.", "/a.2.")
+    assert [test["output"] for test in report(root, A, "--target", target)["tests"]] == [first, second]
+    assert '"two"' in read(root, second)
+    assert '"one"' not in read(root, second)
+    assert len(report(commit(root), "prune", A)["tests"]) == 2
+    commit(root, {A: spec(node_case("two", name="changed"))})
+    plan = report(root, A, "--target", target)
+    assert [test["output"] for test in plan["tests"]] == [first.replace("/a.", "/a.3.")]
+    assert f'{second} holds an earlier "two"' in " ".join(plan["notices"])

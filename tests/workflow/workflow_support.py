@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from click.testing import CliRunner
 
 from migrator.cli import main
 from migrator.model import Verification
+from migrator.runners.listing import ListedProject, ListedTest, Listing
 
 OUT = "src/ipc/handlers/__tests__"
 HARNESS = {
@@ -127,3 +129,14 @@ def all_verified(project, plan):
     verdict = Verification("verified", 0.1)
     tests = (replace(test, verify=verdict) if test.status == "migrated" else test for test in plan.tests)
     return replace(plan, tests=tuple(tests))
+
+
+def listed_by_title(project, defaults, overlay=None):
+    """Stands in for `playwright test --list`, which takes seconds. tests/losses asks the real one."""
+    default, tests = ListedProject(""), []
+    for path in (
+        file.relative_to(project.root).as_posix() for file in project.root.glob("e2e-tests/*.spec.ts")
+    ):
+        text = (overlay or {}).get(path, read(project.root, path))
+        tests += [ListedTest(path, (title,), default) for title in re.findall(r'test\("(.*?)"', text)]
+    return Listing((default,), tuple(tests))

@@ -1,59 +1,59 @@
-"""Removes verified tests from the Playwright specs."""
+"""Removes verified tests from the Playwright specs, with Playwright as the judge."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from migrator.commands.prune.edits import Pruning, plan_pruning
-from migrator.model import OutputFile, Plan
+from migrator.commands.prune.journal import Journal, recover
+from migrator.commands.prune.judge import Judge
+from migrator.commands.prune.selection import Choices
+from migrator.errors import InputError
+from migrator.model import Plan, Problem
 from migrator.output.writer import WriteError, Writer
 from migrator.project.checkout import Project
-from migrator.project.files import read_exactly
 from migrator.verify import records
 
+__all__ = ["Choices", "prune"]
 
-def prune(
-    project: Project, paths: Sequence[str | Path], *, accept_projected: bool, dry_run: bool, format: bool
-) -> Plan:
+
+def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dry_run: bool) -> Plan:
     """The removed tests and the changed files. Notices say why other migrated tests stay."""
+    judge = Judge(project)
     if dry_run:
-        return plan_pruning(project, paths, accept_projected, format).as_plan()
+        if Journal.found(project):
+            raise InputError("an earlier prune was cut short; run it without --dry-run to put that right")
+        pruning = plan_pruning(project, paths, choices, judge)
+        return _outcome(pruning, judge, judge.objections(pruning.removed(), rehearsing=pruning.changes()))
     with Writer(project).locked() as writer:
-        pruning = plan_pruning(project, paths, accept_projected, format)
+        notices = recover(project, writer)
+        pruning = plan_pruning(project, paths, choices, judge).less_what_changed(project)
+        pruning.notices[:0] = notices
         if not pruning.removed():
             return pruning.as_plan()
         with records.preserved(project):
-            return _apply(writer, pruning).as_plan()
+            return _outcome(pruning, judge, _carry_out(project, writer, pruning, judge))
 
 
-def _apply(writer: Writer, pruning: Pruning) -> Pruning:
-    """Wherever this is cut short, each test is in at least one suite, and no run takes it out of both."""
-    edits = []
-    for edit in pruning.edits:
-        releases = tuple(_carry_out(writer, file) for file in edit.releases)
-        if any(file.action == "refused" for file in releases):
-            spec = replace(edit.spec, action="refused", note="its migrated file could not be released")
-        elif edit.removed and read_exactly(writer.root / edit.spec.path) != edit.before:
-            spec = replace(edit.spec, action="refused", note="changed while prune was at work")
-        else:
-            spec = _carry_out(writer, edit.spec)
-        edits.append(replace(edit, releases=releases, spec=spec))
-    # A spec that stayed as it was still needs what it would have orphaned.
-    failed = {edit.spec.path for edit in edits if edit.spec.action == "refused"}
-    orphans = [
-        replace(orphan, file=_carry_out(writer, orphan.file))
-        for orphan in pruning.orphans
-        if not orphan.former_users & failed
-    ]
-    return replace(pruning, edits=edits, orphans=orphans)
-
-
-def _carry_out(writer: Writer, file: OutputFile) -> OutputFile:
+def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge) -> list[Problem]:
+    """All of it, or with a problem, none of it."""
+    journal = Journal.begin(project, writer, pruning)
+    is_accepted = False
     try:
-        if file.action == "update":
-            writer.write(file.path, file.content)
-        elif file.action == "delete":
-            writer.delete(file.path)
+        journal.apply(writer)
+        problems = judge.objections(pruning.removed())
+        is_accepted = not problems
     except WriteError as error:
-        return replace(file, action="refused", note=error.message)
-    return file
+        problems = [Problem(error.file, 0, error.message)]
+    finally:
+        if not is_accepted:
+            journal.undo(writer)
+        journal.end(writer)
+    return problems
+
+
+def _outcome(pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
+    if not problems:
+        return pruning.as_plan(*judge.notices(pruning.removed()))
+    undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
+    return undone.as_plan("Every file is as it was.")

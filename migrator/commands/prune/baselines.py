@@ -11,20 +11,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from migrator.commands.prune.helpers import Imports
 from migrator.model import Plan, PlannedTest
 from migrator.output.inventory import Inventory
+from migrator.planning.remains import chain
 from migrator.project.checkout import Project
-from migrator.project.files import read_exactly
+from migrator.project.imports import Imports
+from migrator.project.paths import is_test_code
 from migrator.readers.locate import all_specs
 from migrator.report.summary import grouped
+from migrator.syntax.literals import strings_in
+from migrator.syntax.tree import Node, Source, arguments, kids, text, unwrap, walk
 
-_LITERAL = re.compile(r"""(?=(["'`])([^\n]{1,200}?)\1)""")
-_COMPUTED_NAME = re.compile(
-    r"""snapshot\w*\([^()]*?(\bname\s*([,}]|:\s*[^\s"'`])|\$\{|["'`]\s*\+)
-    | toMatchSnapshot\(\s*[^\s"'`{)]""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_JOINED = ("template_string", "binary_expression")
+_SPELT = ("string", "template_string", "string_fragment", "escape_sequence")
 _EXTENSION = re.compile(r"(\.aria)?\.(txt|ya?ml|json|md|snap|png|dat)$")
 # What Playwright puts after a name: a counter, the project, the platform.
 _SUFFIX = re.compile(r"( \d+)?(( \w+){0,3} (linux|darwin|win32))?")
@@ -36,20 +35,43 @@ _LONG_TITLE, _TITLE_START = 80, 30
 class _Reader:
     """Code whose baselines the plan does not know."""
 
-    text: str
+    source: Source
     titles: Sequence[str] = ()
+    # Only what a helper spells counts. One that passes on a name computes none.
+    is_helper: bool = False
 
     def may_read(self, name: str, *, given_in_spec: bool) -> bool:
         if any(_named_after(title, name) for title in self.titles) or self.spells(name):
             return True
-        return given_in_spec and _COMPUTED_NAME.search(self.text) is not None
+        return given_in_spec and not self.is_helper and any(map(_computes_a_name, walk(self.source.root)))
 
     def spells(self, name: str) -> bool:
         return any(_is_name(literal, name) for literal in self._literals)
 
     @cached_property
     def _literals(self) -> set[str]:
-        return {_words(_EXTENSION.sub("", match[2])) for match in _LITERAL.finditer(self.text)} - {""}
+        return {_words(_EXTENSION.sub("", each)) for each in strings_in(self.source.root)} - {""}
+
+
+def _computes_a_name(call: Node) -> bool:
+    """Whether it takes a snapshot under a name that it does not spell out."""
+    member = chain(call)[-1] if call.type == "call_expression" else ""
+    if "snapshot" not in member.lower():
+        return False
+    given = [unwrap(each) for each in arguments(call)]
+    # Playwright's own matcher takes a name first. Another function may take any value there.
+    names = [
+        each
+        for place, each in enumerate(given)
+        if each.type in _JOINED or (member == "toMatchSnapshot" and place == 0 and each.type != "object")
+    ]
+    for option in (option for each in given if each.type == "object" for option in kids(each)):
+        if (
+            option.type == "spread_element"
+            or text(option.child_by_field_name("key") or option).strip("\"'") == "name"
+        ):
+            names.append(option.child_by_field_name("value") or option)
+    return any(node.type not in _SPELT for name in names for node in walk(name))
 
 
 def orphaned_baselines(
@@ -85,7 +107,7 @@ def orphaned_baselines(
 def _may_be_read(project: Project, name: str, test: PlannedTest, readers: Sequence[_Reader]) -> bool:
     if _named_after(test.title, name):
         return any(reader.may_read(name, given_in_spec=False) for reader in readers)
-    if _Reader(read_exactly(project.root / test.spec)).spells(name):
+    if _Reader(Imports(project).source(test.spec)).spells(name):
         return any(reader.may_read(name, given_in_spec=True) for reader in readers)
     # The name comes from a helper, which any of them may call.
     return True
@@ -94,25 +116,19 @@ def _may_be_read(project: Project, name: str, test: PlannedTest, readers: Sequen
 def _readers(
     imports: Imports, spec: str, tests: list[PlannedTest] | None, inventory: Inventory, *, pruned: bool
 ) -> Iterator[_Reader]:
-    texts = {
-        path: (file.body, [title for title, _ in file.stamp.released])
+    titles = {
+        path: [title for title, _ in file.stamp.released]
         for path, file in inventory.files.items()
         if file.stamp.spec == spec and file.stamp.target == "dom"
     }
     if tests is None and not pruned and imports.project.has(spec):
-        texts[spec] = (imports.text(spec), [])
+        titles[spec] = []
     elif unknown := [test.title for test in tests or () if test.target != "node"]:
-        texts[spec] = (imports.text(spec), unknown)
-    for text, titles in texts.values():
-        yield _Reader(text, titles)
-    for helper in imports.reached(texts):
-        lines = imports.text(helper).split("\n")
-        # Only what a helper spells counts. One that passes on a name computes none.
-        spelt = (
-            match[2] for line in lines if "snapshot" in line.lower() for match in _LITERAL.finditer(line)
-        )
-        names = (_words(_EXTENSION.sub("", literal)) for literal in spelt)
-        yield _Reader("\n".join(f'"{name}"' for name in names))
+        titles[spec] = unknown
+    yield from (_Reader(imports.source(path), own) for path, own in titles.items())
+    yield from (
+        _Reader(imports.source(path), is_helper=True) for path in imports.reached(titles, is_test_code)
+    )
 
 
 def _name_in(path: str, spec_name: str) -> str:

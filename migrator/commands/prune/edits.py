@@ -8,11 +8,12 @@ from pathlib import Path
 from migrator.commands.migrate import read_inventory, select
 from migrator.commands.prune.baselines import orphaned_baselines
 from migrator.commands.prune.helpers import orphaned_helpers
-from migrator.commands.prune.selection import plan_as_migrated, reasons_to_stay
+from migrator.commands.prune.judge import Judge
+from migrator.commands.prune.selection import Choices, plan_as_migrated, reasons_to_stay
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
 from migrator.output.formatter import FormatterError, format_files
-from migrator.output.inventory import Inventory
+from migrator.output.inventory import Inventory, snapshot_of
 from migrator.output.stamp import stamped
 from migrator.output.writer import Writer
 from migrator.planning.removal import without_tests
@@ -52,19 +53,37 @@ class Pruning:
     notices: list[str] = field(default_factory=list)
 
     def removed(self) -> list[PlannedTest]:
-        return [test for edit in self.edits if edit.spec.action != "refused" for test in edit.removed]
+        return [test for edit in self.edits for test in edit.removed]
 
-    def as_plan(self) -> Plan:
-        files = [file for edit in self.edits for file in (edit.spec, *edit.releases)]
-        files += (orphan.file for orphan in self.orphans)
+    def files(self) -> list[OutputFile]:
+        own = [file for edit in self.edits for file in (edit.spec, *edit.releases)]
+        return own + [orphan.file for orphan in self.orphans]
+
+    def changes(self) -> dict[str, str | None]:
+        """The new text of each file; None for a deletion."""
+        files = (file for file in self.files() if file.action != "refused")
+        return {file.path: None if file.action == "delete" else file.content for file in files}
+
+    def less_what_changed(self, project: Project) -> "Pruning":
+        """A spec that was saved meanwhile stays as it is, with all that it needs."""
+        edits = []
+        for edit in self.edits:
+            if edit.removed and read_exactly(project.root / edit.spec.path) != edit.before:
+                edit = SpecEdit(
+                    replace(edit.spec, action="refused", note="changed while prune was at work"), ()
+                )
+            edits.append(edit)
+        refused = {edit.spec.path for edit in edits if not edit.removed}
+        orphans = [orphan for orphan in self.orphans if not orphan.former_users & refused]
+        return replace(self, edits=edits, orphans=orphans)
+
+    def as_plan(self, *notices: str) -> Plan:
         removed = self.removed()
-        headline = f"Pruned from Playwright: {count(len(removed), 'test')}."
-        return Plan(tuple(removed), tuple(files), tuple(self.errors), (headline, *self.notices))
+        said = (f"Pruned from Playwright: {count(len(removed), 'test')}.", *notices, *self.notices)
+        return Plan(tuple(removed), tuple(self.files()), tuple(self.errors), said)
 
 
-def plan_pruning(
-    project: Project, paths: Sequence[str | Path], accept_projected: bool, format: bool
-) -> Pruning:
+def plan_pruning(project: Project, paths: Sequence[str | Path], choices: Choices, judge: Judge) -> Pruning:
     git = Git.at(project.root, "to undo a pruning")
     inventory = read_inventory(project)
     found = select(project, paths, inventory)
@@ -79,43 +98,62 @@ def plan_pruning(
         reason = writer.refusal(file.path) or ("" if in_git(file.path) in committed else UNCOMMITTED)
         return replace(file, action="refused", note=reason) if reason else file
 
-    ignored_in_git = git.ignored(map(in_git, inventory.files))
-    ignored = {path for path in inventory.files if in_git(path) in ignored_in_git}
-    reasons = list(reasons_to_stay(plan, inventory, ignored, accept_projected))
-    tests_of = grouped(plan.tests, lambda test: test.spec)
-    for spec, rows in grouped(reasons, lambda row: row[0].spec).items():
+    replacements = [*inventory.files, *filter(project.has, map(snapshot_of, inventory.files))]
+    ignored_in_git = git.ignored(map(in_git, replacements))
+    ignored = {path for path in replacements if in_git(path) in ignored_in_git}
+    reasons = dict(reasons_to_stay(plan, inventory, ignored, choices))
+    if not all(reasons.values()) and (problem := judge.refusal(choices.dropped_projects)):
+        return replace(pruning, errors=[*pruning.errors, problem])
+    reasons = {
+        test: why or judge.reason_to_stay(test, choices.dropped_projects) for test, why in reasons.items()
+    }
+    unread = {error.file for error in plan.errors}
+    for spec, tests in grouped(
+        (test for test in plan.tests if test.spec not in unread), lambda t: t.spec
+    ).items():
         try:
-            edit = _edit(project, tests_of[spec], [test for test, reason in rows if not reason], inventory)
+            edit = _edit(project, tests, reasons, inventory, judge)
         except InputError as error:
             pruning.errors.append(Problem(error.file or spec, error.line, error.message))
             continue
-        if edit and spec not in {error.file for error in plan.errors}:
+        if edit:
             file = permitted(edit.spec)
             pruning.edits.append(SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file))
-    pruning.notices.extend(_staying(reasons, pruning))
-    if format:
+    pruning.notices.extend(_staying(reasons))
+    if choices.format:
         _format_specs(project, pruning)
     pruning.orphans.extend(_orphans(project, plan, inventory, pruning, permitted))
     return pruning
 
 
 def _edit(
-    project: Project, tests: list[PlannedTest], free: list[PlannedTest], inventory: Inventory
+    project: Project,
+    tests: list[PlannedTest],
+    reasons: dict[PlannedTest, str],
+    inventory: Inventory,
+    judge: Judge,
 ) -> SpecEdit | None:
+    """Adds to `reasons` for each test that was free to go, and cannot."""
+    path, free = tests[0].spec, [test for test in tests if reasons.get(test) == ""]
     # Removal goes by title, so a title goes only if every test that has it may.
     titles = {test.title for test in free} - {test.title for test in set(tests) - set(free)}
-    if not titles:
+    if not free:
         return None
-    before = read_exactly(project.root / tests[0].spec)
-    removal = without_tests(project, tests[0].spec, titles)
-    if not removal.removed:
+    before = read_exactly(project.root / path)
+    migrated = "".join(inventory.files[output].body for output in {test.output or "" for test in free})
+    removal = without_tests(
+        project, path, titles, has_others=judge.has_others(path, titles), elsewhere=migrated
+    )
+    for test in free:
+        if test.title not in removal.removed:
+            reasons[test] = removal.kept.get(test.title, "a test that stays has the same title")
+    if not (removed := tuple(test for test in free if not reasons[test])):
         return None
-    removed = tuple(test for test in free if test.title in removal.removed)
-    if not removal.removed <= titles or (removal.text is None and len(removed) < len(tests)):
-        raise InputError("cannot be pruned without removing a test that has to stay", tests[0].spec)
     note = f"{len(removed)} of {count(len(tests), 'test')} removed"
+    if removal.remains_at:
+        note += f"; the file stays for what was at line {removal.remains_at}"
     action: FileAction = "delete" if removal.text is None else "update"
-    spec = OutputFile(tests[0].spec, removal.text or "", action=action, note=note)
+    spec = OutputFile(path, removal.text or "", action=action, note=note)
     return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)), before)
 
 
@@ -130,13 +168,9 @@ def _releases(
             yield OutputFile(path, text, first.spec, first.target, "update", "released: yours to edit now")
 
 
-def _staying(reasons: list[tuple[PlannedTest, str]], pruning: Pruning) -> Iterator[str]:
-    removed = set(pruning.removed())
-    failed = {edit.spec.path for edit in pruning.edits if edit.spec.action == "refused"}
-    failed |= {error.file for error in pruning.errors}
-    rows = [(test, why) for test, why in reasons if test not in removed and (why or test.spec not in failed)]
-    for reason, same in grouped(rows, lambda row: row[1] or "declared together with one that stays").items():
-        places = [place(test.spec, test.line) for test, _ in same]
+def _staying(reasons: Mapping[PlannedTest, str]) -> Iterator[str]:
+    for reason, tests in grouped(filter(reasons.get, reasons), reasons.get).items():
+        places = [place(test.spec, test.line) for test in tests]
         more = f" and {len(places) - LISTED} more" if len(places) > LISTED else ""
         yield f"Kept {count(len(places), 'test')}: {reason}.\n{', '.join(places[:LISTED])}{more}"
 
@@ -173,4 +207,6 @@ def _orphans(
     }
     for kind, orphans in kinds.items():
         for path, users in sorted(orphans.items()):
+            if (project.root / path).is_symlink():
+                continue
             yield Orphan(permitted(OutputFile(path, "", action="delete", note=f"orphaned {kind}")), users)

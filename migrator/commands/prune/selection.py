@@ -1,11 +1,11 @@
 """Which tests may leave Playwright, and why the other migrated ones may not."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from migrator.commands import migrate as pipeline
 from migrator.model import Plan, PlannedTest
-from migrator.output.inventory import Inventory
+from migrator.output.inventory import Inventory, snapshot_of
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.report.summary import grouped
@@ -18,6 +18,14 @@ _WAYS = (
     pipeline.Options(format=False, exact=True),
     pipeline.Options(format=False, target="dom", exact=True),
 )
+
+
+@dataclass(frozen=True)
+class Choices:
+    accept_projected: bool = False
+    # Playwright projects whose run of a test may be lost, although their options differ.
+    dropped_projects: tuple[str, ...] = ()
+    format: bool = True
 
 
 def plan_as_migrated(project: Project, specs: Sequence[str], inventory: Inventory) -> Plan:
@@ -47,7 +55,7 @@ def plan_as_migrated(project: Project, specs: Sequence[str], inventory: Inventor
 
 
 def reasons_to_stay(
-    plan: Plan, inventory: Inventory, ignored: Collection[str], accept_projected: bool
+    plan: Plan, inventory: Inventory, ignored: Collection[str], choices: Choices
 ) -> Iterator[tuple[PlannedTest, str]]:
     """Each migrated test, with an empty reason if it may go."""
     actions = {file.path: file.action for file in plan.files}
@@ -67,7 +75,9 @@ def reasons_to_stay(
             reason = f"the verification ended as {test.verify.state}"
         elif test.output in ignored:
             reason = f"git ignores {test.output}, so a commit would hold the test in neither suite"
-        elif not accept_projected and any(each.fidelity != "exact" for each in test.assertions):
+        elif (snapshot := snapshot_of(test.output or "")) in ignored:
+            reason = f"git ignores {snapshot}, so a commit would hold nothing to compare with"
+        elif not choices.accept_projected and any(each.fidelity != "exact" for each in test.assertions):
             reason = "projected assertions check less than the originals; --accept-projected accepts that"
         else:
             reason = ""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
 from migrator.planning.dom.coverage import Coverage
-from migrator.planning.dom.loading import INSTALLED_TEST, keep_hooks, loading_gaps
+from migrator.planning.dom.loading import INSTALLED_TEST, loading_gaps
 from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
@@ -109,10 +109,7 @@ class DomBackend(Backend):
         self._require_as_import(edits, folder)
         _drop_only(spec, edits)
         staying = {attempt.test for attempt in attempts}
-        going = [test for test in spec.tests if test not in staying]
-        body = cut(spec, going, edits.copy())
-        if keep_hooks(spec, edits, body):
-            body = cut(spec, going, edits)
+        body = cut(self.context.reader, spec, [test for test in spec.tests if test not in staying], edits)
         content = render(
             self.project,
             "dom_test.ts.j2",

@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from migrator.model import Gap
 from migrator.project.resolver import is_installed
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES
-from migrator.readers.imports import static_imports
 from migrator.readers.loader import Loader
 from migrator.readers.scope import Module
 from migrator.readers.specs import Spec
 from migrator.rules.gaps import Obstacle
-from migrator.syntax.edits import Edits
 from migrator.syntax.literals import string_value
-from migrator.syntax.names import requires_of, specifier_nodes, specifier_of
-from migrator.syntax.tree import Node, Source, callee, kids, text
+from migrator.syntax.names import requires_of, specifier_nodes
+from migrator.syntax.tree import Node, callee, kids, text
 
 _COMMONJS = Obstacle(
     "commonjs-helper",
@@ -60,18 +58,3 @@ def _requires_of_playwright(module: Module, loader: Loader) -> Iterator[Node]:
             path = loader.locate(module.path, specifier := string_value(node))
             if specifier in PLAYWRIGHT_PACKAGES or (path and loader.loads_playwright(path)):
                 yield call
-
-
-def keep_hooks(spec: Spec, edits: Edits, body: str) -> bool:
-    """Imports for its effects a file with hooks whose names `body` no longer uses. True if there was one."""
-    if not spec.declaring_imports:
-        return False
-    kept = {each.specifier for each in static_imports(Source(spec.module.path, body))}
-    lost = [
-        (statement, edits.text(name))
-        for statement in spec.declaring_imports
-        if (name := specifier_of(statement)) and edits.text(name)[1:-1] not in kept
-    ]
-    for statement, quoted in lost:
-        edits.replace((statement.start_byte, statement.start_byte), f"import {quoted};\n")
-    return bool(lost)

@@ -1,0 +1,167 @@
+"""Which tests of a spec need others to have run, or to be declared."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+
+from migrator.planning.remains import READING, chain, effects, is_for_its_value, is_function
+from migrator.planning.sharing import _CHANGING as CHANGING
+from migrator.planning.sharing import _effects as effects_of
+from migrator.planning.sharing import ties
+from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest, Spec
+from migrator.readers.values import Func
+from migrator.syntax.tree import Node, arguments, kids, outermost, text, walk
+
+_WRITE_FILES = {"writeFile", "appendFile", "mkdir", "copyFile", "cp", "rename", "rm", "unlink"}
+_PLAIN_TYPES = (": string", ": number", ": boolean")
+_NEEDED = "a test that stays depends on it, through {}"
+
+
+@dataclass(frozen=True)
+class Need:
+    """Each taker needs the givers: all of them, or if `ordered`, those declared before it."""
+
+    reason: str
+    givers: Sequence[SourceTest]
+    takers: Sequence[SourceTest]
+    ordered: bool = True
+
+
+def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
+    """Those of `going` that have to stay for the sake of the others, each with the reason."""
+    places = {test: place for place, test in enumerate(spec.tests)}
+    going, kept = set(going), dict[SourceTest, str]()
+    needs = [*_by_declaration(spec), *by_state(spec)] if len(going) < len(places) else []
+    while True:
+        found: dict[SourceTest, str] = {}
+        for need in needs:
+            last = max((places[test] for test in need.takers if test not in going), default=-1)
+            limit = last if need.ordered or last < 0 else len(places)
+            found |= {test: need.reason for test in need.givers if test in going and places[test] < limit}
+        if not found:
+            return kept
+        kept |= found
+        going -= found.keys()
+
+
+def _by_declaration(spec: Spec) -> Iterator[Need]:
+    for tests in _by_anchor(spec).values():
+        yield Need("declared together with one that stays", tests, tests, ordered=False)
+    groups: dict[object, list[SourceTest]] = {}
+    for test in spec.tests:
+        if not test.is_skipped and (serial := next((each for each in test.suites if each.is_serial), None)):
+            groups.setdefault(serial, []).append(test)
+    yield from (Need(_NEEDED.format("their serial group"), tests, tests) for tests in groups.values())
+    for tie in ties(spec):
+        yield Need(_NEEDED.format(f"`{tie.name}`"), [*tie.tests], [*tie.tests], ordered=False)
+
+
+def by_state(spec: Spec) -> Iterator[Need]:
+    """What neither loops, serial groups nor the spec's own variables show."""
+    declared = Counter(spec.declaring)
+    for anchor, tests in _by_anchor(spec).items():
+        if _does_more_than_declare(anchor, tests, declared[anchor]):
+            yield Need(_NEEDED.format("what else its declaration does"), tests, spec.tests, ordered=False)
+    left = {test: dict(_left_behind(test)) for test in spec.tests} if len(spec.tests) > 1 else {}
+    names = {thing: name for things in left.values() for thing, name in things.items()}
+    used = {test: set(_used(test)) for test in spec.tests} if names else {}
+    for thing, name in names.items():
+        givers = [test for test in spec.tests if thing in left[test]]
+        # A test that writes a file or a global itself does not look for another's.
+        takers = [t for t in spec.tests if thing in used[t] and not (thing == name and thing in left[t])]
+        yield Need(_NEEDED.format(f"`{name}`"), givers, takers)
+
+
+def _by_anchor(spec: Spec) -> dict[Node, list[SourceTest]]:
+    groups: dict[Node, list[SourceTest]] = {}
+    for test in spec.tests:
+        groups.setdefault(test.declaration.anchor, []).append(test)
+    return groups
+
+
+def _does_more_than_declare(anchor: Node, tests: Sequence[SourceTest], declared: int) -> bool:
+    """Whether the call counts up a variable, gives a value, or puts a hook on the block around it."""
+    if anchor.type != "call_expression":
+        return False
+    if any(each.type != "call_expression" for part in arguments(anchor) for each in _writes(part)):
+        return True
+    if anchor == tests[0].declaration.call.node:
+        return False
+    parent = outermost(anchor).parent
+    if is_for_its_value(anchor) and parent and parent.type in ("variable_declarator", "member_expression"):
+        return True
+    blocks = {suite: suite.call for test in tests for suite in test.suites if suite.call}
+    own = [suite for suite, call in blocks.items() if not _holds(call, tests[0], anchor)]
+    return declared > len(tests) + sum(1 + len(suite.hooks) + len(suite.settings) for suite in own)
+
+
+def _writes(node: Node) -> Iterator[Node]:
+    found = () if is_function(node) else effects(node, is_function)
+    return (each for each in found if each.type != "new_expression")
+
+
+def _holds(call: Call, test: SourceTest, anchor: Node) -> bool:
+    return call.module is test.spec and call.node.start_byte <= anchor.start_byte < call.node.end_byte
+
+
+def _own_calls(test: SourceTest) -> list[Call]:
+    """But for those of `beforeAll`, which runs for whichever tests are left."""
+    made = (call for part in test.parts if part.kind != "beforeAll" for call in part.calls)
+    return [*dict.fromkeys(each for call in made for each in (call, *call.descendants()))]
+
+
+def _functions(test: SourceTest) -> list[Func]:
+    own = (part.function for part in test.parts if part.kind != "beforeAll")
+    return [*dict.fromkeys((*own, *(call.function for call in _own_calls(test) if call.function)))]
+
+
+def _left_behind(test: SourceTest) -> Iterator[tuple[Hashable, str]]:
+    """What outlasts the test and may be changed by it, each with its name."""
+    for call in _own_calls(test):
+        if call.name.startswith(("=process.env.", "=globalThis.", "=global.")):
+            yield call.name[1:], call.name[1:]
+        elif call.name.startswith("fs") and call.member.removesuffix("Sync") in _WRITE_FILES:
+            target = call.args[call.member.startswith(("copy", "cp", "rename")) :][:1]
+            yield from ((path, path) for path in target if isinstance(path, str))
+    prepared = set(_prepared(test))
+    for function in _functions(test):
+        does, scope = effects_of(function.node), function.scope
+        handled = {name for name, method in does.methods if method not in READING}
+        handled |= {name for helper, name in does.passed if helper != "expect"}
+        changed = does.changed | {name for name, method in does.methods if method in CHANGING}
+        for name in does.used & (handled | changed):
+            holder = scope.holder(name)
+            is_helpers = holder and holder is holder.module.scope and holder.module is not test.spec
+            if (holder, name) in prepared or (is_helpers and name in changed):
+                yield (holder, name), name
+
+
+def _prepared(test: SourceTest) -> Iterator[Hashable]:
+    """The variables in which a `beforeAll` leaves an object, such as a page, for all its tests."""
+    for hook in (part.function for part in test.parts if part.kind == "beforeAll"):
+        for name in effects_of(hook.node).changed:
+            if holder := hook.scope.holder(name):
+                declarators = kids(holder.module.declarations(holder.node).get(name))
+                if not any(text(each) == name + kind for each in declarators for kind in _PLAIN_TYPES):
+                    yield holder, name
+
+
+def _used(test: SourceTest) -> Iterator[Hashable]:
+    yield from (arg for call in _own_calls(test) for arg in call.args if isinstance(arg, str))
+    for function in _functions(test):
+        does = effects_of(function.node)
+        yield from ((function.scope.holder(name), name) for name in does.used - does.reset)
+        if does.used & {"process", "globalThis", "global"}:
+            members = (node for node in walk(function.node) if node.type == "member_expression")
+            yield from (".".join(chain(node)) for node in members)
+
+
+def asks_for_its_project(test: SourceTest) -> bool:
+    """Whether it, a helper or a fixture reads `testInfo.project`, and so may do something else in each."""
+    fixtures = (run.fixture.definition for run in test.fixtures.values() if run.fixture)
+    conditions = (arg for call in test.settings for arg in call.args)
+    functions = (*_functions(test), *(each for each in (*fixtures, *conditions) if isinstance(each, Func)))
+    nodes = (node for function in functions for node in walk(function.node))
+    chains = (chain(node)[1:][-2:] for node in nodes if node.type == "member_expression")
+    return any(names[0] == "project" and names[-1] in ("name", "use", "metadata") for names in chains)

@@ -9,7 +9,7 @@ from migrator.planning.sharing import _CHANGING as CHANGING
 from migrator.planning.sharing import _effects as effects_of
 from migrator.planning.sharing import ties
 from migrator.readers.scope import Call
-from migrator.readers.specs import SourceTest, Spec
+from migrator.readers.specs import Part, SourceTest, Spec
 from migrator.readers.values import Func
 from migrator.syntax.tree import Node, arguments, kids, outermost, text, walk
 
@@ -58,19 +58,36 @@ def _by_declaration(spec: Spec) -> Iterator[Need]:
 
 
 def by_state(spec: Spec) -> Iterator[Need]:
-    """What neither loops, serial groups nor the spec's own variables show."""
+    """What neither loops, serial groups nor `ties` show."""
     declared = Counter(spec.declaring)
     for anchor, tests in _by_anchor(spec).items():
         if _does_more_than_declare(anchor, tests, declared[anchor]):
             yield Need(_NEEDED.format("what else its declaration does"), tests, spec.tests, ordered=False)
-    left = {test: dict(_left_behind(test)) for test in spec.tests} if len(spec.tests) > 1 else {}
-    names = {thing: name for things in left.values() for thing, name in things.items()}
-    used = {test: set(_used(test)) for test in spec.tests} if names else {}
+    if len(spec.tests) < 2:
+        return
+    # What runs, and for which tests: each test with its own hooks, and each `beforeAll`.
+    steps = [([part for part in test.parts if part.kind != "beforeAll"], [test]) for test in spec.tests]
+    hooks: dict[Call, tuple[list[Part], list[SourceTest]]] = {}
+    for test in spec.tests:
+        for part in (part for part in test.parts if part.kind == "beforeAll"):
+            hooks.setdefault(part.call, ([part], []))[1].append(test)
+    steps += hooks.values()
+    left = [dict(_left_behind(parts, tests[0])) for parts, tests in steps]
+    names = {thing: name for things in left for thing, name in things.items()}
+    used = [set(_used(parts)) for parts, _ in steps] if names else []
     for thing, name in names.items():
-        givers = [test for test in spec.tests if thing in left[test]]
-        # A test that writes a file or a global itself does not look for another's.
-        takers = [t for t in spec.tests if thing in used[t] and not (thing == name and thing in left[t])]
-        yield Need(_NEEDED.format(f"`{name}`"), givers, takers)
+        # A step that writes a file or a global itself does not look for another's.
+        takers = [
+            test
+            for (_, tests), uses, own in zip(steps, used, left, strict=True)
+            if thing in uses and not (thing == name and thing in own)
+            for test in tests
+        ]
+        givers = [tests for (_, tests), things in zip(steps, left, strict=True) if thing in things]
+        reason = _NEEDED.format(f"`{name}`")
+        yield Need(reason, [tests[0] for tests in givers if len(tests) == 1], takers)
+        # A `beforeAll` runs as long as one of its tests is left.
+        yield from (Need(reason, each, [*set(takers) - set(each)]) for each in givers if len(each) > 1)
 
 
 def _by_anchor(spec: Spec) -> dict[Node, list[SourceTest]]:
@@ -105,35 +122,35 @@ def _holds(call: Call, test: SourceTest, anchor: Node) -> bool:
     return call.module is test.spec and call.node.start_byte <= anchor.start_byte < call.node.end_byte
 
 
-def _own_calls(test: SourceTest) -> list[Call]:
-    """But for those of `beforeAll`, which runs for whichever tests are left."""
-    made = (call for part in test.parts if part.kind != "beforeAll" for call in part.calls)
+def _calls(parts: Sequence[Part]) -> list[Call]:
+    made = (call for part in parts for call in part.calls)
     return [*dict.fromkeys(each for call in made for each in (call, *call.descendants()))]
 
 
-def _functions(test: SourceTest) -> list[Func]:
-    own = (part.function for part in test.parts if part.kind != "beforeAll")
-    return [*dict.fromkeys((*own, *(call.function for call in _own_calls(test) if call.function)))]
+def _functions(parts: Sequence[Part]) -> list[Func]:
+    called = (call.function for call in _calls(parts) if call.function)
+    return [*dict.fromkeys((*(part.function for part in parts), *called))]
 
 
-def _left_behind(test: SourceTest) -> Iterator[tuple[Hashable, str]]:
-    """What outlasts the test and may be changed by it, each with its name."""
-    for call in _own_calls(test):
+def _left_behind(parts: Sequence[Part], test: SourceTest) -> Iterator[tuple[Hashable, str]]:
+    """What outlasts these parts of a test and may be changed by them, each with its name."""
+    for call in _calls(parts):
         if call.name.startswith(("=process.env.", "=globalThis.", "=global.")):
             yield call.name[1:], call.name[1:]
         elif call.name.startswith("fs") and call.member.removesuffix("Sync") in _WRITE_FILES:
             target = call.args[call.member.startswith(("copy", "cp", "rename")) :][:1]
             yield from ((path, path) for path in target if isinstance(path, str))
     prepared = set(_prepared(test))
-    for function in _functions(test):
+    for function in _functions(parts):
         does, scope = effects_of(function.node), function.scope
         handled = {name for name, method in does.methods if method not in READING}
         handled |= {name for helper, name in does.passed if helper != "expect"}
         changed = does.changed | {name for name, method in does.methods if method in CHANGING}
         for name in does.used & (handled | changed):
             holder = scope.holder(name)
-            is_helpers = holder and holder is holder.module.scope and holder.module is not test.spec
-            if (holder, name) in prepared or (is_helpers and name in changed):
+            # A helper's locals are shared by the tests whose traces are, but not in a run.
+            lasts = holder and (holder is holder.module.scope or holder.module is test.spec)
+            if (holder, name) in prepared or (lasts and name in changed):
                 yield (holder, name), name
 
 
@@ -147,11 +164,14 @@ def _prepared(test: SourceTest) -> Iterator[Hashable]:
                     yield holder, name
 
 
-def _used(test: SourceTest) -> Iterator[Hashable]:
-    yield from (arg for call in _own_calls(test) for arg in call.args if isinstance(arg, str))
-    for function in _functions(test):
-        does = effects_of(function.node)
-        yield from ((function.scope.holder(name), name) for name in does.used - does.reset)
+def _used(parts: Sequence[Part]) -> Iterator[Hashable]:
+    """What they may read of what was there before."""
+    yield from (arg for call in _calls(parts) for arg in call.args if isinstance(arg, str))
+    fresh: set[Hashable] = set()
+    for function in _functions(parts):
+        does, scope = effects_of(function.node), function.scope
+        fresh |= {(scope.holder(name), name) for name in does.reset}
+        yield from {(scope.holder(name), name) for name in does.used} - fresh
         if does.used & {"process", "globalThis", "global"}:
             members = (node for node in walk(function.node) if node.type == "member_expression")
             yield from (".".join(chain(node)) for node in members)
@@ -161,7 +181,10 @@ def asks_for_its_project(test: SourceTest) -> bool:
     """Whether it, a helper or a fixture reads `testInfo.project`, and so may do something else in each."""
     fixtures = (run.fixture.definition for run in test.fixtures.values() if run.fixture)
     conditions = (arg for call in test.settings for arg in call.args)
-    functions = (*_functions(test), *(each for each in (*fixtures, *conditions) if isinstance(each, Func)))
+    functions = (
+        *_functions(test.parts),
+        *(each for each in (*fixtures, *conditions) if isinstance(each, Func)),
+    )
     nodes = (node for function in functions for node in walk(function.node))
     chains = (chain(node)[1:][-2:] for node in nodes if node.type == "member_expression")
     return any(names[0] == "project" and names[-1] in ("name", "use", "metadata") for names in chains)

@@ -90,6 +90,7 @@ class _Cutter:
         self.test_calls = {text(test.declaration.call.node) for test in going}
         self.block_calls = set(map(text, self.blocks))
         self._spent: dict[Node, bool] = {}
+        self._attached: dict[Node, set[Node]] = {}
 
     def apply(self, edits: Edits) -> str:
         if not self.gone:
@@ -111,7 +112,8 @@ class _Cutter:
                 return
             if node in self.blocks and self.elsewhere is None:
                 # Its other statements have to run, and vitest fails a block without tests.
-                edits.replace(span(callee(node)), f"{chain(node)[0]}.describe.skip")
+                first, *members = chain(node)
+                edits.replace(span(callee(node)), f"{first}{'.describe' * ('describe' in members)}.skip")
         parent = (whole := outermost(anchor)).parent
         items = kids(parent) if parent and parent.type == "sequence_expression" else []
         kept = [item for item in items if not _holds(item, self.starts)]
@@ -181,8 +183,12 @@ class _Cutter:
             each.strip() in (self.elsewhere or "") for each in words.split("\n")
         ):
             return False
-        explained = (each for each in kids(block) if each.type != "import_statement")
-        return not any(comment in attached_comments(self.source, each) for each in explained)
+        if block not in self._attached:
+            explained = (each for each in kids(block) if each.type != "import_statement")
+            self._attached[block] = {
+                node for each in explained for node in attached_comments(self.source, each)
+            }
+        return comment not in self._attached[block]
 
     def _without_orphans(self, code: str) -> str:
         never_used = {each.name for block in _blocks(self.source.root) for each in unused_declarations(block)}

@@ -1,7 +1,9 @@
 import pytest
 
-from migrator.planning.removal import without_tests
+from migrator.planning.removal import cut, without_tests
 from migrator.project.checkout import Project
+from migrator.readers.specs import Reader
+from migrator.syntax.edits import Edits
 
 SPEC = """\
 import fs from "fs";
@@ -177,6 +179,16 @@ def test_a_commented_out_case_stays(corpus_root):
             "test('goes', () => { process.env.A = '1' })\ntest('stays', () => f(process.env.A))",
             "process.env.A",
         ),
+        (
+            f"let id\ntest.describe(() => {{ test.beforeAll(() => {{ id = 1 }}); {GOES} }})\n"
+            "test('stays', () => f(id))",
+            "`id`",
+        ),
+        (
+            "let id\ntest('goes', () => { id = 1 })\n"
+            f"test.describe(() => {{ test.beforeAll(() => f(id)); {STAYS} }})",
+            "`id`",
+        ),
         ("test('goes', () => fs.writeFileSync('a', ''))\ntest('stays', () => fs.readFileSync('a'))", "`a`"),
         (f"function both() {{ test.beforeEach(() => {{}}); {GOES} }}\nboth()\n{STAYS}", "declaration"),
         (f"let n = 0\ntest('goes', {{ tag: `@${{n++}}` }}, () => {{}})\n{STAYS}", "declaration"),
@@ -200,3 +212,14 @@ def test_a_test_stays_for_one_that_depends_on_it(corpus_root, code, reason):
 )
 def test_state_that_no_test_hands_on_keeps_none(corpus_root, code):
     assert len(without_goes(corpus_root, code).removed) == 1
+
+
+def test_a_copy_runs_the_statements_of_a_block_whose_tests_it_lacks(corpus_root):
+    code = f"let n\ntest.describe.serial('group', () => {{\n  n = 1\n  {GOES}\n}})\n{STAYS}\n"
+    (corpus_root / "e2e-tests/case.spec.ts").write_text(HEAD + code)
+    reader = Reader(Project.open(corpus_root))
+    spec = reader.read("e2e-tests/case.spec.ts")
+
+    copy = cut(reader, spec, spec.tests[:1], Edits(spec.module.source))
+
+    assert copy == HEAD + code.replace(".serial", ".skip").replace(f"  {GOES}\n", "")

@@ -29,6 +29,7 @@ _RETURNS = {
     "browser": {"newContext": "context", "newPage": "page", "launch": "browser"},
     "electron": {"launch": "electronApp"},
     "electronApp": {"firstWindow": "page", "windows": "page[]", "context": "context"},
+    "apiRequest": {"newContext": "apiRequest"},
     "route": {"request": "request"},
     "response": {"request": "request"},
     "request": {"response": "response"},

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -95,7 +96,7 @@ CRASH = """
 import { expect, test } from "@playwright/test";
 
 test("an app that dies for want of a browser API", async ({ page }) => {
-  await page.route("**/", (route) => route.fulfill({ body: "<script>new Worker('w.js')</script>" }));
+  await page.route("**/", (route) => route.fulfill({ body: "<script>new SharedWorker('w.js')</script>" }));
   await page.goto("/");
 });
 
@@ -103,6 +104,11 @@ test("an absence on a blank page", async ({ page }) => {
   await page.goto("/");
   await page.evaluate(() => document.querySelector("#root").replaceChildren());
   await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a write after the page has loaded", async ({ page }) => {
+  await page.goto("/");
+  await page.evaluate(() => document.write("late"));
 });
 
 test("an entry that throws", async ({ page }) => {
@@ -124,13 +130,18 @@ def test_nothing_passes_for_the_wrong_reason(react):
         "a wait that is shorter than the app's timer": "toBeHidden",
         "a wait that is longer than the test's timeout": "Test timeout of 3000ms exceeded",
         "an element that the viewport hides": "toBeVisible",
-        "an app that dies for want of a browser API": "The app needs Worker",
+        "an app that dies for want of a browser API": "The app needs SharedWorker",
         "an absence on a blank page": "the app did not render",
+        "a write after the page has loaded": "document.write after the page has been parsed is not supported",
         "an entry that throws": "its entry threw SyntaxError",
     }
     assert failures.keys() == expected.keys()
     for title, words in expected.items():
         assert words in "".join(failures[title]), title
+    parses = next(
+        n for n, text in enumerate((react / "src/store.ts").read_text().split("\n"), 1) if "parse" in text
+    )
+    assert re.search(rf"in .*\bsrc/store\.ts:{parses}:", failures["an entry that throws"][0])
 
 
 @pytest.fixture
@@ -142,6 +153,7 @@ def server():
         def do_GET(self):
             paths.append(self.path)
             self.send_response(200)
+            self.send_header("Access-Control-Allow-Origin", "*")
             self.end_headers()
 
         def log_message(self, *args):
@@ -185,14 +197,14 @@ def test_only_a_listed_backend_gets_requests(react, server):
     edit(react / "migrate.toml", "[spa]", '[spa]\nserver_plugins = ["helper-server"]')
     migrate(react, "e2e/requests.spec.js")
     assert run_vitest(react) == {"asks": []}
-    assert paths == ["/xhr", "/fetch", "/proxied"]
+    assert sorted(paths) == ["/fetch", "/proxied", "/socket", "/xhr"]
     assert (react / "helper-started").exists()
 
 
 MEMBERS = """
 import { expect, test } from "@playwright/test";
 
-test("has them", async ({ page, context, browser }) => {
+test("has them", async ({ page, context, browser, playwright }) => {
   let route;
   await page.route("**/", (given) => (route = given).continue());
   const response = await page.goto("/");
@@ -200,6 +212,7 @@ test("has them", async ({ page, context, browser }) => {
   const { clock, coverage } = page;
   const request = route.request();
   const objects = { page, context, browser, route, response, request, clock, coverage, download };
+  objects.apiRequest = { ...page.request, ...playwright.request };
   for (const [kind, members] of Object.entries(API)) {
     for (const [name, { events = [] }] of Object.entries(members)) {
       expect(Reflect.get(objects[kind], name), `${kind}.${name}`).toBeDefined();

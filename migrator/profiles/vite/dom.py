@@ -52,7 +52,7 @@ class SpaDom(DomBackend):
     def is_replaced(self, call: Call) -> bool:
         return (
             call.name in _OPENS_A_PAGE
-            or (call.name == "page.waitForEvent" and call.args[:1] == ("download",))
+            or (call.member == "waitForEvent" and call.args[:1] in (("download",), ("popup",), ("page",)))
             or _only_starts_coverage(call)
             or _is_unused_screenshot(call)
         )
@@ -84,7 +84,7 @@ class SpaDom(DomBackend):
 
 
 def _only_starts_coverage(call: Call) -> bool:
-    """A listener for new pages that loses nothing when a pop-up does not open."""
+    """A listener for new pages that only starts coverage, which is not collected here."""
     if call.name not in ("context.on", "context.off") or call.args[:1] != ("page",):
         return False
     return not any(

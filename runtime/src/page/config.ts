@@ -20,6 +20,8 @@ export interface Config {
   fixtures: Fixtures;
   /** Fixtures that replace the project's own definitions of the same names. */
   overrides: Fixtures;
+  /** Stands for `request.newContext`. */
+  newRequestContext?(options?: object): Promise<object>;
 }
 
 export const config: Config = {

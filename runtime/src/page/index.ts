@@ -1,10 +1,15 @@
 /** Stands in for `@playwright/test` under vitest, and gives the glue what it builds on. */
 
-import { TimeoutError } from "./errors";
+import { config } from "./config";
+import { TimeoutError, unsupported } from "./errors";
 import { test } from "./test";
 
 export default test;
 export const errors = { TimeoutError };
+export const request = {
+  newContext: (options?: object): Promise<object> =>
+    config.newRequestContext?.(options) ?? unsupported("request.newContext"),
+};
 export { devices } from "./devices";
 export { expect } from "./expect";
 export { mergeTests, migratedFrom, test } from "./test";

@@ -8,17 +8,21 @@ import {
   guarded,
   type Page,
   type PageOptions,
-  recordFailure,
   test,
   unsupported,
 } from "../page/index";
+import { Emitter, type Listener } from "../page/emitter";
 import { Clock, clockApi } from "./browser/clock";
 import { type Emulator, loadEmulator } from "./browser/emulator";
+import { USER_AGENT } from "./browser/environment";
 import { loadIndexedDB } from "./browser/indexed-db";
+import type { Sender } from "./browser/scope";
 import { type CookieData, type StorageState, Store } from "./browser/storage";
 import type { Device } from "./css/index";
+import { ApiRequests } from "./network/api-requests";
 import { type HeaderMap, lowerCased } from "./network/messages";
 import { Routes } from "./network/routes";
+import { Servers } from "./network/servers";
 import type { RunningApp, Settings } from "./settings";
 import { type InitScript, initScriptSource, Tab } from "./tab";
 
@@ -30,9 +34,11 @@ export interface ContextOptions extends PageOptions, Omit<Device, "width" | "hei
   offline?: boolean;
   extraHTTPHeaders?: HeaderMap;
   javaScriptEnabled?: boolean;
+  ignoreHTTPSErrors?: boolean;
+  /** The options of `request.newContext`. */
+  forRequests?: { timeout?: number };
+  httpCredentials?: { username: string; password: string; origin?: string };
 }
-
-type Listener = (value: unknown) => unknown;
 
 const EVENTS = [
   "page",
@@ -61,19 +67,27 @@ export class Context {
   readonly clockApi = guarded("clock", clockApi(this.clock));
   readonly tabs = new Set<Tab>();
   readonly initScripts: string[] = [];
-  /** The addresses that got no answer because nothing may leave this machine. */
-  readonly refused = new Set<string>();
+  /** What went wrong in its pages. It is shown when a test fails. */
+  readonly problems: string[] = [];
+  /** The open broadcast channels, each with its origin and name. */
+  readonly channels = new Map<Sender, string>();
+  readonly servers: Servers;
+  /** The headers by which the browser introduces itself. */
+  readonly identity: HeaderMap;
   readonly options: ContextOptions;
   readonly settings: Settings;
   readonly app: RunningApp;
   readonly routes: Routes;
   /** What the test sees. */
   readonly api: object;
+  /** Its `request`. */
+  readonly requestApi: object;
   emulator!: Emulator;
   indexedDB!: (origin: string) => object;
   extraHeaders: HeaderMap;
   isOffline: boolean;
-  private listeners: { event: string; listener: Listener }[] = [];
+  private readonly requests = new ApiRequests(this);
+  private readonly events = new Emitter(EVENTS);
 
   static async open(
     options: ContextOptions,
@@ -99,9 +113,15 @@ export class Context {
     this.options = { ...options };
     this.settings = settings;
     this.app = app;
+    this.servers = new Servers(app, settings.backends, options.ignoreHTTPSErrors);
+    this.identity = {
+      "user-agent": options.userAgent ?? USER_AGENT,
+      "accept-language": options.locale ?? "en-US",
+    };
     this.routes = new Routes(options.baseURL);
     this.extraHeaders = lowerCased(options.extraHTTPHeaders ?? {});
     this.isOffline = !!options.offline;
+    this.requestApi = guarded("apiRequest", this.requests.members());
     this.api = guarded("browserContext", this.members());
   }
 
@@ -114,26 +134,30 @@ export class Context {
     return new URL(url, baseURL).href;
   }
 
-  newPage(): Page {
+  newTab(): Tab {
     const tab = new Tab(this);
     this.tabs.add(tab);
-    this.emit("page", tab.page);
-    return tab.page;
+    return tab;
+  }
+
+  newPage(): Page {
+    const { page } = this.newTab();
+    this.emit("page", page);
+    return page;
   }
 
   emit(event: string, value: unknown): void {
-    for (const { listener } of this.listeners.filter((each) => each.event === event)) {
-      void (async () => listener(value))().catch(recordFailure);
-    }
+    this.events.emit(event, value);
   }
 
   async close(): Promise<void> {
     for (const tab of this.tabs) await tab.close();
     this.emit("close", this.api);
-    this.listeners = [];
+    await this.requests.dispose();
+    this.servers.close();
   }
 
-  private async saveState(options: { path?: string } = {}): Promise<StorageState> {
+  async saveState(options: { path?: string } = {}): Promise<StorageState> {
     checkOptions("context.storageState", options, ["path"]);
     const state = await this.store.state();
     if (options.path) {
@@ -155,11 +179,12 @@ export class Context {
   }
 
   private members(): object {
-    const { store } = this;
+    const { store, events } = this;
     const pages = (): Page[] => Array.from(this.tabs, ({ page }) => page);
     return {
       ...this.routes.members(),
       clock: this.clockApi,
+      request: this.requestApi,
       pages,
       newPage: async () => this.newPage(),
       close: () => this.close(),
@@ -181,14 +206,16 @@ export class Context {
         const other = permissions.find((permission) => !permission.startsWith("clipboard-"));
         if (other) unsupported(`The permission "${other}"`);
       },
-      on: (event: string, listener: Listener) => {
-        if (!EVENTS.includes(event)) unsupported(`The context event "${event}"`);
-        this.listeners.push({ event, listener });
-      },
-      off: (event: string, listener: Listener) => {
-        this.listeners = this.listeners.filter(
-          (each) => each.event !== event || each.listener !== listener,
-        );
+      on: (event: string, listener: Listener) => events.add(event, listener),
+      once: (event: string, listener: Listener) => events.add(event, listener, true),
+      off: (event: string, listener: Listener) => events.remove(event, listener),
+      waitForEvent: (
+        event: string,
+        how: Listener | { predicate?: Listener; timeout?: number } = {},
+      ) => {
+        const { predicate, timeout } =
+          typeof how === "function" ? { predicate: how, timeout: undefined } : how;
+        return events.next(event, predicate, timeout ?? this.options.actionTimeout ?? 0);
       },
     };
   }

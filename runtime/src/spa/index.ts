@@ -2,9 +2,10 @@
 
 import { inject } from "vitest";
 
-import { configure, type Fixtures, guarded, type TestInfo } from "../page/index";
+import { configure, type Fixtures, guarded, request, type TestInfo } from "../page/index";
 import { distrustBlankPages } from "./absence";
 import { Context, type ContextOptions } from "./context";
+import { explainFailure } from "./failures";
 import { timeTest } from "./test-time";
 
 export { migratedFrom } from "../page/index";
@@ -20,19 +21,22 @@ const { playwright } = inject("migrateApp");
 // Contexts that a test opens through `browser` start from that test's options, as in Playwright.
 let testOptions: ContextOptions | undefined;
 
-function openContext(options: ContextOptions): Promise<Context> {
-  return Context.open(options, settings, inject("migrateApp"));
+/** The contexts that the running test has opened. */
+let inUse: Context[] = [];
+
+async function openContext(options: ContextOptions): Promise<Context> {
+  const context = await Context.open(options, settings, inject("migrateApp"));
+  inUse.push(context);
+  return context;
 }
 
-/** A failure is often a request that a browser would have sent to a real server. */
-function explainFailure({ refused }: Context, { errors: [error] }: TestInfo): void {
-  if (!error || !refused.size) return;
-  const note = `\n\nThese requests matched no route and were not sent (see \`backends\` in migrate.toml):\n  ${[...refused].join("\n  ")}`;
-  Object.defineProperty(error, "message", {
-    value: error.message + note,
-    configurable: true,
-    writable: true,
+async function newRequestContext(options: object = {}): Promise<object> {
+  const context = await openContext({
+    ...(testOptions ?? playwright.use),
+    ...options,
+    forRequests: options,
   });
+  return context.requestApi;
 }
 
 async function browser({ browserName }: { browserName: string }, use: Use): Promise<void> {
@@ -60,6 +64,8 @@ async function migratedTest(
   testOptions = useOptions;
   timeTest(info);
   await use();
+  await explainFailure(inUse, info.errors as Error[]);
+  inUse = [];
   timeTest(undefined);
   testOptions = undefined;
 }
@@ -67,14 +73,20 @@ async function migratedTest(
 const fixtures: Fixtures = {
   migratedTest: [migratedTest, { auto: true }],
   browser: [browser, { scope: "worker" }],
-  async context({ useOptions }, use, info) {
+  async context({ useOptions }, use) {
     const context = await openContext({ ...useOptions.contextOptions, ...useOptions });
     await use(context.api);
-    explainFailure(context, info);
     await context.close();
   },
+  async request({ useOptions }, use) {
+    const context = await openContext(useOptions);
+    await use(context.requestApi);
+    await context.close();
+  },
+  // oxlint-disable-next-line no-empty-pattern
+  playwright: [async ({}: object, use: Use) => use(guarded("playwright", { request })), { scope: "worker" }],
   page: async ({ context }, use) => use(await context.newPage()),
 };
 
 distrustBlankPages();
-configure({ rootDir: settings.root, ...playwright, fixtures });
+configure({ rootDir: settings.root, ...playwright, fixtures, newRequestContext });

@@ -1,21 +1,37 @@
 /** A tab's current document, and the ways to another: links, `location`, history and `page.goto`. */
 
+import { guarded } from "../page/index";
 import { download } from "./browser/download";
 import { LoadedDocument, type Owner } from "./browser/document";
-import { type Entry, SessionHistory } from "./browser/history";
+import { define } from "./browser/emulator";
+import { type Entry, SessionHistory, type Visit } from "./browser/history";
 import { Areas } from "./browser/storage";
 import type { Context } from "./context";
 import type { Device } from "./css/index";
-import { readLocal, toOutgoing } from "./network/intercept";
-import { NetworkFailure } from "./network/messages";
+import { originOf, refererOf } from "./network/headers";
+import { decode, type HeaderMap, mediaType, NetworkFailure, toOutgoing } from "./network/messages";
 import type { Network, Received } from "./network/network";
 
 const BLANK = "about:blank";
 const ERROR_PAGE = "chrome-error://chromewebdata/";
-const MAX_REDIRECTS = 20;
+const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;
 
 function withoutHash(url: string): string {
   return url.replace(/#.*/, "");
+}
+
+/** The document that a browser makes of a response. Undefined for one that it saves instead. */
+async function htmlOf({ headers, body }: Received): Promise<string | undefined> {
+  const type = mediaType(headers);
+  if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
+  if (type.startsWith("image/")) return "<img>";
+  if (type && !SHOWN_AS_TEXT.test(type)) return undefined;
+  const text = decode(
+    await body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED"))),
+    headers,
+  );
+  const isHtml = type ? type.includes("html") : /^\s*</.test(text);
+  return isHtml ? text : `<pre>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</pre>`;
 }
 
 export class Navigation implements Owner {
@@ -25,7 +41,9 @@ export class Navigation implements Owner {
   readonly context: Context;
   readonly device: Device;
   readonly emit: Owner["emit"];
-  private readonly network: Network;
+  readonly network: Network;
+  /** The tab that opened this one. */
+  opener: Navigation | undefined;
   private loaded: LoadedDocument | undefined;
   private pending: Promise<unknown> | undefined;
   /** Identifies the latest load; an earlier one that is still under way gives up. */
@@ -58,28 +76,41 @@ export class Navigation implements Owner {
 
   // What the page itself starts. Its failures are not the test's.
   readonly assign = (url: string, replace: boolean): void =>
-    this.ignoreFailure(this.open(this.resolve(url), replace));
+    this.ignoreFailure(this.open(this.resolve(url), this.url, replace));
   readonly navigate = (url: string, post?: RequestInit): void =>
-    this.ignoreFailure(this.open(this.resolve(url), false, post));
+    this.ignoreFailure(this.open(this.resolve(url), this.url, false, post));
   readonly reload = (): void => this.ignoreFailure(this.traverse(0));
   readonly go = (delta: number): void =>
     this.ignoreFailure(this.track(Promise.resolve().then(() => this.traverse(delta))));
-  readonly send: Owner["send"] = (outgoing, signal) => this.network.send(outgoing, signal);
 
-  readonly download = (url: string, name: string): void => {
-    const content = url.startsWith("http")
-      ? this.fetch(url).then(({ body }) => body)
-      : readLocal(url).then(async (response) => Buffer.from(await response.arrayBuffer()));
-    this.emit("download", download(url, name, content, this.context.outputPath));
+  readonly download = (url: string, name: string): void =>
+    this.ignoreFailure(this.fetch(url, this.url).then((received) => this.save(received, name)));
+
+  readonly popUp = (url: string): object => {
+    const [address, { url: from }] = [this.resolve(url), this];
+    const { navigation, page } = this.context.newTab();
+    navigation.opener = this;
+    const opened = navigation.open(address, from);
+    this.ignoreFailure(
+      opened.finally(() => [this.emit("popup", page), this.context.emit("page", page)]),
+    );
+    return navigation.handleFor(this);
   };
 
-  /** Resolves to Playwright's response, or to null when no document was loaded. */
-  async open(url: string, replace = false, post?: RequestInit): Promise<object | null> {
+  /** Resolves to Playwright's response, or to null when no document was loaded. `initiator` is a page's address. */
+  async open(
+    url: string,
+    initiator = "",
+    replace = false,
+    post?: RequestInit,
+  ): Promise<object | null> {
     const from = this.history.current;
-    if (!/^(https?|about|data):/.test(url)) return null;
+    if (!/^(https?|about|data|blob):/.test(url)) return null;
     const add = (entry: Entry): void => this.history.add(entry, replace || url === from.url);
     if (post || !url.includes("#") || withoutHash(url) !== withoutHash(from.url)) {
-      return this.load(url, (address) => add({ url: address, state: null, document: {} }), post);
+      return this.load({ url, initiator, post }, (arrival) =>
+        add({ ...arrival, state: null, document: {} }),
+      );
     }
     add({ url, state: url === from.url ? from.state : null, document: from.document });
     await this.movedWithinDocument(from.url);
@@ -91,7 +122,11 @@ export class Navigation implements Owner {
     const [from, to] = [history.current, history.at(delta)];
     if (!to) return null;
     if (delta === 0 || to.document !== from.document) {
-      return this.load(to.url, (url) => (history.current = Object.assign(to, { url })));
+      const { url, initiator = "", post } = to;
+      return this.load(
+        { url, initiator, post },
+        (arrival) => (history.current = Object.assign(to, arrival)),
+      );
     }
     history.current = to;
     await this.movedWithinDocument(from.url);
@@ -101,6 +136,41 @@ export class Navigation implements Owner {
   async close(): Promise<void> {
     this.latest++;
     await this.loaded?.close();
+  }
+
+  /** What another tab's page may do with this one's window. */
+  private handleFor(other: Navigation): object {
+    const tab = () => [...this.context.tabs].find(({ navigation }) => navigation === this);
+    const { navigate } = this;
+    const postMessage = (value: unknown, target = "/"): void => {
+      const { document } = this;
+      const fields = {
+        data: structuredClone(value),
+        origin: originOf(other.url),
+        source: other.handleFor(this),
+      };
+      if (target === "*" || originOf(target === "/" ? other.url : target) === originOf(this.url))
+        document.window.setTimeout(() => document.dispatch(document.window, "message", fields));
+    };
+    return guarded("window", {
+      get closed() {
+        return !tab();
+      },
+      get location(): never {
+        return guarded("window.location", {
+          set href(url: string) {
+            navigate(other.resolve(url));
+          },
+        }) as never;
+      },
+      set location(url: string) {
+        navigate(other.resolve(url));
+      },
+      opener: null,
+      postMessage,
+      focus() {},
+      close: () => void tab()?.close(),
+    });
   }
 
   private resolve(url: string): string {
@@ -130,44 +200,74 @@ export class Navigation implements Owner {
     document.dispatch(document.window, "hashchange", { oldURL, newURL });
   }
 
-  private async fetch(url: string, post?: RequestInit, redirects = 0): Promise<Received> {
-    const outgoing = await toOutgoing(
-      new Request(url, { ...post, headers: { accept: "text/html" } }),
-      "document",
-    );
-    const received = await this.network.send(outgoing);
-    const { status, headers } = received;
-    if (status < 300 || status >= 400 || !headers.location) return { ...received, url };
-    if (redirects === MAX_REDIRECTS) throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");
-    const next = new URL(headers.location, url);
-    next.hash ||= new URL(url).hash;
-    return this.fetch(next.href, status >= 307 ? post : undefined, redirects + 1);
+  private async fetch(url: string, from: string, post?: RequestInit): Promise<Received> {
+    const outgoing = post
+      ? await toOutgoing(new Request(url, post), "document")
+      : { url, method: "GET", headers: {}, body: null, resourceType: "document" };
+    return this.network.send(outgoing, { from, mode: "navigate", credentials: "include" });
   }
 
-  private load(
-    url: string,
-    commit: (url: string) => void,
-    post?: RequestInit,
-  ): Promise<object | null> {
+  private save({ url, headers, body }: Received, name = ""): void {
+    this.emit("download", download(url, headers, name, body.bytes, this.context.outputPath));
+  }
+
+  /** Follows a `Refresh` header, or the `<meta>` that stands for one. */
+  private refresh({ window }: LoadedDocument, headers: HeaderMap): void {
+    const meta = Array.from(window.document.querySelectorAll("meta[http-equiv]")).find(
+      (each) => each.getAttribute("http-equiv")?.toLowerCase() === "refresh",
+    );
+    const rule = headers.refresh ?? meta?.getAttribute("content") ?? "";
+    const [, seconds, url] = /^\s*(\d+)[\d.]*[\s;,]*(?:url\s*=\s*)?["']?([^"']*)/i.exec(rule) ?? [];
+    if (seconds)
+      window.setTimeout(
+        () => (url ? this.assign(url, true) : this.reload()),
+        Number(seconds) * 1000,
+      );
+  }
+
+  private load(visit: Visit, commit: (arrival: Visit) => void): Promise<object | null> {
+    const { url, initiator = "", post } = visit;
     const id = ++this.latest;
-    const show = async (address: string, html: string): Promise<void> => {
+    const show = async (arrival: Visit, html: string, received?: Received): Promise<void> => {
       if (id === this.latest) await this.loaded?.close();
       if (id !== this.latest) return;
       this.network.abandon();
-      commit(address);
-      this.loaded = new LoadedDocument(this, address === ERROR_PAGE ? BLANK : address, html);
-      await this.loaded.load([...this.context.initScripts, ...this.initScripts]);
+      commit(arrival);
+      const address = arrival.url === ERROR_PAGE ? BLANK : arrival.url;
+      const document = (this.loaded = new LoadedDocument(
+        this,
+        address,
+        html,
+        refererOf(address, initiator),
+      ));
+      const { opener } = this;
+      if (opener)
+        define(document.window, {
+          opener: opener.handleFor(this),
+          close: Reflect.get(this.handleFor(this), "close"),
+        });
+      await document.load([...this.context.initScripts, ...this.initScripts]);
+      if (!document.closed.aborted) this.refresh(document, received?.headers ?? {});
     };
     const work = async (): Promise<object | null> => {
-      if (!url.startsWith("http")) {
-        await show(url, url.startsWith("data:") ? await (await readLocal(url)).text() : "");
-        return null;
-      }
-      const received = await this.fetch(url, post).catch(async (error: Error) => {
-        await show(ERROR_PAGE, "");
+      if (url.startsWith("about:")) return show(visit, "").then(() => null);
+      const received = await this.fetch(url, initiator, post).catch(async (error: Error) => {
+        await show({ url: ERROR_PAGE }, "");
         throw new NetworkFailure(`${error.message} at ${url}`);
       });
-      await show(received.url, String(received.body));
+      if ([204, 205].includes(received.status))
+        throw new NetworkFailure(`net::ERR_ABORTED at ${url}`);
+      const html = await htmlOf(received);
+      if (html === undefined) {
+        this.save(received);
+        throw new NetworkFailure("Download is starting");
+      }
+      const isPosted = received.outgoing.method === "POST";
+      await show(
+        { url: received.url, initiator, post: isPosted ? post : undefined },
+        html,
+        received,
+      );
       return received.response;
     };
     return this.track(work());

@@ -23,6 +23,10 @@ export interface Settings {
   baseURL: string;
   backends: string[];
   aliases: PathAliases[];
+  /** The `web` profile: Playwright starts the app, and the settings for Vite do not apply. */
+  hasOwnServer?: boolean;
+  /** What stands for `playwright test` in a project that wraps it. */
+  playwrightCommand?: string[];
 }
 
 /** The parts of the Playwright config that apply to one of its projects. */
@@ -37,16 +41,28 @@ export interface PlaywrightProject {
   expectTimeout?: number;
   toPass?: { timeout?: number; intervals?: number[] };
   use: Record<string, unknown>;
+  dependencies?: string[];
+  teardown?: string;
 }
 
 export interface RunningApp {
-  /** Where the app's files are served, on loopback. */
+  /** Where Vite serves the app's files, on loopback. Empty for an app that has a server of its own. */
   server: string;
   /** The origin that the tests believe the app to have. */
   origin: string;
-  /** The request interceptors, as a script to run in each page. */
-  interceptors: string;
+  /** The origins of the app's own servers. */
+  origins?: string[];
+  /** The project whose options the tests get, and all of them. */
   playwright: PlaywrightProject;
+  projects: PlaywrightProject[];
+}
+
+/** Makes a vitest process run a set-up project's specs against an app that is running already. */
+export const SET_UP_VARIABLE = "MIGRATE_SET_UP";
+
+export interface SetUpRun {
+  files: string[];
+  app: RunningApp;
 }
 
 export const BUNDLE_PATH = "/@migrate/bundle.js";

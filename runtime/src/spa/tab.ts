@@ -13,6 +13,7 @@ import {
   urlMatches,
   type UrlPattern,
 } from "../page/index";
+import { within } from "../page/timing";
 import { hasBackgroundWork } from "./browser/background-work";
 import { consoleMessage } from "./browser/console";
 import { FRAME } from "./browser/timers";
@@ -30,17 +31,25 @@ interface LoadOptions {
   waitUntil?: string;
 }
 
+interface Tag {
+  url?: string;
+  path?: string;
+  content?: string;
+  type?: string;
+}
+
 interface Message {
   url(): string;
 }
 
 export const EVENTS =
-  "request response requestfinished requestfailed console pageerror load domcontentloaded download close".split(
+  "request response requestfinished requestfailed console pageerror load domcontentloaded download popup close".split(
     " ",
   );
 // Skipped time passes in steps, so that it stops soon after the page has started real work.
 const SKIP_STEP = 50;
 const MAX_START_UP_TURNS = 500;
+const HEAD_START = 200;
 
 export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
   if (typeof script === "function") return `(${String(script)})(${JSON.stringify(arg)})`;
@@ -74,7 +83,7 @@ export class Tab {
       now: testTime,
       pause: (milliseconds) => this.pause(milliseconds),
       settle: () => (this.call = this.settle()),
-      evaluate: (source) => this.navigation.document.emulated.run(source),
+      evaluate: (text) => this.navigation.document.scripts.code.run({ text }),
       url: () => this.navigation.url,
       pageMembers: () => this.members(),
     };
@@ -86,6 +95,7 @@ export class Tab {
     this.page.emit("close", this.page);
     this.page.driver.close();
     await this.navigation.close();
+    this.network.abandon();
   }
 
   private async afterCurrentCall(): Promise<void> {
@@ -101,7 +111,7 @@ export class Tab {
     const { navigation } = this;
     await navigation.finished();
     await navigation.document.tasks.drain();
-    navigation.document.loadResources();
+    await navigation.document.loadResources();
     await this.skip(FRAME);
     await navigation.finished();
     await navigation.document.tasks.drain();
@@ -110,16 +120,19 @@ export class Tab {
   }
 
   private async skip(milliseconds: number): Promise<void> {
-    const { clock } = this.context;
-    countSkipped(clock.isPaused ? milliseconds : await clock.run(milliseconds));
+    const { clock, servers } = this.context;
+    const skipped = clock.isPaused ? milliseconds : await clock.run(milliseconds);
+    if (!servers.keepRealTime) countSkipped(skipped);
   }
 
   /** Waits for real while a request or other work is under way, and otherwise moves the page's clock on. */
   private async pause(milliseconds: number): Promise<void> {
+    if (this.context.servers.keepRealTime) return sleep(milliseconds);
     const end = testTime() + milliseconds;
     while (testTime() < end && !this.page.isClosed()) {
       await sleep(1);
-      const wasBusy = this.network.isBusy || hasBackgroundWork();
+      const wasBusy =
+        this.network.isBusy || hasBackgroundWork() || this.navigation.documentIfAny?.isLoading;
       await this.navigation.documentIfAny?.tasks.drain();
       if (wasBusy || this.network.isBusy) continue;
       await this.skip(Math.max(0, Math.min(SKIP_STEP, end - testTime())));
@@ -132,9 +145,11 @@ export class Tab {
   ): Promise<void> {
     const deadline = timeout ? testTime() + timeout : Infinity;
     await this.page.driver.ready();
-    while (state === "networkidle" && !this.network.isIdle) {
+    const isLoaded = (): boolean =>
+      this.navigation.document.window.document.readyState !== "interactive";
+    while ((state === "networkidle" && !this.network.isIdle) || (state === "load" && !isLoaded())) {
       if (testTime() > deadline)
-        throw new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for "networkidle"`);
+        throw new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for "${state}"`);
       await this.pause(SKIP_STEP);
       await this.page.driver.ready();
     }
@@ -148,13 +163,24 @@ export class Tab {
     checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
     if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
     await this.navigation.finished();
+    // A browser is slower to leave, and so gives the server time for what the last action has sent.
+    for (const end = testTime() + HEAD_START; this.network.isWriting && testTime() < end; )
+      await sleep(2);
+    const { waitUntil = "load", timeout = this.page.driver.options.navigationTimeout } = options;
     const arrived = move().then(async (response) => {
+      if (waitUntil === "load") await this.navigation.document.loaded;
       // Many apps render only once their local database is open.
       for (let turn = 0; turn < MAX_START_UP_TURNS && hasBackgroundWork(); turn++) await nextTurn();
       await this.settle();
       return response;
     });
-    const response = await (this.call = arrived);
+    const response = await (this.call = within<object | null | undefined>(
+      timeout ?? 0,
+      arrived,
+      undefined,
+    ));
+    if (response === undefined)
+      throw new TimeoutError(`page.${name}: Timeout ${timeout}ms exceeded.`);
     if (options.waitUntil === "networkidle")
       await this.waitForLoadState(options.waitUntil, options);
     return response;
@@ -180,12 +206,33 @@ export class Tab {
     if (document) await this.page.driver.act(() => document.styles.emulate(changes));
   }
 
+  /** `addStyleTag` and `addScriptTag`. */
+  private async addTag(tag: "style" | "script", { url, path, content, type }: Tag): Promise<void> {
+    const text = path ? await readFile(path, "utf8") : content;
+    if (!url && text === undefined)
+      throw new Error("Provide an object with a `url`, `path` or `content` property");
+    await this.page.driver.ready();
+    const { document } = this.navigation.document.window;
+    const element = document.createElement(url && tag === "style" ? "link" : tag);
+    const source = !url
+      ? { textContent: text }
+      : tag === "style"
+        ? { rel: "stylesheet", href: url }
+        : { src: url };
+    Object.assign(element, source, type && { type });
+    let hasFailed = false;
+    element.addEventListener("error", () => (hasFailed = true));
+    await this.page.driver.act(() => document.head.append(element));
+    if (hasFailed) throw new Error(`Failed to load the ${tag} at ${url}`);
+  }
+
   private members(): object {
     const { context, navigation, network } = this;
     const none = async (): Promise<never[]> => [];
     return {
       ...network.routes.members(),
       clock: context.clockApi,
+      request: context.requestApi,
       context: () => context.api,
       close: () => this.close(),
       goto: (url: string, options?: LoadOptions) =>
@@ -200,6 +247,8 @@ export class Tab {
       waitForResponse: this.waitForMessage("Response"),
       addInitScript: async (script: InitScript, arg?: unknown) =>
         void navigation.initScripts.push(await initScriptSource(script, arg)),
+      addStyleTag: (tag: Tag) => this.addTag("style", tag),
+      addScriptTag: (tag: Tag) => this.addTag("script", tag),
       setExtraHTTPHeaders: async (headers: HeaderMap) =>
         void (network.extraHeaders = lowerCased(headers)),
       viewportSize: () => ({ width: navigation.device.width, height: navigation.device.height }),

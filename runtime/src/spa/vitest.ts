@@ -4,16 +4,25 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import type { ViteUserConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 import { builtFile } from "./build/files";
 import { compileLikePlaywright, tsconfigPaths } from "./build/spec-plugins";
-import type { Settings } from "./settings";
+import { SET_UP_VARIABLE, type SetUpRun, type Settings } from "./settings";
 
 export type { Settings };
+
+/** Playwright's order, which tests that share a database may count on. */
+class ByName extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    return [...files].sort((a, b) => a.moduleId.localeCompare(b.moduleId));
+  }
+}
 
 /** `configUrl` is the `import.meta.url` of a config file in the project root. */
 export function migratedTests(settings: Settings, configUrl: string): ViteUserConfig {
   const root = path.dirname(fileURLToPath(configUrl));
+  const setUp: SetUpRun | undefined = JSON.parse(process.env[SET_UP_VARIABLE] ?? "null");
   return {
     root,
     plugins: [compileLikePlaywright(settings), tsconfigPaths(root, settings)],
@@ -29,11 +38,25 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       isolate: false,
       pool: "forks",
       globalSetup: builtFile("global-setup"),
+
+      ...(settings.hasOwnServer && { sequence: { sequencer: ByName } }),
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
       forceRerunTriggers: [
         path.posix.join(root.replaceAll("\\", "/"), settings.appFolder, "src/**"),
       ],
+      ...(setUp && {
+        include: setUp.files.map((file) =>
+          path
+            .relative(root, file)
+            .replaceAll("\\", "/")
+            .replace(/[*?()[\]{}!]/g, "\\$&"),
+        ),
+        globalSetup: [],
+        setupFiles: [builtFile("spa")],
+        fileParallelism: false,
+        provide: { migrateSettings: { ...settings, root }, migrateApp: setUp.app },
+      }),
     },
   };
 }

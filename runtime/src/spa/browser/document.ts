@@ -1,27 +1,34 @@
 /** One page load: a new window, with nothing left of the one before. */
 
-import { Script } from "node:vm";
+import { once, setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { prepareWindow, recordFailure } from "../../page/index";
 import type { Context } from "../context";
 import { type Device, installStyles, type Styles } from "../css/index";
-import { intercept, readLocal } from "../network/intercept";
-import { type Incoming, type Outgoing, Refusal } from "../network/messages";
-import { bundlePath, canonicalOrigin, isAppScript } from "../settings";
+import { installConnections } from "../network/connections";
+import { installFetch } from "../network/fetch";
+import type { Network } from "../network/network";
+import { installXhr } from "../network/xhr";
 import { installConsole } from "./console";
 import { define, type DocumentOptions, type Emulated, type PageWindow } from "./emulator";
 import { installEnvironment } from "./environment";
 import { installHistory, type SessionHistory } from "./history";
 import { type Actions, installLinks } from "./links";
-import { activate, APP_FILE, deactivate, rememberPrototypes } from "./realm";
-import { type Fetched, Resources } from "./resources";
+import { installBroadcasts } from "./other-pages";
+import { activate, addRealm, rememberPrototypes } from "./realm";
+import { Resources } from "./resources";
+import type { Scope } from "./scope";
+import { Scripts } from "./scripts";
 import { type Areas, installStorage } from "./storage";
 import { installTimers, type Tasks } from "./timers";
 import { installWebApis } from "./web-apis";
+import { installWorkers } from "./workers";
 
 /** What a document needs of its tab. */
 export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   context: Context;
+  network: Network;
   device: Device;
   history: SessionHistory;
   sessionStorage: Areas;
@@ -29,80 +36,119 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   go(delta: number): void;
   /** Returns whether the test was listening. */
   emit(event: string, value?: unknown): boolean;
-  send(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming>;
 }
 
 const LIFECYCLE_EVENTS = ["DOMContentLoaded", "readystatechange", "load"];
 const BROWSER_API =
   /^(indexedDB|caches|speechSynthesis|Notification|Path2D|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Context|Observer|Event|Element|Recorder))(?= is not defined)/;
-const CLASSIC_TYPE = /^((text|application)\/javascript)?$/;
+// How long a script that never arrives may hold up each look at the page.
+const PATIENCE = 10_000;
 
-// Compiled once for each worker, and evaluated for each page load.
-const bundles = new Map<string, Promise<Script>>();
-
-function compiledApp(address: string): Promise<Script> {
-  const compile = async (): Promise<Script> => {
-    const response = await fetch(address);
-    if (!response.ok) throw new Error(`The app could not be built: ${await response.text()}`);
-    return new Script(await response.text(), { filename: APP_FILE });
-  };
-  if (!bundles.has(address)) bundles.set(address, compile());
-  return bundles.get(address) as Promise<Script>;
-}
-
-export class LoadedDocument {
+export class LoadedDocument implements Scope {
   readonly window: PageWindow;
+  readonly vm: Scope["vm"];
+  readonly network: Network;
+  readonly closed: AbortSignal;
   readonly emulated: Emulated;
   readonly tasks: Tasks;
   readonly styles: Styles;
+  readonly scripts: Scripts;
+  /** Resolves after the `load` event, or when the document has gone. */
+  loaded: Promise<unknown> = Promise.resolve();
   private readonly owner: Owner;
+  private readonly life = new AbortController();
   private readonly ownEvents = new WeakSet<Event>();
   private readonly restorePrototypes: () => void;
   private readonly resources: Resources;
-  private isOpen = true;
+  /** Code that is on its way, with the time at which it was asked for. */
+  private readonly awaited = new Map<Promise<unknown>, number>();
   private isErrorHeard = false;
 
-  constructor(owner: Owner, url: string, html: string) {
+  constructor(owner: Owner, url: string, html: string, referrer = "") {
     const { context } = owner;
     this.owner = owner;
+    this.network = owner.network;
+    this.closed = this.life.signal;
+    setMaxListeners(0, this.closed);
     this.emulated = context.emulator({ url, html, navigate: owner.assign, reload: owner.reload });
     const window = (this.window = this.emulated.window);
-    this.activate();
+    this.vm = this.emulated.vm;
+    addRealm(this);
+    const leave = activate(window);
     prepareWindow(window);
     this.silenceLibrary();
     window.addEventListener("error", (event) => {
       if (event instanceof window.ErrorEvent && !this.ownEvents.has(event))
         this.tell(event.error ?? event.message);
     });
-    define(window.document, { readyState: "loading" });
-    this.tasks = installTimers(window, context.clock, this.report);
+    define(window.document, { readyState: "loading", referrer });
     installConsole(window, (message) => owner.emit("console", message));
-    installWebApis(window, (address) => context.refused.add(address));
+    this.tasks = this.equip(this);
     installEnvironment(window, context);
-    installStorage(window, context.store, owner.sessionStorage);
+    installStorage(window, context.store, owner.sessionStorage, installBroadcasts(this, context));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
-    intercept(this.emulated, context.app.interceptors, owner.send, () => this.isOpen);
+    installWorkers(this, context.app, (worker) => this.equip(worker));
     this.styles = installStyles(window, owner.device);
-    this.resources = new Resources(window, (address, type) => this.fetch(address, type));
+    this.resources = new Resources(this);
+    this.scripts = new Scripts(this, {
+      app: context.app,
+      isInert: this.emulated.isInert,
+      styleSheets: () => this.resources.load(),
+      entryFailed: (error) => this.entryFailed(error),
+    });
+    this.emulated.onScript(this.scripts.added);
     this.restorePrototypes = rememberPrototypes(window);
+    leave();
+  }
+
+  get url(): string {
+    return this.window.location.href;
+  }
+
+  get baseURL(): string {
+    return this.window.document.baseURI;
+  }
+
+  /** Whether code that the page has asked for is still to come, and the test is not the one holding it. */
+  get isLoading(): boolean {
+    const isRecent = (since: number): boolean => performance.now() - since < PATIENCE;
+    return (
+      !this.closed.aborted &&
+      [...this.awaited.values()].some(isRecent) &&
+      !this.network.isHoldingCode
+    );
   }
 
   activate(): void {
-    activate(this.window, this.report);
+    activate(this.window);
   }
 
-  /** Starts on the images and style sheets that the page has added. */
-  loadResources(): void {
+  /** Starts on the images and style sheets that the page has added, and waits for its code. */
+  async loadResources(): Promise<void> {
     void this.resources.load();
+    while (this.isLoading) {
+      await sleep(1);
+      await this.tasks.drain();
+    }
   }
 
-  /** An error that the page's code did not catch. */
-  readonly report = (error: unknown): void => {
-    if (!this.isOpen) return;
+  readonly track = <T>(loading: Promise<T>): Promise<T> => {
+    this.awaited.set(loading, performance.now());
+    return loading.finally(() => this.awaited.delete(loading));
+  };
+
+  readonly report = (error: unknown, isRejection = false): void => {
+    if (this.closed.aborted) return;
     const message = String((error as Error | undefined)?.message ?? error);
-    this.dispatch(this.window, "error", { error, message });
-    this.tell(error);
+    const event = isRejection
+      ? Object.assign(new this.window.Event("unhandledrejection", { cancelable: true }), {
+          reason: error,
+        })
+      : new this.window.ErrorEvent("error", { error, message, cancelable: true });
+    this.ownEvents.add(event);
+    if (this.window.dispatchEvent(event)) this.tell(error);
+    else this.checkForMissingApi(error);
   };
 
   dispatch(target: EventTarget, type: string, fields: object = {}): void {
@@ -114,42 +160,51 @@ export class LoadedDocument {
     target.dispatchEvent(event);
   }
 
-  /** Loads the document's style sheets and runs its scripts, after the test's own. */
+  /** Runs the document's scripts, after the test's own. Resolves after `DOMContentLoaded`. */
   async load(initScripts: string[]): Promise<void> {
-    const { document } = this.window;
-    const scripts = Array.from(document.querySelectorAll("script"));
-    const classic = scripts.filter(
-      (script) => CLASSIC_TYPE.test(script.type) && !script.hasAttribute("nomodule"),
-    );
-    const [, sources, app] = await Promise.all([
-      this.resources.load(),
-      Promise.all(
-        classic.map((script) => (script.src ? this.source(script.src) : script.textContent)),
-      ),
-      this.modules(scripts.filter((script) => script.type === "module" && script.src)),
-    ]);
-    if (!this.isOpen) return;
-    this.activate();
-    for (const source of [...initScripts, ...sources]) this.execute(source ?? "");
-    this.setReadyState("interactive");
-    if (app) Promise.resolve(this.execute(app)).catch((error: unknown) => this.entryFailed(error));
-    await this.tasks.drain();
-    if (!this.isOpen) return;
-    this.dispatch(document, "DOMContentLoaded");
-    this.owner.emit("domcontentloaded");
-    this.setReadyState("complete");
-    for (const type of ["load", "pageshow"]) this.dispatch(this.window, type);
-    this.owner.emit("load");
+    const gone = once(this.closed, "abort");
+    const parsed = this.parse(initScripts);
+    this.loaded = Promise.race([gone, parsed.then(() => this.track(this.complete()))]);
+    this.loaded.catch(() => {});
+    await Promise.race([gone, parsed]);
   }
 
   async close(): Promise<void> {
-    if (!this.isOpen) return;
+    if (this.closed.aborted) return;
     for (const type of ["beforeunload", "pagehide", "unload"]) this.dispatch(this.window, type);
-    this.isOpen = false;
-    this.tasks.stop();
+    this.life.abort();
     this.restorePrototypes();
-    deactivate(this.window);
     await this.emulated.close();
+  }
+
+  /** What a page and a worker both have. */
+  private equip(scope: Scope): Tasks {
+    const tasks = installTimers(scope.window, this.owner.context.clock, scope.report);
+    scope.closed.addEventListener("abort", tasks.stop);
+    for (const install of [installWebApis, installFetch, installXhr, installConnections])
+      install(scope);
+    return tasks;
+  }
+
+  private async parse(initScripts: string[]): Promise<void> {
+    await this.scripts.parse(() => {
+      for (const text of initScripts) this.scripts.execute(() => this.scripts.code.run({ text }));
+    });
+    if (this.closed.aborted) return;
+    this.setReadyState("interactive");
+    await this.scripts.runDeferred();
+    await this.tasks.drain();
+    if (this.closed.aborted) return;
+    this.dispatch(this.window.document, "DOMContentLoaded");
+    this.owner.emit("domcontentloaded");
+  }
+
+  private async complete(): Promise<void> {
+    await this.scripts.finished();
+    if (this.closed.aborted) return;
+    this.setReadyState("complete");
+    for (const type of ["load", "pageshow"]) this.dispatch(this.window, type);
+    this.owner.emit("load");
   }
 
   /** The DOM libraries send these events at the wrong times. Only ours get through. */
@@ -161,26 +216,29 @@ export class LoadedDocument {
       if (isAboutThePage && !ownEvents.has(event)) event.stopImmediatePropagation();
     };
     for (const type of LIFECYCLE_EVENTS) window.addEventListener(type, screen, true);
+    // happy-dom's `load` has no capturing phase.
+    window.addEventListener("load", screen);
   }
 
   /** Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests. */
   private entryFailed(error: unknown): void {
-    if (!this.isOpen) return;
+    if (this.closed.aborted) return;
     this.report(error);
     if (this.isErrorHeard) return;
-    recordFailure(
-      new Error(`The app did not render: its entry threw ${String(error)}`, { cause: error }),
-    );
+    recordFailure(new Error(`The app did not render: its entry threw ${String(error)}`));
+  }
+
+  /** An app that died for want of a browser API shows nothing, which would satisfy a negative assertion. */
+  private checkForMissingApi(thrown: unknown): void {
+    const { name, message = "" } = Object(thrown) as Partial<Error>;
+    const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
+    if (missing) recordFailure(new Error(`The app needs ${missing}, which a DOM emulator lacks.`));
   }
 
   private tell(thrown: unknown): void {
     const { name = "Error", message = String(thrown), stack } = Object(thrown) as Partial<Error>;
-    // An app that died for want of a browser API shows nothing, which would satisfy a negative assertion.
-    const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
-    if (missing)
-      recordFailure(
-        new Error(`The app needs ${missing}, which a DOM emulator lacks.`, { cause: thrown }),
-      );
+    this.checkForMissingApi(thrown);
+    this.owner.context.problems.push(`Uncaught ${stack ?? message}`);
     this.isErrorHeard = this.owner.emit(
       "pageerror",
       Object.assign(new Error(message), { name, stack }),
@@ -190,50 +248,5 @@ export class LoadedDocument {
   private setReadyState(readyState: string): void {
     define(this.window.document, { readyState });
     this.dispatch(this.window.document, "readystatechange");
-  }
-
-  private execute(script: Script | string): unknown {
-    try {
-      return this.emulated.run(script);
-    } catch (error) {
-      return this.report(error);
-    }
-  }
-
-  private async fetch(address: string, resourceType: string): Promise<Fetched> {
-    const { baseURI } = this.window.document;
-    if (!URL.canParse(address, baseURI)) return "failed";
-    const { href: url } = new URL(address, baseURI);
-    const headers = { accept: { stylesheet: "text/css", image: "image/*" }[resourceType] ?? "*/*" };
-    try {
-      if (!url.startsWith("http")) return { text: await (await readLocal(url)).text() };
-      const { status, body } = await this.owner.send({
-        url,
-        method: "GET",
-        headers,
-        body: null,
-        resourceType,
-      });
-      if (status >= 300) return status < 400 ? "unknown" : "failed";
-      return { text: resourceType === "image" ? "" : String(body) };
-    } catch (error) {
-      return error instanceof Refusal ? "unknown" : "failed";
-    }
-  }
-
-  private async source(address: string): Promise<string> {
-    const fetched = await this.fetch(address, "script");
-    return typeof fetched === "string" ? "" : fetched.text;
-  }
-
-  private modules(scripts: HTMLScriptElement[]): Promise<Script> | undefined {
-    const { server, origin } = this.owner.context.app;
-    const urls = scripts.map((script) => new URL(script.src, this.window.document.baseURI));
-    const own = urls.filter(
-      ({ href }) => canonicalOrigin(href) === canonicalOrigin(origin) && isAppScript(href),
-    );
-    return own.length
-      ? compiledApp(server + bundlePath(own.map((url) => url.pathname + url.search)))
-      : undefined;
   }
 }

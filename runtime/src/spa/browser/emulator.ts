@@ -1,12 +1,21 @@
 /** The little that differs between happy-dom and jsdom. Neither loads, runs or navigates by itself here. */
 
-import { runInContext, type Context, type Script } from "node:vm";
+import type { Context } from "node:vm";
+
+import { parse, serialize } from "parse5";
+
+import { jsdomInternals, type JsdomInternals } from "../../page/internals";
+import { correctHandlers } from "./handlers";
 
 export type PageWindow = Window & typeof globalThis;
 
 export interface Emulated {
   window: PageWindow;
-  run(script: Script | string): unknown;
+  vm: Context;
+  /** Has each script element that the page connects reported. */
+  onScript(listener: (script: Element) => void): void;
+  /** Whether a reported script came from `innerHTML`, and so must not run. */
+  isInert(script: Element): boolean;
   /** Changes the address and nothing else. */
   setURL(url: string): void;
   close(): Promise<void>;
@@ -30,9 +39,12 @@ export function define(target: object, members: Record<string, unknown>): void {
   }
 }
 
-function runner(context: Context): Emulated["run"] {
-  return (script) =>
-    typeof script === "string" ? runInContext(script, context) : script.runInContext(context);
+// The libraries' classes serve all their windows, so a script has to look its page up.
+const scriptListeners = new WeakMap<object, (script: Element) => void>();
+const adapted = new WeakSet<object>();
+
+function reportScript(script: Element): void {
+  scriptListeners.get(script.ownerDocument)?.(script);
 }
 
 /** happy-dom reads a document's address from this object, so it follows. Its own `setURL` would send events. */
@@ -70,10 +82,37 @@ interface HappyWindow {
   happyDOM: { close(): Promise<void> };
 }
 
-async function happyDom(): Promise<Emulator> {
-  const library = await load<{ Window: new (options: object) => PageWindow & HappyWindow }>(
-    "happy-dom",
+interface HappyDom extends Record<string, unknown> {
+  Window: new (options: object) => PageWindow & HappyWindow;
+  PropertySymbol: Record<string, symbol>;
+}
+
+/** Takes scripts, links and handlers out of happy-dom's hands. */
+function adaptHappyDom(library: HappyDom): void {
+  const { Element, HTMLElement, HTMLLinkElement, HTMLScriptElement } =
+    library as unknown as PageWindow;
+  const key = (name: string): symbol => library.PropertySymbol[name] ?? Symbol(name);
+  const [connected, attributeSet] = [key("connectedToDocument"), key("onSetAttribute")];
+  const plain = (name: symbol) =>
+    function (this: Element, ...args: unknown[]): void {
+      Reflect.get(HTMLElement.prototype, name).apply(this, args);
+      if (name === connected && this.localName === "script") reportScript(this);
+    };
+  for (const { prototype } of [HTMLLinkElement, HTMLScriptElement]) {
+    for (const name of [connected, attributeSet]) Reflect.set(prototype, name, plain(name));
+  }
+  const prototypes = Object.values(library).map(
+    (each) => (each as { prototype?: object }).prototype,
   );
+  for (const prototype of new Set(prototypes)) {
+    if (prototype === Element.prototype || prototype instanceof Element) correctHandlers(prototype);
+  }
+}
+
+async function happyDom(): Promise<Emulator> {
+  const library = await load<HappyDom>("happy-dom");
+  if (!adapted.has(library.Window)) adaptHappyDom(library);
+  adapted.add(library.Window);
   const refuse = (): never => {
     throw new Error("A migrated test has no network");
   };
@@ -92,7 +131,16 @@ async function happyDom(): Promise<Emulator> {
   return (options) => {
     const window = new library.Window({ url: options.url, settings });
     const { location, happyDOM } = window;
-    window.document.write(options.html);
+    // happy-dom's own parser does not put in the tags that a page may leave out.
+    window.document.write(serialize(parse(options.html)));
+    // In a browser these attributes of the body set the window's handlers.
+    for (const name of ["onload", "onpageshow", "onunload", "onbeforeunload", "onhashchange"]) {
+      const source = window.document.body?.getAttribute(name);
+      if (source)
+        Reflect.set(window, name, (event: Event) =>
+          new window.Function("event", source).call(window, event),
+        );
+    }
     const address = new URL(options.url);
     redirectLocation(location, address, options);
     Object.defineProperty(window, "location", {
@@ -102,7 +150,13 @@ async function happyDom(): Promise<Emulator> {
     });
     return {
       window,
-      run: runner(window),
+      vm: window,
+      isInert(script) {
+        const flag = (name: string): unknown =>
+          Reflect.get(script, library.PropertySymbol[name] ?? "");
+        return flag("disableEvaluation") === true || flag("evaluateScript") === false;
+      },
+      onScript: (listener) => void scriptListeners.set(window.document, listener),
       setURL: (url) => void (address.href = url),
       close: () => happyDOM.close(),
     };
@@ -115,36 +169,59 @@ interface Jsdom {
   reconfigure(settings: { url: string }): void;
 }
 
+const TOO_NEW = "This jsdom is too new; use happy-dom";
+
+/** jsdom compiles `onclick` attributes only where it may run scripts, so it may, and its scripts are caught. */
+function catchScripts(
+  { document }: PageWindow,
+  { implForWrapper, wrapperForImpl }: JsdomInternals,
+): void {
+  const prototype: object = Object.getPrototypeOf(implForWrapper(document.createElement("script")));
+  const start = ["_prepare", "_eval"].find((name) => name in prototype);
+  if (!start) throw new Error(TOO_NEW);
+  define(prototype, {
+    _canRunScript: () => false,
+    [start](this: object) {
+      reportScript(wrapperForImpl(this));
+    },
+  });
+}
+
 async function jsdom(): Promise<Emulator> {
   const library = await load<{
     JSDOM: new (html: string, options: object) => Jsdom;
     VirtualConsole: new () => object;
   }>("jsdom");
+  const internals = jsdomInternals();
   return ({ url, html, navigate, reload }) => {
     const virtualConsole = new library.VirtualConsole();
     const dom = new library.JSDOM(html, {
       url,
-      runScripts: "outside-only",
+      runScripts: "dangerously",
+      beforeParse: (window: PageWindow) => catchScripts(window, internals),
       pretendToBeVisual: true,
       virtualConsole,
     });
     const { window } = dom;
     const close = window.close.bind(window);
     // jsdom's `location` cannot be redefined, so the object behind it is the only place to catch a navigation.
-    const [symbol] = Object.getOwnPropertySymbols(window.location).filter(
-      ({ description }) => description === "impl",
-    );
-    const behind: object | undefined = symbol && Reflect.get(window.location, symbol);
-    if (!behind || !("_locationObjectNavigate" in behind))
-      throw new Error("This jsdom is too new; use happy-dom");
-    const serialize = (record: object): string => Reflect.get(behind, "href", { _url: record });
+    const behind = internals.implForWrapper(window.location);
+    if (!("_locationObjectNavigate" in behind)) throw new Error(TOO_NEW);
+    const href = (record: object): string => Reflect.get(behind, "href", { _url: record });
     define(behind, {
       _locationObjectNavigate: (record: object, { replacement = false } = {}) =>
-        navigate(serialize(record), replacement),
+        navigate(href(record), replacement),
       reload,
     });
     const setURL = (next: string): void => dom.reconfigure({ url: next });
-    return { window, run: runner(dom.getInternalVMContext()), setURL, close: async () => close() };
+    return {
+      window,
+      vm: dom.getInternalVMContext(),
+      isInert: () => false,
+      onScript: (listener) => void scriptListeners.set(window.document, listener),
+      setURL,
+      close: async () => close(),
+    };
   };
 }
 

@@ -4,7 +4,7 @@ import type { Context } from "../context";
 import { define, type PageWindow } from "./emulator";
 import { installSizes } from "./sizes";
 
-const USER_AGENT =
+export const USER_AGENT =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
 const INTL_CLASSES =
   "Collator DateTimeFormat ListFormat NumberFormat PluralRules RelativeTimeFormat".split(" ");

@@ -2,8 +2,15 @@
 
 import { define, type PageWindow } from "./emulator";
 
-export interface Entry {
+/** What it takes to load a document again. */
+export interface Visit {
   url: string;
+  /** The address of the page that led here. */
+  initiator?: string;
+  post?: RequestInit;
+}
+
+export interface Entry extends Visit {
   state: unknown;
   /** Entries with the same token belong to one document: moving between them loads nothing. */
   document: object;

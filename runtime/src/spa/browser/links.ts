@@ -1,6 +1,7 @@
 /** The default action of links and forms. The DOM libraries either lack it or take it before the app has had its say. */
 
 import { setImmediate } from "node:timers";
+import { unescape } from "node:querystring";
 
 import { onSubmission, recordFailure } from "../../page/index";
 import { define, type PageWindow } from "./emulator";
@@ -8,6 +9,8 @@ import { define, type PageWindow } from "./emulator";
 export interface Actions {
   navigate(url: string, post?: RequestInit): void;
   download(url: string, filename: string): void;
+  /** Opens another page. Returns what `window.open` gives. */
+  popUp(url: string): object;
 }
 
 /** Calls `act` when an event has passed its last listener uncancelled, and cancels it for the library. */
@@ -39,7 +42,10 @@ function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions:
     event?.shiftKey;
   if (link.hasAttribute("download"))
     actions.download(url.href, link.getAttribute("download") ?? "");
-  else if (!opensElsewhere && url.protocol.startsWith("http")) actions.navigate(url.href);
+  else if (url.protocol === "javascript:")
+    link.ownerDocument.defaultView?.setTimeout(unescape(url.href.slice(url.protocol.length)));
+  else if (opensElsewhere && /^(https?|blob):/.test(url.href)) actions.popUp(url.href);
+  else if (url.protocol.startsWith("http")) actions.navigate(url.href);
 }
 
 function submit(
@@ -99,8 +105,9 @@ export function installLinks(window: PageWindow, actions: Actions): void {
   });
   define(window, {
     open(url: string | URL = "", target = "_blank") {
-      if (/^_(self|top|parent)$/.test(target)) actions.navigate(String(url));
-      return null;
+      if (!/^_(self|top|parent)$/.test(target)) return actions.popUp(String(url) || "about:blank");
+      actions.navigate(String(url));
+      return window;
     },
   });
 }

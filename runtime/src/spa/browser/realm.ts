@@ -1,6 +1,7 @@
 /** The border between a page and the process that runs the tests. */
 
 import type { PageWindow } from "./emulator";
+import type { Scope } from "./scope";
 
 export const APP_FILE = "migrate-app.js";
 
@@ -17,8 +18,10 @@ const PATCHED =
     /\s+/,
   );
 
+export const APP_FRAME = /^ +at .*(migrate-app\.js|\b(https?|blob|webpack[\w-]*):).*$/m;
+
 let active: PageWindow | undefined;
-let report: ((error: unknown) => void) | undefined;
+const open = new Set<Scope>();
 let isPrepared = false;
 
 function exposeGlobals(): void {
@@ -36,26 +39,38 @@ function divertErrors(): void {
       return emit(event, ...args);
     const [error, promise] = args;
     const isPagePromise = typeof promise === "object" && !(promise instanceof Promise);
-    if (!isPagePromise && !(error as Error | undefined)?.stack?.includes(APP_FILE))
+    if (!isPagePromise && !APP_FRAME.test((error as Error | undefined)?.stack ?? ""))
       return emit(event, ...args);
-    report?.(error);
+    const isMaker = ({ window }: Scope): boolean =>
+      window.Promise.prototype.isPrototypeOf(promise as object);
+    const scope = [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
+    scope?.report(error, event === "unhandledRejection");
     return true;
   };
   process.emit = diverted as typeof process.emit;
 }
 
-/** Points the DOM globals, which the page runtime reads, at a window. */
-export function activate(window: PageWindow, onError: (error: unknown) => void): void {
+export function addRealm(scope: Scope): void {
   if (!isPrepared) {
     isPrepared = true;
     exposeGlobals();
     divertErrors();
   }
-  [active, report] = [window, onError];
+  open.add(scope);
+  scope.closed.addEventListener("abort", () => {
+    open.delete(scope);
+    if (active === scope.window) active = undefined;
+  });
 }
 
-export function deactivate(window: PageWindow): void {
-  if (active === window) [active, report] = [undefined, undefined];
+/**
+ * Points the DOM globals, which the page runtime reads, at a window. Returns a function that gives them
+ * back, so that a page that loads in the background does not take them from the one that the test is using.
+ */
+export function activate(window: PageWindow): () => void {
+  const before = active;
+  active = window;
+  return () => void (active = before ?? window);
 }
 
 /** Returns a function that undoes whatever is done to the shared prototypes from now on. */

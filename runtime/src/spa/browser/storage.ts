@@ -166,7 +166,30 @@ function storageClass(): new (area: Area) => object {
   };
 }
 
-export function installStorage(window: PageWindow, store: Store, session: Areas): void {
+/** The same area, with each change passed to `tell` as the fields of a `storage` event. */
+function watched(area: Area, tell: (change: object) => void): Area {
+  return new Proxy(area, {
+    get(_, name) {
+      const member: unknown = Reflect.get(area, name);
+      if (typeof member !== "function") return member;
+      return (key?: string, value?: string) => {
+        const [oldValue, size] = [area.get(key as string) ?? null, area.size];
+        const result: unknown = member.call(area, key, value);
+        const newValue = area.get(key as string) ?? null;
+        if (newValue !== oldValue || size !== area.size)
+          tell({ key: key ?? null, oldValue, newValue });
+        return result;
+      };
+    },
+  });
+}
+
+export function installStorage(
+  window: PageWindow,
+  store: Store,
+  session: Areas,
+  tellOthers: (change: object) => void,
+): void {
   const { origin, protocol } = window.location;
   const Storage = storageClass();
   define(window, { Storage });
@@ -174,7 +197,9 @@ export function installStorage(window: PageWindow, store: Store, session: Areas)
     localStorage: store.local,
     sessionStorage: session,
   })) {
-    const storage = protocol.startsWith("http") && new Storage(areas.of(origin));
+    const area = (): Area =>
+      areas === session ? areas.of(origin) : watched(areas.of(origin), tellOthers);
+    const storage = protocol.startsWith("http") && new Storage(area());
     const get = (): object => {
       if (storage) return storage;
       throw new DOMException(

@@ -68,7 +68,7 @@ export function installTimers(
     const wait = Math.max(1, Number(delay) || 0);
     const fire = (): void => {
       if (!repeats) timers.delete(id);
-      if (typeof callback === "function") call(callback, args());
+      call(typeof callback === "function" ? callback : () => window.eval(String(callback)), args());
     };
     const timer = { at: clock.elapsed() + wait, every: repeats ? wait : undefined, fire };
     timers.set(id, timer);
@@ -103,6 +103,7 @@ export function installTimers(
       return immediate;
     },
     clearImmediate: (immediate: NodeJS.Immediate) => immediates.delete(immediate),
+    MessagePort,
     MessageChannel: class extends MessageChannel {
       constructor() {
         super();

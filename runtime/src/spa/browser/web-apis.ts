@@ -1,8 +1,9 @@
-/** Web APIs that Node implements better than the DOM libraries do, and those that must stay off the network. */
+/** Web APIs that Node implements better than the DOM libraries do. */
 
 import { fillFormData } from "../../page/index";
 import { countedCrypto } from "./background-work";
 import { define, type PageWindow } from "./emulator";
+import { type Scope, senderClass } from "./scope";
 
 // One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
 const FROM_NODE =
@@ -14,7 +15,7 @@ const SHARED_TYPES =
 const NODE = Object.fromEntries(
   [...FROM_NODE, ...SHARED_TYPES].map((name) => [name, Reflect.get(globalThis, name)]),
 );
-const { FormData: NodeFormData, Request: NodeRequest } = globalThis;
+const { FormData: NodeFormData } = globalThis;
 
 /** Node and the DOM library make their values outside the page, where `instanceof Error` would not know them. */
 function acceptNodeValues(window: PageWindow): void {
@@ -31,21 +32,8 @@ function acceptNodeValues(window: PageWindow): void {
   }
 }
 
-/** Sends an event as a browser would: to the listeners and to the `on...` property. */
-function eventSource(window: PageWindow): new () => { send(type: string, fields?: object): void } {
-  return class extends EventTarget {
-    send(type: string, fields: object = {}): void {
-      const event = Object.assign(new Event(type), fields);
-      Object.defineProperty(event, "target", { value: this });
-      const handler: unknown = Reflect.get(this, `on${type}`);
-      if (typeof handler === "function") window.queueMicrotask(() => handler.call(this, event));
-      this.dispatchEvent(event);
-    }
-  };
-}
-
-function fileReader(window: PageWindow): unknown {
-  return class FileReader extends eventSource(window) {
+function fileReader(scope: Scope): unknown {
+  return class FileReader extends senderClass(scope, "load loadend error abort progress") {
     readyState = 0;
     result: unknown = null;
     error = null;
@@ -68,38 +56,15 @@ function fileReader(window: PageWindow): unknown {
         if (this.readyState !== 1) return;
         [this.readyState, this.result] = [2, decode(bytes)];
         for (const type of ["load", "loadend"])
-          this.send(type, { loaded: blob.size, total: blob.size });
+          this.emit(type, { loaded: blob.size, total: blob.size });
       });
     }
   };
 }
 
-/** A socket whose server is down. */
-function deadConnection(
-  window: PageWindow,
-  states: Record<string, number>,
-  refused: (url: string) => void,
-): unknown {
-  class Connection extends eventSource(window) {
-    readyState = 0;
-    readonly url: string;
-    constructor(url: string | URL) {
-      super();
-      this.url = String(url);
-      refused(this.url);
-      const { send } = this;
-      define(this, { ...states, send: () => {}, close: () => {} });
-      window.setTimeout(() => {
-        this.readyState = states.CLOSED ?? 0;
-        send.call(this, "error");
-        send.call(this, "close", { code: 1006, reason: "", wasClean: false });
-      });
-    }
-  }
-  return Object.assign(Connection, states);
-}
-
-export function installWebApis(window: PageWindow, refused: (url: string) => void): void {
+/** For a page or a worker. */
+export function installWebApis(scope: Scope): void {
+  const { window } = scope;
   acceptNodeValues(window);
   define(window, {
     ...Object.fromEntries(FROM_NODE.map((name) => [name, NODE[name]])),
@@ -109,14 +74,6 @@ export function installWebApis(window: PageWindow, refused: (url: string) => voi
         return value instanceof NODE.URL;
       }
     },
-    Request: class Request extends NodeRequest {
-      constructor(input: RequestInfo | URL, init?: RequestInit) {
-        super(
-          input instanceof NodeRequest ? input : new URL(String(input), window.document.baseURI),
-          init,
-        );
-      }
-    },
     crypto: countedCrypto(),
     FormData: class FormData extends NodeFormData {
       constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
@@ -124,14 +81,7 @@ export function installWebApis(window: PageWindow, refused: (url: string) => voi
         if (form) fillFormData(this, form, submitter);
       }
     },
-    FileReader: fileReader(window),
-    WebSocket: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 }, refused),
-    EventSource: deadConnection(window, { CONNECTING: 0, OPEN: 1, CLOSED: 2 }, refused),
-    // No other page is listening.
-    BroadcastChannel: class extends EventTarget {
-      postMessage(): void {}
-      close(): void {}
-    },
+    FileReader: fileReader(scope),
     isSecureContext: true,
     // happy-dom has this; an app that found it would take itself to be in Node.
     Buffer: undefined,

@@ -98,9 +98,8 @@ export async function serveApp(
       pattern[0] === "^" ? new RegExp(pattern).test(url) : url.startsWith(pattern),
     );
     if (url.startsWith(BUNDLE_PATH)) {
-      const code =
-        bundles.get(url) ??
-        bundle(server, new URL(url, "http://localhost").searchParams.getAll("entry"));
+      const query = new URL(url, "http://localhost").searchParams;
+      const code = bundles.get(url) ?? bundle(server, query.getAll("entry"), query.has("map"));
       bundles.set(url, code);
       code.then(
         (text) => response.end(text),

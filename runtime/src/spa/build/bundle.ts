@@ -34,7 +34,7 @@ const BUILT_INS = `Object, Array, Symbol, String, Number, Boolean, Function, Reg
   Map, Set, WeakMap, WeakSet, WeakRef, Reflect, Proxy, JSON, Math, parseInt, parseFloat, isNaN, isFinite,
   Infinity, NaN, undefined, window, document, console, globalThis`;
 
-function throughVite(server: ViteDevServer): Plugin {
+function throughVite(server: ViteDevServer, withMaps: boolean): Plugin {
   const { base, root } = server.config;
   const resolved = new Map<string, Promise<OnResolveResult | undefined>>();
 
@@ -94,17 +94,29 @@ function throughVite(server: ViteDevServer): Plugin {
       esbuild.onLoad({ filter: /^/, namespace: "empty" }, () => ({
         contents: "module.exports = {};",
       }));
-      esbuild.onLoad({ filter: /^/, namespace: "vite" }, async ({ pluginData }) => ({
-        contents: (await server.transformRequest(String(pluginData)))?.code ?? "",
-        loader: "js",
-        resolveDir: root,
-      }));
+      esbuild.onLoad({ filter: /^/, namespace: "vite" }, async ({ path: id, pluginData }) => {
+        const { code = "", map } = (await server.transformRequest(String(pluginData))) ?? {};
+        const sources = [path.relative(root, id.replace(/\?.*/s, ""))];
+        const inline = (): string =>
+          Buffer.from(JSON.stringify({ ...map, sources })).toString("base64");
+        const comment =
+          withMaps && map?.mappings
+            ? `//# sourceMappingURL=data:application/json;base64,${inline()}`
+            : "";
+        return { contents: `${code}\n${comment}`, loader: "js", resolveDir: root };
+      });
     },
   };
 }
 
-/** An expression whose value is a promise for the end of the entries' evaluation. */
-export async function bundle(server: ViteDevServer, entries: string[]): Promise<string> {
+/** An expression whose value is a promise for the end of the entries' evaluation, or else its source map. */
+export async function bundle(
+  server: ViteDevServer,
+  entries: string[],
+  isMap = false,
+): Promise<string> {
+  const start = `(({${BUILT_INS.replace(/\s+/g, " ")}}, __importMeta) => (async () => {"use strict";`;
+  const end = `})())(this, {url: location.origin + ${JSON.stringify(entries[0])}})`;
   const { outputFiles } = await build({
     // Vite's `define` constants are globals that /@vite/env sets.
     stdin: {
@@ -115,6 +127,11 @@ export async function bundle(server: ViteDevServer, entries: string[]): Promise<
     absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
+    outfile: "app.js",
+    banner: { js: start },
+    footer: { js: end },
+    sourcemap: isMap && "external",
+    sourcesContent: false,
     format: "esm",
     platform: "browser",
     target: `node${process.versions.node}`,
@@ -125,8 +142,7 @@ export async function bundle(server: ViteDevServer, entries: string[]): Promise<
       "process.env.NODE_ENV": JSON.stringify(process.env.NODE_ENV),
       ...server.config.optimizeDeps.esbuildOptions?.define,
     },
-    plugins: [throughVite(server)],
+    plugins: [throughVite(server, isMap)],
   });
-  const body = `(async () => {"use strict";\n${outputFiles[0]?.text}\n})()`;
-  return `(({${BUILT_INS.replace(/\s+/g, " ")}}, __importMeta) => ${body})(this, {url: location.origin + ${JSON.stringify(entries[0])}})`;
+  return outputFiles.find(({ path: file }) => file.endsWith(isMap ? ".map" : ".js"))?.text ?? "";
 }

@@ -1,35 +1,24 @@
 /** Starts the app's server once for the run, in a process whose folder and environment are the app's own. */
 
-import { type ChildProcess, fork } from "node:child_process";
+import { fork } from "node:child_process";
 
-import { build } from "esbuild";
 import type { TestProject } from "vitest/node";
 
-import type { RunningApp, Settings } from "../settings";
-import { BUILT_FOLDER, builtFile } from "./files";
+import { type Started, startWebApp } from "../../web/app";
+import type { Settings } from "../settings";
+import { builtFile } from "./files";
 import type { Reply } from "./main";
+import { SetUpProjects } from "./set-up-projects";
 
 // What vitest adds to the environment; a Vite config that saw these would set itself up for unit tests.
 const VITEST_VARIABLES = /^(VITEST.*|TEST|NODE_ENV|MODE|DEV|PROD|SSR)$/;
+// For the pages' module scripts. Each version of vitest has another setting for its workers' flags.
+const WORKER_FLAGS = "--experimental-vm-modules --disable-warning=ExperimentalWarning";
 
-async function interceptorsScript(root: string): Promise<string> {
-  const contents = `export { FetchInterceptor } from "@mswjs/interceptors/fetch";
-    export { XMLHttpRequestInterceptor } from "@mswjs/interceptors/XMLHttpRequest";`;
-  const { outputFiles } = await build({
-    stdin: { contents, resolveDir: root },
-    bundle: true,
-    write: false,
-    globalName: "interceptors",
-  });
-  return outputFiles[0]?.text ?? "";
-}
-
-async function start(settings: Settings & { root: string }): Promise<[ChildProcess, RunningApp]> {
-  const interceptors = await interceptorsScript(BUILT_FOLDER);
-  const env = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !VITEST_VARIABLES.test(name)),
-  );
-  if (env.BASE_URL === "/") delete env.BASE_URL;
+async function startViteApp(
+  settings: Settings & { root: string },
+  env: NodeJS.ProcessEnv,
+): Promise<Started> {
   // Its output goes to stderr, out of the way of reporters.
   const child = fork(builtFile("server"), {
     cwd: settings.root,
@@ -47,21 +36,44 @@ async function start(settings: Settings & { root: string }): Promise<[ChildProce
     child.kill();
     throw new Error(`The app could not be built for the migrated tests: ${reply.error}`);
   }
-  // A Playwright config often loads a .env file for its specs.
-  Object.assign(process.env, reply.addedEnv);
-  return [child, { ...reply.app, interceptors }];
+  return { ...reply, stop: () => child.kill() };
 }
 
-export default async function setup(project: TestProject): Promise<() => void> {
+export default async function setup(project: TestProject): Promise<() => Promise<void>> {
   const settings = project.getProvidedContext().migrateSettings;
-  let child: ChildProcess | undefined;
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !VITEST_VARIABLES.test(name)),
+  );
+  if (env.BASE_URL === "/") delete env.BASE_URL;
+  let started: Started | undefined;
+  let setUps: SetUpProjects | undefined;
+  const stop = async (): Promise<void> => {
+    const [running, begun] = [started, setUps];
+    started = setUps = undefined;
+    await Promise.resolve(begun?.tearDown()).finally(running?.stop);
+  };
   const restart = async (): Promise<void> => {
-    child?.kill();
-    let app: RunningApp;
-    [child, app] = await start(settings);
-    project.provide("migrateApp", app);
+    await stop();
+    started = await (settings.hasOwnServer ? startWebApp : startViteApp)(settings, env);
+    // A Playwright config often loads a .env file for its specs.
+    Object.assign(process.env, started.addedEnv, {
+      NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} ${WORKER_FLAGS}`,
+    });
+    project.provide("migrateApp", started.app);
+    // The tests share the server's data, so no more of them run at once than Playwright would allow.
+    const { workers = 0 } = started;
+    for (const { config } of workers ? [project, project.vitest] : [])
+      Object.assign(config, {
+        minWorkers: 1,
+        maxWorkers: Math.min(workers, Number(config.maxWorkers) || workers),
+      });
+    setUps = new SetUpProjects(settings, started.app, String(project.vite.config.configFile));
+    await setUps.setUp().catch(async (error: unknown) => {
+      await stop();
+      throw error;
+    });
   };
   await restart();
   project.onTestsRerun(restart);
-  return () => void child?.kill();
+  return stop;
 }

@@ -7,7 +7,7 @@ import { serveApp } from "./app-server";
 import { readPlaywrightConfig } from "./playwright-config";
 
 export type Reply =
-  | { app: Omit<RunningApp, "interceptors">; addedEnv: Record<string, string | undefined> }
+  | { app: RunningApp; addedEnv: Record<string, string | undefined> }
   | { error: string };
 
 const VITE_DEFAULT_URL = "http://localhost:5173";
@@ -15,7 +15,7 @@ const VITE_DEFAULT_URL = "http://localhost:5173";
 async function main(settings: Settings & { root: string }): Promise<Reply> {
   const vite = await import("vite");
   const before = { ...process.env };
-  const { project, serverEnv, serverURL } = await readPlaywrightConfig(vite, settings);
+  const { project, projects, serverEnv, serverURL } = await readPlaywrightConfig(vite, settings);
   const addedEnv = Object.fromEntries(
     Object.entries(process.env).filter(([name, value]) => before[name] !== value),
   );
@@ -25,9 +25,10 @@ async function main(settings: Settings & { root: string }): Promise<Reply> {
   process.chdir(path.join(settings.root, settings.appFolder));
   const server = await serveApp(vite, settings);
 
-  project.use.baseURL = settings.baseURL || (project.use.baseURL ?? serverURL);
+  for (const { use } of [project, ...projects])
+    use.baseURL = settings.baseURL || (use.baseURL ?? serverURL);
   const { origin } = new URL(String(project.use.baseURL ?? VITE_DEFAULT_URL));
-  return { app: { server, origin, playwright: project }, addedEnv };
+  return { app: { server, origin, playwright: project, projects }, addedEnv };
 }
 
 process.once("disconnect", () => process.exit());

@@ -9,22 +9,16 @@ import type { PlaywrightProject, Settings } from "../settings";
 
 interface Loaded {
   project: PlaywrightProject;
+  projects: PlaywrightProject[];
   /** The environment and the address of the config's web server. */
   serverEnv: Record<string, string>;
   serverURL?: string;
 }
 
-export async function readPlaywrightConfig(
-  vite: typeof Vite,
-  settings: Settings & { root: string },
-): Promise<Loaded> {
-  const { root, playwrightConfig, playwrightProject } = settings;
-  const file = playwrightConfig && path.join(root, playwrightConfig);
-  const loaded = file
-    ? await vite.loadConfigFromFile({ command: "serve", mode: "test" }, file, root, "silent")
-    : null;
-  const config = (loaded?.config ?? {}) as PlaywrightTestConfig;
-
+export function projectOf(
+  config: PlaywrightTestConfig,
+  { root, playwrightConfig, playwrightProject }: Settings & { root: string },
+): PlaywrightProject {
   const projects = config.projects ?? [{}];
   const own = playwrightProject
     ? projects.find(({ name }) => name === playwrightProject)
@@ -40,28 +34,56 @@ export async function readPlaywrightConfig(
     timeout,
     expect,
   } = { ...config, ...own };
-  const folder = file ? path.dirname(file) : root;
+  const folder = path.dirname(path.join(root, playwrightConfig || "none"));
   const use = { ...config.use, ...own.use };
   if (typeof use.storageState === "string")
     use.storageState = path.resolve(folder, use.storageState);
 
+  return {
+    projectName: own.name ?? "",
+    configDir: folder,
+    testDir: path.resolve(folder, testDir),
+    snapshotDir: snapshotDir && path.resolve(folder, snapshotDir),
+    snapshotPathTemplate,
+    ariaSnapshotPathTemplate: expect?.toMatchAriaSnapshot?.pathTemplate,
+    timeout,
+    expectTimeout: expect?.timeout,
+    toPass: expect?.toPass,
+    use,
+    dependencies: own.dependencies,
+    teardown: own.teardown,
+  };
+}
+
+export function allProjects(
+  config: PlaywrightTestConfig,
+  settings: Settings & { root: string },
+): PlaywrightProject[] {
+  return (config.projects ?? []).map(({ name = "" }) =>
+    projectOf(config, { ...settings, playwrightProject: name }),
+  );
+}
+
+export async function readPlaywrightConfig(
+  vite: typeof Vite,
+  settings: Settings & { root: string },
+): Promise<Loaded> {
+  const { root, playwrightConfig } = settings;
+  const file = playwrightConfig && path.join(root, playwrightConfig);
+  const loaded = file
+    ? await vite.loadConfigFromFile({ command: "serve", mode: "test" }, file, root, "silent")
+    : null;
+  const config = (loaded?.config ?? {}) as PlaywrightTestConfig;
+
+  const project = projectOf(config, settings);
+  const { baseURL } = project.use as { baseURL?: string };
   const servers = [config.webServer ?? []].flat();
   const port = servers.length === 1 && servers[0]?.port;
   const servesApp = ({ url, port: its }: (typeof servers)[number]): boolean =>
-    servers.length === 1 || !!use.baseURL?.includes(`:${its ?? (url && new URL(url).port)}`);
+    servers.length === 1 || !!baseURL?.includes(`:${its ?? (url && new URL(url).port)}`);
   return {
-    project: {
-      projectName: own.name ?? "",
-      configDir: folder,
-      testDir: path.resolve(folder, testDir),
-      snapshotDir: snapshotDir && path.resolve(folder, snapshotDir),
-      snapshotPathTemplate,
-      ariaSnapshotPathTemplate: expect?.toMatchAriaSnapshot?.pathTemplate,
-      timeout,
-      expectTimeout: expect?.timeout,
-      toPass: expect?.toPass,
-      use,
-    },
+    project,
+    projects: allProjects(config, settings),
     serverEnv: servers.find(servesApp)?.env ?? {},
     serverURL: port ? `http://localhost:${port}` : undefined,
   };

@@ -1,6 +1,7 @@
 /** Playwright's Request and Response. */
 
 import { STATUS_CODES } from "node:http";
+import { Readable } from "node:stream";
 
 import { guarded } from "../../page/index";
 
@@ -14,11 +15,64 @@ export interface Outgoing {
   resourceType: string;
 }
 
+/** Who makes a request, and on what terms. */
+export interface Initiator {
+  /** The address of the page or worker. Empty for the test itself. */
+  from: string;
+  mode: RequestMode;
+  credentials: RequestCredentials;
+  redirect?: RequestRedirect;
+  signal?: AbortSignal;
+}
+
+/** A response's content: piece by piece for the page, and whole for the test. */
+export class Body {
+  readonly stream: ReadableStream<Uint8Array<ArrayBuffer>>;
+  readonly bytes: Promise<Buffer>;
+  private readonly source: Readable;
+  private isForsaken = false;
+
+  constructor(content: Readable | Buffer) {
+    const source = Buffer.isBuffer(content)
+      ? Readable.from(content.length ? [content] : [])
+      : content;
+    this.source = source;
+    let reader: ReadableStreamDefaultController | undefined;
+    this.stream = new ReadableStream({
+      start: (controller) => void (reader = controller),
+      cancel: () => {
+        reader = undefined;
+        this.abort();
+      },
+    });
+    this.bytes = (async () => {
+      const chunks: Buffer[] = [];
+      for await (const chunk of source) {
+        chunks.push(chunk);
+        reader?.enqueue(new Uint8Array(chunk));
+      }
+      reader?.close();
+      return Buffer.concat(chunks);
+    })();
+    this.bytes.catch((error: unknown) => this.isForsaken || reader?.error(error));
+  }
+
+  abort(reason?: Error): void {
+    this.source.destroy(reason);
+  }
+
+  /** Hangs up without telling the reader, whose page is gone. */
+  forsake(): void {
+    this.isForsaken = true;
+    this.abort();
+  }
+}
+
 export interface Incoming {
   status: number;
   /** Names are in lower case. Several Set-Cookie values are joined by newlines. */
   headers: HeaderMap;
-  body: Buffer;
+  body: Body;
 }
 
 /** The request got no response. The message is Chromium's name for the failure. */
@@ -26,6 +80,30 @@ export class NetworkFailure extends Error {}
 
 /** The request was kept from leaving this machine. */
 export class Refusal extends NetworkFailure {}
+
+export async function toOutgoing(request: Request, resourceType: string): Promise<Outgoing> {
+  const body = request.body && Buffer.from(await request.arrayBuffer());
+  const headers = Object.fromEntries(request.headers);
+  return { url: request.url, method: request.method, headers, body, resourceType };
+}
+
+/** A type without its parameters, such as "text/html". */
+export function mediaType(headers: HeaderMap): string {
+  return (headers["content-type"] ?? "").replace(/;.*/s, "").trim().toLowerCase();
+}
+
+/** Text in the encoding that its header names, or failing that a `<meta>` near its start. */
+export function decode(bytes: Buffer, headers: HeaderMap): string {
+  const inMeta =
+    mediaType(headers) === "text/html" &&
+    /<meta[^>]+charset[^>]+/i.exec(bytes.toString("latin1", 0, 1024));
+  const label = /charset=["']?([\w-]+)/i.exec(`${headers["content-type"]} ${inMeta}`)?.[1];
+  try {
+    return new TextDecoder(label).decode(bytes);
+  } catch {
+    return new TextDecoder().decode(bytes);
+  }
+}
 
 export function lowerCased(headers: Record<string, string | undefined>): HeaderMap {
   const given = Object.entries(headers).filter(([, value]) => value !== undefined);
@@ -55,10 +133,14 @@ export function responseView(url: string, incoming: Incoming, request: object): 
     status: () => status,
     statusText: () => STATUS_CODES[status] ?? "",
     ok: () => status >= 200 && status < 300,
-    body: async () => body,
-    text: async () => String(body),
-    json: async () => JSON.parse(String(body)),
-    finished: async () => null,
+    body: () => body.bytes,
+    text: async () => String(await body.bytes),
+    json: async () => JSON.parse(String(await body.bytes)),
+    finished: () =>
+      body.bytes.then(
+        () => null,
+        (error: unknown) => error,
+      ),
     request: () => request,
   });
 }
@@ -68,11 +150,13 @@ export class Exchange {
   readonly outgoing: Outgoing;
   /** What the test sees. */
   readonly request: object;
+  private next: Exchange | undefined;
   private errorText: string | undefined;
   private resolve: (response: object | null) => void = () => {};
 
-  constructor(outgoing: Outgoing) {
+  constructor(outgoing: Outgoing, redirectedFrom?: Exchange) {
     this.outgoing = outgoing;
+    if (redirectedFrom) redirectedFrom.next = this;
     const response = new Promise<object | null>((resolve) => (this.resolve = resolve));
     this.request = guarded("request", {
       ...headerMembers(() => outgoing.headers),
@@ -85,6 +169,8 @@ export class Exchange {
       postDataJSON: () => parseBody(outgoing),
       failure: () => (this.errorText ? { errorText: this.errorText } : null),
       response: () => response,
+      redirectedFrom: () => redirectedFrom?.request ?? null,
+      redirectedTo: () => this.next?.request ?? null,
     });
   }
 

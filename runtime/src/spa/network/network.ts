@@ -1,13 +1,26 @@
 /** The path of each request of a page: its routes, its context's routes, then a server or a refusal. */
 
+import { resolveObjectURL } from "node:buffer";
 import { STATUS_CODES } from "node:http";
+
+import type { WebSocket } from "ws";
 
 import { recordFailure } from "../../page/index";
 import type { Context } from "../context";
 import { testTime } from "../test-time";
-import { Exchange, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
+import { Cors } from "./cors";
+import { browserHeaders, cookieHeader, originOf } from "./headers";
+import {
+  Body,
+  Exchange,
+  type HeaderMap,
+  type Incoming,
+  type Initiator,
+  NetworkFailure,
+  type Outgoing,
+  Refusal,
+} from "./messages";
 import { Routes } from "./routes";
-import { askServer } from "./servers";
 
 export interface Observer {
   emit(event: string, value: unknown): void;
@@ -17,20 +30,70 @@ export interface Observer {
   afterCurrentCall(): Promise<void>;
 }
 
+/** The end of a chain of redirects. Its headers are those that the page may read. */
 export interface Received extends Incoming {
   url: string;
+  type: ResponseType;
+  /** The last request of the chain. */
+  outgoing: Outgoing;
+  isRedirected: boolean;
   /** What the test sees. */
-  response: object;
+  response: object | null;
 }
 
 const IDLE_TIME = 500;
+const MAX_REDIRECTS = 20;
+
+function isFromScript({ resourceType }: Outgoing): boolean {
+  return ["fetch", "xhr", "eventsource"].includes(resourceType);
+}
+
+/** The request that a response redirects to, if it does. */
+function redirected(outgoing: Outgoing, { status, headers }: Incoming): Outgoing | undefined {
+  if (![301, 302, 303, 307, 308].includes(status) || !headers.location) return undefined;
+  const location = Buffer.from(headers.location, "latin1").toString();
+  if (!URL.canParse(location, outgoing.url)) throw new NetworkFailure("net::ERR_INVALID_REDIRECT");
+  const url = new URL(location, outgoing.url);
+  if (!url.protocol.startsWith("http")) throw new NetworkFailure("net::ERR_UNSAFE_REDIRECT");
+  url.hash ||= new URL(outgoing.url).hash;
+  const next = { ...outgoing, url: url.href, headers: { ...outgoing.headers } };
+  if (url.origin !== originOf(outgoing.url)) delete next.headers.authorization;
+  if (status === 303 ? next.method === "HEAD" : status > 303 || next.method !== "POST") return next;
+  delete next.headers["content-type"];
+  return { ...next, method: "GET", body: null };
+}
+
+/** The content of a data: or blob: address, which is no request. */
+async function readLocal(outgoing: Outgoing): Promise<Received> {
+  const { url } = outgoing;
+  // Taken at once, since apps revoke an address right after they have used it.
+  const blob = resolveObjectURL(url);
+  const local = blob
+    ? new Response(blob as Blob)
+    : url.startsWith("data:") && (await fetch(url).catch(() => {}));
+  if (!local) throw new NetworkFailure("net::ERR_FAILED");
+  const body = new Body(Buffer.from(await local.arrayBuffer()));
+  const headers = Object.fromEntries(local.headers);
+  return {
+    status: 200,
+    headers,
+    body,
+    url,
+    type: "basic",
+    outgoing,
+    isRedirected: false,
+    response: null,
+  };
+}
 
 export class Network {
   readonly routes: Routes;
   extraHeaders: HeaderMap = {};
   private readonly context: Context;
   private readonly observer: Observer;
-  private readonly inFlight = new Set<Exchange>();
+  /** With the body of each one whose response has begun. */
+  private readonly inFlight = new Map<Exchange, Body | undefined>();
+  private readonly inRoutes = new Set<Exchange>();
   private lastActive = 0;
 
   constructor(context: Context, observer: Observer) {
@@ -45,80 +108,221 @@ export class Network {
 
   /** Playwright's "networkidle". */
   get isIdle(): boolean {
-    return !this.isBusy && testTime() - this.lastActive >= IDLE_TIME;
+    const isLoading = this.has(({ resourceType }) => resourceType !== "eventsource");
+    return !isLoading && testTime() - this.lastActive >= IDLE_TIME;
   }
 
-  /** Stops waiting for the requests of a document that is gone. */
+  /** Whether a server has yet to answer a request that may change something. */
+  get isWriting(): boolean {
+    return this.has(({ method }, exchange) => method !== "GET" && !this.inRoutes.has(exchange));
+  }
+
+  /** Whether the test is holding back code that the page has asked for. */
+  get isHoldingCode(): boolean {
+    return this.has(
+      ({ resourceType }, each) => resourceType === "script" && this.inRoutes.has(each),
+    );
+  }
+
+  /** Lets go of the requests of a document that is gone. */
   abandon(): void {
+    for (const body of this.inFlight.values()) body?.forsake();
     this.inFlight.clear();
   }
 
-  async send(outgoing: Outgoing, signal?: AbortSignal): Promise<Received> {
-    const { context, observer } = this;
-    const { jar } = context.store;
-    const cookie = jar.getCookieStringSync(outgoing.url);
-    outgoing.url = outgoing.url.replace(/#.*/, "");
-    outgoing.headers = {
-      ...outgoing.headers,
-      ...context.extraHeaders,
-      ...this.extraHeaders,
-      ...(cookie && { cookie }),
-    };
-    const exchange = new Exchange(outgoing);
-    const isFromScript = ["fetch", "xhr"].includes(outgoing.resourceType);
-    const log = (problem: string): void =>
-      void (isFromScript && observer.logError(`Failed to load resource: ${problem}`));
-    const aborted = new Promise<never>((_, reject) => {
-      signal?.addEventListener("abort", () => reject(new NetworkFailure("net::ERR_ABORTED")));
-    });
-    this.inFlight.add(exchange);
-    observer.emit("request", exchange.request);
-    try {
-      const answer = Promise.race([this.answer(exchange, isFromScript), aborted]);
-      // In a browser, `click()` returns before the response comes, and tests count on that.
-      const incoming = await answer.finally(() =>
-        isFromScript ? observer.afterCurrentCall() : undefined,
+  /** The Fetch standard's algorithm: cookies, CORS and redirects. */
+  async send(first: Outgoing, initiator: Initiator): Promise<Received> {
+    if (!first.url.startsWith("http")) return readLocal(first);
+    const { from, mode, credentials, redirect = "follow" } = initiator;
+    let origin = originOf(from);
+    let isForeign = false;
+    let previous: Exchange | undefined;
+    for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
+      const { url } = outgoing;
+      isForeign ||= mode !== "navigate" && originOf(url) !== originOf(from);
+      if (isForeign && mode === "same-origin") throw new NetworkFailure("net::ERR_FAILED");
+      const cors = isForeign && mode === "cors" ? new Cors(origin, credentials) : undefined;
+      const hasCookies = credentials === "include" || (credentials === "same-origin" && !isForeign);
+      const own = { ...outgoing.headers, ...this.context.extraHeaders, ...this.extraHeaders };
+      const isLink = mode === "navigate" && outgoing.method === "GET";
+      const headers = {
+        ...this.context.identity,
+        ...browserHeaders(outgoing, initiator, origin),
+        ...own,
+        ...(hasCookies && cookieHeader(this.context.store.jar, url, from, isLink)),
+      };
+      const exchange = new Exchange(
+        { ...outgoing, url: url.replace(/#.*/, ""), headers },
+        previous,
       );
-      for (const line of incoming.headers["set-cookie"]?.split("\n") ?? []) {
-        jar.setCookieSync(line, outgoing.url, { ignoreError: true });
+      const [incoming, response] = await this.exchange(
+        exchange,
+        async () => {
+          const block = (reason: string | undefined): void => this.block(url, origin, reason);
+          // While any route is set, Playwright itself grants every preflight.
+          if (cors && this.routes.isEmpty && this.context.routes.isEmpty)
+            block(await cors.preflight({ ...outgoing, headers: own }, (each) => this.ask(each)));
+          // Playwright shows a route only the first request of a chain.
+          const answer = await this.answer(exchange, !previous, initiator.signal);
+          if (hasCookies) this.keepCookies(url, answer);
+          block(cors?.objection(answer));
+          return answer;
+        },
+        initiator.signal,
+      );
+      const next = redirected(outgoing, incoming);
+      if (next && redirect === "error") throw new NetworkFailure("net::ERR_FAILED");
+      if (!next || redirect === "manual") {
+        const { "set-cookie": _, ...readable } =
+          cors?.exposed(incoming.headers) ?? incoming.headers;
+        const type = next ? "opaqueredirect" : cors ? "cors" : isForeign ? "opaque" : "basic";
+        return {
+          ...incoming,
+          headers: readable,
+          url,
+          type,
+          outgoing,
+          isRedirected: !!previous,
+          response,
+        };
       }
+      if (isForeign && originOf(next.url) !== originOf(url)) origin = "null";
+      [outgoing, previous] = [next, exchange];
+    }
+    throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");
+  }
+
+  /** A file for the runtime's own use, of which the test hears nothing. */
+  async read(url: string): Promise<string> {
+    const outgoing = { url, method: "GET", headers: {}, body: null, resourceType: "" };
+    const { body } = await (url.startsWith("http") ? this.ask(outgoing) : readLocal(outgoing));
+    return String(await body.bytes);
+  }
+
+  /** Undefined when the server may not be asked. */
+  connect(url: string, protocols: string[], from: string): WebSocket | undefined {
+    const { identity, isOffline, servers, store } = this.context;
+    const headers = { ...identity, origin: originOf(from), ...cookieHeader(store.jar, url, from) };
+    return isOffline ? undefined : servers.connect(url, protocols, headers);
+  }
+
+  private has(test: (outgoing: Outgoing, exchange: Exchange) => boolean): boolean {
+    return [...this.inFlight.keys()].some((exchange) => test(exchange.outgoing, exchange));
+  }
+
+  private block(url: string, origin: string, reason: string | undefined): void {
+    if (!reason) return;
+    const text = `Access to '${url}' from origin '${origin}' has been blocked by CORS policy: ${reason}`;
+    this.observer.logError(text);
+    this.context.problems.push(text);
+    throw new NetworkFailure("net::ERR_FAILED");
+  }
+
+  private keepCookies(url: string, { headers }: Incoming): void {
+    for (const line of headers["set-cookie"]?.split("\n") ?? [])
+      this.context.store.jar.setCookieSync(line, url, { ignoreError: true });
+  }
+
+  /** Tells the test of a request's progress. Resolves when its response has begun. */
+  private async exchange(
+    exchange: Exchange,
+    answer: () => Promise<Incoming>,
+    signal?: AbortSignal,
+  ): Promise<[Incoming, object]> {
+    const { observer, inFlight } = this;
+    const { outgoing, request } = exchange;
+    const log = (problem: string): void => observer.logError(`Failed to load resource: ${problem}`);
+    const end = (failure?: string): void => {
+      if (failure) exchange.fail(failure);
+      if (!inFlight.delete(exchange)) return;
+      this.lastActive = testTime();
+      observer.emit(failure ? "requestfailed" : "requestfinished", request);
+    };
+    const aborted = new Promise<never>((_, reject) => {
+      signal?.addEventListener("abort", () => {
+        inFlight.get(exchange)?.abort(signal.reason);
+        reject(new NetworkFailure("net::ERR_ABORTED"));
+      });
+    });
+    inFlight.set(exchange, undefined);
+    observer.emit("request", request);
+    try {
+      // In a browser, `click()` returns before the response comes, and tests count on that.
+      const incoming = await Promise.race([answer(), aborted]).finally(() =>
+        isFromScript(outgoing) ? observer.afterCurrentCall() : undefined,
+      );
+      const { status, body } = incoming;
+      if (inFlight.has(exchange)) inFlight.set(exchange, body);
+      else if (outgoing.resourceType !== "document") body.forsake();
       const response = exchange.finish(incoming);
       observer.emit("response", response);
-      observer.emit("requestfinished", exchange.request);
-      const { status } = incoming;
+      body.bytes.then(
+        () => end(),
+        () => end("net::ERR_ABORTED"),
+      );
       if (status >= 400)
         log(`the server responded with a status of ${status} (${STATUS_CODES[status] ?? ""})`);
-      return { ...incoming, url: outgoing.url, response };
+      return [incoming, response];
     } catch (error) {
       if (!(error instanceof NetworkFailure)) recordFailure(error);
       const { message } = error as Error;
-      exchange.fail(message);
-      observer.emit("requestfailed", exchange.request);
-      if (!signal?.aborted) log(message);
+      end(message);
+      // Another host's font or image might well have loaded in a browser.
+      const isOurDoing = error instanceof Refusal && !isFromScript(outgoing);
+      if (!signal?.aborted && !isOurDoing) log(message);
       throw error;
-    } finally {
-      this.inFlight.delete(exchange);
-      this.lastActive = testTime();
     }
   }
 
-  private async answer(exchange: Exchange, isFromScript: boolean): Promise<Incoming> {
-    const { context } = this;
-    const layers = [this.routes, context.routes];
-    const fetch = async (outgoing: Outgoing): Promise<Incoming> => {
-      if (context.isOffline) throw new NetworkFailure("net::ERR_INTERNET_DISCONNECTED");
-      return askServer(outgoing, context.app, context.settings.backends, (url) =>
-        context.refused.add(url),
-      );
-    };
+  private async answer(
+    exchange: Exchange,
+    isRouted: boolean,
+    signal?: AbortSignal,
+  ): Promise<Incoming> {
+    const { outgoing } = exchange;
+    const layers = isRouted ? [this.routes, this.context.routes] : [];
     // A browser is still loading code when `goto` returns, so a route added right after it is in time.
-    if (isFromScript && !layers.some((routes) => routes.matches(exchange.outgoing.url)))
+    if (isFromScript(outgoing) && !layers.some((routes) => routes.matches(outgoing.url)))
       await this.observer.afterCurrentCall();
     for (const routes of layers) {
-      const decision = await routes.handle(exchange, fetch);
+      this.inRoutes.add(exchange);
+      const decision = await routes
+        .handle(exchange, (changed) => this.askForRoute(changed))
+        .finally(() => this.inRoutes.delete(exchange));
       if (decision === "continue") break;
       if (decision !== "fallback") return decision;
     }
-    return fetch(exchange.outgoing);
+    return this.ask(outgoing, signal);
+  }
+
+  /** `route.fetch`, which follows redirects and keeps cookies. */
+  private async askForRoute(first: Outgoing): Promise<Incoming> {
+    for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
+      const incoming = await this.ask(outgoing);
+      this.keepCookies(outgoing.url, incoming);
+      const next = redirected(outgoing, incoming);
+      await incoming.body.bytes;
+      if (!next) return incoming;
+      const { cookie: _, ...headers } = next.headers;
+      outgoing = {
+        ...next,
+        headers: { ...headers, ...cookieHeader(this.context.store.jar, next.url, "") },
+      };
+    }
+    throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");
+  }
+
+  private async ask(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming> {
+    const { isOffline, servers, options } = this.context;
+    if (signal?.aborted) throw new NetworkFailure("net::ERR_ABORTED");
+    if (isOffline) throw new NetworkFailure("net::ERR_INTERNET_DISCONNECTED");
+    const incoming = await servers.ask(outgoing, signal);
+    const { username, password, origin } = options.httpCredentials ?? {};
+    const isChallenge =
+      incoming.status === 401 && /^basic/i.test(incoming.headers["www-authenticate"] ?? "");
+    if (!isChallenge || username === undefined || (origin && origin !== originOf(outgoing.url)))
+      return incoming;
+    const authorization = `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}`;
+    return servers.ask({ ...outgoing, headers: { ...outgoing.headers, authorization } }, signal);
   }
 }

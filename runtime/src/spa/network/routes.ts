@@ -12,6 +12,7 @@ import {
   type UrlPattern,
 } from "../../page/index";
 import {
+  Body,
   type Exchange,
   type HeaderMap,
   type Incoming,
@@ -90,8 +91,24 @@ async function fulfilled({
       ...lowerCased(headers ?? response?.headers() ?? {}),
       ...(type && { "content-type": type }),
     },
-    body: bytes,
+    body: new Body(bytes),
   };
+}
+
+/** Playwright lets any origin read a routed response, unless the test has set that header itself. */
+function withCors(incoming: Incoming, { url, headers: { origin } }: Outgoing): Incoming {
+  if (
+    !origin ||
+    origin === new URL(url).origin ||
+    "access-control-allow-origin" in incoming.headers
+  )
+    return incoming;
+  const granted = {
+    "access-control-allow-origin": origin,
+    "access-control-allow-credentials": "true",
+    vary: "Origin",
+  };
+  return { ...incoming, headers: { ...incoming.headers, ...granted } };
 }
 
 /** Resolves when the handler has decided, which may be long after it has returned. */
@@ -126,7 +143,7 @@ function decide(handler: Handler, exchange: Exchange, fetch: Fetch): Promise<Dec
           "response",
         ]);
         claim();
-        resolve(await fulfilled(options));
+        resolve(withCors(await fulfilled(options), outgoing));
       },
       async abort(reason = "failed") {
         claim();
@@ -162,6 +179,10 @@ export class Routes {
 
   constructor(baseURL: string | undefined) {
     this.baseURL = baseURL;
+  }
+
+  get isEmpty(): boolean {
+    return this.entries.every(({ times }) => times <= 0);
   }
 
   matches(url: string): boolean {

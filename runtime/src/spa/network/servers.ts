@@ -1,45 +1,113 @@
-/** The only real requests: to the app's own server, and to the backends that migrate.toml lists. */
+/** The only real requests: to the app's own servers, and to the backends that migrate.toml lists. */
+
+import http from "node:http";
+import https from "node:https";
+import { pipeline } from "node:stream";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+
+import { WebSocket } from "ws";
 
 import { canonicalOrigin, REFUSED_HEADER, type RunningApp } from "../settings";
-import { type Incoming, NetworkFailure, type Outgoing, Refusal } from "./messages";
+import {
+  Body,
+  type HeaderMap,
+  type Incoming,
+  NetworkFailure,
+  type Outgoing,
+  Refusal,
+} from "./messages";
 
-// `fetch` has undone the transfer's encoding, so these no longer describe the body.
-const TRANSFER_HEADERS = ["content-encoding", "content-length", "transfer-encoding"];
+const DECODERS: Record<string, typeof createUnzip | undefined> = {
+  gzip: createUnzip,
+  deflate: createUnzip,
+  br: createBrotliDecompress,
+};
+// A browser's limit for each host. Development servers have short queues, and count on it.
+const CONNECTIONS = 6;
 
-export async function askServer(
-  { url, method, headers, body }: Outgoing,
-  app: RunningApp,
-  backends: string[],
-  refused: (url: string) => void,
-): Promise<Incoming> {
-  const origin = canonicalOrigin(url);
-  const isBackend = backends.some((backend) => canonicalOrigin(backend) === origin);
-  if (!isBackend && origin !== canonicalOrigin(app.origin)) {
-    refused(url);
-    throw new Refusal("net::ERR_CONNECTION_REFUSED");
+function toIncoming(message: http.IncomingMessage): Incoming {
+  const headers = Object.fromEntries(
+    Object.entries(message.headers).map(([name, value]) => [name, [value].flat().join("\n")]),
+  );
+  const decoder = DECODERS[headers["content-encoding"] ?? ""];
+  const content = decoder ? pipeline(message, decoder(), () => {}) : message;
+  return { status: message.statusCode ?? 0, headers, body: new Body(content) };
+}
+
+export class Servers {
+  /** The addresses that got no answer, most of them because nothing else may be asked. */
+  readonly refused = new Set<string>();
+  /** A server with state lives in real time, so once one is in play no idle time may be skipped. */
+  keepRealTime: boolean;
+  private readonly app: RunningApp;
+  private readonly allowed: string[];
+  private readonly rejectUnauthorized: boolean;
+  private readonly agents = {
+    http: new http.Agent({ maxSockets: CONNECTIONS }),
+    https: new https.Agent({ maxSockets: CONNECTIONS }),
+  };
+
+  constructor(app: RunningApp, backends: string[], ignoreHTTPSErrors = false) {
+    this.app = app;
+    this.allowed = [...(app.origins ?? []), ...backends].map(canonicalOrigin);
+    this.rejectUnauthorized = !ignoreHTTPSErrors;
+    this.keepRealTime = !app.server;
   }
-  const { pathname, search } = new URL(url);
-  const address = origin === canonicalOrigin(app.origin) ? app.server + pathname + search : url;
-  try {
-    // A redirect goes back to the page, so that its target is checked like any other address.
-    const response = await fetch(address, {
+
+  allows(url: string): boolean {
+    return this.isVite(url) || this.allowed.includes(canonicalOrigin(url));
+  }
+
+  /** Where a request for this address really goes, if it may go anywhere. */
+  addressOf(url: string): URL | undefined {
+    const address = new URL(url.replace(/^ws/, "http"));
+    if (!this.allows(address.href)) return void this.refused.add(url);
+    if (this.isVite(address.href))
+      return new URL(this.app.server + address.pathname + address.search);
+    this.keepRealTime = true;
+    return address;
+  }
+
+  /** One request. A redirect goes back to the caller, so that its target is checked like any other address. */
+  async ask({ url, method, headers, body }: Outgoing, signal?: AbortSignal): Promise<Incoming> {
+    const address = this.addressOf(url);
+    if (!address) throw new Refusal("net::ERR_CONNECTION_REFUSED");
+    const isSecure = address.protocol === "https:";
+    const { "content-length": _, ...sent } = headers;
+    const options = {
       method,
-      headers,
-      body: body && new Uint8Array(body),
-      redirect: "manual",
-    });
-    const received = Object.fromEntries(response.headers);
-    if (received["set-cookie"]) received["set-cookie"] = response.headers.getSetCookie().join("\n");
-    if (received[REFUSED_HEADER])
-      refused(`${url} (proxied to ${decodeURI(received[REFUSED_HEADER])})`);
-    for (const name of [...TRANSFER_HEADERS, REFUSED_HEADER]) delete received[name];
-    return {
-      status: response.status,
-      headers: received,
-      body: Buffer.from(await response.arrayBuffer()),
+      headers: body ? { ...sent, "content-length": body.length } : sent,
+      agent: this.agents[isSecure ? "https" : "http"],
+      rejectUnauthorized: this.rejectUnauthorized,
+      maxHeaderSize: 256 * 1024,
     };
-  } catch (cause) {
-    refused(`${url} (its server did not answer)`);
-    throw new NetworkFailure("net::ERR_CONNECTION_REFUSED", { cause });
+    const request = (isSecure ? https : http).request(address, options);
+    signal?.addEventListener("abort", () => request.destroy(signal.reason));
+    const incoming = await new Promise<Incoming>((resolve, reject) => {
+      request.on("response", (message) => resolve(toIncoming(message)));
+      request.on("error", (cause) => {
+        if (!signal?.aborted) this.refused.add(`${url} (no answer: ${cause.message})`);
+        reject(new NetworkFailure("net::ERR_CONNECTION_REFUSED", { cause }));
+      });
+      request.end(body ?? undefined);
+    });
+    const target = incoming.headers[REFUSED_HEADER];
+    if (target) this.refused.add(`${url} (proxied to ${decodeURI(target)})`);
+    delete incoming.headers[REFUSED_HEADER];
+    return incoming;
+  }
+
+  connect(url: string, protocols: string[], headers: HeaderMap): WebSocket | undefined {
+    const address = this.addressOf(url);
+    const { rejectUnauthorized } = this;
+    return address && new WebSocket(address, protocols, { headers, rejectUnauthorized });
+  }
+
+  close(): void {
+    for (const agent of Object.values(this.agents)) agent.destroy();
+  }
+
+  private isVite(url: string): boolean {
+    return !!this.app.server && canonicalOrigin(url) === canonicalOrigin(this.app.origin);
   }
 }

@@ -1,0 +1,135 @@
+import { readFile } from "node:fs/promises";
+
+import { expect, LOG, test } from "./site";
+
+test("a form posts, is redirected, and can be left and returned to", async ({ page, site }) => {
+  await site.serve({
+    "/": `<form method="post" action="/save"><input name="city" value="Tromsø"><button>Save</button></form>`,
+    "POST /save": { status: 302, headers: { location: "/done", "set-cookie": "flash=saved" } },
+    "/done":
+      "<h1></h1><script>document.querySelector('h1').textContent = document.cookie + ' ' + new URL(document.referrer).pathname</script>",
+  });
+  await page.getByRole("button").click();
+  await expect(page.getByRole("heading")).toHaveText("flash=saved /");
+  await page.reload();
+  const [, post, ...rest] = await site.requests();
+  expect(post).toMatchObject({
+    body: "city=Troms%C3%B8",
+    headers: {
+      origin: site.origin,
+      referer: `${site.origin}/`,
+      "sec-fetch-site": "same-origin",
+      "sec-fetch-mode": "navigate",
+    },
+  });
+  expect(rest.map(({ method, path }) => `${method} ${path}`)).toEqual(["GET /done", "GET /done"]);
+  await page.goBack();
+  await expect(page.getByRole("button")).toHaveText("Save");
+});
+
+test("a form uploads a file", async ({ page, site }) => {
+  await site.serve({
+    "/": `<form method="post" enctype="multipart/form-data"><input type="file" name="doc"><button>Send</button></form>`,
+    "POST /": "<h1>Got it</h1>",
+  });
+  await page
+    .locator("input")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("content") });
+  await page.getByText("Send").click();
+  await expect(page.getByRole("heading")).toBeVisible();
+  expect((await site.requests())[1]?.body).toContain(
+    'name="doc"; filename="a.txt"\r\nContent-Type: text/plain\r\n\r\ncontent',
+  );
+});
+
+test("an attachment and an empty answer leave the page where it is", async ({ page, site }) => {
+  await site.serve({
+    "/": `<a href="/report">Report</a><a href="/nothing">Nothing</a>`,
+    "/report": {
+      body: "a,b",
+      headers: { "content-disposition": "attachment; filename*=UTF-8''%C3%A5r.csv" },
+    },
+    "/nothing": { status: 204 },
+  });
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Report").click(),
+  ]);
+  expect([download.suggestedFilename(), await readFile(await download.path(), "utf8")]).toEqual([
+    "år.csv",
+    "a,b",
+  ]);
+  await page.getByText("Nothing").click();
+  await expect(page.getByRole("link")).toHaveCount(2);
+  await expect(page).toHaveURL("/");
+});
+
+test("refreshes, other encodings, plain text and error pages", async ({ page, site }) => {
+  await site.serve({
+    "/start": `<meta http-equiv="refresh" content="0; URL='/old'">`,
+    "/old": {
+      body: '<meta charset="iso-8859-1"><p>blå</p><noscript><p>off</p></noscript>',
+      encoding: "latin1",
+      headers: { "content-type": "text/html" },
+    },
+    "/text": { status: 500, body: "<b>raw</b>", headers: { "content-type": "text/plain" } },
+  });
+  await page.goto("/start");
+  await page.waitForURL("/old");
+  await expect(page.getByText("blå")).toBeVisible();
+  await expect(page.getByText("off")).toBeHidden();
+  expect((await page.goto("/text"))?.status()).toBe(500);
+  await expect(page.locator("body")).toHaveText("<b>raw</b>");
+});
+
+test("a script that the test holds back delays load, and nothing else", async ({ page, site }) => {
+  await site.serve({
+    "/page": `${LOG}<script async src="a.js"></script><p>Shown</p>`,
+    "/a.js": "log('ran')",
+  });
+  const held = new Promise<() => unknown>(
+    (resolve) => void page.route("**/a.js", (route) => resolve(() => route.continue())),
+  );
+  await expect(page.goto("/page", { waitUntil: "domcontentloaded" })).resolves.toBeTruthy();
+  await expect(page.getByText("Shown")).toBeVisible();
+  await expect(page.waitForLoadState("load", { timeout: 100 })).rejects.toThrow("Timeout");
+  await (
+    await held
+  )();
+  await page.waitForLoadState();
+  expect(await page.evaluate("seen")).toEqual(["ran"]);
+});
+
+test("pages of one context hear each other, and other contexts nothing", async ({
+  page,
+  site,
+  context,
+  browser,
+}) => {
+  await site.serve({
+    "/": `${LOG}<script>const channel = new BroadcastChannel("c"); channel.onmessage = ({ data }) => log(data);
+      addEventListener("storage", ({ key, newValue }) => log(key + "=" + newValue))</script>
+      <button onclick="localStorage.setItem('k', 'v'); channel.postMessage('hello')">Tell</button>`,
+  });
+  const [second, apart] = [await context.newPage(), await browser.newPage()];
+  for (const each of [second, apart]) await each.goto(site.origin);
+  await page.getByRole("button").click();
+  await expect.poll(() => second.evaluate("seen.sort()")).toEqual(["hello", "k=v"]);
+  for (const each of [page, apart]) expect(await each.evaluate("seen")).toEqual([]);
+  await apart.close();
+});
+
+test("a link and window.open make new pages", async ({ page, site, context }) => {
+  await site.serve({
+    "/": `${LOG}<a href="/help" target="_blank">Help</a><button onclick="window.open('/login')">Log in</button>
+      <script>addEventListener("message", ({ data }) => log(data))</script>`,
+    "/help": "<h1>Manual</h1>",
+    "/login": `<button onclick="opener.postMessage('token', location.origin)">Allow</button>`,
+  });
+  const [help] = await Promise.all([context.waitForEvent("page"), page.getByText("Help").click()]);
+  await expect(help.getByRole("heading")).toHaveText("Manual");
+  const [login] = await Promise.all([page.waitForEvent("popup"), page.getByText("Log in").click()]);
+  await login.getByText("Allow").click();
+  await expect.poll(() => page.evaluate("seen")).toEqual(["token"]);
+  expect(context.pages()).toHaveLength(3);
+});

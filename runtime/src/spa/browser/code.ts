@@ -1,0 +1,195 @@
+/** Fetches and runs JavaScript for a page or a worker: classic scripts, modules, import maps and `import()`. */
+
+import vm from "node:vm";
+
+import { decode, mediaType, NetworkFailure } from "../network/messages";
+import { bundlePath } from "../settings";
+import { APP_FILE } from "./realm";
+import type { Scope } from "./scope";
+import { rememberSource } from "./source-maps";
+
+export interface Source {
+  /** Its address, after redirects. Stack traces show it. */
+  url: string;
+  text: string;
+}
+
+type Specifiers = Record<string, string>;
+type Module = vm.SourceTextModule;
+
+export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
+
+/** Compiling a large script takes longer than running it, so a script passes on to the next page that loads it. */
+const compiled = new Map<string, { text: string; script: vm.Script; user: Code }>();
+const bundles = new Map<string, Promise<Source>>();
+
+/** The app's modules, joined by its Vite server into one script whose value is a promise. */
+export function bundleOf(server: string, entries: URL[]): Promise<Source> {
+  const address = server + bundlePath(entries.map((url) => url.pathname + url.search));
+  const url = APP_FILE + (bundles.size ? `?${bundles.size}` : "");
+  const build = async (): Promise<Source> => {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`The app could not be built: ${await response.text()}`);
+    rememberSource(url, async () => (await fetch(`${address}&map`)).text());
+    return { url, text: await response.text() };
+  };
+  if (!bundles.has(address)) bundles.set(address, build());
+  return bundles.get(address) as Promise<Source>;
+}
+
+function asUrl(specifier: string, base: string): string | undefined {
+  const isUrl = /^\.{0,2}\//.test(specifier)
+    ? URL.canParse(specifier, base)
+    : URL.canParse(specifier);
+  return isUrl ? new URL(specifier, base).href : undefined;
+}
+
+/** The entries whose key is the name, or a folder of it; the closest first. */
+function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
+  return [...entries]
+    .filter(([key]) => key === name || (/^$|\/$/.test(key) && name.startsWith(key)))
+    .sort(([a], [b]) => b.length - a.length);
+}
+
+export class Code {
+  private readonly scope: Scope;
+  private readonly modules = new Map<string, Promise<Module>>();
+  /** The import map by scope. The empty scope holds its `imports`. */
+  private readonly importMap = new Map<string, Map<string, string>>();
+  private linking: Promise<unknown> = Promise.resolve();
+
+  constructor(scope: Scope) {
+    this.scope = scope;
+  }
+
+  /** Rejects with a NetworkFailure where a browser would not run the file. */
+  async fetch(
+    url: string,
+    crossOrigin: string | null,
+    isModule = false,
+  ): Promise<Source & { type: string }> {
+    const { network, url: from } = this.scope;
+    const mode = isModule || crossOrigin !== null ? "cors" : "no-cors";
+    const credentials =
+      mode === "no-cors" || crossOrigin === "use-credentials" ? "include" : "same-origin";
+    const outgoing = { url, method: "GET", headers: {}, body: null, resourceType: "script" };
+    const {
+      status,
+      headers,
+      body,
+      url: final,
+    } = await network.send(outgoing, { from, mode, credentials });
+    const type = mediaType(headers);
+    const isStrict = isModule || headers["x-content-type-options"] === "nosniff";
+    const isScript = JAVASCRIPT.test(type) || (isModule && type === "application/json");
+    if (status >= 300 || (isStrict && !isScript))
+      throw new NetworkFailure(`${url} answered with status ${status} and type "${type}"`);
+    const bytes = await body.bytes.catch(() =>
+      Promise.reject(new NetworkFailure(`${url} was cut short`)),
+    );
+    const text = decode(bytes, headers);
+    const map = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(
+      text.slice(text.lastIndexOf("//# sourceMappingURL=")),
+    )?.[1];
+    if (map) rememberSource(final, () => network.read(new URL(map, final).href));
+    return { url: final, text, type };
+  }
+
+  /** Runs a classic script and returns its value. Without an address it is the page's own. */
+  run({ url, text }: Partial<Source> & { text: string }): unknown {
+    const known = url === undefined ? undefined : compiled.get(url);
+    // `import()` is answered by the script's latest user, so two open pages cannot share one.
+    const isFree = known?.text === text && known.user.scope.closed.aborted;
+    const entry = isFree ? known : { text, user: this as Code, script: undefined as never };
+    entry.user = this;
+    entry.script ??= new vm.Script(text, {
+      filename: url ?? this.scope.url,
+      importModuleDynamically: (specifier) =>
+        entry.user.import(specifier, url?.startsWith("http") ? url : entry.user.scope.baseURL),
+    });
+    if (url?.startsWith(APP_FILE) || url?.startsWith("http")) compiled.set(url, entry);
+    return entry.script.runInContext(this.scope.vm, { displayErrors: false });
+  }
+
+  addImportMap(json: string): void {
+    const { baseURL } = this.scope;
+    const { imports = {}, scopes = {} } = JSON.parse(json) as {
+      imports?: Specifiers;
+      scopes?: Record<string, Specifiers>;
+    };
+    for (const [prefix, specifiers] of Object.entries({ ...scopes, "": imports })) {
+      const key = prefix && new URL(prefix, baseURL).href;
+      const added = Object.entries(specifiers).map(
+        ([name, target]) => [asUrl(name, baseURL) ?? name, new URL(target, baseURL).href] as const,
+      );
+      // An earlier map's entries stand.
+      this.importMap.set(key, new Map([...added, ...(this.importMap.get(key) ?? [])]));
+    }
+  }
+
+  /** A module and all that it imports, fetched. Resolves to a function that evaluates it. */
+  async load(root: string | Source): Promise<() => Promise<Module>> {
+    const module = typeof root === "string" ? await this.module(root) : this.compile(root);
+    const seen = new Set<Module>();
+    const found = (specifier: string, { identifier }: vm.Module): Promise<Module> =>
+      this.module(this.resolve(specifier, identifier));
+    const visit = async (each: Module): Promise<void> => {
+      if (seen.has(each) || each.status !== "unlinked") return;
+      seen.add(each);
+      await Promise.all(
+        each.dependencySpecifiers.map(async (name) => visit(await found(name, each))),
+      );
+    };
+    await visit(module);
+    // Node cannot link two graphs that share a module at the same time.
+    const linked = this.linking.then(() =>
+      module.status === "unlinked" ? module.link(found) : undefined,
+    );
+    this.linking = linked.catch(() => {});
+    await linked;
+    return () => module.evaluate().then(() => module);
+  }
+
+  private async import(specifier: string, base: string): Promise<Module> {
+    const { scope } = this;
+    const url = this.resolve(specifier, base);
+    const evaluate = await scope.track(this.load(url)).catch((error: unknown) => {
+      if (scope.closed.aborted) return undefined;
+      if (!(error instanceof NetworkFailure)) throw error;
+      throw new scope.window.TypeError(`Failed to fetch dynamically imported module: ${url}`);
+    });
+    return evaluate && !scope.closed.aborted ? evaluate() : new Promise(() => {});
+  }
+
+  private resolve(specifier: string, base: string): string {
+    const url = asUrl(specifier, base);
+    const name = url ?? specifier;
+    const [[key, target] = []] = matching(this.importMap, base).flatMap(([, map]) =>
+      matching(map, name),
+    );
+    if (key !== undefined) return target + name.slice(key.length);
+    if (url) return url;
+    throw new this.scope.window.TypeError(`Failed to resolve module specifier "${specifier}".`);
+  }
+
+  private module(url: string): Promise<Module> {
+    const fetched = async (): Promise<Module> => {
+      const { type, ...source } = await this.fetch(url, null, true);
+      if (type === "application/json")
+        source.text = `export default JSON.parse(${JSON.stringify(source.text)})`;
+      return this.compile(source);
+    };
+    if (!this.modules.has(url)) this.modules.set(url, fetched());
+    return this.modules.get(url) as Promise<Module>;
+  }
+
+  private compile({ url, text }: Source): Module {
+    return new vm.SourceTextModule(text, {
+      identifier: url,
+      context: this.scope.vm,
+      initializeImportMeta: (meta) =>
+        Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
+      importModuleDynamically: (specifier) => this.import(specifier, url),
+    });
+  }
+}

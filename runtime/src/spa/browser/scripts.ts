@@ -1,0 +1,276 @@
+/** A document's script elements, run in the order and at the moments that the HTML standard gives. */
+
+import { recordFailure, unsupported } from "../../page/index";
+import { NetworkFailure } from "../network/messages";
+import { canonicalOrigin, isAppScript, type RunningApp } from "../settings";
+import { bundleOf, Code, JAVASCRIPT } from "./code";
+import { define } from "./emulator";
+import type { Scope } from "./scope";
+
+/** Runs a script that has arrived, or tells the page that it has not. */
+type Ready = Promise<() => void>;
+
+interface Surroundings {
+  app: RunningApp;
+  isInert(script: Element): boolean;
+  /** Resolves when the style sheets that are in the document have loaded. */
+  styleSheets(): Promise<void>;
+  /** Takes the error of a module that the page came with. */
+  entryFailed(error: unknown): void;
+}
+
+/** Scripts whose `async` was set to false, which is how a loader asks for them in order. */
+const ordered = new WeakSet<Element>();
+
+function kindOf(script: Element): string | undefined {
+  const type = (script.getAttribute("type") ?? "").trim().toLowerCase();
+  if (type === "module" || type === "importmap") return type;
+  return (!type || JAVASCRIPT.test(type)) && !script.hasAttribute("nomodule")
+    ? "classic"
+    : undefined;
+}
+
+export class Scripts {
+  readonly code: Code;
+  private readonly scope: Scope;
+  private readonly around: Surroundings;
+  /** The scripts that have started, or that the parser will start. */
+  private readonly taken = new WeakSet<Element>();
+  private readonly early = new WeakMap<Element, Ready>();
+  private readonly deferred: Ready[] = [];
+  private readonly unfinished = new Set<Promise<void>>();
+  private queue: Promise<void> = Promise.resolve();
+  /** What the parser's current script has passed to `document.write`. */
+  private written: string[] | undefined;
+
+  constructor(scope: Scope, around: Surroundings) {
+    this.scope = scope;
+    this.around = around;
+    this.code = new Code(scope);
+    const { document, HTMLScriptElement } = scope.window;
+    const write = (...html: string[]): unknown =>
+      this.written?.push(...html) ?? unsupported("document.write after the page has been parsed");
+    define(document, {
+      write,
+      writeln: (...html: string[]) => write(...html, "\n"),
+      currentScript: null,
+    });
+    define(HTMLScriptElement, {
+      supports: (type: string) => ["classic", "module", "importmap"].includes(type),
+    });
+    Object.defineProperty(HTMLScriptElement.prototype, "noModule", {
+      configurable: true,
+      get(this: Element) {
+        return this.hasAttribute("nomodule");
+      },
+      set(this: Element, isSet: boolean) {
+        this.toggleAttribute("nomodule", !!isSet);
+      },
+    });
+    Object.defineProperty(HTMLScriptElement.prototype, "async", {
+      configurable: true,
+      get(this: Element) {
+        return this.hasAttribute("async");
+      },
+      set(this: Element, isAsync: boolean) {
+        ordered.add(this);
+        this.toggleAttribute("async", !!isAsync);
+      },
+    });
+  }
+
+  /**
+   * The library has parsed the whole document. It is taken apart and put back piece by piece, so that each
+   * script sees only what comes before it. `start` is called while the document is empty.
+   */
+  async parse(start: () => void): Promise<void> {
+    const { document } = this.scope.window;
+    const scripts = Array.from(document.querySelectorAll("script")).filter(kindOf);
+    for (const script of scripts) this.taken.add(script);
+    const own = this.bundled(scripts);
+    for (const script of scripts) {
+      if (kindOf(script) === "classic" && script.hasAttribute("src"))
+        this.early.set(script, this.fetch(script));
+    }
+    if (scripts.some((script) => kindOf(script) === "classic")) {
+      const root = document.documentElement;
+      const nodes = Array.from(root.childNodes);
+      root.replaceChildren();
+      start();
+      await this.insert(nodes, (node) => root.append(node), own);
+    } else {
+      start();
+      for (const script of scripts) if (!own.has(script)) await this.parsed(script);
+    }
+  }
+
+  async runDeferred(): Promise<void> {
+    await this.around.styleSheets();
+    for (const ready of this.deferred.splice(0)) this.execute(await ready);
+  }
+
+  /** Resolves when no script holds up the `load` event. */
+  async finished(): Promise<void> {
+    while (this.unfinished.size) await Promise.all(this.unfinished);
+  }
+
+  /** For a script that the page has put into the document. */
+  readonly added = (script: Element): void => {
+    if (
+      this.taken.has(script) ||
+      !script.isConnected ||
+      !kindOf(script) ||
+      this.around.isInert(script)
+    )
+      return;
+    if (!script.hasAttribute("src") && !script.textContent) {
+      const observer = new this.scope.window.MutationObserver(() => this.added(script));
+      return observer.observe(script, { childList: true, attributes: true });
+    }
+    this.taken.add(script);
+    if (this.runInline(script)) return;
+    const ready = this.fetch(script);
+    if (!ordered.has(script) || script.hasAttribute("async")) this.runWhen(ready);
+    else this.queue = this.runWhen(this.queue.then(() => ready));
+  };
+
+  /** Under Vite, the app's modules run as one bundle, and those of Vite's own tools not at all. */
+  private bundled(scripts: HTMLScriptElement[]): Set<Node> {
+    const { server, origin } = this.around.app;
+    const isOwn = (script: HTMLScriptElement): boolean =>
+      script.src
+        ? canonicalOrigin(this.address(script)) === canonicalOrigin(origin)
+        : /["']\/@/.test(script.text);
+    const own = server
+      ? scripts.filter((script) => kindOf(script) === "module" && isOwn(script))
+      : [];
+    const entries = own.filter(({ src }) => src && isAppScript(src));
+    if (entries[0]) {
+      const ready = bundleOf(
+        server,
+        entries.map((script) => new URL(this.address(script))),
+      ).then(
+        (source) => () =>
+          void Promise.resolve(this.code.run(source)).catch(this.around.entryFailed),
+      );
+      this.early.set(entries[0], ready);
+      ready.catch(() => {});
+    }
+    return new Set(own.filter((script) => script !== entries[0]));
+  }
+
+  private async insert(
+    nodes: Node[],
+    place: (node: Node) => void,
+    skipped: Set<Node>,
+  ): Promise<void> {
+    for (const node of nodes) {
+      if (this.scope.closed.aborted) return;
+      const element = node as Element;
+      if (element.localName === "script") {
+        this.taken.add(element);
+        place(node);
+        const html = skipped.has(node) ? "" : await this.parsed(element);
+        if (html) await this.insert(this.fragment(html), place, skipped);
+      } else if (element.querySelector?.("script") && element.localName !== "template") {
+        const children = Array.from(node.childNodes);
+        element.replaceChildren();
+        place(node);
+        await this.insert(children, (child) => element.append(child), skipped);
+      } else place(node);
+    }
+  }
+
+  private fragment(html: string): Node[] {
+    const holder = this.scope.window.document.createElement("div");
+    holder.innerHTML = html;
+    return Array.from(holder.childNodes);
+  }
+
+  /** The parser has reached a script. Resolves to what that has written. */
+  private async parsed(script: Element): Promise<string> {
+    const kind = kindOf(script);
+    if (!kind) return "";
+    const isInline = kind !== "module" && !script.hasAttribute("src");
+    const ready = isInline
+      ? () => this.runInline(script)
+      : (this.early.get(script) ?? this.fetch(script, true));
+    if (typeof ready !== "function" && script.hasAttribute("async")) this.runWhen(ready);
+    else if (typeof ready !== "function" && (kind === "module" || script.hasAttribute("defer")))
+      this.deferred.push(ready);
+    else {
+      const [run] = await Promise.all([ready, this.around.styleSheets()]);
+      const written = (this.written = []);
+      this.execute(run);
+      this.written = undefined;
+      // A script's promise callbacks run before the parser goes on.
+      await new Promise(setImmediate);
+      return written.join("");
+    }
+    return "";
+  }
+
+  private runWhen(ready: Ready): Promise<void> {
+    const done: Promise<void> = this.scope
+      .track(ready.then((run) => this.execute(run)))
+      .catch(recordFailure)
+      .finally(() => this.unfinished.delete(done));
+    this.unfinished.add(done);
+    return done;
+  }
+
+  execute(run: () => unknown): void {
+    try {
+      if (!this.scope.closed.aborted) run();
+    } catch (error) {
+      this.scope.report(error);
+    }
+  }
+
+  /** Returns false for a script that has to be fetched. */
+  private runInline(script: Element): boolean {
+    const kind = kindOf(script);
+    const text = script.textContent ?? "";
+    if (kind === "importmap") this.execute(() => this.code.addImportMap(text));
+    else if (kind === "module" || script.hasAttribute("src")) return false;
+    else this.runClassic(script, { text });
+    return true;
+  }
+
+  private runClassic(script: Element, source: { url?: string; text: string }): void {
+    const { document } = this.scope.window;
+    const outer = document.currentScript;
+    define(document, { currentScript: script });
+    this.execute(() => this.code.run(source));
+    define(document, { currentScript: outer });
+  }
+
+  private address(script: Element): string {
+    const [src, base] = [script.getAttribute("src") ?? "", this.scope.baseURL];
+    return src && URL.canParse(src, base) ? new URL(src, base).href : "";
+  }
+
+  private async fetch(script: Element, isEntry = false): Ready {
+    const { code, scope } = this;
+    const isExternal = script.hasAttribute("src");
+    const tell = (type: string): void => void script.dispatchEvent(new scope.window.Event(type));
+    const failed = isEntry ? this.around.entryFailed : scope.report;
+    try {
+      if (kindOf(script) === "classic") {
+        const source = await code.fetch(this.address(script), script.getAttribute("crossorigin"));
+        return () => {
+          this.runClassic(script, source);
+          tell("load");
+        };
+      }
+      const inline = { url: scope.baseURL, text: script.textContent ?? "" };
+      const evaluate = await code.load(isExternal ? this.address(script) : inline);
+      return () => {
+        evaluate().catch(failed);
+        if (isExternal) tell("load");
+      };
+    } catch (error) {
+      return () => (error instanceof NetworkFailure ? tell("error") : failed(error));
+    }
+  }
+}

@@ -1,0 +1,43 @@
+/** A failure often has its cause in the page: an error of the app, or a request that was not sent. */
+
+import { appendToMessage } from "../page/errors";
+import { APP_FRAME } from "./browser/realm";
+import { mapFrames } from "./browser/source-maps";
+import type { Context } from "./context";
+
+const MAX_PROBLEMS = 5;
+const MAX_FRAMES = 8;
+
+/** The app's frames in a stack, source-mapped. They are worded so that no reporter takes them for the test's. */
+async function appFrames(stack: string): Promise<string> {
+  const frames = stack.split("\n").filter((line) => APP_FRAME.test(line));
+  const mapped = await mapFrames(frames.slice(0, MAX_FRAMES).join("\n"));
+  return mapped.replace(/^ +at /gm, "    in ");
+}
+
+async function describe(problem: string): Promise<string> {
+  return `${problem.replace(/\n +at .*/s, "")}\n${await appFrames(problem)}`.trimEnd();
+}
+
+export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
+  for (const error of errors.filter(({ stack = "" }) => APP_FRAME.test(stack))) {
+    const { stack = "" } = error;
+    // vitest would look for a file at each address, and can crash on one.
+    error.stack = stack
+      .split("\n")
+      .filter((line) => !APP_FRAME.test(line))
+      .join("\n");
+    appendToMessage(error, `Thrown in the page:\n${await appFrames(stack)}`);
+  }
+  const [first] = errors;
+  if (!first) return;
+  const problems = [...new Set(contexts.flatMap((context) => context.problems))];
+  const described = await Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
+  if (described.length) appendToMessage(first, `Errors in the page:\n${described.join("\n")}`);
+  const refused = new Set(contexts.flatMap(({ servers }) => [...servers.refused]));
+  if (!refused.size) return;
+  appendToMessage(
+    first,
+    `These requests matched no route and were not sent (see \`backends\` in migrate.toml):\n  ${[...refused].join("\n  ")}`,
+  );
+}

@@ -1,0 +1,2 @@
+export const remove = (id) =>
+  fetch("/delete", { method: "POST", body: new URLSearchParams({ id }) });

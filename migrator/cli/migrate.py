@@ -32,7 +32,8 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 )
 @click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
 @click.option("--check", is_flag=True, help="Write nothing. Exit 1 if a run would change a file.")
-@click.option("--verify", is_flag=True, help="Run the migrated tests and compare them with the baselines.")
+@click.option("--verify", is_flag=True, help="Run the migrated tests and compare them with the originals.")
+@options.proof
 @options.target
 @options.exact
 @click.option("--strict", is_flag=True, help="Exit 1 if a test is blocked.")
@@ -53,6 +54,7 @@ def command(
     dry_run: bool,
     check: bool,
     verify: bool,
+    proof: Literal["auto", "require", "off"],
     target: Literal["auto", "node", "dom"],
     exact: bool,
     strict: bool,
@@ -77,6 +79,8 @@ def command(
 
     if verify and (dry_run or check):
         raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
+    if proof == "require" and not verify:
+        raise click.UsageError("--proof require needs --verify, which is what gives a proof.")
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
     settings = pipeline.Options(
         target=target, exact=exact, force=force, shard=shard, format=not no_format, jobs=jobs, changed=changed
@@ -86,7 +90,9 @@ def command(
     elif verify:
         from migrator.runners.options import VerifyOptions
 
-        limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh)
+        limits = VerifyOptions(
+            jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh, proof=proof
+        )
         plan = pipeline.run(project, paths, settings, limits)
     else:
         plan = pipeline.run(project, paths, settings)
@@ -99,4 +105,4 @@ def command(
     shards = (Shard(*shard),) if shard[1] > 1 else ()
     plan = replace(plan, options=tuple(flag for flag, is_on in given.items() if is_on), shards=shards)
     console.show(project, plan, format, dry_run=dry_run, check=check)
-    sys.exit(pipeline.exit_code(plan, check=check, strict=strict))
+    sys.exit(pipeline.exit_code(plan, check=check, strict=strict, proof=proof == "require"))

@@ -44,6 +44,13 @@ timeout = click.option(
     help="How long --verify lets a file go without finishing a test.",
 )
 fresh = click.option("--fresh", is_flag=True, help="Make --verify ignore the results that it kept.")
+proof = click.option(
+    "--proof",
+    type=click.Choice(["auto", "require", "off"]),
+    default="auto",
+    show_default=True,
+    help="With --verify, auto runs the originals where it can; require exits 1 for a test with no proof.",
+)
 allow_network = click.option(
     "--allow-network", is_flag=True, help="Let the tests that --verify runs connect beyond loopback."
 )

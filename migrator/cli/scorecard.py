@@ -16,6 +16,7 @@ from migrator.runners.options import VerifyOptions
 @click.command("scorecard")
 @click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.PATH)
+@options.proof
 @options.target
 @options.exact
 @click.option("--dry-run", is_flag=True, help="Write nothing and run no test; count kept results only.")
@@ -28,6 +29,7 @@ from migrator.runners.options import VerifyOptions
 def command(
     checkout: Path,
     paths: tuple[str, ...],
+    proof: Literal["auto", "require", "off"],
     target: Literal["auto", "node", "dom"],
     exact: bool,
     dry_run: bool,
@@ -43,7 +45,7 @@ def command(
     Each PATH, relative to CHECKOUT, narrows the suite. The migrated tests are written into CHECKOUT.
     """
     project = Project.open(checkout, allow_rule_modules=allow_rule_modules)
-    verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh)
+    verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh, proof)
     suite = [str(project.root / path) for path in paths]
     card = scorecard.measure(project, suite, pipeline.Options(target=target, exact=exact), verify)
     console.emit(scorecard.render(card, format))

@@ -75,13 +75,14 @@ def refresh_support(project: Project, writer: Writer, options: Options = DEFAULT
     return _write(writer, settler.settle(planning.support_in_use(profile_for(project)), ()))
 
 
-def exit_code(plan: Plan, *, check: bool = False, strict: bool = False) -> int:
+def exit_code(plan: Plan, *, check: bool = False, strict: bool = False, proof: bool = False) -> int:
     if plan.errors or any(file.action == "refused" for file in plan.files):
         return 2
     findings = (
         check and any(file.action != "unchanged" for file in plan.files),
         strict and any(test.status == "blocked" for test in plan.tests),
         any(test.verify and test.verify.state != "verified" for test in plan.tests),
+        proof and any(test.verify and test.verify.proof == "none" for test in plan.tests),
     )
     return int(any(findings))
 

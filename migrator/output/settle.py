@@ -9,7 +9,7 @@ from migrator.model import OutputFile, Plan, PlannedTest
 from migrator.output.formatter import FormatterError, format_files
 from migrator.output.inventory import Inventory, read_generated, snapshot_of
 from migrator.output.placement import Placement
-from migrator.output.stamp import Stamp, Stamped, digest, source_digest, stamped
+from migrator.output.stamp import Stamp, Stamped, digest, source_digest, stamped, with_holds
 from migrator.output.writer import Writer
 from migrator.project.checkout import Project
 from migrator.project.files import read_exactly
@@ -71,7 +71,8 @@ class Settler:
             if old.stamp.spec in given
         )
         files.sort(key=lambda file: file.path)
-        return replace(plan, files=tuple(files), notices=(*plan.notices, *notices))
+        tests = with_holds(plan.tests, self.inventory.files)
+        return replace(plan, tests=tests, files=tuple(files), notices=(*plan.notices, *notices))
 
     def _place(self, plan: Plan) -> tuple[Plan, list[_Draft]]:
         placement = Placement(self.project, self.inventory)

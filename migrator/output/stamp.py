@@ -2,9 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 
 from migrator.errors import InputError
+from migrator.model import PlannedTest
+from migrator.output import holding
 from migrator.project.files import STAMP_LINE, plain, saved_like
 
 VERSION = 1
@@ -39,6 +42,10 @@ class Stamped:
     def edited(self) -> bool:
         return digest(self.body) != self.stamp.content
 
+    @property
+    def hold(self) -> holding.Hold:
+        return holding.read(plain(self.text))
+
 
 def digest(text: str, length: int = 12) -> str:
     """The same for every way that git or an editor saves one text."""
@@ -49,19 +56,20 @@ def source_digest(title: str, fingerprint: str) -> str:
     return digest(f"{title}\0{fingerprint}", 8)
 
 
-def stamped(body: str, stamp: Stamp, *, like: str | None = None) -> str:
-    """The body with its stamp, in the line endings and BOM of the text that it replaces."""
+def stamped(body: str, stamp: Stamp, *, like: str | None = None, hold: holding.Hold | None = None) -> str:
+    """The body with its stamp, and the line endings, BOM and held-back tests of the text that it replaces."""
+    held = holding.applied(plain(body), hold or holding.read(plain(like or "")), stamp.target)
     fields = {
         key: value for key, value in asdict(stamp).items() if value and key != "unknown"
     } | stamp.unknown
     # ASCII JSON has no character that could end the comment.
-    text = f"{plain(body).rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
+    text = f"{held.rstrip()}\n\n// migrate:{VERSION} {json.dumps(fields, separators=(',', ':'))}\n"
     return saved_like(body if like is None else like, text)
 
 
 def without_stamp(text: str) -> str:
     """What a file says, however it is stamped and saved. Prune's release does not change it."""
-    return STAMP_LINE.sub("", plain(text)).rstrip() + "\n"
+    return STAMP_LINE.sub("", holding.lifted(plain(text))).rstrip() + "\n"
 
 
 def parse(text: str, path: str = "") -> Stamped | None:
@@ -81,4 +89,15 @@ def parse(text: str, path: str = "") -> Stamped | None:
         stamp = Stamp(**texts, tests=tests, released=released, unknown=fields)
     except (ValueError, TypeError, RecursionError):
         return None
-    return Stamped(text, source[: line.start()] + source[line.end() :], stamp)
+    return Stamped(text, holding.lifted(source[: line.start()] + source[line.end() :]), stamp)
+
+
+def with_holds(tests: Iterable[PlannedTest], files: Mapping[str, Stamped]) -> tuple[PlannedTest, ...]:
+    """Sets `held_back` by what these files say."""
+    held = {(path, name) for path, file in files.items() for name in file.hold.names}
+    return tuple(
+        replace(test, held_back=(test.output, " > ".join(test.vitest_path)) in held)
+        if test.output in files
+        else test
+        for test in tests
+    )

@@ -8,6 +8,9 @@ from pathlib import Path
 from migrator.runners.toolchain import Node
 
 SCRIPTS = Path(__file__).parent / "scripts"
+# Kept results hold traces, so raise this when the tracer writes anything else.
+TRACE_VERSION = 1
+VERIFYING = {"NO_COLOR": "1", "MIGRATE_VERIFY": "1"}
 
 # Secrets go by any name, so variables are let in by name rather than kept out.
 _SYSTEM = re.compile(
@@ -55,10 +58,20 @@ def isolated(scratch: Path, node: Node, given: Mapping[str, str], *, allow_netwo
         "LOCALAPPDATA": str(home / "AppData" / "Local"),
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(temporary)),
         "GIT_TERMINAL_PROMPT": "0",
-        "NO_COLOR": "1",
-        "MIGRATE_VERIFY": "1",
+        **VERIFYING,
     }
-    if not allow_network:
-        preload = (SCRIPTS / "loopback.cjs").as_posix().replace('"', '\\"')
-        environment["NODE_OPTIONS"] = f'{environment.get("NODE_OPTIONS", "")} --require "{preload}"'.strip()
-    return environment
+    return environment if allow_network else _loopback_only(environment)
+
+
+def users_own(*, allow_network: bool) -> dict[str, str]:
+    """For the originals, which need the browsers in the real home, and whatever the config reads."""
+    # The first opens a debugger, and the others write reports.
+    ours = re.compile(r"PWDEBUG|PW_TEST_REPORTER|PLAYWRIGHT_LAST_RUN_OUTPUT_FILE")
+    environment = {name: value for name, value in os.environ.items() if not ours.fullmatch(name)}
+    return environment if allow_network else _loopback_only(environment)
+
+
+def _loopback_only(environment: dict[str, str]) -> dict[str, str]:
+    preload = (SCRIPTS / "loopback.cjs").as_posix().replace('"', '\\"')
+    options = f'{environment.get("NODE_OPTIONS", "")} --require "{preload}"'
+    return environment | {"NODE_OPTIONS": options.strip()}

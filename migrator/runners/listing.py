@@ -88,17 +88,23 @@ def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple
 
 
 def list_suite(
-    project: Project, defaults: Mapping[str, str], overlay: Mapping[str, str | None] | None = None
+    project: Project, defaults: Mapping[str, str] | None, overlay: Mapping[str, str | None] | None = None
 ) -> Listing:
-    """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted)."""
+    """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted).
+
+    Without `defaults`, it runs in the user's own environment, as the originals do.
+    """
     root = project.root
     node, package = toolchain.find_node(root), packages.package_dir(root, "@playwright/test")
     if node is None or package is None:
         raise NoListing("Node or @playwright/test is not installed")
     with tempfile.TemporaryDirectory(prefix="migrate-", ignore_cleanup_errors=True) as folder:
         report, texts = Path(folder, "list.json"), Path(folder, "overlay.json")
-        settings = environment.settings(defaults)
-        variables = environment.isolated(Path(folder), node, settings, allow_network=False)
+        variables = environment.users_own(allow_network=False)
+        if defaults is not None:
+            variables = environment.isolated(
+                Path(folder), node, environment.settings(defaults), allow_network=False
+            )
         variables |= {"MIGRATE_LISTING": str(report), "MIGRATE_OVERLAY": str(texts)}
         command = [str(node.path)]
         if overlay:

@@ -1,6 +1,7 @@
 """How tests are run."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -12,3 +13,5 @@ class VerifyOptions:
     timeout: float | None = None
     # Ignore kept results.
     fresh: bool = False
+    # Whether the originals run too, and whether a test must have a proof.
+    proof: Literal["auto", "require", "off"] = "auto"

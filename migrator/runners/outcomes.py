@@ -1,4 +1,4 @@
-"""What vitest reported, before any judgement. These values are also the stored format of results."""
+"""What a runner reported, before any judgement. These values are also the stored format of results."""
 
 import re
 
@@ -9,9 +9,11 @@ from migrator.model import BaselineState
 TestPath = tuple[str, ...]
 
 # A loaded machine or an incomplete install causes these, so another run may end differently.
-_CIRCUMSTANTIAL = re.compile(
-    r"(?i:timed out|timeout\b.{0,30}\bexceeded|TimeoutError|Timeout:? +(of )?\d+ ?ms|Timeout calling)"
-    r"|Cannot find (module|package)|Could not locate the bindings|NODE_MODULE_VERSION"
+_TIME_OUT = re.compile(
+    r"(?i)timed out|timeout\b.{0,30}\bexceeded|TimeoutError|Timeout:? +(of )?\d+ ?ms|Timeout calling"
+)
+_SHORTAGE = re.compile(
+    r"Cannot find (module|package)|Could not locate the bindings|NODE_MODULE_VERSION|(Page|Target) crashed"
     r"|\b(ENOSPC|ENOMEM|EMFILE|EADDRINUSE|ETIMEDOUT|SIGKILL|SIGTERM|SIGINT)\b|spawn .* ENOENT"
 )
 
@@ -24,6 +26,43 @@ class BaselineUse(Struct, frozen=True):
     actual: str | None = None
 
 
+class Step(Struct, frozen=True, omit_defaults=True):
+    """An action or an assertion, as scripts/tracer.cjs writes it. None stands for unknown."""
+
+    # "action", or an assertion on a "value", on the "web" or "retried".
+    kind: str
+    name: str
+    # The line of the test file that led to it, or 0; and the helper's file and line, if one made the call.
+    line: int = 0
+    helper: str = ""
+    target: str | None = None
+    args: str | None = None
+    element: str | None = None
+    label: str | None = None
+    value: str | None = None
+    failed: bool = False
+    # Made by a listener, or by a fixture that may serve other tests too.
+    aside: bool = False
+    fixture: bool = False
+    # The assertions of a retried block's last attempt.
+    inner: tuple["Step", ...] = ()
+
+
+class Request(Struct, frozen=True):
+    """One that changes something: its method, address and body."""
+
+    text: str
+    answered: bool
+
+
+class Trace(Struct, frozen=True, omit_defaults=True):
+    steps: tuple[Step, ...] = ()
+    errors: tuple[str, ...] = ()
+    requests: tuple[Request, ...] = ()
+    # Whether a page runtime reported to the tracer. An older one does not.
+    has_page: bool = False
+
+
 class TestRun(Struct, frozen=True):
     path: TestPath
     # "passed", "failed", "skipped" or "pending".
@@ -33,6 +72,11 @@ class TestRun(Struct, frozen=True):
     errors: tuple[str, ...] = ()
     hook_errors: tuple[str, ...] = ()
     baselines: tuple[BaselineUse, ...] = ()
+    trace: Trace | None = None
+
+    @property
+    def lacked_resources(self) -> bool:
+        return any(map(_SHORTAGE.search, self.errors))
 
 
 class FileRun(Struct, frozen=True):
@@ -69,4 +113,4 @@ class FileRun(Struct, frozen=True):
         if any(use.state == "differs" for test in self.named(path) for use in test.baselines):
             # The runtime waits for a baseline to match, so a difference is worded as a time-out.
             return bool(self.errors)
-        return bool(self.errors or _CIRCUMSTANTIAL.search(self.failure(path)))
+        return bool(self.errors or any(cause.search(self.failure(path)) for cause in (_TIME_OUT, _SHORTAGE)))

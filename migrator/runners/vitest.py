@@ -1,11 +1,7 @@
 """Starts vitest once for a batch of files, and yields each file's result as it comes."""
 
-import json
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,14 +13,13 @@ from migrator.errors import InputError
 from migrator.runners import environment
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import FileRun
+from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, scratch_folder, started
 from migrator.runners.toolchain import Node
 
 SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
-DEFAULT_TIMEOUT = 600
+NOT_INCLUDED = "The project's vitest config does not include this file."
 # How long vitest may take to shut down after its last file.
 _CLOSING_SECONDS = 30
-
-Results = Generator[tuple[str, FileRun], None, None]
 
 
 class _Event(msgspec.Struct):
@@ -41,64 +36,56 @@ class Vitest:
     args: Sequence[str]
     settings: Mapping[str, str]
     options: VerifyOptions
+    support_dir: str
+    # False where the tests start the user's own server.
+    isolated: bool = True
+    # Whether snapshots are written, and the full names of tests to leave out.
+    record: bool = True
+    skip: Sequence[str] = ()
 
-    def run(self, snapshots: Mapping[str, str], *, record: bool, skip: Sequence[str] = ()) -> Results:
+    def run(self, files: Mapping[str, str]) -> Results:
         """Runs each file against its snapshot text. No snapshot of the checkout is read or written.
 
         A file is yielded again if an error turns up after its result. When a file takes vitest down,
         the others go on in a new process.
         """
-        batches = [list(snapshots)]
+        batches = [list(files)]
         while batches:
-            if files := batches.pop():
-                with self._start({file: snapshots[file] for file in files}, record, skip) as batch:
+            if names := batches.pop():
+                with self._start({file: files[file] for file in names}) as batch:
                     yield from batch.results()
-                batches.append([f for f in files if f not in batch.finished and f not in batch.to_run_alone])
+                batches.append([f for f in names if f not in batch.finished and f not in batch.to_run_alone])
                 batches += ([file] for file in batch.to_run_alone)
 
     @contextmanager
-    def _start(self, snapshots: Mapping[str, str], record: bool, skip: Sequence[str]) -> Iterator["_Batch"]:
-        with tempfile.TemporaryDirectory(prefix="migrate-", ignore_cleanup_errors=True) as folder:
-            scratch = Path(folder).resolve()
+    def _start(self, snapshots: Mapping[str, str]) -> Iterator["_Batch"]:
+        with scratch_folder() as scratch:
             staged = {file: scratch / f"{number}.snap" for number, file in enumerate(snapshots)}
             for file, text in snapshots.items():
                 if text:
                     staged[file].write_text(text, encoding="utf-8", newline="")
             job = {
-                "root": str(self.root),
                 "files": list(snapshots),
                 "args": list(self.args),
-                "skip": list(skip),
-                "record": record,
+                "skip": list(self.skip),
+                "record": self.record,
                 "snapshots": {file: str(path) for file, path in staged.items()},
-                "events": str(scratch / "events"),
+                "foreign": [str(self.root / self.support_dir)],
             }
-            (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
-            (scratch / "events").touch()
-            variables = json.dumps(self._environment(scratch))
-            driver = [self.node.path, environment.SCRIPTS / "driver.mjs", scratch / "job.json"]
-            with (scratch / "log").open("wb") as log:
-                watchdog = subprocess.Popen(
-                    [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), scratch, *driver],
-                    cwd=self.root,
-                    stdin=subprocess.PIPE,
-                    stdout=log,
-                    stderr=log,
-                    # Out of reach of the terminal's Ctrl-C, so that it lives to clean up.
-                    start_new_session=True,
-                    creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-                )
-            try:
-                assert watchdog.stdin
-                watchdog.stdin.write(f"{variables}\n".encode())
-                watchdog.stdin.flush()
-                yield _Batch(scratch, staged, watchdog, self.options.timeout or DEFAULT_TIMEOUT)
-            finally:
-                watchdog.communicate()
+            command = [self.node.path, environment.SCRIPTS / "driver.mjs"]
+            with started(self.root, scratch, command, self._environment(scratch), job) as process:
+                yield _Batch(process, staged, self.options.timeout or DEFAULT_TIMEOUT)
 
     def _environment(self, scratch: Path) -> dict[str, str]:
         network = self.options.allow_network
-        variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
+        if self.isolated:
+            variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
+        else:
+            variables = {
+                **self.settings,
+                **environment.users_own(allow_network=network),
+                **environment.VERIFYING,
+            }
         variables["NODE_COMPILE_CACHE"] = str(self.root / ".migrate" / "verify" / "node-cache")
         if self.options.jobs:
             # These win over the config, where the command line does not. vitest 4 reads only the first.
@@ -111,9 +98,8 @@ class Vitest:
 class _Batch:
     """Follows one vitest process through the lines that driver.mjs writes."""
 
-    scratch: Path
+    process: Process
     staged: Mapping[str, Path]
-    watchdog: subprocess.Popen[bytes]
     limit: float
     finished: dict[str, FileRun] = field(default_factory=dict)
     # When each running file last made progress.
@@ -125,22 +111,18 @@ class _Batch:
     done: bool = False
 
     def results(self) -> Results:
-        with (self.scratch / "events").open("rb") as events:
-            unread = b""
-            while True:
-                exited = (self.scratch / "exited").exists() or self.watchdog.poll() is not None
-                *lines, unread = (unread + events.read()).split(b"\n")
-                for line in lines:
-                    yield from self._take(_decode(line))
-                now = time.monotonic()
-                if exited or (self.done and now - self.last_event > _CLOSING_SECONDS):
-                    yield from self._exited()
-                    return
-                stalled = [file for file, since in self.running.items() if now - since > self.limit]
-                if stalled or now - self.last_event > self.limit:
-                    yield from self._abandon(stalled, f"Timed out: no progress for {self.limit:g} s.", "")
-                    return
-                time.sleep(0.05)
+        for event in self.process.events(_Event):
+            if event:
+                yield from self._take(event)
+                continue
+            now = time.monotonic()
+            if self.done and now - self.last_event > _CLOSING_SECONDS:
+                break
+            stalled = [file for file, since in self.running.items() if now - since > self.limit]
+            if stalled or now - self.last_event > self.limit:
+                yield from self._abandon(stalled, f"Timed out: no progress for {self.limit:g} s.", "")
+                return
+        yield from self._exited()
 
     def _take(self, event: _Event) -> Results:
         self.last_event = time.monotonic()
@@ -153,8 +135,7 @@ class _Batch:
             text = staged.read_text(encoding="utf-8") if staged.exists() else ""
             yield self._finish(event.file, replace(event.run, snapshots=text))
         elif event.type == "excluded":
-            message = "The project's vitest config does not include this file."
-            yield self._finish(event.file, FileRun(errors=(message,)))
+            yield self._finish(event.file, FileRun(errors=(NOT_INCLUDED,)))
         elif event.type == "unhandled":
             for file in [event.file] if event.file in self.staged else self._suspects():
                 self.unhandled.setdefault(file, []).append(event.message)
@@ -181,7 +162,7 @@ class _Batch:
             # vitest 3 dies with its worker, and does not say which one it was.
             self.to_run_alone = lost
         else:
-            yield from self._abandon(lost, "The test's process died.", self._log_tail())
+            yield from self._abandon(lost, "The test's process died.", self.process.log_tail())
 
     def _abandon(self, files: Sequence[str], cause: str, detail: str) -> Results:
         if not files and not self.finished:
@@ -189,13 +170,3 @@ class _Batch:
             raise InputError(f"vitest ran no test. {detail or cause}\n{SEE_DOCTOR}")
         for file in files:
             yield self._finish(file, FileRun(errors=(f"{cause}\n{detail}".strip(),)))
-
-    def _log_tail(self) -> str:
-        log = self.scratch / "log"
-        return log.read_bytes()[-1500:].decode("utf-8", "replace").strip() if log.exists() else ""
-
-
-def _decode(line: bytes) -> _Event:
-    # JavaScript writes half of a surrogate pair, from a cut message, as an escape that is not valid text.
-    text = json.dumps(json.loads(line), ensure_ascii=False)
-    return msgspec.json.decode(text.encode("utf-8", "replace"), type=_Event)

@@ -1,15 +1,39 @@
-"""Decides what two runs of a test prove."""
+"""Decides what the runs of a test and of its original prove."""
 
 import difflib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from msgspec import structs
 
 from migrator.errors import InputError
-from migrator.model import Baseline, BaselineResult, PlannedTest, Proof, Verification, VerifyState
-from migrator.runners.outcomes import BaselineUse, FileRun
+from migrator.model import (
+    Baseline,
+    BaselineResult,
+    OriginalState,
+    PlannedTest,
+    Proof,
+    Verification,
+    VerifyState,
+)
+from migrator.output.stamp import without_stamp
+from migrator.project.files import read_exactly
+from migrator.runners.outcomes import BaselineUse, FileRun, Step, TestRun, Trace
 from migrator.verify import snapfile
 from migrator.verify.app import VerifiedApp
+from migrator.verify.comparison import Agreement, Comparison
 from migrator.verify.snapshots import Snapshots
-from migrator.verify.store import Record, Store
+from migrator.verify.store import OriginalTest, Record, Store
+
+_AGAIN = "This result is kept until something changes; --fresh runs it again."
+_FAULTS = {
+    "failed": f"The original is at fault: it fails under Playwright. {_AGAIN}",
+    "flaky": f"The original is at fault: it is flaky under Playwright, and passed only on a retry. {_AGAIN}",
+    "skipped": "The original is at fault: Playwright skips it, so nothing shows that it passes.",
+}
+_NOT_TRACED = (
+    "The original passes, but this runtime cannot trace steps. `migrate init --install` upgrades it."
+)
 
 
 @dataclass(frozen=True)
@@ -21,13 +45,47 @@ class Judge:
     record: Record
     snapshots: Snapshots
 
-    def verdict(self, test: PlannedTest) -> Verification:
+    def verdict(self, test: PlannedTest, original: OriginalTest | None) -> Verification:
         try:
-            return self._verdict(test)
+            verdict = self._alone(test)
         except InputError as error:
-            return Verification("failed", 0, message=str(error))
+            verdict = Verification("failed", 0, message=str(error))
+        if original:
+            verdict = self._beside(verdict, test, original)
+        if verdict.state == "verified":
+            self.snapshots.accept(test.vitest_path)
+        return verdict
 
-    def _verdict(self, test: PlannedTest) -> Verification:
+    def _beside(self, verdict: Verification, test: PlannedTest, original: OriginalTest) -> Verification:
+        run, state = original.first, _state(original.first)
+        verdict = replace(verdict, original=state, original_seconds=round(run.seconds, 3))
+        if state != "passed":
+            ours: VerifyState = "flaky" if state == "flaky" else "differs"
+            failure = self.record.first.failure(test.vitest_path)
+            also = failure and f"The migrated test fails too: {failure}"
+            message = "\n".join(filter(None, (_FAULTS[state], *run.errors[:1], also)))
+            ours = verdict.state if failure else ours
+            return replace(verdict, state=ours, proof="none", message=message)
+        if verdict.state != "verified":
+            return verdict
+        found = agreement(self.profile, self.store, self.record, test, original)
+        if found is None:
+            return replace(verdict, message=_NOT_TRACED)
+        if found.difference:
+            return replace(verdict, state="differs", proof="none", message=found.difference)
+        partly = (
+            f"Compared {found.steps} of the original's {found.of} steps. Rules or glue replace the others."
+        )
+        return replace(
+            verdict,
+            proof="original",
+            steps=found.steps,
+            message=partly
+            if found.steps < found.of and not (self.profile.loads_whole_app and test.target == "dom")
+            else "",
+        )
+
+    def _alone(self, test: PlannedTest) -> Verification:
         path, first = test.vitest_path, self.record.first
         runs = first.named(path)
         uses = {use.path: use for run in runs for use in run.baselines}
@@ -63,7 +121,6 @@ class Judge:
             return verdict("differs", objection)
         if broken := self.snapshots.broken(path):
             return verdict("failed", self._regression(broken[0], recorded[broken[0]]))
-        self.snapshots.accept(path)
         matched = baselines and all(baseline.state == "matches" for baseline in baselines)
         return verdict("verified", proof="baselines" if matched else "none")
 
@@ -106,6 +163,43 @@ class Judge:
             "If the change is intended, update the snapshot with `vitest run -u`.\n"
             + _diff(path, snapfile.plain(self.snapshots.on_disk[key]), snapfile.plain(value))
         )
+
+
+def agreement(
+    profile: VerifiedApp, store: Store, record: Record, test: PlannedTest, original: OriginalTest
+) -> Agreement | None:
+    """None unless both sides passed and were traced."""
+    path = test.vitest_path
+    ours = _traces([*record.first.named(path), *(record.replay.named(path) if record.replay else ())])
+    if (
+        len(ours) != 2
+        or _state(original.first) != "passed"
+        or (test.target == "dom" and not ours[0].has_page)
+    ):
+        return None
+    theirs = [
+        structs.replace(trace, steps=_shifted(trace.steps, test.line - original.line))
+        for trace in _traces([original.first, original.second])
+    ]
+    output = without_stamp(read_exactly(store.root / (test.output or "")))
+    whole_app = profile.loads_whole_app and test.target == "dom"
+    return Comparison(test, output, whole_app).of(theirs, ours)
+
+
+def _traces(runs: Sequence[TestRun | None]) -> list[Trace]:
+    return [run.trace for run in runs if run and run.state == "passed" and run.trace is not None]
+
+
+def _shifted(steps: Sequence[Step], lines: int) -> tuple[Step, ...]:
+    return tuple(
+        structs.replace(s, line=s.line and s.line + lines, inner=_shifted(s.inner, lines)) for s in steps
+    )
+
+
+def _state(run: TestRun) -> OriginalState:
+    if run.state == "passed":
+        return "flaky" if run.retried else "passed"
+    return "skipped" if run.state == "skipped" else "failed"
 
 
 def _diff(path: str, expected: str, actual: str) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
+from msgspec import structs
+
 from migrator.errors import InputError
 from migrator.model import Plan, PlannedTest, Verification
 from migrator.project.checkout import Project
@@ -11,7 +13,7 @@ from migrator.runners.outcomes import TestPath
 from migrator.verify.app import VerifiedApp
 from migrator.verify.judge import Judge
 from migrator.verify.snapshots import Snapshots
-from migrator.verify.sources import body_digest, read_sources
+from migrator.verify.sources import body_digest
 from migrator.verify.store import Record, Store
 
 # By output and vitest path.
@@ -29,11 +31,12 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
         try:
             snapshots = Snapshots(store, output, record.first, rewritten=False)
             judge = Judge(profile, store, record, snapshots)
+            original = store.load_original(tests[0].spec)
             for path, test in ((test.vitest_path, test) for test in tests if is_settled(record, test)):
-                verdict = judge.verdict(test)
+                verdict = judge.verdict(test, original.tests.get(test.title) if original else None)
                 # Without its snapshots in the checkout, the migrated test would check nothing.
                 written = snapshots.recorded(path).items() <= snapshots.on_disk.items()
-                if verdict.state != "verified" or (written and not snapshots.obsolete):
+                if verdict.state != "verified" or (written and not snapshots.obsolete and not test.held_back):
                     verdicts[output, path] = verdict
         except InputError:
             continue  # An unreadable snapshot proves nothing; --verify names it.
@@ -44,10 +47,15 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
 def preserved(project: Project) -> Iterator[None]:
     """Keeps results current across a change that no migrated test can see, such as prune's."""
     store = Store(project.root)
-    before = store.sources.app
+    originals = store.originals()
     yield
-    if (after := read_sources(project.root).app) != before:
-        store.carry_over(after)
+    after = Store(project.root)
+    if after.sources.app != store.sources.app:
+        store.carry_over(after.sources.app)
+    for original in originals:
+        after.save_original(
+            structs.replace(after.new_original(original.spec, original.conditions), tests=original.tests)
+        )
 
 
 def by_output(plan: Plan) -> dict[str, list[PlannedTest]]:

@@ -1,26 +1,31 @@
-"""One --verify: record what has no kept result, replay it, compare, and write the snapshots that held."""
+"""One --verify: run the originals, record and replay the migrated tests, compare, and write snapshots."""
 
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
+from itertools import dropwhile
 
 from msgspec import structs
 
 from migrator.errors import InputError
-from migrator.model import Plan, Problem, Verification
+from migrator.model import Plan, PlannedTest, Problem, Verification
 from migrator.output.writer import Writer
 from migrator.project import packages
 from migrator.runners import environment, toolchain
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import TestPath
-from migrator.runners.vitest import SEE_DOCTOR, Vitest
+from migrator.runners.vitest import NOT_INCLUDED, SEE_DOCTOR, Vitest
 from migrator.verify import records, snapfile
 from migrator.verify.app import VerifiedApp
-from migrator.verify.judge import Judge
+from migrator.verify.holds import Holds
+from migrator.verify.judge import Judge, agreement
+from migrator.verify.originals import Originals
 from migrator.verify.progress import progress
 from migrator.verify.snapshots import Snapshots
 from migrator.verify.sources import digest, read_sources
-from migrator.verify.store import Record, Store
+from migrator.verify.store import OriginalTest, Record, Store
+
+_LEFT_OUT = "it leaves them out. Look for a `.only`, or a filter in its config."
 
 
 def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions) -> Plan:
@@ -36,8 +41,10 @@ class Session:
         self.profile = profile
         self.store = Store(self.project.root)
         self.tests = records.by_output(plan)
+        self.holds = Holds(self.project, self.tests)
         self.records: dict[str, Record] = {}
         self.ran: set[str] = set()
+        self.originals: Originals | None = None
         self.verdicts: dict[tuple[str | None, TestPath], Verification] = {}
         self.errors = list(plan.errors)
         self.notices = list(plan.notices)
@@ -53,8 +60,16 @@ class Session:
             vitest, conditions = self._find_vitest()
             self.store.prepare()
             self._load(outputs, conditions)
+            tests = [test for output in outputs for test in self.tests[output]]
+            # One after the other, since both may start the project's server. Set-up projects run first.
+            if self.options.proof != "off":
+                self.originals = Originals(self.profile, self.store, vitest.node, self.options)
+                self.originals.run(tests)
             self._record(vitest, [output for output in outputs if output not in self.records], conditions)
             self._replay(vitest, [output for output in outputs if self._awaits_replay(output)])
+            if self.originals:
+                self.originals.run_again([test for test in tests if self._is_disputed(test)])
+                self._report_unrun(self.originals, tests)
             self._forget_if_app_changed()
         for output in outputs:
             try:
@@ -62,10 +77,12 @@ class Session:
             except InputError as error:
                 self.errors.append(Problem(error.file, error.line, error.message))
                 self._fail(output, str(error))
+        while outputs := [output for output in outputs if self._hold_back(output)]:
+            self._confirm(vitest, outputs)
         firsts = [record.first for record in self.records.values()]
         if any(run.errors or any(test.hook_errors for test in run.tests) for run in firsts):
             self.notices.append(f"Some tests could not be loaded or set up. {SEE_DOCTOR}")
-        plan = records.with_verdicts(self.plan, self.verdicts)
+        plan = self.holds.shown(records.with_verdicts(self.plan, self.verdicts))
         return replace(plan, errors=tuple(self.errors), notices=tuple(self.notices))
 
     def _find_vitest(self) -> tuple[Vitest, str]:
@@ -83,7 +100,9 @@ class Session:
             environment.settings(self.profile.verify_env()),
         )
         conditions = (node.version, version, args, sorted(settings.items()), self.options.allow_network)
-        return Vitest(root, node, args, settings, self.options), digest(repr(conditions))
+        isolated = not self.profile.starts_users_server
+        vitest = Vitest(root, node, args, settings, self.options, self.profile.support_dir, isolated)
+        return vitest, digest(repr((conditions, environment.TRACE_VERSION)))
 
     def _load(self, outputs: Iterable[str], conditions: str) -> None:
         for output in outputs:
@@ -96,27 +115,60 @@ class Session:
 
     def _record(self, vitest: Vitest, outputs: list[str], conditions: str) -> None:
         # Recording starts from no snapshots, so that what a test takes today is known in full.
-        results = vitest.run(dict.fromkeys(outputs, ""), record=True)
-        with progress("Recording", len(outputs)) as advance, closing(results):
+        results = vitest.run(dict.fromkeys(outputs, ""))
+        with self.holds.lifted(outputs), progress("Recording", len(outputs)) as finished, closing(results):
             for output, run in results:
                 self._keep(output, self.store.new_record(run, conditions, self.tests[output]))
-                advance(sum(output in self.records for output in outputs))
+                finished(output)
 
     def _awaits_replay(self, output: str) -> bool:
-        return any(records.awaits_replay(self.records[output], test) for test in self.tests[output])
+        record = self.records[output]
+        passed = [test for test in self.tests[output] if not record.first.failure(test.vitest_path)]
+        if record.replay is None:
+            return bool(passed)
+        # It was left out, because its original was at fault at the time.
+        left_out = {run.path for run in record.replay.tests if run.state == "skipped"}
+        return any(test.vitest_path in left_out and not self._has_bad_original(test) for test in passed)
+
+    def _has_bad_original(self, test: PlannedTest) -> bool:
+        original = self._original(test)
+        return original is not None and (original.first.state != "passed" or original.first.retried)
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
-        names = [(" ".join(t.path), t.state == "failed") for run in firsts.values() for t in run.tests]
+        bad = {(t.output, t.vitest_path) for o in outputs for t in self.tests[o] if self._has_bad_original(t)}
+        # These will be held back, so the others must pass without them.
+        names = [
+            (" ".join(test.path), test.state == "failed" or (output, test.path) in bad)
+            for output, run in firsts.items()
+            for test in run.tests
+        ]
         # vitest filters by name across files, so a name is skipped only if it failed in all of them.
         skip = {name for name, failed in names if failed} - {name for name, failed in names if not failed}
         snapshots = {output: run.snapshots for output, run in firsts.items()}
-        results = vitest.run(snapshots, record=False, skip=sorted(skip))
-        with progress("Replaying", len(outputs)) as advance, closing(results):
+        results = replace(vitest, record=False, skip=sorted(skip)).run(snapshots)
+        with self.holds.lifted(outputs), progress("Replaying", len(outputs)) as finished, closing(results):
             for output, run in results:
                 replay = structs.replace(run, snapshots="")
                 self._keep(output, structs.replace(self.records[output], replay=replay))
-                advance(sum(self.records[output].replay is not None for output in outputs))
+                finished(output)
+
+    def _original(self, test: PlannedTest) -> OriginalTest | None:
+        return self.originals.of(test) if self.originals else None
+
+    def _is_disputed(self, test: PlannedTest) -> bool:
+        original, output = self._original(test), test.output or ""
+        # A new day changes dates, so a new migrated run gets a new second run too.
+        if not original or (original.second and output not in self.ran):
+            return False
+        found = agreement(self.profile, self.store, self.records[output], test, original)
+        return bool(found and found.difference)
+
+    def _report_unrun(self, originals: Originals, tests: list[PlannedTest]) -> None:
+        if unrun := sum(not originals.of(test) for test in tests):
+            which = "The originals" if unrun == len(tests) else f"{unrun} of the originals"
+            cause = originals.obstacle or _LEFT_OUT
+            self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
 
     def _keep(self, output: str, record: Record) -> None:
         self.records[output] = record
@@ -124,9 +176,10 @@ class Session:
         self.store.save(output, record)
 
     def _forget_if_app_changed(self) -> None:
-        if self.ran and read_sources(self.project.root).app != self.store.sources.app:
-            for output in self.ran:
-                self.store.forget(output)
+        ran = self.ran | (self.originals.ran if self.originals else set())
+        if ran and read_sources(self.project.root).app != self.store.sources.app:
+            for path in ran:
+                self.store.forget(path)
             self.notices.append(
                 "The checkout changed while the tests ran, so their results are not kept. "
                 "If the tests write files into it, add those to .gitignore."
@@ -138,7 +191,7 @@ class Session:
         snapshots = Snapshots(self.store, output, record.first, rewritten=rewritten)
         judge = Judge(self.profile, self.store, record, snapshots)
         for test in self.tests[output]:
-            self.verdicts[output, test.vitest_path] = judge.verdict(test)
+            self.verdicts[output, test.vitest_path] = judge.verdict(test, self._original(test))
         if snapshots.path:
             snapshots.save_origins()
         if snapshots.entries == snapshots.on_disk:
@@ -152,6 +205,32 @@ class Session:
         if snapshots.obsolete:
             keys = ", ".join(map(repr, sorted(snapshots.obsolete)))
             self.notices.append(f"Removed from {snapshots.path}, since no test takes them: {keys}.")
+
+    def _hold_back(self, output: str) -> bool:
+        """Returns whether a verified test now runs without an earlier one for the first time."""
+        record, tests = self.records[output], self.tests[output]
+        good = {t.vitest_path for t in tests if self.verdicts[output, t.vitest_path].state == "verified"}
+        bad = [test.vitest_path for test in tests if test.vitest_path not in good]
+        stand_in = ""
+        if not record.first.tests and set(record.first.errors) - {NOT_INCLUDED}:
+            in_browsers_too = tests[0].target == "dom" and self.profile.loads_whole_app
+            stand_in = "@playwright/test" if in_browsers_too else "vitest"
+        is_new = self.holds.settle(output, [*map(" > ".join, good)], [*map(" > ".join, bad)], stand_in)
+        ran = [run.path for run in record.replay.tests if run.state != "skipped"] if record.replay else []
+        return is_new and any(path in good for path in dropwhile(lambda path: path not in bad, ran))
+
+    def _confirm(self, vitest: Vitest, outputs: list[str]) -> None:
+        """Runs the files as they are left, since a test may need one that is now held back."""
+        results = replace(vitest, record=False).run({o: self.records[o].first.snapshots for o in outputs})
+        with progress("Confirming", len(outputs)) as finished, closing(results):
+            for output, run in results:
+                for key in ((output, test.vitest_path) for test in self.tests[output]):
+                    if self.verdicts[key].state == "verified" and (failure := run.failure(key[1])):
+                        message = f"Fails without an earlier test, which is held back: {failure}"
+                        self.verdicts[key] = replace(
+                            self.verdicts[key], state="failed", proof="none", message=message
+                        )
+                finished(output)
 
     def _fail(self, output: str, message: str) -> None:
         for test in self.tests[output]:

@@ -1,4 +1,4 @@
-"""The files under .migrate/verify: recordings of test files, and where each snapshot came from."""
+"""The files under .migrate/verify: the runs of test files and specs, and each snapshot's origin."""
 
 import os
 from collections.abc import Sequence
@@ -13,14 +13,14 @@ from migrator.errors import InputError
 from migrator.model import PlannedTest
 from migrator.project.checkout import Project
 from migrator.project.imports import Imports
-from migrator.runners.outcomes import FileRun
+from migrator.runners.outcomes import FileRun, TestRun
 from migrator.verify.sources import Sources, digest, file_digest, read_sources
 
 VERSION = 1
 # For each output, so that going back to an earlier state of the app costs no run.
 _RECORDS_KEPT = 8
 
-Stored = TypeVar("Stored", "Record", "Origins")
+Stored = TypeVar("Stored", "Record", "Original", "Origins")
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -37,6 +37,26 @@ class Record(msgspec.Struct, frozen=True):
     spec_baselines: dict[str, str] = msgspec.field(default_factory=dict)
     # The digests of what the spec and the app import from outside the app. None in an older record.
     imports: dict[str, str] | None = None
+
+
+class OriginalTest(msgspec.Struct, frozen=True):
+    # Where the test stood at the time: prune may have moved it since.
+    line: int
+    first: TestRun
+    # The slower run, made only when the first one disagreed with the migrated test.
+    second: TestRun | None = None
+
+
+class Original(msgspec.Struct, frozen=True):
+    """Playwright's runs of the tests of one spec."""
+
+    version: int
+    spec: str
+    # The digests of the spec, and of its imports and baselines that are no part of the app.
+    inputs: dict[str, str]
+    conditions: str
+    # By title.
+    tests: dict[str, OriginalTest]
 
 
 class Origins(msgspec.Struct, frozen=True):
@@ -94,15 +114,31 @@ class Store:
         return Record(VERSION, inputs, conditions, run, spec_baselines=nearby, imports=imports)
 
     def save(self, output: str, record: Record) -> None:
-        file = self._record_file(output)
-        self._write(file, record)
-        with suppress(OSError):
-            records = sorted(file.parent.glob("run-*.json"), key=lambda path: path.stat().st_mtime)
-            for old in records[:-_RECORDS_KEPT]:
-                old.unlink()
+        self._write(self._record_file(output), record)
 
-    def forget(self, output: str) -> None:
-        self._record_file(output).unlink(missing_ok=True)
+    def load_original(self, spec: str) -> Original | None:
+        """The runs of this spec for today's text, imports, baselines and app."""
+        kept = _read(self._original_file(spec), Original)
+        return kept if kept and kept.inputs == self._original_inputs(spec) else None
+
+    def originals(self) -> list[Original]:
+        """All that are current."""
+        files = self.root.glob(f".migrate/verify/*/original-{self.sources.app}.json")
+        kept = (_read(file, Original) for file in files)
+        return [each for each in kept if each and each.inputs == self._original_inputs(each.spec)]
+
+    def new_original(self, spec: str, conditions: str) -> Original:
+        return Original(VERSION, spec, self._original_inputs(spec), conditions, {})
+
+    def save_original(self, original: Original) -> None:
+        """A failure for which the machine may be to blame is not kept."""
+        lasting = {title: test for title, test in original.tests.items() if not test.first.lacked_resources}
+        self._write(self._original_file(original.spec), msgspec.structs.replace(original, tests=lasting))
+
+    def forget(self, path: str) -> None:
+        """Drops the result of an output or a spec."""
+        for file in (self._record_file(path), self._original_file(path)):
+            file.unlink(missing_ok=True)
 
     def carry_over(self, app: str) -> None:
         """Makes the records for the app as we first saw it count for the app with the digest `app`."""
@@ -129,9 +165,20 @@ class Store:
     def _record_file(self, output: str) -> Path:
         return self._folder(output) / f"run-{self.body(output)}-{self.sources.app}.json"
 
-    def _write(self, file: Path, value: Record | Origins) -> None:
+    def _original_file(self, spec: str) -> Path:
+        return self._folder(spec) / f"original-{self.sources.app}.json"
+
+    def _original_inputs(self, spec: str) -> dict[str, str]:
+        own = {path: file_digest(self.root / path) for path in (spec, *self.sources.named_after(spec))}
+        return own | self._imported_by_app | self.sources.imported(self._imports, [spec])
+
+    def _write(self, file: Path, value: Record | Original | Origins) -> None:
         self.prepare()
         _replace(file, msgspec.json.encode(value))
+        with suppress(OSError):
+            runs = sorted(file.parent.glob("*-*.json"), key=lambda path: path.stat().st_mtime)
+            for old in runs[:-_RECORDS_KEPT]:
+                old.unlink()
 
 
 def _read(file: Path, kind: type[Stored]) -> Stored | None:

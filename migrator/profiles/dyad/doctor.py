@@ -48,6 +48,17 @@ def verify_env(project: Project) -> dict[str, str]:
     return variables
 
 
+def missing_electron(root: Path) -> str:
+    """Why the suite's own fixture cannot start the app; empty if it may."""
+    electron = _used(root, "electron")
+    if electron is None or (electron / "path.txt").is_file():
+        return ""
+    override = os.environ.get("ELECTRON_OVERRIDE_DIST_PATH")
+    if override and any((root / override).glob("[eE]lectron*")):
+        return ""
+    return "Electron has no binary. Install it, and build the app as you do for `npx playwright test`."
+
+
 def _used(root: Path, name: str) -> Path | None:
     """An installed package that the project itself depends on."""
     return packages.package_dir(root, name) if name in packages.dependencies(root) else None

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from migrator.planning.backend import Backend
 from migrator.profiles.base import Finding, Profile
-from migrator.profiles.dyad.doctor import diagnose, verify_env
+from migrator.profiles.dyad.doctor import diagnose, missing_electron, verify_env
 from migrator.profiles.dyad.dom import DyadDom
 from migrator.profiles.dyad.node import ChatFlowNode
 from migrator.profiles.dyad.own_dom import OwnGlueDom
@@ -23,6 +23,7 @@ class ChatFlowProfile(Profile):
     default_support_dir = "src/testing/migrated"
     rule_families = ("dyad", "playwright")
     free_text_calls = ("po.sendPrompt", "po.chatActions.sendPrompt")
+    loads_whole_app = False
 
     def is_evident(self) -> bool:
         return self.project.has(CHAT_FLOW_HARNESS)
@@ -36,6 +37,9 @@ class ChatFlowProfile(Profile):
 
     def verify_env(self) -> Mapping[str, str]:
         return verify_env(self.project)
+
+    def original_obstacle(self) -> str:
+        return missing_electron(self.project.root)
 
     def diagnose(self) -> Sequence[Finding]:
         return diagnose(self.project)

@@ -1,9 +1,9 @@
 // Runs one batch of test files with the project's own vitest, and appends what happens to a file of
-// JSON lines. migrator/verify/vitest.py writes the job and reads the lines.
-import { appendFileSync, readFileSync } from "node:fs";
+// JSON lines. migrator/runners/vitest.py writes the job and reads the lines.
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 
 /**
@@ -14,6 +14,7 @@ import { stripVTControlCharacters } from "node:util";
  * @property {string[]} skip Full names of tests to leave out.
  * @property {boolean} record Whether snapshots are written.
  * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
+ * @property {string[]} foreign Folders of generated support code.
  * @property {string} events
  *
  * @typedef {import("vitest/node").TestModule} TestModule
@@ -23,9 +24,10 @@ import { stripVTControlCharacters } from "node:util";
 
 // A stray rejection can arrive just after its file's last test, so a file's result waits this long.
 const SETTLE_MS = 750;
+const HERE = path.dirname(fileURLToPath(import.meta.url));
 
 /** @type {Job} */
-const job = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+const job = JSON.parse(readFileSync(process.env.MIGRATE_JOB ?? "", "utf8"));
 
 /** @param {object} event */
 const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`);
@@ -41,7 +43,7 @@ function ownFrames(error) {
   const lines = String(error?.stack).matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
   const frames = error?.stacks ?? Array.from(lines, ([, file = "", line]) => ({ file, line }));
   const places = frames
-    .filter(({ file }) => path.isAbsolute(file) && !/^\.\.|node_modules/.test(relative(file)))
+    .filter(({ file }) => path.isAbsolute(file) && !path.resolve(file).startsWith(HERE) && !/^\.\.|node_modules/.test(relative(file)))
     .map(({ file, line }) => `at ${relative(file)}:${line}`);
   // The outermost frame is the test's own line.
   return new Set([...places.slice(0, 3), ...places.slice(-1)]);
@@ -70,6 +72,7 @@ function outcome(test) {
     errors: (result.errors ?? []).map(describe),
     hook_errors: suites.flatMap((suite) => suite.errors()).map(describe),
     baselines: /** @type {{baselines?: unknown[]}} */ (test.meta()).baselines ?? [],
+    trace: /** @type {{trace?: unknown}} */ (test.meta()).trace,
   };
 }
 
@@ -145,6 +148,19 @@ function allBut(names) {
   return new RegExp(`^(?!(?:${escaped.join("|")})$)`);
 }
 
+/** In the project, because Vite serves no other file to a test in a DOM environment. */
+function writeSetUpFile() {
+  const file = path.join(job.root, ".migrate/verify/trace.mjs");
+  const text = `import { createRequire } from "node:module";
+import * as vitest from "vitest";
+const tracer = ${JSON.stringify(path.join(HERE, "trace-vitest.cjs"))};
+createRequire(tracer)(tracer)(vitest, globalThis);
+`;
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  return file;
+}
+
 async function main() {
   const { createVitest, parseCLI } = await importVitest();
   const reporter = new Reporter();
@@ -152,6 +168,9 @@ async function main() {
   const vitest = await createVitest("test", { ...options, watch: false, cache: false, reporters: [reporter] });
   reporter.unhandledErrors = () => vitest.state.getUnhandledErrors();
   if (job.skip.length) vitest.setGlobalTestNamePattern(allBut(job.skip));
+
+  const tracing = writeSetUpFile();
+  for (const { config } of vitest.projects) config.setupFiles.unshift(tracing);
 
   // Set here, since vitest 3 has no option for either mode: it goes by whether it is in CI.
   vitest.config.snapshotOptions.updateSnapshot = job.record ? "new" : "none";

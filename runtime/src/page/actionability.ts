@@ -9,6 +9,7 @@ import { onlyOne, preview } from "./query";
 import { isEditable, isEnabled } from "./state";
 import { inspect } from "./styles";
 import { blockingModal } from "./top-layer";
+import { tracer } from "./tracing";
 
 /** Says what is wrong with an element, or nothing. */
 export type Condition = (element: Element) => string | false;
@@ -42,6 +43,7 @@ export function waitForElement(
       const problem = condition(element);
       if (problem) return new NotYet(`${preview(element)} ${problem}`);
     }
+    tracer?.reached(element);
     return element;
   });
 }

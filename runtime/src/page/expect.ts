@@ -11,6 +11,7 @@ import { checkCall, guarded } from "./guard";
 import { currentRun, recordFailure } from "./running";
 import { surface } from "./surface";
 import { pause, timeOf } from "./timing";
+import { tracer } from "./tracing";
 import { assertOnValue } from "./value-assertions";
 import { assertOnWeb, isWebMatcher, type Assertion } from "./web-assertions";
 
@@ -109,7 +110,9 @@ function matchers(subject: unknown, mode: Mode): Matchers {
           : matchers(subject, { ...mode, promise: name });
       const matcher = (...args: unknown[]): void | Promise<void> => {
         if (!Object.hasOwn(surface.matcher, name)) unsupported(`The matcher ${name}`);
-        return assert(subject, mode, name, args);
+        const check = (value: unknown) => assert(value, mode, name, args);
+        const claim = { name, isNot: mode.isNot, polls: !!mode.polling };
+        return tracer ? tracer.assertion(claim, subject, args, check) : check(subject);
       };
       return blamingCaller(matcher, mode.soft ? recordFailure : undefined);
     },

@@ -3,6 +3,7 @@
 import { blamingCaller } from "../matchers/call-site";
 import { unsupported } from "./errors";
 import { surface } from "./surface";
+import { declareKind, traced } from "./tracing";
 
 /** Names that `await`, printers and equality checks read from any object. */
 const PROBE = /^(then|toJSON|asymmetricMatch|nodeType|tagName|hasAttribute|_.*|@@.*|\$\$typeof)$/;
@@ -38,12 +39,13 @@ export function guarded<T extends object>(kind: string, object: T, hostMembers: 
       },
     });
   };
-  return new Proxy(object, {
+  const proxy = new Proxy(object, {
     get(target, name, receiver) {
       if (typeof name === "symbol") return Reflect.get(target, name);
       const value = member(target, name, receiver);
       const isCall = typeof value === "function" && name !== "constructor" && !RUNNER.test(kind);
-      return isCall ? blamingCaller(value as () => unknown) : value;
+      return isCall ? blamingCaller(traced(kind, name, value as () => unknown)) : value;
     },
   });
+  return declareKind(kind, proxy);
 }

@@ -14,6 +14,7 @@ import { createLocator, type Locator, type WaitOptions } from "./locator";
 import { resetPointer } from "./pointer";
 import { elementMembers } from "./surface";
 import { pause } from "./timing";
+import { tracer } from "./tracing";
 import { urlMatches, type UrlPattern } from "./urls";
 import { prepareWindow } from "./window";
 
@@ -192,6 +193,7 @@ export class Page extends Finder {
 
   /** For the host, to send the events that it declares. */
   emit(event: string, value?: unknown): boolean {
+    tracer?.event(event, value);
     return this.driver.events.emit(event, value);
   }
 

@@ -7,6 +7,7 @@ import { TimeoutError } from "./errors";
 import { expect } from "./expect";
 import type { Fixtures } from "./fixtures";
 import { guarded } from "./guard";
+import { isHeldBack } from "./held-back";
 import { runAfterAll, runBeforeAll, runTest } from "./run-test";
 import { currentInfo, currentRun } from "./running";
 import { Suite, type Body, type Details, type HookKind } from "./suite";
@@ -125,7 +126,9 @@ function createTest(extensions: Fixtures[]): TestType {
       extensions,
       modifier,
     };
-    const declarer = modifier === "skip" || modifier === "fixme" ? vitest.it.skip : it;
+    const titles = [...test.suite.path.map((block) => block.title), title];
+    const isOff = modifier === "skip" || modifier === "fixme" || isHeldBack(root?.testPath ?? "", titles);
+    const declarer = isOff ? vitest.it.skip : it;
     // Where no block names a number, vitest's own setting holds.
     const retry = test.suite.path.flatMap((block) => block.retries ?? []).at(-1);
     const options = { timeout: NO_TIMEOUT, ...(retry !== undefined && { retry }) };

@@ -1,0 +1,117 @@
+// Runs source tests with the project's own Playwright, and is its reporter: it appends what happens to a
+// file of JSON lines. migrator/runners/playwright.py writes the job and reads the lines.
+const fs = require("node:fs");
+const path = require("node:path");
+const { stripVTControlCharacters } = require("node:util");
+
+/**
+ * @typedef {object} Job
+ * @property {string} root
+ * @property {string} cli Playwright's own entry.
+ * @property {string[]} args Too long for a command line.
+ * @property {boolean} patient Whether the page gets time to come to rest before each look at it.
+ * @property {boolean} loopbackOnly
+ * @property {string} traces A folder.
+ * @property {string} events
+ *
+ * @typedef {import("@playwright/test/reporter").TestCase} TestCase
+ * @typedef {import("@playwright/test/reporter").TestResult} TestResult
+ * @typedef {import("@playwright/test/reporter").TestStep} TestStep
+ * @typedef {import("@playwright/test/reporter").TestError} TestError
+ */
+
+/** @type {Job} */
+const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
+
+const NO_SERVER = /CONNECTION_REFUSED|ECONNREFUSED|Could not connect to|NAME_NOT_RESOLVED|UNKNOWN_HOST|refused to reach/;
+// So many tests that cannot start, with none that could, and the rest are not tried.
+const TRIES = 3;
+
+/** @param {object} event */
+const emit = (event) => fs.appendFileSync(job.events, `${JSON.stringify(event)}\n`);
+
+/** @param {string} file */
+const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
+
+/** @param {TestError} error */
+function describe({ message, value, stack = "" }) {
+  const places = Array.from(stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm))
+    .map(([, file, line]) => ({ file: file.startsWith("file:") ? require("node:url").fileURLToPath(file) : file, line }))
+    .filter(({ file }) => path.isAbsolute(file) && !file.startsWith(__dirname) && !/^\.\.|node_modules/.test(relative(file)))
+    .map(({ file, line }) => `at ${relative(file)}:${line}`);
+  const text = stripVTControlCharacters(message ?? value ?? "").trim().split("\n").slice(0, 20);
+  return [...text, ...new Set([...places.slice(0, 2), ...places.slice(-1)])].join("\n");
+}
+
+/** @type {(step: TestStep) => boolean} */
+const failsInFixture = (step) => !!step.error && (step.category === "fixture" || step.steps.some(failsInFixture));
+
+/** What kept a test from starting, as opposed to making it fail. @type {(result: TestResult, facts: any) => string} */
+function obstacleOf(result, { opened, reached, launchFailed }) {
+  if (launchFailed) return "browser";
+  if (!reached && NO_SERVER.test(result.error?.message ?? "")) return "server";
+  const [before] = result.steps;
+  return !opened && before?.title === "Before Hooks" && failsInFixture(before) ? "fixture" : "";
+}
+
+class Reporter {
+  rootDir = "";
+  unable = 0;
+  anyRan = false;
+  log = "";
+
+  /** @param {import("@playwright/test/reporter").FullConfig} config */
+  onBegin(config) {
+    this.rootDir = config.rootDir;
+  }
+
+  /** @type {(test: TestCase, result: TestResult) => void} */
+  onTestEnd(test, result) {
+    const file = path.join(job.traces, `${test.id}-${result.retry}`);
+    const { trace, ...facts } = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : { trace: {} };
+    const isUnexpected = result.status !== test.expectedStatus && result.status !== "skipped";
+    const obstacle = isUnexpected && !result.retry ? obstacleOf(result, facts) : "";
+    if (result.status === "interrupted") return;
+    const [, project, spec, ...titles] = test.titlePath();
+    emit({
+      type: "test",
+      file: relative(fs.realpathSync(path.resolve(this.rootDir, spec))),
+      project,
+      obstacle,
+      final: result.status === test.expectedStatus || result.retry >= test.retries,
+      run: {
+        path: titles.filter(Boolean),
+        state: isUnexpected ? "failed" : result.status === "skipped" ? "skipped" : "passed",
+        seconds: result.duration / 1000,
+        errors: isUnexpected ? result.errors.slice(0, 2).map(describe) : [],
+        trace,
+      },
+    });
+    if (!result.retry) this.anyRan ||= !obstacle && result.status !== "skipped";
+    // As Ctrl-C does, this lets the global teardown run.
+    if (obstacle && !this.anyRan && (obstacle === "browser" || ++this.unable === TRIES)) this.stop();
+  }
+
+  stop() {
+    this.stop = () => {};
+    process.emit("SIGINT");
+  }
+
+  /** @type {(chunk: string | Buffer, test?: TestCase) => void} */
+  onStdErr(chunk, test) {
+    if (!test) this.log = (this.log + chunk).slice(-1000);
+  }
+
+  /** @param {TestError} error */
+  onError(error) {
+    const log = /webServer/.test(error.message ?? "") ? stripVTControlCharacters(this.log) : "";
+    emit({ type: "error", message: `${describe(error)}\n${log}`.trim() });
+  }
+}
+
+module.exports = Reporter;
+
+if (require.main === module) {
+  process.argv = [process.argv[0], job.cli, ...job.args];
+  require(job.cli);
+}

@@ -1,0 +1,207 @@
+// Preloaded into Playwright's processes. In a worker it traces each test into a file of its own.
+// It wraps the public API. The few internals that it needs are named where they are used.
+const fs = require("node:fs");
+const { createRequire } = require("node:module");
+const path = require("node:path");
+const { setTimeout: sleep } = require("node:timers/promises");
+const { ACTIONS, LISTENING, createTracer, describe, newTrace } = require("./tracer.cjs");
+
+/** @type {import("./original.cjs").Job} */
+const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
+const fromProject = createRequire(job.cli);
+const home = path.dirname(fromProject.resolve("playwright/package.json"));
+
+const REST_MS = 300;
+// A page that shows a dialog answers nothing.
+const LOOK_MS = 1000;
+const READS = /^(is(Visible|Hidden|Enabled|Disabled|Checked)|count|all\w*|textContent|inner\w+|inputValue|getAttribute|evaluate\w*|\$\$?(eval)?)$/;
+const LOOPBACK_ONLY =
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.*, EXCLUDE ::1, EXCLUDE 0.0.0.0";
+
+/** @type {any} */
+let playwright;
+/** @type {{info: any, trace: import("./tracer.cjs").Trace, opened?: boolean, reached?: boolean, launchFailed?: boolean} | undefined} */
+let current;
+const kinds = new Map();
+/** @type {Function} */
+let evaluateAll;
+
+function currentTest() {
+  try {
+    const info = playwright.test.info();
+    if (current?.info !== info) current = { info, trace: newTrace() };
+    return current;
+  } catch {
+    return undefined;
+  }
+}
+
+function save() {
+  if (!current) return;
+  const { info, ...rest } = current;
+  fs.writeFileSync(path.join(job.traces, `${info.testId}-${info.retry}`), JSON.stringify(rest));
+}
+
+/** @param {"opened" | "reached" | "launchFailed"} fact */
+function note(fact) {
+  Object.assign(currentTest() ?? {}, { [fact]: true });
+  save();
+}
+
+async function rest() {
+  const info = job.patient && currentTest()?.info;
+  if (!info) return;
+  if (info.timeout) info.setTimeout(info.timeout + REST_MS);
+  await sleep(REST_MS);
+}
+
+/** @type {(locator: any, query: object) => Promise<object | undefined>} */
+const look = (locator, query) =>
+  Promise.race([evaluateAll.call(locator, describe, query).catch(() => {}), sleep(LOOK_MS, undefined, { ref: false })]);
+
+const tracer = createTracer({
+  root: job.root,
+  foreign: [],
+  running() {
+    const test = currentTest();
+    // Nothing public says which hook or fixture is running.
+    const { type, fixture } = test?.info._timeoutManager?._running?.runnable ?? {};
+    if (!test || type === "beforeAll" || type === "afterAll") return undefined;
+    return { trace: test.trace, file: specOf(test.info), fixture: !!fixture && (fixture.phase === "setup" || !!fixture.slot) };
+  },
+  kindOf: (value) => (Object(value) === value ? kinds.get(Object.getPrototypeOf(value)) : undefined),
+  // A described locator prints its description, which the page runtime does not keep.
+  nameOf: (locator) => (String(locator._selector).includes("internal:describe") ? undefined : String(locator)),
+  look: async (locator, query, take) => take((await look(locator, query)) ?? {}),
+  async lookAhead(locator, query, take) {
+    await rest();
+    const seen = await look(locator, query);
+    if (seen && "element" in seen) return take(seen);
+    // Waiting for the element here would lengthen the action's time limit, so the two wait side by side.
+    const inPage = new Function("element", "query", `return (${describe})([element], query)`);
+    let isLate = false;
+    locator.evaluate(inPage, query, { timeout: 5000 }).then((/** @type {object} */ late) => isLate || take(late), () => {});
+    return () => (isLate = true);
+  },
+  rest,
+  changed: save,
+});
+
+/** The file that Playwright loaded, which need not be the one that declares the test. @param {any} info */
+const specOf = (info) => path.resolve(info.config.rootDir, info.titlePath[0]);
+
+/** @type {(owner: any, name: string, around: (call: (args: any[]) => any, args: any[], self: any) => any) => void} */
+function wrap(owner, name, around) {
+  const method = owner[name];
+  if (typeof method !== "function") return;
+  owner[name] = function (/** @type {any[]} */ ...args) {
+    return around((given) => method.apply(this, given), args, this);
+  };
+}
+
+/** Traces all objects of this one's class. @type {(object: any, kind?: string) => boolean} */
+function traceClass(object, kind) {
+  const prototype = object && Object.getPrototypeOf(object);
+  if (!prototype || kinds.has(prototype)) return false;
+  kinds.set(prototype, kind);
+  if (kind === "locator") evaluateAll = prototype.evaluateAll;
+  for (const name of [...ACTIONS, ...LISTENING])
+    wrap(prototype, name, (call, args, self) => tracer.call(self, name, args, call));
+  const reads = job.patient && kind ? Object.getOwnPropertyNames(prototype).filter((name) => READS.test(name)) : [];
+  for (const name of reads) wrap(prototype, name, (call, args) => rest().then(() => call(args)));
+  for (const name of ["$", "$$", "waitForSelector", "elementHandle", "elementHandles"])
+    wrap(prototype, name, (call, args) => call(args).then((/** @type {any} */ found) => (traceClass([found].flat()[0]), found)));
+  return true;
+}
+
+/** @param {any} page */
+function adoptPage(page) {
+  note("opened");
+  if (!traceClass(page, "page")) return;
+  traceClass(page.locator("html"), "locator");
+  traceClass(page.keyboard);
+  traceClass(page.mouse);
+  // With no one to resume it, a pause would last for ever.
+  wrap(Object.getPrototypeOf(page), "pause", async () => {});
+}
+
+/** @param {any} context */
+function adoptContext(context) {
+  context.on("page", adoptPage);
+  context.pages().forEach(adoptPage);
+  context.on("weberror", (/** @type {any} */ event) => tracer.event("pageerror", event.error()));
+  context.on("request", (/** @type {any} */ request) => tracer.event("request", request));
+  context.on("response", (/** @type {any} */ response) => {
+    if (!current?.reached) note("reached");
+    tracer.event("response", response);
+  });
+  if (traceClass(context)) wrap(Object.getPrototypeOf(context), "close", (call, args) => rest().then(() => call(args)));
+  return context;
+}
+
+/** @param {any} browser */
+function adoptBrowser(browser) {
+  const prototype = Object.getPrototypeOf(browser);
+  if (kinds.has(prototype)) return;
+  kinds.set(prototype, undefined);
+  wrap(prototype, "newContext", (call, args) => call(args).then(adoptContext));
+}
+
+/** @type {(owner: any, name: string, adopt: (launched: any) => void) => void} */
+function traceLaunch(owner, name, adopt) {
+  wrap(Object.getPrototypeOf(owner), name, async (call, args, self) => {
+    if (job.loopbackOnly && name === "launch" && self === playwright.chromium) {
+      // The config's options are defaults that the browser type holds.
+      const given = args[0]?.args ?? self._playwright?._defaultLaunchOptions?.args ?? [];
+      args = [{ ...args[0], args: [LOOPBACK_ONLY, ...given] }];
+    }
+    const launched = await call(args).catch((/** @type {unknown} */ error) => {
+      note("launchFailed");
+      throw error;
+    });
+    adopt(launched);
+    return launched;
+  });
+}
+
+/** @type {(start: (subject: any) => any, subject: any, path: string[], polls: boolean) => any} */
+function tracedMatchers(start, subject, path, polls) {
+  const reach = (/** @type {any} */ value) => path.reduce((matchers, key) => matchers[key], start(value));
+  return new Proxy(reach(subject), {
+    get(matchers, name) {
+      if (typeof name !== "string" || name === "then") return Reflect.get(matchers, name);
+      if (/^(not|resolves|rejects)$/.test(name)) return tracedMatchers(start, subject, [...path, name], polls);
+      const matcher = { name, isNot: path.includes("not"), polls };
+      return (/** @type {any[]} */ ...args) => tracer.assertion(matcher, subject, args, (value) => reach(value)[name](...args));
+    },
+  });
+}
+
+/** @type {(expect: any, polls?: boolean) => any} */
+const tracedExpect = (expect, polls = false) =>
+  new Proxy(expect, {
+    apply: (target, _self, [subject, ...rest]) => tracedMatchers((value) => target(value, ...rest), subject, [], polls),
+    get(target, name) {
+      const member = Reflect.get(target, name);
+      if (name === "soft" || name === "poll") return tracedExpect(member, name === "poll");
+      const makesAnother = name === "configure" || name === "extend";
+      return makesAnother ? (/** @type {unknown[]} */ ...args) => tracedExpect(member(...args)) : member;
+    },
+  });
+
+function traceWorker() {
+  // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.
+  const file = path.join(home, "lib/matchers/expect.js");
+  const exported = require(file);
+  /** @type {any} */ (require.cache[file]).exports = {
+    ...exported,
+    expect: tracedExpect(exported.expect),
+    mergeExpects: (/** @type {unknown[]} */ ...all) => tracedExpect(exported.mergeExpects(...all)),
+  };
+  playwright = fromProject("playwright/test");
+  for (const name of ["launch", "connect", "connectOverCDP"]) traceLaunch(playwright.chromium, name, adoptBrowser);
+  traceLaunch(playwright.chromium, "launchPersistentContext", adoptContext);
+  traceLaunch(playwright._electron, "launch", (app) => adoptContext(app.context()));
+}
+
+if (process.send && process.argv[1]?.startsWith(home + path.sep)) traceWorker();

@@ -1,0 +1,253 @@
+// Writes down what a test does and sees. The same code traces the original and the migrated test, so
+// that a difference between two traces is one between the engines. outcomes.py describes the format.
+const { AsyncLocalStorage } = require("node:async_hooks");
+const path = require("node:path");
+const { fileURLToPath } = require("node:url");
+
+/**
+ * @typedef {Record<string, any>} Step
+ * @typedef {{steps: Step[], errors: string[], requests: {text: string, answered: boolean}[]}} Trace
+ * @typedef {{trace: Trace, file: string, fixture?: boolean}} Running
+ * @typedef {{name: string, isNot?: boolean, polls?: boolean}} Matcher
+ *
+ * @typedef {object} Engine
+ * @property {string} root
+ * @property {string[]} foreign Folders in the project whose frames are not the test's own.
+ * @property {() => Running | undefined} running
+ * @property {(value: any) => "page" | "locator" | undefined} kindOf
+ * @property {(locator: any) => string | undefined} nameOf
+ * @property {(locator: any, query: Query, take: (seen: object) => void) => unknown} look
+ * @property {(locator: any, query: Query, take: (seen: object) => void) => Promise<void | (() => void)>} [lookAhead]
+ *   Looks before an action. It may go on looking until the function that it gives is called.
+ * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
+ * @property {() => void} [changed]
+ *
+ * @typedef {{name: string, attribute?: string, inRow: boolean}} Query
+ */
+
+const words = (/** @type {string} */ text) => new Set(text.split(/\s+/));
+const ACTIONS = words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
+  type insertText selectOption selectText setInputFiles focus blur dispatchEvent dragTo dragAndDrop down up
+  move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
+// These take a function that the page calls when it likes, so its steps have no place in the order.
+const LISTENING = words(`on once off addListener removeListener route unroute waitForEvent waitForRequest
+  waitForResponse addLocatorHandler exposeFunction exposeBinding`);
+// Longer values are pages and documents, of which an assertion reads a small part.
+const LONGEST_VALUE = 300;
+
+/**
+ * What a step found. Playwright runs this in the page, so it stands alone.
+ * @param {any[]} elements
+ * @param {Query} query
+ */
+function describe(elements, { name, attribute, inRow }) {
+  const textOf = (/** @type {any} */ node, /** @type {number} */ longest) => {
+    const text = node?.textContent.replace(/\s+/g, " ").trim();
+    return text?.length <= longest ? text : undefined;
+  };
+  const tagOf = (/** @type {any} */ node) => {
+    const attributes = ["id", "data-testid", "name", "type", "role", "aria-label", "href"]
+      .map((key) => [key, node.getAttribute(key)])
+      // Frameworks number the ids that they make by the order of rendering.
+      .filter(([key, value]) => value && !(key === "id" && /[^\w-]|[-_]\d|_r_/i.test(value)));
+    return `<${[node.localName, ...attributes.map(([key, value]) => `${key}="${value}"`)].join(" ")}>`;
+  };
+  const [first] = elements;
+  if (!first) return {};
+  if (/^to(Have|Contain)Text$/.test(name)) {
+    const texts = elements.map((element) => textOf(element, 200));
+    return { value: texts.includes(undefined) ? undefined : texts.join(" | ") };
+  }
+  if (elements.length > 1) return {};
+  const region = first.parentElement?.closest("nav,header,footer,aside,dialog,form,[role=dialog],[role=menu]");
+  const element = tagOf(first) + (region ? ` in ${tagOf(region)}` : "");
+  const isNamed = / (id|data-testid)="/.test(tagOf(first));
+  const isLeaf = first.querySelectorAll("*").length < 8 && !first.isContentEditable;
+  const label = isLeaf && !isNamed ? textOf(first, 80) : undefined;
+  const row = inRow ? textOf(first.closest("li,tr,article,[role=row],[role=listitem]") ?? first, 120) : undefined;
+  // A development server and a build give a file different addresses, and engines spell styles differently.
+  const isComparable = attribute && !/^(style|class|src|srcset)$/.test(attribute);
+  const value = name === "toHaveValue" ? first.value : isComparable ? first.getAttribute(attribute) : undefined;
+  return { element, label: row ?? label, value: typeof value === "string" ? value : undefined };
+}
+
+/**
+ * Data as text, whichever realm made it. Undefined for anything else.
+ * @param {unknown} data
+ */
+function printed(data) {
+  /** @type {(key: string, value: any) => unknown} */
+  const plain = (_key, value) => {
+    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    if (tag === "Set" || tag === "Map") return [...value];
+    if (/^(RegExp|BigInt|Undefined)$/.test(tag) || (tag === "Number" && !isFinite(value))) return String(value);
+    if (Object(value) !== value || tag === "Array") return value;
+    const prototype = Object.getPrototypeOf(value);
+    if (tag !== "Object" || (prototype && Object.getPrototypeOf(prototype))) throw new TypeError("not data");
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  };
+  try {
+    return JSON.stringify(data, plain);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {any} request */
+function requestText(request) {
+  const isForm = /multipart/.test(request.headers()["content-type"] ?? "");
+  // Chromium does not hand out the body of a form with files.
+  let body = isForm ? "" : (request.postData() ?? "");
+  try {
+    body = printed(JSON.parse(body)) ?? body;
+  } catch {
+    // Not JSON, so it is compared as it is.
+  }
+  return `${request.method()} ${request.url()} ${body.slice(0, 2000)}`.trim();
+}
+
+/** @param {Engine} engine */
+function createTracer(engine) {
+  /** @type {AsyncLocalStorage<{step?: Step, attempt?: Step[], aside?: boolean}>} */
+  const scopes = new AsyncLocalStorage();
+  const listeners = new WeakMap();
+  const requests = new WeakMap();
+
+  /** The innermost line of the test file, and the helper's line if a helper made the call. @param {string} testFile */
+  function site(testFile) {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 60;
+    const { stack = "" } = new Error();
+    Error.stackTraceLimit = stackTraceLimit;
+    const frames = Array.from(stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm))
+      .map(([, file, line]) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, line: Number(line) }))
+      .filter(({ file }) => path.isAbsolute(file))
+      .filter(({ file }) => ![__dirname, ...engine.foreign].some((folder) => file.startsWith(folder + path.sep)))
+      .map(({ file, line }) => ({ file: path.relative(engine.root, file).replaceAll(path.sep, "/"), line }))
+      .filter(({ file }) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+    const own = frames.find(({ file }) => path.resolve(engine.root, file) === path.resolve(testFile));
+    const helper = frames[0] === own ? "" : `${frames[0].file}:${frames[0].line}`;
+    return frames.length ? { line: own?.line ?? 0, helper } : undefined;
+  }
+
+  /**
+   * Runs `invoke` as a step. What the engine calls meanwhile is part of that step.
+   * @param {Step} fields
+   * @param {(step?: Step) => any} invoke
+   */
+  function record(fields, invoke) {
+    const { step: outer, attempt, aside } = scopes.getStore() ?? {};
+    const running = outer ? undefined : engine.running();
+    const place = running && site(running.file);
+    if (!place) return invoke();
+    /** @type {Step} */
+    const step = { ...fields, ...place, aside, fixture: running.fixture, failed: true };
+    // How often a retried block acts is a matter of timing. What it asserts in the end is not.
+    if (step.kind !== "action" || !(attempt || aside)) (attempt ?? running.trace.steps).push(step);
+    const passed = (/** @type {unknown} */ result) => ((step.failed = false), result);
+    try {
+      const result = scopes.run({ step, aside }, invoke, step);
+      if (typeof result?.then !== "function") return passed(result);
+      return Promise.resolve(result).then(passed).finally(engine.changed);
+    } finally {
+      engine.changed?.();
+    }
+  }
+
+  /** @type {(step: Step, attribute?: string) => Query} */
+  const queryOf = ({ name, target }, attribute) => ({
+    name,
+    attribute,
+    inRow: /\.(first|last|nth)\(/.test(target ?? ""),
+  });
+  const noteOn = (/** @type {Step} */ step) => (/** @type {object} */ seen) => void Object.assign(step, seen);
+
+  /** @param {any} listener */
+  function setAside(listener) {
+    if (typeof listener !== "function") return listener;
+    /** @type {ProxyHandler<Function>["apply"]} */
+    const apply = (target, self, args) => scopes.run({ aside: true }, () => Reflect.apply(target, self, args));
+    const wrapped = listeners.get(listener) ?? new Proxy(listener, { apply });
+    // One wrapper for each listener, so that it can be removed again.
+    listeners.set(listener, wrapped).set(wrapped, wrapped);
+    return wrapped;
+  }
+
+  /** Keeps the last attempt of `toPass` or `expect.poll`. @type {(step: Step, block: () => any) => () => any} */
+  const retried = (step, block) => () => {
+    const result = scopes.run({ attempt: (step.inner = []), aside: step.aside }, block);
+    if (step.name.endsWith("toPass")) return result;
+    return Promise.resolve(result).then((value) => ((step.value = short(printed(value))), value));
+  };
+
+  const short = (/** @type {string | undefined} */ text) => (text && text.length <= LONGEST_VALUE ? text : undefined);
+
+  return {
+    /**
+     * A method of a page, a locator or one of their kin.
+     * @type {(self: any, name: string, args: any[], invoke: (args: any[]) => any) => any}
+     */
+    call(self, name, args, invoke) {
+      if (LISTENING.has(name)) return invoke(args.map(setAside));
+      if (!ACTIONS.has(name)) return invoke(args);
+      const kind = engine.kindOf(self);
+      const target = kind === "locator" ? engine.nameOf(self) : undefined;
+      return record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
+        const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload)/.test(name));
+        if (!step || !engine.lookAhead || !isOnElement || name.startsWith("waitFor")) return invoke(args);
+        const locator = kind === "page" ? self.locator(args[0]).first() : self;
+        return engine.lookAhead(locator, queryOf(step), noteOn(step)).then((stop) => invoke(args).finally(stop));
+      });
+    },
+
+    /** From an engine that knows which element its action has come to. @param {unknown} element */
+    reached(element) {
+      const { step } = scopes.getStore() ?? {};
+      if (step?.kind === "action" && !step.element) Object.assign(step, describe([element], queryOf(step)));
+    },
+
+    /** @type {(matcher: Matcher, subject: any, args: any[], invoke: (subject: any) => any) => any} */
+    assertion({ name, isNot, polls }, subject, args, invoke) {
+      const on = engine.kindOf(subject);
+      const isRetried = polls || name === "toPass";
+      const fields = {
+        kind: on ? "web" : isRetried ? "retried" : "value",
+        name: isNot ? `not.${name}` : name,
+        target: on === "locator" ? engine.nameOf(subject) : undefined,
+        args: short(printed(args)),
+        value: on || isRetried ? undefined : short(printed(subject)),
+      };
+      return record(fields, (step) => {
+        if (!step || !(on || isRetried)) return invoke(subject);
+        if (isRetried) return invoke(typeof subject === "function" ? retried(step, subject) : subject);
+        return Promise.resolve(invoke(subject)).then(async () => {
+          // An element that a test is glad to see go may or may not have gone by now.
+          if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return;
+          await engine.rest?.();
+          const attribute = name === "toHaveAttribute" ? args[0] : undefined;
+          if (on === "locator") await engine.look(subject, queryOf(step, attribute), noteOn(step));
+          else if (name === "toHaveURL") step.value = subject.url();
+          else if (name === "toHaveTitle") await engine.look(subject.locator("head > title"), { name: "toHaveText", inRow: false }, noteOn(step));
+        });
+      });
+    },
+
+    /** An event of a page. @type {(name: string, value: any) => void} */
+    event(name, value) {
+      const trace = engine.running()?.trace;
+      if (!trace) return;
+      if (name === "pageerror") trace.errors.push(String(value?.message ?? value).split("\n")[0]);
+      else if (name === "request" && !/^(GET|HEAD|OPTIONS)$/.test(value.method())) {
+        requests.set(value, { text: requestText(value), answered: false });
+        trace.requests.push(requests.get(value));
+      } else if (name === "response" && requests.has(value.request())) requests.get(value.request()).answered = true;
+      else return;
+      engine.changed?.();
+    },
+  };
+}
+
+/** @returns {Trace} */
+const newTrace = () => ({ steps: [], errors: [], requests: [] });
+
+module.exports = { ACTIONS, LISTENING, createTracer, describe, newTrace };

@@ -1,0 +1,1 @@
+if (process.env.VITEST) throw new Error("not under vitest");

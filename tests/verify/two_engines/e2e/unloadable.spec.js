@@ -1,0 +1,4 @@
+import { test } from "@playwright/test";
+import "./needs-playwright.js";
+
+test("does not load", () => {});

@@ -27,7 +27,8 @@ export interface SuiteRun {
 export const nameOf = ({ spec, title }: { spec: string; title: string }): string => `${spec} > ${title}`;
 
 export async function migrateAndVerify(copy: string, specs: string[], target: string): Promise<LedgerTest[]> {
-  const options = ["--target", target, "--verify", "--strict", "--format", "json"];
+  // The caller runs the Playwright suite itself.
+  const options = ["--target", target, "--verify", "--proof=off", "--strict", "--format", "json"];
   const { code, stdout, stderr } = await run(copy, [findMigrate(), ...specs, ...options]);
   if (code !== 0) throw new Error(`migrate ended with code ${code}:\n${stdout}${stderr}`);
   return (JSON.parse(stdout) as { tests: LedgerTest[] }).tests;

@@ -69,6 +69,8 @@ class Config:
     rule_modules: tuple[str, ...] = ()
     # A folder whose templates replace the built-in ones of the same name.
     templates: str = ""
+    # Whether prune keeps a test whose proof is "none". None in a project that has not said.
+    require_proof: bool | None = None
     harness: HarnessConfig = HarnessConfig()
     # By dotted call, such as "app.login".
     calls: Mapping[str, CallMapping] = field(default_factory=dict)
@@ -153,6 +155,7 @@ _KEYS: dict[str, Check[Any]] = {
     "glue": table(dict, {"node": _path, "dom": _path}),
     "rule_modules": list_of(_path),
     "templates": _path,
+    "require_proof": schema.typed(bool),
     "harness": table(HarnessConfig, _HARNESS_KEYS),
     "calls": mapping_of(_call),
     "spa": table(SpaConfig, _SPA_KEYS),

@@ -18,7 +18,7 @@ def migrated(tmp_path_factory):
     shutil.copytree(HARNESS, root, ignore=shutil.ignore_patterns("node_modules", "test-results", ".migrate"))
     (root / "node_modules").symlink_to(HARNESS / "node_modules", target_is_directory=True)
     shutil.copytree(CASES, root / "e2e-tests", dirs_exist_ok=True)
-    command = ["e2e-tests/constructs.spec.ts", "--target", "node", "--verify", "--format", "json"]
+    command = ["e2e-tests/constructs.spec.ts", "--target=node", "--verify", "--proof=off", "--format=json"]
     done = subprocess.run(
         [sys.executable, "-m", "migrator", *command], cwd=root, capture_output=True, text=True
     )

@@ -82,7 +82,9 @@ def test_the_react_suite_passes(tmp_path, end, environment):
         run("node", *vitest, "--reporter=json", "--outputFile=result.json")
         passed = json.loads((root / "result.json").read_text())["numPassedTests"]
     else:
-        report = json.loads(run(*migrate, "e2e/app.spec.ts", "--verify", "--jobs=1", "--format=json"))
+        report = json.loads(
+            run(*migrate, "e2e/app.spec.ts", "--verify", "--proof=off", "--jobs=1", "--format=json")
+        )
         passed = sum(test["verify"]["state"] == "verified" for test in report["tests"] if test["verify"])
     assert passed >= 24
     assert len([file for file in root.glob("migrated-tests/support/**/*") if file.is_file()]) == 3

@@ -42,7 +42,7 @@ def edit(file, old, new):
 
 def verified(root, *paths):
     """The report's tests by title."""
-    run = migrate(root, *paths, "--verify", "--jobs", "1", "--format", "json")
+    run = migrate(root, *paths, "--verify", "--proof=off", "--jobs", "1", "--format", "json")
     assert run.returncode in (0, 1), run.stderr + run.stdout
     return {test["title"]: test for test in json.loads(run.stdout)["tests"]}
 

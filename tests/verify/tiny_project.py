@@ -74,6 +74,7 @@ class TinyProject:
         return Plan(tuple(self.tests), self.files)
 
     def verify(self, **options):
+        options.setdefault("proof", "off")
         self.result = verify(self.profile(Project.open(self.root)), self.plan, VerifyOptions(**options))
         return {test.title: test.verify for test in self.result.tests}
 

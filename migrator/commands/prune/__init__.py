@@ -7,7 +7,7 @@ from pathlib import Path
 from migrator.commands.prune.edits import Pruning, plan_pruning
 from migrator.commands.prune.journal import Journal, recover
 from migrator.commands.prune.judge import Judge
-from migrator.commands.prune.selection import Choices
+from migrator.commands.prune.selection import Choices, unproven_warning
 from migrator.errors import InputError
 from migrator.model import Plan, Problem
 from migrator.output.writer import WriteError, Writer
@@ -24,7 +24,9 @@ def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dr
         if Journal.found(project):
             raise InputError("an earlier prune was cut short; run it without --dry-run to put that right")
         pruning = plan_pruning(project, paths, choices, judge)
-        return _outcome(pruning, judge, judge.objections(pruning.removed(), rehearsing=pruning.changes()))
+        return _outcome(
+            project, pruning, judge, judge.objections(pruning.removed(), rehearsing=pruning.changes())
+        )
     with Writer(project).locked() as writer:
         notices = recover(project, writer)
         pruning = plan_pruning(project, paths, choices, judge).less_what_changed(project)
@@ -32,7 +34,7 @@ def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dr
         if not pruning.removed():
             return pruning.as_plan()
         with records.preserved(project):
-            return _outcome(pruning, judge, _carry_out(project, writer, pruning, judge))
+            return _outcome(project, pruning, judge, _carry_out(project, writer, pruning, judge))
 
 
 def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge) -> list[Problem]:
@@ -52,8 +54,10 @@ def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge)
     return problems
 
 
-def _outcome(pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
+def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
     if not problems:
-        return pruning.as_plan(*judge.notices(pruning.removed()))
+        return pruning.as_plan(
+            *judge.notices(pruning.removed()), *unproven_warning(project, pruning.removed())
+        )
     undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
     return undone.as_plan("Every file is as it was.")

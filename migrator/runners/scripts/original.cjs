@@ -23,7 +23,8 @@ const { stripVTControlCharacters } = require("node:util");
 /** @type {Job} */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 
-const NO_SERVER = /CONNECTION_REFUSED|ECONNREFUSED|Could not connect to|NAME_NOT_RESOLVED|UNKNOWN_HOST|refused to reach/;
+const NO_SERVER =
+  /CONNECTION_REFUSED|ECONNREFUSED|Could not connect to|NAME_NOT_RESOLVED|UNKNOWN_HOST|refused to reach/;
 // So many tests that cannot start, with none that could, and the rest are not tried.
 const TRIES = 3;
 
@@ -35,16 +36,30 @@ const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/
 
 /** @param {TestError} error */
 function describe({ message, value, stack = "" }) {
-  const places = Array.from(stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm))
-    .map(([, file, line]) => ({ file: file.startsWith("file:") ? require("node:url").fileURLToPath(file) : file, line }))
-    .filter(({ file }) => path.isAbsolute(file) && !file.startsWith(__dirname) && !/^\.\.|node_modules/.test(relative(file)))
+  const places = Array.from(
+    stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm),
+  )
+    .map(([, file, line]) => ({
+      file: file.startsWith("file:") ? require("node:url").fileURLToPath(file) : file,
+      line,
+    }))
+    .filter(
+      ({ file }) =>
+        path.isAbsolute(file) &&
+        !file.startsWith(__dirname) &&
+        !/^\.\.|node_modules/.test(relative(file)),
+    )
     .map(({ file, line }) => `at ${relative(file)}:${line}`);
-  const text = stripVTControlCharacters(message ?? value ?? "").trim().split("\n").slice(0, 20);
+  const text = stripVTControlCharacters(message ?? value ?? "")
+    .trim()
+    .split("\n")
+    .slice(0, 20);
   return [...text, ...new Set([...places.slice(0, 2), ...places.slice(-1)])].join("\n");
 }
 
 /** @type {(step: TestStep) => boolean} */
-const failsInFixture = (step) => !!step.error && (step.category === "fixture" || step.steps.some(failsInFixture));
+const failsInFixture = (step) =>
+  !!step.error && (step.category === "fixture" || step.steps.some(failsInFixture));
 
 /** What kept a test from starting, as opposed to making it fail. @type {(result: TestResult, facts: any) => string} */
 function obstacleOf(result, { opened, reached, launchFailed }) {
@@ -68,7 +83,9 @@ class Reporter {
   /** @type {(test: TestCase, result: TestResult) => void} */
   onTestEnd(test, result) {
     const file = path.join(job.traces, `${test.id}-${result.retry}`);
-    const { trace, ...facts } = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : { trace: {} };
+    const { trace, ...facts } = fs.existsSync(file)
+      ? JSON.parse(fs.readFileSync(file, "utf8"))
+      : { trace: {} };
     const isUnexpected = result.status !== test.expectedStatus && result.status !== "skipped";
     const obstacle = isUnexpected && !result.retry ? obstacleOf(result, facts) : "";
     if (result.status === "interrupted") return;
@@ -89,7 +106,8 @@ class Reporter {
     });
     if (!result.retry) this.anyRan ||= !obstacle && result.status !== "skipped";
     // As Ctrl-C does, this lets the global teardown run.
-    if (obstacle && !this.anyRan && (obstacle === "browser" || ++this.unable === TRIES)) this.stop();
+    if (obstacle && !this.anyRan && (obstacle === "browser" || ++this.unable === TRIES))
+      this.stop();
   }
 
   stop() {

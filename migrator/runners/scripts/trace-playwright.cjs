@@ -14,7 +14,8 @@ const home = path.dirname(fromProject.resolve("playwright/package.json"));
 const REST_MS = 300;
 // A page that shows a dialog answers nothing.
 const LOOK_MS = 1000;
-const READS = /^(is(Visible|Hidden|Enabled|Disabled|Checked)|count|all\w*|textContent|inner\w+|inputValue|getAttribute|evaluate\w*|\$\$?(eval)?)$/;
+const READS =
+  /^(is(Visible|Hidden|Enabled|Disabled|Checked)|count|all\w*|textContent|inner\w+|inputValue|getAttribute|evaluate\w*|\$\$?(eval)?)$/;
 const LOOPBACK_ONLY =
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.*, EXCLUDE ::1, EXCLUDE 0.0.0.0";
 
@@ -57,7 +58,10 @@ async function rest() {
 
 /** @type {(locator: any, query: object) => Promise<object | undefined>} */
 const look = (locator, query) =>
-  Promise.race([evaluateAll.call(locator, describe, query).catch(() => {}), sleep(LOOK_MS, undefined, { ref: false })]);
+  Promise.race([
+    evaluateAll.call(locator, describe, query).catch(() => {}),
+    sleep(LOOK_MS, undefined, { ref: false }),
+  ]);
 
 const tracer = createTracer({
   root: job.root,
@@ -67,11 +71,17 @@ const tracer = createTracer({
     // Nothing public says which hook or fixture is running.
     const { type, fixture } = test?.info._timeoutManager?._running?.runnable ?? {};
     if (!test || type === "beforeAll" || type === "afterAll") return undefined;
-    return { trace: test.trace, file: specOf(test.info), fixture: !!fixture && (fixture.phase === "setup" || !!fixture.slot) };
+    return {
+      trace: test.trace,
+      file: specOf(test.info),
+      fixture: !!fixture && (fixture.phase === "setup" || !!fixture.slot),
+    };
   },
-  kindOf: (value) => (Object(value) === value ? kinds.get(Object.getPrototypeOf(value)) : undefined),
+  kindOf: (value) =>
+    Object(value) === value ? kinds.get(Object.getPrototypeOf(value)) : undefined,
   // A described locator prints its description, which the page runtime does not keep.
-  nameOf: (locator) => (String(locator._selector).includes("internal:describe") ? undefined : String(locator)),
+  nameOf: (locator) =>
+    String(locator._selector).includes("internal:describe") ? undefined : String(locator),
   look: async (locator, query, take) => take((await look(locator, query)) ?? {}),
   async lookAhead(locator, query, take) {
     await rest();
@@ -80,7 +90,10 @@ const tracer = createTracer({
     // Waiting for the element here would lengthen the action's time limit, so the two wait side by side.
     const inPage = new Function("element", "query", `return (${describe})([element], query)`);
     let isLate = false;
-    locator.evaluate(inPage, query, { timeout: 5000 }).then((/** @type {object} */ late) => isLate || take(late), () => {});
+    locator.evaluate(inPage, query, { timeout: 5000 }).then(
+      (/** @type {object} */ late) => isLate || take(late),
+      () => {},
+    );
     return () => (isLate = true);
   },
   rest,
@@ -107,10 +120,20 @@ function traceClass(object, kind) {
   if (kind === "locator") evaluateAll = prototype.evaluateAll;
   for (const name of [...ACTIONS, ...LISTENING])
     wrap(prototype, name, (call, args, self) => tracer.call(self, name, args, call));
-  const reads = job.patient && kind ? Object.getOwnPropertyNames(prototype).filter((name) => READS.test(name)) : [];
+  const reads =
+    job.patient && kind
+      ? Object.getOwnPropertyNames(prototype).filter((name) => READS.test(name))
+      : [];
   for (const name of reads) wrap(prototype, name, (call, args) => rest().then(() => call(args)));
   for (const name of ["$", "$$", "waitForSelector", "elementHandle", "elementHandles"])
-    wrap(prototype, name, (call, args) => call(args).then((/** @type {any} */ found) => (traceClass([found].flat()[0]), found)));
+    wrap(prototype, name, (call, args) =>
+      call(args).then(
+        (/** @type {any} */ found) =>
+          (
+            traceClass([found].flat()[0]), found
+          ),
+      ),
+    );
   return true;
 }
 
@@ -135,7 +158,8 @@ function adoptContext(context) {
     if (!current?.reached) note("reached");
     tracer.event("response", response);
   });
-  if (traceClass(context)) wrap(Object.getPrototypeOf(context), "close", (call, args) => rest().then(() => call(args)));
+  if (traceClass(context))
+    wrap(Object.getPrototypeOf(context), "close", (call, args) => rest().then(() => call(args)));
   return context;
 }
 
@@ -166,13 +190,16 @@ function traceLaunch(owner, name, adopt) {
 
 /** @type {(start: (subject: any) => any, subject: any, path: string[], polls: boolean) => any} */
 function tracedMatchers(start, subject, path, polls) {
-  const reach = (/** @type {any} */ value) => path.reduce((matchers, key) => matchers[key], start(value));
+  const reach = (/** @type {any} */ value) =>
+    path.reduce((matchers, key) => matchers[key], start(value));
   return new Proxy(reach(subject), {
     get(matchers, name) {
       if (typeof name !== "string" || name === "then") return Reflect.get(matchers, name);
-      if (/^(not|resolves|rejects)$/.test(name)) return tracedMatchers(start, subject, [...path, name], polls);
+      if (/^(not|resolves|rejects)$/.test(name))
+        return tracedMatchers(start, subject, [...path, name], polls);
       const matcher = { name, isNot: path.includes("not"), polls };
-      return (/** @type {any[]} */ ...args) => tracer.assertion(matcher, subject, args, (value) => reach(value)[name](...args));
+      return (/** @type {any[]} */ ...args) =>
+        tracer.assertion(matcher, subject, args, (value) => reach(value)[name](...args));
     },
   });
 }
@@ -180,12 +207,15 @@ function tracedMatchers(start, subject, path, polls) {
 /** @type {(expect: any, polls?: boolean) => any} */
 const tracedExpect = (expect, polls = false) =>
   new Proxy(expect, {
-    apply: (target, _self, [subject, ...rest]) => tracedMatchers((value) => target(value, ...rest), subject, [], polls),
+    apply: (target, _self, [subject, ...rest]) =>
+      tracedMatchers((value) => target(value, ...rest), subject, [], polls),
     get(target, name) {
       const member = Reflect.get(target, name);
       if (name === "soft" || name === "poll") return tracedExpect(member, name === "poll");
       const makesAnother = name === "configure" || name === "extend";
-      return makesAnother ? (/** @type {unknown[]} */ ...args) => tracedExpect(member(...args)) : member;
+      return makesAnother
+        ? (/** @type {unknown[]} */ ...args) => tracedExpect(member(...args))
+        : member;
     },
   });
 
@@ -199,7 +229,8 @@ function traceWorker() {
     mergeExpects: (/** @type {unknown[]} */ ...all) => tracedExpect(exported.mergeExpects(...all)),
   };
   playwright = fromProject("playwright/test");
-  for (const name of ["launch", "connect", "connectOverCDP"]) traceLaunch(playwright.chromium, name, adoptBrowser);
+  for (const name of ["launch", "connect", "connectOverCDP"])
+    traceLaunch(playwright.chromium, name, adoptBrowser);
   traceLaunch(playwright.chromium, "launchPersistentContext", adoptContext);
   traceLaunch(playwright._electron, "launch", (app) => adoptContext(app.context()));
 }

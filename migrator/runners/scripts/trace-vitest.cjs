@@ -29,13 +29,20 @@ shared.tracer = createTracer({
 /** Returns the undoing. A test file may have put its own matchers in place by now. @param {any} chai */
 function traceMatchers({ Assertion: { prototype }, util }) {
   // The snapshot matchers are compared through the baselines, and the inline ones read their caller's frame.
-  const names = Object.getOwnPropertyNames(prototype).filter((name) => /^to(?!.*Snapshot)[A-Z]/.test(name));
+  const names = Object.getOwnPropertyNames(prototype).filter((name) =>
+    /^to(?!.*Snapshot)[A-Z]/.test(name),
+  );
   const theirs = Object.fromEntries(names.map((name) => [name, prototype[name]]));
   for (const name of names) {
     prototype[name] = function (/** @type {unknown[]} */ ...args) {
       const [subject, isNot] = ["object", "negate"].map((flag) => util.flag(this, flag));
       let result;
-      shared.tracer.assertion({ name, isNot }, subject, args, () => void (result = theirs[name].apply(this, args)));
+      shared.tracer.assertion(
+        { name, isNot },
+        subject,
+        args,
+        () => void (result = theirs[name].apply(this, args)),
+      );
       return result;
     };
   }
@@ -52,7 +59,9 @@ module.exports = ({ beforeEach, chai }, scope) => {
     onTestFinished(() => {
       restore();
       running = undefined;
-      Object.assign(task.meta, { trace: JSON.parse(JSON.stringify({ ...trace, has_page: !!shared.kindOf })) });
+      Object.assign(task.meta, {
+        trace: JSON.parse(JSON.stringify({ ...trace, has_page: !!shared.kindOf })),
+      });
     });
   });
 };

@@ -26,11 +26,13 @@ const { fileURLToPath } = require("node:url");
  */
 
 const words = (/** @type {string} */ text) => new Set(text.split(/\s+/));
-const ACTIONS = words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
+const ACTIONS =
+  words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
   type insertText selectOption selectText setInputFiles focus blur dispatchEvent dragTo dragAndDrop down up
   move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
 // These take a function that the page calls when it likes, so its steps have no place in the order.
-const LISTENING = words(`on once off addListener removeListener route unroute waitForEvent waitForRequest
+const LISTENING =
+  words(`on once off addListener removeListener route unroute waitForEvent waitForRequest
   waitForResponse addLocatorHandler exposeFunction exposeBinding`);
 // Longer values are pages and documents, of which an assertion reads a small part.
 const LONGEST_VALUE = 300;
@@ -59,15 +61,20 @@ function describe(elements, { name, attribute, inRow }) {
     return { value: texts.includes(undefined) ? undefined : texts.join(" | ") };
   }
   if (elements.length > 1) return {};
-  const region = first.parentElement?.closest("nav,header,footer,aside,dialog,form,[role=dialog],[role=menu]");
+  const region = first.parentElement?.closest(
+    "nav,header,footer,aside,dialog,form,[role=dialog],[role=menu]",
+  );
   const element = tagOf(first) + (region ? ` in ${tagOf(region)}` : "");
   const isNamed = / (id|data-testid)="/.test(tagOf(first));
   const isLeaf = first.querySelectorAll("*").length < 8 && !first.isContentEditable;
   const label = isLeaf && !isNamed ? textOf(first, 80) : undefined;
-  const row = inRow ? textOf(first.closest("li,tr,article,[role=row],[role=listitem]") ?? first, 120) : undefined;
+  const row = inRow
+    ? textOf(first.closest("li,tr,article,[role=row],[role=listitem]") ?? first, 120)
+    : undefined;
   // A development server and a build give a file different addresses, and engines spell styles differently.
   const isComparable = attribute && !/^(style|class|src|srcset)$/.test(attribute);
-  const value = name === "toHaveValue" ? first.value : isComparable ? first.getAttribute(attribute) : undefined;
+  const value =
+    name === "toHaveValue" ? first.value : isComparable ? first.getAttribute(attribute) : undefined;
   return { element, label: row ?? label, value: typeof value === "string" ? value : undefined };
 }
 
@@ -80,10 +87,12 @@ function printed(data) {
   const plain = (_key, value) => {
     const tag = Object.prototype.toString.call(value).slice(8, -1);
     if (tag === "Set" || tag === "Map") return [...value];
-    if (/^(RegExp|BigInt|Undefined)$/.test(tag) || (tag === "Number" && !isFinite(value))) return String(value);
+    if (/^(RegExp|BigInt|Undefined)$/.test(tag) || (tag === "Number" && !isFinite(value)))
+      return String(value);
     if (Object(value) !== value || tag === "Array") return value;
     const prototype = Object.getPrototypeOf(value);
-    if (tag !== "Object" || (prototype && Object.getPrototypeOf(prototype))) throw new TypeError("not data");
+    if (tag !== "Object" || (prototype && Object.getPrototypeOf(prototype)))
+      throw new TypeError("not data");
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   };
   try {
@@ -119,13 +128,26 @@ function createTracer(engine) {
     Error.stackTraceLimit = 60;
     const { stack = "" } = new Error();
     Error.stackTraceLimit = stackTraceLimit;
-    const frames = Array.from(stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm))
-      .map(([, file, line]) => ({ file: file.startsWith("file:") ? fileURLToPath(file) : file, line: Number(line) }))
+    const frames = Array.from(
+      stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm),
+    )
+      .map(([, file, line]) => ({
+        file: file.startsWith("file:") ? fileURLToPath(file) : file,
+        line: Number(line),
+      }))
       .filter(({ file }) => path.isAbsolute(file))
-      .filter(({ file }) => ![__dirname, ...engine.foreign].some((folder) => file.startsWith(folder + path.sep)))
-      .map(({ file, line }) => ({ file: path.relative(engine.root, file).replaceAll(path.sep, "/"), line }))
+      .filter(
+        ({ file }) =>
+          ![__dirname, ...engine.foreign].some((folder) => file.startsWith(folder + path.sep)),
+      )
+      .map(({ file, line }) => ({
+        file: path.relative(engine.root, file).replaceAll(path.sep, "/"),
+        line,
+      }))
       .filter(({ file }) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
-    const own = frames.find(({ file }) => path.resolve(engine.root, file) === path.resolve(testFile));
+    const own = frames.find(
+      ({ file }) => path.resolve(engine.root, file) === path.resolve(testFile),
+    );
     const helper = frames[0] === own ? "" : `${frames[0].file}:${frames[0].line}`;
     return frames.length ? { line: own?.line ?? 0, helper } : undefined;
   }
@@ -144,7 +166,10 @@ function createTracer(engine) {
     const step = { ...fields, ...place, aside, fixture: running.fixture, failed: true };
     // How often a retried block acts is a matter of timing. What it asserts in the end is not.
     if (step.kind !== "action" || !(attempt || aside)) (attempt ?? running.trace.steps).push(step);
-    const passed = (/** @type {unknown} */ result) => ((step.failed = false), result);
+    const passed = (/** @type {unknown} */ result) =>
+      (
+        (step.failed = false), result
+      );
     try {
       const result = scopes.run({ step, aside }, invoke, step);
       if (typeof result?.then !== "function") return passed(result);
@@ -160,13 +185,15 @@ function createTracer(engine) {
     attribute,
     inRow: /\.(first|last|nth)\(/.test(target ?? ""),
   });
-  const noteOn = (/** @type {Step} */ step) => (/** @type {object} */ seen) => void Object.assign(step, seen);
+  const noteOn = (/** @type {Step} */ step) => (/** @type {object} */ seen) =>
+    void Object.assign(step, seen);
 
   /** @param {any} listener */
   function setAside(listener) {
     if (typeof listener !== "function") return listener;
     /** @type {ProxyHandler<Function>["apply"]} */
-    const apply = (target, self, args) => scopes.run({ aside: true }, () => Reflect.apply(target, self, args));
+    const apply = (target, self, args) =>
+      scopes.run({ aside: true }, () => Reflect.apply(target, self, args));
     const wrapped = listeners.get(listener) ?? new Proxy(listener, { apply });
     // One wrapper for each listener, so that it can be removed again.
     listeners.set(listener, wrapped).set(wrapped, wrapped);
@@ -180,7 +207,8 @@ function createTracer(engine) {
     return Promise.resolve(result).then((value) => ((step.value = short(printed(value))), value));
   };
 
-  const short = (/** @type {string | undefined} */ text) => (text && text.length <= LONGEST_VALUE ? text : undefined);
+  const short = (/** @type {string | undefined} */ text) =>
+    text && text.length <= LONGEST_VALUE ? text : undefined;
 
   return {
     /**
@@ -194,16 +222,20 @@ function createTracer(engine) {
       const target = kind === "locator" ? engine.nameOf(self) : undefined;
       return record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
         const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload)/.test(name));
-        if (!step || !engine.lookAhead || !isOnElement || name.startsWith("waitFor")) return invoke(args);
+        if (!step || !engine.lookAhead || !isOnElement || name.startsWith("waitFor"))
+          return invoke(args);
         const locator = kind === "page" ? self.locator(args[0]).first() : self;
-        return engine.lookAhead(locator, queryOf(step), noteOn(step)).then((stop) => invoke(args).finally(stop));
+        return engine
+          .lookAhead(locator, queryOf(step), noteOn(step))
+          .then((stop) => invoke(args).finally(stop));
       });
     },
 
     /** From an engine that knows which element its action has come to. @param {unknown} element */
     reached(element) {
       const { step } = scopes.getStore() ?? {};
-      if (step?.kind === "action" && !step.element) Object.assign(step, describe([element], queryOf(step)));
+      if (step?.kind === "action" && !step.element)
+        Object.assign(step, describe([element], queryOf(step)));
     },
 
     /** @type {(matcher: Matcher, subject: any, args: any[], invoke: (subject: any) => any) => any} */
@@ -219,7 +251,8 @@ function createTracer(engine) {
       };
       return record(fields, (step) => {
         if (!step || !(on || isRetried)) return invoke(subject);
-        if (isRetried) return invoke(typeof subject === "function" ? retried(step, subject) : subject);
+        if (isRetried)
+          return invoke(typeof subject === "function" ? retried(step, subject) : subject);
         return Promise.resolve(invoke(subject)).then(async () => {
           // An element that a test is glad to see go may or may not have gone by now.
           if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return;
@@ -227,7 +260,12 @@ function createTracer(engine) {
           const attribute = name === "toHaveAttribute" ? args[0] : undefined;
           if (on === "locator") await engine.look(subject, queryOf(step, attribute), noteOn(step));
           else if (name === "toHaveURL") step.value = subject.url();
-          else if (name === "toHaveTitle") await engine.look(subject.locator("head > title"), { name: "toHaveText", inRow: false }, noteOn(step));
+          else if (name === "toHaveTitle")
+            await engine.look(
+              subject.locator("head > title"),
+              { name: "toHaveText", inRow: false },
+              noteOn(step),
+            );
         });
       });
     },
@@ -240,7 +278,8 @@ function createTracer(engine) {
       else if (name === "request" && !/^(GET|HEAD|OPTIONS)$/.test(value.method())) {
         requests.set(value, { text: requestText(value), answered: false });
         trace.requests.push(requests.get(value));
-      } else if (name === "response" && requests.has(value.request())) requests.get(value.request()).answered = true;
+      } else if (name === "response" && requests.has(value.request()))
+        requests.get(value.request()).answered = true;
       else return;
       engine.changed?.();
     },

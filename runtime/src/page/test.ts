@@ -127,7 +127,8 @@ function createTest(extensions: Fixtures[]): TestType {
       modifier,
     };
     const titles = [...test.suite.path.map((block) => block.title), title];
-    const isOff = modifier === "skip" || modifier === "fixme" || isHeldBack(root?.testPath ?? "", titles);
+    const isOff =
+      modifier === "skip" || modifier === "fixme" || isHeldBack(root?.testPath ?? "", titles);
     const declarer = isOff ? vitest.it.skip : it;
     // Where no block names a number, vitest's own setting holds.
     const retry = test.suite.path.flatMap((block) => block.retries ?? []).at(-1);

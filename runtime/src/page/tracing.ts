@@ -11,12 +11,20 @@ type Method = (...args: unknown[]) => unknown;
 /** The tool brings it, and traces Playwright with the same code. */
 interface Tracer {
   call(self: unknown, name: string, args: unknown[], invoke: (args: unknown[]) => unknown): unknown;
-  assertion<T>(matcher: Matcher, subject: unknown, args: unknown[], invoke: (subject: unknown) => T): T;
+  assertion<T>(
+    matcher: Matcher,
+    subject: unknown,
+    args: unknown[],
+    invoke: (subject: unknown) => T,
+  ): T;
   reached(element: Element): void;
   event(name: string, value: unknown): void;
 }
 
-const shared: { tracer: Tracer } | undefined = Reflect.get(globalThis, Symbol.for("migrate.tracer"));
+const shared: { tracer: Tracer } | undefined = Reflect.get(
+  globalThis,
+  Symbol.for("migrate.tracer"),
+);
 const kinds = new WeakMap<object, string>();
 
 /** Undefined in an ordinary run. */
@@ -35,7 +43,8 @@ export function declareKind<T extends object>(kind: string, object: T): T {
 }
 
 export function traced(kind: string, name: string, method: Method): Method {
-  if (!tracer || !/^(page|locator|keyboard|mouse|context|browserContext)$/.test(kind)) return method;
+  if (!tracer || !/^(page|locator|keyboard|mouse|context|browserContext)$/.test(kind))
+    return method;
   return function (this: unknown, ...args) {
     return tracer.call(this, name, args, (given) => method.apply(this, given));
   };

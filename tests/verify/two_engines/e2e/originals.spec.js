@@ -27,7 +27,7 @@ test.describe("in order", () => {
   });
 });
 
-for (const name of ["sound", "broken $(it) \"is\""]) {
+for (const name of ["sound", 'broken $(it) "is"']) {
   test(`${name} in a loop`, () => {
     expect(inBrowser || name === "sound").toBe(true);
   });

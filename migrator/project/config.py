@@ -41,7 +41,7 @@ class CallMapping:
 
 @dataclass(frozen=True)
 class SpaConfig:
-    """`[spa]`. What is left empty is read from the Playwright and Vite configs."""
+    """`[spa]` or `[web]`. What is left empty is read from the Playwright and Vite configs."""
 
     environment: str = ""
     vite_config: str = ""
@@ -58,7 +58,7 @@ class SpaConfig:
 @dataclass(frozen=True)
 class Config:
     version: int = CONFIG_VERSION
-    # "chat-flow", "spa" or "harness"; empty to detect it from the checkout.
+    # "chat-flow", "spa", "web" or "harness"; empty to detect it from the checkout.
     profile: str = ""
     output_dir: str = ""
     support_dir: str = ""
@@ -71,10 +71,18 @@ class Config:
     templates: str = ""
     # Whether prune keeps a test whose proof is "none". None in a project that has not said.
     require_proof: bool | None = None
+    # What the project runs in place of `playwright test`, with the same arguments.
+    playwright_command: tuple[str, ...] = ()
     harness: HarnessConfig = HarnessConfig()
     # By dotted call, such as "app.login".
     calls: Mapping[str, CallMapping] = field(default_factory=dict)
     spa: SpaConfig = field(default_factory=SpaConfig)
+    web: SpaConfig = field(default_factory=SpaConfig)
+
+    @property
+    def pages(self) -> SpaConfig:
+        """The table of the profile that loads the app's pages."""
+        return self.web if self.profile == "web" else self.spa
 
 
 def _version(value: object, key: Key) -> int:
@@ -146,9 +154,11 @@ _SPA_KEYS: dict[str, Check[Any]] = {
     "server_plugins": list_of(text),
 }
 
+_VITE_KEYS = ("vite_config", "mode", "server_plugins")
+
 _KEYS: dict[str, Check[Any]] = {
     "version": _version,
-    "profile": one_of("chat-flow", "spa", "harness"),
+    "profile": one_of("chat-flow", "spa", "web", "harness"),
     "output_dir": _path,
     "support_dir": _path,
     "protected": list_of(text),
@@ -156,9 +166,11 @@ _KEYS: dict[str, Check[Any]] = {
     "rule_modules": list_of(_path),
     "templates": _path,
     "require_proof": schema.typed(bool),
+    "playwright_command": list_of(text),
     "harness": table(HarnessConfig, _HARNESS_KEYS),
     "calls": mapping_of(_call),
     "spa": table(SpaConfig, _SPA_KEYS),
+    "web": table(SpaConfig, {key: check for key, check in _SPA_KEYS.items() if key not in _VITE_KEYS}),
 }
 
 

@@ -95,7 +95,7 @@ class Originals:
 
     def _choose(self, tests: Iterable[PlannedTest]) -> Iterable[ListedTest]:
         """Each test in a project with the options that migrated tests take, and in Chromium if it can."""
-        listing, named = self._listing, self.profile.project.config.spa.playwright_project
+        listing, named = self._listing, self.profile.project.config.pages.playwright_project
         main = next(
             (project for project in listing.projects if named and project.name == named), listing.main
         )

@@ -100,7 +100,7 @@ def test_finds_an_app_in_a_subfolder(tmp_path):
 @pytest.mark.parametrize(
     ("manifest", "files"), [({"devDependencies": {}}, {}), ({"dependencies": {"@sveltejs/kit": "2"}}, VITE)]
 )
-def test_a_server_rendered_app_gets_no_vitest_set_up(tmp_path, manifest, files):
+def test_an_app_with_no_known_server_gets_no_vitest_set_up(tmp_path, manifest, files):
     assert "migrate gaps" in init(project(tmp_path, manifest, files)).output
     assert load_config(tmp_path).profile == ""
     assert not list(tmp_path.glob("vitest*"))

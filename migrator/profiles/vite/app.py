@@ -1,7 +1,7 @@
 """Where a Vite app keeps its configuration, and what its tests need."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from migrator.profiles.base import Finding, Profile
 
@@ -15,6 +15,9 @@ class ViteApp(Profile):
     name = "spa"
     # A folder of its own keeps the tests out of the app's tsconfig and the globs of its other runners.
     default_output_dir = "migrated-tests"
+    default_environment = "happy-dom"
+    # The packages that the runtime builds the app with.
+    bundlers: tuple[str, ...] = ("vite",)
 
     @property
     def support_dir(self) -> str:
@@ -22,7 +25,7 @@ class ViteApp(Profile):
 
     @property
     def environment(self) -> str:
-        return self.project.config.spa.environment or "happy-dom"
+        return self.project.config.pages.environment or self.default_environment
 
     @property
     def vite_config(self) -> str:
@@ -36,6 +39,10 @@ class ViteApp(Profile):
     @property
     def vitest_config(self) -> str:
         return next(filter(self.project.has, VITEST_CONFIGS), VITEST_CONFIGS[0])
+
+    def own_settings(self) -> Mapping[str, object]:
+        """What this kind of app adds to the runtime's settings."""
+        return {}
 
     def vitest_args(self) -> Sequence[str]:
         return ("--config", self.vitest_config)

@@ -76,7 +76,7 @@ class SpaDom(DomBackend):
         return [*super().support_files(), *glue, settings_file(self.context, self.spa)]
 
     def peers(self) -> Sequence[str]:
-        return (*super().peers(), "vite", self.spa.environment)
+        return (*super().peers(), *self.spa.bundlers, self.spa.environment)
 
     def notices(self) -> Sequence[str]:
         problems = [f"{each.message}. {each.remedy}" for each in self.spa.diagnose() if not each.ok]

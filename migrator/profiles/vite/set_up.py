@@ -36,7 +36,7 @@ def _checks_every_file(project: Project) -> bool:
 
 def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:
     manager, config = package_manager(profile.project.root), vitest_config(profile, found).path
-    if others := found.vite_configs[1:]:
+    if profile.vite_config and (others := found.vite_configs[1:]):
         yield f"Check `vite_config` in {CONFIG_NAME}: the project also has {', '.join(others)}"
     if _checks_every_file(profile.project):
         yield f"tsconfig.json takes in every file: add {profile.output_dir} and {config} to `exclude`"
@@ -47,6 +47,16 @@ def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:
 def _quoted(text: str) -> str:
     # A JSON string is a TOML string, but for this one character.
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def project_lines(found: Survey) -> list[str]:
+    name = found.playwright.project.props.get("name")
+    if len(found.playwright.projects) < 2 or not isinstance(name, str):
+        return []
+    return [
+        "# The Playwright project whose viewport and options apply.",
+        f"playwright_project = {_quoted(name)}",
+    ]
 
 
 def config_lines(found: Survey) -> list[str]:
@@ -65,12 +75,7 @@ def config_lines(found: Survey) -> list[str]:
     ]
     if found.vite_configs and found.vite_configs[0] not in VITE_CONFIGS:
         lines += [f"vite_config = {_quoted(found.vite_configs[0])}"]
-    name = found.playwright.project.props.get("name")
-    if len(found.playwright.projects) > 1 and isinstance(name, str):
-        lines += [
-            "# The Playwright project whose viewport and options apply.",
-            f"playwright_project = {_quoted(name)}",
-        ]
+    lines += project_lines(found)
     backends = ", ".join(map(_quoted, launch.other_servers or ["http://localhost:3000"]))
     variables = ", ".join(f"{name} = {_quoted(value)}" for name, value in env.items())
     return [

@@ -18,11 +18,12 @@ TEST_SUFFIX = ".migrated"
 
 def playwright_project(context: Context) -> str:
     """The name of the Playwright project whose options the migrated tests get."""
-    config, wanted = context.playwright, context.project.config.spa.playwright_project
+    config, wanted = context.playwright, context.project.config.pages.playwright_project
     names = [project.props.get("name") for project in config.projects]
     if wanted and wanted not in names and names and all(isinstance(name, str) for name in names):
+        table = context.project.config.profile
         message = (
-            f'`spa.playwright_project` is "{wanted}", but {config.path} has {", ".join(map(str, names))}'
+            f'`{table}.playwright_project` is "{wanted}", but {config.path} has {", ".join(map(str, names))}'
         )
         raise InputError(message, CONFIG_NAME)
     default = config.project.props.get("name")
@@ -47,7 +48,7 @@ def _aliases(context: Context) -> list[dict[str, object]]:
 
 
 def settings_file(context: Context, profile: ViteApp) -> OutputFile:
-    spa = context.project.config.spa
+    spa = context.project.config.pages
     folder = re.sub(r"([*?()\[\]{}!])", r"\\\1", profile.output_dir)
     values = {
         "include": [f"{folder}/*{TEST_SUFFIX}.*"],
@@ -64,6 +65,7 @@ def settings_file(context: Context, profile: ViteApp) -> OutputFile:
         "baseURL": spa.base_url,
         "backends": spa.backends,
         "aliases": _aliases(context),
+        **profile.own_settings(),
     }
     content = (
         f"// From {CONFIG_NAME} and the project's own configuration. Change those, and run migrate again.\n"

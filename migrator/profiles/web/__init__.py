@@ -1,0 +1,1 @@
+"""An app with a server of its own, in any language."""

@@ -1,0 +1,57 @@
+"""Playwright starts the app's real server, and the tests load its pages over HTTP."""
+
+import json
+from collections.abc import Mapping
+
+from migrator.profiles.vite.profile import SpaProfile
+from migrator.profiles.vite.set_up import project_lines
+from migrator.profiles.web.wrapper import find_wrapper
+from migrator.readers.values import UNDEFINED
+
+_CONFIG = """\
+profile = "web"
+output_dir = "{output_dir}"
+{command}\
+
+[web]
+# The DOM emulator: "jsdom" or "happy-dom".
+environment = "{environment}"
+{project}\
+# Requests go only to the Playwright config's `baseURL` and `webServer`s, and to these. You start them.
+# backends = ["http://localhost:3000"]
+"""
+_COMMAND = """\
+# It starts the app, and passes its arguments on to `playwright test`.
+playwright_command = {}
+"""
+
+
+class WebProfile(SpaProfile):
+    name = "web"
+    rank = 3
+    default_environment = "jsdom"
+    bundlers = ()
+    starts_users_server = True
+
+    @property
+    def vite_config(self) -> str:
+        """Vite, if the app uses it, is its server's business."""
+        return ""
+
+    def suits(self) -> bool:
+        playwright = self._found.playwright
+        return any(playwright.get(*keys) is not UNDEFINED for keys in (["webServer"], ["use", "baseURL"]))
+
+    def config_text(self) -> str:
+        project = "".join(f"{line}\n" for line in project_lines(self._found))
+        wrapper = [] if "webServer" in self._found.playwright.value.props else find_wrapper(self.project)
+        command = _COMMAND.format(json.dumps(wrapper, ensure_ascii=False)) if wrapper else ""
+        return _CONFIG.format(
+            output_dir=self.output_dir, command=command, environment=self.environment, project=project
+        )
+
+    def own_settings(self) -> Mapping[str, object]:
+        return {"hasOwnServer": True, "playwrightCommand": self.project.config.playwright_command}
+
+
+PROFILE = WebProfile

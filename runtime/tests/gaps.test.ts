@@ -29,6 +29,16 @@ const GAPS: Record<string, (page: Page) => unknown> = {
   "Measuring the layout with offsetHeight": (page) =>
     page.evaluate(() => document.body.offsetHeight),
   "The layout selector": (page) => page.locator("button:below(h1)").count(),
+  'document.execCommand("bold")': (page) => page.evaluate(() => document.execCommand("bold")),
+  "requestFullscreen()": (page) => page.evaluate(() => document.body.requestFullscreen()),
+  "attachInternals() of <h1>": (page) =>
+    page.locator("h1").evaluate((h1: HTMLElement) => h1.attachInternals()),
+  "Sending a form to a server": (page) =>
+    page.evaluate(() => document.body.appendChild(document.createElement("form")).requestSubmit()),
+  "ArrowUp in an input of type date": async (page) => {
+    document.body.innerHTML = "<input type=date>";
+    await page.locator("input").press("ArrowUp");
+  },
   "Answering a confirm dialog after an await": (page) =>
     page
       .on("dialog", (dialog) => Promise.resolve().then(() => dialog.accept()))

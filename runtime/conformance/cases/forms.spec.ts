@@ -237,3 +237,26 @@ gives(
     ),
   ["a", "b", "c", "t", undefined],
 );
+
+records(
+  "the members of controls",
+  `${SHOW}<form id=f><fieldset id=set><input id=n type=number value=1.5 step=0.5 max=3><input id=d type=date value=2020-01-02></fieldset>
+  <select id=s><option value=a>A</option><option> B </option></select><select id=m multiple><option selected>a</option><option>b</option></select>
+  <textarea id=t>old</textarea><input id=i value=abc><input type=checkbox id=c><label id=l><input type=hidden><input id=in></label>
+  <button id=b>b</button><output id=o>x</output></form><input id=far form=f><details id=more><summary>a</summary></details>`,
+  run(`for (const read of [
+    () => ($("#n").stepUp(), $("#n").value), () => ($("#n").stepUp(9), $("#n").value), () => ($("#n").value = "", $("#n").valueAsNumber),
+    () => $("#d").valueAsDate.toISOString(), () => $("#d").valueAsNumber, () => ($("#d").valueAsNumber = 0, $("#d").value),
+    () => ($("#s").value = "B", $("#s").selectedIndex), () => ($("#s").value = "no", [$("#s").selectedIndex, $("#s").value]),
+    () => ($("#s").add(new Option("C", "c", false, true)), $("#s").value), () => ($("#s").lastChild.remove(), $("#s").value),
+    () => $("#s").options[1].text, () => $("#s").options[1].label, () => $("#s").options[1].defaultSelected,
+    () => ($("#m").options[1].selected = true, $("#m").selectedOptions.length), () => ($("#m").value = "b", $("#m").selectedOptions.length),
+    () => ($("#t").defaultValue = "new", $("#t").value), () => ($("#t").value = "a\\r\\nb", $("#t").value.length),
+    () => ($("#i").defaultValue = "abcd", $("#i").value), () => ($("#i").value = "xy", $("#i").selectionStart),
+    () => ($("#i").setRangeText("-", 1, 1, "end"), [$("#i").value, $("#i").selectionEnd]), () => ($("#i").select(), document.activeElement.id),
+    () => $("#n").selectionStart, () => $("#c").value, () => ($("#c").defaultChecked = true, $("#c").checked),
+    () => $("#l").control.id, () => $("#b").type, () => $("#far").form.id, () => $("#f").elements.length, () => $("#set").elements.length,
+    () => $("#f").method, () => $("#f").enctype, () => ($("#o").value = "y", $("#f").reset(), $("#o").value),
+    () => { let count = 0; $("#more").addEventListener("toggle", () => count++); $("#more").open = true; return count; },
+  ]) attempt(() => log(String(read).slice(6, 70), "->", JSON.stringify(read())))`),
+);

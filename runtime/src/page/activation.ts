@@ -117,7 +117,7 @@ function click(element: HTMLElement): void {
 }
 
 function disableLibrary(window: DomWindow): void {
-  for (const tag of ["button", "input", "label", "details", "summary"]) {
+  for (const tag of ["button", "input", "label", "summary"]) {
     const element = window.document.createElement(tag);
     const impl = implOf(element);
     if (!impl) Reflect.deleteProperty(Object.getPrototypeOf(element), "dispatchEvent");

@@ -2,7 +2,14 @@
 
 import { fire } from "./events";
 import { publicNode, setActiveElement } from "./internals";
-import { defineAccessor, defineMethods, wrapMethod, wrapSetter, type DomWindow } from "./patch";
+import {
+  define,
+  defineAccessor,
+  defineMethods,
+  wrapMethod,
+  wrapSetter,
+  type DomWindow,
+} from "./patch";
 import { formOf, isNativelyDisabled } from "./state";
 import { inspect, invalidateStyles, refreshStyles, styleOf } from "./styles";
 import { isInert } from "./top-layer";
@@ -209,4 +216,14 @@ export function installFocus(window: DomWindow): void {
     (self, isSet) => self.toggleAttribute("inert", !!isSet),
   );
   blurOnRemoval(window);
+  // jsdom 31 takes the focus from what it believes hidden, such as an open popover.
+  if ("_requestFocusFixup" in window) define(window, "_requestFocusFixup", () => {});
+  for (const { prototype } of [window.HTMLInputElement, window.HTMLTextAreaElement]) {
+    wrapMethod(prototype, "select", (original) => {
+      return function (this: Element) {
+        original.call(this);
+        focus(this);
+      };
+    });
+  }
 }

@@ -1,9 +1,8 @@
 /** Corrections that only happy-dom needs. */
 
-import { symbolOf } from "./internals";
+import { correctControls } from "./happy-dom-controls";
 import {
   define,
-  defineAccessor,
   defineGetterIfMissing,
   defineIfMissing,
   wrapMethod,
@@ -19,7 +18,7 @@ export function correctHappyDom(window: DomWindow): void {
   keepObserversAlive(window);
   unifyProxiedNodes(window);
   findLabels(window);
-  correctSelects(window);
+  correctControls(window);
   addDragEvent(window);
   defineIfMissing(window.Event.prototype, { isTrusted: false });
   defineGetterIfMissing(window.HTMLSelectElement.prototype, "size", function (this: Element) {
@@ -45,27 +44,6 @@ function findLabels(window: DomWindow): void {
       },
     });
   }
-}
-
-/** Of several selected options happy-dom keeps the second, and it leaves the spaces in an option's text. */
-function correctSelects({ HTMLSelectElement, HTMLOptionElement }: DomWindow): void {
-  const { prototype } = HTMLSelectElement;
-  wrapMethod(prototype, symbolOf(prototype, "updateSelectedness")!, (original) => {
-    return function (this: HTMLSelectElement, chosen?: Element) {
-      if (chosen || this.multiple) return this.multiple || original.call(this, chosen);
-      const selected = [...this.querySelectorAll("option")].filter((option) => option.selected);
-      return original.call(this, selected.at(-1));
-    };
-  });
-  defineAccessor(prototype, "selectedIndex", (self) =>
-    [...self.options].findIndex((option) => option.selected),
-  );
-  defineAccessor(
-    HTMLOptionElement.prototype,
-    "value",
-    (self) =>
-      self.getAttribute("value") ?? (self.textContent ?? "").replace(/[ \t\r\n]+/g, " ").trim(),
-  );
 }
 
 /** happy-dom's `DragEvent` is a plain `Event`, which drops what is being dragged. */

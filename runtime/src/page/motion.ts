@@ -128,8 +128,13 @@ function run(
   for (const [type, time, fields] of events.filter(([, at]) => at < Infinity)) {
     windowOf(element).setTimeout(() => {
       refreshStyles(element.ownerDocument);
-      if (runs.get(key) === events && styleOf(element).rendered && lasts())
-        fire(element, type, { ...fields, pseudoElement: "", composed: false });
+      if (runs.get(key) !== events || !styleOf(element).rendered || !lasts()) return;
+      // React listens under the old name if it finds no `TransitionEvent`, and a browser obliges.
+      const old = `webkit${HANDLERS[TYPES.indexOf(type)]}`;
+      const hearsOld = (each: Element): boolean =>
+        hasListener(each, old) && !hasListener(each, type);
+      for (const name of lineage(element).some(hearsOld) ? [type, old] : [type])
+        fire(element, name, { ...fields, pseudoElement: "", composed: false });
     }, time);
   }
 }

@@ -131,6 +131,8 @@ function resetControl(control: Control): void {
 export function reset(form: HTMLFormElement): void {
   if (!fire(form, "reset", { composed: false })) return;
   controlsOf(form).forEach(resetControl);
+  for (const output of form.querySelectorAll("output"))
+    if (output.value !== output.defaultValue) output.value = output.defaultValue;
   invalidateStyles();
 }
 

@@ -4,7 +4,9 @@ import cssEscape from "css.escape";
 import { installSelectors } from "./css";
 import { installActivation } from "./activation";
 import { installDialogElement } from "./dialog-element";
-import { installFocus } from "./focus";
+import { isTextField } from "./editing";
+import { unsupported } from "./errors";
+import { focusedElement, installFocus } from "./focus";
 import { installListeners } from "./listeners";
 import { installPopovers } from "./popovers";
 import { installSubmission } from "./submission";
@@ -14,7 +16,13 @@ import { installFileChoosers } from "./files";
 import { correctHappyDom, isHappyDom } from "./happy-dom";
 import { cleanValues } from "./input-values";
 import { installLayout } from "./layout";
-import { defineGetterIfMissing, defineIfMissing, type DomWindow } from "./patch";
+import {
+  define,
+  defineGetterIfMissing,
+  defineIfMissing,
+  wrapMethod,
+  type DomWindow,
+} from "./patch";
 import { installStyles, useStyleSource, type StyleSource } from "./styles";
 import { innerText } from "./text";
 import { editingHost } from "./tree";
@@ -29,6 +37,7 @@ export function prepareWindow(domWindow: object): void {
   installListeners(window);
   if (isHappyDom(window)) correctHappyDom(window);
   fillIn(window);
+  refuseWhatIsMissing(window);
   installSelectors(window);
   installStyles(window);
   installLayout(window);
@@ -47,6 +56,28 @@ export function prepareWindow(domWindow: object): void {
 export function setStyleSource(window: object, source: StyleSource): void {
   prepareWindow(window);
   useStyleSource((window as DomWindow).document, source);
+}
+
+/** The page would get a TypeError from these, which a test does not see, and go on without their effect. */
+function refuseWhatIsMissing(window: DomWindow): void {
+  define(window.document, "execCommand", (command: string) => {
+    if (command.toLowerCase() !== "copy") unsupported(`document.execCommand("${command}")`);
+    const field = focusedElement(window.document);
+    const text = isTextField(field)
+      ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? undefined)
+      : String(window.getSelection());
+    if (text) void window.navigator.clipboard.writeText(text);
+    return true;
+  });
+  define(window.Element.prototype, "requestFullscreen", () => unsupported("requestFullscreen()"));
+  wrapMethod(window.HTMLElement.prototype, "attachInternals", (original) => {
+    return function (this: Element) {
+      const isLacking = !original || Reflect.get(this.constructor, "formAssociated");
+      return isLacking
+        ? unsupported(`attachInternals() of <${this.localName}>`)
+        : original.call(this);
+    };
+  });
 }
 
 function fillIn(window: DomWindow): void {

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from migrator.model import Status
+from migrator.model import Gap, Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
+from migrator.planning.sharing import ties
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.gaps import Obstacle
 
 _INSEPARABLE = Obstacle(
     "inseparable-tests",
     "rule",
-    "it shares a loop, a helper or a serial group with a test that cannot move",
+    "it shares a loop, a helper, a serial group or a variable with a test that cannot move",
     "Declare the tests apart, or close the other test's gaps.",
+)
+_ONLY = Obstacle(
+    "only-not-kept",
+    "spec",
+    "`.only` is not kept: it would silence the other migrated tests, as it does their originals",
+    "Remove `.only` from the spec.",
+    blocking=False,
 )
 _NO_SUCH_TARGET = Obstacle(
     "no-harness",
@@ -44,7 +52,7 @@ class Choice:
 
 def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str, judge: Backend) -> Choice:
     """`judge` tells whether a test needs a browser, which no choice of target changes."""
-    own = list(declaration_gaps(test))
+    own = [*declaration_gaps(test), *_focus(test)]
     if test.is_skipped:
         return Choice(Attempt(test, gaps=own))
     failed: list[Attempt] = []
@@ -72,14 +80,9 @@ def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: st
 
 
 def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
-    """A DOM file keeps the spec's own loops and serial groups, so each moves there whole or not at all."""
-    groups: dict[object, list[int]] = {}
-    for index, choice in enumerate(choices):
-        test = choice.attempt.test
-        serial = next((suite for suite in test.suites if suite.is_serial), None)
-        groups.setdefault(serial or test.declaration.anchor, []).append(index)
+    """A DOM file keeps the spec's loops, serial groups and variables, so each moves whole or not at all."""
     choices = list(choices)
-    for members in groups.values():
+    for members in _groups(spec):
         live = [index for index in members if not choices[index].attempt.test.is_skipped]
         dom = next(
             (backend for index in live if (backend := choices[index].backend) and backend.target == "dom"),
@@ -95,3 +98,22 @@ def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
                 on_dom.attempt.gaps.append(_INSEPARABLE.at(on_dom.attempt.test.declaration.call))
                 choices[index] = Choice(on_dom.attempt)
     return choices
+
+
+def _groups(spec: Spec) -> list[list[int]]:
+    """The indexes of the tests that belong together."""
+    together: dict[object, set[SourceTest]] = {}
+    for test in spec.tests:
+        serial = next((suite for suite in test.suites if suite.is_serial), None)
+        together.setdefault(serial or test.declaration.anchor, set()).add(test)
+    groups = list(together.values())
+    for tie in ties(spec):
+        joined = {test for group in groups if not tie.tests.isdisjoint(group) for test in group}
+        groups = [*(group for group in groups if joined.isdisjoint(group)), joined]
+    places = {test: index for index, test in enumerate(spec.tests)}
+    return [sorted(places[test] for test in group) for group in groups]
+
+
+def _focus(test: SourceTest) -> list[Gap]:
+    calls = (*(suite.call for suite in test.suites), test.declaration.call)
+    return [_ONLY.at(call) for call in calls if call and call.member == "only"]

@@ -37,6 +37,8 @@ class CallMapping:
     # "exact" or "projected" when the call is an assertion; empty when it is an action.
     assertion: str = ""
     note: str = ""
+    # The ids of the checks in the method that `to` has an answer for.
+    accounts_for: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class Config:
     # The project's own glue module for each target ("node", "dom"), in place of the generated one.
     glue: Mapping[str, str] = field(default_factory=dict)
     rule_modules: tuple[str, ...] = ()
+    # The ids of checks, in any mapped method or replaced fixture, that the harness has an answer for.
+    accounts_for: tuple[str, ...] = ()
     # A folder whose templates replace the built-in ones of the same name.
     templates: str = ""
     # Whether prune keeps a test whose proof is "none". None in a project that has not said.
@@ -121,6 +125,7 @@ _CALL_KEYS: dict[str, Check[Any]] = {
     "options": list_of(text),
     "assertion": one_of("exact", "projected"),
     "note": text,
+    "accounts_for": list_of(text),
 }
 
 
@@ -164,6 +169,7 @@ _KEYS: dict[str, Check[Any]] = {
     "protected": list_of(text),
     "glue": table(dict, {"node": _path, "dom": _path}),
     "rule_modules": list_of(_path),
+    "accounts_for": list_of(text),
     "templates": _path,
     "require_proof": schema.typed(bool),
     "playwright_command": list_of(text),

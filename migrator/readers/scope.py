@@ -66,6 +66,7 @@ class Call:
     - a package's or global's chain: "fs.readFileSync"
     - the name of one of the project's functions, which `function` then holds
     - "=" and a chain, for an assignment to it: "=process.env.KEY"
+    - "throw", for that statement
     """
 
     name: str

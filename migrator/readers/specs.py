@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import re
 import sys
-from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,11 +19,10 @@ from migrator.readers.scope import Call, Module
 from migrator.readers.suite import SKIPS, Declaration, Hook, Suite, extended
 from migrator.readers.values import UNDEFINED, Func, NotConstant, Obj, Value, plain, truth
 from migrator.syntax.literals import literal
-from migrator.syntax.tree import Node, child, kids, line, require_valid, text
+from migrator.syntax.tree import Node, child, line, require_valid, text
 
 # Python frames; a level of nesting in a spec takes about ten. Real specs nest less than 50 levels deep.
 _RECURSION_LIMIT = 20_000
-_ACTING = ("expression_statement", "for_statement", "for_in_statement", "try_statement", "if_statement")
 _WORD = re.compile(r"(?<![\w$.])[\w$]+")
 
 
@@ -128,19 +126,6 @@ class Spec:
     declaring_imports: dict[Node, str]
     # What its top level and its describe blocks call.
     calls: tuple[Call, ...]
-    _preparations: dict[Node, list[Node]] = field(default_factory=dict)
-
-    def preparations(self, block: Node) -> list[Node]:
-        """A block's statements that neither bind a name nor declare tests."""
-        if block not in self._preparations:
-            starts = sorted(node.start_byte for node in self.declaring)
-            self._preparations[block] = [
-                statement
-                for statement in kids(block)
-                if statement.type in _ACTING
-                and bisect_left(starts, statement.start_byte) == bisect_left(starts, statement.end_byte)
-            ]
-        return self._preparations[block]
 
     @cached_property
     def duplicates(self) -> dict[SourceTest, int]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from migrator.readers import classes
 from migrator.readers.expressions import key_name
-from migrator.readers.scope import Lazy, Scope
+from migrator.readers.scope import Call, Lazy, Scope
 from migrator.readers.values import UNDEFINED, UNKNOWN, Arr, Func, Obj, Unknown, Value, truth
 from migrator.syntax.names import VARIABLES, binders, without_export
 from migrator.syntax.tree import Node, child, kids, text
@@ -253,7 +253,10 @@ def _return(machine: Machine, node: Node, scope: Scope) -> Exit:
 def _evaluate(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     for part in kids(node):
         machine.evaluate(part, scope)
-    return Exit.THROW if node.type == "throw_statement" else None
+    if node.type != "throw_statement":
+        return None
+    machine.calls.append(Call("throw", node, scope.module, certain=machine.is_certain))
+    return Exit.THROW
 
 
 def _export(machine: Machine, node: Node, scope: Scope) -> Exit | None:

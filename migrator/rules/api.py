@@ -128,6 +128,8 @@ class Rule:
     needs: tuple[str, ...]
     # True when the call's callbacks carry over, so that the calls in them are rewritten first.
     keeps_callbacks: bool
+    # The ids of the checks in the replaced method that it has an answer for; None when it does not list them.
+    accounts_for: frozenset[str] | None = None
 
     @property
     def doc(self) -> str:
@@ -142,10 +144,14 @@ def rule(
     options: Sequence[str] = (),
     needs: Sequence[str] = (),
     keeps_callbacks: bool = False,
+    accounts_for: Sequence[str] | None = None,
 ) -> Callable[[Callable[[Site], Outcome]], Rule]:
     """Declares a rule. Its docstring is a summary, then indented `Before:` and `After:` code."""
 
     def declare(function: Callable[[Site], Outcome]) -> Rule:
-        return Rule(id, function, tuple(calls), positional, frozenset(options), tuple(needs), keeps_callbacks)
+        known = None if accounts_for is None else frozenset(accounts_for)
+        return Rule(
+            id, function, tuple(calls), positional, frozenset(options), tuple(needs), keeps_callbacks, known
+        )
 
     return declare

@@ -58,3 +58,31 @@ SWALLOWED = Obstacle(
     "it runs inside an argument or a value that the migrated test does not keep",
     "Make it a statement of its own.",
 )
+
+
+UNDECLARED_CHECK = Obstacle(
+    "undeclared-assertion",
+    "rule",
+    "`{}` asserts something, and what it is mapped to does not",
+    "Map it to code that makes the same check, and say so: `assertion` in migrate.toml, `check` in a rule.",
+)
+
+
+UNACCOUNTED = Obstacle(
+    "unaccounted-check",
+    "rule",
+    "{}",
+    "Make the check in the test itself, or use the DOM target. "
+    "If the harness makes it too, list its id in `accounts_for`.",
+)
+SHARED_STATE = Obstacle(
+    "shared-state",
+    "rule",
+    "it shares `{}` with another test, and one of them changes it",
+    "Set it afresh in a `beforeEach`, or use the DOM target.",
+)
+
+
+NO_RETRIES = Obstacle(
+    "retries-not-kept", "rule", "its `retries` are not kept, so it must pass at the first try", blocking=False
+)

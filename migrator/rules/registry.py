@@ -1,6 +1,7 @@
 """The rules in force for a project."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -24,7 +25,16 @@ def built_in(family: str) -> list[Rule]:
     values = (
         value for name in names for value in vars(import_module(f"{__package__}.{family}.{name}")).values()
     )
-    return list(dict.fromkeys(value for value in values if isinstance(value, Rule)))
+    rules = dict.fromkeys(value for value in values if isinstance(value, Rule))
+    return [replace(rule, accounts_for=known_checks(family).union(rule.accounts_for or ())) for rule in rules]
+
+
+@cache
+def known_checks(family: str) -> frozenset[str]:
+    """The ids of the checks that were in the page objects when the family's rules were written."""
+    file = _FOLDER / family / "known_checks.txt"
+    lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else ()
+    return frozenset(word for line in lines for word in line.partition("#")[0].split())
 
 
 def title_of(family: str) -> str:

@@ -13,6 +13,27 @@ _STATEMENT_END = re.compile(r"\n\}\);\n")
 # Calls whose only effect is their result.
 _PURE_CALLS = ("path.", "JSON.", "Object.", "String", "Number", "require", "os.", "fileURLToPath")
 
+_HARMLESS = FUNCTIONS | {
+    "identifier",
+    "property_identifier",
+    "shorthand_property_identifier",
+    "type_annotation",
+}
+_HARMLESS |= {
+    "string",
+    "string_fragment",
+    "escape_sequence",
+    "number",
+    "regex",
+    "true",
+    "false",
+    "null",
+    "undefined",
+}
+_HOLDERS = frozenset(
+    {"variable_declarator", "array", "object", "pair", "template_string", "parenthesized_expression"}
+)
+
 
 @dataclass(frozen=True)
 class Unused:
@@ -98,7 +119,7 @@ def _remove_items(edits: Edits, items: list[Node]) -> None:
 
 
 def without_unused_locals(code: str, path: str) -> str:
-    """Drops inert locals that rewriting left unused, and marks such parameters with an underscore."""
+    """Drops unused locals that cannot fail. Other unused names get an underscore, for linters."""
     pieces = []
     for source in _in_pieces(code, path):
         while (tidier := _tidied(source)) is not None:
@@ -125,10 +146,30 @@ def _tidied(source: Source) -> str | None:
     changed = False
     for node in walk(source.root):
         if node.type == "statement_block" and any(kid.type in VARIABLES for kid in node.named_children):
-            changed |= remove_unused(edits, node, lambda unused: is_inert(unused.statement))
+            changed |= remove_unused(
+                edits,
+                node,
+                lambda unused: (
+                    cannot_fail(unused.statement) and unused.statement.type != "variable_declaration"
+                ),
+            )
+            changed |= _mark_unused_variables(edits, node)
         elif node.type in FUNCTIONS:
             changed |= _mark_unused_parameters(edits, node)
     return edits.apply() if changed else None
+
+
+def _mark_unused_variables(edits: Edits, block: Node) -> bool:
+    changed = False
+    for unused in unused_declarations(block):
+        statement = unused.statement
+        # A `var` is seen beyond its block.
+        if statement.type != "lexical_declaration" or cannot_fail(statement) or unused.name[0] == "_":
+            continue
+        uses = [node for node in walk(statement) if text(node) == unused.name]
+        if len(uses) == 1 and uses[0].type == "identifier" and f"_{unused.name}" not in text(block):
+            changed |= edits.replace(span(uses[0]), f"_{unused.name}")
+    return changed
 
 
 def _mark_unused_parameters(edits: Edits, function: Node) -> bool:
@@ -142,3 +183,17 @@ def _mark_unused_parameters(edits: Edits, function: Node) -> bool:
             if not any(text(name) in free_names(other) for other in others):
                 changed |= edits.replace(span(name), "_" + text(name))
     return changed
+
+
+def cannot_fail(statement: Node) -> bool:
+    """Whether a declaration binds only literals, functions and other names: it neither acts nor throws."""
+    if statement.type not in VARIABLES:
+        return statement.type in NAMED_DECLARATIONS or statement.type == "function_signature"
+    pending = kids(statement)
+    while pending:
+        node = pending.pop()
+        if node.type not in _HARMLESS and node.type not in _HOLDERS:
+            return False
+        if node.type in _HOLDERS:
+            pending += kids(node)
+    return True

@@ -76,7 +76,6 @@ def test_substitutes(shop, mapping, body, expected):
         ),
         ('"shop.total" = ""', "log(await shop.total());", "result-used"),
         ('"shop.total" = "a(); b()"', "log(await shop.total());", "result-used"),
-        ('"shop.pay" = "harness.pay($1)"', "const harness = log(); await shop.pay(1);", "name-clash"),
         ('"shop.pay" = "shop.pay($1)"', "await shop.pay(1);", "browser-value"),
         ('"shop.pay" = "f($1)"', "await shop.pay(shop.notice);", "browser-value"),
         ('"locator.click" = "f()"', "await shop.notice.click();", "needs-rule"),

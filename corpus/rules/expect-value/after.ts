@@ -1,2 +1,2 @@
 expect(fs.readdirSync(".")).not.toContain("core");
-await expect.poll(() => fs.existsSync("lock"), { timeout: 5000 }).not.toBe(true);
+await poll(() => fs.existsSync("lock"), { timeout: 5000, intervals: [50] }).not.toBe(true);

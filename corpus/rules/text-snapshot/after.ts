@@ -1,1 +1,1 @@
-expect(String(fs.readFileSync("package.json"))).toMatchSnapshot();
+expect(snapshotText(fs.readFileSync("package.json"))).toMatchSnapshot();

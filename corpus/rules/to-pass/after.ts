@@ -1,3 +1,3 @@
-await vi.waitFor(async () => {
+await toPass(async () => {
   expect(fs.existsSync("lock")).toBe(false);
-}, { timeout: 500 });
+}, { timeout: 500, intervals: [50] });

@@ -13,7 +13,7 @@ from migrator.project.checkout import Project
 from migrator.readers.scope import Call
 from migrator.readers.values import Obj
 from migrator.rules.api import delegation
-from migrator.rules.custom.checks import asserts
+from migrator.rules.replaced import checks_in
 from migrator.syntax.names import binders
 from migrator.syntax.tree import outermost, parameters, text
 
@@ -65,7 +65,7 @@ def make_stub(project: Project, use: Use, taken: Collection[str], indent: str) -
         function=function,
         name=_escaped(call.name),
         example=_escaped(written + ";").replace("\n", f"\n{indent * 2}"),
-        check=", EXACT" if asserts(call) else "",
+        check=", EXACT" if checks_in([call]) else "",
         variable=variable,
         path=_quoted(use.spec.module.path),
         spec=_escaped(spec.removeprefix("\ufeff").replace("\r\n", "\n").rstrip() + "\n"),

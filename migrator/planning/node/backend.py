@@ -10,12 +10,18 @@ from functools import cached_property
 from typing import Any
 
 from migrator.model import Baseline, Gap, OutputFile
+from migrator.planning.accounting import Accounts
 from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
-from migrator.planning.node.closure import Carried, Wanted
+from migrator.planning.node.closure import RESERVED, Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
+from migrator.planning.node.remarks import closing_comments, opening_comments
+from migrator.planning.node.renaming import RenamedSource
 from migrator.planning.node.rewriter import Rewriter, checks_the_page
+from migrator.planning.node.surroundings import only_provides
+from migrator.planning.node.time_limit import configured_limit
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import render
+from migrator.planning.sharing import ties
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import is_handle
@@ -24,10 +30,11 @@ from migrator.readers.specs import SourceTest, Spec
 from migrator.rules import obstacles
 from migrator.rules.api import Outcome, Site
 from migrator.rules.context import Context
-from migrator.rules.registry import Registry
+from migrator.rules.registry import Registry, known_checks
 from migrator.runtime import package
 from migrator.syntax.edits import Edits
-from migrator.syntax.names import declared_names, import_lines, requires_of
+from migrator.syntax.literals import literal
+from migrator.syntax.names import declared_names, import_lines
 from migrator.syntax.tree import Source, kids, text, walk
 from migrator.syntax.unused import without_unused_locals
 
@@ -54,6 +61,7 @@ class NodeBackend(Backend):
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
+        self.accounts = Accounts(self.project.config.accounts_for, self.runs_on_harness)
         self._relocations: dict[Module, Edits] = {}
         self._taken_names: dict[tuple[Module, str], bool] = {}
 
@@ -92,6 +100,10 @@ class NodeBackend(Backend):
         """Whether the harness's set-up takes the place of this fixture."""
         return False
 
+    def runs_on_harness(self, module: Module) -> bool:
+        """Whether a module is the app's own code, which page objects and the harness both call."""
+        return False
+
     def process_key(self, draft: Draft) -> Hashable:
         """Tests share a file, and so a process, only when this is equal."""
         return None
@@ -114,8 +126,9 @@ class NodeBackend(Backend):
             new_edits=self._new_edits,
             free_name=lambda wanted: self._free_name(wanted, test),
             review=self.review,
+            accounts=self.accounts,
         )
-        rewriter.gaps += self._surroundings(test)
+        rewriter.gaps += self._surroundings(spec, test)
         rewriter.visit(test.calls)
         attempt = Attempt(test, gaps=rewriter.gaps)
         if attempt.is_viable:
@@ -137,17 +150,24 @@ class NodeBackend(Backend):
     def _new_edits(self, module: Module) -> Edits:
         if module not in self._relocations:
             loader = self.context.reader.loader
-            self._relocations[module] = relocated(module.source, self.profile.output_dir, loader.resolver)
+            source = RenamedSource(module.source, (RESERVED | self.preamble_names) - {"expect"})
+            self._relocations[module] = relocated(source, self.profile.output_dir, loader.resolver)
             flatten_namespaces(module, self._relocations[module], loader)
         return self._relocations[module].copy()
 
     def _free_name(self, wanted: str, test: SourceTest) -> str:
-        """`wanted`, or a variant of it where the spec or one of its helpers has a variable of that name."""
-        modules = {
-            test.spec,
-            *(call.function.scope.module for call in test.calls if call.function and not call.is_method),
-        }
-        while any(self._uses_name(module, wanted) for module in modules):
+        """`wanted`, or a variant of it where the preamble, the spec or one of its helpers has that name."""
+        if wanted == "harness" and wanted in self.preamble_names:
+            return wanted
+        calls = (
+            each for call in test.calls for each in (call, *(() if call.is_method else call.descendants()))
+        )
+        functions = (
+            *(call.function for call in calls if not call.is_method),
+            *(part.function for part in test.parts),
+        )
+        modules = {test.spec, *(function.scope.module for function in functions if function)}
+        while wanted in self.preamble_names or any(self._uses_name(module, wanted) for module in modules):
             wanted += "_"
         return wanted
 
@@ -159,15 +179,19 @@ class NodeBackend(Backend):
             )
         return self._taken_names[module, name]
 
-    def _surroundings(self, test: SourceTest) -> Iterator[Gap]:
+    def _surroundings(self, spec: Spec, test: SourceTest) -> Iterator[Gap]:
         at = test.declaration.call
         if any(suite.is_serial for suite in test.suites):
             yield obstacles.SERIAL.at(at)
+        yield from (obstacles.SHARED_STATE.saying(tie.name).at(at) for tie in ties(spec) if test in tie.tests)
         for run in test.fixtures.values():
-            if run.fixture is None or self.stands_in_for(run, test):
+            if run.fixture is None:
                 continue
+            if self.stands_in_for(run, test):
+                known = {each for family in self.profile.rule_families for each in known_checks(family)}
+                yield from self.accounts.of_fixture(run, known)
             # Plain data becomes a constant. Anything that a fixture does would be left undone.
-            if run.calls or (is_handle(run.value) and run.fixture.shadowed):
+            elif run.calls or not only_provides(run) or (is_handle(run.value) and run.fixture.shadowed):
                 yield obstacles.CUSTOM_FIXTURE.saying(run.name).in_module(
                     run.fixture.module, run.fixture.node
                 )
@@ -207,13 +231,17 @@ class NodeBackend(Backend):
         shared = _in_order(
             {carried.code: carried for draft in drafts for carried in draft.needs.shared}.values()
         )
+        strict = {f"{draft.names['matchLikePlaywright']}();" for draft in drafts}
+        loads = dict.fromkeys(specifier for draft in drafts for specifier in draft.needs.loads)
+        closing = {node.start_byte: text(node) for each in attempts for node in closing_comments(each.test)}
         content = render(
             self.project,
             self.template,
             spec=source,
-            imports=import_lines(imports),
-            shared=shared,
-            remarks=_opening_comments(spec.module.source),
+            imports=[*(f"import {literal(each)};" for each in loads), *import_lines(imports)],
+            shared=[*sorted(strict), *shared],
+            hook_timeout=configured_limit(self.context.playwright),
+            remarks=opening_comments(spec.module.source),
             hoisted=self.hoisted(drafts[0]),
             preamble=self.preamble(drafts[0]),
             tests=[
@@ -223,6 +251,7 @@ class NodeBackend(Backend):
                 for draft, shell in zip(drafts, shells, strict=True)
             ],
         )
+        content += "".join(f"\n{closing[start]}" for start in sorted(closing)) + "\n" * bool(closing)
         return OutputFile(path, without_unused_locals(content, path), source, "node")
 
     def support_files(self) -> Sequence[OutputFile]:
@@ -247,15 +276,6 @@ class NodeBackend(Backend):
 def _file_level_names(draft: Draft) -> dict[str, object]:
     meanings: dict[str, object] = dict(draft.needs.imports)
     return meanings | {name: carried.code for carried in draft.needs.shared for name in carried.names}
-
-
-def _opening_comments(source: Source) -> str:
-    """Those above the first import, such as a licence or what the spec is for."""
-    first = kids(source.root)[0]
-    is_import = first.type == "import_statement" or requires_of(first)
-    return (
-        source.slice(0, first.start_byte).strip() if is_import and not source.data.startswith(b"#!") else ""
-    )
 
 
 def _in_order(carried: Iterable[Carried]) -> list[str]:

@@ -5,12 +5,12 @@ This is also the last line of defence. A Playwright object that any carried code
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator.model import Gap
+from migrator.planning.node.renaming import RenamedSource
 from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.relocation import moved_specifier
 from migrator.project.paths import SCRIPT_SUFFIXES
@@ -24,7 +24,7 @@ from migrator.rules.gaps import Obstacle
 from migrator.syntax.edits import commented_start
 from migrator.syntax.literals import literal
 from migrator.syntax.names import Import, declared_names, free_names, without_export
-from migrator.syntax.tree import Node, Source, line
+from migrator.syntax.tree import Node, Source, line, text, walk
 
 # Names that the file's shell takes; the test's own code may use them only as vitest's.
 RESERVED = frozenset({"afterAll", "afterEach", "beforeAll", "beforeEach", "describe", "expect", "it", "vi"})
@@ -49,6 +49,7 @@ class Wanted(NamedTuple):
 @dataclass
 class Needs:
     imports: dict[str, Wanted] = field(default_factory=dict)
+    loads: list[str] = field(default_factory=list)
     # At the top of the file, and in the test's own describe block.
     shared: list[Carried] = field(default_factory=list)
     local: list[Carried] = field(default_factory=list)
@@ -71,8 +72,21 @@ class Closure:
 
     def add(self, code: str, scope: Scope, at: Node, own: Iterable[str] = ()) -> bool:
         """Carries what `code` names. True when any of that belongs to this test alone."""
-        names = free_names(Source(scope.module.path, code).root).keys() - set(own)
-        return any([self._name(name, scope, at) for name in sorted(names)])  # noqa: C419
+        renames = self._renames(scope.module)
+        names = free_names(Source(scope.module.path, code).root).keys()
+        # The module's own bearers of these names were renamed, so rules wrote them.
+        ours = names & renames.keys()
+        self.needs.unbound |= ours
+        originals = {new: old for old, new in renames.items()}
+        theirs = {originals.get(name, name) for name in names - ours} - set(own)
+        return any([self._name(name, scope, at) for name in sorted(theirs)]) or bool(ours)  # noqa: C419
+
+    def _renames(self, module: Module) -> dict[str, str]:
+        source = self._rewriter.edits(module).source
+        return source.renames if isinstance(source, RenamedSource) else {}
+
+    def _spelt(self, name: str, module: Module) -> str:
+        return self._renames(module).get(name, name)
 
     def _refuse(self, obstacle: Obstacle, name: str, module: Module, at: Node) -> bool:
         self.gaps.append(obstacle.saying(name).in_module(module, free_names(at).get(name, at)))
@@ -88,7 +102,7 @@ class Closure:
         value = self._rewriter.context.reader.machine.lookup(name, holder)
         if isinstance(value, Expectation) and not value.modifiers and not value.has_subject:
             if name != "expect":
-                self._import(Wanted("vitest", "expect", name), scope.module, at)
+                self._import(Wanted("vitest", "expect", self._spelt(name, scope.module)), scope.module, at)
             return False
         if isinstance(value, TestApi | Expectation) or is_handle(value):
             return self._refuse(obstacles.LEFTOVER, name, scope.module, at)
@@ -106,8 +120,8 @@ class Closure:
         return False
 
     def _imported(self, item: Import, value: Value, module: Module, at: Node) -> bool:
-        resolver = self._loader.resolver
-        path = resolver.resolve(module.path, item.specifier)
+        resolver, local = self._loader.resolver, self._spelt(item.local, module)
+        path = self._loader.locate(module.path, item.specifier)
         if item.specifier in PLAYWRIGHT_PACKAGES:
             return self._refuse(obstacles.LEFTOVER, item.local, module, at)
         is_rewritten = isinstance(value, Func) and value.node in self._rewriter.rewritten
@@ -119,26 +133,26 @@ class Closure:
             or not (is_rewritten or self._loader.loads_playwright(path))
         ):
             specifier = moved_specifier(module.path, item.specifier, self._folder, resolver)
-            return self._import(Wanted(specifier, item.exported, item.local, item.type_only), module, at)
+            return self._import(Wanted(specifier, item.exported, local, item.type_only), module, at)
         origin, name = self._loader.origin(self._loader.load(path), item.exported) or (None, "")
         if not isinstance(origin, Module) or name not in origin.scope.names or _holds_pages(value):
             return self._refuse(obstacles.LEFTOVER, item.local, module, at)
         public = next((key for key, local in origin.exports.items() if local == name), None)
         if public and not is_rewritten and not self._loader.loads_playwright(origin.path):
             return self._import(
-                Wanted(relative_specifier(f"{self._folder}/test", origin.path), public, item.local),
+                Wanted(relative_specifier(f"{self._folder}/test", origin.path), public, local),
                 module,
                 at,
             )
         is_local = self._declared(name, origin.scope, at, module)
-        if name != item.local and (origin.scope, item.local) not in self._seen:
-            self._seen[origin.scope, item.local] = is_local
-            self._claim(item.local, (origin.scope, name), module, at)
-            self._carry(Carried(f"const {item.local} = {name};", (item.local,), (0, "~", 0)), is_local)
+        if (there := self._spelt(name, origin)) != local and (origin.scope, local) not in self._seen:
+            self._seen[origin.scope, local] = is_local
+            self._claim(local, (origin.scope, name), module, at)
+            self._carry(Carried(f"const {local} = {there};", (local,), (0, "~", 0)), is_local)
         return is_local
 
     def _declared(self, name: str, holder: Scope, at: Node, user: Module) -> bool:
-        self._claim(name, (holder, name), user, at)
+        self._claim(self._spelt(name, holder.module), (holder, name), user, at)
         is_block = holder.node.type in ("program", "statement_block")
         statement = holder.module.declarations(holder.node).get(name) if is_block else None
         if statement:
@@ -150,6 +164,7 @@ class Closure:
 
     def constant(self, name: str, value: Value, user: Module, at: Node) -> bool:
         """A loop variable, a helper's argument or a data fixture, with its value for this test."""
+        name = self._spelt(name, user)
         try:
             self._carry(Carried(f"const {name} = {literal(plain(value))};", (name,), (-1, name, 0)), True)
         except NotConstant:
@@ -174,8 +189,14 @@ class Closure:
             # Among helper files, what a statement needs is carried before it.
             order = (depth, "", line(statement) if depth else len(self.needs.shared) + len(self.needs.local))
             lead = source.indent_at(start) + source.slice(start, statement.start_byte)
-            self._carry(Carried(lead + code, names, order), is_local)
+            spelt = tuple(self._spelt(name, holder.module) for name in names)
+            self._carry(Carried(lead + code, spelt, order), is_local)
         return self._seen[key]
+
+    def load(self, module: Module, specifier: str) -> None:
+        """An import that is kept for what loading the module does."""
+        moved = moved_specifier(module.path, specifier, self._folder, self._loader.resolver)
+        self.needs.loads.append(moved)
 
     def _carry(self, carried: Carried, is_local: bool) -> None:
         (self.needs.local if is_local else self.needs.shared).append(carried)
@@ -186,4 +207,9 @@ def _depth(scope: Scope) -> int:
 
 
 def _holds_pages(value: Value) -> bool:
-    return isinstance(value, Class) and bool(re.search(rb"\b(Page|Locator)\b", value.node.text or b""))
+    types = (
+        (node for node in walk(value.node) if node.type == "type_identifier")
+        if isinstance(value, Class)
+        else ()
+    )
+    return any(text(node) in ("Page", "Locator") for node in types)

@@ -8,19 +8,21 @@ from typing import Any
 
 from migrator.planning.node.closure import Closure, Needs
 from migrator.planning.node.placing import statement_of
+from migrator.planning.node.remarks import leading_remarks
 from migrator.planning.node.rewriter import Rewriter
+from migrator.planning.node.surroundings import carry_surroundings
+from migrator.planning.node.time_limit import Limit, time_limit
 from migrator.readers.handles import is_handle
-from migrator.readers.scope import Call, Scope
+from migrator.readers.scope import Call
 from migrator.readers.specs import Part, SourceTest, Spec
 from migrator.readers.suite import SKIPS
 from migrator.readers.values import Func
 from migrator.rules import obstacles
 from migrator.syntax.edits import commented_start
-from migrator.syntax.names import binders, declared_names, free_names
-from migrator.syntax.tree import Node, arguments, child, kids, outermost, parameters, span, text, walk
+from migrator.syntax.names import binders, free_names
+from migrator.syntax.tree import Node, arguments, child, kids, parameters, span, text, walk
 
-_DEFAULT_TIMEOUT = 60_000
-# Settings of Playwright's runner that change nothing in what a test checks.
+# Of these only the time limit bears on what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
 
 
@@ -33,7 +35,7 @@ class Draft:
     bodies: dict[str, list[str]]
     needs: Needs
     skip_if: str
-    timeout: int
+    timeout: Limit
     # The rules' last state, and the name that each generated identifier has in this test.
     state: Any
     names: dict[str, str]
@@ -72,8 +74,9 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
         rewriter.gaps.append(
             obstacles.NOT_CONSTANT.saying("whether the test is skipped").at(test.declaration.call)
         )
-    for statement, scope in _preparations(spec, test):
-        closure.statement(statement, scope)
+    carry_surroundings(rewriter.context.reader, spec, test, closure)
+    timeout = time_limit(rewriter, closure)
+    closure.needs.unbound.add(rewriter.name("matchLikePlaywright"))
     rewriter.gaps += closure.gaps
     carried = [each.code for each in (*closure.needs.shared, *closure.needs.local)]
     if not closure.gaps:
@@ -83,11 +86,11 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
     return Draft(
         title=test.declaration.title + suffix,
         describe=f"{test.title}{suffix} (integration)",
-        comments=_comments(test),
+        comments=leading_remarks(test),
         bodies=bodies,
         needs=closure.needs,
         skip_if=" || ".join(dict.fromkeys(filter(None, conditions))),
-        timeout=_timeout(test),
+        timeout=timeout,
         state=rewriter.state,
         names=rewriter.names,
         _name=rewriter.name,
@@ -170,12 +173,14 @@ def _mark_unreached_branches(rewriter: Rewriter) -> None:
 def _settings(rewriter: Rewriter, closure: Closure) -> list[str]:
     """The conditions of `test.skip(condition)` around the test. Any other setting is a gap."""
     conditions = []
-    scope = rewriter.test.parts[0].function.scope
+    scope = next(part for part in rewriter.test.parts if part.kind == "test").function.scope
     for call in rewriter.test.settings:
         if call.member in SKIPS and call.args and not isinstance(call.args[0], Func) and call.certain:
             condition = arguments(call.node)[0]
             conditions.append(f"({rewriter.edits(call.module).text(condition)})")
             closure.add(conditions[-1], scope, condition)
+        elif call.member == "configure" and any("retries" in getattr(arg, "props", ()) for arg in call.args):
+            rewriter.gaps.append(obstacles.NO_RETRIES.at(call))
         elif call.name not in _SCHEDULING and not _only_sets_own_fixtures(rewriter.test, call):
             rewriter.gaps.append(obstacles.SETTING.saying(call.name).at(call))
     return conditions
@@ -184,48 +189,3 @@ def _settings(rewriter: Rewriter, closure: Closure) -> list[str]:
 def _only_sets_own_fixtures(test: SourceTest, call: Call) -> bool:
     keys = getattr(call.args[0], "props", None) if call.name == "test.use" and call.args else None
     return keys is not None and all(key in test.declaration.api.fixtures for key in keys)
-
-
-def _preparations(spec: Spec, test: SourceTest) -> Iterator[tuple[Node, Scope]]:
-    """Statements around the test that declare nothing, such as an assignment to process.env."""
-    body = test.declaration.body
-    scope = body.scope if isinstance(body, Func) else None
-    while scope:
-        if scope.module is spec.module and scope.node.type in ("program", "statement_block"):
-            yield from ((statement, scope) for statement in spec.preparations(scope.node))
-        scope = scope.parent
-
-
-def _comments(test: SourceTest) -> str:
-    """Those above the test, and above each block or loop around it."""
-    source, anchor = test.spec.source, outermost(test.declaration.anchor)
-    node: Node | None = anchor
-    found: list[str] = []
-    while node and node.parent:
-        if node.parent.type in ("program", "statement_block") and not declared_names(node):
-            above = node.prev_sibling
-            start = commented_start(source, node)
-            # A file's opening remarks often stand a blank line above its first test.
-            while above and above.type == "comment":
-                start, above = (
-                    min(start, above.start_byte) if _starts_line(test, above) else start,
-                    above.prev_sibling,
-                )
-            lines = source.slice(start, node.start_byte).strip().split("\n")
-            found[:0] = [
-                (" " if each.strip().startswith("*") else "") + each.strip() for each in lines if each.strip()
-            ]
-        node = node.parent
-    return "\n".join(found)
-
-
-def _starts_line(test: SourceTest, node: Node) -> bool:
-    source = test.spec.source
-    return not source.slice(source.line_start(node.start_byte), node.start_byte).strip()
-
-
-def _timeout(test: SourceTest) -> int:
-    limits = [
-        call.args[0] for call in (*test.settings, *test.calls) if call.member == "setTimeout" and call.args
-    ]
-    return int(max([_DEFAULT_TIMEOUT, *(limit for limit in limits if isinstance(limit, int | float))]))

@@ -40,7 +40,10 @@ def place(call: Call, code: str, edits: Edits, *, drops_result: bool) -> Obstacl
     parent = outermost(call.node).parent
     target = parent if parent and parent.type == "await_expression" else call.node
     is_awaited = target is parent or kids(call.node)[0].type == "await_expression"
-    waits = code.startswith("await ") or ("await " in code and _awaits_directly(code))
+    # An `await` that the call's own operands hold is no wait of the rule's.
+    waits = code.startswith("await ") or (
+        _awaits_directly(code) and not _awaits_directly(edits.text(call.node))
+    )
     if statement := statement_of(target, declares=drops_result):
         if waits and not is_awaited:
             return obstacles.NOT_AWAITED
@@ -88,7 +91,7 @@ def replace_statement(statement: Node, code: str, edits: Edits) -> bool:
 
 
 def _awaits_directly(code: str) -> bool:
-    pending = [Source("code.ts", code).root]
+    pending = [Source("code.ts", code).root] if "await" in code else []
     while pending:
         node = pending.pop()
         if node.type == "await_expression":

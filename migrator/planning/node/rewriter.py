@@ -9,7 +9,9 @@ from typing import Any
 
 from migrator.errors import InputError
 from migrator.model import Assertion, Gap
+from migrator.planning.accounting import Accounts
 from migrator.planning.node.placing import drop_arguments, place, replace_statement, statement_of
+from migrator.project.paths import is_test_code
 from migrator.readers.handles import LOCATING, is_handle
 from migrator.readers.machine import MAX_STEPS
 from migrator.readers.scope import Call, Module
@@ -20,9 +22,10 @@ from migrator.rules.api import Outcome, Rewrite, Rule, Site, Snapshot, delegatio
 from migrator.rules.context import Context
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.registry import Registry
+from migrator.rules.replaced import checks_in
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import binders
-from migrator.syntax.tree import Node, arguments, child, parameters, text
+from migrator.syntax.tree import FUNCTIONS, Node, arguments, child, parameters, text
 
 # How page-object methods that assert are named, as against those whose `expect`s only wait.
 CHECKING_METHODS = ("snapshot", "expect", "assert", "verify")
@@ -44,9 +47,11 @@ class Rewriter:
         new_edits: Callable[[Module], Edits],
         free_name: Callable[[str], str],
         review: Callable[[Site, Outcome], Outcome],
+        accounts: Accounts,
     ) -> None:
         self.context, self.test, self.registry, self.state = context, test, registry, state
         self._new_edits, self._free_name, self._review = new_edits, free_name, review
+        self._accounts = accounts
         # Each variable and support function that rules have used, and what it is called in this test.
         self.names: dict[str, str] = {}
         self._edits: dict[Module, Edits] = {}
@@ -94,6 +99,11 @@ class Rewriter:
             self._apply(rule, call, certain)
         elif call.name == "recursion":
             self._recursive.add(call.node)
+        elif call.name == "throw" and is_test_code(call.file) and _runs_unseen(call.node):
+            self._block(
+                call,
+                obstacles.UNACCOUNTED.saying("a constructor or getter makes a check, which no rule is shown"),
+            )
         elif is_handle(call.receiver) or call.is_matcher or call.name.startswith("test."):
             if _only_locates(call):
                 if statement := statement_of(call.node, declares=True):
@@ -111,7 +121,7 @@ class Rewriter:
     def _helper(self, call: Call, function: Func, certain: bool) -> None:
         before, debts = self._changes, self._debts
         self.visit(call.children, certain)
-        if self._debts > debts:
+        if self._debts > debts or (call.module is self.test.spec and checks_in([call])):
             self.owed[call.file, call.node] = (call, None)
         dropped = [index for index, value in enumerate(call.args) if is_handle(value)]
         if dropped and not drop_arguments(call, function, dropped, self.edits):
@@ -135,6 +145,9 @@ class Rewriter:
             outcome = self._review(site, next(_unknown_options(rule, call), None) or rule.apply(site))
         except NotConstant:
             outcome = obstacles.NOT_CONSTANT.saying(f"an argument of `{call.name}`")
+        declared = outcome.check if isinstance(outcome, Rewrite) else None
+        if isinstance(outcome, Rewrite):
+            outcome = self._accounts.settle(rule, call, outcome)
         if isinstance(outcome, Rewrite):
             outcome = self._refusal(outcome, certain) or self._placed(outcome, call, edits)
         if isinstance(outcome, Obstacle):
@@ -142,15 +155,16 @@ class Rewriter:
             return
         self.state = self.state if outcome.state is None else outcome.state
         self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
-        if outcome.code or outcome.check:
+        if outcome.code or declared:
             self.owed[call.file, call.node] = (call, outcome.code)
             self._debts += 1
         if check := outcome.check:
             self.ledger.setdefault(
                 (call.file, call.node), Assertion(call.file, call.line, check.fidelity, check.note)
             )
-            self.has_real_check |= not check.reads_back
-            self.reads_back |= check.reads_back
+        if declared:
+            self.has_real_check |= not declared.reads_back
+            self.reads_back |= declared.reads_back
         if outcome.snapshot:
             self.snapshots.append(outcome.snapshot)
             self._counters[outcome.snapshot.counter] += 1
@@ -225,3 +239,12 @@ def _unknown_options(rule: Rule, call: Call) -> Iterator[Obstacle]:
     for key in (*options.props, *defaults):
         if key not in rule.options:
             yield obstacles.UNKNOWN_OPTION.saying(f"the option `{key}` of `{call.name}`")
+
+
+def _runs_unseen(node: Node) -> bool:
+    """Whether it is in a constructor or getter. No rule is shown those."""
+    while node.parent and node.type not in FUNCTIONS:
+        node = node.parent
+    return node.type == "method_definition" and any(
+        text(part) in ("get", "constructor") for part in node.children
+    )

@@ -4,43 +4,39 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
+from migrator.errors import InputError
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt, PlannedApp
 from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.closure import RESERVED
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.rewriter import Rewriter
+from migrator.planning.node.surroundings import only_provides
+from migrator.project.files import read_text
+from migrator.project.paths import SCRIPT_SUFFIXES, is_test_code
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import LOCATING, is_handle
-from migrator.readers.scope import Call
+from migrator.readers.scope import Call, Module
 from migrator.readers.specs import SourceTest, Spec
-from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.context import Context
 from migrator.rules.custom import snippets
-from migrator.rules.custom.checks import asserts
 from migrator.rules.custom.loading import registry_for
 from migrator.rules.custom.mappings import config_error
-from migrator.rules.gaps import Obstacle
-from migrator.rules.obstacles import NAME_CLASH
 from migrator.rules.playwright.browser import browser_needs
 from migrator.rules.registry import Registry
-from migrator.syntax.names import declared_names, free_names, own_names
-from migrator.syntax.tree import Node, Source, child, kids, text, walk
+from migrator.syntax.literals import string_value
+from migrator.syntax.names import declared_names, free_names, specifier_nodes
+from migrator.syntax.tree import Source, child, kids, text, walk
 
-_FIXTURE_ASSERTS = Obstacle(
-    "fixture-assertion",
-    "rule",
-    "the fixture `{}` asserts something, and the harness's set-up would take its place",
-    "Move the check into a hook or a test, where it can be mapped.",
-)
 # The general advice is the DOM target, which this profile lacks.
 _NEXT_STEPS = {
     "unknown-call": "Map it under `[calls]` in migrate.toml, or add a rule with `migrate rules new`.",
     "needs-dom": "Move it into a page-object method and map that, or keep the test in Playwright.",
     "custom-fixture": "Do its work in `[harness] setup`, and name it in `[harness] fixture`.",
-    "name-clash": "Rename it in the spec, or in `[harness]` and `[calls]`.",
 }
 _USE_DOM = re.compile(r",? or use the DOM target|use the DOM target, or ", re.IGNORECASE)
 
@@ -84,28 +80,31 @@ class TeamNode(NodeBackend):
         is_inert = all(
             each.function or (each.member in LOCATING and is_handle(each.receiver)) for each in calls
         )
-        return run.name in self._replaced or (is_inert and not (run.fixture and run.fixture.shadowed))
+        builds = is_inert and is_handle(run.value) and only_provides(run)
+        return run.name in self._replaced or (builds and not (run.fixture and run.fixture.shadowed))
 
-    def review(self, site: Site, outcome: Outcome) -> Outcome:
-        """Code meant for the preamble's variables must not reach a variable of the spec."""
-        if isinstance(outcome, Rewrite) and outcome.code:
-            wanted = self._declared.intersection(free_names(snippets.parse(outcome.code).root))
-            for name in sorted(wanted.intersection(_names_around(site.call))):
-                return NAME_CLASH.saying(name)
-        return outcome
+    def runs_on_harness(self, module: Module) -> bool:
+        return module.path in self._app_modules
+
+    @cached_property
+    def _app_modules(self) -> set[str]:
+        """What the preamble loads, at any depth, but for test code."""
+        loader, found = self.context.reader.loader, set()
+        pending = [Source(f"{self.profile.output_dir}/preamble.ts", self._harness.preamble)]
+        for source in pending:
+            for node in specifier_nodes(source):
+                path = loader.resolver.resolve(source.path, string_value(node))
+                if path and path.endswith(SCRIPT_SUFFIXES) and path not in found:
+                    found.add(path)
+                    with suppress(InputError):
+                        pending.append(Source(path, read_text(self.project, path)))
+        return {path for path in found if not is_test_code(path)}
 
     def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
-        test = rewriter.test
-        for run in test.fixtures.values():
-            if run.name in self._replaced:
-                yield from (_FIXTURE_ASSERTS.saying(run.name).at(call) for call in run.calls if asserts(call))
-        for wanted, name in rewriter.names.items():
-            # A rule means the preamble's `harness`; any other of its names is support code's.
-            if wanted in self._declared and not wanted == name == "harness":
-                yield NAME_CLASH.saying(wanted).at(test.declaration.call)
         if "harness" in rewriter.names and "harness" not in self._declared:
             message = "must declare `harness`, which a rule uses, as `let harness: TYPE;`"
             raise config_error(self.project, ("harness", "preamble"), message)
+        return ()
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         attempt = super().attempt(spec, test)
@@ -138,14 +137,6 @@ def _assigned_names(code: str) -> set[str]:
     root = snippets.parse(code).root
     targets = (child(node, "left") for node in walk(root) if node.type == "assignment_expression")
     return {text(target) for target in targets if target.type == "identifier"} & free_names(root).keys()
-
-
-def _names_around(call: Call) -> Iterator[str]:
-    """Those that the functions and blocks around a call declare."""
-    node: Node | None = call.module.source.root.child_with_descendant(call.node)
-    while node and node != call.node:
-        yield from own_names(node, node.type)
-        node = node.child_with_descendant(call.node)
 
 
 def _with_next_step(gap: Gap) -> Gap:

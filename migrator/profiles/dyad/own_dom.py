@@ -1,8 +1,14 @@
 """The DOM target of a chat-flow app that brings its own glue."""
 
+from collections.abc import Iterable
+
+from migrator.model import Gap
+from migrator.planning.accounting import Accounts
 from migrator.planning.dom.backend import DomBackend
 from migrator.profiles.dyad.node import chat_flow_actions
 from migrator.readers.scope import Call
+from migrator.readers.specs import SourceTest
+from migrator.rules.registry import known_checks
 
 
 class OwnGlueDom(DomBackend):
@@ -15,3 +21,8 @@ class OwnGlueDom(DomBackend):
 
     def is_action(self, call: Call) -> bool:
         return call.name in chat_flow_actions()
+
+    def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
+        accounts = Accounts({*self.project.config.accounts_for, *known_checks("dyad")})
+        launch = test.fixtures.get("electronApp")
+        return accounts.of_fixture(launch) if launch else ()

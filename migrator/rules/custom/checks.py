@@ -7,17 +7,13 @@ from migrator.readers.scope import Call
 from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.custom import snippets
 from migrator.rules.gaps import Obstacle
+from migrator.rules.obstacles import UNDECLARED_CHECK
+from migrator.rules.replaced import is_assertion
 from migrator.syntax.names import declared_names
 from migrator.syntax.tree import Node, kids, outermost, text
 
 _UNFINISHED = Obstacle(
     "unfinished-rule", "rule", "the rule for `{}` is not filled in yet", "Make it return a Rewrite."
-)
-_UNDECLARED_CHECK = Obstacle(
-    "undeclared-assertion",
-    "rule",
-    "`{}` asserts something, and what it is mapped to does not",
-    "Map it to code that makes the same check, and say so: `assertion` in migrate.toml, `check` in a rule.",
 )
 _RESULT_USED = Obstacle(
     "result-used",
@@ -32,22 +28,12 @@ def unfinished(site: Site) -> Obstacle:
     return _UNFINISHED.saying(site.call.name)
 
 
-def is_assertion(call: Call) -> bool:
-    return call.is_matcher or (
-        not call.function and call.name.partition(".")[0] in ("assert", "assert/strict")
-    )
-
-
-def asserts(call: Call) -> bool:
-    return any(map(is_assertion, (call, *call.descendants())))
-
-
-def checked(site: Site, rewrite: Rewrite, *, keeps_callbacks: bool = False) -> Outcome:
+def checked(site: Site, rewrite: Rewrite) -> Outcome:
     call = site.call
     statements = kids(snippets.parse(rewrite.code or "").root)
     is_dropped = rewrite.code is not None and not statements
-    if (is_dropped or not rewrite.check) and (rewrite.check or _owes_a_check(site, keeps_callbacks)):
-        return _UNDECLARED_CHECK.saying(call.name)
+    if is_dropped if rewrite.check else is_assertion(call):
+        return UNDECLARED_CHECK.saying(call.name)
     if rewrite.code is None:
         return rewrite
     is_expression = len(statements) == 1 and statements[0].type == "expression_statement"
@@ -65,13 +51,6 @@ def checked(site: Site, rewrite: Rewrite, *, keeps_callbacks: bool = False) -> O
         if not snippets.is_primary(expression) and expression.type != "await_expression":
             code = f"({code})"
     return replace(rewrite, code=code)
-
-
-def _owes_a_check(site: Site, keeps_callbacks: bool) -> bool:
-    """Assertions in a callback that carries over have rules of their own."""
-    call = site.call
-    inner = (each for each in call.descendants() if not (keeps_callbacks and lies_in(each, call)))
-    return any(map(is_assertion, (call, *inner)))
 
 
 def lies_in(inner: Call, outer: Call) -> bool:

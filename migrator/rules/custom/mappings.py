@@ -11,12 +11,13 @@ from migrator.readers.classes import find_method
 from migrator.readers.handles import is_handle
 from migrator.readers.scope import Call
 from migrator.readers.values import Instance, Ref
-from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Rule, Site
+from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Rule, Site, rule
 from migrator.rules.custom import snippets
-from migrator.rules.custom.checks import checked, is_assertion, lies_in
+from migrator.rules.custom.checks import checked, lies_in
 from migrator.rules.custom.substitution import Substitution
 from migrator.rules.gaps import Obstacle
 from migrator.rules.playwright.expects import text_snapshot
+from migrator.rules.replaced import is_assertion
 from migrator.syntax.tree import parameters, text
 
 _NEEDS_A_RULE = Obstacle("needs-rule", "rule", "{}", "Map the call with a Python rule: `migrate rules new`.")
@@ -49,7 +50,10 @@ def mapping_rule(project: Project, name: str, mapping: CallMapping) -> Rule:
     kind = f"an assertion ({mapping.assertion})" if check else "an action"
     code = "".join(f"\n    {line}" for line in mapping.to.strip().splitlines())
     apply.__doc__ = f"Mapped in {CONFIG_NAME} as {kind}.\n\n{mapping.note}\n\nAfter:{code}"
-    return Rule(name, apply, (name,), None, frozenset(mapping.options), (), False)
+    declare = rule(
+        name, calls=[name], positional=None, options=mapping.options, accounts_for=mapping.accounts_for
+    )
+    return declare(apply)
 
 
 def _beyond_a_mapping(call: Call) -> str:

@@ -87,7 +87,7 @@ def _guarded(rule: Rule, file: str, path: str) -> Rule:
             raise InputError(f"{what} answered {at} with {fault}", path, line)
         if isinstance(outcome, Obstacle):
             return replace(outcome, blocking=True)
-        return checked(site, outcome, keeps_callbacks=rule.keeps_callbacks)
+        return checked(site, outcome)
 
     return replace(rule, apply=apply)
 

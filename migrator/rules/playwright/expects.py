@@ -1,7 +1,9 @@
 """Assertions on values. Those on pages and locators need the DOM."""
 
+from contextlib import suppress
+
 from migrator.readers.playwright_config import anonymous_name, split_name
-from migrator.readers.values import Obj, plain
+from migrator.readers.values import UNDEFINED, NotConstant, Obj, plain
 from migrator.rules.api import EXACT, Outcome, Rewrite, Site, Snapshot, rule
 from migrator.rules.gaps import Obstacle
 from migrator.syntax.literals import Code, literal
@@ -19,8 +21,7 @@ _ODD_FORM = Obstacle(
     "{} has no equivalent on the node target",
     "Write it as a plain `expect(...)` chain, or use the DOM target.",
 )
-# Playwright's toPass has no limit but the test's own.
-_TO_PASS_TIMEOUT = Code("50_000")
+_EXPECT_TIMEOUT = 5000
 
 
 def _expect_call(site: Site) -> Node | None:
@@ -31,19 +32,24 @@ def _expect_call(site: Site) -> Node | None:
     return node if node.type == "call_expression" else None
 
 
-def _wait_options(site: Site, given: Node | None, timeout: object) -> str | None:
-    """Playwright's polling options as vitest's. Intervals only pace the wait, so they are dropped."""
-    options = {"timeout": timeout}
+def _wait_options(site: Site, given: Node | None, *setting: str) -> str | None:
+    """Polling options, with those of the configuration's `expect` filled in. None if one is unknown."""
+    config = site.context.playwright
+    keys = ("timeout", "intervals") if setting else ("timeout",)
+    options: dict[str, object] = {} if setting else {"timeout": _EXPECT_TIMEOUT}
+    for name in keys:
+        with suppress(NotConstant):
+            if (value := config.get("expect", *setting, name)) is not UNDEFINED:
+                options[name] = plain(value)
     if given and given.type != "object":
         return (
             literal(options | {"message": Code(site.edits.text(given))}) if "string" in given.type else None
         )
     for part in kids(given):
-        key, value = part.child_by_field_name("key") or part, part.child_by_field_name("value") or part
-        if text(key) in ("timeout", "message"):
-            options[text(key)] = Code(site.edits.text(value))
-        elif text(key) != "intervals":
+        key, code = part.child_by_field_name("key") or part, part.child_by_field_name("value") or part
+        if text(key) not in ("timeout", "intervals", "message"):
             return None
+        options[text(key)] = Code(site.edits.text(code))
     return literal(options)
 
 
@@ -51,13 +57,13 @@ def _wait_options(site: Site, given: Node | None, timeout: object) -> str | None
     "expect-value", calls=[f"expect.{name}" for name in VALUE_MATCHERS], positional=None, keeps_callbacks=True
 )
 def expect_value(site: Site) -> Outcome:
-    """A matcher on a value, file or git state carries over. `expect.poll` keeps Playwright's time limit.
+    """A matcher on a value, file or git state carries over, and gives Playwright's verdict.
 
     Before:
         await expect.poll(() => 1 + 1).toBe(2);
 
     After:
-        await expect.poll(() => 1 + 1, { timeout: 5000 }).toBe(2);
+        await poll(() => 1 + 1, { timeout: 5000 }).toBe(2);
     """
     modifiers = site.call.modifiers
     if "configured" in modifiers or {"poll", "soft"} <= set(modifiers):
@@ -66,30 +72,28 @@ def expect_value(site: Site) -> Outcome:
         return Rewrite(None, EXACT)
     start = _expect_call(site)
     given = arguments(start) if start else []
-    configured = site.context.playwright.get("expect", "timeout")
-    default = configured if isinstance(configured, int) else 5000
-    options = _wait_options(site, given[1] if len(given) > 1 else None, default)
+    options = _wait_options(site, given[1] if len(given) > 1 else None)
     if not start or not given or options is None:
         return _ODD_FORM.saying("`expect.poll` with these options")
     rest = site.edits.apply(start.end_byte, site.call.node.end_byte)
-    return Rewrite(f"await expect.poll({site.edits.text(given[0])}, {options}){rest}", EXACT)
+    return Rewrite(f"await {site.name('poll')}({site.edits.text(given[0])}, {options}){rest}", EXACT)
 
 
 @rule("to-pass", calls=["expect.toPass"], options=["timeout", "intervals"], keeps_callbacks=True)
 def to_pass(site: Site) -> Outcome:
-    """A block that is retried until it passes becomes `vi.waitFor`.
+    """A block that is retried until it passes still is, at the same pace.
 
     Before:
         await expect(async () => { expect(1).toBe(1); }).toPass({ timeout: 500 });
 
     After:
-        await vi.waitFor(async () => { expect(1).toBe(1); }, { timeout: 500 });
+        await toPass(async () => { expect(1).toBe(1); }, { timeout: 500 });
     """
     start, given = _expect_call(site), arguments(site.call.node)
-    options = _wait_options(site, given[0] if given else None, _TO_PASS_TIMEOUT)
+    options = _wait_options(site, given[0] if given else None, "toPass")
     if site.call.modifiers or not start or options is None:
         return _ODD_FORM.saying("this form of `toPass`")
-    return Rewrite(f"await vi.waitFor({site.edits.text(arguments(start)[0])}, {options})", EXACT)
+    return Rewrite(f"await {site.name('toPass')}({site.edits.text(arguments(start)[0])}, {options})", EXACT)
 
 
 def text_snapshot(site: Site, name: object, comparison: str = "text") -> Snapshot:
@@ -109,7 +113,7 @@ def match_snapshot(site: Site) -> Outcome:
         expect("some text").toMatchSnapshot("notes.txt");
 
     After:
-        expect(String("some text")).toMatchSnapshot();
+        expect(snapshotText("some text")).toMatchSnapshot();
     """
     start, first = _expect_call(site), site.value(0, "")
     name = plain(first.props.get("name", "") if isinstance(first, Obj) else first)
@@ -118,6 +122,7 @@ def match_snapshot(site: Site) -> Outcome:
         return _ODD_FORM.saying("`toMatchSnapshot` with modifiers or options")
     if name.endswith((".png", ".jpg", ".jpeg")):
         return _ODD_FORM.saying("an image snapshot")
-    # Playwright takes a Buffer too, and compares it as text.
     subject = site.edits.text(arguments(start)[0])
-    return Rewrite(f"expect(String({subject})).toMatchSnapshot()", EXACT, text_snapshot(site, name))
+    return Rewrite(
+        f"expect({site.name('snapshotText')}({subject})).toMatchSnapshot()", EXACT, text_snapshot(site, name)
+    )

@@ -42,7 +42,7 @@ def skip(site: Site) -> Outcome:
     positional=2,
 )
 def timeout(site: Site) -> Outcome:
-    """More time for a browser is not needed; a limit above a minute becomes the test's own.
+    """The limit becomes the migrated test's own.
 
     Before:
         test.setTimeout(90_000);

@@ -22,4 +22,4 @@ export {
   type Turn,
 } from "./chat_turns";
 export { appFiles, dumpIndexInChat, transcript, withoutVersionNumbers } from "./chat_views";
-export { matchLikePlaywright, poll, sleep, step, toPass } from "./steps";
+export { matchLikePlaywright, poll, sleep, snapshotText, step, toPass } from "./steps";

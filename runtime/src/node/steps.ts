@@ -12,3 +12,9 @@ export async function step<T>(title: string, body: () => T | Promise<T>): Promis
     throw error;
   }
 }
+
+/** What Playwright's `toMatchSnapshot` compares. It refuses any other kind of value. */
+export function snapshotText(value: unknown): string {
+  if (typeof value === "string" || Buffer.isBuffer(value)) return value.toString();
+  throw new TypeError(`toMatchSnapshot takes a string or a Buffer, not ${typeof value}`);
+}

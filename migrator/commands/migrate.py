@@ -7,6 +7,7 @@ from typing import Literal
 
 from migrator import planning
 from migrator.commands.changed import reached_since
+from migrator.commands.completeness import compared
 from migrator.model import OutputFile, Plan, Verification
 from migrator.output.fingerprint import fingerprint_harness, harness_changes
 from migrator.output.inventory import Inventory
@@ -32,6 +33,8 @@ class Options:
     jobs: int | None = None
     # A git ref: only the specs that the changes since then can reach.
     changed: str | None = None
+    # Whether verifying also asks Playwright for the tests that we did not find.
+    compare_lists: bool = True
 
 
 DEFAULTS = Options()
@@ -65,7 +68,13 @@ def run(
 ) -> Plan:
     """Migrate, and verify if asked, with other runs locked out."""
     with Writer(project).locked() as writer:
-        plan = _write(writer, prepare(project, paths, options))
+        inventory = read_inventory(project)
+        found = select(project, paths, inventory, options.shard, options.changed)
+        plan = _write(writer, _with_findings(prepare_specs(project, found.specs, options, inventory), found))
+        if verify and options.compare_lists:
+            plan = compared(
+                profile_for(project), plan, paths, found.specs, with_unfound=options.shard[0] == 1
+            )
         return plan if verify is None else _verify(project, plan, verify)
 
 

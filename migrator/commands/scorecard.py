@@ -8,12 +8,12 @@ from dataclasses import asdict, dataclass, replace
 from typing import get_args
 
 from migrator.commands import migrate as pipeline
+from migrator.commands.completeness import NOT_COMPARED, within
 from migrator.model import BaselineState, Fidelity, Plan, PlannedTest, Problem, Status, Target, VerifyState
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
-from migrator.readers.locate import find_specs
 from migrator.report.style import one_line, shorten
-from migrator.runners.listing import NoListing, playwright_tests
+from migrator.runners.listing import NoListing, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.verify import records
 
@@ -61,15 +61,13 @@ def measure(
     """Migrates and verifies the paths, or the whole suite. Without `verify`, reads kept results only."""
     listed, notices = None, []
     try:
-        listed = playwright_tests(project, profile_for(project).verify_env())
+        tests = list_suite(project, profile_for(project).verify_env()).tests
+        listed = {(test.spec, test.title) for test in (within(project, paths, tests) if paths else tests)}
     except NoListing as error:
-        notices.append(f"Not compared with `playwright test --list`: {error}")
-    if listed and paths:
-        specs = set(find_specs(project, paths).specs)
-        listed = {(spec, title) for spec, title in listed if spec in specs}
+        notices.append(NOT_COMPARED.format(error))
     suite = paths or sorted({str(project.root / spec) for spec, _ in listed or ()}) or [str(project.root)]
     if verify:
-        plan = pipeline.run(project, suite, options, verify)
+        plan = pipeline.run(project, suite, replace(options, compare_lists=False), verify)
     else:
         plan = records.current(profile_for(project), pipeline.prepare(project, suite, options))
     return score(replace(plan, notices=(*plan.notices, *notices)), listed)

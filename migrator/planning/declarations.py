@@ -7,7 +7,7 @@ from migrator.model import Gap, PlannedTest
 from migrator.readers.specs import SourceTest
 from migrator.readers.suite import HOOKS
 from migrator.readers.suite_files import loading_order
-from migrator.readers.values import Func
+from migrator.readers.values import MAX_ITEMS, Func
 from migrator.rules.gaps import Obstacle, browser_only
 from migrator.syntax.edits import commented_start
 from migrator.syntax.tree import Node, child, kids
@@ -44,6 +44,13 @@ _UNREAD = Obstacle(
     "its `test` comes from `{}`, which could not be read, so its fixtures are not known",
     "Install the project's packages, or extend `test` of @playwright/test in the project.",
 )
+_FILTERED_OUT = Obstacle("filtered-out", "spec", "`grep` or `grepInvert` leaves it out of every project")
+_TOO_LARGE = Obstacle(
+    "value-too-large",
+    "rule",
+    f"this builds more data than is evaluated: the limit is {MAX_ITEMS:,} items in an array",
+    "Use less data, or keep the test in Playwright.",
+)
 _OPAQUE_HOOK = Obstacle(
     "opaque-hook", "rule", "the body of a hook is not a known function", "Write the body in the project."
 )
@@ -59,6 +66,10 @@ def declaration_gaps(test: SourceTest) -> Iterator[Gap]:
     if declaration.api.unread:
         yield _UNREAD.saying(declaration.api.unread).at(declaration.call)
     yield from (_OPAQUE_HOOK.at(call) for call in test.settings if call.member in HOOKS)
+    if test.is_filtered_out:
+        yield _FILTERED_OUT.at(declaration.call)
+    if test.overflow:
+        yield _TOO_LARGE.at(test.overflow)
     if not declaration.is_static:
         yield _DYNAMIC.at(declaration.call)
     if not isinstance(declaration.body, Func):

@@ -6,6 +6,7 @@ from functools import partial
 
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan, PlannedTest, Problem
+from migrator.planning.absent import unseen_tests
 from migrator.planning.backend import Attempt, Backend, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.declarations import imported_once
@@ -35,7 +36,7 @@ def plan(profile: PlannedApp, specs: Sequence[str], options: PlanOptions | None 
 
 def _plan(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) -> Plan:
     planner = _Planner(profile, options)
-    errors: dict[Problem, None] = {}
+    errors = planner.errors
     for path in specs:
         try:
             planner.add(planner.context.reader.read(path))
@@ -52,7 +53,9 @@ def _plan(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) -> Pl
     notices = [notice for backend in used for notice in backend.notices()]
     own = custom_rules(planner.context)
     files = (*planner.files, *support)
-    return Plan(tuple(planner.tests), files, (*own.errors, *errors), (*own.notices, *notices))
+    return Plan(
+        tuple(planner.tests), files, (*own.errors, *errors), (*planner.notices, *own.notices, *notices)
+    )
 
 
 def support_in_use(profile: PlannedApp) -> Plan:
@@ -84,8 +87,17 @@ class _Planner:
         self.used: set[Backend] = set()
         self.tests: list[PlannedTest] = []
         self.files: list[OutputFile] = []
+        self.errors: dict[Problem, None] = {}
+        self.notices: list[str] = []
+        self._pruned = {spec for spec, _, _ in options.held}
 
     def add(self, spec: Spec) -> None:
+        path = spec.module.path
+        self.errors |= dict.fromkeys(unseen_tests(spec, was_pruned=path in self._pruned))
+        if left_out := sum(test.is_filtered_out for test in spec.tests):
+            self.notices.append(
+                f"{path}: `grep` or `grepInvert` leaves out {left_out} of its tests; they stay."
+            )
         held = {test: place for test in spec.tests if (place := self._held(test))}
         choices = [
             choose(
@@ -109,7 +121,9 @@ class _Planner:
         self.used.update(choice.backend for choice in choices if choice.backend)
         for choice in choices:
             test = choice.attempt.test
-            self.tests.append(_entry(choice, held[test][0] if test in held else outputs.get(choice.attempt)))
+            if not test.is_filtered_out:
+                output = held[test][0] if test in held else outputs.get(choice.attempt)
+                self.tests.append(_entry(choice, output))
 
     def _held(self, test: SourceTest) -> tuple[str, str] | None:
         return (

@@ -18,6 +18,7 @@ from migrator.project.packages import manifest, package_dir
 from migrator.project.paths import real, repository_top, upwards
 from migrator.project.tsconfig import TSCONFIG_NAMES, Aliases, read_tsconfig
 
+_PLAYWRIGHT = ("playwright", "@playwright/")
 _LOOKUP_ORDER = (".js", ".ts", ".jsx", ".tsx", ".cjs", ".mjs", ".cts", ".mts")
 
 
@@ -60,7 +61,11 @@ class Resolver:
         needs = [
             each for key, table in content.items() if key.endswith("ependencies") for each in table or ()
         ]
-        if is_installed(base) and not any("playwright" in each for each in (name, *needs)):
+        if (
+            is_installed(base)
+            and "playwright" not in name
+            and not any(each.startswith(_PLAYWRIGHT) for each in needs)
+        ):
             return None
         return self._first([posixpath.join(base, file) for file in exported_files(package, subpath)])
 

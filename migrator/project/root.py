@@ -8,10 +8,10 @@ from pathlib import Path
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
-from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, repository_top, upwards
+from migrator.project.paths import files_under, real, repository_top, upwards
+from migrator.project.playwright_file import PLAYWRIGHT_CONFIGS
 
 WILDCARD = re.compile(r"[*?\[{]")
-_PLAYWRIGHT_CONFIGS = tuple(f"playwright.config{suffix}" for suffix in SCRIPT_SUFFIXES)
 
 
 def find_root(paths: Sequence[str | Path]) -> Path:
@@ -46,12 +46,12 @@ def _fixed_part(pattern: Path) -> Path:
 
 def _marked_root(folder: Path) -> Path | None:
     above = upwards(folder)
-    playwright = _nearest(above, *_PLAYWRIGHT_CONFIGS)
+    playwright = _nearest(above, *PLAYWRIGHT_CONFIGS)
     return _nearest(above, CONFIG_NAME) or (playwright and _package_of(playwright))
 
 
 def _roots_below(folder: Path) -> set[Path]:
-    markers = (file for file in files_under(folder) if file.name in (CONFIG_NAME, *_PLAYWRIGHT_CONFIGS))
+    markers = (file for file in files_under(folder) if file.name in (CONFIG_NAME, *PLAYWRIGHT_CONFIGS))
     return {root for file in markers if (root := _marked_root(file.parent))}
 
 

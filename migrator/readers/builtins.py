@@ -9,6 +9,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from migrator.readers.values import (
+    MAX_ITEMS,
+    MAX_TEXT,
     PRIMITIVES,
     UNDEFINED,
     Arr,
@@ -16,6 +18,8 @@ from migrator.readers.values import (
     NotConstant,
     Obj,
     Ref,
+    Regex,
+    TooLarge,
     Unknown,
     Value,
     as_text,
@@ -27,7 +31,6 @@ from migrator.syntax.literals import literal
 
 # The project root in evaluated paths, so that they are the same on every machine.
 ROOT = "/<root>"
-MAX_TEXT = 1_000_000
 Invoke = Callable[[Value, list[Value]], Value]
 
 _NUMERIC: dict[str, Callable[[Any, Any], Value]] = {
@@ -78,18 +81,28 @@ def _equality(sign: str, left: Value, right: Value) -> Value:
 
 def concatenate(parts: Sequence[Value]) -> Value:
     pieces: list[Value] = []
+    length = 0
     for part in parts:
         for piece in part.sources if isinstance(part, Unknown) and part.is_template else (part,):
             known = as_text(piece)
+            length += len(known or "")
+            if length > MAX_TEXT or len(pieces) > 100:
+                return Unknown()
             if known is not None and pieces and isinstance(pieces[-1], str):
                 pieces[-1] += known
             else:
                 pieces.append(piece if known is None else known)
-    if len(pieces) > 100 or any(isinstance(piece, str) and len(piece) > MAX_TEXT for piece in pieces):
-        return Unknown()
     if all(isinstance(piece, str) for piece in pieces):
         return pieces[0] if pieces else ""
     return Unknown(tuple(pieces), is_template=True)
+
+
+def _replaced(whole: str, old: str, new: str, count: int) -> Value:
+    return (
+        Unknown()
+        if "$" in new or len(whole) + count * len(new) > MAX_TEXT
+        else whole.replace(old, new, count)
+    )
 
 
 _STRING_METHODS: dict[str, Callable[..., Value]] = {
@@ -103,8 +116,8 @@ _STRING_METHODS: dict[str, Callable[..., Value]] = {
     "charAt": lambda whole, index: whole[index : index + 1],
     "slice": lambda whole, start, end=None: whole[start:end],
     "split": lambda whole, mark: Arr(list(whole.split(mark))),
-    "replace": lambda whole, old, new: Unknown() if "$" in new else whole.replace(old, new, 1),
-    "replaceAll": lambda whole, old, new: Unknown() if "$" in new else whole.replace(old, new),
+    "replace": lambda whole, old, new: _replaced(whole, old, new, 1),
+    "replaceAll": lambda whole, old, new: _replaced(whole, old, new, whole.count(old)),
 }
 
 
@@ -146,6 +159,8 @@ def array_method(array: Arr, name: str, args: Sequence[Value], invoke: Invoke) -
 
 
 def _flatten(parts: Sequence[Value]) -> Arr:
+    if sum(len(part.items) for part in parts if isinstance(part, Arr)) > MAX_ITEMS:
+        raise TooLarge
     items = [item for part in parts for item in (part.items if isinstance(part, Arr) else [part])]
     return Arr(items, open=any(part.open if isinstance(part, Arr) else not is_known(part) for part in parts))
 
@@ -166,6 +181,8 @@ def library_call(path: str, args: Sequence[Value]) -> Value | None:
         return first
     if path == "process.cwd":
         return ROOT
+    if path == "RegExp" and 0 < len(args) < 3 and all(isinstance(arg, str) for arg in args):
+        return Regex(*map(str, args))
     if path == "String":
         return as_text(first)
     if path == "JSON.stringify" and len(args) == 1 and first is not UNDEFINED:

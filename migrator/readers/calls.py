@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from migrator.readers import builtins, classes, handles
 from migrator.readers.declaring import call_expect, call_test
+from migrator.readers.define_config import define_config
 from migrator.readers.expressions import member_name
 from migrator.readers.scope import Call, Scope
 from migrator.readers.suite import Expectation, TestApi
@@ -20,6 +21,7 @@ from migrator.readers.values import (
     Instance,
     Obj,
     Ref,
+    TooLarge,
     Unknown,
     Value,
     frozen,
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from migrator.readers.machine import Machine, Trace
 
 _MUTATING = frozenset({"pop", "shift", "unshift", "splice", "sort", "reverse", "fill"})
+_LARGEST_KEY = 50
 _PROMISE = frozenset({"then", "catch", "finally"})
 
 
@@ -61,7 +64,9 @@ def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Va
         )
         return handled if name == "then" else machine.either(owner, handled)
     if isinstance(owner, str):
-        return builtins.string_method(owner, name, args)
+        result = builtins.string_method(owner, name, args)
+        machine.allot(len(result.items) if isinstance(result, Arr) else 0)
+        return result
     if isinstance(owner, Arr):
         return _array_call(machine, owner, name, args, node, scope)
     if isinstance(owner, Func) and name in ("call", "apply", "bind"):
@@ -75,12 +80,18 @@ def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Va
 def _array_call(
     machine: Machine, array: Arr, name: str, args: tuple[Value, ...], node: Node, scope: Scope
 ) -> Value:
+    if name in ("push", "unshift", "splice"):
+        try:
+            machine.allot(len(args), len(array.items))
+        except TooLarge:
+            machine.loosen(array)
+            raise
     if name == "push" and not machine.doubt:
         machine.append(array, args)
         return UNKNOWN
     if name == "push" or name in _MUTATING:
         machine.loosen(array, *args)
-    elif len(array.items) <= machine.unroll_limit:
+    elif name == "concat" or len(array.items) <= machine.unroll_limit:
 
         def invoke(function: Value, given: list[Value]) -> Value:
             if isinstance(function, Func) and not function.name:
@@ -88,6 +99,7 @@ def _array_call(
             return call(machine, function, UNDEFINED, tuple(given), node, scope)
 
         if (result := builtins.array_method(array, name, args, invoke)) is not None:
+            machine.allot(len(result.items) if isinstance(result, Arr) else 0)
             return result
     children, result = machine.run_callbacks(args, [machine.member(array, "[]", node, scope), UNKNOWN])
     machine.calls.extend(children)
@@ -141,7 +153,7 @@ def _call_outside(
             machine.calls.append(Call(path, node, scope.module, args, owner, machine.is_certain))
             return wrapped
         if path == "playwright.defineConfig":
-            return Obj({key: item for arg in args if isinstance(arg, Obj) for key, item in arg.props.items()})
+            return define_config(args)
         if path == "Object.assign" and args and isinstance(args[0], Obj):
             machine.loosen(args[0], *args[1:])
         if (known := builtins.library_call(path, args)) is not None:
@@ -220,6 +232,8 @@ def _key(values: tuple[Value, ...], depth: int = 3) -> tuple[object, ...] | None
     parts: list[object] = []
     for value in values:
         if isinstance(value, Obj | Arr):
+            if len(value.props if isinstance(value, Obj) else value.items) > _LARGEST_KEY:
+                return None
             items = (*value.props, *value.props.values()) if isinstance(value, Obj) else tuple(value.items)
             inner = _key(items, depth - 1) if depth and not value.open else None
             if inner is None:

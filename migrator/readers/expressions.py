@@ -9,7 +9,6 @@ from migrator.readers import classes
 from migrator.readers.builtins import ROOT, binary, concatenate
 from migrator.readers.scope import Scope
 from migrator.readers.values import (
-    PRIMITIVES,
     UNDEFINED,
     UNKNOWN,
     Arr,
@@ -20,6 +19,7 @@ from migrator.readers.values import (
     Value,
     as_text,
     is_known,
+    spread,
     truth,
 )
 from migrator.syntax.literals import string_value, unescape
@@ -61,6 +61,7 @@ def spread_items(machine: Machine, nodes: list[Node], scope: Scope) -> Arr:
         if node.type != "spread_element":
             array.items.append(machine.evaluate(node, scope))
         elif isinstance(more := _inner(machine, node, scope), Arr):
+            machine.allot(len(array.items) + len(more.items))
             array.items += more.items
             array.open |= more.open
         else:
@@ -87,13 +88,7 @@ def _object(machine: Machine, node: Node, scope: Scope) -> Value:
             made.open |= name is None
             made.props[name or "[]"] = value
         elif kind == "spread_element":
-            more = _inner(machine, part, scope)
-            if isinstance(more, Obj):
-                made.props |= more.props
-                made.open |= more.open
-            elif not isinstance(more, PRIMITIVES):
-                made.props[f"...{len(made.props)}"] = more
-                made.open = True
+            spread(made, _inner(machine, part, scope))
     return made
 
 

@@ -14,6 +14,8 @@ from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, relative
 from migrator.project.root import WILDCARD, locations
 from migrator.readers.suite_files import SuiteFiles
 
+_ONLY_SCRIPTS = "Python specs are not read, only TypeScript and JavaScript ones"
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -67,15 +69,32 @@ class _Search:
         starts = ["." if root.is_relative_to(place) else relative(root, place) for place in map(real, places)]
         if None in starts:
             self._fail(shown, f"outside the project at {root}")
-        names = {name for start in starts if start for name in self._names_at(start)}
+        names = everything = {name for start in starts if start for name in self._names_at(start)}
         # A folder beside the testDir was named on purpose: it may belong to another Playwright config.
         if any(self.suite.covers(start) for start in starts if start):
             folders = tuple(self.suite.folders)
             names = {name for name in names if name.startswith(folders)}
         specs = [name for name in self.suite.among(sorted(names)) if self._is_spec(name)]
         self.specs.update(specs)
-        if not specs and None not in starts:
+        python = [name for name in everything if self._is_python_test(name, surely=bool(specs))]
+        if python:
+            message = f"holds Python tests, such as {min(python)}: {_ONLY_SCRIPTS}"
+            if specs:
+                self.notices.append(f"{shown} {message}.")
+            else:
+                self._fail(shown, message)
+        elif not specs and None not in starts:
             self.notices.append(f"{shown} holds no Playwright spec.")
+
+    def _is_python_test(self, name: str, *, surely: bool) -> bool:
+        """Beside specs that are read, a server's unit tests are not worth a word."""
+        base = name.rpartition("/")[2]
+        if not (base.endswith("_test.py") or (base.startswith("test_") and base.endswith(".py"))):
+            return False
+        file = self.project.root / name
+        return not surely or (
+            os.access(file, os.R_OK) and file.is_file() and b"playwright" in file.read_bytes()
+        )
 
     def _add_named(self, file: Path, shown: str) -> None:
         name = relative(self.project.root, real(file))
@@ -83,6 +102,8 @@ class _Search:
             return
         if name is None:
             self._fail(shown, f"outside the project at {self.project.root}")
+        elif name.endswith(".py"):
+            self._fail(name, _ONLY_SCRIPTS)
         elif not name.endswith(SCRIPT_SUFFIXES):
             self._fail(name, "not a spec: specs are TypeScript or JavaScript files")
         elif is_generated(file):
@@ -95,7 +116,7 @@ class _Search:
         if not os.path.isdir(place):
             return [start]
         unreadable: list[OSError] = []
-        names = _names(self.project, files_under(place, unreadable, endings=SCRIPT_SUFFIXES))
+        names = _names(self.project, files_under(place, unreadable, endings=(*SCRIPT_SUFFIXES, ".py")))
         for error in unreadable:
             folder = relative(self.project.root, Path(error.filename)) or start
             self._fail(folder, f"cannot be read: {error.strerror}")

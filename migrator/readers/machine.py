@@ -16,7 +16,20 @@ from migrator.readers.loader import Loader
 from migrator.readers.scope import Call, Lazy, Module, Scope
 from migrator.readers.statements import STATEMENTS, Exit
 from migrator.readers.suite import Suite
-from migrator.readers.values import UNDEFINED, UNKNOWN, Arr, Func, Instance, Obj, Ref, Unknown, Value, either
+from migrator.readers.values import (
+    MAX_ITEMS,
+    UNDEFINED,
+    UNKNOWN,
+    Arr,
+    Func,
+    Instance,
+    Obj,
+    Ref,
+    TooLarge,
+    Unknown,
+    Value,
+    either,
+)
 from migrator.syntax.names import binders
 from migrator.syntax.tree import Node, arguments, child, line, parameters, require_valid, text
 
@@ -26,6 +39,9 @@ Trace = tuple[tuple[Call, ...], Value, Mapping[str, Value]]
 # Statements run for one test, or for one spec's declarations. The longest real test takes under 1,000.
 MAX_STEPS = 60_000
 _MAX_ROUNDS = 200
+_MAX_ITEMS_IN_ALL = 50 * MAX_ITEMS
+# The name of the call that stands for an expression whose value outgrew the limit.
+TOO_LARGE = "too large"
 _ABSENT = object()
 
 
@@ -40,7 +56,8 @@ class Machine:
         self.returned: list[tuple[Value, Value]] = []
         self.constructing: list[Instance] = []
         self._running: set[Node] = set()
-        self.steps = 0
+        self.steps = self._items = 0
+        self.has_overflowed = False
         self.in_page_object = False
         self.free_text_calls: Collection[str] = ()
         # While declarations are read; None inside a test.
@@ -76,7 +93,18 @@ class Machine:
         return calls in self.shared_traces
 
     def evaluate(self, node: Node, scope: Scope) -> Value:
-        return EXPRESSIONS.get(node.type, anything)(self, node, scope)
+        try:
+            return EXPRESSIONS.get(node.type, anything)(self, node, scope)
+        except TooLarge:
+            self.calls.append(Call(TOO_LARGE, node, scope.module))
+            self.has_overflowed = True
+            return UNKNOWN
+
+    def allot(self, added: int, held: int = 0) -> None:
+        """Counts the items that an array gains, against the limit for one array and that for all."""
+        self._items += added
+        if added + held > MAX_ITEMS or (added and self._items > _MAX_ITEMS_IN_ALL):
+            raise TooLarge
 
     def run(self, node: Node, scope: Scope) -> Exit | None:
         self.steps += 1
@@ -274,19 +302,20 @@ class Machine:
         """For a file's top level, which runs the same whatever asked for the file."""
         saved = self.spec, self.spec_call, self.declaring, self.declared, self.steps, self.in_page_object
         self.spec, self.spec_call, self.declaring, self.declared, self.steps = module, None, [], 0, 0
-        self.in_page_object = False
+        self.in_page_object, items, self._items = False, self._items, 0
         try:
             with self.apart(suite):
                 yield
         finally:
             self.spec, self.spec_call, self.declaring, self.declared, self.steps, self.in_page_object = saved
+            self._items = items
 
     @contextmanager
     def one_test(self) -> Iterator[None]:
         """What a test assigns is undone after it, so that no plan depends on the tests before it."""
         with self.apart():
             undo = self._undo = []
-            self.steps, self._state_changed = 0, False
+            self.steps, self._items, self._state_changed = 0, 0, False
             try:
                 yield
             finally:

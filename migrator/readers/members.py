@@ -68,7 +68,7 @@ def _any_of(values: list[Value]) -> Value:
     result = values[0] if values else UNKNOWN
     for value in values[1:20]:
         result = either(result, value)
-    return result
+    return Unknown((result,)) if len(values) > 20 and isinstance(result, PRIMITIVES) else result
 
 
 def write(machine: Machine, owner: Value, name: str, value: Value, node: Node, scope: Scope) -> None:

@@ -1,88 +1,166 @@
-"""playwright.config, as far as it is constant, and the names that Playwright gives its snapshots."""
+"""The one reader of playwright.config, as far as it is constant, and the paths of Playwright's snapshots."""
 
 import hashlib
 import posixpath
 import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
 
-from migrator.project.paths import SCRIPT_SUFFIXES
-from migrator.readers.builtins import project_path
-from migrator.readers.specs import Reader
-from migrator.readers.values import UNDEFINED, Arr, Obj, Value
+from migrator.project.checkout import Project
+from migrator.project.playwright_file import playwright_config_file
+from migrator.readers.builtins import ROOT, project_path
+from migrator.readers.selection import Selection
+from migrator.readers.values import UNDEFINED, UNKNOWN, Arr, NotConstant, Obj, Ref, Unknown, Value
 
 _DEFAULT_TEMPLATE = (
     "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}"
 )
 _DEFAULT_ARIA_TEMPLATE = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{ext}"
 _UNSAFE = re.compile(r"[\x00-\x2C\x2E-\x2F\x3A-\x40\x5B-\x60\x7B-\x7F]+")
+# When one of these is empty, the character before it goes too.
+_OPTIONAL_TOKENS = ("projectName", "snapshotSuffix", "ext")
 
 
 @dataclass(frozen=True)
 class PlaywrightConfig:
+    root: Path
     # Empty when the project has none.
     path: str
     value: Obj
-    # The project whose settings count: the first that is not another's set-up.
+    projects: list[Obj]
+    # The project whose settings count: the first that is not another's set-up or teardown.
     project: Obj
 
     @property
-    def projects(self) -> list[Obj]:
-        return _objects(self.value.props.get("projects"))
+    def folder(self) -> str:
+        """What its relative paths count from."""
+        return posixpath.dirname(self.path)
 
-    def get(self, *keys: str) -> Value:
-        """A setting such as ("use", "baseURL"): the project's, or else the top level's."""
-        for current in (self.project, self.value):
-            found: Value = current
-            for key in keys:
-                found = found.props.get(key, UNDEFINED) if isinstance(found, Obj) else UNDEFINED
-            if found is not UNDEFINED:
+    def selection(self, settings: Mapping[str, Value]) -> Selection:
+        return Selection(self.root, self.folder, settings)
+
+    @cached_property
+    def selections(self) -> dict[Obj, Selection]:
+        """Each project's, with the one whose settings count first."""
+        projects = (self.project, *self.projects)
+        return {each: self.selection(self.value.props | each.props) for each in projects}
+
+    def projects_for(self, spec: str, words: Sequence[str] | None = None) -> list[Obj]:
+        """Those that run a spec, or the test with these titles and tags. All, for a file that none runs."""
+        found = [each for each, chosen in self.selections.items() if chosen.runs(spec)] or [*self.selections]
+        if words is None:
+            return found
+        top = project_path(self.value.props.get("testDir"), self.folder)
+        file = posixpath.relpath(f"/{spec}", f"/{self.folder if top is None else top}")
+        title = [file, *texts_of(self.value.props.get("tag")), *words]
+        return [each for each in found if self.selections[each].greps(title)]
+
+    @property
+    def filters_tests(self) -> bool:
+        return any(each.settings.keys() & {"grep", "grepInvert"} for each in self.selections.values())
+
+    def get(self, *keys: str, project: Obj | None = None) -> Value:
+        """A setting such as ("use", "baseURL"): the project's, or else the top level's. Only `use` merges."""
+        for current in (project or self.project, self.value):
+            found = own = _property(current, keys[0])
+            for key in keys[1:]:
+                found = _property(found, key)
+            if (found if keys[0] == "use" else own) is not UNDEFINED:
                 return found
         return UNDEFINED
 
     @property
     def test_dir(self) -> str:
-        return project_path(self.get("testDir")) or ""
+        given = project_path(self.get("testDir"), self.folder)
+        return self.folder if given is None else given
 
-    def snapshot_path(self, spec: str, name: str, extension: str) -> str:
-        """Where Playwright on Linux keeps the snapshot `name` + `extension` of a spec."""
+    def snapshot_path(self, spec: str, name: str, extension: str, titles: Sequence[str] = ()) -> str:
+        """Where Playwright on Linux keeps the snapshot `name` + `extension` of the test with `titles`."""
+        project = self.projects_for(spec)[0]
+
+        def setting(*keys: str) -> str:
+            value = self.get(*keys, project=project)
+            if not (isinstance(value, str) or value is UNDEFINED):
+                raise NotConstant(f"`{keys[-1]}` of {self.path}")
+            return value if isinstance(value, str) else ""
+
         is_aria = extension == ".aria.yml"
-        templates = [self.get("expect", "toMatchAriaSnapshot", "pathTemplate")] if is_aria else []
-        templates += [
-            self.get("snapshotPathTemplate"),
-            _DEFAULT_ARIA_TEMPLATE if is_aria else _DEFAULT_TEMPLATE,
-        ]
-        template = next(each for each in templates if isinstance(each, str))
-        within = posixpath.relpath(f"/{spec}", f"/{self.test_dir}")
-        project_name = self.project.props.get("name")
-        tokens = {
-            "testDir": self.test_dir or ".",
-            "snapshotDir": project_path(self.get("snapshotDir")) or self.test_dir or ".",
-            "testFileDir": posixpath.dirname(within),
-            "testFileName": posixpath.basename(within),
-            "testFilePath": within,
-            "projectName": sanitize(project_name) if isinstance(project_name, str) else "",
-            "platform": "linux",
-            "snapshotSuffix": "linux",
-            "arg": name,
-            "ext": extension,
+        template = (
+            (is_aria and setting("expect", "toMatchAriaSnapshot", "pathTemplate"))
+            or setting("snapshotPathTemplate")
+            or (_DEFAULT_ARIA_TEMPLATE if is_aria else _DEFAULT_TEMPLATE)
+        )
+        test_dir = posixpath.join(ROOT, self.folder, setting("testDir"))
+        within = posixpath.relpath(f"{ROOT}/{spec}", test_dir)
+        tokens: dict[str, Callable[[], str]] = {
+            "testDir": lambda: test_dir,
+            "snapshotDir": lambda: posixpath.join(ROOT, self.folder, setting("snapshotDir") or test_dir),
+            "testFileDir": lambda: posixpath.dirname(within),
+            "testFileName": lambda: posixpath.basename(within),
+            "testFileBaseName": lambda: posixpath.splitext(posixpath.basename(within))[0],
+            "testFilePath": lambda: within,
+            **({"testName": lambda: _file_name(" ".join(titles))} if titles else {}),
+            "projectName": lambda: sanitize(setting("name")),
+            "platform": lambda: "linux",
+            "snapshotSuffix": lambda: "linux",
+            "arg": lambda: name,
+            "ext": lambda: extension,
         }
 
         def fill(match: re.Match[str]) -> str:
-            return match[1] + tokens[match[2]] if tokens[match[2]] else ""
+            mark, token = ("", match[1]) if match[1] in tokens else (match[1][0], match[1][1:])
+            if token not in tokens:
+                raise NotConstant(f"the token {match[0]} in the snapshot path of {self.path}")
+            value = tokens[token]()
+            return mark + value if value or token not in _OPTIONAL_TOKENS else ""
 
-        return project_path(re.sub(rf"\{{(.??)({'|'.join(tokens)})\}}", fill, template)) or ""
+        return project_path(re.sub(r"\{([^{}]+)\}", fill, template), self.folder) or ""
+
+
+def _property(owner: Value, key: str) -> Value:
+    """Unknown where a spread of something that only the run knows may give it."""
+    if not isinstance(owner, Obj):
+        return UNKNOWN if _may_give(owner, key) else UNDEFINED
+    for name, value in reversed(owner.props.items()):
+        if name == key:
+            return value
+        if name.startswith("...") and key not in owner.props and _may_give(value, key):
+            return UNKNOWN
+    return UNDEFINED
+
+
+def _may_give(value: Value, key: str) -> bool:
+    if isinstance(value, Unknown):
+        return not value.sources or any(_may_give(each, key) for each in value.sources)
+    if isinstance(value, Ref):
+        return not value.path.startswith(("process.env.", "playwright.devices"))
+    return isinstance(value, Obj) and _property(value, key) is not UNDEFINED
+
+
+def texts_of(value: Value) -> list[str]:
+    """A setting that is one string or several."""
+    return [each for each in (value.items if isinstance(value, Arr) else [value]) if isinstance(each, str)]
 
 
 def sanitize(name: str) -> str:
     return _UNSAFE.sub("-", name)
 
 
+def _file_name(title: str) -> str:
+    """A long one has its middle replaced by a hash. JavaScript counts in UTF-16."""
+    units = title.encode("utf-16-le", "surrogatepass")
+    if len(units) > 200:
+        start, end = (part.decode("utf-16-le", "replace") for part in (units[:92], units[-94:]))
+        title = f"{start}-{hashlib.sha1(title.encode(errors='replace')).hexdigest()[:5]}-{end}"
+    return sanitize(title)
+
+
 def anonymous_name(titles: tuple[str, ...], index: int) -> str:
-    """The name of a test's index-th unnamed snapshot. A long one has its middle replaced by a hash."""
-    name = " ".join((*titles, str(index)))
-    if len(name) > 100:
-        name = f"{name[:46]}-{hashlib.sha1(name.encode()).hexdigest()[:5]}-{name[-47:]}"
-    return sanitize(name)
+    """The name of a test's index-th unnamed snapshot."""
+    return _file_name(" ".join((*titles, str(index))))
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -91,17 +169,30 @@ def split_name(name: str) -> tuple[str, str]:
     return sanitize(stem), extension
 
 
-def _objects(value: Value) -> list[Obj]:
-    return [item for item in value.items if isinstance(item, Obj)] if isinstance(value, Arr) else []
+class _Evaluator(Protocol):
+    project: Project
+
+    def value_of(self, path: str) -> Value: ...
 
 
-def read_playwright_config(reader: Reader) -> PlaywrightConfig:
-    names = (f"playwright.config{suffix}" for suffix in SCRIPT_SUFFIXES)
-    path = next((name for name in names if reader.project.has(name)), "")
-    value = reader.value_of(path) if path else None
-    config = value if isinstance(value, Obj) else Obj({})
-    projects = _objects(config.props.get("projects"))
-    lists = (project.props.get("dependencies") for project in projects)
-    setups = {name for listed in lists if isinstance(listed, Arr) for name in listed.items}
-    chosen = next((project for project in projects if project.props.get("name") not in setups), Obj({}))
-    return PlaywrightConfig(path, config, chosen)
+def read_playwright_config(reader: _Evaluator) -> PlaywrightConfig:
+    root = reader.project.root
+    path = playwright_config_file(root)
+    config = _defined(reader.value_of(path) if path else Obj({}))
+    listed = config.props.get("projects")
+    projects = [_defined(each) for each in (listed.items if isinstance(listed, Arr) else [])]
+    projects = [each for each in projects if each.props.keys() != {"...0"}]
+    serving = {
+        n for each in projects for key in ("dependencies", "teardown") for n in texts_of(each.props.get(key))
+    }
+    wanted = reader.project.config.pages.playwright_project
+    chosen = [each for each in projects if wanted and each.props.get("name") == wanted]
+    chosen += [each for each in projects if each.props.get("name") not in serving]
+    return PlaywrightConfig(root, path, config, projects, (*chosen, *projects, Obj({}))[0])
+
+
+def _defined(value: Value) -> Obj:
+    """To Playwright, a setting that is `undefined` is not given."""
+    if not isinstance(value, Obj):
+        return Obj({"...0": value}, open=True)
+    return Obj({key: each for key, each in value.props.items() if each is not UNDEFINED}, value.open)

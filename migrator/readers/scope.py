@@ -44,6 +44,8 @@ class Module:
         # Exported name to local name, or to (specifier, name) when it is another module's.
         self.exports: dict[str, str | tuple[str, str]] = {}
         self.star_exports: list[str] = []
+        # For a spec: its tables as text, which many tests' fingerprints may hold.
+        self.written: dict[Value, str] = {}
         self._declarations: dict[Node, dict[str, Node]] = {}
 
     def declarations(self, block: Node) -> dict[str, Node]:

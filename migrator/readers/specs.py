@@ -6,18 +6,19 @@ import hashlib
 import re
 import sys
 from collections import Counter
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
 from migrator.project.checkout import Project
 from migrator.readers.fixtures import FixtureRun, Fixtures, wanted
 from migrator.readers.handles import TEST_INFO
 from migrator.readers.joining import Joined
 from migrator.readers.loader import Namespace
-from migrator.readers.machine import Machine
+from migrator.readers.machine import TOO_LARGE, Machine
+from migrator.readers.playwright_config import PlaywrightConfig, read_playwright_config
 from migrator.readers.scope import Call, Module
-from migrator.readers.suite import SKIPS, Declaration, Hook, Suite, extended
-from migrator.readers.values import UNDEFINED, Func, NotConstant, Obj, Value, plain, truth
+from migrator.readers.suite import SKIPS, Declaration, Fixture, Hook, Suite, extended
+from migrator.readers.values import UNDEFINED, UNKNOWN, Arr, Func, NotConstant, Obj, Value, plain, truth
 from migrator.syntax.literals import literal
 from migrator.syntax.tree import Node, child, line, require_valid, text
 
@@ -46,6 +47,10 @@ class SourceTest:
     fixtures: dict[str, FixtureRun] = field(default_factory=dict)
     handles: list[tuple[Module, Node, Value]] = field(default_factory=list)
     decisions: list[tuple[Module, Node, bool]] = field(default_factory=list)
+    # Where it, or its spec, builds a value that is too large to evaluate.
+    overflow: Call | None = None
+    # By `grep` or `grepInvert`, from every project. Playwright does not list it.
+    is_filtered_out: bool = False
 
     @cached_property
     def suites(self) -> list[Suite]:
@@ -102,7 +107,11 @@ class SourceTest:
                 if isinstance(value, Func) and value not in seen:
                     seen.add(value)
                     pending.append(value)
-                pieces.append(_constant_text(value))
+                if isinstance(value, Arr | Obj) and value not in self.spec.written:
+                    self.spec.written[value] = _constant_text(value)
+                pieces.append(
+                    self.spec.written[value] if isinstance(value, Arr | Obj) else _constant_text(value)
+                )
         return hashlib.sha256("\0".join(pieces).encode()).hexdigest()[:12]
 
 
@@ -148,6 +157,11 @@ class Reader:
         self.machine = Machine(project)
         self.loader = self.machine.loader
         self._fixtures = Fixtures(self.machine)
+        self._configured = cache(self._with_options)
+
+    @cached_property
+    def playwright(self) -> PlaywrightConfig:
+        return read_playwright_config(self)
 
     def value_of(self, path: str, name: str = "default") -> Value:
         """An export of a project file, as far as it is constant."""
@@ -157,8 +171,17 @@ class Reader:
     def read(self, path: str, *, traced: bool = True) -> Spec:
         spec = self._declared(path)
         for test in spec.tests if traced else ():
+            test.is_filtered_out = self.playwright.filters_tests and not self.projects_running(test)
             with self.machine.one_test():
                 self._trace(test)
+            if self.machine.has_overflowed:
+                calls = (
+                    *spec.calls,
+                    *(each for run in test.fixtures.values() for each in run.calls),
+                    *test.calls,
+                )
+                below = (each for call in calls for each in (call, *call.descendants()))
+                test.overflow = next((call for call in below if call.name == TOO_LARGE), None)
         return spec
 
     def _declared(self, path: str) -> Spec:
@@ -171,6 +194,23 @@ class Reader:
         joined = Joined(self.loader, module, own)
         tests = [SourceTest(module, each) for each in joined.declarations]
         return Spec(module, tests, joined.root, declaring, joined.modules, joined.imports, calls)
+
+    def projects_running(self, test: SourceTest) -> list[Obj]:
+        """Empty when `grep` or `grepInvert` leaves it out of every Playwright project."""
+        config, words = self.playwright, []
+        for call in (*(suite.call for suite in test.suites if suite.title), test.declaration.call):
+            details = call.args[1] if call and len(call.args) > 2 else Obj({})
+            tags = details.props.get("tag", Arr([])) if isinstance(details, Obj) else UNKNOWN
+            words += [call.args[0] if call else "", *(tags.items if isinstance(tags, Arr) else [tags])]
+        is_known = all(isinstance(word, str) for word in words)
+        return config.projects_for(test.spec.path, list(map(str, words)) if is_known else None)
+
+    def _with_options(self, fixture: Fixture, project: Obj) -> Fixture:
+        given = self.playwright.get("use", fixture.name, project=project) if fixture.is_option else UNDEFINED
+        if given is not UNDEFINED:
+            return replace(fixture, definition=given)
+        shadowed = fixture.shadowed and self._configured(fixture.shadowed, project)
+        return fixture if shadowed is fixture.shadowed else replace(fixture, shadowed=shadowed)
 
     def _trace(self, test: SourceTest) -> None:
         declaration = test.declaration
@@ -185,6 +225,9 @@ class Reader:
             *(hook for kind in ("afterEach", "afterAll") for hook in inside_out if hook.kind == kind),
         ]
         fixtures = own.fixtures
+        if any(fixture.is_option or fixture.shadowed for fixture in fixtures.values()):
+            project = (self.projects_running(test) or [self.playwright.project])[0]
+            fixtures = {name: self._configured(fixture, project) for name, fixture in fixtures.items()}
         for call in test.settings:
             if call.name == "test.use" and call.args and isinstance(call.args[0], Obj):
                 fixtures = extended(fixtures, call.args[0], call.node, call.module)

@@ -22,13 +22,15 @@ class Fixture:
     node: Node
     module: Module
     shadowed: Fixture | None = None
+    # Whether the configuration's `use` may give its value.
+    is_option: bool = False
 
 
 def extended(fixtures: Mapping[str, Fixture], given: Obj, node: Node, module: Module) -> dict[str, Fixture]:
     layer = dict(fixtures)
     for name, definition in given.props.items():
         shadowed = fixtures.get(name)
-        auto = bool(shadowed and shadowed.auto)
+        auto, is_option = bool(shadowed and shadowed.auto), False
         if isinstance(definition, Arr) and len(definition.items) == 2:
             options = definition.items[1]
             if isinstance(options, Obj) and options.props.keys() & {
@@ -39,8 +41,8 @@ def extended(fixtures: Mapping[str, Fixture], given: Obj, node: Node, module: Mo
                 "box",
             }:
                 auto = auto or truth(options.props.get("auto", False)) is not False
-                definition = definition.items[0]
-        layer[name] = Fixture(name, definition, auto, node, module, shadowed)
+                definition, is_option = definition.items[0], options.props.get("option") is True
+        layer[name] = Fixture(name, definition, auto, node, module, shadowed, is_option)
     return layer
 
 

@@ -22,6 +22,11 @@ class _Undefined:
 
 UNDEFINED = _Undefined()
 PRIMITIVES = (str, int, float, type(None), _Undefined)
+# The items of an array; and the characters of a text, or of data written out.
+MAX_ITEMS = 100_000
+MAX_TEXT = 2_000_000
+# A larger array or object is not copied for each call that it is passed to.
+_MAX_COPIED = 1_000
 
 
 @dataclass(slots=True, eq=False)
@@ -128,7 +133,7 @@ def as_text(value: Value) -> str | None:
         return str(int(value))
     if isinstance(value, PRIMITIVES):
         return "null" if value is None else str(value)
-    if isinstance(value, Arr) and not value.open:
+    if isinstance(value, Arr) and not value.open and _weight(value, {}) <= MAX_TEXT:
         parts = [as_text(item) for item in value.items]
         return None if None in parts else ",".join(map(str, parts))
     return None
@@ -138,8 +143,29 @@ class NotConstant(Exception):
     """A value is not known until the test runs."""
 
 
+class TooLarge(Exception):
+    """An array outgrows what is evaluated."""
+
+
+def _weight(value: Value, known: dict[int, int]) -> int:
+    """About its length when written out. A part that it holds many times is weighed once."""
+    if not isinstance(value, Arr | Obj):
+        return len(value) + 1 if isinstance(value, str) else 2
+    if id(value) not in known:
+        known[id(value)] = MAX_TEXT
+        parts = value.items if isinstance(value, Arr) else value.props.values()
+        known[id(value)] = 2 + sum(_weight(part, known) for part in parts)
+    return known[id(value)]
+
+
 def plain(value: Value) -> object:
     """Constant data in the form that `literal` prints."""
+    if _weight(value, {}) > MAX_TEXT:
+        raise NotConstant
+    return _plain(value)
+
+
+def _plain(value: Value) -> object:
     if value is UNDEFINED:
         return Code("undefined")
     if isinstance(value, PRIMITIVES):
@@ -147,10 +173,22 @@ def plain(value: Value) -> object:
     if isinstance(value, Regex):
         return Code(f"/{value.source}/{value.flags}")
     if isinstance(value, Arr) and not value.open:
-        return [plain(item) for item in value.items]
+        return [_plain(item) for item in value.items]
     if isinstance(value, Obj) and not value.open:
-        return {key: plain(item) for key, item in value.props.items()}
+        return {key: _plain(item) for key, item in value.props.items()}
     raise NotConstant
+
+
+def spread(into: Obj, value: Value) -> None:
+    """`...value` in an object literal."""
+    if isinstance(value, Obj):
+        for key, item in value.props.items():
+            is_new = key.startswith("...") and into.props.get(key, item) is not item
+            into.props[f"...{len(into.props)}" if is_new and len(into.props) < _MAX_COPIED else key] = item
+        into.open |= value.open
+    elif not isinstance(value, PRIMITIVES):
+        into.props[f"...{len(into.props)}"] = value
+        into.open = True
 
 
 def from_json(data: object) -> Value:
@@ -161,13 +199,20 @@ def from_json(data: object) -> Value:
     return data
 
 
-def frozen(value: Value, depth: int = 3) -> Value:
+def frozen(value: Value) -> Value:
     """A copy that later assignments cannot reach."""
-    if type(value) is Obj and depth:
-        return Obj({key: frozen(item, depth - 1) for key, item in value.props.items()}, value.open)
-    if type(value) is Arr and depth:
-        return Arr([frozen(item, depth - 1) for item in value.items], value.open)
-    return value
+    return _copied(value, 3, [_MAX_COPIED]) if type(value) is Obj or type(value) is Arr else value
+
+
+def _copied(value: Value, depth: int, room: list[int]) -> Value:
+    if not depth or not isinstance(value, Arr | Obj):
+        return value
+    room[0] -= len(value.items if isinstance(value, Arr) else value.props)
+    if room[0] < 0:
+        return Unknown((value,))
+    if isinstance(value, Obj):
+        return Obj({key: _copied(item, depth - 1, room) for key, item in value.props.items()}, value.open)
+    return Arr([_copied(item, depth - 1, room) for item in value.items], value.open)
 
 
 def either(first: Value, second: Value) -> Value:

@@ -1,9 +1,7 @@
 """What rules may ask of the project."""
 
-from functools import cached_property
-
 from migrator.project.checkout import Project
-from migrator.readers.playwright_config import PlaywrightConfig, read_playwright_config
+from migrator.readers.playwright_config import PlaywrightConfig
 from migrator.readers.specs import Reader
 
 
@@ -19,6 +17,6 @@ class Context:
         # When true, the DOM target's verdict is the one reported, so the node target stops at its first gap.
         self.falls_back_to_dom = False
 
-    @cached_property
+    @property
     def playwright(self) -> PlaywrightConfig:
-        return read_playwright_config(self.reader)
+        return self.reader.playwright

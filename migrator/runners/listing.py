@@ -14,6 +14,7 @@ import click
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.project.paths import real
+from migrator.project.playwright_file import config_arguments
 from migrator.runners import environment, toolchain
 
 _SECONDS = 300
@@ -110,7 +111,13 @@ def list_suite(
         if overlay:
             texts.write_text(json.dumps({str(real(root / path)): text for path, text in overlay.items()}))
             command += ["--require", str(environment.SCRIPTS / "overlay.cjs")]
-        command += [str(package / "cli.js"), "test", "--list", "--pass-with-no-tests"]
+        command += [
+            str(package / "cli.js"),
+            "test",
+            "--list",
+            "--pass-with-no-tests",
+            *config_arguments(root),
+        ]
         command += ["--reporter", str(environment.SCRIPTS / "list-reporter.cjs")]
         try:
             result = subprocess.run(

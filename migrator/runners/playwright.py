@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from migrator.project.playwright_file import config_arguments
 from migrator.runners import environment
 from migrator.runners.listing import ListedTest
 from migrator.runners.options import VerifyOptions
@@ -77,6 +78,7 @@ class Playwright:
         names = {test.spec.rpartition("/")[2] for test in tests}
         return [
             "test",
+            *config_arguments(self.root),
             *(rf"[\\/]{_escaped(name)}$" for name in sorted(names)),
             *(f"--project={name}" for name in sorted({test.project.name for test in tests}) if name),
             "--grep=/" + "|".join(map(_pattern, tests)) + "/",

@@ -8,7 +8,7 @@ from migrator.model import PlannedTest, Problem
 from migrator.planning.dependence import asks_for_its_project
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
-from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.project.playwright_file import playwright_config_file
 from migrator.readers.specs import Reader
 from migrator.report.style import count
 from migrator.report.summary import grouped
@@ -20,8 +20,7 @@ _DROP = "--drop-project NAME gives up a project's run"
 class Judge:
     def __init__(self, project: Project) -> None:
         self.project = project
-        names = (f"playwright.config{suffix}" for suffix in SCRIPT_SUFFIXES)
-        self.config = next(filter(project.has, names), "package.json")
+        self.config = playwright_config_file(project.root) or "package.json"
         self._reader, self._asking = Reader(project), dict[str, set[str]]()
 
     @cached_property

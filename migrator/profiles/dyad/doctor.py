@@ -12,6 +12,8 @@ from migrator.profiles.checks import check_dependencies
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.runners import toolchain
+from migrator.syntax.literals import string_value
+from migrator.syntax.tree import Source, kids, walk
 
 _FAKE_SERVER = "testing/fake-llm-server"
 _HARNESS = "src/testing/chat_flow_harness.ts"
@@ -137,7 +139,7 @@ def _default_branch(root: Path) -> Iterator[Finding]:
         return
     harness = root / _HARNESS
     # Only a `git init` with no further argument takes its branch from the user's settings.
-    if not harness.is_file() or not re.search(rb"""["']init["']\s*[)\]]""", _without_messages(harness)):
+    if not harness.is_file() or not _runs_plain_init(harness):
         return
     # Asked from outside the checkout, whose own settings do not reach the harness's repositories.
     branch = toolchain.ask(Path(root.anchor), "git", "config", "init.defaultBranch") or "master"
@@ -148,8 +150,15 @@ def _default_branch(root: Path) -> Iterator[Finding]:
         yield Finding(False, f"git's default branch is {branch}, but the app expects main", remedy)
 
 
-def _without_messages(harness: Path) -> bytes:
-    return re.sub(rb"""["']-m["'],\s*["']init["']""", b"", harness.read_bytes())
+def _runs_plain_init(harness: Path) -> bool:
+    code = Source(harness.name, harness.read_text("utf-8", "replace")).root
+    lists = (kids(node) for node in walk(code) if node.type in ("arguments", "array"))
+    endings = (
+        [string_value(each) for each in items[-2:] if each.type == "string"]
+        for items in lists
+        if items and items[-1].type == "string"
+    )
+    return any(words[-1] == "init" and words[0] != "-m" for words in endings)
 
 
 def _git_pin(root: Path) -> Iterator[Finding]:

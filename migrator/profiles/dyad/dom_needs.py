@@ -7,43 +7,54 @@ from migrator.profiles.dyad import dom_stubs as stubs
 from migrator.project.checkout import Project
 from migrator.readers.handles import IN_PAGE, LOCATING
 from migrator.readers.scope import Call
-from migrator.readers.values import Arr, Func, Obj, Ref, Unknown, Value, truth
+from migrator.readers.values import Arr, Obj, Ref, Unknown, Value, truth
 from migrator.rules.gaps import Obstacle
-from migrator.rules.playwright.browser import locator_steps
-from migrator.syntax.tree import text
+from migrator.rules.playwright.browser import locator_steps, page_code
+from migrator.syntax.tree import Node, Source, child, kids, parameters, text, walk
+from migrator.syntax.uses import method_calls, strings_in, strings_passed_to, used_names, values_of_key
 
 _FIXTURES = "e2e-tests/fixtures"
 _REPLY_FILES = (("", ".md"), ("engine/", ".md"), ("engine/", ".ts"))
 _TEST_CASE = re.compile(r"\btc=([\w/-]+)")
+# What they are given is for people to read.
+_NARRATING = ("console.", "test.step", "Error")
+# In the page, what they are given names an element or a stored key.
+_LOOKING_UP = frozenset(
+    {"querySelector", "querySelectorAll", "closest", "matches", "createElement", "getElementById"}
+    | {"getElementsByTagName", "getElementsByClassName", "getItem", "setItem"}
+)
 _TYPING = frozenset({"fill", "type", "pressSequentially", "insertText", "sendPrompt"})
-_METHOD_CALL = re.compile(r"\.(\w+)\s*\(")
-_DESTRUCTURED = re.compile(r"^(?:async\s*)?\(\s*\{([^}]*)\}")
 # The only template that is copied from the checkout; the others are cloned from GitHub.
 _LOCAL_TEMPLATE = "react"
 
 
 def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
+    if not call.function and call.name.startswith(_NARRATING):
+        return
     if call.name in stubs.BY_CALL:
         yield stubs.BY_CALL[call.name]
     words = [word for arg in call.args for word in _own_texts(arg)]
     yield from stubs.IN_ARGUMENT.found(words)
     yield from stubs.IN_KEY.found(_switched_on(call))
     if call.member in _TYPING:
-        yield from stubs.IN_REPLY.found(words + _scripted_replies(project, words))
+        yield from stubs.IN_REPLY.found(words)
+        yield from _needs_of_replies(project, words)
     if call.function:
         return
     # Naming an element does no harm; using it does.
     if call.member not in LOCATING or call.is_matcher:
         steps = [word for _, word in locator_steps(call.receiver)]
-        selectors = words[:1] if call.name.startswith("page.") else []
+        takes_code_first = call.member in IN_PAGE and not call.member.startswith("$")
+        selectors = words[:1] if call.name.startswith("page.") and not takes_code_first else []
         yield from stubs.IN_LOCATOR.found(steps + selectors)
         if call.member == "selectOption" and _picks_remote_template(steps, words):
             yield stubs.NETWORK
     if call.name == "electronApp.evaluate":
-        if not _is_mocked(_code(call)):
+        if not _is_mocked(page_code(call)):
             yield stubs.ELECTRON
-    elif call.member in IN_PAGE:
-        yield from stubs.IN_PAGE_CODE.found([_code(call)])
+    elif call.member in IN_PAGE and (code := page_code(call)):
+        names = (name for name in sorted(used_names(code)) if name.isidentifier())
+        yield from stubs.IN_PAGE_CODE.found([" ".join((*names, *strings_passed_to(code, _LOOKING_UP)))])
     elif call.name.startswith("child_process."):
         yield from stubs.IN_COMMAND.found(words)
         if call.member.endswith("Sync"):
@@ -78,26 +89,26 @@ def _picks_remote_template(steps: list[str], words: list[str]) -> bool:
     return any(step.endswith("template-select") for step in steps) and words != [_LOCAL_TEMPLATE]
 
 
-def _code(call: Call) -> str:
-    first = call.args[0] if call.args else None
-    return text(first.node) if isinstance(first, Func) else first if isinstance(first, str) else ""
-
-
-def _is_mocked(code: str) -> bool:
-    modules = _DESTRUCTURED.match(code)
+def _is_mocked(code: Node | None) -> bool:
+    first = parameters(code)[:1] if code else []
+    pattern = first[0].child_by_field_name("pattern") if first else None
+    if not code or not pattern or pattern.type != "object_pattern":
+        return False
+    made = (text(child(node, "constructor")) for node in walk(code) if node.type == "new_expression")
     return (
-        modules is not None
-        and set(re.findall(r"\w+", modules[1])) <= stubs.MAIN_PROCESS_MODULES
-        and set(_METHOD_CALL.findall(code)) <= stubs.MAIN_PROCESS_CALLS
-        and "new BrowserWindow" not in code
+        {text(part) for part in kids(pattern)} <= stubs.MAIN_PROCESS_MODULES
+        and {name for name, _ in method_calls(code)} <= stubs.MAIN_PROCESS_CALLS
+        and "BrowserWindow" not in made
     )
 
 
-def _scripted_replies(project: Project, words: list[str]) -> list[str]:
+def _needs_of_replies(project: Project, words: list[str]) -> Iterator[Obstacle]:
     names = [name for word in words for name in _TEST_CASE.findall(word)]
     places = (f"{_FIXTURES}/{folder}{name}{end}" for name in names for folder, end in _REPLY_FILES)
-    return [
-        (project.root / path).read_text(encoding="utf-8-sig", errors="replace")
-        for path in places
-        if project.has(path)
-    ]
+    for path in filter(project.has, places):
+        reply = (project.root / path).read_text(encoding="utf-8-sig", errors="replace")
+        if path.endswith(".ts"):
+            code = Source(path, reply).root
+            yield from stubs.IN_TOOL_NAME.found(values_of_key(code, "name"))
+            reply = "\n".join(strings_in(code))
+        yield from stubs.IN_REPLY.found([reply])

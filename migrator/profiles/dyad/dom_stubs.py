@@ -79,7 +79,7 @@ IN_SYNC_COMMAND = Clues((r"http://localhost\b|(?:^|\bgit )(?:clone|fetch|pull|pu
 # In what a launch hook passes: a database that is there before the app starts is for main.ts to upgrade.
 IN_HOOK = Clues((r"(?:^|/)sqlite\.db$", START_UP))
 
-# In code that the test runs in the page.
+# In the names and selectors of code that the test runs in the page.
 IN_PAGE_CODE = Clues(
     (r"(?i)\bmonaco\b", MONACO),
     (r"\bxterm\b|__DYAD_TERMINAL__", TERMINAL),
@@ -89,9 +89,12 @@ IN_PAGE_CODE = Clues(
 )
 
 # In a prompt, or in the fake model's scripted reply that it names with `tc=`.
-IN_REPLY = Clues(
-    (r"""<dyad-add-dependency|name: ["'](?:add_dependency|enable_nitro)["']""", INSTALL),
-    (r"""name: ["'](?:run_type_checks|explore_code|run_build|run_tests)["']""", WORKER),
+IN_REPLY = Clues((r"<dyad-add-dependency", INSTALL))
+
+# In the name of a tool that such a reply calls.
+IN_TOOL_NAME = Clues(
+    (r"^(?:add_dependency|enable_nitro)$", INSTALL),
+    (r"^(?:run_type_checks|explore_code|run_build|run_tests)$", WORKER),
 )
 
 # Settings, set-up options and environment variables that switch a stubbed part on.

@@ -10,13 +10,15 @@ from migrator.project.files import read_text
 from migrator.rules.context import Context
 from migrator.rules.dyad import CHAT_FLOW_HARNESS
 from migrator.syntax.literals import string_value
-from migrator.syntax.tree import Node, Source, child, kids, text
+from migrator.syntax.tree import Node, Source, child, kids, text, walk
+from migrator.syntax.uses import key_of
 
 FIXTURES = "e2e-tests/fixtures"
 APP_FIXTURES = f"{FIXTURES}/import-app"
 SCAFFOLD = "scaffold"
 PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _DISPLAY_NAME = re.compile(rb"displayName")
+_SCHEMA = "src/db/schema.ts"
 _SERVER_DUMP = "src/testing/server_dump.ts"
 # The fake server's catalog first: it overrides the app's built-in list.
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
@@ -33,12 +35,15 @@ class Checkout:
             self._texts[path] = read_text(self.project, path) if (self.project.root / path).is_file() else ""
         return self._texts[path]
 
+    def tree(self, path: str) -> Node:
+        return Source(path, self.text(path)).root
+
     def holds(self, path: str, words: str) -> bool:
         """For baselines, which may hold binary files."""
         return self.has_file(path) and words.encode() in (self.project.root / path).read_bytes()
 
     def _members(self, path: str, type_name: str) -> frozenset[str]:
-        for statement in kids(Source(path, self.text(path)).root):
+        for statement in kids(self.tree(path)):
             declaration = statement.child_by_field_name("declaration") or statement
             name = declaration.child_by_field_name("name")
             if name and text(name) == type_name:
@@ -58,7 +63,9 @@ class Checkout:
 
     @cached_property
     def keeps_model_per_chat(self) -> bool:
-        return "modelSelection" in self.text("src/db/schema.ts")
+        return any(
+            node.type == "pair" and key_of(node) == "modelSelection" for node in walk(self.tree(_SCHEMA))
+        )
 
     def has_app_fixture(self, name: str) -> bool:
         return bool(name) and "\0" not in name and (self.project.root / APP_FIXTURES / name).is_dir()
@@ -124,4 +131,4 @@ def _string_fields(entry: Node) -> dict[str, str]:
 
 def _key_of(value: Node) -> str:
     pair = value.parent
-    return text(child(pair, "key")).strip("\"'") if pair and pair.type == "pair" else ""
+    return key_of(pair) if pair and pair.type == "pair" else ""

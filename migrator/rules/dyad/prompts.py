@@ -1,6 +1,5 @@
 """Sending prompts, and waiting for their turns."""
 
-import re
 from dataclasses import replace
 
 from migrator.readers.values import Unknown, ingredients
@@ -8,6 +7,7 @@ from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
 from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
 from migrator.rules.gaps import Obstacle, browser_only
+from migrator.syntax.uses import values_of_key
 
 _FAILING_TURN = Obstacle(
     "needs-dom", "rule", "the turn is meant to fail, and only the UI shows how", "Use the DOM target."
@@ -54,7 +54,7 @@ def _prompt_obstacle(flow: Flow, prompt: object) -> Obstacle | None:
         return None
     if not flow.checkout.has_reply(fixture):
         return MISSING_FIXTURE.saying(fixture)
-    tools = re.findall(r"name:\s*[\"'](\w+)", flow.checkout.text(fixture)) if fixture.endswith(".ts") else []
+    tools = values_of_key(flow.checkout.tree(fixture), "name") if fixture.endswith(".ts") else []
     return next((_TOOLS[tool].saying(tool) for tool in tools if tool in _TOOLS), None)
 
 

@@ -134,7 +134,7 @@ def snapshot_messages(site: Site) -> Outcome:
         # The page object numbers these itself, under the test's own title alone.
         title = sanitize(site.test.declaration.title).strip("-") or "messages"
         stem, counter = f"{title}-{site.counters.get('messages', 0) + 1}", "messages"
-    path = site.context.playwright.snapshot_path(site.test.spec.path, stem, ".aria.yml")
+    path = site.context.playwright.snapshot_path(site.test.spec.path, stem, ".aria.yml", site.test.titles)
     rows = f"await {chat_helper(site, 'transcript')}"
     if site.option("normalizeVersionNumbers"):
         rows = f"{site.name('withoutVersionNumbers')}({rows})"

@@ -1,13 +1,13 @@
 """What only a real browser can do, in any app."""
 
-import re
 from collections.abc import Iterator
 
 from migrator.readers.handles import IN_PAGE
 from migrator.readers.scope import Call
-from migrator.readers.values import Func, Obj, Ref, Regex, Value
+from migrator.readers.values import Func, Obj, Ref, Regex, Unknown, Value
 from migrator.rules.gaps import Obstacle, browser_only
-from migrator.syntax.tree import text
+from migrator.syntax.tree import Node, Source
+from migrator.syntax.uses import used_names
 
 GEOMETRY = browser_only("geometry", "it depends on layout: sizes, positions, scrolling or dragging")
 SCREENSHOT = browser_only("screenshot", "it compares or takes pictures of the page")
@@ -36,18 +36,18 @@ _BY_CALL = {
     "context.newCDPSession": DEVICE.saying("the DevTools protocol"),
 }
 _BY_EVENT = {"popup": WINDOWS, "page": WINDOWS, "window": WINDOWS, "download": DEVICE.saying("downloads")}
-_IN_PAGE = [
-    (
-        re.compile(
-            r"getBoundingClientRect|getClientRects|elementFromPoint|\b(?:scroll|offset|client|natural)"
-            r"(?:Top|Left|Width|Height)\b|\bscroll[XY]\b|\bvisualViewport\b"
-        ),
-        GEOMETRY,
-    ),
-    (re.compile(r"getComputedStyle|getAnimations"), STYLE),
-    (re.compile(r"\.getContext\(|\btoDataURL\b"), DEVICE.saying("canvas")),
-    (re.compile(r"\bserviceWorker\b"), DEVICE.saying("service workers")),
+_BOXES = [
+    box + side
+    for box in ("scroll", "offset", "client", "natural")
+    for side in ("Top", "Left", "Width", "Height")
 ]
+_IN_PAGE = {
+    GEOMETRY: {"getBoundingClientRect", "getClientRects", "elementFromPoint", "elementsFromPoint"}
+    | {"scrollX", "scrollY", "visualViewport", *_BOXES},
+    STYLE: {"getComputedStyle", "getAnimations"},
+    DEVICE.saying("canvas"): {"getContext", "toDataURL"},
+    DEVICE.saying("service workers"): {"serviceWorker"},
+}
 
 
 def browser_needs(call: Call) -> Iterator[Obstacle]:
@@ -59,9 +59,27 @@ def browser_needs(call: Call) -> Iterator[Obstacle]:
         first = call.args[0] if call.args else None
         if call.member in ("waitForEvent", "on", "once") and isinstance(first, str) and first in _BY_EVENT:
             yield _BY_EVENT[first]
-        elif call.member in IN_PAGE:
-            code = text(first.node) if isinstance(first, Func) else first if isinstance(first, str) else ""
-            yield from (obstacle for pattern, obstacle in _IN_PAGE if pattern.search(code))
+        elif call.member in IN_PAGE and (code := page_code(call)):
+            used = used_names(code)
+            yield from (obstacle for obstacle, names in _IN_PAGE.items() if names & used)
+
+
+def page_code(call: Call) -> Node | None:
+    """The function or the script that a call such as `evaluate` runs elsewhere."""
+    # `$eval` takes a selector first.
+    given = call.args[call.member.startswith("$") :]
+    code = given[0] if given else None
+    if isinstance(code, Obj):
+        code = code.props.get("content")
+    if isinstance(code, Unknown) and code.is_template:
+        code = "".join(piece if isinstance(piece, str) else "_" for piece in code.sources)
+    return (
+        code.node
+        if isinstance(code, Func)
+        else Source("page.js", code).root
+        if isinstance(code, str)
+        else None
+    )
 
 
 def is_negative(call: Call) -> bool:

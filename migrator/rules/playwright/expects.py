@@ -100,9 +100,9 @@ def text_snapshot(site: Site, name: object, comparison: str = "text") -> Snapsho
     """The baseline of Playwright's `toMatchSnapshot(name)`."""
     config, spec = site.context.playwright, site.test.spec.path
     if isinstance(name, str) and name:
-        return Snapshot(config.snapshot_path(spec, *split_name(name)), comparison)
+        return Snapshot(config.snapshot_path(spec, *split_name(name), site.test.titles), comparison)
     stem = anonymous_name(site.test.titles, site.counters.get("text", 0) + 1)
-    return Snapshot(config.snapshot_path(spec, stem, ".txt"), comparison, "text")
+    return Snapshot(config.snapshot_path(spec, stem, ".txt", site.test.titles), comparison, "text")
 
 
 @rule("text-snapshot", calls=["expect.toMatchSnapshot"], positional=None)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from migrator.model import Gap
@@ -73,7 +74,7 @@ class Closure:
     def add(self, code: str, scope: Scope, at: Node, own: Iterable[str] = ()) -> bool:
         """Carries what `code` names. True when any of that belongs to this test alone."""
         renames = self._renames(scope.module)
-        names = free_names(Source(scope.module.path, code).root).keys()
+        names = _names_in(scope.module.path, code)
         # The module's own bearers of these names were renamed, so rules wrote them.
         ours = names & renames.keys()
         self.needs.unbound |= ours
@@ -213,3 +214,9 @@ def _holds_pages(value: Value) -> bool:
         else ()
     )
     return any(text(node) in ("Page", "Locator") for node in types)
+
+
+@lru_cache(maxsize=64)
+def _names_in(path: str, code: str) -> frozenset[str]:
+    """Many tests may carry one large table."""
+    return frozenset(free_names(Source(path, code).root))

@@ -239,6 +239,7 @@ export class Navigation implements Owner {
         address,
         html,
         refererOf(address, initiator),
+        received?.headers["content-security-policy"],
       ));
       const { opener } = this;
       if (opener)

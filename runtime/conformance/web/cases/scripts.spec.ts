@@ -112,6 +112,23 @@ test("a script of the wrong type, or a module of another origin, does not run", 
   await expect.poll(() => page.evaluate("seen.sort()")).toEqual(["cors", "nosniff", "ran", "type"]);
 });
 
+test("a Content Security Policy decides which scripts run", async ({ page, site }) => {
+  const body = `<script nonce="n">var seen = []; function log(text) { seen.push(text) }</script>
+    <script>log("inline")</script><script src="/own.js"></script><script src="${site.other}/other.js"></script>
+    <script nonce="n">document.head.append(Object.assign(document.createElement("script"), { src: "${site.other}/added.js" }))</script>`;
+  const policies = {
+    "default-src 'self' 'nonce-n' 'unsafe-inline'": ["own"],
+    "default-src 'none'; script-src 'nonce-n' 'strict-dynamic' 'self'": ["added"],
+    [`script-src 'unsafe-inline' ${site.other}/other.js`]: ["inline", "other"],
+  };
+  const scripts = ["own", "other", "added"].map((name) => [`/${name}.js`, `log("${name}")`]);
+  for (const [policy, expected] of Object.entries(policies)) {
+    const headers = { "content-security-policy": policy };
+    await site.serve({ "/": { body, headers }, ...Object.fromEntries(scripts) });
+    await sees(page, expected);
+  }
+});
+
 test("handlers: this, the form's names, return false and javascript: links", async ({
   page,
   site,

@@ -10,7 +10,7 @@ import { installConnections } from "../network/connections";
 import { installFetch } from "../network/fetch";
 import type { Network } from "../network/network";
 import { installXhr } from "../network/xhr";
-import { installConsole } from "./console";
+import { consoleMessage, installConsole } from "./console";
 import { define, type DocumentOptions, type Emulated, type PageWindow } from "./emulator";
 import { installEnvironment } from "./environment";
 import { installHistory, type SessionHistory } from "./history";
@@ -64,7 +64,7 @@ export class LoadedDocument implements Scope {
   private readonly awaited = new Map<Promise<unknown>, number>();
   private isErrorHeard = false;
 
-  constructor(owner: Owner, url: string, html: string, referrer = "") {
+  constructor(owner: Owner, url: string, html: string, referrer = "", policy = "") {
     const { context } = owner;
     this.owner = owner;
     this.network = owner.network;
@@ -94,6 +94,11 @@ export class LoadedDocument implements Scope {
     this.scripts = new Scripts(this, {
       app: context.app,
       isInert: this.emulated.isInert,
+      policy,
+      blocked(reason) {
+        context.problems.push(reason);
+        owner.emit("console", consoleMessage("error", [reason]));
+      },
       styleSheets: () => this.resources.load(),
       entryFailed: (error) => this.entryFailed(error),
     });

@@ -50,7 +50,7 @@ export class Resources {
     if (closed.aborted) return;
     const inDocument =
       this.observer.takeRecords().length || this.hasChanged
-        ? ["link", "img"].flatMap((tag) => Array.from(window.document.querySelectorAll(tag)))
+        ? ["link", "img"].flatMap((tag) => Array.from(window.document.getElementsByTagName(tag)))
         : [];
     this.hasChanged = false;
     for (const element of [...inDocument, ...this.preloaders]) {

@@ -5,6 +5,7 @@ import { NetworkFailure } from "../network/messages";
 import { canonicalOrigin, isAppScript, type RunningApp } from "../settings";
 import { bundleOf, Code, JAVASCRIPT } from "./code";
 import { define } from "./emulator";
+import { violatedBy } from "./policy";
 import type { Scope } from "./scope";
 
 /** Runs a script that has arrived, or tells the page that it has not. */
@@ -13,6 +14,9 @@ type Ready = Promise<() => void>;
 interface Surroundings {
   app: RunningApp;
   isInert(script: Element): boolean;
+  /** The document's Content-Security-Policy header. */
+  policy: string;
+  blocked(reason: string): void;
   /** Resolves when the style sheets that are in the document have loaded. */
   styleSheets(): Promise<void>;
   /** Takes the error of a module that the page came with. */
@@ -36,6 +40,7 @@ export class Scripts {
   private readonly around: Surroundings;
   /** The scripts that have started, or that the parser will start. */
   private readonly taken = new WeakSet<Element>();
+  private readonly late = new WeakSet<Element>();
   private readonly early = new WeakMap<Element, Ready>();
   private readonly deferred: Ready[] = [];
   private readonly unfinished = new Set<Promise<void>>();
@@ -128,6 +133,7 @@ export class Scripts {
       return observer.observe(script, { childList: true, attributes: true });
     }
     this.taken.add(script);
+    this.late.add(script);
     if (this.runInline(script)) return;
     const ready = this.fetch(script);
     if (!ordered.has(script) || script.hasAttribute("async")) this.runWhen(ready);
@@ -231,10 +237,36 @@ export class Scripts {
   private runInline(script: Element): boolean {
     const kind = kindOf(script);
     const text = script.textContent ?? "";
+    if (kind === "module" || script.hasAttribute("src")) return false;
+    if (this.isBlocked(script)) return true;
     if (kind === "importmap") this.execute(() => this.code.addImportMap(text));
-    else if (kind === "module" || script.hasAttribute("src")) return false;
     else this.runClassic(script, { text });
     return true;
+  }
+
+  private isBlocked(script: Element): boolean {
+    const { window, url: page } = this.scope;
+    const metas = Array.from(window.document.head?.children ?? []).filter(
+      (each) => each.getAttribute("http-equiv")?.toLowerCase() === "content-security-policy",
+    );
+    const url = this.address(script);
+    const nonce = (script as HTMLScriptElement).nonce || (script.getAttribute("nonce") ?? "");
+    const candidate = {
+      url,
+      text: script.textContent ?? "",
+      nonce,
+      isAdded: this.late.has(script),
+    };
+    const policies = [
+      this.around.policy,
+      ...metas.map((meta) => meta.getAttribute("content") ?? ""),
+    ];
+    const directive = violatedBy(candidate, policies, page);
+    if (directive)
+      this.around.blocked(
+        `${url || "An inline script"} violates the Content Security Policy directive "${directive}".`,
+      );
+    return !!directive;
   }
 
   private runClassic(script: Element, source: { url?: string; text: string }): void {
@@ -255,6 +287,7 @@ export class Scripts {
     const isExternal = script.hasAttribute("src");
     const tell = (type: string): void => void script.dispatchEvent(new scope.window.Event(type));
     const failed = isEntry ? this.around.entryFailed : scope.report;
+    if (this.isBlocked(script)) return () => tell("error");
     try {
       if (kindOf(script) === "classic") {
         const source = await code.fetch(this.address(script), script.getAttribute("crossorigin"));

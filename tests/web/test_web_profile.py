@@ -16,6 +16,7 @@ from click.testing import CliRunner
 
 from migrator.cli import main
 from migrator.project.config import load_config
+from migrator.runners import wrapper
 
 HERE = Path(__file__).parent
 NODE_MODULES = HERE.parents[1] / "node_modules"
@@ -138,12 +139,33 @@ def test_init_finds_a_script_that_wraps_playwright(tmp_path, config, command):
         "e2e": "npm run build && node e2e/run.mjs",
         "x": "node x.js",
     }
-    wrapper = 'import { spawn } from "node:child_process"; spawn("playwright", process.argv.slice(2));'
+    script = 'import { spawn } from "node:child_process"; spawn("playwright", process.argv.slice(2));'
     (tmp_path / "e2e").mkdir()
-    files = {"package.json": json.dumps({"scripts": scripts}), "x.js": "", "e2e/run.mjs": wrapper}
-    files |= {"e2e/other.mjs": wrapper, "playwright.config.js": f"export default {{ {config} }};"}
+    files = {"package.json": json.dumps({"scripts": scripts}), "x.js": "", "e2e/run.mjs": script}
+    files |= {"e2e/other.mjs": script, "playwright.config.js": f"export default {{ {config} }};"}
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     assert CliRunner().invoke(main, ["init", "--root", str(tmp_path)]).exit_code == 0
     written = load_config(tmp_path)
     assert (written.profile, written.playwright_command) == ("web", command)
+
+
+WRAPPER = """
+import { spawnSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
+
+const env = { ...process.env, SHOP: "open" };
+spawnSync("node", ["node_modules/@playwright/test/cli.js", "test", ...process.argv.slice(2)], { env });
+appendFileSync("runs.log", "down");
+"""
+
+
+@pytest.mark.slow
+def test_a_wrapper_supplies_its_variables_for_as_long_as_they_are_needed(app):
+    (app / "run.mjs").write_text(WRAPPER)
+    with wrapper.running(app, ["node", "run.mjs"], allow_network=False) as added:
+        assert added["SHOP"] == "open"
+        assert not (app / "runs.log").exists()
+    assert (app / "runs.log").read_text() == "down"
+    with pytest.raises(wrapper.NotStarted, match="playwright_command"):
+        wrapper.variables(app, ("node", "missing.mjs"))

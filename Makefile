@@ -5,7 +5,7 @@ NODE_READY := node_modules/.ready
 HARNESS_READY := harness/node_modules/.ready
 ENDS_READY := $(foreach end,oldest newest,tests/runtime/ends/$(end)/node_modules/.ready)
 
-.PHONY: demo test lint setup
+.PHONY: check demo test lint setup
 
 demo: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
 	npm run --silent --prefix harness demo
@@ -13,6 +13,9 @@ demo: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
 # By default the files with the most tests start first, which leaves the slow browser suites for last.
 test: setup
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+
+check: lint
+	$(BIN)/pytest -q -n 2 -m "not slow" tests/corpus tests/planning tests/report tests/rules
 
 lint: setup
 	$(BIN)/ruff check .

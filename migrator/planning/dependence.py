@@ -5,9 +5,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from migrator.planning.remains import READING, chain, effects, is_for_its_value, is_function
-from migrator.planning.sharing import _CHANGING as CHANGING
-from migrator.planning.sharing import _effects as effects_of
-from migrator.planning.sharing import ties
+from migrator.planning.sharing import CHANGING, effects_of, ties
 from migrator.readers.scope import Call
 from migrator.readers.specs import Part, SourceTest, Spec
 from migrator.readers.values import Func

@@ -22,7 +22,7 @@ def _environment(overrides: Path | None) -> Environment:
     import jinja2
     from jinja2.sandbox import SandboxedEnvironment
 
-    folders = [overrides, TEMPLATES] if overrides else [TEMPLATES]
+    folders = [*filter(None, [overrides]), TEMPLATES, *sorted(TEMPLATES.glob("*/"))]
     # A checkout's own templates are not trusted to run code.
     environment = (SandboxedEnvironment if overrides else jinja2.Environment)(
         loader=jinja2.FileSystemLoader(folders, encoding="utf-8-sig"),

@@ -13,8 +13,8 @@ from migrator.syntax.tree import Node, arguments, callee, child, parameters, tex
 
 Variable = tuple[Scope, str]
 
-_CHANGING = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"})
-_CHANGING |= {"set", "add", "delete", "clear", "next"}
+CHANGING = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"})
+CHANGING |= {"set", "add", "delete", "clear", "next"}
 _CHANGE_THEIR_FIRST = ("Object.assign", "Object.defineProperty", "Reflect.set")
 _MEMBERS = ("member_expression", "subscript_expression")
 
@@ -70,7 +70,7 @@ def _touched(start: Func, spec: Spec) -> Iterator[tuple[Variable, bool, bool]]:
     """Each outer variable that it or a helper of the spec names: whether it is changed, and whether reset."""
     functions = [start]
     for function in functions:
-        effects, scope = _effects(function.node), function.scope
+        effects, scope = effects_of(function.node), function.scope
         changed = set(effects.changed)
         changed |= {name for name, method in effects.methods if _may_change(_value(scope, name), method)}
         changed |= {name for helper, name in effects.passed if _changes_a_parameter(_value(scope, helper))}
@@ -90,19 +90,19 @@ def _value(scope: Scope, name: str) -> Value:
 
 def _may_change(value: Value, method: str) -> bool:
     """An object's own method may do anything to it. A page object's state is the page's."""
-    return not is_handle(value) and (method in _CHANGING or isinstance(value, Instance | Obj))
+    return not is_handle(value) and (method in CHANGING or isinstance(value, Instance | Obj))
 
 
 def _changes_a_parameter(helper: Value) -> bool:
     if not isinstance(helper, Func):
         return False
-    effects = _effects(helper.node)
-    changed = effects.changed | {name for name, method in effects.methods if method in _CHANGING}
+    effects = effects_of(helper.node)
+    changed = effects.changed | {name for name, method in effects.methods if method in CHANGING}
     return any(text(name) in changed for each in parameters(helper.node) for name in binders(each))
 
 
 @lru_cache(maxsize=256)
-def _effects(function: Node) -> _Effects:
+def effects_of(function: Node) -> _Effects:
     first_uses = free_names(function)
     aliases: dict[str, str] = {}
     effects = _Effects(set(first_uses), set(), set(), set(), set())

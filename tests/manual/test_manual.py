@@ -17,6 +17,7 @@ from migrator.project.config import parse_config
 ROOT = Path(__file__).parents[2]
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
     ROOT / "harness/README.md",
     ROOT / "corpus/README.md",
     *sorted(ROOT.glob("docs/*.md")),

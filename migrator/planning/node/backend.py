@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence
@@ -54,8 +55,8 @@ class NodeBackend(Backend):
     target = "node"
     template = "node_test.ts.j2"
     suffix = ".integration.test.ts"
-    # The module under runtime/src/node that tests import their support functions from.
-    support_module = "steps.ts"
+    # The module under runtime/src that tests import their support functions from.
+    support_module = "node/steps.ts"
     # Names that the preamble declares.
     preamble_names: frozenset[str] = frozenset()
 
@@ -218,7 +219,9 @@ class NodeBackend(Backend):
         )
         drafts: list[Draft] = [attempt.draft for attempt in attempts]
         shells = [self.shell(draft) for draft in drafts]
-        support = self.specifier(path, f"{self.profile.support_dir}/{self.support_module}")
+        support = self.specifier(
+            path, f"{self.profile.support_dir}/{posixpath.basename(self.support_module)}"
+        )
         imports = [wanted for draft in drafts for wanted in draft.needs.imports.values()]
         imports += [
             Wanted(support, exported, local, exported[0].isupper() and not exported.isupper())
@@ -263,7 +266,7 @@ class NodeBackend(Backend):
 
     @cached_property
     def _support_exports(self) -> set[str]:
-        code = package.source(f"node/{self.support_module}")
+        code = package.source(self.support_module)
         exports = [
             part for part in kids(Source(self.support_module, code).root) if part.type == "export_statement"
         ]

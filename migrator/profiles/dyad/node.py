@@ -48,7 +48,7 @@ def chat_flow_actions() -> frozenset[str]:
 
 
 class ChatFlowNode(NodeBackend):
-    support_module = "chat_support.ts"
+    support_module = "dyad/node/chat_support.ts"
     preamble_names = frozenset({"h", "setupChatFlowHarness", "ChatFlowHarness"})
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
@@ -150,7 +150,7 @@ class ChatFlowNode(NodeBackend):
 
     def support_files(self) -> Sequence[OutputFile]:
         folder = self.profile.support_dir
-        files = [OutputFile(f"{folder}/{name}", package.source(f"node/{name}")) for name in _SUPPORT]
+        files = [OutputFile(f"{folder}/{name}", package.source(f"dyad/node/{name}")) for name in _SUPPORT]
         path = f"{folder}/app_glue.ts"
         if own := self.project.config.glue.get("node"):
             glue = f"export * from {literal(relative_specifier(path, own))};\n"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from migrator.model import Gap, Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
+from migrator.planning.dependence import by_state
 from migrator.planning.sharing import ties
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.gaps import Obstacle
@@ -81,6 +82,14 @@ def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: st
 
 def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
     """A DOM file keeps the spec's loops, serial groups and variables, so each moves whole or not at all."""
+    # Groups matter only where some tests take the DOM target and some do not.
+    on_dom_target = {
+        bool(each.backend and each.backend.target == "dom")
+        for each in choices
+        if not each.attempt.test.is_skipped
+    }
+    if len(on_dom_target) < 2:
+        return choices
     choices = list(choices)
     for members in _groups(spec):
         live = [index for index in members if not choices[index].attempt.test.is_skipped]
@@ -107,10 +116,17 @@ def _groups(spec: Spec) -> list[list[int]]:
         serial = next((suite for suite in test.suites if suite.is_serial), None)
         together.setdefault(serial or test.declaration.anchor, set()).add(test)
     groups = list(together.values())
-    for tie in ties(spec):
-        joined = {test for group in groups if not tie.tests.isdisjoint(group) for test in group}
-        groups = [*(group for group in groups if joined.isdisjoint(group)), joined]
     places = {test: index for index, test in enumerate(spec.tests)}
+    needs = (
+        {*need.givers, *need.takers}
+        for need in by_state(spec)
+        if need.givers and need.takers
+        if not need.ordered
+        or min(map(places.__getitem__, need.givers)) < max(map(places.__getitem__, need.takers))
+    )
+    for tied in (*(tie.tests for tie in ties(spec)), *needs):
+        joined = {test for group in groups if not tied.isdisjoint(group) for test in group}
+        groups = [*(group for group in groups if joined.isdisjoint(group)), joined]
     return [sorted(places[test] for test in group) for group in groups]
 
 

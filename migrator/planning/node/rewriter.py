@@ -143,8 +143,8 @@ class Rewriter:
         site = Site(call, self.test, self.context, self.state, edits, self.name, self._counters)
         try:
             outcome = self._review(site, next(_unknown_options(rule, call), None) or rule.apply(site))
-        except NotConstant:
-            outcome = obstacles.NOT_CONSTANT.saying(f"an argument of `{call.name}`")
+        except NotConstant as error:
+            outcome = obstacles.NOT_CONSTANT.saying(str(error) or f"an argument of `{call.name}`")
         declared = outcome.check if isinstance(outcome, Rewrite) else None
         if isinstance(outcome, Rewrite):
             outcome = self._accounts.settle(rule, call, outcome)

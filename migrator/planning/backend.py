@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from migrator.model import Assertion, Baseline, Gap, OutputFile, Target
+from migrator.model import Assertion, Baseline, Gap, LayoutAction, OutputFile, Target
 from migrator.planning.support import copy_for, imported_by, thin_file
 from migrator.project.checkout import Project
 from migrator.readers.specs import SourceTest, Spec
@@ -54,6 +54,7 @@ class Attempt:
     gaps: list[Gap] = field(default_factory=list)
     baselines: list[Baseline] = field(default_factory=list)
     vitest_path: tuple[str, ...] = ()
+    layout_actions: tuple[LayoutAction, ...] = ()
     # The backend's own, for rendering.
     draft: Any = None
 

@@ -68,10 +68,13 @@ class NoHarness(Backend):
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         runs = test.fixtures.values() if self._follows_fixtures else ()
-        assertions, gaps = self._survey.of(test, [call for run in runs for call in run.calls])
+        assertions, gaps, _ = self._survey.of(test, [call for run in runs for call in run.calls])
         needs = [gap for gap in gaps if gap.kind == "browser"]
         ledger = [
-            Assertion(each.file, each.line, "lost", each.note or _NO_HARNESS.message) for each in assertions
+            Assertion(
+                each.file, each.line, "lost", each.note if each.fidelity == "lost" else _NO_HARNESS.message
+            )
+            for each in assertions
         ]
         return Attempt(test, ledger, needs or [_NO_HARNESS.at(test.declaration.call), *gaps])
 

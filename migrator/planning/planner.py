@@ -145,6 +145,7 @@ def _entry(choice: Choice, output: str | None) -> PlannedTest:
         target=backend.target if backend else None,
         output=output if backend else None,
         assertions=tuple(attempt.assertions),
+        layout_actions=attempt.layout_actions if backend else (),
         gaps=tuple(gaps),
         vitest_path=attempt.vitest_path if backend else (),
         baselines=tuple(attempt.baselines),

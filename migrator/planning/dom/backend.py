@@ -90,7 +90,7 @@ class DomBackend(Backend):
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         runs = [run for name, run in test.fixtures.items() if name not in self.replaced_fixtures]
-        assertions, gaps = self._survey.of(test, [call for run in runs for call in run.calls])
+        assertions, gaps, actions = self._survey.of(test, [call for run in runs for call in run.calls])
         gaps += self.inspect_test(test)
         if test in spec.duplicates:
             gaps.append(_SAME_TITLE.at(test.declaration.call))
@@ -99,7 +99,7 @@ class DomBackend(Backend):
         if spec not in self._loading_gaps:
             self._loading_gaps = {spec: list(loading_gaps(spec, self.context.reader.loader))}
         gaps += [] if test.declaration.imported else self._loading_gaps[spec]
-        return Attempt(test, assertions, gaps, vitest_path=test.titles)
+        return Attempt(test, assertions, gaps, vitest_path=test.titles, layout_actions=actions)
 
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
         source, folder = spec.module.source, self.profile.output_dir

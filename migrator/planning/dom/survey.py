@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from migrator.model import Assertion, Gap
+from migrator.model import Assertion, Gap, LayoutAction
+from migrator.planning.dom.layout import layout_note
 from migrator.readers.scope import Call
 from migrator.readers.specs import SourceTest
 from migrator.rules.gaps import Obstacle
@@ -18,7 +19,10 @@ _DIAGNOSTIC = frozenset({"page.screenshot", "page.pause", "testInfo.attach"})
 class _Findings:
     obstacles: tuple[tuple[Obstacle, Call], ...]
     # The calls that stand for its assertions: matchers, and page-object methods that hold any.
-    checks: tuple[Call, ...]
+    # Each comes with what only a browser sees of it, if anything.
+    checks: tuple[tuple[Call, str], ...]
+    # Its actions that depend on layout. One in another file counts as the call that leads to it.
+    actions: tuple[tuple[Call, str], ...] = ()
 
 
 _NOTHING = _Findings((), ())
@@ -36,16 +40,21 @@ class Survey:
         self._seen: dict[tuple[Call, ...], _Findings] = {}
         self._recent: list[tuple[Call, ...]] = []
 
-    def of(self, test: SourceTest, fixtures: Iterable[Call]) -> tuple[list[Assertion], list[Gap]]:
+    def of(
+        self, test: SourceTest, fixtures: Iterable[Call]
+    ) -> tuple[list[Assertion], list[Gap], tuple[LayoutAction, ...]]:
+        actions: dict[tuple[str, int], LayoutAction] = {}
         gaps: dict[tuple[str, str, int], Gap] = {}
         checks: dict[tuple[str, int], Assertion] = {}
         for call in (*fixtures, *test.settings, *test.calls):
             found = self._findings(call)
             for obstacle, cause in found.obstacles:
                 gaps.setdefault((obstacle.code, call.file, call.line), _placed(obstacle, call, cause))
-            for check in found.checks:
-                checks.setdefault((check.file, check.node.id), self._fate(check))
-        return list(checks.values()), list(gaps.values())
+            for check, note in found.checks:
+                checks.setdefault((check.file, check.node.id), self._fate(check, note))
+            for action, note in found.actions:
+                actions.setdefault((action.file, action.line), LayoutAction(action.file, action.line, note))
+        return list(checks.values()), list(gaps.values()), tuple(actions.values())
 
     def keep_only(self, is_shared: Callable[[tuple[Call, ...]], bool]) -> None:
         """Forgets what was found in traces that no later test can have."""
@@ -54,23 +63,33 @@ class Survey:
                 del self._seen[calls]
         self._recent.clear()
 
-    def _fate(self, check: Call) -> Assertion:
+    def _fate(self, check: Call, note: str) -> Assertion:
         for obstacle, _ in self._findings(check).obstacles:
             if obstacle.blocking:
                 return Assertion(check.file, check.line, "lost", obstacle.message)
-        return Assertion(check.file, check.line, "exact")
+        return Assertion(check.file, check.line, "exact", note, layout=bool(note))
 
     def _findings(self, call: Call) -> _Findings:
         if call.name in _DIAGNOSTIC and not call.certain:
             return _NOTHING
         inner = self._below(call.children) if call.children and not self._is_replaced(call) else _NOTHING
         own = tuple((obstacle, call) for obstacle in self._inspect(call))
-        checks = inner.checks
+        note = "" if self._is_replaced(call) else layout_note(call)
+        if inner is _NOTHING and not (own or note or call.is_matcher):
+            return inner
+        checks, actions = inner.checks, inner.actions
         if call.is_method and checks:
-            checks = () if self._is_action(call) else (call,)
+            inner_note = next((each for _, each in checks if each), "")
+            if self._is_action(call):
+                checks, actions = (), actions or (((call, inner_note),) if inner_note else ())
+            else:
+                checks = ((call, inner_note),)
         elif call.is_matcher:
-            checks = (*checks, call)
-        return _Findings(own + inner.obstacles, checks) if own or checks is not inner.checks else inner
+            checks = (*checks, (call, note))
+        elif note:
+            actions = ((call, note), *actions)
+        placed = ((action if action.module is call.module else call, why) for action, why in actions)
+        return _Findings(own + inner.obstacles, checks, tuple(dict.fromkeys(placed)))
 
     def _below(self, calls: tuple[Call, ...]) -> _Findings:
         if calls not in self._seen:
@@ -78,7 +97,8 @@ class Survey:
             found = [self._findings(call) for call in calls]
             first = {obstacle: cause for each in reversed(found) for obstacle, cause in each.obstacles}
             checks = dict.fromkeys(check for each in found for check in each.checks)
-            self._seen[calls] = _Findings(tuple(reversed(first.items())), tuple(checks))
+            actions = dict.fromkeys(action for each in found for action in each.actions)
+            self._seen[calls] = _Findings(tuple(reversed(first.items())), tuple(checks), tuple(actions))
         return self._seen[calls]
 
 

@@ -36,10 +36,10 @@ function licences(inputs) {
     .join("");
 }
 
-async function buildScripts() {
+async function buildScripts(entries, options) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: here,
-    entryPoints: inFolder({ ...PUBLIC, ...startedByPath }, "src", ".ts"),
+    entryPoints: inFolder(entries, "src", ".ts"),
     // Written as if beside `src`, where the source maps then point.
     outdir: "dist",
     outExtension: { ".js": ".mjs" },
@@ -62,6 +62,7 @@ async function buildScripts() {
     metafile: true,
     write: false,
     logLevel: "error",
+    ...options,
   });
   for (const { path: file, text } of outputFiles) {
     const name = path.basename(file);
@@ -108,5 +109,8 @@ async function buildDeclarations() {
 }
 
 fs.mkdirSync(outdir, { recursive: true });
-await buildScripts();
+const { playwright, ...others } = PUBLIC;
+await buildScripts({ ...others, ...startedByPath });
+// Playwright may compile this one to CommonJS, where the banner's `import.meta` is an error.
+await buildScripts({ playwright }, { banner: {} });
 await buildDeclarations();

@@ -1,6 +1,7 @@
-"""The commands on the suite in harness/, with the real planner. Nothing is written."""
+"""The commands on the suite in harness/, with the real planner, and on copies of the released projects."""
 
 import json
+import runpy
 from pathlib import Path
 
 import jsonschema
@@ -49,3 +50,14 @@ def test_gaps_names_what_the_node_target_lacks():
     assert report["gaps"][0]["code"] == "needs-dom"
     assert {"rule", "harness", "browser"} <= {gap["kind"] for gap in report["gaps"]}
     assert all(gap["next_step"] and gap["locations"] for gap in report["gaps"])
+
+
+@pytest.mark.slow
+def test_reports_of_verify_prune_and_init_fit_the_schema(tmp_path):
+    checkout = runpy.run_path(str(FROZEN.with_name("compat_support.py")))["Checkout"]
+    shop, spa = (checkout.thaw(name, tmp_path) for name in ("shop", "spa"))
+    given = [str(shop.root / "e2e/cart.spec.ts"), "--allow-rule-modules", "--format", "json"]
+    assert assert_valid(json.loads(migrate(*given, "--verify")))["totals"]["verify"]["verified"]
+    shop.commit()
+    assert assert_valid(json.loads(migrate("prune", *given, "--accept-projected")))["tests"]
+    assert assert_valid(json.loads(migrate("init", "--root", str(spa.root), "--format", "json")))["files"]

@@ -39,7 +39,11 @@ def test_a_dry_run_prints_a_diff_and_writes_nothing(tmp_path):
     before = sorted(project(tmp_path).iterdir())
     assert '+profile = "spa"' in init(tmp_path, "--dry-run").stdout
     files = json.loads(init(tmp_path, "--dry-run", "--format", "json").stdout)["files"]
-    assert [file["path"] for file in files] == ["migrate.toml", "vitest.migrated.config.ts"]
+    assert [file["path"] for file in files] == [
+        "migrate.toml",
+        "playwright.migrated.config.ts",
+        "vitest.migrated.config.ts",
+    ]
     assert sorted(tmp_path.iterdir()) == before
 
 

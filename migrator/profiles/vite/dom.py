@@ -72,7 +72,7 @@ class SpaDom(DomBackend):
             yield from (SCREENSHOT.at(call) for call in calls if _is_unused_screenshot(call) and call.certain)
 
     def support_files(self) -> Sequence[OutputFile]:
-        glue = [self.runtime_file("spa/index.ts", "spa"), self.runtime_file("spa/vitest.ts", "vitest")]
+        glue = [self.runtime_file("spa/index.ts", "playwright"), self.runtime_file("spa/vitest.ts", "vitest")]
         return [*super().support_files(), *glue, settings_file(self.context, self.spa)]
 
     def peers(self) -> Sequence[str]:

@@ -26,7 +26,7 @@ class SpaProfile(ViteApp):
         return "\n".join(set_up.config_lines(self._found)) + "\n"
 
     def set_up_files(self) -> Sequence[OutputFile]:
-        return [set_up.vitest_config(self, self._found)]
+        return [set_up.vitest_config(self, self._found), set_up.playwright_config(self, self._found)]
 
     def next_steps(self, test_dir: str) -> Sequence[str]:
         return list(set_up.next_steps(self, self._found, test_dir))

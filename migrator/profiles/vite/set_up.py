@@ -14,6 +14,7 @@ from migrator.project.tsconfig import read_tsconfig
 from migrator.syntax.literals import literal
 
 _EXEC = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
+BROWSER_CONFIG = "playwright.migrated.config.ts"
 
 
 def vitest_config(profile: ViteApp, found: Survey) -> OutputFile:
@@ -29,6 +30,21 @@ export default migratedTests(settings, import.meta.url);
     return OutputFile(profile.vitest_config if profile.project.has(profile.vitest_config) else path, content)
 
 
+def playwright_config(profile: ViteApp, found: Survey) -> OutputFile:
+    support, own = f"./{profile.support_dir}", found.playwright.path
+    first = f"import config from {literal('./' + own.removesuffix('.ts'))};\n" if own else ""
+    root = "import.meta.dirname" if found.is_es_module else "__dirname"
+    content = f"""\
+// Runs the migrated tests in real browsers, with the settings of the project's own Playwright config.
+{first}\
+import {{ inBrowsers }} from {literal(f"{support}/spa/index")};
+import {{ settings }} from {literal(f"{support}/{SETTINGS_MODULE}")};
+
+export default inBrowsers({"config" if own else "{}"}, settings, {root});
+"""
+    return OutputFile(BROWSER_CONFIG, content)
+
+
 def _checks_every_file(project: Project) -> bool:
     include = read_tsconfig(project, "tsconfig.json").include if project.has("tsconfig.json") else []
     return include is None or any(re.fullmatch(r"\.|(\./)?\*\*.*", each) for each in include)
@@ -39,9 +55,11 @@ def next_steps(profile: ViteApp, found: Survey, test_dir: str) -> Iterator[str]:
     if profile.vite_config and (others := found.vite_configs[1:]):
         yield f"Check `vite_config` in {CONFIG_NAME}: the project also has {', '.join(others)}"
     if _checks_every_file(profile.project):
-        yield f"tsconfig.json takes in every file: add {profile.output_dir} and {config} to `exclude`"
+        ours = f"{BROWSER_CONFIG}, {profile.output_dir} and {config}"
+        yield f"tsconfig.json takes in every file: add {ours} to `exclude`"
     yield f"Migrate: migrate {test_dir} --verify"
     yield f"Run the migrated tests: {_EXEC[manager]} vitest run --config {config}"
+    yield f"Run them in real browsers, nightly: {_EXEC[manager]} playwright test --config {BROWSER_CONFIG}"
 
 
 def _quoted(text: str) -> str:

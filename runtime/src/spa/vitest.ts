@@ -27,7 +27,14 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
     root,
     plugins: [compileLikePlaywright(settings), tsconfigPaths(root, settings)],
     resolve: {
-      alias: [{ find: /^(@playwright|playwright)\/test$/, replacement: builtFile("page") }],
+      alias: [
+        { find: /^(@playwright|playwright)\/test$/, replacement: builtFile("page") },
+        // The tests' glue file leads to the entry for Playwright, which has no aliases of its own.
+        {
+          find: /^(playwright-migrate-runtime\/playwright|\.\.\/runtime\/playwright\.mjs)$/,
+          replacement: builtFile("spa"),
+        },
+      ],
     },
     // The specs import no CSS; this keeps Vite from loading the app's PostCSS plugins a second time.
     css: { postcss: {} },

@@ -125,13 +125,12 @@ def test_two_tests_with_one_title_do_not_collide(plan_spec):
     assert len({test.vitest_path for test in plan.tests}) == 2
 
 
-def test_what_one_test_assigns_does_not_reach_the_next(plan_spec):
+def test_what_one_test_assigns_for_the_next_keeps_both(plan_spec):
     spec = f"""{HEAD}const options = {{ autoApprove: false }};
 test("a", async ({{ po }}) => {{
   options.autoApprove = true; await po.setUp(options); await po.sendPrompt("x"); }});
 test("b", async ({{ po }}) => {{ await po.setUp(options); await po.sendPrompt("x"); }});"""
 
-    first, second = output(plan_spec(spec)).split('"b (integration)"')
+    gaps = [[gap.code for gap in test.gaps] for test in plan_spec(spec).tests]
 
-    assert "autoApprove: true })" in first
-    assert "autoApprove: false })" in second
+    assert gaps == [["shared-state"], ["shared-state"]]

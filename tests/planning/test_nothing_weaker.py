@@ -154,7 +154,7 @@ def test_ordinary_code_carries_over_untouched(plan_spec, line):
 def test_negation_survives_a_rewritten_poll(plan_spec):
     code = output(plan_spec(one_test(PROMPT + "await expect.poll(() => 1, { intervals: [5] }).not.toBe(2);")))
 
-    assert "await poll(() => 1, { timeout: 5000 }).not.toBe(2);" in code
+    assert "await poll(() => 1, { timeout: 5000, intervals: [5] }).not.toBe(2);" in code
 
 
 def test_no_comment_is_lost(plan_spec):

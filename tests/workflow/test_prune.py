@@ -122,7 +122,7 @@ def test_a_test_stays_unless_its_proof_holds(migrated, monkeypatch, change, curr
 )
 def test_refuses_a_spec_with_uncommitted_changes(migrated, how):
     root = migrated(spec(node_case("one")), ["one-1.txt"])
-    git(put(root, {A: read(root, A) + "// work in progress\n"}), *how)
+    git(put(root, {A: read(root, A) + "const inProgress = 1;\n"}), *how)
     before = tree(root)
     assert actions(report(root, "prune", A, code=2)) == {"a.spec.ts": "refused"}
     assert tree(root) == before

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from migrator.runners import environment
 from migrator.runners.listing import ListedTest
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import FileRun, TestPath, TestRun
-from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, scratch_folder, started
+from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
 from migrator.runners.toolchain import Node
 
 _OBSTACLES = {
@@ -38,13 +38,14 @@ class _Event(msgspec.Struct):
     project: str = ""
     message: str = ""
     obstacle: str = ""
+    opened: bool = False
     # False if Playwright may try it again: after a failure, or one earlier in its serial group.
     final: bool = True
     run: TestRun = msgspec.field(default_factory=lambda: TestRun((), "pending"))
 
 
 @dataclass(frozen=True)
-class Playwright:
+class Playwright(Runner[Collection[ListedTest]]):
     root: Path
     node: Node
     package: Path
@@ -95,52 +96,61 @@ class _Run:
 
     # The project and titles of each spec's tests that have not ended.
     waiting: dict[str, set[tuple[str, TestPath]]]
-    ended: dict[str, dict[TestPath, TestRun]] = field(default_factory=dict)
-    unable: set[tuple[str, TestPath]] = field(default_factory=set)
+    attempts: dict[str, dict[TestPath, list[_Event]]] = field(default_factory=dict)
     causes: list[tuple[str, str]] = field(default_factory=list)
+    any_page: bool = False
 
     def results(self, process: Process, limit: float) -> Results:
         last_event = time.monotonic()
         for event in process.events(_Event):
             if event:
                 last_event = time.monotonic()
-                yield from self._take(event)
+                self._take(event)
+                if event.file in self.attempts and self._is_complete(event.file):
+                    yield event.file, self._result(event.file)
+                    del self.attempts[event.file]
             elif time.monotonic() - last_event > limit:
                 self.causes.append(("", f"No test ended for {limit:g} s."))
                 break
-        unfinished = [spec for spec, tests in self.waiting.items() if tests]
-        yield from ((spec, self._result(spec)) for spec in unfinished if spec in self.ended)
-        if self.causes and (unfinished or self.unable):
-            raise CannotRun(_explained(*self.causes[0]))
-        if unfinished and not self.ended:
-            raise CannotRun(_explained("", process.log_tail()))
+        yield from ((spec, result) for spec in self.attempts if (result := self._result(spec)).tests)
+        if any(self.waiting.values()) or not all(map(self._is_complete, self.attempts)):
+            # With no cause, Playwright has left tests out, as it does beside a `.only`.
+            cause = next(iter(self.causes), ("", process.log_tail()))
+            raise CannotRun(_explained(*cause) if self.causes or cause[1] else "")
 
-    def _take(self, event: _Event) -> Iterator[tuple[str, FileRun]]:
-        run, waiting = event.run, self.waiting.get(event.file, set())
-        key = (event.project, run.path)
-        if event.type == "error":
-            self.causes.append(("", event.message))
-        elif event.obstacle:
-            self.causes.append((event.obstacle, run.errors[0] if run.errors else ""))
-            self.unable.add((event.file, run.path))
-        elif key not in waiting and run.state == "failed" and event.final:
-            name = " > ".join(run.path)
-            self.causes.append(("", f'"{name}" of {event.file} fails: {"".join(run.errors[:1])}'))
-        if key not in waiting or (event.obstacle and not event.final):
-            return
-        if not event.obstacle and (run.state == "passed" or (event.file, run.path) not in self.unable):
-            ended = self.ended.setdefault(event.file, {})
-            earlier = ended.get(run.path)
-            if earlier and earlier.state == "failed":
-                run = replace(run, retried=True, errors=earlier.errors)
-            ended[run.path] = run
-        if event.final:
-            waiting.remove(key)
-            if not waiting and event.file in self.ended:
-                yield event.file, self._result(event.file)
+    def _take(self, event: _Event) -> None:
+        run, key = event.run, (event.project, event.run.path)
+        self.any_page |= event.opened
+        if event.type == "error" or event.obstacle:
+            self.causes.append((event.obstacle, event.message or run.errors[0]))
+        if key in self.waiting.get(event.file, ()):
+            self.attempts.setdefault(event.file, {}).setdefault(run.path, []).append(event)
+            if event.final:
+                self.waiting[event.file].remove(key)
+        elif run.state == "failed":
+            self.causes.append(("", f'"{" > ".join(run.path)}" of {event.file} fails: {run.errors[0]}'))
+
+    def _is_complete(self, spec: str) -> bool:
+        return not self.waiting[spec] and not any(map(self._could_not_run, self.attempts[spec].values()))
+
+    def _could_not_run(self, attempts: list[_Event]) -> bool:
+        obstacle = attempts[-1].obstacle
+        # Where other tests get a page, a fixture that fails is this test's own fault.
+        return bool(obstacle) and not (obstacle == "fixture" and self.any_page)
 
     def _result(self, spec: str) -> FileRun:
-        return FileRun(tuple(self.ended[spec].values()))
+        tests = self.attempts[spec].values()
+        is_obstructed = any(map(self._could_not_run, tests))
+        runs = []
+        for attempts in tests:
+            last = attempts[-1].run
+            # "pending" is a test that Playwright left out after an earlier failure.
+            if not (self._could_not_run(attempts) or (is_obstructed and last.state == "pending")):
+                errors = [error for attempt in attempts for error in attempt.run.errors]
+                runs.append(
+                    replace(last, retried=bool(errors) and len(attempts) > 1, errors=tuple(errors[:1]))
+                )
+        return FileRun(tuple(runs))
 
 
 def _explained(obstacle: str, message: str) -> str:

@@ -23,6 +23,8 @@ Work = TypeVar("Work", contravariant=True)
 
 
 class Runner(Protocol[Work]):
+    """vitest or Playwright. `Work` is what it needs to know of each file."""
+
     def run(self, files: Mapping[str, Work]) -> Results:
         """Runs the files in one process, and yields each one's result as it comes."""
 

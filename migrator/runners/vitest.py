@@ -13,7 +13,7 @@ from migrator.errors import InputError
 from migrator.runners import environment
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import FileRun
-from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, scratch_folder, started
+from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
 from migrator.runners.toolchain import Node
 
 SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
@@ -30,7 +30,7 @@ class _Event(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Vitest:
+class Vitest(Runner[str]):
     root: Path
     node: Node
     args: Sequence[str]

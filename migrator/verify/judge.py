@@ -18,6 +18,7 @@ from migrator.model import (
 )
 from migrator.output.stamp import without_stamp
 from migrator.project.files import read_exactly
+from migrator.runners.environment import without_secrets
 from migrator.runners.outcomes import BaselineUse, FileRun, Step, TestRun, Trace
 from migrator.verify import snapfile
 from migrator.verify.app import VerifiedApp
@@ -27,12 +28,13 @@ from migrator.verify.store import OriginalTest, Record, Store
 
 _AGAIN = "This result is kept until something changes; --fresh runs it again."
 _FAULTS = {
-    "failed": f"The original is at fault: it fails under Playwright. {_AGAIN}",
-    "flaky": f"The original is at fault: it is flaky under Playwright, and passed only on a retry. {_AGAIN}",
-    "skipped": "The original is at fault: Playwright skips it, so nothing shows that it passes.",
+    "failed": f"it fails under Playwright. {_AGAIN}",
+    "flaky": f"it is flaky under Playwright, and passed only on a retry. {_AGAIN}",
+    "skipped": "Playwright skips it, so nothing shows that it passes.",
 }
 _NOT_TRACED = (
-    "The original passes, but this runtime cannot trace steps. `migrate init --install` upgrades it."
+    "The original passes, but the steps could not be traced, so they were not compared. "
+    "If the runtime is older than the tool, `migrate init --install` upgrades it."
 )
 
 
@@ -57,33 +59,31 @@ class Judge:
         return verdict
 
     def _beside(self, verdict: Verification, test: PlannedTest, original: OriginalTest) -> Verification:
-        run, state = original.first, _state(original.first)
+        run, state = original.first, state_of(original.first)
         verdict = replace(verdict, original=state, original_seconds=round(run.seconds, 3))
-        if state != "passed":
-            ours: VerifyState = "flaky" if state == "flaky" else "differs"
-            failure = self.record.first.failure(test.vitest_path)
-            also = failure and f"The migrated test fails too: {failure}"
-            message = "\n".join(filter(None, (_FAULTS[state], *run.errors[:1], also)))
-            ours = verdict.state if failure else ours
+
+        def refused(ours: VerifyState, *lines: str) -> Verification:
+            message = without_secrets("\n".join(lines))
             return replace(verdict, state=ours, proof="none", message=message)
+
+        if state != "passed":
+            fault = (f"The original is at fault: {_FAULTS[state]}", *run.errors)
+            if failure := self.record.first.failure(test.vitest_path):
+                return refused(verdict.state, *fault, f"The migrated test does not pass either: {failure}")
+            return refused("flaky" if state == "flaky" else "differs", *fault)
         if verdict.state != "verified":
             return verdict
         found = agreement(self.profile, self.store, self.record, test, original)
         if found is None:
             return replace(verdict, message=_NOT_TRACED)
         if found.difference:
-            return replace(verdict, state="differs", proof="none", message=found.difference)
-        partly = (
-            f"Compared {found.steps} of the original's {found.of} steps. Rules or glue replace the others."
-        )
-        return replace(
-            verdict,
-            proof="original",
-            steps=found.steps,
-            message=partly
-            if found.steps < found.of and not (self.profile.loads_whole_app and test.target == "dom")
-            else "",
-        )
+            return refused("differs", found.difference)
+        if found.steps < found.of and not _is_whole_app(self.profile, test):
+            message = (
+                f"Compared {found.steps} of the original's {found.of} steps. Rules or glue replace the rest."
+            )
+            verdict = replace(verdict, message=message)
+        return replace(verdict, proof="original", steps=found.steps)
 
     def _alone(self, test: PlannedTest) -> Verification:
         path, first = test.vitest_path, self.record.first
@@ -171,19 +171,20 @@ def agreement(
     """None unless both sides passed and were traced."""
     path = test.vitest_path
     ours = _traces([*record.first.named(path), *(record.replay.named(path) if record.replay else ())])
-    if (
-        len(ours) != 2
-        or _state(original.first) != "passed"
-        or (test.target == "dom" and not ours[0].has_page)
-    ):
+    if len(ours) != 2 or (test.target == "dom" and not ours[0].has_page):
+        return None
+    if state_of(original.first) != "passed" or original.first.trace is None:
         return None
     theirs = [
         structs.replace(trace, steps=_shifted(trace.steps, test.line - original.line))
         for trace in _traces([original.first, original.second])
     ]
     output = without_stamp(read_exactly(store.root / (test.output or "")))
-    whole_app = profile.loads_whole_app and test.target == "dom"
-    return Comparison(test, output, whole_app).of(theirs, ours)
+    return Comparison(test, output, _is_whole_app(profile, test)).of(theirs, ours)
+
+
+def _is_whole_app(profile: VerifiedApp, test: PlannedTest) -> bool:
+    return profile.loads_whole_app and test.target == "dom"
 
 
 def _traces(runs: Sequence[TestRun | None]) -> list[Trace]:
@@ -196,10 +197,10 @@ def _shifted(steps: Sequence[Step], lines: int) -> tuple[Step, ...]:
     )
 
 
-def _state(run: TestRun) -> OriginalState:
+def state_of(run: TestRun) -> OriginalState:
     if run.state == "passed":
         return "flaky" if run.retried else "passed"
-    return "skipped" if run.state == "skipped" else "failed"
+    return "failed" if run.errors else "skipped"
 
 
 def _diff(path: str, expected: str, actual: str) -> str:

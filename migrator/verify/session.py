@@ -18,7 +18,7 @@ from migrator.runners.vitest import NOT_INCLUDED, SEE_DOCTOR, Vitest
 from migrator.verify import records, snapfile
 from migrator.verify.app import VerifiedApp
 from migrator.verify.holds import Holds
-from migrator.verify.judge import Judge, agreement
+from migrator.verify.judge import Judge, agreement, state_of
 from migrator.verify.originals import Originals
 from migrator.verify.progress import progress
 from migrator.verify.snapshots import Snapshots
@@ -132,7 +132,7 @@ class Session:
 
     def _has_bad_original(self, test: PlannedTest) -> bool:
         original = self._original(test)
-        return original is not None and (original.first.state != "passed" or original.first.retried)
+        return original is not None and state_of(original.first) != "passed"
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
@@ -167,7 +167,7 @@ class Session:
     def _report_unrun(self, originals: Originals, tests: list[PlannedTest]) -> None:
         if unrun := sum(not originals.of(test) for test in tests):
             which = "The originals" if unrun == len(tests) else f"{unrun} of the originals"
-            cause = originals.obstacle or _LEFT_OUT
+            cause = environment.without_secrets(originals.obstacle) or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
 
     def _keep(self, output: str, record: Record) -> None:

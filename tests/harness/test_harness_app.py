@@ -54,14 +54,14 @@ def test_the_harness_and_the_model_tiers_pass():
     assert report["numPendingTests"] == 1, "only the real-model test may skip"
 
 
-def test_the_playwright_suite_passes(chromium):
-    stats = json.loads(npm("e2e", "--reporter=json", "--update-snapshots=none").stdout)["stats"]
+def test_the_tests_that_stay_in_playwright_pass(chromium):
+    stats = json.loads(npm("e2e", "rendering", "--reporter=json", "--update-snapshots=none").stdout)["stats"]
 
-    assert stats["expected"] >= 25
+    assert stats["expected"] == 2
     assert stats["skipped"] == stats["flaky"] == 0
 
 
-def test_every_test_that_needs_no_browser_verifies(tmp_path):
+def test_every_other_test_is_proven_against_its_original(tmp_path, chromium):
     copy = tmp_path / "harness copy"
     shutil.copytree(HARNESS, copy, ignore=shutil.ignore_patterns("node_modules", "test-results", ".migrate"))
     (copy / "node_modules").symlink_to(HARNESS / "node_modules", target_is_directory=True)
@@ -74,7 +74,8 @@ def test_every_test_that_needs_no_browser_verifies(tmp_path):
         ("browser-only", None): 2,
     }
     results = [test["verify"] for test in tests if test["status"] == "migrated"]
-    assert {result["state"] for result in results} == {"verified"}
+    assert {(result["state"], result["proof"]) for result in results} == {("verified", "original")}
+    assert sum(result["steps"] for result in results) >= 150
     matched = {
         item["path"] for result in results for item in result["baselines"] if item["state"] == "matches"
     }
@@ -94,8 +95,9 @@ def test_seeded_bugs_are_caught_by_both_suites(chromium):
     assert "| `switch-cannot-be-turned-off` | ui | 1 | 1 | 0 | 0 | 0 |" in output
 
 
-def test_the_demo_shows_a_verified_migration(tmp_path):
+def test_the_demo_shows_a_proven_migration(tmp_path, chromium):
     output = npm("demo", TMPDIR=str(tmp_path), TEMP=str(tmp_path)).stdout
 
     assert "await setupChatFlowHarness(" in output
     assert "4 verified" in output
+    assert "4 against the original" in output

@@ -137,7 +137,8 @@ def test_a_second_run_starts_nothing_and_changes_nothing(copy):
 
 
 def test_prune_takes_only_what_is_proven(copy):
-    assert {test["title"] for test in copy.migrate("prune", "e2e", "--dry-run")["tests"]} == set(VERIFIED)
+    pruned = copy.migrate("prune", "e2e/engines.spec.js", "--dry-run")["tests"]
+    assert [test["title"] for test in pruned] == ["times, ids and ports", "retries"]
 
 
 def test_a_later_run_tries_again_and_goes_on_without_a_browser(copy):

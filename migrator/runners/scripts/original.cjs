@@ -3,6 +3,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { stripVTControlCharacters } = require("node:util");
+const { ownFrames } = require("./tracer.cjs");
 
 /**
  * @typedef {object} Job
@@ -25,7 +26,7 @@ const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"))
 
 const NO_SERVER =
   /CONNECTION_REFUSED|ECONNREFUSED|Could not connect to|NAME_NOT_RESOLVED|UNKNOWN_HOST|refused to reach/;
-// So many tests that cannot start, with none that could, and the rest are not tried.
+// So many attempts that cannot start, with none that could, and the rest are not tried.
 const TRIES = 3;
 
 /** @param {object} event */
@@ -36,20 +37,7 @@ const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/
 
 /** @param {TestError} error */
 function describe({ message, value, stack = "" }) {
-  const places = Array.from(
-    stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm),
-  )
-    .map(([, file, line]) => ({
-      file: file.startsWith("file:") ? require("node:url").fileURLToPath(file) : file,
-      line,
-    }))
-    .filter(
-      ({ file }) =>
-        path.isAbsolute(file) &&
-        !file.startsWith(__dirname) &&
-        !/^\.\.|node_modules/.test(relative(file)),
-    )
-    .map(({ file, line }) => `at ${relative(file)}:${line}`);
+  const places = ownFrames(stack, job.root).map(({ file, line }) => `at ${file}:${line}`);
   const text = stripVTControlCharacters(message ?? value ?? "")
     .trim()
     .split("\n")
@@ -73,6 +61,7 @@ class Reporter {
   rootDir = "";
   unable = 0;
   anyRan = false;
+  anyOpened = false;
   log = "";
 
   /** @param {import("@playwright/test/reporter").FullConfig} config */
@@ -86,30 +75,52 @@ class Reporter {
     const { trace, ...facts } = fs.existsSync(file)
       ? JSON.parse(fs.readFileSync(file, "utf8"))
       : { trace: {} };
-    const isUnexpected = result.status !== test.expectedStatus && result.status !== "skipped";
-    const obstacle = isUnexpected && !result.retry ? obstacleOf(result, facts) : "";
     if (result.status === "interrupted") return;
+    const isExpected = result.status === test.expectedStatus;
+    const state =
+      result.status === "skipped"
+        ? isExpected
+          ? "skipped"
+          : "pending"
+        : isExpected
+          ? "passed"
+          : "failed";
+    const obstacle = state === "failed" ? obstacleOf(result, facts) : "";
+    const hint = facts.cutOff
+      ? `\nThe page could not reach ${facts.cutOff}; pass --allow-network to allow it.`
+      : "";
+    // So a Playwright that the tracer does not fit proves nothing.
+    const isTraced =
+      trace.steps?.length || !result.steps.some((step) => step.category === "expect");
     const [, project, spec, ...titles] = test.titlePath();
     emit({
       type: "test",
       file: relative(fs.realpathSync(path.resolve(this.rootDir, spec))),
       project,
       obstacle,
-      final: result.status === test.expectedStatus || result.retry >= test.retries,
+      opened: !!facts.opened,
+      final: isExpected || result.retry >= test.retries,
       run: {
         path: titles.filter(Boolean),
-        state: isUnexpected ? "failed" : result.status === "skipped" ? "skipped" : "passed",
+        state,
         seconds: result.duration / 1000,
-        errors: isUnexpected ? result.errors.slice(0, 2).map(describe) : [],
-        trace,
+        errors:
+          state === "failed"
+            ? [describe(result.error ?? { message: "It passes, and is expected to fail." }) + hint]
+            : [],
+        trace: isTraced ? trace : null,
       },
     });
-    if (!result.retry) this.anyRan ||= !obstacle && result.status !== "skipped";
-    // As Ctrl-C does, this lets the global teardown run.
-    if (obstacle && !this.anyRan && (obstacle === "browser" || ++this.unable === TRIES))
-      this.stop();
+    this.anyOpened ||= !!facts.opened;
+    this.anyRan ||= !obstacle && (state === "passed" || state === "failed");
+    const isHopeless =
+      obstacle === "browser"
+        ? !this.anyOpened
+        : obstacle && !this.anyRan && ++this.unable === TRIES;
+    if (isHopeless) this.stop();
   }
 
+  /** As Ctrl-C does, this lets the global teardown run. */
   stop() {
     this.stop = () => {};
     process.emit("SIGINT");

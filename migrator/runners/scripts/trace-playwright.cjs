@@ -21,7 +21,7 @@ const LOOPBACK_ONLY =
 
 /** @type {any} */
 let playwright;
-/** @type {{info: any, trace: import("./tracer.cjs").Trace, opened?: boolean, reached?: boolean, launchFailed?: boolean} | undefined} */
+/** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean} | undefined} */
 let current;
 const kinds = new Map();
 /** @type {Function} */
@@ -43,9 +43,9 @@ function save() {
   fs.writeFileSync(path.join(job.traces, `${info.testId}-${info.retry}`), JSON.stringify(rest));
 }
 
-/** @param {"opened" | "reached" | "launchFailed"} fact */
-function note(fact) {
-  Object.assign(currentTest() ?? {}, { [fact]: true });
+/** For original.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
+function note(fact, value = true) {
+  Object.assign(currentTest() ?? {}, { [fact]: value });
   save();
 }
 
@@ -157,6 +157,10 @@ function adoptContext(context) {
   context.on("response", (/** @type {any} */ response) => {
     if (!current?.reached) note("reached");
     tracer.event("response", response);
+  });
+  context.on("requestfailed", (/** @type {any} */ request) => {
+    const isCutOff = job.loopbackOnly && /NAME_NOT_RESOLVED/.test(request.failure()?.errorText);
+    if (isCutOff) note("cutOff", new URL(request.url()).host);
   });
   if (traceClass(context))
     wrap(Object.getPrototypeOf(context), "close", (call, args) => rest().then(() => call(args)));

@@ -115,6 +115,20 @@ function requestText(request) {
   return `${request.method()} ${request.url()} ${body.slice(0, 2000)}`.trim();
 }
 
+/** The frames of a stack that lie in the project's own files. @type {(stack: string, root: string, foreign?: string[]) => {file: string, line: number}[]} */
+function ownFrames(stack, root, foreign = []) {
+  const frames = stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
+  return Array.from(frames).flatMap(([, place, line]) => {
+    const full = place.startsWith("file:") ? fileURLToPath(place) : place;
+    const file = path.relative(root, full).replaceAll(path.sep, "/");
+    const isForeign = [__dirname, ...foreign].some((folder) =>
+      path.resolve(full).startsWith(folder + path.sep),
+    );
+    const isOwn = path.isAbsolute(full) && !isForeign && !/^\.\.\/|(^|\/)node_modules\//.test(file);
+    return isOwn ? [{ file, line: Number(line) }] : [];
+  });
+}
+
 /** @param {Engine} engine */
 function createTracer(engine) {
   /** @type {AsyncLocalStorage<{step?: Step, attempt?: Step[], aside?: boolean}>} */
@@ -128,23 +142,7 @@ function createTracer(engine) {
     Error.stackTraceLimit = 60;
     const { stack = "" } = new Error();
     Error.stackTraceLimit = stackTraceLimit;
-    const frames = Array.from(
-      stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm),
-    )
-      .map(([, file, line]) => ({
-        file: file.startsWith("file:") ? fileURLToPath(file) : file,
-        line: Number(line),
-      }))
-      .filter(({ file }) => path.isAbsolute(file))
-      .filter(
-        ({ file }) =>
-          ![__dirname, ...engine.foreign].some((folder) => file.startsWith(folder + path.sep)),
-      )
-      .map(({ file, line }) => ({
-        file: path.relative(engine.root, file).replaceAll(path.sep, "/"),
-        line,
-      }))
-      .filter(({ file }) => !/^\.\.\/|(^|\/)node_modules\//.test(file));
+    const frames = ownFrames(stack, engine.root, engine.foreign);
     const own = frames.find(
       ({ file }) => path.resolve(engine.root, file) === path.resolve(testFile),
     );
@@ -289,4 +287,4 @@ function createTracer(engine) {
 /** @returns {Trace} */
 const newTrace = () => ({ steps: [], errors: [], requests: [] });
 
-module.exports = { ACTIONS, LISTENING, createTracer, describe, newTrace };
+module.exports = { ACTIONS, LISTENING, createTracer, describe, newTrace, ownFrames };

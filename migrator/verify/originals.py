@@ -11,6 +11,7 @@ from msgspec import structs
 
 from migrator.model import PlannedTest
 from migrator.project import packages
+from migrator.project.playwright_file import playwright_config_file
 from migrator.runners import environment
 from migrator.runners.listing import ListedTest, Listing, NoListing, list_suite
 from migrator.runners.options import VerifyOptions
@@ -110,10 +111,10 @@ class Originals:
     @cached_property
     def _conditions(self) -> str:
         root = self.store.root
-        configs = b"".join(file.read_bytes() for file in root.glob("playwright.config.*") if file.is_file())
+        config = playwright_config_file(root)
+        text = (root / config).read_bytes() if config else b""
         named = {
-            name: os.environ.get(name.decode())
-            for name in sorted(re.findall(rb"\b[A-Z][A-Z0-9_]+\b", configs))
+            name: os.environ.get(name.decode()) for name in sorted(re.findall(rb"\b[A-Z][A-Z0-9_]+\b", text))
         }
         version = packages.installed_version(root, "@playwright/test")
         settings = sorted(environment.settings({}).items())

@@ -127,6 +127,16 @@ def test_a_fresh_clone_is_green_and_stable(copy):
     vitest = ["node", "node_modules/vitest/vitest.mjs", "run", "--config", "vitest.migrated.config.ts"]
     result = json.loads(copy.run(*vitest, "--reporter=json", "--maxWorkers=1", CI="1").stdout)
     assert (result["numPassedTests"], result["numPendingTests"]) == (len(VERIFIED), len(OTHERS))
+    playwright = [
+        "node",
+        "node_modules/@playwright/test/cli.js",
+        "test",
+        "-c",
+        "playwright.migrated.config.ts",
+    ]
+    chosen = ["originals", "unloadable", "--project=chromium", "--reporter=json"]
+    stats = json.loads(copy.run(*playwright, *chosen).stdout)["stats"]
+    assert (stats["expected"], stats["skipped"]) == (1, 7)
 
 
 def test_a_second_run_starts_nothing_and_changes_nothing(copy):

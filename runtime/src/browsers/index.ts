@@ -10,6 +10,7 @@ import { runInNewContext } from "node:vm";
 
 import type { PlaywrightTestConfig, TestType } from "@playwright/test";
 
+import { isHeldBack } from "../page/held-back";
 import type { Settings } from "../spa/settings";
 import { anchored } from "./paths";
 import { type MigratedFile, projectsFor } from "./projects";
@@ -70,6 +71,8 @@ export function migratedFrom(spec: string): void {
     // Playwright names baselines after this private field; no option gives a file another name.
     if (!("_requireFile" in info))
       throw new Error(`This version of Playwright cannot be pointed at the baselines of ${spec}`);
+    const isOff = isHeldBack(String(info._requireFile), info.titlePath.slice(1));
+    test.skip(isOff, "It did not verify, so its original runs instead");
     const testDir = testDirOf(info.project.name, file) ?? info.project.testDir;
     Object.assign(info, { _requireFile: file, file, project: { ...info.project, testDir } });
   });

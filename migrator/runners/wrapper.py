@@ -30,7 +30,7 @@ def running(root: Path, command: Sequence[str], *, allow_network: bool) -> Itera
         yield {}
         return
     own = environment.users_own(allow_network=allow_network)
-    held = [*command, "--config", environment.SCRIPTS / "held-config.cjs"]
+    held = [*command, "--config", str(environment.SCRIPTS / "held-config.cjs")]
     with scratch_folder() as scratch, started(root, scratch, held, own, {}) as process:
         given = _next_event(process, _START_SECONDS)
         if not given:

@@ -15,7 +15,7 @@ from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.project.paths import real
 from migrator.project.playwright_file import config_arguments
-from migrator.runners import environment, toolchain
+from migrator.runners import environment, toolchain, wrapper
 
 _SECONDS = 300
 # Options that choose the browser, or what is recorded of a run.
@@ -106,6 +106,10 @@ def list_suite(
             variables = environment.isolated(
                 Path(folder), node, environment.settings(defaults), allow_network=False
             )
+        try:
+            variables |= wrapper.variables(root, project.config.playwright_command)
+        except wrapper.NotStarted as error:
+            raise NoListing(str(error)) from error
         variables |= {"MIGRATE_LISTING": str(report), "MIGRATE_OVERLAY": str(texts)}
         command = [str(node.path)]
         if overlay:

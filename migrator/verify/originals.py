@@ -13,6 +13,7 @@ from migrator.model import PlannedTest
 from migrator.project import packages
 from migrator.project.playwright_file import playwright_config_file
 from migrator.runners import environment
+from migrator.runners import wrapper
 from migrator.runners.listing import ListedTest, Listing, NoListing, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.runners.playwright import CannotRun, Playwright
@@ -59,7 +60,12 @@ class Originals:
                 files.setdefault(listed.spec, []).append(listed)
             lines = {(test.spec, test.title): test.line for test in tests}
             label = "Running originals again" if patient else "Running originals"
-            with progress(label, len(files)) as finished, closing(runner.run(files)) as results:
+            command, network = self.profile.project.config.playwright_command, self.options.allow_network
+            with (
+                wrapper.running(self.store.root, command, allow_network=network) as added,
+                progress(label, len(files)) as finished,
+                closing(replace(runner, added=added).run(files)) as results,
+            ):
                 for spec, result in results:
                     found = dict(self.kept[spec].tests)
                     for run in result.tests:
@@ -72,7 +78,7 @@ class Originals:
                     self.ran.add(spec)
                     self.store.save_original(self.kept[spec])
                     finished(spec)
-        except CannotRun as error:
+        except (CannotRun, wrapper.NotStarted) as error:
             self.obstacle = self.obstacle or str(error)
 
     @cached_property

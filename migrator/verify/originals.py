@@ -12,8 +12,7 @@ from msgspec import structs
 from migrator.model import PlannedTest
 from migrator.project import packages
 from migrator.project.playwright_file import playwright_config_file
-from migrator.runners import environment
-from migrator.runners import wrapper
+from migrator.runners import environment, wrapper
 from migrator.runners.listing import ListedTest, Listing, NoListing, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.runners.playwright import CannotRun, Playwright

@@ -48,7 +48,7 @@ class Accounts:
         elif rule.accounts_for is None and any(each.kind.startswith("to") for each in unknown):
             return UNDECLARED_CHECK.saying(call.name)
         else:
-            note = f"does not see what `{call.name}` waits for in the page: {_listed(unknown)}"
+            note = f"does not see what `{call.name}` waits for, or is wrapped in: {_listed(unknown)}"
         before = rewrite.check or Check()
         check = replace(before, fidelity="projected", note="; ".join(filter(None, [before.note, note])))
         return replace(rewrite, check=check)

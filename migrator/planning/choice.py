@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from migrator.model import Gap, Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
-from migrator.planning.dependence import by_state
-from migrator.planning.sharing import ties
+from migrator.planning.dependence import tied
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.gaps import Obstacle
 
@@ -117,15 +116,8 @@ def _groups(spec: Spec) -> list[list[int]]:
         together.setdefault(serial or test.declaration.anchor, set()).add(test)
     groups = list(together.values())
     places = {test: index for index, test in enumerate(spec.tests)}
-    needs = (
-        {*need.givers, *need.takers}
-        for need in by_state(spec)
-        if need.givers and need.takers
-        if not need.ordered
-        or min(map(places.__getitem__, need.givers)) < max(map(places.__getitem__, need.takers))
-    )
-    for tied in (*(tie.tests for tie in ties(spec)), *needs):
-        joined = {test for group in groups if not tied.isdisjoint(group) for test in group}
+    for _, tests in tied(spec, by_declaration=True):
+        joined = {test for group in groups if not tests.isdisjoint(group) for test in group}
         groups = [*(group for group in groups if joined.isdisjoint(group)), joined]
     return [sorted(places[test] for test in group) for group in groups]
 

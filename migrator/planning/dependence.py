@@ -1,18 +1,21 @@
 """Which tests of a spec need others to have run, or to be declared."""
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from migrator.planning.remains import READING, chain, effects, is_for_its_value, is_function
+from migrator.planning.remains import LEAVING, READING, chain, effects, is_for_its_value, is_function, outside
 from migrator.planning.sharing import CHANGING, effects_of, ties
 from migrator.readers.scope import Call
 from migrator.readers.specs import Part, SourceTest, Spec
 from migrator.readers.values import Func
+from migrator.syntax.names import free_names
 from migrator.syntax.tree import Node, arguments, kids, outermost, text, walk
 
 _WRITE_FILES = {"writeFile", "appendFile", "mkdir", "copyFile", "cp", "rename", "rm", "unlink"}
 _PLAIN_TYPES = (": string", ": number", ": boolean")
+_SWITCHED = "its loop leaves some cases out, and those would be in neither suite"
+_BRANCHES = ("if_statement", "ternary_expression", "binary_expression", "switch_statement")
 _NEEDED = "a test that stays depends on it, through {}"
 
 
@@ -30,6 +33,9 @@ def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
     """Those of `going` that have to stay for the sake of the others, each with the reason."""
     places = {test: place for place, test in enumerate(spec.tests)}
     going, kept = set(going), dict[SourceTest, str]()
+    switched = {anchor for anchor in _by_anchor(spec) if _has_switch(spec, anchor)}
+    kept |= {test: _SWITCHED for test in going if test.declaration.anchor in switched}
+    going -= kept.keys()
     needs = [*_by_declaration(spec), *by_state(spec)] if len(going) < len(places) else []
     while True:
         found: dict[SourceTest, str] = {}
@@ -41,6 +47,39 @@ def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
             return kept
         kept |= found
         going -= found.keys()
+
+
+def tied(spec: Spec, *, by_declaration: bool) -> Iterator[tuple[str, Set[SourceTest]]]:
+    """Tests that hand each other state, with what holds it."""
+    yield from ((tie.name, tie.tests) for tie in ties(spec))
+    places = {test: place for place, test in enumerate(spec.tests)}
+    for need in by_state(spec):
+        givers, takers = ([places[test] for test in tests] for tests in (need.givers, need.takers))
+        if givers and takers and (min(givers) < max(takers) if need.ordered else by_declaration):
+            yield need.reason.rpartition(" ")[2].strip("`"), {*need.givers, *need.takers}
+
+
+def _has_switch(spec: Spec, anchor: Node) -> bool:
+    """Whether a loop declares it that filters its cases, skips some, or declares under a condition."""
+    is_conditional, node = False, anchor
+    while node.parent:
+        inner, node = node, node.parent
+        is_conditional |= node.type in _BRANCHES
+        is_each = node.type == "call_expression" and chain(node)[-1] in ("forEach", "map")
+        if not (is_each or node.type in ("for_in_statement", "for_statement")):
+            continue
+        cases = node.child_by_field_name("function" if is_each else "right") or node.children[0]
+        tables = [
+            cases,
+            *filter(None, map(spec.module.declarations(spec.module.source.root).get, free_names(cases))),
+        ]
+        filters = (each for table in tables for each in walk(table) if each.type == "property_identifier")
+        before = (
+            each for each in outside(inner, lambda each: each in spec.declaring) if each.type in LEAVING
+        )
+        if is_conditional or any(text(each) in ("filter", "slice") for each in filters) or any(before):
+            return True
+    return False
 
 
 def _by_declaration(spec: Spec) -> Iterator[Need]:
@@ -148,7 +187,8 @@ def _left_behind(parts: Sequence[Part], test: SourceTest) -> Iterator[tuple[Hash
             holder = scope.holder(name)
             # A helper's locals are shared by the tests whose traces are, but not in a run.
             lasts = holder and (holder is holder.module.scope or holder.module is test.spec)
-            if (holder, name) in prepared or (lasts and name in changed):
+            is_data = holder and not isinstance(holder.names[name], Func)
+            if (holder, name) in prepared or (lasts and is_data and name in changed):
                 yield (holder, name), name
 
 
@@ -164,7 +204,12 @@ def _prepared(test: SourceTest) -> Iterator[Hashable]:
 
 def _used(parts: Sequence[Part]) -> Iterator[Hashable]:
     """What they may read of what was there before."""
-    yield from (arg for call in _calls(parts) for arg in call.args if isinstance(arg, str))
+    texts = [arg for call in _calls(parts) for arg in call.args if isinstance(arg, str)]
+    yield from texts
+    # A path needs its folders.
+    yield from (
+        each[:end] for each in texts if len(each) < 500 for end, mark in enumerate(each) if mark == "/"
+    )
     fresh: set[Hashable] = set()
     for function in _functions(parts):
         does, scope = effects_of(function.node), function.scope

@@ -20,6 +20,7 @@ from migrator.syntax.tree import (
 _CALLS = ("call_expression", "new_expression")
 _WRITES = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 _DECLARING = {"describe", "only", "skip", "fixme", "fail", "serial", "parallel"}
+LEAVING = ("continue_statement", "break_statement", "return_statement")
 _STRINGS = ("string", "template_string")
 # Calls whose only effect is their result: by what they begin with, and by what they end with.
 _PURE = {"path", "os", "JSON", "Math", "Array", "Date", "Map", "Set", "URL", "RegExp", "Buffer"}

@@ -7,14 +7,26 @@ from functools import lru_cache
 from migrator.readers.handles import is_handle
 from migrator.readers.scope import Scope
 from migrator.readers.specs import SourceTest, Spec
-from migrator.readers.values import Func, Instance, Obj, Value
+from migrator.readers.values import Arr, Class, Func, Instance, Obj, Ref, Regex, Value
 from migrator.syntax.names import binders, free_names
-from migrator.syntax.tree import Node, arguments, callee, child, parameters, text, unwrap, walk
+from migrator.syntax.tree import Node, arguments, callee, child, kids, parameters, text, unwrap, walk
 
-Variable = tuple[Scope, str]
+# What holds it, and its name. A global has no holder.
+Variable = tuple[Scope | Node | None, str]
 
 CHANGING = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"})
-CHANGING |= {"set", "add", "delete", "clear", "next"}
+CHANGING |= {"set", "add", "delete", "clear", "next", "append"}
+_GIVE_PARTS = ("find", "findLast", "at", "get", "filter", "slice", "values", "entries", "flat", "concat")
+_GLOBALS = ("process.env", "globalThis", "global")
+_CALLBACK_METHODS = ("forEach", "map", "flatMap", "filter", "find", "some", "every", "reduce")
+_HOLDING = (
+    "array",
+    "object",
+    "spread_element",
+    "await_expression",
+    "binary_expression",
+    "ternary_expression",
+)
 _CHANGE_THEIR_FIRST = ("Object.assign", "Object.defineProperty", "Reflect.set")
 _MEMBERS = ("member_expression", "subscript_expression")
 
@@ -36,6 +48,7 @@ class _Effects:
     # Each (name, method) that it calls, and each (function, name) where it passes a name on.
     methods: set[tuple[str, str]]
     passed: set[tuple[str, str]]
+    returned: set[str]
 
 
 @lru_cache(maxsize=1)
@@ -68,19 +81,34 @@ def ties(spec: Spec) -> list[Tie]:
 
 def _touched(start: Func, spec: Spec) -> Iterator[tuple[Variable, bool, bool]]:
     """Each outer variable that it or a helper of the spec names: whether it is changed, and whether reset."""
-    functions = [start]
-    for function in functions:
+    # With each function, whether what it returns is changed.
+    functions = [(start, False)]
+    for function, is_exposed in functions:
         effects, scope = effects_of(function.node), function.scope
-        changed = set(effects.changed)
+        changed = effects.changed | (effects.returned if is_exposed else set())
         changed |= {name for name, method in effects.methods if _may_change(_value(scope, name), method)}
         changed |= {name for helper, name in effects.passed if _changes_a_parameter(_value(scope, helper))}
         for name in sorted(effects.used):
             value, holder = _value(scope, name), scope.holder(name)
             if isinstance(value, Func):
-                if value.scope.module is spec.module and value not in functions:
-                    functions.append(value)
-            elif holder:
-                yield (holder, name), name in changed, name in effects.reset
+                if value.scope.module is spec.module and (value, name in changed) not in functions:
+                    functions.append((value, name in changed))
+            elif holder or "." in name:
+                # Only an assignment changes a number or a string.
+                is_plain = isinstance(value, str | int | float)
+                changes = name in (effects.changed if is_plain else changed)
+                yield (_home(holder, name), name), changes, name in effects.reset
+
+
+def _home(holder: Scope | None, name: str) -> Scope | Node | None:
+    """The rows of a table may hold the same object, so the variable that takes them in turn counts as one."""
+    if (
+        holder
+        and not holder.module.declarations(holder.node).get(name)
+        and isinstance(holder.names[name], Arr | Obj)
+    ):
+        return holder.node
+    return holder
 
 
 def _value(scope: Scope, name: str) -> Value:
@@ -90,7 +118,12 @@ def _value(scope: Scope, name: str) -> Value:
 
 def _may_change(value: Value, method: str) -> bool:
     """An object's own method may do anything to it. A page object's state is the page's."""
-    return not is_handle(value) and (method in CHANGING or isinstance(value, Instance | Obj))
+    if isinstance(value, Class):
+        return bool(effects_of(value.node).changed & {"this", value.name})
+    if isinstance(value, Regex):
+        return not {"g", "y"}.isdisjoint(value.flags)
+    is_setter = isinstance(value, Ref) and value.args is not None and method.startswith("set")
+    return not is_handle(value) and (method in CHANGING or is_setter or isinstance(value, Instance | Obj))
 
 
 def _changes_a_parameter(helper: Value) -> bool:
@@ -104,43 +137,80 @@ def _changes_a_parameter(helper: Value) -> bool:
 @lru_cache(maxsize=256)
 def effects_of(function: Node) -> _Effects:
     first_uses = free_names(function)
-    aliases: dict[str, str] = {}
-    effects = _Effects(set(first_uses), set(), set(), set(), set())
-    changed, reset, methods, passed = effects.changed, effects.reset, effects.methods, effects.passed
+    # The names whose values each local may be, or be a part of.
+    aliases: dict[str, set[str]] = {}
+    effects = _Effects(set(first_uses), set(), set(), set(), set(), set())
 
-    def root(node: Node) -> str:
-        while (node := unwrap(node)).type in _MEMBERS:
-            node = child(node, "object")
-        return aliases.get(text(node), text(node)) if node.type == "identifier" else ""
+    def alias(pattern: Node, source: Node) -> None:
+        aliases.update(dict.fromkeys(map(text, binders(pattern)), _roots(source, aliases)))
 
     for node in walk(function):
         kind = node.type
-        if kind in ("assignment_expression", "augmented_assignment_expression"):
-            left = child(node, "left")
-            names = [*map(text, binders(left))] or [root(left)]
-            changed.update(names)
-            is_whole = left.type not in _MEMBERS or text(left) == f"{names[0]}.length"
+        if kind in ("assignment_expression", "augmented_assignment_expression", "update_expression"):
+            left = unwrap(kids(node)[0])
+            names = {*map(text, binders(left))} or _roots(left, aliases)
+            effects.changed.update(names)
+            if _is_global(left):
+                first_uses.setdefault(text(left), left)
+            is_whole = left.type not in _MEMBERS or text(left).removesuffix(".length") in names
             if kind == "assignment_expression" and is_whole:
-                reset.update(
-                    set(names) & _starting_in(left, first_uses) - free_names(child(node, "right")).keys()
-                )
-        elif kind == "update_expression" or (
-            kind == "unary_expression" and text(node.children[0]) == "delete"
-        ):
-            changed.add(root(child(node, "argument")))
-        elif kind == "variable_declarator" and (value := node.child_by_field_name("value")) and root(value):
-            aliases |= dict.fromkeys(map(text, binders(child(node, "name"))), root(value))
+                read = {text(each) for each in walk(child(node, "right"))}
+                effects.reset.update(names & _starting_in(left, first_uses) - read)
+        elif kind == "unary_expression" and text(node.children[0]) == "delete":
+            effects.changed.update(_roots(child(node, "argument"), aliases))
+        elif kind == "variable_declarator" and (value := node.child_by_field_name("value")):
+            alias(child(node, "name"), value)
+        elif kind == "return_statement":
+            effects.returned.update(name for each in kids(node) for name in _roots(each, aliases))
+        elif kind == "for_in_statement":
+            alias(child(node, "left"), child(node, "right"))
+        elif _is_global(node):
+            first_uses.setdefault(text(node), node)
+            effects.used.add(text(node))
         elif kind == "call_expression":
             target, given = unwrap(callee(node)), arguments(node)
-            if text(target) in _CHANGE_THEIR_FIRST:
-                changed.update(map(root, given[:1]))
+            if text(target) in _CHANGE_THEIR_FIRST and given:
+                keys = (part.child_by_field_name("key") or part for each in given[1:] for part in kids(each))
+                named = {f"{text(given[0])}.{text(key)}" for key in keys if text(given[0]) in _GLOBALS}
+                effects.changed.update(named or _roots(given[0], aliases))
+                effects.used.update(named)
             elif target.type == "member_expression":
-                methods.add((root(target), text(child(target, "property"))))
-                if text(target) == f"{root(target)}.clear":
-                    reset.update(_starting_in(target, first_uses))
+                owner, method = child(target, "object"), text(child(target, "property"))
+                effects.methods.update((name, method) for name in _roots(owner, aliases))
+                if method == "clear" and owner.type == "identifier":
+                    effects.reset.update(_starting_in(target, first_uses))
+                for parameter in parameters(given[0]) if given and method in _CALLBACK_METHODS else ():
+                    alias(parameter, owner)
             else:
-                passed.update((root(target), root(each)) for each in given)
+                effects.passed.update(
+                    (text(target), name) for each in given for name in _roots(each, aliases)
+                )
+    effects.returned.update(_roots(child(function, "body"), aliases))
     return effects
+
+
+def _is_global(node: Node) -> bool:
+    return node.type == "member_expression" and text(unwrap(child(node, "object"))) in _GLOBALS
+
+
+def _roots(node: Node, aliases: dict[str, set[str]]) -> set[str]:
+    """The names from whose values an expression's value may come."""
+    found, pending = set(), [node]
+    while pending:
+        node = unwrap(pending.pop())
+        if _is_global(node) or node.type in ("identifier", "shorthand_property_identifier", "this"):
+            found |= aliases.get(text(node), {text(node)})
+        elif node.type == "call_expression":
+            target = unwrap(callee(node))
+            if text(target).startswith("Object."):
+                pending += arguments(node)
+            elif target.type != "member_expression" or text(child(target, "property")) in _GIVE_PARTS:
+                pending.append(target)
+        elif node.type in (*_MEMBERS, "pair"):
+            pending.append(child(node, "value" if node.type == "pair" else "object"))
+        elif node.type in _HOLDING:
+            pending += kids(node)
+    return found
 
 
 def _starting_in(node: Node, first_uses: dict[str, Node]) -> set[str]:

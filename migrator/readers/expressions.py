@@ -124,7 +124,7 @@ def _unary(machine: Machine, node: Node, scope: Scope) -> Value:
     if sign == "!" and (verdict := truth(value)) is not None:
         return not verdict
     if sign == "-" and isinstance(value, int | float):
-        return -value
+        return -value if value else -float(value)
     if sign == "delete":
         machine.assign(child(node, "argument"), UNDEFINED, node, scope)
     if sign == "typeof" and isinstance(value, str):

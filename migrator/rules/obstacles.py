@@ -86,3 +86,11 @@ SHARED_STATE = Obstacle(
 NO_RETRIES = Obstacle(
     "retries-not-kept", "rule", "its `retries` are not kept, so it must pass at the first try", blocking=False
 )
+
+
+LIMIT_NOT_SHARED = Obstacle(
+    "time-limit-not-shared",
+    "rule",
+    "each `beforeEach` gets the time limit anew, where Playwright counts it towards the test's",
+    blocking=False,
+)

@@ -24,7 +24,7 @@ class InnerCheck:
     node: Node
     # "throw", or the name of a matcher or of a wait.
     kind: str
-    # Whether it waits for the page. Page objects do so to keep in step with the UI, as well as to check it.
+    # Whether it waits for the page. That, like a decorator, may or may not be meant as a check.
     is_wait: bool = False
 
     @property
@@ -56,6 +56,8 @@ def checks_in(
             found |= {
                 node: InnerCheck(function.scope.module, node, "throw") for node in _throws(function.node)
             }
+            for node in _decorators(function.node):
+                found[node] = InnerCheck(function.scope.module, node, "decorator", is_wait=True)
     checks = (check for check in found.values() if not kept(check.module))
     return sorted(checks, key=lambda check: (check.module.path, check.node.start_byte))
 
@@ -64,6 +66,14 @@ def _as_check(call: Call) -> InnerCheck | None:
     on_page = not call.function and is_handle(call.receiver)
     waits = on_page and call.member.startswith("waitFor") and call.member != "waitForTimeout"
     return InnerCheck(call.module, call.node, call.member, on_page) if waits or is_assertion(call) else None
+
+
+def _decorators(method: Node) -> Iterator[Node]:
+    """The name of each. What they wrap the method in is not followed."""
+    while (before := method.prev_named_sibling) and before.type in ("decorator", "comment"):
+        method = before
+        for named in kids(before):
+            yield callee(named) if named.type == "call_expression" else named
 
 
 @lru_cache(maxsize=512)

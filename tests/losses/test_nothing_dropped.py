@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 from loss_cases import CASES, lay, migrate
 
+from migrator.planning.removal import without_tests
+from migrator.project.checkout import Project
+
 pytestmark = pytest.mark.slow
 
 HEAD = 'import { test, expect } from "./fixtures";\n'
@@ -23,6 +26,7 @@ def one(body, before="", title="t"):
 TILL = """import { test as base, expect } from "./fixtures";
 import assert from "node:assert";
 function refuse() { throw new Error("no"); }
+const guard = () => refuse;
 class Till {
   async thrown(price) { if (price > 1) throw new Error("too dear"); }
   async helped() { refuse(); }
@@ -32,6 +36,7 @@ class Till {
   async listed() { expect(1).toBe(1); expect(1).toBe(3); }
   get drawer() { if (process.pid) throw new Error("shut"); return this; }
   async open() {}
+  @guard async wrapped() {}
 }
 export const test = base.extend({ till: async ({}, use) => { await use(new Till()); } });
 """
@@ -40,6 +45,7 @@ CALLS = """
 "till.helped" = "harness.total()"
 "till.asserted" = "harness.total()"
 "till.rejected" = "harness.total()"
+"till.wrapped" = "harness.total()"
 "till.open" = "harness.total()"
 "till.twice" = { to = "expect(1).toBe(1)", assertion = "exact" }
 "till.listed" = { to = "expect(1).toBe(1); expect(2).toBe(2)", assertion = "exact", accounts_for = [] }
@@ -58,6 +64,9 @@ RED = {
     "rejected": (till("rejected()"), "undeclared-assertion"),
     "twice": (till("twice()"), "projected"),
     "listed": (till("listed()"), "unaccounted-check"),
+    "decorated": (till("wrapped()"), "projected"),
+    "not-awaited": (one("expect(shop.total()).toBe(0);"), "failed"),
+    "var-loop": (f"{HEAD}for (var i = 0; i < 1; i++) test('t', () => expect(i).toBe(0));", "not-constant"),
     "getter": (till("drawer.open()"), "unaccounted-check"),
     "block-limit": (one(NAP, "test.describe.configure({ timeout: 100 });"), "failed"),
     "computed-limit": (one(f"test.setTimeout(LIMIT * 2); {NAP}", 'const LIMIT = Number("50");'), "failed"),
@@ -96,6 +105,8 @@ test("first", async () => {{ expect(++count).toBe(1); }});
 test("t", async () => {{ expect(++count).toBe(1); }});
 """,
     "slow": one(f"test.setTimeout(10_000); test.slow(); {SUM}", "test.describe.configure({ retries: 2 });"),
+    "promised": one("await expect(shop.total()).resolves.toBe(0);"),
+    "skipping-loop": one(SUM, "for (const n of [1, 2]) { if (n < 2) continue;") + "}",
     "awaited": (CASES / "false-not-awaited/e2e/snap.spec.ts").read_text(),
 }
 SHARED_CASES = {
@@ -124,7 +135,7 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def report(root):
-    return migrate(root, "e2e", "--verify", code=1)
+    return migrate(root, "e2e", "--verify", "--proof=off", code=1)
 
 
 def entry(report, name):
@@ -173,7 +184,7 @@ def test_only_is_reported(tmp_path):
 
 def test_a_baseline_is_found_by_every_token_of_its_template(tmp_path):
     root = lay(tmp_path, "baseline-not-found-verifies")
-    [test] = migrate(root, "e2e", "--verify", code=1)["tests"]
+    [test] = migrate(root, "e2e", "--verify", "--proof=off", code=1)["tests"]
     assert test["verify"]["state"] == "differs"
     assert [each["state"] for each in test["verify"]["baselines"]] == ["differs"]
 
@@ -195,3 +206,51 @@ def test_a_built_in_rule_knows_the_method_that_it_replaces(tmp_path, added, expe
     test = migrate(root, "e2e-tests/chat.spec.ts", "--dry-run", "--no-format", "--target", "node")["tests"][0]
     notes = [each["note"] for each in test["assertions"] if "sendPrompt" in each["note"]]
     assert (fate(test) if test["status"] != "migrated" else "projected" if notes else "exact") == expected
+
+
+CHANGES = [
+    ("const u = [{ n: 0 }];", "for (const each of u) each.n++;", "u[0].n"),
+    ("const u = [{ n: 0 }];", "u.forEach((each) => { each.n = 1; });", "u[0].n"),
+    ("const u = [{ n: 0 }];", "u.find(Boolean)!.n = 1;", "u[0].n"),
+    ("const u = { l: [] }; const get = () => u.l;", "get().push(1);", "u.l.length"),
+    ("const u = { l: [] };", "const copy = { ...u }; copy.l.push(1);", "u.l.length"),
+    ("const u = new Date(0);", "u.setUTCFullYear(2000);", "u.getTime()"),
+    ("const u = new URLSearchParams();", 'u.append("a", "1");', "u.size"),
+    ("const u = /a/g;", 'u.exec("aa");', "u.lastIndex"),
+    ("class U { static n = 0; static bump() { this.n++; } }", "U.bump();", "U.n"),
+    ("", 'Object.assign(process.env, { U: "1" });', "process.env.U"),
+    ('test.beforeAll(() => { process.env.U = ""; });', 'process.env.U += "1";', "process.env.U"),
+    ('import fs from "node:fs";', 'fs.mkdirSync("u");', 'fs.existsSync("u/x")'),
+]
+
+
+def test_state_that_one_test_changes_for_another_is_a_gap(tmp_path):
+    def spec(before, change, read):
+        return one(
+            f"expect({read}).toBe(1);",
+            f'{before}\ntest("first", async () => {{ {change} expect(1).toBe(1); }});',
+        )
+
+    files = {f"e2e/{number}.spec.ts": spec(*row) for number, row in enumerate(CHANGES)}
+    files["e2e/reads.spec.ts"] = spec("const u = [{ n: 1 }];", "const names = u.map(String);", "u[0].n")
+    report = migrate(lay(tmp_path, files=files), "e2e", "--dry-run")
+    assert [fate(entry(report, number)) for number in range(len(CHANGES))] == ["shared-state"] * len(CHANGES)
+    assert entry(report, "reads")["status"] == "migrated"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for (const row of rows.filter((each) => each.on)) TEST",
+        "for (const row of rows) { if (row.on) TEST }",
+        "for (const row of rows) { if (!row.on) continue; TEST }",
+        "rows.forEach((row) => { if (!row.on) return; TEST });",
+    ],
+)
+def test_a_loop_with_cases_switched_off_is_not_pruned(tmp_path, loop):
+    declared = loop.replace("TEST", 'test("t", async () => { expect(row.on).toBe(true); });')
+    root = lay(
+        tmp_path,
+        files={"e2e/a.spec.ts": f"{HEAD}const rows = [{{ on: true }}, {{ on: false }}];\n{declared}\n"},
+    )
+    assert without_tests(Project.open(root), "e2e/a.spec.ts", {"t"}).removed == set()

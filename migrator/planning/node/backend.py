@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from migrator.model import Baseline, Gap, OutputFile
 from migrator.planning.accounting import Accounts
 from migrator.planning.backend import Attempt, Backend, PlannedApp, spec_stem
+from migrator.planning.dependence import tied
 from migrator.planning.node.closure import RESERVED, Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.remarks import closing_comments, opening_comments
@@ -22,7 +23,6 @@ from migrator.planning.node.surroundings import only_provides
 from migrator.planning.node.time_limit import configured_limit
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import render
-from migrator.planning.sharing import ties
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import is_handle
@@ -64,11 +64,13 @@ class NodeBackend(Backend):
         super().__init__(context, profile)
         self.accounts = Accounts(self.project.config.accounts_for, self.runs_on_harness)
         self._relocations: dict[Module, Edits] = {}
+        self._tied: dict[Spec, list[tuple[str, Set[SourceTest]]]] = {}
         self._taken_names: dict[tuple[Module, str], bool] = {}
 
     def forget(self) -> None:
         self._relocations.clear()
         self._taken_names.clear()
+        self._tied.clear()
 
     @property
     @abstractmethod
@@ -184,7 +186,11 @@ class NodeBackend(Backend):
         at = test.declaration.call
         if any(suite.is_serial for suite in test.suites):
             yield obstacles.SERIAL.at(at)
-        yield from (obstacles.SHARED_STATE.saying(tie.name).at(at) for tie in ties(spec) if test in tie.tests)
+        if spec not in self._tied:
+            self._tied[spec] = list(tied(spec, by_declaration=False))
+        yield from (
+            obstacles.SHARED_STATE.saying(name).at(at) for name, tests in self._tied[spec] if test in tests
+        )
         for run in test.fixtures.values():
             if run.fixture is None:
                 continue

@@ -158,6 +158,9 @@ class Closure:
         statement = holder.module.declarations(holder.node).get(name) if is_block else None
         if statement:
             return self.statement(statement, holder)
+        if any(part.type in ("var", "variable_declaration") for part in holder.node.children):
+            # All rounds of the loop share a `var`, which has its last value by the time a test runs.
+            return self._refuse(obstacles.NOT_CONSTANT, name, user, at)
         if (holder, name) not in self._seen:
             self._seen[holder, name] = True
             return self.constant(name, holder.names[name], user, at)

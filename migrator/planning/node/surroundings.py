@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from migrator.planning.node.closure import Closure
+from migrator.planning.remains import LEAVING, is_function, outside
 from migrator.project.paths import SCRIPT_SUFFIXES, is_test_code
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
@@ -102,6 +103,9 @@ def _acting(reader: Reader, scope: Scope, spec: Spec | None) -> list[Node]:
 def _acts(reader: Reader, statement: Node, scope: Scope) -> bool:
     if statement.type in _DECLARES_ONLY or requires_of(statement) or cannot_fail(statement):
         return False
+    # The reader has followed it, to find out which tests there are.
+    if _leaves_its_block(statement):
+        return False
     exports = statement.type == "expression_statement" and text(statement).startswith(
         ("module.exports", "exports.")
     )
@@ -121,6 +125,18 @@ def _acts(reader: Reader, statement: Node, scope: Scope) -> bool:
         )
     except NotConstant:
         return True
+
+
+def _leaves_its_block(statement: Node) -> bool:
+    def is_its_own(node: Node) -> bool:
+        return is_function(node) or node.type in (
+            "for_statement",
+            "for_in_statement",
+            "while_statement",
+            "switch_body",
+        )
+
+    return any(node.type in LEAVING for node in outside(statement, is_its_own))
 
 
 def only_provides(run: FixtureRun) -> bool:

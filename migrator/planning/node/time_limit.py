@@ -52,6 +52,9 @@ def time_limit(rewriter: Rewriter, closure: Closure) -> Limit:
             rewriter.gaps.append(obstacles.NOT_CONSTANT.saying("the test's time limit").at(call))
         else:
             limit = new if is_certain else Limit(f"Math.min({limit} || Infinity, {new} || Infinity)")
+    has_hooks = any(part.kind == "beforeEach" for part in rewriter.test.parts)
+    if has_hooks and limit != configured_limit(rewriter.context.playwright):
+        rewriter.gaps.append(obstacles.LIMIT_NOT_SHARED.at(rewriter.test.declaration.call))
     return limit
 
 

@@ -10,7 +10,7 @@ from migrator.rules.gaps import Obstacle
 from migrator.rules.obstacles import UNDECLARED_CHECK
 from migrator.rules.replaced import is_assertion
 from migrator.syntax.names import declared_names
-from migrator.syntax.tree import Node, kids, outermost, text
+from migrator.syntax.tree import Node, is_async, kids, outermost, text
 
 _UNFINISHED = Obstacle(
     "unfinished-rule", "rule", "the rule for `{}` is not filled in yet", "Make it return a Rewrite."
@@ -50,6 +50,8 @@ def checked(site: Site, rewrite: Rewrite) -> Outcome:
         expression = kids(statements[0])[0]
         if not snippets.is_primary(expression) and expression.type != "await_expression":
             code = f"({code})"
+        if _hands_on_its_promise(call) and expression.type != "await_expression":
+            code = f"Promise.resolve({code})"
     return replace(rewrite, code=code)
 
 
@@ -70,3 +72,12 @@ def _may_be_a_promise(statement: Node) -> bool:
         return False
     code = "".join(text(statement).split())
     return not code.startswith("expect(") or ").resolves." in code or ").rejects." in code
+
+
+def _hands_on_its_promise(call: Call) -> bool:
+    """Whether the test works with an async method's promise itself, as in `.then` or `.resolves`."""
+    parent = outermost(call.node).parent
+    is_settled = _is_awaited(call) or (
+        parent is not None and parent.type in ("return_statement", "arrow_function")
+    )
+    return call.function is not None and is_async(call.function.node) and not is_settled

@@ -12,6 +12,7 @@ _NOISE = re.compile(
     | (?<!\d)1\d{9}(\d{3})?(?!\d)  # Seconds or milliseconds since 1970.
     | [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
     | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,}\b
+    | :r[0-9a-z]+: | «r[0-9a-z]+» | _r_[0-9a-z]+_ | \b(mui|v|reka|radix)-\d+\b  # A generated id.
     | \b(localhost|127\.0\.0\.1):\d+
     """
 )

@@ -21,6 +21,7 @@ from migrator.verify.noise import agree
         (["Order k3x of 2", "Order k9 of 2"], ["Order zz-7 of 2"]),
         (["Hi Ann Lee!", "Hi Bo!"], ["Hi Cy van Dam!"]),
         (["0", "0"], ["0.41", "0.97"]),
+        (['<input name=":r9:">'], ['<input name=":rj:">']),
         (["12"], [None]),
     ],
 )

@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 /** What the glue and `migrate --verify` rely on. */
 
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterEach, expect as vitestExpect, it } from "vitest";
@@ -16,6 +16,7 @@ import {
 } from "../src/page/index";
 
 const rootDir = mkdtempSync(path.join(os.tmpdir(), "a project "));
+symlinkSync(path.resolve(import.meta.dirname, "../../node_modules"), `${rootDir}/node_modules`);
 const FOLDER = "e2e/a.spec.ts-snapshots";
 mkdirSync(path.join(rootDir, FOLDER), { recursive: true });
 writeFileSync(path.join(rootDir, FOLDER, `a-web-${process.platform}.txt`), "a\r\n");

@@ -15,14 +15,17 @@ const OWN = [OWN_URL, fileURLToPath(OWN_URL), "(<anonymous>)"];
 
 const isOwn = (frame: string): boolean => OWN.some((folder) => frame.includes(folder));
 
-/** It points at the latest call that the test still waits for. */
-export function timeoutOf({ info, waitingFor }: Run): Error {
-  const waiting = waitingFor ? `\nWaiting for ${waitingFor}` : "";
-  const error = new TimeoutError(`Test timeout of ${info.timeout}ms exceeded.${waiting}`);
+/** Points the error at the latest call that the test still waits for. */
+export function atPendingCall<Thrown>(error: Thrown): Thrown {
   const site = [...pendingCalls]
     .reverse()
     .find(({ stack }) => !isOwn(stack?.match(FRAME)?.[0] ?? ""));
   return site ? locate(error, site) : error;
+}
+
+export function timeoutOf({ info, waitingFor }: Run): Error {
+  const waiting = waitingFor ? `\nWaiting for ${waitingFor}` : "";
+  return atPendingCall(new TimeoutError(`Test timeout of ${info.timeout}ms exceeded.${waiting}`));
 }
 
 export function describePage(): string {

@@ -4,6 +4,7 @@ import { closeDialog } from "./dialog-element";
 import { forgetEdits } from "./editing";
 import { unsupported } from "./errors";
 import { fire } from "./events";
+import { atPendingCall } from "./failures";
 import { implOf, symbolOf } from "./internals";
 import { define, defineAccessor, defineMethods, domError, windowOf, type DomWindow } from "./patch";
 import { recordFailure } from "./running";
@@ -92,7 +93,7 @@ function submit(form: HTMLFormElement, submitter: Submitter): void {
   }
   const send = senders.get(form.ownerDocument) ?? (() => unsupported("Sending a form to a server"));
   // The library would pass an error off as the page's, and the test would go on without its navigation.
-  (async () => send(form, submitter))().catch(recordFailure);
+  (async () => send(form, submitter))().catch((error) => recordFailure(atPendingCall(error)));
 }
 
 export function requestSubmit(form: HTMLFormElement, submitter: Submitter = null): void {

@@ -110,7 +110,7 @@ function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => Ev
 export function installListeners(window: DomWindow): void {
   let shared: object = window.Node.prototype;
   while (!Object.hasOwn(shared, "addEventListener")) shared = Object.getPrototypeOf(shared);
-  takeOver(shared, (self) => self ?? globalThis.window);
-  // happy-dom gives each window bound copies.
+  takeOver(shared, (self) => self ?? window);
+  // happy-dom shares that prototype between windows, and gives each of them bound copies.
   if (Object.hasOwn(window, "addEventListener")) takeOver(window, () => window);
 }

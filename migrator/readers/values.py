@@ -246,9 +246,3 @@ def ingredients(value: Value) -> Iterator[Value]:
             pending += current.items
         elif isinstance(current, Obj):
             pending += current.props.values()
-
-
-def texts_in(value: Value) -> list[str]:
-    """Every string and regular expression that went into a value, such as a locator's test ids."""
-    parts = ingredients(value)
-    return [part if isinstance(part, str) else part.source for part in parts if isinstance(part, str | Regex)]

@@ -82,25 +82,6 @@ def page_code(call: Call) -> Node | None:
     )
 
 
-def is_negative(call: Call) -> bool:
-    """Whether a check passes when its element does not exist at all."""
-    first = call.args[0] if call.args else None
-    if call.name in ("locator.waitFor", "page.waitForSelector"):
-        return any(
-            isinstance(arg, Obj) and arg.props.get("state") in ("hidden", "detached") for arg in call.args
-        )
-    if not call.is_matcher:
-        return False
-    expects_nothing = call.member in ("toBeHidden", "toBeFalsy", "toBeNull", "toBeUndefined") or (
-        call.member in ("toHaveCount", "toHaveLength", "toBe", "toEqual") and first in (0, False, "")
-    )
-    switched_off = isinstance(first, Obj) and False in (
-        first.props.get("visible"),
-        first.props.get("attached"),
-    )
-    return (expects_nothing or switched_off) != ("not" in call.modifiers)
-
-
 def locator_steps(value: Value) -> list[tuple[str, str]]:
     """How a locator was built, outside in: [("getByRole", "button"), ("getByRole", "Send"), ...]."""
     steps: list[tuple[str, str]] = []

@@ -40,21 +40,6 @@ export function flatDescendants(element: Element): Element[] {
   return children.flatMap((child) => [child, ...flatDescendants(child)]);
 }
 
-/** The node's index among its siblings, after those of its ancestors. */
-function addressOf(node: Node): number[] {
-  const parent = node.parentNode ?? (node as ShadowRoot).host;
-  return parent ? [...addressOf(parent), [...parent.childNodes].indexOf(node as ChildNode)] : [];
-}
-
-export function inDocumentOrder<T extends Node>(nodes: Iterable<T>): T[] {
-  const entries = [...new Set(nodes)].map((node) => ({ node, address: addressOf(node) }));
-  entries.sort(({ address: a }, { address: b }) => {
-    const depth = a.findIndex((index, level) => index !== b[level]);
-    return depth < 0 || depth >= b.length ? a.length - b.length : a[depth] - b[depth];
-  });
-  return entries.map(({ node }) => node);
-}
-
 /** The outermost element of the editable region that holds this element. */
 export function editingHost(element: Element): HTMLElement | undefined {
   let host: Element | undefined;

@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.model import Gap, Plan, PlannedTest
-from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 from migrator.project.files import is_generated
 from migrator.project.packages import package_dir
 from migrator.project.paths import real
 from migrator.project.root import locations
 from migrator.readers.locate import find_specs
-from migrator.runners.listing import ListedTest, NoListing, list_suite
+from migrator.runners.listing import ListedTest, Lister, NoListing
 
 NOT_COMPARED = "Not compared with `playwright test --list`: {}"
 _NOT_READ = "Playwright lists this test, but reading the suite without running it did not find it"
@@ -20,14 +19,19 @@ _NEXT_STEP = "Declare it in a spec, with Playwright's `test` and a constant titl
 
 
 def compared(
-    profile: Profile, plan: Plan, paths: Sequence[str | Path], specs: Collection[str], *, with_unfound: bool
+    project: Project,
+    listing: Lister,
+    plan: Plan,
+    paths: Sequence[str | Path],
+    specs: Collection[str],
+    *,
+    with_unfound: bool,
 ) -> Plan:
     """`specs` are this run's share of the paths. One run of several takes the specs that we do not find."""
-    project = profile.project
     if not package_dir(project.root, "@playwright/test"):
         return plan
     try:
-        tests = list_suite(project, profile.verify_env()).tests
+        tests = listing().tests
     except NoListing as error:
         return replace(plan, notices=(*plan.notices, NOT_COMPARED.format(error)))
     unfound = {test.spec for test in within(project, paths, tests)} - {*find_specs(project, paths).specs}

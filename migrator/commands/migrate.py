@@ -16,8 +16,9 @@ from migrator.output.writer import WriteError, Writer
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.readers.locate import Found, find_specs
+from migrator.runners.listing import Lister
 from migrator.runners.options import VerifyOptions
-from migrator.verify.session import verify
+from migrator.verify.session import lister_for, verify
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,11 +72,12 @@ def run(
         inventory = read_inventory(project)
         found = select(project, paths, inventory, options.shard, options.changed)
         plan = _write(writer, _with_findings(prepare_specs(project, found.specs, options, inventory), found))
-        if verify and options.compare_lists:
-            plan = compared(
-                profile_for(project), plan, paths, found.specs, with_unfound=options.shard[0] == 1
-            )
-        return plan if verify is None else _verify(project, plan, verify)
+        if verify is None:
+            return plan
+        lister = lister_for(profile_for(project), verify)
+        if options.compare_lists:
+            plan = compared(project, lister, plan, paths, found.specs, with_unfound=options.shard[0] == 1)
+        return _verify(project, plan, verify, lister)
 
 
 def refresh_support(project: Project, writer: Writer, options: Options = DEFAULTS) -> Plan:
@@ -158,12 +160,12 @@ def _write(writer: Writer, plan: Plan) -> Plan:
     return replace(plan, files=tuple(sorted(done, key=lambda file: file.path)))
 
 
-def _verify(project: Project, plan: Plan, options: VerifyOptions) -> Plan:
+def _verify(project: Project, plan: Plan, options: VerifyOptions, lister: Lister) -> Plan:
     # A refused file is not what we planned, so running it would prove nothing about the spec.
     refused = {file.path for file in plan.files if file.action == "refused"}
     runnable = replace(plan, tests=tuple(test for test in plan.tests if test.output not in refused))
     before = fingerprint_harness(project)
-    checked = verify(profile_for(project), runnable, options)
+    checked = verify(profile_for(project), runnable, options, lister)
     changes = harness_changes(before, fingerprint_harness(project))
     results = iter(checked.tests)
     tests = [test if test.output in refused else next(results) for test in plan.tests]

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -81,6 +81,10 @@ class Listing:
     def main(self) -> ListedProject:
         """The project whose settings migrated tests take: the first that serves no other."""
         return next((each for each in self.projects if not self.served_by(each)), self.projects[0])
+
+
+# Lists the suite when it is first asked, or raises NoListing.
+Lister = Callable[[], Listing]
 
 
 def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple[str, str]]:

@@ -13,7 +13,7 @@ from migrator.model import PlannedTest
 from migrator.project import packages
 from migrator.project.playwright_file import playwright_config_file
 from migrator.runners import environment, wrapper
-from migrator.runners.listing import ListedTest, Listing, NoListing, list_suite
+from migrator.runners.listing import ListedTest, Lister, Listing, NoListing
 from migrator.runners.options import VerifyOptions
 from migrator.runners.playwright import CannotRun, Playwright
 from migrator.runners.toolchain import Node
@@ -29,6 +29,7 @@ class Originals:
     store: Store
     node: Node
     options: VerifyOptions
+    lister: Lister
     # By spec.
     kept: dict[str, Original] = field(default_factory=dict)
     ran: set[str] = field(default_factory=set)
@@ -93,7 +94,7 @@ class Originals:
     @cached_property
     def _listing(self) -> Listing:
         try:
-            return list_suite(self.profile.project, None)
+            return self.lister()
         except NoListing as error:
             raise CannotRun(
                 f"it cannot list the suite ({error}). Make `npx playwright test --list` work."

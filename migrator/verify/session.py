@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
+from functools import cache
 from itertools import dropwhile
 
 from msgspec import structs
@@ -12,6 +13,7 @@ from migrator.model import Plan, PlannedTest, Problem, Verification
 from migrator.output.writer import Writer
 from migrator.project import packages
 from migrator.runners import environment, toolchain
+from migrator.runners.listing import Lister, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import TestPath
 from migrator.runners.vitest import NOT_INCLUDED, SEE_DOCTOR, Vitest
@@ -28,13 +30,20 @@ from migrator.verify.store import OriginalTest, Record, Store
 _LEFT_OUT = "it leaves them out. Look for a `.only`, or a filter in its config."
 
 
-def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions) -> Plan:
+def lister_for(profile: VerifiedApp, options: VerifyOptions) -> Lister:
+    """One listing serves a whole run. It is taken in the environment of the originals, if they will run."""
+    has_originals = options.proof != "off" and not profile.original_obstacle()
+    return cache(lambda: list_suite(profile.project, None if has_originals else profile.verify_env()))
+
+
+def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions, lister: Lister | None = None) -> Plan:
     """Fills in `verify` for each migrated test. The plan's files must already be written."""
-    return Session(profile, plan, options).run()
+    return Session(profile, plan, options, lister or lister_for(profile, options)).run()
 
 
 class Session:
-    def __init__(self, profile: VerifiedApp, plan: Plan, options: VerifyOptions) -> None:
+    def __init__(self, profile: VerifiedApp, plan: Plan, options: VerifyOptions, lister: Lister) -> None:
+        self.lister = lister
         self.project = profile.project
         self.plan = plan
         self.options = options
@@ -63,7 +72,7 @@ class Session:
             tests = [test for output in outputs for test in self.tests[output]]
             # One after the other, since both may start the project's server. Set-up projects run first.
             if self.options.proof != "off":
-                self.originals = Originals(self.profile, self.store, vitest.node, self.options)
+                self.originals = Originals(self.profile, self.store, vitest.node, self.options, self.lister)
                 self.originals.run(tests)
             self._record(vitest, [output for output in outputs if output not in self.records], conditions)
             self._replay(vitest, [output for output in outputs if self._awaits_replay(output)])

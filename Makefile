@@ -5,23 +5,28 @@ NODE_READY := node_modules/.ready
 HARNESS_READY := harness/node_modules/.ready
 ENDS_READY := $(foreach end,oldest newest,tests/runtime/ends/$(end)/node_modules/.ready)
 
-.PHONY: check demo test lint setup
+.PHONY: check demo test lint lint-python lint-typescript setup
 
 demo: $(PYTHON_READY) $(NODE_READY) $(HARNESS_READY)
 	npm run --silent --prefix harness demo
 
 # By default the files with the most tests start first, which leaves the slow browser suites for last.
+# Three workers fill two cores, since many tests wait for a server or a time-out.
 test: setup
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 check: lint
 	$(BIN)/pytest -q -n 2 -m "not slow" tests/corpus tests/planning tests/report tests/rules
 
-lint: setup
+lint: lint-python lint-typescript
+
+lint-python: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-typescript: setup
 	npm run --silent lint
 	npm run --silent typecheck
 	npm run --silent --prefix harness lint

@@ -10,12 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 
 HERE = Path(__file__).parents[2] / "runtime" / "conformance"
 MODULES = HERE.parents[1] / "node_modules"
-CHROMIUM = os.environ.get("CHROMIUM") or next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-)
 RUNTIMES = [("vitest3", "happy-dom17"), ("vitest", "happy-dom"), ("vitest", "jsdom")]
 
 
@@ -89,8 +87,8 @@ def test_runtime_gives_the_stated_outcomes(vitest, dom):
     assert len(outcomes) >= 150
 
 
+@needs_chromium
 def test_chromium_gives_the_same_outcomes():
-    require(CHROMIUM, "Chromium, on PATH or named by CHROMIUM")
     arguments = ["test", "--reporter=json", "--output={folder}/results"]
     # One browser context, reset between cases, saves time.
     report = report_of("playwright/cli.js", *arguments, CHROMIUM=CHROMIUM, PW_TEST_REUSE_CONTEXT="1")

@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 
 from migrator.runtime import package as runtime
 
@@ -16,7 +17,6 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 CASES = ROOT / "runtime/conformance/web"
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
 COUNT = sum(len(re.findall(r"^test\(", file.read_text("utf-8"), re.M)) for file in CASES.glob("cases/*.ts"))
 
 
@@ -56,6 +56,6 @@ def test_the_cases_pass_on_the_runtime(site, dom):
     assert run(site, "vitest/vitest.mjs", "run", CONFORMANCE_DOM=dom)["numPassedTests"] == COUNT
 
 
-@pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="needs Chromium")
+@needs_chromium
 def test_the_cases_pass_in_chromium(site):
     assert run(site, "playwright/cli.js", "test", CHROMIUM=CHROMIUM)["stats"]["expected"] == COUNT

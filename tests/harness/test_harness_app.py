@@ -12,7 +12,7 @@ import pytest
 
 HARNESS = Path(__file__).parents[2] / "harness"
 MIGRATE = shutil.which("migrate", path=sysconfig.get_path("scripts")) or "migrate"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 
 
 def require(present, reason):

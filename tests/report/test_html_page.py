@@ -1,7 +1,7 @@
-import shutil
 from dataclasses import replace
 
 import pytest
+from chromium import CHROMIUM
 from playwright.sync_api import expect, sync_playwright
 from sample_plans import ODD_TEXT, SAMPLE, with_text
 
@@ -9,8 +9,6 @@ from migrator.model import OutputFile, Plan
 from migrator.report import render, render_gaps
 from migrator.report.listing import reviews
 from migrator.report.ranking import rank
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 
 @pytest.fixture(scope="module")

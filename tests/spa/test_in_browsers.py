@@ -1,12 +1,11 @@
 """playwright.migrated.config.ts: Playwright itself runs the migrated files."""
 
 import json
-import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 from click.testing import CliRunner
 
 from migrator.cli import main
@@ -14,7 +13,6 @@ from migrator.cli import main
 pytestmark = pytest.mark.slow
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 MIGRATED = "--config=playwright.migrated.config.ts"
 HEAD = 'import { expect, test } from "@playwright/test";\n'
 
@@ -108,7 +106,7 @@ test("buys", async ({ page }) => {
 """
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="no Chromium")
+@needs_chromium
 def test_a_browser_sees_a_covered_button_and_the_own_config_runs_no_migrated_test(tmp_path, monkeypatch):
     use = json.dumps({"launchOptions": {"executablePath": CHROMIUM}})
     files = {

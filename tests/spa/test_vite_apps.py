@@ -1,7 +1,6 @@
 """From `migrate init` to verified tests, on a small React app and a small Vue app."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,12 +10,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 
 from migrator.runtime import package as runtime
 
 HERE = Path(__file__).parent
 NODE_MODULES = HERE.parents[1] / "node_modules"
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 
 
 def migrate(root, *args):
@@ -230,7 +229,7 @@ def test_the_glue_has_all_that_the_planner_is_told_of(react):
     assert run_vitest(react) == {"has them": []}
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
+@needs_chromium
 def test_the_react_specs_are_right_about_chromium(react):
     vite = "node node_modules/vite/bin/vite.js --mode e2e"
     launch = json.dumps({"executablePath": CHROMIUM})

@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 from tiny_project import NODE_MODULES
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")]
+pytestmark = [pytest.mark.slow, needs_chromium]
 
 AT_FAULT = "The original is at fault"
 VERIFIED = ["times, ids and ports", "retries", "sound in a loop"]

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
+from chromium import CHROMIUM, needs_chromium
 from click.testing import CliRunner
 
 from migrator.cli import main
@@ -20,7 +21,6 @@ from migrator.runners import wrapper
 
 HERE = Path(__file__).parent
 NODE_MODULES = HERE.parents[1] / "node_modules"
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
 VITEST = ["node", "node_modules/vitest/vitest.mjs", "run", "--config", "vitest.migrated.config.ts"]
 
 
@@ -72,7 +72,7 @@ def app(tmp_path, port):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not CHROMIUM and os.environ.get("CI") != "true", reason="needs Chromium")
+@needs_chromium
 def test_from_init_to_prune(app, port):
     tests = migrate(app, ".", "--verify")["tests"]
     verdicts = {

@@ -1,6 +1,6 @@
 import which from "which";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"];
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"];
 
 /** The browser that CHROMIUM_PATH names, or else the first on PATH. */
 export function findChromium(): string | undefined {

@@ -18,9 +18,13 @@ STAMP_LINE = re.compile(r"^// migrate:(\d{1,9}) (\{.*\})[ \t]*$", re.MULTILINE)
 def read_text(project: Project, path: str) -> str:
     file = project.root / path
     try:
+        # Generated code names the file, and Node could not open it.
+        path.encode()
         if file.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
         content = file.read_text(encoding="utf-8-sig")
+    except UnicodeEncodeError as error:
+        raise InputError("its name is not UTF-8; rename it", path) from error
     except UnicodeDecodeError as error:
         row = error.object[: error.start].count(b"\n") + 1
         raise InputError("not UTF-8 text; save it as UTF-8", path, row) from error

@@ -68,3 +68,9 @@ def test_an_error_in_a_part_of_a_helper_that_is_not_used_blocks_nothing(plan_spe
 )
 def test_valid_typescript_that_trips_the_grammar_is_accepted(plan_spec, code):
     assert shape(plan_spec(one_test(f'{code}\nawait po.sendPrompt("hi");'))) == shape(plan_spec(GOOD))
+
+
+def test_a_name_that_is_not_utf8_is_an_error_of_that_spec(plan_spec):
+    [error] = plan_spec(GOOD, name="caf\udce9.spec.ts").errors
+
+    assert (error.file, error.message) == ("e2e-tests/caf\udce9.spec.ts", "its name is not UTF-8; rename it")

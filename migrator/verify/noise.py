@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from itertools import takewhile
+from difflib import SequenceMatcher
 
 _NOISE = re.compile(
     r"""(?ix)
@@ -16,7 +16,7 @@ _NOISE = re.compile(
     | \b(localhost|127\.0\.0\.1):\d+
     """
 )
-_WORD = re.compile(r"[\w.*+%-]+")
+_BETWEEN_WORDS = re.compile(r"(?:%[0-9A-F]{2}|[^\w.*-])+")
 
 
 def agree(ours: Iterable[str | None], theirs: Iterable[str | None]) -> bool:
@@ -27,22 +27,32 @@ def agree(ours: Iterable[str | None], theirs: Iterable[str | None]) -> bool:
     one, other = ({_NOISE.sub("*", text) for text in side if text is not None} for side in (ours, theirs))
     if not one or not other or one & other:
         return True
-    sides = [[_WORD.findall(text) for text in side] for side in (one, other)]
-    if len({len(words) for side in sides for words in side}) == 1 and len(one | other) > 2:
-        columns = zip(*(map(set, zip(*side, strict=True)) for side in sides), strict=True)
-        return all(here == there or len(here) > 1 or len(there) > 1 for here, there in columns)
-    return (len(one) > 1 and len(other) > 1) or _fits(one, other) or _fits(other, one)
+    here, there = ([_words(text) for text in sorted(side)] for side in (one, other))
+    if len({len(words) for words in here + there}) == 1 and len(one | other) > 2:
+        columns = zip(*(map(set, zip(*side, strict=True)) for side in (here, there)), strict=True)
+        return all(a == b or len(a) > 1 or len(b) > 1 for a, b in columns)
+    return _fits(here, there) or _fits(there, here)
 
 
-def _fits(varying: set[str], texts: set[str]) -> bool:
-    """Whether a text starts and ends with the words that stay the same in `varying`."""
+def _words(text: str) -> list[str]:
+    return [word for word in _BETWEEN_WORDS.split(text) if word]
+
+
+def _fits(varying: list[list[str]], texts: list[list[str]]) -> bool:
+    """Whether a text has the words that stay the same in `varying`, whatever stands between them."""
     if len(varying) < 2:
         return False
-    start = re.sub(r"[\w.-]*\Z", "", _common_start(varying))
-    end = re.sub(r"\A[\w.-]*", "", _common_start(text[::-1] for text in varying)[::-1])
-    return any(text.startswith(start) and text.endswith(end) for text in texts)
+    first, last = (["^", *words, "$"] for words in (varying[0], varying[-1]))
+    blocks = SequenceMatcher(None, first, last, autojunk=False).get_matching_blocks()[:-1]
+    # Two random passages may share a single word by chance.
+    kept = [first[at : at + size] for at, _, size in blocks if size > 1]
+    return any(_has_in_order(f" {' '.join(['^', *words, '$'])} ", kept) for words in texts)
 
 
-def _common_start(texts: Iterable[str]) -> str:
-    columns = zip(*texts, strict=False)
-    return "".join(column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns))
+def _has_in_order(text: str, passages: list[list[str]]) -> bool:
+    for words in passages:
+        _, found, rest = text.partition(f" {' '.join(words)} ")
+        if not found:
+            return False
+        text = f" {rest}"
+    return True

@@ -23,6 +23,8 @@ from migrator.verify.noise import agree
         (["0", "0"], ["0.41", "0.97"]),
         (['<input name=":r9:">'], ['<input name=":rj:">']),
         (["12"], [None]),
+        (["token=a%2Bb%2Fc&n=2", "token=de&n=2"], ["token=f%2Fg&n=2", "token=h%2Bi%2Bj%2Bk&n=2"]),
+        (["Note: eat the pie", "Note: we saw the old dog"], ["Note: rain"]),
     ],
 )
 def test_noise_agrees(ours, theirs):
@@ -37,6 +39,9 @@ def test_noise_agrees(ours, theirs):
         (["3 sandwiches"], ["4 sandwiches"]),
         (["a1 costs 0 at x1", "b2 costs 0 at x2"], ["c3 costs 5 at x3", "d4 costs 5 at x4"]),
         (["Hi Ann Lee!", "Hi Bo!"], ["Bye Cy!"]),
+        (["Hi Ann Lee, you owe 0", "Hi Bo, you owe 0"], ["Hi Cy, you owe 5", "Hi Di Ng, you owe 5"]),
+        (["k3 x has no items, says q1", "k4 has no items, says q2"], ["k5 has two items, says q3"]),
+        (["?in=%2Ftmp-a1%2Fcart", "?in=%2Ftmp-b2%2Fcart"], ["?in=%2Ftmp-c3%2Fhome"]),
     ],
 )
 def test_the_rest_does_not(ours, theirs):

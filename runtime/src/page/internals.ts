@@ -48,7 +48,9 @@ function hidden<T = object>(object: object, name: string): T | undefined {
 
 /** Inside its methods, happy-dom's `<form>` or `<select>` is not the object that the page has. */
 export function publicNode<T extends Element>(element: T): T {
-  return (/^(form|select)$/.test(element.localName) && hidden<T>(element, "proxy")) || element;
+  // jsdom searches the whole document to list a form's keys.
+  const mayDiffer = /^(form|select)$/.test(element.localName) && !implOf(element.ownerDocument);
+  return (mayDiffer && hidden<T>(element, "proxy")) || element;
 }
 
 /** Changes `document.activeElement`, and sends no event. */

@@ -78,7 +78,8 @@ function timings(declared: Declared, kind: "transition" | "animation"): Timing[]
 
 /** React listens for everything at its root, so there it is the elements' props that tell. */
 function listens(target: object): boolean {
-  const keys = Object.keys(target);
+  // Listing the keys of a window or of a form is slow, and React puts none on the first.
+  const keys = "nodeType" in target ? Object.getOwnPropertyNames(target) : [];
   const props = keys.find((key) => key.startsWith("__reactProps$"));
   if (props && HANDLERS.some((name) => Reflect.get(target, props)[`on${name}`])) return true;
   if (keys.some((key) => key.startsWith("_reactListening"))) return false;
@@ -88,7 +89,8 @@ function listens(target: object): boolean {
 function* heardUnder(element: Element, isHeard: boolean): Generator<Element> {
   const hears = isHeard || listens(element);
   if (hears) yield element;
-  for (const child of element.children) yield* heardUnder(child, hears);
+  for (let child = element.firstElementChild; child; child = child.nextElementSibling)
+    yield* heardUnder(child, hears);
 }
 
 const drafts = new WeakMap<Document, Document>();
@@ -220,11 +222,11 @@ export function installMotion(window: DomWindow, source: MotionSource): void {
   const { document } = window;
   const heard = (roots: Node[]): Set<Element> => {
     const outermost = [...new Set(roots)].filter(isElement).filter((root) => root.isConnected);
-    return new Set(
-      outermost.flatMap((root) => [
-        ...heardUnder(root, [...lineage(root), document, window].some(listens)),
-      ]),
-    );
+    const above = new Set(outermost.flatMap((root) => [...lineage(root), document, window]));
+    const listening = new Set([...above].filter(listens));
+    const isHeard = (root: Element): boolean =>
+      [...lineage(root), document, window].some((each) => listening.has(each));
+    return new Set(outermost.flatMap((root) => [...heardUnder(root, isHeard(root))]));
   };
   const respond = (records: MutationRecord[]): void => {
     const past: Past = new Map();

@@ -28,6 +28,8 @@ export interface Host {
   url?(): string;
   /** Applies an edit through a rich-text editor's own API; false leaves it to the runtime. */
   edit?(editable: HTMLElement, edit: Edit): boolean | Promise<boolean>;
+  /** Hears of an element that the test has scrolled into view. */
+  scrolledTo?(element: Element): void;
   /** Members to add to the page, or to replace: `goto`, `reload`, `route`, `clock`... */
   pageMembers?(page: Page): object;
   /** Members to add to `page.context()`. */

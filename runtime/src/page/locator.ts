@@ -274,9 +274,10 @@ export class Locator extends Finder {
     );
   }
 
-  /** Nothing is ever out of view, so this only waits for the element to be drawn. */
+  /** Nothing moves, but the page's observers may be told. */
   async scrollIntoViewIfNeeded(options?: Timeout): Promise<void> {
-    await waitForElement(this, "scrollIntoViewIfNeeded", options, [drawn]);
+    const element = await waitForElement(this, "scrollIntoViewIfNeeded", options, [drawn]);
+    await this.driver.finish(this.driver.host.scrolledTo?.(element));
   }
 
   private followedBy(...selectors: string[]): Locator {

@@ -64,7 +64,13 @@ async function readState(file: string): Promise<StorageState> {
 export class Context {
   readonly store = new Store();
   readonly clock = new Clock();
-  readonly clockApi = guarded("clock", clockApi(this.clock));
+  readonly clockApi = guarded(
+    "clock",
+    clockApi(this.clock, async () => {
+      for (const { navigation } of this.tabs)
+        await navigation.network.catchUp(({ resourceType }) => resourceType !== "eventsource");
+    }),
+  );
   readonly tabs = new Set<Tab>();
   readonly initScripts: string[] = [];
   /** What went wrong in its pages. It is shown when a test fails. */

@@ -49,7 +49,6 @@ export const EVENTS =
 // Skipped time passes in steps, so that it stops soon after the page has started real work.
 const SKIP_STEP = 50;
 const MAX_START_UP_TURNS = 500;
-const HEAD_START = 200;
 
 export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
   if (typeof script === "function") return `(${String(script)})(${JSON.stringify(arg)})`;
@@ -85,6 +84,7 @@ export class Tab {
       settle: () => (this.call = this.settle()),
       evaluate: (text) => this.navigation.document.scripts.code.run({ text }),
       url: () => this.navigation.url,
+      scrolledTo: (element) => this.navigation.document.scrolledTo(element),
       pageMembers: () => this.members(),
     };
     this.page = createPage(host, context.options);
@@ -163,9 +163,7 @@ export class Tab {
     checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
     if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
     await this.navigation.finished();
-    // A browser is slower to leave, and so gives the server time for what the last action has sent.
-    for (const end = testTime() + HEAD_START; this.network.isWriting && testTime() < end; )
-      await sleep(2);
+    await this.network.catchUp(({ method }) => method !== "GET");
     const { waitUntil = "load", timeout = this.page.driver.options.navigationTimeout } = options;
     const arrived = move().then(async (response) => {
       if (waitUntil === "load") await this.navigation.document.loaded;

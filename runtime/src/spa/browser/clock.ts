@@ -117,16 +117,18 @@ function toDuration(ticks: number | string): number {
   return ticks.split(":").reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000;
 }
 
-/** Playwright's `page.clock`. */
-export function clockApi(clock: Clock): object {
+/** Playwright's `page.clock`. `rest` comes before a change of the date, which a late response would see. */
+export function clockApi(clock: Clock, rest: () => Promise<unknown>): object {
   const jump = (duration: number): Promise<void> => {
     if (duration < 0) throw new Error("Cannot fast-forward to the past");
     return clock.jump(duration);
   };
+  const setSystemTime = (time: Time): Promise<void> =>
+    rest().then(() => clock.setNow(toEpoch(time)));
   return {
-    install: async ({ time = Date.now() }: { time?: Time } = {}) => clock.setNow(toEpoch(time)),
-    setSystemTime: async (time: Time) => clock.setNow(toEpoch(time)),
-    setFixedTime: async (time: Time) => void (clock.fixed = toEpoch(time)),
+    install: ({ time = Date.now() }: { time?: Time } = {}) => setSystemTime(time),
+    setSystemTime,
+    setFixedTime: (time: Time) => rest().then(() => void (clock.fixed = toEpoch(time))),
     runFor: async (ticks: number | string) => void (await clock.run(toDuration(ticks))),
     fastForward: async (ticks: number | string) => jump(toDuration(ticks)),
     resume: async () => clock.setPaused(false),

@@ -10,16 +10,19 @@ import { installConnections } from "../network/connections";
 import { installFetch } from "../network/fetch";
 import type { Network } from "../network/network";
 import { installXhr } from "../network/xhr";
+import { installAnimations } from "./animations";
 import { consoleMessage, installConsole } from "./console";
 import { define, type DocumentOptions, type Emulated, type PageWindow } from "./emulator";
 import { installEnvironment } from "./environment";
 import { installHistory, type SessionHistory } from "./history";
+import { installIntersections } from "./intersections";
 import { type Actions, installLinks } from "./links";
 import { installBroadcasts } from "./other-pages";
 import { activate, addRealm, rememberPrototypes } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
 import { Scripts } from "./scripts";
+import { installSmallApis } from "./small-apis";
 import { type Areas, installStorage } from "./storage";
 import { installTimers, type Tasks } from "./timers";
 import { installWebApis } from "./web-apis";
@@ -40,7 +43,7 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
 
 const LIFECYCLE_EVENTS = ["DOMContentLoaded", "readystatechange", "load"];
 const BROWSER_API =
-  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Context|Observer|Event|Element|Recorder))(?= is not defined)/;
+  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|DataTransfer|ClipboardItem|FontFace|ImageData|createImageBitmap|URLPattern|DOM(?:Matrix|Point)\w*|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Context|Observer|Event|Element|Recorder))(?= is not defined)/;
 // How long a script that never arrives may hold up each look at the page.
 const PATIENCE = 10_000;
 
@@ -53,6 +56,7 @@ export class LoadedDocument implements Scope {
   readonly tasks: Tasks;
   readonly styles: Styles;
   readonly scripts: Scripts;
+  readonly scrolledTo: (element: Element) => void;
   /** Resolves after the `load` event, or when the document has gone. */
   loaded: Promise<unknown> = Promise.resolve();
   private readonly owner: Owner;
@@ -85,6 +89,9 @@ export class LoadedDocument implements Scope {
     installConsole(window, (message) => owner.emit("console", message));
     this.tasks = this.equip(this);
     installEnvironment(window, context);
+    installSmallApis(this);
+    installAnimations(this);
+    this.scrolledTo = installIntersections(window);
     installStorage(window, context.store, owner.sessionStorage, installBroadcasts(this, context));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);

@@ -6,6 +6,7 @@ import { installSizes } from "./sizes";
 
 export const USER_AGENT =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
+const PLATFORMS: Record<string, string> = { darwin: "MacIntel", win32: "Win32" };
 const INTL_CLASSES =
   "Collator DateTimeFormat ListFormat NumberFormat PluralRules RelativeTimeFormat".split(" ");
 
@@ -28,16 +29,6 @@ function setDefaultLocale(window: PageWindow, locale: string): void {
   withLocale(window.String.prototype, "localeCompare", 1);
 }
 
-/** With no layout, nothing ever scrolls into view. */
-class IdleObserver {
-  observe(): void {}
-  unobserve(): void {}
-  disconnect(): void {}
-  takeRecords(): never[] {
-    return [];
-  }
-}
-
 /** Chromium has this and Node 20 does not. */
 function withResolvers(this: PromiseConstructor): object {
   const resolvers = {};
@@ -45,14 +36,12 @@ function withResolvers(this: PromiseConstructor): object {
   return { promise, ...resolvers };
 }
 
-/** Nothing animates here. A library that finds these signs of support would wait for an end that never comes. */
-function hideAnimations(window: PageWindow): void {
-  const { Element, HTMLElement } = window;
-  for (const name of ["AnimationEvent", "TransitionEvent"]) Reflect.deleteProperty(window, name);
-  // It stays for code that calls it without looking.
-  if (!Object.hasOwn(Element.prototype, "animate")) return;
-  define(HTMLElement.prototype, { animate: Element.prototype.animate });
-  Reflect.deleteProperty(Element.prototype, "animate");
+/** Pages take this property for the sign of a touch screen. */
+function showTouch(window: PageWindow, hasTouch = false): void {
+  for (const owner of [window, window.Document.prototype, window.HTMLElement.prototype]) {
+    if (hasTouch && !("ontouchstart" in owner)) define(owner, { ontouchstart: null });
+    if (!hasTouch) Reflect.deleteProperty(owner, "ontouchstart");
+  }
 }
 
 export function installEnvironment(window: PageWindow, context: Context): void {
@@ -61,6 +50,8 @@ export function installEnvironment(window: PageWindow, context: Context): void {
     userAgent,
     language: locale,
     languages: [locale],
+    platform: PLATFORMS[process.platform] ?? "Linux x86_64",
+    vendor: "Google Inc.",
     webdriver: true,
     maxTouchPoints: hasTouch ? 1 : 0,
   });
@@ -70,15 +61,12 @@ export function installEnvironment(window: PageWindow, context: Context): void {
   });
   setDefaultLocale(window, locale);
   installSizes(window);
-  hideAnimations(window);
+  showTouch(window, hasTouch);
   if (!("withResolvers" in window.Promise)) define(window.Promise, { withResolvers });
   const nothing = (): void => {};
   define(window, {
-    IntersectionObserver: IdleObserver,
     print: nothing,
     close: nothing,
-  });
-  define(window, {
     scroll: nothing,
     scrollTo: nothing,
     scrollBy: nothing,

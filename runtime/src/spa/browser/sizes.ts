@@ -10,6 +10,10 @@ export function installSizes(window: PageWindow): void {
     clientWidth: { get: () => window.innerWidth, configurable: true },
     clientHeight: { get: () => window.innerHeight, configurable: true },
   });
+  for (const name of ["width", "availWidth"])
+    Object.defineProperty(window.screen, name, { get: () => window.innerWidth });
+  for (const name of ["height", "availHeight"])
+    Object.defineProperty(window.screen, name, { get: () => window.innerHeight });
   Object.defineProperty(window.HTMLTextAreaElement.prototype, "scrollHeight", {
     get(this: HTMLTextAreaElement) {
       return this.value.split("\n").length * LINE_HEIGHT;

@@ -52,7 +52,7 @@ export const TRACKED = new RegExp(
   ].join("|")})$`,
 );
 // Feature queries are taken to hold, but for those that sniff for another browser.
-const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
+export const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
 
 function setting({ prop, value, important }: Declaration): Setting {
   return {

@@ -2,6 +2,7 @@
 
 import { resolveObjectURL } from "node:buffer";
 import { STATUS_CODES } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import type { WebSocket } from "ws";
 
@@ -42,6 +43,7 @@ export interface Received extends Incoming {
 }
 
 const IDLE_TIME = 500;
+const HEAD_START = 200;
 const MAX_REDIRECTS = 20;
 
 function isFromScript({ resourceType }: Outgoing): boolean {
@@ -112,16 +114,19 @@ export class Network {
     return !isLoading && testTime() - this.lastActive >= IDLE_TIME;
   }
 
-  /** Whether a server has yet to answer a request that may change something. */
-  get isWriting(): boolean {
-    return this.has(({ method }, exchange) => method !== "GET" && !this.inRoutes.has(exchange));
-  }
-
   /** Whether the test is holding back code that the page has asked for. */
   get isHoldingCode(): boolean {
     return this.has(
       ({ resourceType }, each) => resourceType === "script" && this.inRoutes.has(each),
     );
+  }
+
+  /** A browser is slower to take a test's next step, and so gives the server time for these requests. */
+  async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
+    const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
+      matters(outgoing) && !this.inRoutes.has(exchange);
+    for (const end = testTime() + HEAD_START; this.has(isAwaited) && testTime() < end; )
+      await sleep(2);
   }
 
   /** Lets go of the requests of a document that is gone. */

@@ -1,0 +1,54 @@
+/** Members that a DOM library lacks, and that pages use without looking first. */
+
+import { defineAccessor, defineGetterIfMissing, defineIfMissing } from "../../page/patch";
+import { NOT_CHROMIUM } from "../css/sheet";
+import { define, type PageWindow } from "./emulator";
+import type { Scope } from "./scope";
+
+/** Without these, an assignment would be lost without a sign. Each has its value for a missing attribute. */
+const REFLECTED = {
+  HTMLElement: { contentEditable: "inherit", inputMode: "", enterKeyHint: "" },
+  HTMLImageElement: { loading: "auto", decoding: "auto", referrerPolicy: "" },
+  HTMLLinkElement: { as: "" },
+};
+
+function reflectAttributes(window: PageWindow): void {
+  for (const [owner, members] of Object.entries(REFLECTED)) {
+    const { prototype } = window[owner as keyof typeof REFLECTED];
+    for (const [name, absent] of Object.entries(members)) {
+      if (name in prototype) continue;
+      const attribute = name.toLowerCase();
+      defineAccessor(
+        prototype,
+        name,
+        (self) => self.getAttribute(attribute) ?? absent,
+        (self, value) =>
+          value === "inherit"
+            ? self.removeAttribute(attribute)
+            : self.setAttribute(attribute, value),
+      );
+    }
+  }
+}
+
+export function installSmallApis({ window, report }: Scope): void {
+  const { document, Promise } = window;
+  reflectAttributes(window);
+  // Playwright makes every page believe that it has the focus.
+  define(document, { hasFocus: () => true });
+  defineGetterIfMissing(document, "scrollingElement", () => document.documentElement);
+  defineIfMissing(window.Element.prototype, { scroll() {} });
+  defineIfMissing(window.HTMLImageElement.prototype, { decode: () => Promise.resolve() });
+  defineIfMissing(window.CSS, {
+    supports: (...parts: string[]) => !NOT_CHROMIUM.test(parts.join(":")),
+  });
+  define(window, { reportError: (error: unknown) => report(error) });
+  const fonts = new window.EventTarget();
+  define(fonts, {
+    status: "loaded",
+    ready: Promise.resolve(fonts),
+    check: () => true,
+    load: () => Promise.resolve([]),
+  });
+  defineIfMissing(document, { fonts });
+}

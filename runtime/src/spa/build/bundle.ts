@@ -3,6 +3,7 @@
  * own Vite plugins; its dependencies go straight to esbuild, as they do in Vite's dev server.
  */
 
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 
 import {
@@ -34,6 +35,14 @@ const BUILT_INS = `Object, Array, Symbol, String, Number, Boolean, Function, Reg
   Map, Set, WeakMap, WeakSet, WeakRef, Reflect, Proxy, JSON, Math, parseInt, parseFloat, isNaN, isFinite,
   Infinity, NaN, undefined, window, document, console, globalThis`;
 
+/** What the nearest package.json says: a boolean, a list of patterns, or nothing. */
+function sideEffectsOf(file: string): unknown {
+  const folder = path.dirname(file);
+  const manifest = path.join(folder, "package.json");
+  if (!existsSync(manifest)) return folder === file ? undefined : sideEffectsOf(folder);
+  return JSON.parse(readFileSync(manifest, "utf8").trimStart()).sideEffects;
+}
+
 function throughVite(server: ViteDevServer, withMaps: boolean): Plugin {
   const { base, root } = server.config;
   const resolved = new Map<string, Promise<OnResolveResult | undefined>>();
@@ -60,9 +69,13 @@ function throughVite(server: ViteDevServer, withMaps: boolean): Plugin {
     if (id?.includes("__vite-browser-external")) return { path: url, namespace: "empty" };
     const script =
       id && !url.startsWith("/@vite/") && DEPENDENCY_SCRIPT.test(id) && id.replace(/\?v=\w+$/, "");
-    // Through esbuild's resolver, which reads `sideEffects` from the package.
-    if (script)
-      return esbuild.resolve(script, { kind: args.kind, resolveDir: root, pluginData: "resolved" });
+    if (script) {
+      const sideEffects = sideEffectsOf(script);
+      // esbuild matches the patterns. It is not asked otherwise, since it lists the folders anew for each call.
+      return Array.isArray(sideEffects)
+        ? esbuild.resolve(script, { kind: args.kind, resolveDir: root, pluginData: "resolved" })
+        : { path: path.normalize(script), sideEffects: sideEffects !== false };
+    }
     if (!id && inDependency) return undefined;
     const address =
       id && inDependency ? (path.isAbsolute(id) ? path.posix.join("/@fs", id) : id) : url;

@@ -47,3 +47,10 @@ ends(
   $("#main").insertAdjacentHTML("beforeend", "<p id=c class=once>c</p>")`,
   ["animationend a fade 0.08", "animationend c fade 0.08"],
 );
+
+ends(
+  "an animation begins when its element comes into view",
+  "p{display:none;animation:fade 40ms} .on #a{display:block}",
+  `$("#main").className = "on"; $("#a").id = "a"; $("#b").className = "still hidden"`,
+  ["animationend a fade 0.04"],
+);

@@ -190,12 +190,7 @@ function startAnimations(
   for (const { name: animationName, duration, delay, rounds } of list) {
     if (!source.hasKeyframes(animationName)) continue;
     const has = (subject: Element): boolean => names(subject).includes(animationName);
-    if (
-      past &&
-      (has(standIn(element, past)) || !has(standIn(element))) &&
-      !wasHidden(element, source, past)
-    )
-      continue;
+    if (past && !hasBegun(element, has, source, past)) continue;
     const length = duration * rounds;
     run(
       element,
@@ -209,13 +204,24 @@ function startAnimations(
   }
 }
 
-function wasHidden(element: Element, source: MotionSource, past: Past): boolean {
-  const isHidden = (subject: Element): boolean =>
-    lineage(subject).some(
-      (each) =>
-        (source.valuesOf(each).display ?? (each.hasAttribute("hidden") ? "none" : "")) === "none",
-    );
-  return isHidden(standIn(element, past)) && !isHidden(standIn(element));
+/** Whether the changes gave the element its animation, or brought it into view. */
+function hasBegun(
+  element: Element,
+  has: (subject: Element) => boolean,
+  source: MotionSource,
+  past: Past,
+): boolean {
+  const hides = (each: Element): boolean =>
+    (source.valuesOf(each).display ?? (each.hasAttribute("hidden") ? "none" : "")) === "none";
+  const before = standIn(element, past);
+  // What lies above the outermost change shows as it did.
+  const outermost = lineage(element)
+    .map((each) => past.has(each))
+    .lastIndexOf(true);
+  const [had, wasHidden] = [has(before), lineage(before).slice(0, outermost + 1).some(hides)];
+  if (had && !wasHidden) return false;
+  const after = standIn(element);
+  return (!had && has(after)) || (wasHidden && !lineage(after).some(hides));
 }
 
 export function installMotion(window: DomWindow, source: MotionSource): void {
@@ -233,6 +239,11 @@ export function installMotion(window: DomWindow, source: MotionSource): void {
     for (const { target, attributeName, oldValue } of [...records].reverse()) {
       if (attributeName)
         past.set(target, (past.get(target) ?? new Map()).set(attributeName, oldValue));
+    }
+    // Frameworks set attributes to what they were.
+    for (const [target, values] of past) {
+      if ([...values].every(([name, old]) => (target as Element).getAttribute(name) === old))
+        past.delete(target);
     }
     const added = heard(records.flatMap((record) => [...record.addedNodes]));
     const changed = heard([...past.keys()]);

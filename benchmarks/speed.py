@@ -83,9 +83,23 @@ def _helpers(depth: int) -> dict[str, str]:
     }
 
 
+def _large_spec(kilobytes: int) -> dict[str, str]:
+    """Tests for each target in turn, so that a file is also cut out of the spec."""
+    on_page = (
+        'test("p{n}", async ({{ po }}) => {{\nawait expect(po.page.getByText("{n}")).toBeVisible();\n}});\n'
+    )
+    parts, size = [IMPORTS], len(IMPORTS)
+    while size < kilobytes * 1000:
+        n = len(parts)
+        parts.append(_tests(1).replace('"t0"', f'"t{n}"') + on_page.format(n=n) + f"// {'words ' * 12}\n")
+        size += len(parts[-1])
+    return {"a.spec.ts": "".join(parts), "../src/testing/hybrid_chat_harness.tsx": "export {};\n"}
+
+
 SHAPES: dict[str, tuple[int, Callable[[int], dict[str, str]]]] = {
     "specs": (150, lambda size: {f"s{n}.spec.ts": IMPORTS + _tests(3) for n in range(size)}),
     "tests in one spec": (200, lambda size: {"a.spec.ts": IMPORTS + _tests(size)}),
+    "KB in one spec": (94, _large_spec),
     "levels of helpers": (50, _helpers),
 }
 

@@ -50,6 +50,12 @@ class Gap:
     message: str
     next_step: str = ""
     excerpt: str = ""
+    # Where one code covers any call, the call. Each is a piece of work of its own.
+    call: str = ""
+
+    @property
+    def topic(self) -> str:
+        return f"{self.code}:{self.call}" if self.call else self.code
 
 
 @dataclass(frozen=True, slots=True)

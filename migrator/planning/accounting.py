@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from migrator.model import Gap
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.scope import Call, Module
+from migrator.readers.values import Value
 from migrator.rules.api import Check, Outcome, Rewrite, Rule
 from migrator.rules.custom import snippets
 from migrator.rules.obstacles import UNACCOUNTED, UNDECLARED_CHECK
@@ -27,7 +29,7 @@ class Accounts:
         """The rule's answer, in the light of the checks in the body that it stands for."""
         if rewrite.code is None or not (call.function or call.children):
             return rewrite
-        inside = checks_in(call.children, [call.function], self.runs_on_harness)
+        inside = _checks_of(call.children, call.function, self.runs_on_harness)
         # A callback that the code keeps takes its checks along.
         inside = [each for each in inside if not (rule.keeps_callbacks and _is_handed_over(each, call))]
         unknown = [
@@ -55,11 +57,18 @@ class Accounts:
 
     def of_fixture(self, run: FixtureRun, known: Collection[str] = ()) -> Iterator[Gap]:
         """For a fixture that the harness's set-up takes the place of. Its waits are that set-up's job."""
-        for check in checks_in(run.calls, [run.fixture and run.fixture.definition], self.runs_on_harness):
+        definition = run.fixture.definition if run.fixture else None
+        for check in _checks_of(run.calls, definition, self.runs_on_harness):
             waits = check.is_wait and not check.kind.startswith("to")
             if not waits and check.id not in self.known and check.id not in known:
                 message = f"the fixture `{run.name}` makes a check that the harness's set-up would drop: "
                 yield _FIXTURE_ASSERTS.saying(message + _listed([check])).in_module(check.module, check.node)
+
+
+@lru_cache(maxsize=256)
+def _checks_of(calls: tuple[Call, ...], function: Value, kept: Callable[[Module], bool]) -> list[InnerCheck]:
+    """Tests that call a method alike share its trace."""
+    return checks_in(calls, [function], kept)
 
 
 def _is_handed_over(check: InnerCheck, call: Call) -> bool:

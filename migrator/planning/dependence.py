@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from migrator.planning.remains import LEAVING, READING, chain, effects, is_for_its_value, is_function, outside
 from migrator.planning.sharing import CHANGING, effects_of, ties
-from migrator.readers.scope import Call
+from migrator.readers.scope import Call, all_calls
 from migrator.readers.specs import Part, SourceTest, Spec
 from migrator.readers.values import Func
 from migrator.syntax.names import free_names
@@ -160,25 +160,24 @@ def _holds(call: Call, test: SourceTest, anchor: Node) -> bool:
 
 
 def _calls(parts: Sequence[Part]) -> list[Call]:
-    made = (call for part in parts for call in part.calls)
-    return [*dict.fromkeys(each for call in made for each in (call, *call.descendants()))]
+    return list(all_calls([call for part in parts for call in part.calls]))
 
 
-def _functions(parts: Sequence[Part]) -> list[Func]:
-    called = (call.function for call in _calls(parts) if call.function)
+def _functions(parts: Sequence[Part], calls: Sequence[Call]) -> list[Func]:
+    called = (call.function for call in calls if call.function)
     return [*dict.fromkeys((*(part.function for part in parts), *called))]
 
 
 def _left_behind(parts: Sequence[Part], test: SourceTest) -> Iterator[tuple[Hashable, str]]:
     """What outlasts these parts of a test and may be changed by them, each with its name."""
-    for call in _calls(parts):
+    for call in (calls := _calls(parts)):
         if call.name.startswith(("=process.env.", "=globalThis.", "=global.")):
             yield call.name[1:], call.name[1:]
         elif call.name.startswith("fs") and call.member.removesuffix("Sync") in _WRITE_FILES:
             target = call.args[call.member.startswith(("copy", "cp", "rename")) :][:1]
             yield from ((path, path) for path in target if isinstance(path, str))
     prepared = set(_prepared(test))
-    for function in _functions(parts):
+    for function in _functions(parts, calls):
         does, scope = effects_of(function.node), function.scope
         handled = {name for name, method in does.methods if method not in READING}
         handled |= {name for helper, name in does.passed if helper != "expect"}
@@ -204,14 +203,15 @@ def _prepared(test: SourceTest) -> Iterator[Hashable]:
 
 def _used(parts: Sequence[Part]) -> Iterator[Hashable]:
     """What they may read of what was there before."""
-    texts = [arg for call in _calls(parts) for arg in call.args if isinstance(arg, str)]
+    calls = _calls(parts)
+    texts = [arg for call in calls for arg in call.args if isinstance(arg, str)]
     yield from texts
     # A path needs its folders.
     yield from (
         each[:end] for each in texts if len(each) < 500 for end, mark in enumerate(each) if mark == "/"
     )
     fresh: set[Hashable] = set()
-    for function in _functions(parts):
+    for function in _functions(parts, calls):
         does, scope = effects_of(function.node), function.scope
         fresh |= {(scope.holder(name), name) for name in does.reset}
         yield from {(scope.holder(name), name) for name in does.used} - fresh
@@ -225,7 +225,7 @@ def asks_for_its_project(test: SourceTest) -> bool:
     fixtures = (run.fixture.definition for run in test.fixtures.values() if run.fixture)
     conditions = (arg for call in test.settings for arg in call.args)
     functions = (
-        *_functions(test.parts),
+        *_functions(test.parts, _calls(test.parts)),
         *(each for each in (*fixtures, *conditions) if isinstance(each, Func)),
     )
     nodes = (node for function in functions for node in walk(function.node))

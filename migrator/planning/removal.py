@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import chain as joined
 
 from migrator.planning.dependence import needed
@@ -73,13 +74,19 @@ def cut(reader: Reader, spec: Spec, going: Sequence[SourceTest], edits: Edits) -
     return _Cutter(reader, spec, going, None, alone=False).apply(edits)
 
 
+@lru_cache(maxsize=1)
+def _imports(reader: Reader) -> Imports:
+    """One graph for all specs, since they load the same helpers."""
+    return Imports(reader.project)
+
+
 class _Cutter:
     def __init__(
         self, reader: Reader, spec: Spec, going: Sequence[SourceTest], elsewhere: str | None, *, alone: bool
     ) -> None:
         """`elsewhere` is None in a copy, which can lose nothing of the author's. `alone`: no test stays."""
         self.reader, self.spec, self.elsewhere, self.alone = reader, spec, elsewhere, alone
-        self.source, self.imports = spec.module.source, Imports(reader.project)
+        self.source, self.imports = spec.module.source, _imports(reader)
         self.gone = {test.declaration.anchor for test in going}
         self.starts = sorted(anchor.start_byte for anchor in self.gone)
         self.staying = sorted({test.declaration.anchor.start_byte for test in spec.tests} - {*self.starts})

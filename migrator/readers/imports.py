@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.project.resolver import Resolver
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES
 from migrator.syntax.literals import string_value
-from migrator.syntax.names import imports_of, requires_of, specifier_nodes, specifier_of
+from migrator.syntax.names import Import, imports_of, requires_of, specifier_nodes, specifier_of
 from migrator.syntax.tree import Node, Source, kids, text
 
 # Their `test` is not Playwright's.
@@ -36,16 +35,21 @@ class StaticImport:
 
     specifier: str
     statement: Node
+    # Whether it takes no name.
+    is_bare: bool
 
 
 def static_imports(source: Source) -> Iterator[StaticImport]:
     """In order. TypeScript drops an import none of whose names is used as a value."""
     for statement in source.root.named_children:
-        if (specifier := _specifier(statement)) is None or _is_for_types(statement):
+        if (specifier := _specifier(statement)) is None:
             continue
-        names = [item.local for item in imports_of(statement)]
+        items = imports_of(statement)
+        if _is_for_types(statement, items):
+            continue
+        names = [item.local for item in items]
         if not (names and source.path.endswith(_TYPESCRIPT)) or _uses_any(source, names):
-            yield StaticImport(specifier, statement)
+            yield StaticImport(specifier, statement, statement.type == "import_statement" and not names)
 
 
 def _specifier(statement: Node) -> str | None:
@@ -53,9 +57,8 @@ def _specifier(statement: Node) -> str | None:
     return string_value(origin) if origin else None
 
 
-def _is_for_types(statement: Node) -> bool:
+def _is_for_types(statement: Node, items: list[Import]) -> bool:
     if statement.type == "import_statement":
-        items = imports_of(statement)
         return bool(items) and all(item.type_only for item in items)
     listed = [item for part in kids(statement) if part.type == "export_clause" for item in kids(part)]
     return _says_type(statement) or (bool(listed) and all(map(_says_type, listed)))
@@ -66,7 +69,7 @@ def _says_type(node: Node) -> bool:
 
 
 def _uses_any(source: Source, names: list[str]) -> bool:
-    for node in source.find(re.compile("|".join(map(re.escape, sorted(names, reverse=True))).encode())):
+    for node in (node for name in names for node in source.find_text(name)):
         if node.type in ("identifier", "shorthand_property_identifier") and text(node) in names:
             around = node.parent
             while around and around.type in ("member_expression", "nested_identifier"):
@@ -113,8 +116,8 @@ class ImportGraph:
             return []
         if source is None:
             return []
-        statements = source.root.named_children
-        typed = {specifier_of(each) for each in statements if _only_types(each)}
+        imports = {each: imports_of(each) for each in source.root.named_children if specifier_of(each)}
+        typed = {specifier_of(each) for each, items in imports.items() if _is_for_types(each, items)}
         specifiers = [string_value(node) for node in specifier_nodes(source) if node not in typed]
         if any(self._resolver.package_name(path, each) in PLAYWRIGHT_PACKAGES for each in specifiers):
             return None
@@ -122,12 +125,9 @@ class ImportGraph:
         files = {
             each: resolver.resolve(path, each) or resolver.package_entry(path, each) for each in specifiers
         }
-        for item in (item for each in statements for item in imports_of(each) or requires_of(each)):
+        taken = (imports.get(each) or requires_of(each) for each in source.root.named_children)
+        for item in (item for items in taken for item in items):
             is_foreign = not files.get(item.specifier, path) and item.specifier not in OTHER_RUNNERS
             if item.exported == "test" and is_foreign:
                 return None
         return [file for file in files.values() if file]
-
-
-def _only_types(statement: Node) -> bool:
-    return _specifier(statement) is not None and _is_for_types(statement)

@@ -12,7 +12,7 @@ from migrator.project.files import read_json, read_text
 from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.project.resolver import Resolver, is_installed
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES
-from migrator.readers.imports import OTHER_RUNNERS, ImportGraph, static_imports
+from migrator.readers.imports import OTHER_RUNNERS, ImportGraph
 from migrator.readers.scope import Lazy, Module
 from migrator.readers.statements import declare_lazily
 from migrator.readers.suite import Expectation, Load, Suite, TestApi
@@ -98,8 +98,8 @@ class Loader:
         if not eagerly:
             names.setdefault("exports", exports := Obj({}))
             names.setdefault("module", Obj({"exports": exports}))
-        for each in static_imports(module.source) if may_declare else ():
-            if each.statement.type == "import_statement" and not imports_of(each.statement):
+        for each in module.static_imports if may_declare else ():
+            if each.is_bare:
                 # Loaded for its effects, such as adding to a table of cases.
                 self.require(module, each.specifier, each.statement)
             self._note_load(module, each.specifier, each.statement)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from migrator.readers.imports import StaticImport, static_imports
 from migrator.readers.values import UNDEFINED, Func, Instance, Value
 from migrator.syntax.names import Import, declared_names
 from migrator.syntax.tree import Node, Source, line
@@ -47,6 +49,10 @@ class Module:
         # For a spec: its tables as text, which many tests' fingerprints may hold.
         self.written: dict[Value, str] = {}
         self._declarations: dict[Node, dict[str, Node]] = {}
+
+    @cached_property
+    def static_imports(self) -> list[StaticImport]:
+        return list(static_imports(self.source))
 
     def declarations(self, block: Node) -> dict[str, Node]:
         """The statement of a block that declares each name."""
@@ -110,10 +116,16 @@ class Call:
 
     def descendants(self) -> Iterator[Call]:
         """Every call below this one, once each, in order."""
-        pending, seen = list(reversed(self.children)), set()
-        while pending:
-            call = pending.pop()
-            if call not in seen:
-                seen.add(call)
-                yield call
+        return all_calls(self.children)
+
+
+def all_calls(calls: Sequence[Call]) -> Iterator[Call]:
+    """These and every call below them, once each, in order."""
+    pending, seen = list(reversed(calls)), set()
+    while pending:
+        call = pending.pop()
+        if call not in seen:
+            seen.add(call)
+            yield call
+            if call.children:
                 pending.extend(reversed(call.children))

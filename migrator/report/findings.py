@@ -33,7 +33,7 @@ class Finding:
 
 def of_plan(plan: Plan, *, dry_run: bool) -> list[Finding]:
     """GitHub shows only the first few: so the gravest first, and one of each rule before a second of any."""
-    ranks = {f"gap/{gap.code}": number for number, gap in enumerate(rank(plan).gaps)}
+    ranks = {f"gap/{gap.code}": number for number, gap in reversed([*enumerate(rank(plan).gaps)])}
     findings = [
         *of_problems(plan.errors, "Bad input"),
         *(_not_verified(test) for test in unverified(plan)),
@@ -52,7 +52,7 @@ def of_gaps(report: GapReport) -> list[Finding]:
         level: Level = "warning" if gap.blocks and gap.kind != "browser" else "note"
         at, message = gap.locations[0], f"{gap.message} ({gap.reach()})"
         rule, title = f"gap/{gap.code}", f"Gap: {gap.code}"
-        findings.append(Finding(rule, level, at.file, at.line, title, message, gap.next_step, gap.code))
+        findings.append(Finding(rule, level, at.file, at.line, title, message, gap.next_step, gap.topic))
     return findings
 
 

@@ -115,7 +115,7 @@ def _unverified(plan: Plan) -> Iterator[str]:
 
 
 def _gap_table(gaps: Sequence[RankedGap]) -> str:
-    rows = [(code(g.code), g.kind, g.unlocks, g.touches, prose(g.message), prose(g.next_step)) for g in gaps]
+    rows = [(code(g.topic), g.kind, g.unlocks, g.touches, prose(g.message), prose(g.next_step)) for g in gaps]
     return table(["Gap", "Kind", "Alone blocks", "Touches", "Cause", "Next step"], rows)
 
 
@@ -123,7 +123,7 @@ def _gap_detail(gap: RankedGap) -> str:
     places = list(dict.fromkeys(code(place(at.file, at.line)) for at in gap.locations))
     rest = f" and {count(len(places) - 10, 'other place')}" if len(places) > 10 else ""
     excerpt = f"\n\n{fenced(gap.excerpt, 'ts')}" if gap.excerpt else ""
-    return f"**{code(gap.code)}** at {', '.join(places[:10])}{rest}{excerpt}"
+    return f"**{code(gap.topic)}** at {', '.join(places[:10])}{rest}{excerpt}"
 
 
 def _staying(plan: Plan) -> list[Sequence[str]]:

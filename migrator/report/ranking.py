@@ -55,6 +55,11 @@ class RankedGap:
     excerpt: str
     locations: tuple[Location, ...]
     tests: tuple[TouchedTest, ...]
+    call: str = ""
+
+    @property
+    def topic(self) -> str:
+        return f"{self.code}:{self.call}" if self.call else self.code
 
     def reach(self) -> str:
         if not self.blocks:
@@ -102,8 +107,8 @@ def rank(plan: Plan) -> GapReport:
     plan = in_order(plan)
     # Closing a gap gains nothing for a test that never runs.
     uses = [(test, gap) for test in plan.tests if test.status != "skipped" for gap in relevant_gaps(test)]
-    gaps = [_entry(group) for group in grouped(uses, lambda use: use[1].code).values()]
-    gaps.sort(key=lambda gap: (_section(gap), -gap.unlocks, -gap.blocks, -gap.touches, gap.code))
+    gaps = [_entry(group) for group in grouped(uses, lambda use: use[1].topic).values()]
+    gaps.sort(key=lambda gap: (_section(gap), -gap.unlocks, -gap.blocks, -gap.touches, gap.topic))
     migrated = sum(test.status == "migrated" for test in plan.tests)
     return GapReport(tuple(gaps), len(plan.tests), migrated, errors=plan.errors)
 
@@ -117,22 +122,23 @@ def _entry(uses: list[tuple[PlannedTest, Gap]]) -> RankedGap:
     sample = _typical([gap for gap in gaps if gap.blocking] or gaps)
     # By identity: a loop can make two tests that are equal in every field.
     tests = list({id(test): test for test, _ in uses}.values())
-    blockers = [{gap.code for gap in relevant_gaps(test) if gap.blocking} for test in tests]
+    blockers = [{gap.topic for gap in relevant_gaps(test) if gap.blocking} for test in tests]
     touched = [
-        TouchedTest(test.spec, test.line, test.title, codes == {sample.code})
+        TouchedTest(test.spec, test.line, test.title, codes == {sample.topic})
         for test, codes in zip(tests, blockers, strict=True)
     ]
     return RankedGap(
         code=sample.code,
         kind=sample.kind,
         unlocks=sum(test.unlocked for test in touched),
-        blocks=sum(sample.code in codes for codes in blockers),
+        blocks=sum(sample.topic in codes for codes in blockers),
         touches=len(tests),
         message=sample.message,
         next_step=sample.next_step,
         excerpt=head(sample.excerpt, EXCERPT_LINES),
         locations=_locations([sample, *sorted(gaps, key=lambda gap: (gap.file, gap.line))]),
         tests=tuple(sorted(touched, key=lambda test: not test.unlocked)),
+        call=sample.call,
     )
 
 

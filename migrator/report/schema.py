@@ -34,6 +34,7 @@ class Gap(Struct):
     message: str
     next_step: str = ""
     excerpt: str = ""
+    call: str = ""
 
 
 class Baseline(Struct):

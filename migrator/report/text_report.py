@@ -53,7 +53,7 @@ def _ranked(gaps: Sequence[RankedGap], style: Style) -> Iterator[str]:
     for index, gap in enumerate(gaps, 1):
         if index > 1:
             yield ""
-        yield f"{index:>3}. {_tag(gap, style)} {gap.reach()}"
+        yield f"{index:>3}. {_tag(gap, style, gap.topic)} {gap.reach()}"
         yield f"     {one_line(gap.message)}"
         if gap.next_step:
             yield f"     Next: {one_line(gap.next_step)}"
@@ -163,8 +163,8 @@ def _test_name(test: PlannedTest) -> str:
     return f"{one_line(place(test.spec, test.line))}  {one_line(test.title)}"
 
 
-def _tag(gap: Gap | RankedGap, style: Style) -> str:
-    return style.paint(f"[{gap.kind}: {one_line(gap.code)}]", "yellow")
+def _tag(gap: Gap | RankedGap, style: Style, name: str = "") -> str:
+    return style.paint(f"[{gap.kind}: {one_line(name or gap.code)}]", "yellow")
 
 
 def _problem(problem: Problem, style: Style) -> str:

@@ -18,6 +18,7 @@ class Obstacle:
     message: str
     next_step: str = ""
     blocking: bool = True
+    call: str = ""
 
     def at(self, call: Call) -> Gap:
         return self.in_module(call.module, call.node)
@@ -37,6 +38,7 @@ class Obstacle:
             self.message,
             self.next_step,
             excerpt,
+            self.call,
         )
 
     def saying(self, detail: str) -> "Obstacle":

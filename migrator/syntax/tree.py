@@ -53,13 +53,23 @@ class Source:
 
     def indent_at(self, offset: int) -> str:
         """The white space that begins the line holding `offset`."""
-        line = self.slice(self.line_start(offset), offset)
+        start = self.line_start(offset)
+        # A generated file may be one long line.
+        line = self.data[start : min(offset, start + 4096)].decode(errors="ignore")
         return line[: len(line) - len(line.lstrip())]
 
     def find(self, pattern: re.Pattern[bytes]) -> Iterator[Node]:
         """The smallest node around each match. Far quicker than a walk, but a match may lie in a comment."""
         for match in pattern.finditer(self.data):
             if node := self.root.named_descendant_for_byte_range(*match.span()):
+                yield node
+
+    def find_text(self, wanted: str) -> Iterator[Node]:
+        """As `find`, without the cost of compiling a pattern."""
+        data, end = wanted.encode(), 0
+        while (start := self.data.find(data, end)) >= 0:
+            end = start + len(data)
+            if node := self.root.named_descendant_for_byte_range(start, end):
                 yield node
 
     def first_error(self, within: Node | None = None) -> Node | None:

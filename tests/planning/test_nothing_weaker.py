@@ -3,6 +3,8 @@
 import pytest
 from specs import HEAD, blockers, one_test, output, squeezed
 
+from migrator.report.ranking import rank
+
 PROMPT = '  await po.sendPrompt("hi");\n'
 
 
@@ -45,6 +47,15 @@ def test_it_is_a_gap(plan_spec, body, code):
 
     assert code in blockers(plan)
     assert [file for file in plan.files if file.spec] == []
+
+
+def test_each_unknown_call_is_ranked_by_itself(plan_spec):
+    plan = plan_spec(one_test(PROMPT + 'await po.expectToast("a");\nexpect(1).toBeCustom();'))
+
+    assert [(gap.code, gap.call, gap.unlocks) for gap in rank(plan).gaps] == [
+        ("unknown-call", "expect.toBeCustom", 0),
+        ("unknown-call", "po.expectToast", 0),
+    ]
 
 
 def test_a_test_that_only_reads_back_its_own_setting_is_not_migrated(plan_spec):

@@ -1,6 +1,7 @@
 """A DOM file imports what its spec does, so it runs all that those files declare."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from migrator.model import Gap
 from migrator.project.resolver import is_installed
@@ -43,12 +44,17 @@ def loading_gaps(spec: Spec, loader: Loader) -> Iterator[Gap]:
     # The spec's own plain `require`s become imports.
     converted = [each for each in kids(spec.module.source.root) if requires_of(each)]
     for module in (spec.module, *(each for each in spec.loaded if not is_installed(each.path))):
-        for call in _requires_of_playwright(module, loader):
+        for call in _requiring(module, loader):
             if module is not spec.module or not any(
                 each.start_byte <= call.start_byte < each.end_byte for each in converted
             ):
                 yield _COMMONJS.saying(module.path).in_module(module, call)
                 break
+
+
+@lru_cache(maxsize=64)
+def _requiring(module: Module, loader: Loader) -> list[Node]:
+    return list(_requires_of_playwright(module, loader))
 
 
 def _requires_of_playwright(module: Module, loader: Loader) -> Iterator[Node]:

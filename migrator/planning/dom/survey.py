@@ -72,9 +72,10 @@ class Survey:
     def _findings(self, call: Call) -> _Findings:
         if call.name in _DIAGNOSTIC and not call.certain:
             return _NOTHING
-        inner = self._below(call.children) if call.children and not self._is_replaced(call) else _NOTHING
-        own = tuple((obstacle, call) for obstacle in self._inspect(call))
-        note = "" if self._is_replaced(call) else layout_note(call)
+        runs = not self._is_replaced(call)
+        inner = self._below(call.children) if call.children and runs else _NOTHING
+        own = tuple([(obstacle, call) for obstacle in self._inspect(call)])
+        note = layout_note(call) if runs else ""
         if inner is _NOTHING and not (own or note or call.is_matcher):
             return inner
         checks, actions = inner.checks, inner.actions
@@ -94,7 +95,7 @@ class Survey:
     def _below(self, calls: tuple[Call, ...]) -> _Findings:
         if calls not in self._seen:
             self._recent.append(calls)
-            found = [self._findings(call) for call in calls]
+            found = [each for each in map(self._findings, calls) if each is not _NOTHING]
             first = {obstacle: cause for each in reversed(found) for obstacle, cause in each.obstacles}
             checks = dict.fromkeys(check for each in found for check in each.checks)
             actions = dict.fromkeys(action for each in found for action in each.actions)

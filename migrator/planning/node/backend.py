@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from migrator.model import Baseline, Gap, OutputFile
@@ -26,7 +25,7 @@ from migrator.planning.rendering import render
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import is_handle
-from migrator.readers.scope import Module
+from migrator.readers.scope import Module, all_calls
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules import obstacles
 from migrator.rules.api import Outcome, Site
@@ -131,8 +130,9 @@ class NodeBackend(Backend):
             review=self.review,
             accounts=self.accounts,
         )
-        rewriter.gaps += self._surroundings(spec, test)
         rewriter.visit(test.calls)
+        if not rewriter.is_left_to_dom:
+            rewriter.gaps[:0] = self._surroundings(spec, test)
         attempt = Attempt(test, gaps=rewriter.gaps)
         if attempt.is_viable:
             rewriter.gaps += self.finish(rewriter)
@@ -162,21 +162,14 @@ class NodeBackend(Backend):
         """`wanted`, or a variant of it where the preamble, the spec or one of its helpers has that name."""
         if wanted == "harness" and wanted in self.preamble_names:
             return wanted
-        calls = (
-            each for call in test.calls for each in (call, *(() if call.is_method else call.descendants()))
-        )
-        functions = (
-            *(call.function for call in calls if not call.is_method),
-            *(part.function for part in test.parts),
-        )
-        modules = {test.spec, *(function.scope.module for function in functions if function)}
+        modules = _modules_of(test)
         while wanted in self.preamble_names or any(self._uses_name(module, wanted) for module in modules):
             wanted += "_"
         return wanted
 
     def _uses_name(self, module: Module, name: str) -> bool:
         if (module, name) not in self._taken_names:
-            uses = module.source.find(re.compile(re.escape(name.encode())))
+            uses = module.source.find_text(name)
             self._taken_names[module, name] = any(
                 use.type in _DECLARING and text(use) == name for use in uses
             )
@@ -280,6 +273,17 @@ class NodeBackend(Backend):
         return {name for part in exports for name in declared_names(part)} | {
             text(node).split()[-1] for node in listed if node.type == "export_specifier"
         }
+
+
+@lru_cache(maxsize=1)
+def _modules_of(test: SourceTest) -> set[Module]:
+    """Those whose code may be copied into its file."""
+    calls = all_calls([call for call in test.calls if not call.is_method])
+    functions = (
+        *(call.function for call in calls if call.function and not call.is_method),
+        *(part.function for part in test.parts),
+    )
+    return {test.spec, *(function.scope.module for function in functions)}
 
 
 def _file_level_names(draft: Draft) -> dict[str, object]:

@@ -17,7 +17,7 @@ class RenamedSource(Source):
 
     def __init__(self, source: Source, taken: Collection[str]) -> None:
         self.path, self.data, self.root = source.path, source.data, source.root
-        pattern = re.compile("|".join(rf"(?<![\w$]){re.escape(name)}(?![\w$])" for name in taken).encode())
+        pattern = re.compile(rf"(?<![\w$])(?:{'|'.join(map(re.escape, taken))})(?![\w$])".encode())
         uses = [
             node
             for node in source.find(pattern)

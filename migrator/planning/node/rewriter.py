@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from migrator.errors import InputError
@@ -68,7 +69,7 @@ class Rewriter:
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
         self._recursive: set[Node] = set()
         self._changes = self._debts = self._visits = 0
-        self._is_left_to_dom = False
+        self.is_left_to_dom = False
 
     def name(self, wanted: str) -> str:
         if wanted not in self.names:
@@ -82,7 +83,7 @@ class Rewriter:
 
     def visit(self, calls: Sequence[Call], certain: bool = True) -> None:
         for call in calls:
-            if self._is_left_to_dom:
+            if self.is_left_to_dom:
                 return
             self._visit(call, certain and call.certain)
 
@@ -110,9 +111,8 @@ class Rewriter:
                     replace_statement(statement, "", self.edits(call.module))
             else:
                 uses_page = isinstance(call.receiver, Ref) and not call.is_matcher
-                self._block(
-                    call, obstacles.NEEDS_DOM if uses_page else obstacles.UNKNOWN_CALL.saying(call.name)
-                )
+                unknown = replace(obstacles.UNKNOWN_CALL.saying(call.name), call=call.name)
+                self._block(call, obstacles.NEEDS_DOM if uses_page else unknown)
         elif call.function:
             self._helper(call, call.function, certain)
         else:
@@ -196,7 +196,7 @@ class Rewriter:
 
     def _block(self, call: Call, obstacle: Obstacle) -> None:
         self.gaps.append(obstacle.at(call))
-        self._is_left_to_dom |= obstacle.kind != "spec" and self.context.falls_back_to_dom
+        self.is_left_to_dom |= obstacle.kind != "spec" and self.context.falls_back_to_dom
         rule = self.registry.by_call.get(call.name)
         is_action = rule is not None and call.is_method and not call.member.startswith(CHECKING_METHODS)
         if call.is_matcher or (

@@ -9,7 +9,6 @@ from migrator.planning.remains import LEAVING, is_function, outside
 from migrator.project.paths import SCRIPT_SUFFIXES, is_test_code
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import PLAYWRIGHT_PACKAGES, is_handle
-from migrator.readers.imports import static_imports
 from migrator.readers.scope import Module, Scope
 from migrator.readers.specs import Reader, SourceTest, Spec
 from migrator.readers.suite import Expectation, TestApi
@@ -18,7 +17,6 @@ from migrator.syntax.names import (
     VARIABLES,
     declared_names,
     free_names,
-    imports_of,
     requires_of,
     without_export,
 )
@@ -72,13 +70,14 @@ def _loading(reader: Reader, spec: Spec) -> list[tuple[Scope, str | Node]]:
     return list(steps(spec.module))
 
 
-def _loaded_by(module: Module) -> Iterator[tuple[str, bool]]:
+@lru_cache(maxsize=64)
+def _loaded_by(module: Module) -> list[tuple[str, bool]]:
     """Each specifier that it loads, and whether it takes no name from it."""
-    for each in static_imports(module.source):
-        yield each.specifier, each.statement.type == "import_statement" and not imports_of(each.statement)
-    yield from (
-        (item.specifier, False) for part in kids(module.source.root) for item in requires_of(part)[:1]
-    )
+    required = (item.specifier for part in kids(module.source.root) for item in requires_of(part)[:1])
+    return [
+        *((each.specifier, each.is_bare) for each in module.static_imports),
+        *((each, False) for each in required),
+    ]
 
 
 def _acts_at_load(module: Module) -> bool:

@@ -17,6 +17,7 @@ from migrator.profiles.dyad.launch import read_launch
 from migrator.profiles.dyad.read_backs import review_assertion
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
+from migrator.readers.loader import Namespace
 from migrator.readers.specs import SourceTest
 from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.context import Context
@@ -167,7 +168,11 @@ class ChatFlowNode(NodeBackend):
     def _ai_rules_prompt(self) -> object:
         """Read from the dialog that sends it, since importing that module would load the whole UI."""
         dialog = "src/components/ImportAppDialog.tsx"
-        prompt = self.context.reader.value_of(dialog, "AI_RULES_PROMPT") if self.project.has(dialog) else None
+        if not self.project.has(dialog):
+            return None
+        loader = self.context.reader.loader
+        loader.machine.steps = 0
+        prompt = loader.exported(Namespace(loader.parse(dialog)), "AI_RULES_PROMPT")
         return prompt if isinstance(prompt, str) else None
 
 

@@ -39,15 +39,11 @@ def blocking(plan):
         ('await po.page.waitForSelector(".monaco-editor");', "monaco"),
         ("await po.page.evaluate(() => (window as any).monaco.editor.getModels());", "monaco"),
         ('await po.page.getByTestId("toggle-terminal-button").click();', "terminal"),
-        ('await po.page.getByTestId("recheck-button").click();', "build-worker"),
-        ('await po.page.getByTestId("app-upgrade-capacitor").click();', "package-install"),
-        ('execSync("pnpm install");', "package-install"),
         (
             'await po.page.getByRole("textbox").fill(path.join("x", "fake-stdio-mcp-server.mjs"));',
             "mcp-subprocess",
         ),
         ('spawn("node", ["server.mjs"]);', "subprocess"),
-        ('await po.page.getByTestId("app-blueprint-template-select").selectOption("next");', "network"),
         ('await electronApp.evaluate(({ app }) => app.emit("open-url"));', "electron-api"),
         ("await electronApp.evaluate(({ safeStorage }) => safeStorage);", "electron-api"),
         ("await po.page.evaluate(() => (window as any).electron.webFrame.getZoomFactor());", "electron-api"),
@@ -64,14 +60,46 @@ def test_a_test_that_needs_something_stubbed_stays(plan_body, body, code):
     "body",
     [
         'await expect(po.page.getByTestId("preview-error-banner")).not.toBeVisible();',
-        'await expect(po.page.getByTestId("problem-row")).toHaveCount(0);',
         'await expect(po.page.locator(".monaco-editor").getByText("x").first()).toBeHidden();',
-        'await expect(po.page.getByRole("heading", { name: "Force Close Detected" })).not.toBeVisible();',
-        'expect(fs.existsSync(path.join("data", "backups"))).toBe(false);',
     ],
 )
 def test_a_negative_assertion_about_something_absent_is_never_migrated(plan_body, body):
     assert plan_body(body).tests[0].status == "browser-only"
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ('await expect(po.page.getByTestId("problem-row")).toHaveCount(0);', "build-worker"),
+        ('await po.page.getByTestId("app-upgrade-capacitor").click();', "package-install"),
+        ('execSync("pnpm install");', "package-install"),
+        ('await po.page.getByTestId("app-blueprint-template-select").selectOption("next");', "network"),
+        ('console.log(require("db").prepare("SELECT headers_encrypted FROM mcp_servers"));', "os-keyring"),
+    ],
+)
+def test_what_needs_no_browser_waits_for_the_harness(plan_body, body, code):
+    (test,) = plan_body(body).tests
+    assert test.status == "blocked"
+    assert {(gap.code, gap.kind) for gap in test.gaps} == {(code, "harness")}
+
+
+@pytest.mark.parametrize(
+    ("body", "hook", "glue"),
+    [
+        ('await expect(po.page.getByText("Force Close Detected")).not.toBeVisible();', "", "with_main"),
+        ('expect(fs.existsSync(path.join("data", "backups"))).toBe(false);', "", "with_main"),
+        ("", 'fs.writeFileSync(path.join(userDataDir, "session.lock"), "");', "with_main"),
+        ("", 'fs.writeFileSync(path.join(userDataDir, "user-settings.json"), "{}");', "index"),
+    ],
+)
+def test_a_test_of_start_up_runs_main(plan_body, body, hook, glue):
+    config = f"{{ preLaunchHook: async ({{ userDataDir }}) => {{ {hook} }} }}"
+    plan = plan_body(f'{body}\nawait po.page.getByText("x").click();', config=config)
+    files = {file.path: file.content for file in plan.files}
+    assert re.search(r'dyad_dom/?(\w*)";', files[plan.tests[0].output])[1] == glue.removeprefix("index")
+    assert ("await standInAndRunMain()" in files[f"src/testing/migrated/dyad_dom/{glue}.ts"]) == (
+        glue != "index"
+    )
 
 
 @pytest.mark.parametrize(
@@ -104,16 +132,28 @@ def test_a_scripted_reply_is_read_for_the_tools_that_it_calls(plan_body):
 
 
 @pytest.mark.parametrize(
-    ("statement", "codes"),
+    ("steps", "codes"),
     [
-        ('fs.writeFileSync(path.join(userDataDir, "user-settings.json"), "{}");', set()),
-        ('fs.writeFileSync(path.join(userDataDir, "session.lock"), "");', {"electron-start-up"}),
-        ('process.env.DYAD_TEST_MANAGED_NODE_SHA256 = "0";', {"package-install"}),
+        ("ask", {"package-install"}),
+        ("ask decline", set()),
+        ("ask decline ask", {"package-install"}),
+        ("ask maybe", {"package-install"}),
     ],
 )
-def test_launch_hooks_are_followed(plan_body, statement, codes):
-    config = f"{{ preLaunchHook: async ({{ userDataDir }}) => {{ {statement} }} }}"
-    assert blocking(plan_body('await po.page.getByText("x").click();', config=config)) == codes
+def test_an_install_that_the_test_declines_is_not_needed(plan_body, steps, codes):
+    reply = 'export const fixture = { turns: [{ toolCalls: [{ name: "add_dependency" }] }] };'
+    lines = {
+        "ask": 'await po.page.getByRole("textbox").fill("tc=local-agent/add");',
+        "decline": "await po.agentConsent.clickAgentConsentDecline();",
+    }
+    lines["maybe"] = f"if (process.env.CI) {lines['decline']}"
+    files = {"e2e-tests/fixtures/engine/local-agent/add.ts": reply}
+    assert blocking(plan_body("\n".join(map(lines.get, steps.split())), files=files)) == codes
+
+
+def test_launch_hooks_are_followed(plan_body):
+    config = '{ preLaunchHook: async () => { execSync("pnpm install"); } }'
+    assert blocking(plan_body('await po.page.getByText("x").click();', config=config)) == {"package-install"}
 
 
 def test_each_workaround_is_one_gap_of_a_migrated_test_only(plan_body):

@@ -58,6 +58,10 @@ class DomBackend(Backend):
     def glue(self) -> str:
         """The project path of the module that exports `migratedFrom`."""
 
+    def glue_for(self, attempts: Sequence[Attempt]) -> str:
+        """The one that a file of these tests imports."""
+        return self.glue
+
     def inspect(self, call: Call) -> Iterable[Obstacle]:
         """What this app puts in the way of one call, at any depth. It must depend on the call alone."""
         return ()
@@ -115,7 +119,7 @@ class DomBackend(Backend):
             "dom_test.ts.j2",
             environment=self.environment,
             spec=source.path,
-            glue=relative_specifier(path, self.glue),
+            glue=relative_specifier(path, self.glue_for(attempts)),
             body=body.strip("\n"),
         )
         return [(OutputFile(path, content, source.path, "dom"), attempts)]

@@ -19,11 +19,13 @@ from migrator.rules.gaps import Obstacle
 _CORNER_SIZE = 10
 # A call, because vitest loads this file anew for each test file, and a package only once.
 _GLUE = """\
-import { standInForPlaywright } from {};
+import { STAND_IN } from {};
 
 export { migratedFrom } from {};
 
-await standInForPlaywright();"""
+await STAND_IN();"""
+_GLUE_FILES = {"index.ts": "standInForPlaywright", "with_main.ts": "standInAndRunMain"}
+_DECLINE = "clickAgentConsentDecline"
 
 
 class DyadDom(DomBackend):
@@ -38,17 +40,26 @@ class DyadDom(DomBackend):
     def glue(self) -> str:
         return f"{self.profile.support_dir}/dyad_dom/index.ts"
 
+    def glue_for(self, attempts: Sequence[Attempt]) -> str:
+        needs_main = any(gap.code == dom_workarounds.START_UP.code for each in attempts for gap in each.gaps)
+        return f"{self.profile.support_dir}/dyad_dom/with_main.ts" if needs_main else self.glue
+
     def extension(self, of_spec: str) -> str:
         return "ts"
 
     def support_files(self) -> Sequence[OutputFile]:
-        return [*super().support_files(), self.runtime_file("dyad_dom/index.ts", "dyad", _GLUE)]
+        own = (
+            self.runtime_file(f"dyad_dom/{name}", "dyad", _GLUE.replace("STAND_IN", function))
+            for name, function in _GLUE_FILES.items()
+        )
+        return [*super().support_files(), *own]
 
     def peers(self) -> Sequence[str]:
         return (*super().peers(), "happy-dom")
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         attempt = super().attempt(spec, test)
+        attempt.gaps[:] = _without_declined(attempt.gaps, test)
         attempt.gaps[:] = _each_workaround_once(attempt.gaps, keep=attempt.is_viable)
         return attempt
 
@@ -82,6 +93,14 @@ class DyadDom(DomBackend):
 
     def is_action(self, call: Call) -> bool:
         return call.name in chat_flow_actions()
+
+
+def _without_declined(gaps: list[Gap], test: SourceTest) -> list[Gap]:
+    """The agent asks before it installs, so nothing is installed if the test declines each time."""
+    others = [gap for gap in gaps if gap.message != dom_stubs.ADDS_DEPENDENCY.message]
+    answers = [call for call in test.calls if call.member.startswith("clickAgentConsent")]
+    declines = all(call.member == _DECLINE and call.certain for call in answers)
+    return others if declines and len(answers) == len(gaps) - len(others) else gaps
 
 
 def _each_workaround_once(gaps: list[Gap], *, keep: bool) -> list[Gap]:

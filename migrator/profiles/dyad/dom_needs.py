@@ -1,7 +1,10 @@
 """Reads one call for signs that it needs something that Dyad's DOM glue stubs."""
 
+import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 
 from migrator.profiles.dyad import dom_stubs as stubs
 from migrator.project.checkout import Project
@@ -33,12 +36,14 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
         return
     if call.name in stubs.BY_CALL:
         yield stubs.BY_CALL[call.name]
-    words = [word for arg in call.args for word in _own_texts(arg)]
-    yield from stubs.IN_ARGUMENT.found(words)
-    yield from stubs.IN_KEY.found(_switched_on(call))
+    if words := [word for arg in call.args for word in _own_texts(arg)]:
+        yield from stubs.IN_ARGUMENT.found(words)
+    if keys := _switched_on(call):
+        yield from stubs.IN_KEY.found(keys)
     if call.member in _TYPING:
         yield from stubs.IN_REPLY.found(words)
-        yield from _needs_of_replies(project, words)
+        for name in (name for word in words for name in _TEST_CASE.findall(word)):
+            yield from _needs_of_reply(project.root, name)
     if call.function:
         return
     # Naming an element does no harm; using it does.
@@ -46,7 +51,7 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
         steps = [word for _, word in locator_steps(call.receiver)]
         takes_code_first = call.member in IN_PAGE and not call.member.startswith("$")
         selectors = words[:1] if call.name.startswith("page.") and not takes_code_first else []
-        yield from stubs.IN_LOCATOR.found(steps + selectors)
+        yield from stubs.IN_LOCATOR.found(steps + selectors) if steps or selectors else ()
         if call.member == "selectOption" and _picks_remote_template(steps, words):
             yield stubs.NETWORK
     if call.name == "electronApp.evaluate":
@@ -79,8 +84,13 @@ def _own_texts(value: Value) -> list[str]:
 def _switched_on(call: Call) -> list[str]:
     if call.name.startswith("="):
         return [call.member]
-    options = (arg for arg in call.args if isinstance(arg, Obj))
-    keys = [key for each in options for key, value in each.props.items() if truth(value) is not False]
+    keys = [
+        key
+        for arg in call.args
+        if type(arg) is Obj
+        for key, value in arg.props.items()
+        if truth(value) is not False
+    ]
     # A setting that the test reads back, as in `expect(settings.isRunning)`.
     return [*keys, call.receiver.member] if call.is_matcher and isinstance(call.receiver, Ref) else keys
 
@@ -102,13 +112,19 @@ def _is_mocked(code: Node | None) -> bool:
     )
 
 
-def _needs_of_replies(project: Project, words: list[str]) -> Iterator[Obstacle]:
-    names = [name for word in words for name in _TEST_CASE.findall(word)]
-    places = (f"{_FIXTURES}/{folder}{name}{end}" for name in names for folder, end in _REPLY_FILES)
-    for path in filter(project.has, places):
-        reply = (project.root / path).read_text(encoding="utf-8-sig", errors="replace")
-        if path.endswith(".ts"):
-            code = Source(path, reply).root
-            yield from stubs.IN_TOOL_NAME.found(values_of_key(code, "name"))
-            reply = "\n".join(strings_in(code))
-        yield from stubs.IN_REPLY.found([reply])
+def _needs_of_reply(root: Path, name: str) -> Iterator[Obstacle]:
+    for path in (f"{root}/{_FIXTURES}/{folder}{name}{end}" for folder, end in _REPLY_FILES):
+        if os.path.isfile(path):
+            yield from _needs_of_script(Path(path).read_bytes(), is_code=path.endswith(".ts"))
+
+
+@lru_cache(maxsize=256)
+def _needs_of_script(content: bytes, *, is_code: bool) -> list[Obstacle]:
+    reply = content.decode("utf-8-sig", "replace")
+    if not is_code:
+        return stubs.IN_REPLY.found([reply])
+    code = Source("reply.ts", reply).root
+    found = stubs.IN_TOOL_NAME.found(values_of_key(code, "name"))
+    found += stubs.IN_REPLY.found(["\n".join(strings_in(code))])
+    # A line keeps one gap of a code, and declining the tool must not hide another install.
+    return [each for each in found if each is not stubs.ADDS_DEPENDENCY or stubs.INSTALL not in found]

@@ -6,28 +6,53 @@ any negative assertion about it holds for the wrong reason.
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 
+from migrator.profiles.dyad.dom_workarounds import START_UP
 from migrator.rules.gaps import Obstacle, browser_only
 
 PREVIEW = browser_only("app-preview", "it needs the user's app running in the preview")
 MONACO = browser_only("monaco", "it uses the Monaco editor, which is stubbed")
 TERMINAL = browser_only("terminal", "it uses the terminal, which is stubbed")
 CANVAS = browser_only("canvas", "it draws on the annotator's canvas, which is stubbed")
-INSTALL = browser_only("package-install", "it installs packages or tools, or needs them installed")
-WORKER = browser_only("build-worker", "it needs a type check, a build or a worker of the packaged app")
 MCP = browser_only("mcp-subprocess", "it runs an MCP server as a subprocess")
 SUBPROCESS = browser_only("subprocess", "it starts a long-running process of its own")
-START_UP = browser_only("electron-start-up", "it checks what main.ts does at start-up, which is not run")
 ELECTRON = browser_only("electron-api", "it uses a part of Electron that the harness's mock lacks")
-NETWORK = browser_only("network", "it needs a host outside this machine")
+TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
+
+# These need no browser, only more of the harness.
+INSTALL = Obstacle(
+    "package-install",
+    "harness",
+    "it installs packages or tools, or needs them installed",
+    "Give the harness a local registry, or fixture apps that come with their packages.",
+)
+ADDS_DEPENDENCY = replace(INSTALL, message="the scripted reply has the agent install a package")
+WORKER = Obstacle(
+    "build-worker",
+    "harness",
+    "it needs a type check, a build or a worker of the packaged app",
+    "Have the harness build the app's workers, and run them where the app asks for a utility process.",
+)
+NETWORK = Obstacle(
+    "network",
+    "harness",
+    "it needs a host outside this machine",
+    "Serve the list of templates and their repositories from the fake server.",
+)
+KEYRING = Obstacle(
+    "os-keyring",
+    "harness",
+    "it reads a stored secret, which the Electron mock does not encrypt",
+    "Give the mock's safeStorage a cipher.",
+)
 BLOCKS_SERVER = Obstacle(
     "in-process-server",
     "harness",
     "a synchronous command waits for the fake server, which runs on the same thread",
     "Run the command asynchronously.",
 )
-TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
 
 
 class Clues:
@@ -67,6 +92,7 @@ IN_ARGUMENT = Clues(
     (r"^(?:install-pnpm|install-managed-node)$", INSTALL),
     (r"^(?:run|restart)-app$", PREVIEW),
     (r"^check-problems$", WORKER),
+    (r"\b(?:env|headers)_encrypted\b", KEYRING),
     (r"(?:^|/)(?:session\.lock|\.last_version|backups|dyad-crash-reports)(?:/|$)", START_UP),
 )
 
@@ -93,7 +119,8 @@ IN_REPLY = Clues((r"<dyad-add-dependency", INSTALL))
 
 # In the name of a tool that such a reply calls.
 IN_TOOL_NAME = Clues(
-    (r"^(?:add_dependency|enable_nitro)$", INSTALL),
+    (r"^add_dependency$", ADDS_DEPENDENCY),
+    (r"^enable_nitro$", INSTALL),
     (r"^(?:run_type_checks|explore_code|run_build|run_tests)$", WORKER),
 )
 
@@ -101,7 +128,6 @@ IN_TOOL_NAME = Clues(
 IN_KEY = Clues(
     (r"^enableAutoFixProblems$", WORKER),
     (r"^(?:isRunning|lastKnownPerformance)$", START_UP),
-    (r"^DYAD_TEST_MANAGED_NODE_", INSTALL),
 )
 
 # Page-object methods and library calls.

@@ -37,6 +37,11 @@ SET_UP = workaround(
     "set-up writes its settings over IPC and does not click through the Settings page",
     "Add harness options for the page object's set-up methods.",
 )
+START_UP = workaround(
+    "hybrid-start-up",
+    "the harness leaves out what main.ts does at start-up, so the glue runs that file before it",
+    "Give the harness an option that runs main.ts, and its mock the parts of Electron that this takes.",
+)
 
 ALWAYS = (WHOLE_APP, FRESH_STATE, FIRST_RUN)
 BY_CALL = {

@@ -34,7 +34,12 @@ export async function loadBuild(): Promise<Build> {
   return { main, renderer, css };
 }
 
-export async function launch(build: Build, llm: LlmPort, args: string[]): Promise<RunningApp> {
+export async function launch(
+  build: Build,
+  llm: LlmPort,
+  args: string[],
+  startsWithMain: boolean,
+): Promise<RunningApp> {
   const userDataDir = args
     .find((arg) => arg.startsWith(USER_DATA_FLAG))
     ?.slice(USER_DATA_FLAG.length);
@@ -43,10 +48,12 @@ export async function launch(build: Build, llm: LlmPort, args: string[]): Promis
   const renderer = new Renderer(build.renderer, build.css);
   const main = await startMainProcess(build.main, {
     userDataDir,
+    startsWithMain,
     reloadWindow: () => renderer.load(HOME_URL),
   });
   llm.forwardTo(main.fakeLlmPort);
   renderer.connect();
+  renderer.onLoad = main.finishLoading;
 
   const electronApp = guarded("electronApp", {
     $dyadUserDataDir: userDataDir,

@@ -19,7 +19,16 @@ interface PlaywrightConfig {
 const QUIT_TIMEOUT_MS = 60_000;
 
 /** Answers `@playwright/test` and Electron for the test file that is loading. Call it before its imports. */
-export async function standInForPlaywright(): Promise<void> {
+export function standInForPlaywright(): Promise<void> {
+  return standIn(false);
+}
+
+/** The same, with `main.ts` run at each launch. Not an option, which an older runtime would ignore. */
+export function standInAndRunMain(): Promise<void> {
+  return standIn(true);
+}
+
+async function standIn(startsWithMain: boolean): Promise<void> {
   const [build, llm] = await Promise.all([loadBuild(), openLlmPort()]);
   let app: RunningApp | undefined;
 
@@ -33,7 +42,7 @@ export async function standInForPlaywright(): Promise<void> {
     _electron: {
       async launch({ args }: { args: string[] }) {
         if (app) runtime.unsupported("launching Electron a second time");
-        app = await launch(build, llm, args);
+        app = await launch(build, llm, args, startsWithMain);
         return app.electronApp;
       },
     },

@@ -20,7 +20,7 @@ export interface Preload {
 export interface WindowIpc {
   preload: Preload;
   /** Resolves when replies, and the calls and renders that they cause, have stopped coming. */
-  idle(): Promise<void>;
+  idle: () => Promise<void>;
   disconnect(): void;
 }
 

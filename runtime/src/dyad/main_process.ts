@@ -7,6 +7,7 @@ import * as vitest from "vitest";
 import type { Bundle } from "./bundle";
 import { importFromCheckout, inCheckout } from "./checkout";
 import { createProcessScope, type Globals } from "./process_scope";
+import { type ElectronModule, runMain, startUpModules, windowFor } from "./start_up";
 
 interface Harness {
   fakeLlmPort: number;
@@ -14,7 +15,7 @@ interface Harness {
   chatId: number;
   db: { $client: { exec(sql: string): void } };
   bridge: {
-    fakeEvent: { sender: object };
+    fakeEvent: { sender: { send(channel: string, ...values: unknown[]): void } };
     settleInFlight(timeout?: number): Promise<void>;
   };
   dispose(): Promise<void>;
@@ -22,6 +23,7 @@ interface Harness {
 
 interface MainExports {
   setupHybridChatHarness(options: object): Promise<Harness>;
+  loadMain(): void;
   startChatSearchIndexer?(): void;
   settings: {
     readSettings(): { hasRunBefore?: boolean };
@@ -30,16 +32,18 @@ interface MainExports {
   };
 }
 
-export type ElectronModule = Record<"app" | "BrowserWindow" | "dialog", Record<string, unknown>>;
-
 export interface MainProcess {
   electron: ElectronModule;
   fakeLlmPort: number;
+  /** Tells `main.ts`, if it runs, that its window has loaded. */
+  finishLoading(): void;
   exit(): Promise<void>;
 }
 
 export interface MainOptions {
   userDataDir: string;
+  /** Whether `main.ts` runs before the harness is set up. */
+  startsWithMain?: boolean;
   /** Called when a test has the main process load the window again. */
   reloadWindow(): Promise<void>;
 }
@@ -63,22 +67,19 @@ function addWindow(electron: ElectronModule, harness: Harness, options: MainOpti
     once: events.once.bind(events),
     removeListener: events.removeListener.bind(events),
   });
-  const window = Object.assign(new EventEmitter(), {
-    id: 1,
-    webContents,
-    isDestroyed: () => false,
-    isFocused: () => true,
-    isVisible: () => true,
-    isMinimized: () => false,
-    show() {},
-    focus() {},
-    loadFile: options.reloadWindow,
-  });
+  const window = Object.assign(windowFor(webContents), { loadFile: options.reloadWindow });
   Object.assign(electron.BrowserWindow, {
     getAllWindows: () => [window],
     getFocusedWindow: () => window,
     fromWebContents: () => window,
   });
+}
+
+/** The little of start-up that every test needs. */
+function standInForMain(main: MainExports): void {
+  main.settings.setInitialLoadIsFirstSession(main.settings.readSettings().hasRunBefore === false);
+  main.settings.writeSettings({ hasRunBefore: true, isTestMode: true });
+  main.startChatSearchIndexer?.();
 }
 
 export async function startMainProcess(
@@ -88,7 +89,7 @@ export async function startMainProcess(
   const { createElectronMock } = await importFromCheckout<{
     createElectronMock(shared: object): ElectronModule;
   }>("src/testing/electron_mock.ts");
-  const electronMock = { ipcHandlers: new Map() };
+  const electronMock = { ipcHandlers: new Map(), ipcListeners: new Map() };
   const electron = createElectronMock(electronMock);
   const { version } = JSON.parse(fs.readFileSync(inCheckout("package.json"), "utf8"));
   Object.assign(electron.app, { getPath: () => options.userDataDir, getVersion: () => version });
@@ -96,10 +97,8 @@ export async function startMainProcess(
   for (const name of Object.keys(electron.dialog))
     electron.dialog[name] = () => new Promise(() => {});
 
-  // A launch hook may have written settings, which the harness is about to replace.
+  if (options.startsWithMain) Object.assign(electron, startUpModules());
   fs.mkdirSync(options.userDataDir, { recursive: true });
-  const settingsFile = path.join(options.userDataDir, "user-settings.json");
-  const hookSettings = fs.existsSync(settingsFile) ? fs.readFileSync(settingsFile) : undefined;
 
   const scope = createProcessScope({ electron, vitest });
   const launchEnv = { ...scope.env };
@@ -111,6 +110,11 @@ export async function startMainProcess(
   try {
     bundle.start(scope.globals);
     const main = scope.globals.module.exports as MainExports;
+    const opened = options.startsWithMain ? await runMain(electron, main.loadMain) : undefined;
+    // The harness registers them again, and replaces any settings that a hook or `main.ts` wrote.
+    if (opened) for (const handlers of Object.values(electronMock)) handlers.clear();
+    const settingsFile = path.join(options.userDataDir, "user-settings.json");
+    const settings = fs.existsSync(settingsFile) ? fs.readFileSync(settingsFile) : undefined;
     const harness = await main.setupHybridChatHarness({
       electronMock,
       useFakeCatalog: false,
@@ -120,15 +124,15 @@ export async function startMainProcess(
     removeSeededRows(harness);
     addWindow(electron, harness, options);
 
-    if (hookSettings) fs.writeFileSync(settingsFile, hookSettings);
+    if (settings) fs.writeFileSync(settingsFile, settings);
     else fs.rmSync(settingsFile);
-    main.settings.setInitialLoadIsFirstSession(main.settings.readSettings().hasRunBefore === false);
-    main.settings.writeSettings({ hasRunBefore: true, isTestMode: true });
-    main.startChatSearchIndexer?.();
+    if (opened) opened.connect(harness.bridge.fakeEvent.sender.send);
+    else standInForMain(main);
 
     return {
       electron,
       fakeLlmPort: harness.fakeLlmPort,
+      finishLoading: () => opened?.finishLoading(),
       async exit() {
         // Playwright kills the app, so a test may end in the middle of a stream.
         const { settleInFlight } = harness.bridge;

@@ -44,6 +44,7 @@ export const MAIN: Recipe = {
   entry: `
     export { setupHybridChatHarness } from "@/testing/hybrid_chat_harness";
     export * as settings from "@/main/settings";
+    export const loadMain = () => require("./src/main.ts");
     ${INDEXER_EXPORT}
   `,
   standIns: [
@@ -73,8 +74,13 @@ export const MAIN: Recipe = {
     {
       module: "electron-log(/main)?",
       source: `const log = { ...console, verbose: console.debug, silly: console.debug,
+        errorHandler: { startCatching() {} }, eventLogger: { startLogging() {} },
         scope: () => log, transports: { console: {}, file: { getFile: () => ({ path: "" }) } } };
         export default log;`,
+    },
+    {
+      module: "update-electron-app",
+      source: "export const updateElectronApp = () => {}, UpdateSourceType = {};",
     },
     // `require` compiles the fake server's TypeScript fixtures itself, without a type check.
     { module: "ts-node/register", source: "" },
@@ -100,6 +106,7 @@ export const MAIN: Recipe = {
     loader: { ".md": "text", ".txt": "text" },
     define: {
       ...PRODUCTION,
+      MAIN_WINDOW_VITE_DEV_SERVER_URL: "undefined",
       "import.meta.url": JSON.stringify(pathToFileURL(inCheckout(".vite/build/main.js")).href),
     },
   },

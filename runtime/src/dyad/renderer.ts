@@ -9,6 +9,7 @@ import { takeAppLog } from "./diagnostics";
 import { connectWindow, type Preload, type WindowIpc } from "./ipc";
 import { editWithLexical } from "./lexical";
 import { request } from "./request";
+import { type Hold, holdableTimers } from "./timers";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
 
 const FIRST_RENDER_MS = 20_000;
@@ -18,12 +19,14 @@ const ONLY_IPC = /^(?!.*\bdocument\b).*\bipcRenderer\.invoke\b/s;
 
 export class Renderer {
   readonly page: Page;
+  onLoad = (): void => {};
   private readonly bundle: Bundle<(window: DomWindow) => void>;
   private readonly css: string;
   private window: DomWindow;
   private connection: { bridge: Preload; ipc: WindowIpc } | undefined;
   private loading: Promise<void> | undefined;
   private isStartHeld = false;
+  private hold: Hold | undefined;
 
   constructor(bundle: Bundle<(window: DomWindow) => void>, css: string) {
     this.bundle = bundle;
@@ -64,7 +67,7 @@ export class Renderer {
   async settle(): Promise<void> {
     if (this.isStartHeld) return;
     await (this.loading ??= this.start());
-    await this.connection?.ipc.idle();
+    await this.idle();
   }
 
   /** A real reload: every module starts again, and only storage survives. */
@@ -100,7 +103,12 @@ export class Renderer {
     };
   }
 
+  private async idle(): Promise<void> {
+    if (this.connection) await this.hold?.(this.connection.ipc.idle);
+  }
+
   private async start(): Promise<void> {
+    this.hold = holdableTimers(this.window);
     this.bundle.start(this.window);
     // An empty page would satisfy every negative assertion.
     const deadline = unloadedTime() + FIRST_RENDER_MS;
@@ -110,5 +118,8 @@ export class Renderer {
       }
       await sleep(10);
     }
+    // The page listens for the main process's events only once its effects have run.
+    await this.idle();
+    this.onLoad();
   }
 }

@@ -13,6 +13,7 @@ import { openLlmPort } from "../../src/dyad/llm_port";
 import { startMainProcess } from "../../src/dyad/main_process";
 import { createProcessScope, loopbackFetch } from "../../src/dyad/process_scope";
 import { shortenSetUp } from "../../src/dyad/set_up";
+import { holdableTimers } from "../../src/dyad/timers";
 import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
 
 describe("a bundle", () => {
@@ -45,7 +46,10 @@ describe("a bundle", () => {
 });
 
 describe("the main process", () => {
-  async function launch(moreExports = {}) {
+  const send = vi.fn();
+  let electron: any;
+
+  async function launch(moreExports = {}, startsWithMain = false) {
     fs.mkdirSync("src/testing", { recursive: true });
     fs.writeFileSync(
       "src/testing/electron_mock.ts",
@@ -56,7 +60,7 @@ describe("the main process", () => {
       fs.writeFileSync("user-data/user-settings.json", "{}");
       return {
         db: { $client: { exec() {} } },
-        bridge: { fakeEvent: { sender: {} }, settleInFlight: async () => {} },
+        bridge: { fakeEvent: { sender: { send } }, settleInFlight: async () => {} },
         dispose: async () => {},
       };
     };
@@ -67,8 +71,14 @@ describe("the main process", () => {
     };
     const exports = { setupHybridChatHarness, settings, ...moreExports };
     return startMainProcess(
-      { start: ({ module }) => Object.assign(module, { exports }), keepCompiledCode() {} },
-      { userDataDir: "user-data", reloadWindow: async () => {} },
+      {
+        start({ module, require }) {
+          electron = require("electron");
+          Object.assign(module, { exports });
+        },
+        keepCompiledCode() {},
+      },
+      { userDataDir: "user-data", startsWithMain, reloadWindow: async () => {} },
     );
   }
 
@@ -78,6 +88,22 @@ describe("the main process", () => {
     handle("chat:stream", () => "a closure over the whole app");
     await main.exit();
     expect(handle.mock.calls).toEqual([]);
+  });
+
+  it("runs main.ts to its end before the harness, and gives it a window", async () => {
+    const loadMain = () =>
+      electron.app.whenReady().then(async () => {
+        await sleep(20);
+        fs.writeFileSync("user-data/user-settings.json", '"from main"');
+        const { webContents } = new electron.BrowserWindow();
+        webContents.on("did-finish-load", () => webContents.send("crashed", 1));
+      });
+    const main = await launch({ loadMain }, true);
+    expect(fs.readFileSync("user-data/user-settings.json", "utf8")).toBe('"from main"');
+    main.finishLoading();
+    expect(send.mock.calls).toEqual([["crashed", 1]]);
+    await main.exit();
+    await expect(launch({ loadMain() {} }, true)).rejects.toThrow("opened no window");
   });
 
   it("starts the chat search indexer of an app that has one", async () => {
@@ -210,5 +236,23 @@ it("React takes an edit in Lexical for a user's input", async () => {
   editWithLexical(editable, { inputType: "insertText", text: "a", replacesAll: false });
   expect(update).toHaveReturnedWith("beforeinput");
   expect(window.event).toBeUndefined();
+  await closeWindow(window);
+});
+
+it("a toast outlasts a long wait for IPC, and goes after it", async () => {
+  const window = openWindow(HOME_URL, "");
+  const hold = holdableTimers(window);
+  const [hide, cancelled, schedule] = [vi.fn(), vi.fn(), vi.fn()];
+  let id: number | undefined;
+  await hold(async () => {
+    window.setTimeout(hide, 300, "toast");
+    id = window.setTimeout(cancelled, 250);
+    window.setTimeout(schedule, 20);
+    await sleep(600);
+    expect([hide.mock.calls, schedule.mock.calls]).toEqual([[], [[]]]);
+  });
+  window.clearTimeout(id);
+  await vi.waitFor(() => expect(hide.mock.calls).toEqual([["toast"]]));
+  expect(cancelled).not.toHaveBeenCalled();
   await closeWindow(window);
 });

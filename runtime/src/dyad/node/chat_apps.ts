@@ -39,19 +39,14 @@ export async function startApp(
     defaultChatMode: chatMode ?? undefined,
     ...(chatMode && { selectedChatMode: chatMode }),
   });
-  await harness.db
-    .update(chats)
-    .set({ chatMode })
-    .where(eq(chats.id, harness.chatId));
+  await harness.db.update(chats).set({ chatMode }).where(eq(chats.id, harness.chatId));
   if (newApp) await markAsNew(harness, harness);
 }
 
 /** What creating an app does and importing one does not. */
 async function markAsNew(harness: ChatFlowHarness, chat: Chat): Promise<void> {
   const gitignore = path.join(chat.appDir, ".gitignore");
-  const ignored = fs.existsSync(gitignore)
-    ? fs.readFileSync(gitignore, "utf8")
-    : "";
+  const ignored = fs.existsSync(gitignore) ? fs.readFileSync(gitignore, "utf8") : "";
   if (!ignored.split(/\r?\n/).includes(APP_DATA)) {
     const separator = ignored === "" || ignored.endsWith("\n") ? "" : "\n";
     fs.appendFileSync(gitignore, `${separator}${APP_DATA}\n`);
@@ -68,11 +63,7 @@ async function markAsNew(harness: ChatFlowHarness, chat: Chat): Promise<void> {
     .where(eq(chats.id, chat.chatId));
 }
 
-async function addApp(
-  harness: ChatFlowHarness,
-  source: string,
-  chatMode: ChatMode,
-): Promise<Chat> {
+async function addApp(harness: ChatFlowHarness, source: string, chatMode: ChatMode): Promise<Chat> {
   // Beside the harness's own app, so that dispose() removes it too.
   const appDir = fs.mkdtempSync(`${harness.appDir}-`);
   fs.cpSync(source, appDir, { recursive: true });
@@ -83,17 +74,11 @@ async function addApp(
     .insert(apps)
     .values({ name: path.basename(source), path: appDir })
     .returning();
-  const [chat] = await harness.db
-    .insert(chats)
-    .values({ appId: app.id, chatMode })
-    .returning();
+  const [chat] = await harness.db.insert(chats).values({ appId: app.id, chatMode }).returning();
   return { appDir, appId: app.id, chatId: chat.id };
 }
 
-export async function createApp(
-  harness: ChatFlowHarness,
-  chatMode: ChatMode,
-): Promise<Chat> {
+export async function createApp(harness: ChatFlowHarness, chatMode: ChatMode): Promise<Chat> {
   const chat = await addApp(harness, path.resolve("scaffold"), chatMode);
   await markAsNew(harness, chat);
   return chat;

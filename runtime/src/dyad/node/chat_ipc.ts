@@ -48,20 +48,12 @@ export async function updateSettings(
   await invoke(harness, "set-user-settings", patch);
 }
 
-export async function toggleSetting(
-  harness: ChatFlowHarness,
-  key: string,
-): Promise<void> {
-  const settings = await invoke<Record<string, unknown>>(
-    harness,
-    "get-user-settings",
-  );
+export async function toggleSetting(harness: ChatFlowHarness, key: string): Promise<void> {
+  const settings = await invoke<Record<string, unknown>>(harness, "get-user-settings");
   await updateSettings(harness, { [key]: !settings[key] });
 }
 
-export function readSettingsFile(
-  harness: ChatFlowHarness,
-): Record<string, unknown> {
+export function readSettingsFile(harness: ChatFlowHarness): Record<string, unknown> {
   const file = path.join(harness.userDataDir, "user-settings.json");
   return JSON.parse(fs.readFileSync(file, "utf8"));
 }

@@ -20,11 +20,7 @@ export function expectSuccess(turn: Awaited<Turn>): void {
   expect(turn.event("chat:response:end")).toBeDefined();
 }
 
-async function decide(
-  harness: ChatFlowHarness,
-  channel: string,
-  { chatId }: Chat,
-): Promise<void> {
+async function decide(harness: ChatFlowHarness, channel: string, { chatId }: Chat): Promise<void> {
   const pending = async (): Promise<number | undefined> => {
     const found = await invoke<{
       messageId: number;
@@ -40,35 +36,23 @@ async function decide(
   expect(await pending(), "the proposal is decided").toBeUndefined();
 }
 
-export function approveProposal(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<void> {
+export function approveProposal(harness: ChatFlowHarness, chat: Chat = harness): Promise<void> {
   return decide(harness, "approve-proposal", chat);
 }
 
-export function rejectProposal(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<void> {
+export function rejectProposal(harness: ChatFlowHarness, chat: Chat = harness): Promise<void> {
   return decide(harness, "reject-proposal", chat);
 }
 
 /** Commit ids, newest first. */
-export async function versionsOf(
-  harness: ChatFlowHarness,
-  { appId }: Chat,
-): Promise<string[]> {
+export async function versionsOf(harness: ChatFlowHarness, { appId }: Chat): Promise<string[]> {
   const versions = await invoke<{ oid: string }[]>(harness, "list-versions", {
     appId,
   });
   return versions.map((version) => version.oid);
 }
 
-export async function retryTurn(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<void> {
+export async function retryTurn(harness: ChatFlowHarness, chat: Chat = harness): Promise<void> {
   const { appId, chatId } = chat;
   const rows = await messagesOf(harness, chat);
   const prompt = rows.filter((row) => row.role === "user").at(-1);
@@ -90,16 +74,12 @@ export async function retryTurn(
   expectSuccess(await harness.streamChat(prompt.content, { chatId, redo }));
 }
 
-export async function undoTurn(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<void> {
+export async function undoTurn(harness: ChatFlowHarness, chat: Chat = harness): Promise<void> {
   const [prompt, reply] = (await messagesOf(harness, chat)).slice(-2);
   const versions = await versionsOf(harness, chat);
   const position = versions.indexOf(reply?.commitHash ?? "");
   const previousVersionId =
-    (position < 0 ? undefined : versions[position + 1]) ??
-    reply?.sourceCommitHash;
+    (position < 0 ? undefined : versions[position + 1]) ?? reply?.sourceCommitHash;
   if (!previousVersionId) throw new Error("There is no turn to undo");
   await invoke(harness, "revert-version", {
     appId: chat.appId,
@@ -108,10 +88,7 @@ export async function undoTurn(
   });
 }
 
-export async function cancelTurn(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<void> {
+export async function cancelTurn(harness: ChatFlowHarness, chat: Chat = harness): Promise<void> {
   // The turn has begun once its reply has a row that is not yet finished.
   await vi.waitFor(
     async () => {
@@ -144,9 +121,7 @@ export function attachFiles(
   attachmentType: Purpose,
 ): { name: string; type: string; data: string; attachmentType: Purpose }[] {
   return [files].flat().map((file) => {
-    const type =
-      MEDIA_TYPES[path.extname(file).toLowerCase()] ??
-      "application/octet-stream";
+    const type = MEDIA_TYPES[path.extname(file).toLowerCase()] ?? "application/octet-stream";
     const data = `data:${type};base64,${fs.readFileSync(file, "base64")}`;
     return { name: path.basename(file), type, data, attachmentType };
   });

@@ -12,10 +12,7 @@ import { versionsOf } from "./chat_turns";
 const DUMP_PATH = /\[\[dyad-dump-path=([^\]]+)\]\]/g;
 
 /** The app's files, in the form of Playwright's snapshotAppFiles. */
-export async function appFiles(
-  harness: ChatFlowHarness,
-  only?: string[],
-): Promise<string> {
+export async function appFiles(harness: ChatFlowHarness, only?: string[]): Promise<string> {
   const name = await appName(harness);
   const compact = name.toLowerCase().replaceAll("-", "");
   const wanted = only?.map((file) => file.replaceAll("\\", "/"));
@@ -33,10 +30,7 @@ export async function appFiles(
 }
 
 /** The chat's rows, without what differs from run to run. */
-export async function transcript(
-  harness: ChatFlowHarness,
-  chat: Chat = harness,
-): Promise<string> {
+export async function transcript(harness: ChatFlowHarness, chat: Chat = harness): Promise<string> {
   const versions = (await versionsOf(harness, chat)).reverse();
   const rows = (await messagesOf(harness, chat)).map((message) => {
     const version = versions.indexOf(message.commitHash ?? "") + 1;

@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
-import type { Recipe } from "./bundle";
+import type { Recipe, StandIn } from "./bundle";
 import { inCheckout } from "./checkout";
 import { REACT_COMPILER } from "./react_compiler";
 
@@ -10,6 +10,14 @@ import { REACT_COMPILER } from "./react_compiler";
 const INERT = `module.exports = Object.create(new Proxy({}, {
   get: (_, name) => (name === "__esModule" || name === "then" ? undefined : () => null),
 }));`;
+
+/** The real package, evaluated when one of its exports is first used rather than at each launch. */
+export function deferred(module: string): StandIn {
+  const source = `module.exports = Object.create(new Proxy({}, {
+    get: (_, name) => name === "__esModule" || require("${module}")[name],
+  }));`;
+  return { module, source };
+}
 
 /** The packaged app's `__dirname`, from which it finds its migrations and the scaffold. */
 export const BUILD_DIRECTORY = inCheckout(".vite/build");
@@ -82,6 +90,8 @@ export const MAIN: Recipe = {
       module: "update-electron-app",
       source: "export const updateElectronApp = () => {}, UpdateSourceType = {};",
     },
+    // Few tests use these, and they took a third of a launch.
+    ...["@vercel/sdk", "@babel/traverse"].map(deferred),
     // `require` compiles the fake server's TypeScript fixtures itself, without a type check.
     { module: "ts-node/register", source: "" },
   ],

@@ -12,6 +12,7 @@ import { editWithLexical } from "../../src/dyad/lexical";
 import { openLlmPort } from "../../src/dyad/llm_port";
 import { startMainProcess } from "../../src/dyad/main_process";
 import { createProcessScope, loopbackFetch } from "../../src/dyad/process_scope";
+import { deferred } from "../../src/dyad/recipes";
 import { shortenSetUp } from "../../src/dyad/set_up";
 import { holdableTimers } from "../../src/dyad/timers";
 import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
@@ -35,6 +36,19 @@ describe("a bundle", () => {
     const { start } = await load();
     const first = start();
     expect([first.next(), first.next(), start().next(), first.editor]).toEqual([1, 2, 1, "stub"]);
+  });
+
+  it("evaluates a deferred package when it is first used", async () => {
+    fs.mkdirSync("node_modules/slow", { recursive: true });
+    fs.writeFileSync(
+      "node_modules/slow/index.js",
+      "globalThis.loads++; export default 1; export const two = 2;",
+    );
+    const entry = 'import one, { two } from "slow"; export const use = () => one + two;';
+    const { start } = await loadBundle({ ...recipe, entry, standIns: [deferred("slow")] });
+    vi.stubGlobal("loads", 0);
+    const { use } = start();
+    expect([globalThis.loads, use(), use(), globalThis.loads]).toEqual([0, 3, 3, 1]);
   });
 
   it("sees an edit, even with compiled code kept", async () => {

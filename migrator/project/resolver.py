@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from migrator.project.checkout import Project
@@ -30,6 +30,7 @@ class Resolver:
         self._resolved: dict[tuple[str, str], str | None] = {}
         self._entries: dict[tuple[str, str], str | None] = {}
         self._aliases: dict[str, Aliases] = {}
+        self._tsconfig = cache(partial(read_tsconfig, project))
         self._around = upwards(project.root)[1:] if repository_top(project.root) else []
 
     def resolve(self, importer: str, specifier: str) -> str | None:
@@ -108,7 +109,7 @@ class Resolver:
         if folder not in self._aliases:
             names = (posixpath.join(at, name) for at in self._upwards(folder) for name in TSCONFIG_NAMES)
             config = next((name for name in names if self.project.has(name)), None)
-            found = read_tsconfig(self.project, config).aliases if config and not is_installed(folder) else []
+            found = self._tsconfig(config).aliases if config and not is_installed(folder) else []
             self._aliases[folder] = sorted(found, key=lambda alias: -len(alias[0].partition("*")[0]))
         return self._aliases[folder]
 

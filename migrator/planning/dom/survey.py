@@ -49,9 +49,11 @@ class Survey:
         for call in (*fixtures, *test.settings, *test.calls):
             found = self._findings(call)
             for obstacle, cause in found.obstacles:
-                gaps.setdefault((obstacle.code, call.file, call.line), _placed(obstacle, call, cause))
+                if (place := (obstacle.code, call.file, call.line)) not in gaps:
+                    gaps[place] = _placed(obstacle, call, cause)
             for check, note in found.checks:
-                checks.setdefault((check.file, check.node.id), self._fate(check, note))
+                if (key := (check.file, check.node.id)) not in checks:
+                    checks[key] = _fate(check, note, found if check is call else self._findings(check))
             for action, note in found.actions:
                 actions.setdefault((action.file, action.line), LayoutAction(action.file, action.line, note))
         return list(checks.values()), list(gaps.values()), tuple(actions.values())
@@ -62,12 +64,6 @@ class Survey:
             if not is_shared(calls):
                 del self._seen[calls]
         self._recent.clear()
-
-    def _fate(self, check: Call, note: str) -> Assertion:
-        for obstacle, _ in self._findings(check).obstacles:
-            if obstacle.blocking:
-                return Assertion(check.file, check.line, "lost", obstacle.message)
-        return Assertion(check.file, check.line, "exact", note, layout=bool(note))
 
     def _findings(self, call: Call) -> _Findings:
         if call.name in _DIAGNOSTIC and not call.certain:
@@ -101,6 +97,13 @@ class Survey:
             actions = dict.fromkeys(action for each in found for action in each.actions)
             self._seen[calls] = _Findings(tuple(reversed(first.items())), tuple(checks), tuple(actions))
         return self._seen[calls]
+
+
+def _fate(check: Call, note: str, found: _Findings) -> Assertion:
+    for obstacle, _ in found.obstacles:
+        if obstacle.blocking:
+            return Assertion(check.file, check.line, "lost", obstacle.message)
+    return Assertion(check.file, check.line, "exact", note, layout=bool(note))
 
 
 def _placed(obstacle: Obstacle, call: Call, cause: Call) -> Gap:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from migrator.profiles.dyad.dom_workarounds import START_UP
+from migrator.rules.dyad.prompts import INSTALLS
 from migrator.rules.gaps import Obstacle, browser_only
 
 PREVIEW = browser_only("app-preview", "it needs the user's app running in the preview")
@@ -22,12 +23,7 @@ ELECTRON = browser_only("electron-api", "it uses a part of Electron that the har
 TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
 
 # These need no browser, only more of the harness.
-INSTALL = Obstacle(
-    "package-install",
-    "harness",
-    "it installs packages or tools, or needs them installed",
-    "Give the harness a local registry, or fixture apps that come with their packages.",
-)
+INSTALL = replace(INSTALLS, message="it installs packages or tools, or needs them installed")
 ADDS_DEPENDENCY = replace(INSTALL, message="the scripted reply has the agent install a package")
 WORKER = Obstacle(
     "build-worker",

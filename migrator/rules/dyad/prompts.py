@@ -21,7 +21,12 @@ _UNKNOWN_FIXTURE = Obstacle(
 _ASKS_THE_USER = Obstacle(
     "needs-dom", "rule", "the agent's `{}` tool waits for an answer from the UI", "Use the DOM target."
 )
-_INSTALLS = browser_only("package-install", "the app installs packages from a registry")
+INSTALLS = Obstacle(
+    "package-install",
+    "harness",
+    "the app installs packages from a registry",
+    "Give the harness a local registry, or fixture apps that come with their packages.",
+)
 _MCP = browser_only(
     "mcp-subprocess", "MCP tool calls run real subprocess servers, and stay end-to-end by design"
 )
@@ -29,8 +34,8 @@ _TOOLS = {
     "planning_questionnaire": _ASKS_THE_USER,
     "add_integration": _ASKS_THE_USER,
     "execute_sql": _ASKS_THE_USER,
-    "add_dependency": _INSTALLS,
-    "enable_nitro": _INSTALLS,
+    "add_dependency": INSTALLS,
+    "enable_nitro": INSTALLS,
 }
 
 

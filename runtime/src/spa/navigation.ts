@@ -86,11 +86,11 @@ export class Navigation implements Owner {
   readonly download = (url: string, name: string): void =>
     this.ignoreFailure(this.fetch(url, this.url).then((received) => this.save(received, name)));
 
-  readonly popUp = (url: string): object => {
+  readonly popUp = (url: string, post?: RequestInit): object => {
     const [address, { url: from }] = [this.resolve(url), this];
     const { navigation, page } = this.context.newTab();
     navigation.opener = this;
-    const opened = navigation.open(address, from);
+    const opened = navigation.open(address, from, false, post);
     this.ignoreFailure(
       opened.finally(() => [this.emit("popup", page), this.context.emit("page", page)]),
     );

@@ -27,6 +27,17 @@ test("a form posts, is redirected, and can be left and returned to", async ({ pa
   await expect(page.getByRole("button")).toHaveText("Save");
 });
 
+test("a form posts into a new page, with its line breaks as CRLF", async ({ page, site }) => {
+  await site.serve({
+    "/": `<form method="post" target="_blank"><textarea name="note"></textarea><button>Preview</button></form>`,
+    "POST /": "<h1>Preview</h1>",
+  });
+  await page.getByRole("textbox").fill("a\nb");
+  const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByRole("button").click()]);
+  await expect(popup.getByRole("heading")).toBeVisible();
+  expect((await site.requests())[1]?.body).toBe("note=a%0D%0Ab");
+});
+
 test("a form uploads a file", async ({ page, site }) => {
   await site.serve({
     "/": `<form method="post" enctype="multipart/form-data"><input type="file" name="doc"><button>Send</button></form>`,

@@ -3,14 +3,14 @@
 import { setImmediate } from "node:timers";
 import { unescape } from "node:querystring";
 
-import { onSubmission, recordFailure } from "../../page/index";
+import { onSubmission, recordFailure, unsupported } from "../../page/index";
 import { define, type PageWindow } from "./emulator";
 
 export interface Actions {
   navigate(url: string, post?: RequestInit): void;
   download(url: string, filename: string): void;
   /** Opens another page. Returns what `window.open` gives. */
-  popUp(url: string): object;
+  popUp(url: string, post?: RequestInit): object;
 }
 
 /** Calls `act` when an event has passed its last listener uncancelled, and cancels it for the library. */
@@ -33,13 +33,17 @@ function onDefault(start: EventTarget, event: Event, act: () => void): void {
   setImmediate(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
 }
 
+function isElsewhere({ ownerDocument }: Element, target: string): boolean {
+  if (/^(|_self|_top|_parent)$/.test(target)) return false;
+  if (Array.from(ownerDocument.querySelectorAll("iframe")).some(({ name }) => name === target))
+    unsupported(`Loading a page into the frame "${target}"`);
+  return true;
+}
+
 function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions: Actions): void {
   const url = new URL(link.getAttribute("href") ?? "", link.ownerDocument.baseURI);
   const opensElsewhere =
-    !/^(|_self|_top|_parent)$/.test(link.target) ||
-    event?.ctrlKey ||
-    event?.metaKey ||
-    event?.shiftKey;
+    isElsewhere(link, link.target) || event?.ctrlKey || event?.metaKey || event?.shiftKey;
   if (link.hasAttribute("download"))
     actions.download(url.href, link.getAttribute("download") ?? "");
   else if (url.protocol === "javascript:")
@@ -61,14 +65,15 @@ function submit(
   const data = new window.FormData(form, submitter);
   const fields = new URLSearchParams();
   data.forEach((value, name) =>
-    fields.append(name, typeof value === "string" ? value : value.name),
+    fields.append(name, (typeof value === "string" ? value : value.name).replace(/\r?\n/g, "\r\n")),
   );
-  if (attribute("target") === "_blank" || !url.protocol.startsWith("http")) return;
-  if (method !== "post") return actions.navigate(Object.assign(url, { search: `?${fields}` }).href);
-  actions.navigate(url.href, {
-    method: "POST",
-    body: attribute("enctype") === "multipart/form-data" ? data : fields,
-  });
+  if (!url.protocol.startsWith("http")) return;
+  const go = isElsewhere(form, attribute("target")) ? actions.popUp : actions.navigate;
+  if (method !== "post") return void go(Object.assign(url, { search: `?${fields}` }).href);
+  const enctype = attribute("enctype").toLowerCase();
+  const lines = Array.from(fields, ([name, value]) => `${name}=${value}\r\n`).join("");
+  const body = enctype === "multipart/form-data" ? data : enctype === "text/plain" ? lines : fields;
+  go(url.href, { method: "POST", body });
 }
 
 // happy-dom shares its prototypes between windows, so a method has to look its page up.

@@ -11,6 +11,12 @@ test("what a page learns about its browser", async ({ page, site }) => {
   await expect(page.locator("p")).toHaveText("Final");
 });
 
+test("a link in a drawing is told from an ordinary one", async ({ page, site }) => {
+  await site.serve({ "/": '<a href="/a">A</a><svg><a href="/b"><path /></a></svg>' });
+  const links = `[...document.querySelectorAll("a")].map((a) => a instanceof SVGAElement ? a.href.baseVal : a.pathname)`;
+  expect(await page.evaluate(links)).toEqual(["/a", "/b"]);
+});
+
 test("an animation ends, unless it is cancelled", async ({ page, site }) => {
   await site.serve({
     "/": `${LOG}</head><body><script>

@@ -31,9 +31,32 @@ function reflectAttributes(window: PageWindow): void {
   }
 }
 
+const SVG_TAGS =
+  "A Circle ClipPath Defs Ellipse ForeignObject G Image Line Path Polygon Polyline Rect Text TSpan Use";
+
+/** jsdom makes these as plain `SVGElement`s. Routers ask of every link whether it is an `SVGAElement`. */
+function addSvgClasses(window: PageWindow): void {
+  const { SVGElement } = window;
+  for (const tag of SVG_TAGS.split(" ")) {
+    class Tagged extends SVGElement {
+      static override [Symbol.hasInstance](value: unknown): boolean {
+        return value instanceof SVGElement && value.localName.toLowerCase() === tag.toLowerCase();
+      }
+    }
+    defineIfMissing(window, { [`SVG${tag}Element`]: Tagged });
+  }
+  for (const name of ["href", "target"]) {
+    defineGetterIfMissing(SVGElement.prototype, name, function (this: Element) {
+      const baseVal = this.getAttribute(name) ?? this.getAttribute(`xlink:${name}`) ?? "";
+      return this.localName === "a" ? { baseVal, animVal: baseVal } : undefined;
+    });
+  }
+}
+
 export function installSmallApis({ window, report }: Scope): void {
   const { document, Promise } = window;
   reflectAttributes(window);
+  if (!("SVGAElement" in window)) addSvgClasses(window);
   // Playwright makes every page believe that it has the focus.
   define(document, { hasFocus: () => true });
   defineGetterIfMissing(document, "scrollingElement", () => document.documentElement);

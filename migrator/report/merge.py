@@ -14,6 +14,7 @@ from migrator.report.summary import grouped, in_order
 
 # Shards that share a checkout see a support file differently: the first creates it, the next finds it.
 _WEIGHT: dict[FileAction, int] = {"unchanged": 0, "delete": 1, "update": 2, "create": 3, "refused": 4}
+_MISSING = "is missing; --partial accepts that"
 
 
 def read_reports(paths: Sequence[Path]) -> list[tuple[str, Report]]:
@@ -41,14 +42,15 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
     plans = [(name, as_plan(report)) for name, report in reports]
     unlabelled = sum(report.shards is UNSET for _, report in reports)
     shards: list[Shard] = []
-    errors = [error for _, plan in plans for error in plan.errors]
+    # What an earlier merge lacked may be among these reports.
+    errors = [error for _, plan in plans for error in plan.errors if not error.message.endswith(_MISSING)]
     given = sorted({shard for _, plan in plans for shard in plan.shards})
     for parts, same in grouped(given, lambda shard: shard.parts).items():
         if (lacking := parts - len(same)) > unlabelled:
             shards += same
             missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
             listed = ", ".join(islice(missing, 10)) + (", ..." if lacking > 10 else "")
-            message = f"The report of shard {listed} is missing; --partial accepts that"
+            message = f"The report of shard {listed} {_MISSING}"
             errors += [] if partial else [Problem("", 0, message)]
     return in_order(
         Plan(

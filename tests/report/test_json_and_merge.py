@@ -166,6 +166,8 @@ def test_a_missing_shard_is_an_error_unless_accepted(tmp_path):
     assert report(tmp_path / "both.txt").exit_code == 2
     whole = report(tmp_path / "both.txt", saved(tmp_path / "2.json", Plan(shards=(Shard(2, 3),))))
     assert (whole.exit_code, whole.stdout) == (0, render(Plan(SAMPLE.tests[:1]), "text"))
+    (tmp_path / "one.txt").write_text(report(first, "--format", "json").stdout)
+    assert report(tmp_path / "one.txt", tmp_path).stdout == whole.stdout
 
 
 def test_only_a_report_that_cannot_name_its_shard_may_be_the_missing_one(tmp_path):

@@ -260,3 +260,15 @@ records(
     () => { let count = 0; $("#more").addEventListener("toggle", () => count++); $("#more").open = true; return count; },
   ]) attempt(() => log(String(read).slice(6, 70), "->", JSON.stringify(read())))`),
 );
+gives(
+  "a control named submit hides the form's method",
+  `<form id=a><input name=submit></form><form id=b></form>`,
+  (page) => page.evaluate(`["#a", "#b"].map((form) => typeof $(form).submit)`),
+  ["object", "function"],
+);
+gives(
+  "a slider keeps the value that its old limit allowed",
+  `<input type=range>`,
+  (page) => page.evaluate(`$("input").value = 500; $("input").max = 1000; $("input").value`),
+  "100",
+);

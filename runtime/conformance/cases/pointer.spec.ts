@@ -300,3 +300,26 @@ logs(
   (page) => page.click("button"),
   ["click a"],
 );
+logs(
+  "an option that the press hides gets no click",
+  `<input autofocus><ul><li id=o>Paris</li></ul><script>
+  $("input").focus(); $("input").addEventListener("blur", () => $("ul").hidden = true);
+</script>` + watching("mousedown click"),
+  (page) => page.click("#o"),
+  ["mousedown o"],
+);
+logs(
+  "an element that captures the pointer takes the release and the click",
+  `${TWO}<script>$("#box").addEventListener("pointerdown", (event) => {
+    $("#box").setPointerCapture(event.pointerId); log($("#box").hasPointerCapture(event.pointerId));
+  })</script>` + watching("gotpointercapture pointerup mouseup lostpointercapture click"),
+  (page) => page.click("#a"),
+  [
+    "true",
+    "gotpointercapture box",
+    "pointerup box",
+    "mouseup box",
+    "lostpointercapture box",
+    "click box",
+  ],
+);

@@ -2,6 +2,7 @@
 
 import { fire } from "./events";
 import { publicNode, setActiveElement } from "./internals";
+import { isAboutToShow } from "./motion";
 import {
   define,
   defineAccessor,
@@ -192,7 +193,10 @@ function blurOnRemoval({ Node, Element }: DomWindow): void {
 
 export function installFocus(window: DomWindow): void {
   for (const { prototype } of [window.HTMLElement, window.SVGElement]) {
-    defineMethods<Element>(prototype, { focus, blur });
+    defineMethods<Element>(prototype, {
+      focus: (self) => void (isAboutToShow(self) || focus(self)),
+      blur,
+    });
     defineAccessor<Element, number>(
       prototype,
       "tabIndex",

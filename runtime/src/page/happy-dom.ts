@@ -5,7 +5,9 @@ import {
   define,
   defineGetterIfMissing,
   defineIfMissing,
+  domError,
   wrapMethod,
+  wrapSetter,
   type DomWindow,
 } from "./patch";
 import { unifyProxiedNodes } from "./proxied-nodes";
@@ -20,6 +22,7 @@ export function correctHappyDom(window: DomWindow): void {
   findLabels(window);
   correctControls(window);
   addDragEvent(window);
+  checkClassNames(window);
   defineIfMissing(window.Event.prototype, { isTrusted: false });
   defineGetterIfMissing(window.HTMLSelectElement.prototype, "size", function (this: Element) {
     return Number(this.getAttribute("size"));
@@ -44,6 +47,31 @@ function findLabels(window: DomWindow): void {
       },
     });
   }
+}
+
+function checkClassNames({ document, SVGElement }: DomWindow): void {
+  const tokenList: object = Object.getPrototypeOf(document.createElement("p").classList);
+  for (const [name, count] of Object.entries({
+    add: Infinity,
+    remove: Infinity,
+    toggle: 1,
+    replace: 2,
+  })) {
+    wrapMethod(tokenList, name, (original) => {
+      return function (this: DOMTokenList, ...args: unknown[]) {
+        const bad = args
+          .slice(0, count)
+          .map(String)
+          .find((token) => /^$|[ \t\n\f\r]/.test(token));
+        if (bad === undefined) return original.apply(this, args);
+        const kind = bad ? "InvalidCharacterError" : "SyntaxError";
+        throw domError(document, kind, `The token "${bad}" is empty or holds a space.`);
+      };
+    });
+  }
+  wrapSetter(SVGElement.prototype, "className", () => {
+    throw new TypeError("Cannot set property className of #<SVGElement> which has only a getter");
+  });
 }
 
 /** happy-dom's `DragEvent` is a plain `Event`, which drops what is being dragged. */

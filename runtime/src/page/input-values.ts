@@ -66,7 +66,9 @@ export function cleanValues({ HTMLInputElement: { prototype } }: DomWindow): voi
   wrapSetter(prototype, "value", (self: HTMLInputElement, set, value) => {
     set(value);
     const symbol = CLEANERS[self.type] && symbolOf(self, "value");
-    if (symbol) Reflect.set(self, symbol, String(value ?? ""));
+    const text = String(value ?? "");
+    // A slider keeps what its limits allowed when the value was set.
+    if (symbol) Reflect.set(self, symbol, self.type === "range" ? range(text, self) : text);
   });
   const stored = Object.getOwnPropertyDescriptor(prototype, "value")!.get!;
   Object.defineProperty(prototype, "value", {

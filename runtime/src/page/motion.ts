@@ -7,6 +7,7 @@ import { fire, type EventFields } from "./events";
 import { hasListener } from "./listeners";
 import { define, windowOf, type DomWindow } from "./patch";
 import { refreshStyles, styleOf, type Declared } from "./styles";
+import { nextTask } from "./timing";
 import { isElement, lineage } from "./tree";
 
 export interface MotionSource {
@@ -218,10 +219,45 @@ function hasBegun(
   const outermost = lineage(element)
     .map((each) => past.has(each))
     .lastIndexOf(true);
-  const [had, wasHidden] = [has(before), lineage(before).slice(0, outermost + 1).some(hides)];
+  const [had, wasHidden] = [
+    has(before),
+    lineage(before)
+      .slice(0, outermost + 1)
+      .some(hides),
+  ];
   if (had && !wasHidden) return false;
   const after = standIn(element);
   return (!had && has(after)) || (wasHidden && !lineage(after).some(hides));
+}
+
+const revealing = new WeakMap<Document, (element: Element) => boolean>();
+
+/** Whether this task showed the element through a transition of `visibility`, which starts out hidden. */
+export function isAboutToShow(element: Element): boolean {
+  return revealing.get(element.ownerDocument)?.(element) ?? false;
+}
+
+function pastOf(records: MutationRecord[]): Past {
+  const past: Past = new Map();
+  for (const { target, attributeName, oldValue } of [...records].reverse()) {
+    if (attributeName)
+      past.set(target, (past.get(target) ?? new Map()).set(attributeName, oldValue));
+  }
+  // Frameworks set attributes to what they were.
+  for (const [target, values] of past) {
+    if ([...values].every(([name, old]) => (target as Element).getAttribute(name) === old))
+      past.delete(target);
+  }
+  return past;
+}
+
+function startsHidden(element: Element, source: MotionSource, past: Past): boolean {
+  const isGradual = ({ name, duration, delay }: Timing): boolean =>
+    /^(all|visibility)$/.test(name) && duration + delay > 0;
+  if (!lineage(element).some((each) => past.has(each))) return false;
+  if (!timings(source.timingOf(element), "transition").some(isGradual)) return false;
+  const before = lineage(standIn(element, past)).map((each) => source.valuesOf(each));
+  return before[0].visibility === "hidden" && before.every(({ display }) => display !== "none");
 }
 
 export function installMotion(window: DomWindow, source: MotionSource): void {
@@ -234,17 +270,11 @@ export function installMotion(window: DomWindow, source: MotionSource): void {
       [...lineage(root), document, window].some((each) => listening.has(each));
     return new Set(outermost.flatMap((root) => [...heardUnder(root, isHeard(root))]));
   };
+  let inThisTask: MutationRecord[] = [];
   const respond = (records: MutationRecord[]): void => {
-    const past: Past = new Map();
-    for (const { target, attributeName, oldValue } of [...records].reverse()) {
-      if (attributeName)
-        past.set(target, (past.get(target) ?? new Map()).set(attributeName, oldValue));
-    }
-    // Frameworks set attributes to what they were.
-    for (const [target, values] of past) {
-      if ([...values].every(([name, old]) => (target as Element).getAttribute(name) === old))
-        past.delete(target);
-    }
+    if (!inThisTask.length) void nextTask().then(() => (inThisTask = []));
+    inThisTask = inThisTask.concat(records);
+    const past = pastOf(records);
     const added = heard(records.flatMap((record) => [...record.addedNodes]));
     const changed = heard([...past.keys()]);
     for (const element of new Set([...added, ...changed])) {
@@ -260,5 +290,13 @@ export function installMotion(window: DomWindow, source: MotionSource): void {
     }
   };
   const options = { subtree: true, childList: true, attributes: true, attributeOldValue: true };
-  new window.MutationObserver(respond).observe(document, options);
+  const observer = new window.MutationObserver(respond);
+  observer.observe(document, options);
+  revealing.set(document, (element) => {
+    respond(observer.takeRecords());
+    const past = pastOf(inThisTask);
+    const added = new Set(inThisTask.flatMap((record) => [...record.addedNodes]));
+    const isNew = (each: Element): boolean => lineage(each).some((above) => added.has(above));
+    return lineage(element).some((each) => startsHidden(each, source, past) && !isNew(each));
+  });
 }

@@ -7,6 +7,7 @@ import { fire, fireInputAndChange, type EventFields } from "./events";
 import { focus, focusNearest } from "./focus";
 import { isVisible } from "./layout";
 import { asUser } from "./listeners";
+import { MOUSE_ID, notePress, releaseCaptured } from "./pointer-capture";
 import { isNativelyDisabled } from "./state";
 import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "./styles";
 import { nextTask, sleep } from "./timing";
@@ -26,7 +27,7 @@ const BUTTONS = {
   middle: { button: 1, buttons: 4 },
   right: { button: 2, buttons: 2 },
 };
-const POINTER = { pointerId: 1, pointerType: "mouse", isPrimary: true, width: 1, height: 1 };
+const POINTER = { pointerId: MOUSE_ID, pointerType: "mouse", isPrimary: true, width: 1, height: 1 };
 const INTERACTIVE = "a, button, label, select, summary, svg, [contenteditable], [role=button]";
 
 /** The element under the mouse and its ancestors, as they were when the mouse got there. */
@@ -44,6 +45,12 @@ export function resetPointer(): void {
 
 function receivesEvents(element: Element): boolean {
   return inspect(() => styleOf(element).pointerEvents !== "none") && !isInert(element);
+}
+
+function isStillThere(element: Element): boolean {
+  if (!element.isConnected) return false;
+  const { rendered, visibility } = inspect(() => styleOf(element));
+  return rendered && visibility === "visible" && receivesEvents(element);
 }
 
 /** The child that a click in the middle of a plain wrapper lands on. */
@@ -150,6 +157,7 @@ export async function click(
   };
   const press = (detail: number): boolean => {
     noteUserActivation();
+    notePress();
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
     if (!sendsMouse || send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
@@ -162,11 +170,14 @@ export async function click(
     return sendsMouse;
   };
   const release = (detail: number, sendsMouse: boolean): void => {
-    // The press may have removed the target, or put it behind a modal layer.
-    const under = path.find((element) => element.isConnected && receivesEvents(element)) ?? target;
+    // The press may have removed or hidden the target, or put it behind a modal layer.
+    let under = path.find(isStillThere) ?? target;
     if (under === target) dismissAround(target, !!options.isOnBackdrop);
-    send(under, "pointerup", POINTER);
-    if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
+    releaseCaptured({ ...at(modifiers), ...POINTER }, (holder) => {
+      under = holder ?? under;
+      send(under, "pointerup", POINTER);
+      if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
+    });
     if (!target.isConnected) return;
     const stopFollowing = followLabel(under);
     send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");

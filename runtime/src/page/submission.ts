@@ -161,13 +161,22 @@ function addNamedControls({ document, HTMLFormElement: { prototype } }: DomWindo
   );
 }
 
+/** A control named `submit` hides `form.submit()`. */
+function yieldToControl(prototype: HTMLFormElement, name: string): void {
+  let method: unknown = Reflect.get(prototype, name);
+  defineAccessor(
+    prototype,
+    name,
+    (self) => (self !== prototype && self.elements.namedItem(name)) || method,
+    (self, given) => (self === prototype ? (method = given) : define(self, name, given)),
+  );
+}
+
 export function installSubmission(window: DomWindow): void {
   addNamedControls(window);
-  defineMethods(window.HTMLFormElement.prototype, {
-    requestSubmit,
-    reset,
-    submit: (self) => submit(self, null),
-  });
+  const { prototype } = window.HTMLFormElement;
+  defineMethods(prototype, { requestSubmit, reset, submit: (self) => submit(self, null) });
+  for (const name of ["submit", "reset"]) yieldToControl(prototype, name);
   define(
     window,
     "FormData",

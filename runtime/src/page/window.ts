@@ -8,6 +8,7 @@ import { isTextField } from "./editing";
 import { unsupported } from "./errors";
 import { focusedElement, installFocus } from "./focus";
 import { installListeners } from "./listeners";
+import { installPointerCapture } from "./pointer-capture";
 import { installPopovers } from "./popovers";
 import { installSubmission } from "./submission";
 import { installValidity } from "./validity";
@@ -18,6 +19,7 @@ import { cleanValues } from "./input-values";
 import { installLayout } from "./layout";
 import {
   define,
+  defineAccessor,
   defineGetterIfMissing,
   defineIfMissing,
   wrapMethod,
@@ -42,6 +44,7 @@ export function prepareWindow(domWindow: object): void {
   installStyles(window);
   installLayout(window);
   installActivation(window);
+  installPointerCapture(window);
   cleanValues(window);
   installFocus(window);
   installValidity(window);
@@ -84,9 +87,6 @@ function fillIn(window: DomWindow): void {
   const nothing = (): void => {};
   defineIfMissing(window.Element.prototype, {
     getAnimations: () => [],
-    hasPointerCapture: () => false,
-    setPointerCapture: nothing,
-    releasePointerCapture: nothing,
     scrollIntoView: nothing,
     scrollTo: nothing,
     scrollBy: nothing,
@@ -99,17 +99,8 @@ function fillIn(window: DomWindow): void {
   defineGetterIfMissing(prototype, "isContentEditable", function (this: Element) {
     return editingHost(this) !== undefined;
   });
-  if (!("innerText" in prototype)) {
-    Object.defineProperty(prototype, "innerText", {
-      configurable: true,
-      get(this: Element) {
-        return innerText(this);
-      },
-      set(this: Element, text: string) {
-        this.textContent = text;
-      },
-    });
-  }
+  const setText = (self: Element, text: string): string => (self.textContent = text);
+  defineAccessor(prototype, "innerText", innerText, "innerText" in prototype ? undefined : setText);
 
   let copied = "";
   defineIfMissing(window.navigator, {

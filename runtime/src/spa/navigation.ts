@@ -11,6 +11,7 @@ import type { Device } from "./css/index";
 import { originOf, refererOf } from "./network/headers";
 import { decode, type HeaderMap, mediaType, NetworkFailure, toOutgoing } from "./network/messages";
 import type { Network, Received } from "./network/network";
+import { clone } from "./browser/refusals";
 
 const BLANK = "about:blank";
 const ERROR_PAGE = "chrome-error://chromewebdata/";
@@ -145,7 +146,7 @@ export class Navigation implements Owner {
     const postMessage = (value: unknown, target = "/"): void => {
       const { document } = this;
       const fields = {
-        data: structuredClone(value),
+        data: clone(value),
         origin: originOf(other.url),
         source: other.handleFor(this),
       };

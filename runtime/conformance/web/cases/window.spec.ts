@@ -47,3 +47,54 @@ test("an observer hears of what the test scrolls to, and of nothing else", async
   await page.getByText("More").scrollIntoViewIfNeeded();
   await expect.poll(() => page.evaluate("seen")).toEqual(["near"]);
 });
+
+test("refuses what a browser refuses", async ({ page, site }) => {
+  const refused = {
+    "document.body.classList.add('a b')": "InvalidCharacterError",
+    "document.body.classList.remove('')": "SyntaxError",
+    "document.querySelector('svg').className = 'a'": "TypeError",
+    "document.body.setPointerCapture(77)": "NotFoundError",
+    "({ setTimeout }).setTimeout(() => {})": "TypeError",
+    "await ({ fetch }).fetch('/')": "TypeError",
+    "await fetch('/', { method: 'POST', keepalive: true, body: 'x'.repeat(70000) })": "TypeError",
+    "new ResizeObserver(() => {}).observe(null)": "TypeError",
+    "new IntersectionObserver(() => {}, { rootMargin: '100' })": "SyntaxError",
+    "history.replaceState({ from: [document.body] }, '')": "DataCloneError",
+    "postMessage({ done() {} }, '*')": "DataCloneError",
+    "localStorage.big = 'x'.repeat(6e6)": "QuotaExceededError",
+    "window.setTimeout(() => {}); await globalThis.fetch('/'); structuredClone({ cloneNode: 1 })":
+      "",
+    "document.body.classList.toggle('a', ''); new IntersectionObserver(() => {}, { rootMargin: '-5% 0px' })":
+      "",
+  };
+  await site.serve({ "/": `${LOG}</head><svg></svg>` });
+  for (const [code, name] of Object.entries(refused)) {
+    const attempt = `(async () => { "use strict"; ${code} })().then(() => "", (error) => error.name)`;
+    expect(await page.evaluate(attempt), code).toBe(name);
+  }
+});
+
+test("drops bad cookies, wraps a long delay, and reads text as it is shown", async ({
+  page,
+  site,
+}) => {
+  await site.serve({
+    "/": `${LOG}<style>b { text-transform: uppercase }</style></head><b>Pro</b><script>
+      for (const line of ["a=1; SameSite=None", "b=" + "x".repeat(5000), "c=1"]) document.cookie = line;
+      log(document.cookie); log(document.querySelector("b").innerText);
+      setTimeout(() => log("at once"), 30 * 864e5)</script>`,
+  });
+  await expect.poll(() => page.evaluate("seen")).toEqual(["c=1", "PRO", "at once"]);
+});
+
+test("a field that a transition is about to show takes no focus", async ({ page, site }) => {
+  await site.serve({
+    "/": `${LOG}<style>p { visibility: hidden } .open { visibility: visible } #slow { transition: all 0.2s }</style></head>
+      <button>Open</button><p id="slow"><input id="a"></p><p id="quick"><input id="b"></p><script>
+      document.querySelector("button").onclick = () => document.querySelectorAll("p").forEach((panel) => {
+        panel.className = "open"; panel.firstChild.focus(); log(document.activeElement.id);
+      })</script>`,
+  });
+  await page.getByRole("button").click();
+  expect(await page.evaluate("seen")).toEqual(["", "b"]);
+});

@@ -1,6 +1,7 @@
 /** A tab's session history, which spans the documents loaded in it. */
 
 import { define, type PageWindow } from "./emulator";
+import { clone } from "./refusals";
 
 /** What it takes to load a document again. */
 export interface Visit {
@@ -51,7 +52,7 @@ export function installHistory(window: PageWindow, session: SessionHistory, move
         );
       }
       session.add(
-        { url: url.href, state: structuredClone(state), document: session.current.document },
+        { url: url.href, state: clone(state), document: session.current.document },
         replace,
       );
       moves.setURL(url.href);

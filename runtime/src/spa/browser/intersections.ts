@@ -1,6 +1,9 @@
 /** With no layout, the only elements known to be in view are those that the test has scrolled to. */
 
 import { define, type PageWindow } from "./emulator";
+import { requireElement } from "./refusals";
+
+const MARGINS = /^\s*([+-]?[\d.]+(e[+-]?\d+)?(px|%)\s*){0,4}$/i;
 
 type Callback = (entries: object[], observer: object) => void;
 
@@ -11,14 +14,16 @@ export function installIntersections(window: PageWindow): (element: Element) => 
   class IntersectionObserver {
     private readonly targets = new Set<Element>();
     private readonly callback: Callback;
-    constructor(callback: Callback) {
+    constructor(callback: Callback, options?: IntersectionObserverInit) {
+      if (!MARGINS.test(options?.rootMargin ?? ""))
+        throw new DOMException("rootMargin must be specified in pixels or percent.", "SyntaxError");
       this.callback = callback;
     }
     static scrolledTo(element: Element): void {
       for (const observer of watching) window.requestAnimationFrame(() => observer.report(element));
     }
     observe(target: Element): void {
-      this.targets.add(target);
+      this.targets.add(requireElement(window, target));
       watching.add(this);
     }
     unobserve(target: Element): void {

@@ -4,6 +4,7 @@ import type { Context } from "../context";
 import { originOf } from "../network/headers";
 import { define } from "./emulator";
 import { type Scope, type Sender, senderClass } from "./scope";
+import { clone } from "./refusals";
 
 /** Returns the function that tells the other pages of a change to this one's storage. */
 export function installBroadcasts(scope: Scope, context: Context): (change: object) => void {
@@ -19,7 +20,7 @@ export function installBroadcasts(scope: Scope, context: Context): (change: obje
     postMessage(value: unknown): void {
       for (const [channel, key] of context.channels) {
         if (channel === (this as Sender) || key !== context.channels.get(this)) continue;
-        const data = structuredClone(value);
+        const data = clone(value);
         setImmediate(
           () => context.channels.has(channel) && channel.emit("message", { data, origin }),
         );

@@ -1,6 +1,7 @@
 /** Nominal sizes for an app that measures itself. At zero, charts draw nothing and text areas collapse. */
 
 import { define, type PageWindow } from "./emulator";
+import { requireElement } from "./refusals";
 
 const LINE_HEIGHT = 20;
 
@@ -29,7 +30,8 @@ export function installSizes(window: PageWindow): void {
       this.callback = callback;
     }
     observe(target: Element): void {
-      if (this.waiting.add(target).size === 1) window.requestAnimationFrame(() => this.report());
+      if (this.waiting.add(requireElement(window, target)).size === 1)
+        window.requestAnimationFrame(() => this.report());
     }
     unobserve(target: Element): void {
       this.waiting.delete(target);

@@ -3,6 +3,7 @@
 import { defineAccessor, defineGetterIfMissing, defineIfMissing } from "../../page/patch";
 import { NOT_CHROMIUM } from "../css/sheet";
 import { define, type PageWindow } from "./emulator";
+import { clone } from "./refusals";
 import type { Scope } from "./scope";
 
 /** Without these, an assignment would be lost without a sign. Each has its value for a missing attribute. */
@@ -66,6 +67,13 @@ export function installSmallApis({ window, report }: Scope): void {
     supports: (...parts: string[]) => !NOT_CHROMIUM.test(parts.join(":")),
   });
   define(window, { reportError: (error: unknown) => report(error) });
+  const post = window.postMessage.bind(window) as (...args: unknown[]) => void;
+  define(window, {
+    postMessage(value: unknown, ...rest: unknown[]) {
+      // What is transferred cannot be copied.
+      post(rest.length > 1 || typeof rest[0] === "object" ? value : clone(value), ...rest);
+    },
+  });
   const fonts = new window.EventTarget();
   define(fonts, {
     status: "loaded",

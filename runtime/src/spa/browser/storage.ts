@@ -4,6 +4,9 @@ import { Cookie, CookieJar } from "tough-cookie";
 
 import { define, type PageWindow } from "./emulator";
 
+const MAX_COOKIE_BYTES = 4096;
+const MAX_STORED_CHARACTERS = 5 * 2 ** 20;
+
 export type Area = Map<string, string>;
 
 export interface CookieData {
@@ -68,6 +71,14 @@ export class Store {
     };
   }
 
+  /** Takes a `Set-Cookie` line, or drops it as Chromium would. */
+  keepCookie(line: string, url: string, http: boolean): void {
+    const cookie = Cookie.parse(line, { loose: true });
+    if (!cookie || (cookie.sameSite === "none" && !cookie.secure)) return;
+    if (Buffer.byteLength(cookie.key + cookie.value) > MAX_COOKIE_BYTES) return;
+    this.jar.setCookieSync(cookie, url, { http, ignoreError: true });
+  }
+
   addCookies(cookies: CookieData[]): void {
     for (const {
       name,
@@ -120,6 +131,13 @@ export class Store {
   }
 }
 
+function put(area: Area, key: string, value: string): Area {
+  let size = key.length + value.length;
+  for (const [name, text] of area) if (name !== key) size += name.length + text.length;
+  if (size <= MAX_STORED_CHARACTERS) return area.set(key, value);
+  throw new DOMException(`Setting the value of '${key}' exceeded the quota.`, "QuotaExceededError");
+}
+
 /** A class for each window, since apps and init scripts patch its prototype. */
 function storageClass(): new (area: Area) => object {
   const areas = new WeakMap<object, Area>();
@@ -132,7 +150,7 @@ function storageClass(): new (area: Area) => object {
         set: (target, key, value) =>
           typeof key === "symbol" || key in target
             ? Reflect.set(target, key, value)
-            : !!area.set(key, String(value)),
+            : !!put(area, key, String(value)),
         has: (target, key) => key in target || area.has(key as string),
         deleteProperty: (target, key) =>
           area.delete(key as string) || Reflect.deleteProperty(target, key),
@@ -155,7 +173,7 @@ function storageClass(): new (area: Area) => object {
       return of(this).get(String(key)) ?? null;
     }
     setItem(key: unknown, value: unknown): void {
-      of(this).set(String(key), String(value));
+      put(of(this), String(key), String(value));
     }
     removeItem(key: unknown): void {
       of(this).delete(String(key));
@@ -211,11 +229,7 @@ export function installStorage(
   }
   Object.defineProperty(window.document, "cookie", {
     get: () => store.jar.getCookieStringSync(window.location.href, { http: false }),
-    set: (text) =>
-      store.jar.setCookieSync(String(text), window.location.href, {
-        http: false,
-        ignoreError: true,
-      }),
+    set: (text) => store.keepCookie(String(text), window.location.href, false),
     configurable: true,
   });
 }

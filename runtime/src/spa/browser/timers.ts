@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 
 import type { Clock, Timer } from "./clock";
 import { define, type PageWindow } from "./emulator";
+import { globalOnly } from "./refusals";
 
 export const FRAME = 16;
 // An app that never stops rendering must not stop the test.
@@ -65,7 +66,8 @@ export function installTimers(
     repeats = false,
   ): number => {
     const id = ++lastId;
-    const wait = Math.max(1, Number(delay) || 0);
+    // A delay is a 32-bit integer, so one of 25 days or more wraps round.
+    const wait = Math.max(1, Number(delay) | 0);
     const fire = (): void => {
       if (!repeats) timers.delete(id);
       call(typeof callback === "function" ? callback : () => window.eval(String(callback)), args());
@@ -82,7 +84,7 @@ export function installTimers(
   };
 
   installDate(window, clock);
-  define(window, {
+  const scheduling = {
     setTimeout: (callback: Callback, delay?: number, ...args: unknown[]) =>
       schedule(callback, delay, () => args),
     setInterval: (callback: Callback, delay?: number, ...args: unknown[]) =>
@@ -95,6 +97,10 @@ export function installTimers(
     clearInterval: cancel,
     cancelAnimationFrame: cancel,
     cancelIdleCallback: cancel,
+  };
+  for (const [name, method] of Object.entries(scheduling))
+    define(window, { [name]: globalOnly<never[], unknown>(window, method) });
+  define(window, {
     queueMicrotask: (callback: Callback) => queueMicrotask(() => call(callback, [])),
     // React's scheduler prefers this to a message channel, and here its pending work can be seen.
     setImmediate(callback: Callback, ...args: unknown[]) {

@@ -3,13 +3,14 @@
 import { fillFormData } from "../../page/index";
 import { countedCrypto } from "./background-work";
 import { define, type PageWindow } from "./emulator";
+import { clone } from "./refusals";
 import { type Scope, senderClass } from "./scope";
 
 // One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
 const FROM_NODE =
   `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
   TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
-  DecompressionStream structuredClone atob btoa`.split(/\s+/);
+  DecompressionStream atob btoa`.split(/\s+/);
 const SHARED_TYPES =
   "Object Array Error TypeError Promise Date Map Set ArrayBuffer Uint8Array".split(" ");
 const NODE = Object.fromEntries(
@@ -74,6 +75,7 @@ export function installWebApis(scope: Scope): void {
         return value instanceof NODE.URL;
       }
     },
+    structuredClone: clone,
     crypto: countedCrypto(),
     FormData: class FormData extends NodeFormData {
       constructor(form?: HTMLFormElement, submitter?: HTMLElement) {

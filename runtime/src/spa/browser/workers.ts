@@ -9,6 +9,7 @@ import type { RunningApp } from "../settings";
 import { bundleOf, Code, type Source } from "./code";
 import { define, type PageWindow } from "./emulator";
 import { type Scope, senderClass } from "./scope";
+import { clone } from "./refusals";
 
 /** What a worker has of its page's globals. The rest come from `equip`. */
 const INHERITED =
@@ -19,7 +20,7 @@ type Transfer = Transferable[] | StructuredSerializeOptions;
 function message(data: unknown, how: Transfer = []): object {
   const transfer = (Array.isArray(how) ? how : how.transfer) ?? [];
   const ports = transfer.filter((each) => each instanceof MessagePort);
-  return structuredClone({ data, ports, origin: "" }, { transfer });
+  return clone({ data, ports, origin: "" }, { transfer });
 }
 
 /** `importScripts` cannot wait here, so the addresses that a script spells out are fetched beforehand. */

@@ -3,6 +3,7 @@
 import { STATUS_CODES } from "node:http";
 
 import { define } from "../browser/emulator";
+import { globalOnly } from "../browser/refusals";
 import type { Scope } from "../browser/scope";
 import { unsafeHeaders } from "./cors";
 import { toOutgoing } from "./messages";
@@ -10,6 +11,7 @@ import type { Received } from "./network";
 
 const { Request: NodeRequest, Response: NodeResponse } = globalThis;
 const WITHOUT_BODY = [101, 204, 205, 304];
+const MAX_KEEPALIVE_BYTES = 65_536;
 const FORBIDDEN_HEADER =
   /^(accept-(charset|encoding)|connection|content-length|cookie|date|dnt|host|keep-alive|origin|referer|te|upgrade|user-agent|via|proxy-.*|sec-.*)$/;
 
@@ -25,6 +27,8 @@ export async function send(
   if (scope.closed.aborted) return never;
   try {
     const outgoing = await toOutgoing(request, resourceType);
+    if (request.keepalive && Number(outgoing.body?.length) > MAX_KEEPALIVE_BYTES)
+      throw new RangeError();
     const dropped = mode === "no-cors" ? unsafeHeaders(outgoing.headers) : [];
     for (const name of Object.keys(outgoing.headers))
       if (FORBIDDEN_HEADER.test(name) || dropped.includes(name)) delete outgoing.headers[name];
@@ -76,7 +80,10 @@ export function installFetch(scope: Scope): void {
           .then((received) => toResponse(scope, received))
           .then(resolve, reject);
       });
-  define(window, { Request, fetch: fetchAs("fetch") });
+  define(window, {
+    Request,
+    fetch: globalOnly(window, fetchAs("fetch"), (error) => PagePromise.reject(error)),
+  });
   define(window.navigator, {
     sendBeacon: (url: string, body?: BodyInit) =>
       !!fetchAs("ping")(url, { method: "POST", body, credentials: "include" }).catch(() => {}),

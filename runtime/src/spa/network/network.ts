@@ -225,7 +225,7 @@ export class Network {
 
   private keepCookies(url: string, { headers }: Incoming): void {
     for (const line of headers["set-cookie"]?.split("\n") ?? [])
-      this.context.store.jar.setCookieSync(line, url, { ignoreError: true });
+      this.context.store.keepCookie(line, url, true);
   }
 
   /** Tells the test of a request's progress. Resolves when its response has begun. */

@@ -89,6 +89,10 @@ class Verification:
     original_seconds: float = 0.0
     # How many steps were compared with the original's, and found to agree.
     steps: int = 0
+    # Where the suite runs in several Playwright projects: those in which it verified, and those in which
+    # both it and its original skipped themselves.
+    projects: tuple[str, ...] = ()
+    skipped_in: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

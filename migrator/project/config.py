@@ -48,7 +48,7 @@ class SpaConfig:
     environment: str = ""
     vite_config: str = ""
     mode: str = ""
-    playwright_project: str = ""
+    playwright_project: tuple[str, ...] = ()
     base_url: str = ""
     # Origins on this machine that may be sent the requests that no route answers.
     backends: tuple[str, ...] = ()
@@ -146,13 +146,18 @@ def _call(value: object, key: Key) -> CallMapping:
     return mapping
 
 
+def _names(value: object, key: Key) -> tuple[str, ...]:
+    names = list_of(text)(value, key) if isinstance(value, list) else [text(value, key)]
+    return tuple(filter(None, names))
+
+
 _HARNESS_KEYS: dict[str, Check[Any]] = {"preamble": text, "fixture": text, "setup": text, "teardown": text}
 
 _SPA_KEYS: dict[str, Check[Any]] = {
     "environment": one_of("happy-dom", "jsdom"),
     "vite_config": _path,
     "mode": text,
-    "playwright_project": text,
+    "playwright_project": _names,
     "base_url": _url,
     "backends": list_of(_loopback_origin),
     "env": mapping_of(text),

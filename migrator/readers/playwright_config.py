@@ -39,6 +39,11 @@ class PlaywrightConfig:
         """What its relative paths count from."""
         return posixpath.dirname(self.path)
 
+    @property
+    def serving(self) -> list[str]:
+        """The names of the projects that are another's set-up or teardown."""
+        return _serving(self.projects)
+
     def selection(self, settings: Mapping[str, Value]) -> Selection:
         return Selection(self.root, self.folder, settings)
 
@@ -182,13 +187,15 @@ def read_playwright_config(reader: _Evaluator) -> PlaywrightConfig:
     listed = config.props.get("projects")
     projects = [_defined(each) for each in (listed.items if isinstance(listed, Arr) else [])]
     projects = [each for each in projects if each.props.keys() != {"...0"}]
-    serving = {
-        n for each in projects for key in ("dependencies", "teardown") for n in texts_of(each.props.get(key))
-    }
     wanted = reader.project.config.pages.playwright_project
-    chosen = [each for each in projects if wanted and each.props.get("name") == wanted]
-    chosen += [each for each in projects if each.props.get("name") not in serving]
+    chosen = [each for each in projects if each.props.get("name") in wanted]
+    chosen += [each for each in projects if each.props.get("name") not in _serving(projects)]
     return PlaywrightConfig(root, path, config, projects, (*chosen, *projects, Obj({}))[0])
+
+
+def _serving(projects: Sequence[Obj]) -> list[str]:
+    keys = ("dependencies", "teardown")
+    return [name for each in projects for key in keys for name in texts_of(each.props.get(key))]
 
 
 def _defined(value: Value) -> Obj:

@@ -4,8 +4,9 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -77,10 +78,18 @@ class Listing:
         """The projects whose set-up or teardown it is."""
         return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
 
-    @property
-    def main(self) -> ListedProject:
-        """The project whose settings migrated tests take: the first that serves no other."""
-        return next((each for each in self.projects if not self.served_by(each)), self.projects[0])
+    def main(self, names: Collection[str] = ()) -> ListedProject:
+        """The first that is named, or else the first that serves no other."""
+        named = (each for each in self.projects if each.name in names)
+        return next(chain(named, (each for each in self.projects if not self.served_by(each)), self.projects))
+
+    def unlike(self, projects: Collection[ListedProject]) -> list[ListedProject]:
+        """One of them for each set of options. runtime/src/spa/projects.ts picks the same."""
+        chosen: list[ListedProject] = []
+        for project in sorted(self.projects, key=lambda each: each.browser != "chromium"):
+            if project in projects and all(map(project.differences, chosen)):
+                chosen.append(project)
+        return chosen
 
 
 # Lists the suite when it is first asked, or raises NoListing.

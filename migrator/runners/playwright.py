@@ -35,7 +35,6 @@ class CannotRun(Exception):
 class _Event(msgspec.Struct):
     type: str
     file: str = ""
-    project: str = ""
     message: str = ""
     obstacle: str = ""
     opened: bool = False
@@ -98,7 +97,7 @@ class _Run:
 
     # The project and titles of each spec's tests that have not ended.
     waiting: dict[str, set[tuple[str, TestPath]]]
-    attempts: dict[str, dict[TestPath, list[_Event]]] = field(default_factory=dict)
+    attempts: dict[str, dict[tuple[str, TestPath], list[_Event]]] = field(default_factory=dict)
     causes: list[tuple[str, str]] = field(default_factory=list)
     any_page: bool = False
 
@@ -121,12 +120,12 @@ class _Run:
             raise CannotRun(_explained(*cause) if self.causes or cause[1] else "")
 
     def _take(self, event: _Event) -> None:
-        run, key = event.run, (event.project, event.run.path)
+        run, key = event.run, (event.run.project, event.run.path)
         self.any_page |= event.opened
         if event.type == "error" or event.obstacle:
             self.causes.append((event.obstacle, event.message or run.errors[0]))
         if key in self.waiting.get(event.file, ()):
-            self.attempts.setdefault(event.file, {}).setdefault(run.path, []).append(event)
+            self.attempts.setdefault(event.file, {}).setdefault(key, []).append(event)
             if event.final:
                 self.waiting[event.file].remove(key)
         elif run.state == "failed":

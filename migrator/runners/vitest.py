@@ -128,6 +128,9 @@ class _Batch:
         self.last_event = time.monotonic()
         if event.type == "started" and event.file not in self.finished:
             self.running[event.file] = self.last_event
+        elif event.type == "paused":
+            # It goes on in another project, perhaps much later.
+            self.running.pop(event.file, None)
         elif event.type == "ended":
             self.ended.add(event.file)
         elif event.type == "finished":

@@ -17,6 +17,11 @@ class VerifiedApp(PlannedApp):
         """Whether Playwright passes a test whose baseline does not exist."""
         return self.context().playwright.get("ignoreSnapshots") is True
 
+    @property
+    def playwright_projects(self) -> Sequence[str]:
+        """The Playwright projects whose options DOM tests take. Empty for the first that serves no other."""
+        return ()
+
     def verify_env(self) -> Mapping[str, str]:
         """Variables that `--verify` supplies to the tests."""
         return {}

@@ -1,8 +1,9 @@
 """Decides what the runs of a test and of its original prove."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import get_args
 
 from msgspec import structs
 
@@ -47,16 +48,32 @@ class Judge:
     record: Record
     snapshots: Snapshots
 
-    def verdict(self, test: PlannedTest, original: OriginalTest | None) -> Verification:
+    def verdict(self, test: PlannedTest, originals: Mapping[str, OriginalTest]) -> Verification:
+        """It must verify in each project in which it ran, or its original did."""
+        ours = {run.project: run.state for run in self.record.first.named(test.vitest_path)}
+        theirs = {project: state_of(original.first) for project, original in originals.items()}
+        known = list(ours | theirs) or [""]
+        ran = [p for p in known if {ours.get(p), theirs.get(p)} - {None, "skipped"}] or known[:1]
+        verdicts = {
+            p: replace(self, record=self.record.within(p))._in_one(test, originals.get(p)) for p in ran
+        }
+        for project, verdict in verdicts.items():
+            if verdict.state != "verified":
+                where = f'\nThat was in the project "{project}".' if project and len(ran) > 1 else ""
+                return replace(verdict, message=verdict.message + where)
+        self.snapshots.accept(test.vitest_path)
+        return replace(
+            _together(list(verdicts.values())),
+            projects=tuple(filter(None, ran)),
+            skipped_in=tuple(p for p in theirs if p in ours and p not in ran),
+        )
+
+    def _in_one(self, test: PlannedTest, original: OriginalTest | None) -> Verification:
         try:
             verdict = self._alone(test)
         except InputError as error:
             verdict = Verification("failed", 0, message=str(error))
-        if original:
-            verdict = self._beside(verdict, test, original)
-        if verdict.state == "verified":
-            self.snapshots.accept(test.vitest_path)
-        return verdict
+        return self._beside(verdict, test, original) if original else verdict
 
     def _beside(self, verdict: Verification, test: PlannedTest, original: OriginalTest) -> Verification:
         run, state = original.first, state_of(original.first)
@@ -163,6 +180,18 @@ class Judge:
             "If the change is intended, update the snapshot with `vitest run -u`.\n"
             + _diff(path, snapfile.plain(self.snapshots.on_disk[key]), snapfile.plain(value))
         )
+
+
+def _together(verdicts: Sequence[Verification]) -> Verification:
+    """A test's proof is that of its weakest project."""
+    weakest = max(verdicts, key=lambda verdict: get_args(Proof).index(verdict.proof))
+    return replace(
+        weakest,
+        seconds=round(sum(each.seconds for each in verdicts), 3),
+        original_seconds=round(sum(each.original_seconds for each in verdicts), 3),
+        steps=sum(each.steps for each in verdicts),
+        baselines=tuple(dict.fromkeys(baseline for each in verdicts for baseline in each.baselines)),
+    )
 
 
 def agreement(

@@ -1,8 +1,8 @@
-"""Runs the source tests that have no kept result, each in one Playwright project."""
+"""Runs the source tests that have no kept result, in one Playwright project for each set of options."""
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -35,29 +35,43 @@ class Originals:
     ran: set[str] = field(default_factory=set)
     # Why some did not run, with the remedy.
     obstacle: str = ""
+    # By spec and title, the projects in which an original had to run.
+    _due: dict[tuple[str, str], set[str]] = field(default_factory=dict)
 
-    def of(self, test: PlannedTest) -> OriginalTest | None:
-        return self.kept[test.spec].tests.get(test.title) if test.spec in self.kept else None
+    def of(self, test: PlannedTest) -> dict[str, OriginalTest]:
+        return self.kept[test.spec].of(test.title) if test.spec in self.kept else {}
+
+    def lacks(self, test: PlannedTest) -> bool:
+        found = self.of(test)
+        return not found or not self._due.get((test.spec, test.title), set()) <= found.keys()
 
     def run(self, tests: Sequence[PlannedTest]) -> None:
         for spec in {test.spec for test in tests}:
             kept = None if self.options.fresh else self.store.load_original(spec)
             is_current = kept and kept.conditions == self._conditions
             self.kept[spec] = kept if kept and is_current else self.store.new_original(spec, self._conditions)
-        self._run([test for test in tests if not self.of(test)], patient=False)
+        # Only Playwright's list tells whether a kept result is the only one that a test needs.
+        asked = [test for test in tests if self._has_several or not self.of(test)]
+        self._run(asked, lambda test, project: project not in self.of(test), patient=False)
 
-    def run_again(self, tests: Sequence[PlannedTest]) -> None:
+    def run_again(self, runs: Sequence[tuple[PlannedTest, str]]) -> None:
         """A browser may be caught halfway, and a value may be random. A second, slower run shows both."""
-        self._run(tests, patient=True)
+        self._run(list(dict(runs)), lambda test, project: (test, project) in runs, patient=True)
 
-    def _run(self, tests: Sequence[PlannedTest], *, patient: bool) -> None:
+    def _run(
+        self, tests: Sequence[PlannedTest], is_due: Callable[[PlannedTest, str], bool], *, patient: bool
+    ) -> None:
         if not tests:
             return
         try:
             runner = replace(self._runner, patient=patient)
             files: dict[str, list[ListedTest]] = {}
-            for listed in self._choose(tests):
-                files.setdefault(listed.spec, []).append(listed)
+            for test, listed in self._choose(tests):
+                if is_due(test, project := self._known_as(listed.project.name)):
+                    files.setdefault(listed.spec, []).append(listed)
+                    self._due.setdefault((test.spec, test.title), set()).add(project)
+            if not files:
+                return
             lines = {(test.spec, test.title): test.line for test in tests}
             label = "Running originals again" if patient else "Running originals"
             command, network = self.profile.project.config.playwright_command, self.options.allow_network
@@ -70,10 +84,11 @@ class Originals:
                     found = dict(self.kept[spec].tests)
                     for run in result.tests:
                         title = " > ".join(run.path)
+                        key = Original.key(title, self._known_as(run.project))
                         if patient:
-                            found[title] = structs.replace(found[title], second=run)
+                            found[key] = structs.replace(found[key], second=run)
                         else:
-                            found[title] = OriginalTest(lines[spec, title], run)
+                            found[key] = OriginalTest(lines[spec, title], run)
                     self.kept[spec] = structs.replace(self.kept[spec], tests=found)
                     self.ran.add(spec)
                     self.store.save_original(self.kept[spec])
@@ -100,19 +115,31 @@ class Originals:
                 f"it cannot list the suite ({error}). Make `npx playwright test --list` work."
             ) from None
 
-    def _choose(self, tests: Iterable[PlannedTest]) -> Iterable[ListedTest]:
-        """Each test in a project with the options that migrated tests take, and in Chromium if it can."""
-        listing, named = self._listing, self.profile.project.config.pages.playwright_project
-        main = next(
-            (project for project in listing.projects if named and project.name == named), listing.main
-        )
+    @property
+    def _has_several(self) -> bool:
+        return len(self.profile.playwright_projects) > 1
+
+    def _known_as(self, project: str) -> str:
+        return project if self._has_several else ""
+
+    def _choose(self, tests: Iterable[PlannedTest]) -> Iterator[tuple[PlannedTest, ListedTest]]:
+        """Each test in the projects with the options that the migrated test takes, in Chromium if it can."""
+        names = self.profile.playwright_projects
+        main, listed = self._listing.main(names), dict[tuple[str, str], list[ListedTest]]()
+        for each in self._listing.tests:
+            listed.setdefault((each.spec, each.title), []).append(each)
 
         def rank(test: ListedTest) -> tuple[bool, ...]:
             project = test.project
             return bool(project.differences(main)), project.browser != "chromium", project != main
 
-        chosen = {(test.spec, test.title): test for test in sorted(listing.tests, key=rank)[::-1]}
-        return [chosen[test.spec, test.title] for test in tests if (test.spec, test.title) in chosen]
+        for test in tests:
+            runs = listed.get((test.spec, test.title), [])
+            if self._has_several:
+                taken = {run.project: run for run in runs if run.project.name in names}
+                yield from ((test, taken[project]) for project in self._listing.unlike(taken))
+            elif runs:
+                yield test, min(runs, key=rank)
 
     @cached_property
     def _conditions(self) -> str:

@@ -1,6 +1,6 @@
 """One --verify: run the originals, record and replay the migrated tests, compare, and write snapshots."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -77,7 +77,7 @@ class Session:
             self._record(vitest, [output for output in outputs if output not in self.records], conditions)
             self._replay(vitest, [output for output in outputs if self._awaits_replay(output)])
             if self.originals:
-                self.originals.run_again([test for test in tests if self._is_disputed(test)])
+                self.originals.run_again([(test, name) for test in tests for name in self._disputed_in(test)])
                 self._report_unrun(self.originals, tests)
             self._forget_if_app_changed()
         for output in outputs:
@@ -136,19 +136,21 @@ class Session:
         if record.replay is None:
             return bool(passed)
         # It was left out, because its original was at fault at the time.
-        left_out = {run.path for run in record.replay.tests if run.state == "skipped"}
+        ran = {run.path for run in record.replay.tests if run.state != "skipped"}
+        left_out = {run.path for run in record.replay.tests} - ran
         return any(test.vitest_path in left_out and not self._has_bad_original(test) for test in passed)
 
     def _has_bad_original(self, test: PlannedTest) -> bool:
-        original = self._original(test)
-        return original is not None and state_of(original.first) != "passed"
+        states = {state_of(original.first) for original in self._originals(test).values()}
+        return bool(states) and states - {"skipped"} != {"passed"}
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
         bad = {(t.output, t.vitest_path) for o in outputs for t in self.tests[o] if self._has_bad_original(t)}
+        bad |= {(o, test.path) for o, run in firsts.items() for test in run.tests if test.state == "failed"}
         # These will be held back, so the others must pass without them.
         names = [
-            (" ".join(test.path), test.state == "failed" or (output, test.path) in bad)
+            (" ".join(test.path), (output, test.path) in bad)
             for output, run in firsts.items()
             for test in run.tests
         ]
@@ -162,20 +164,23 @@ class Session:
                 self._keep(output, structs.replace(self.records[output], replay=replay))
                 finished(output)
 
-    def _original(self, test: PlannedTest) -> OriginalTest | None:
-        return self.originals.of(test) if self.originals else None
+    def _originals(self, test: PlannedTest) -> dict[str, OriginalTest]:
+        return self.originals.of(test) if self.originals else {}
 
-    def _is_disputed(self, test: PlannedTest) -> bool:
-        original, output = self._original(test), test.output or ""
-        # A new day changes dates, so a new migrated run gets a new second run too.
-        if not original or (original.second and output not in self.ran):
-            return False
-        found = agreement(self.profile, self.store, self.records[output], test, original)
-        return bool(found and found.difference)
+    def _disputed_in(self, test: PlannedTest) -> Iterator[str]:
+        output = test.output or ""
+        for project, original in self._originals(test).items():
+            # A new day changes dates, so a new migrated run gets a new second run too.
+            if not original.second or output in self.ran:
+                record = self.records[output].within(project)
+                found = agreement(self.profile, self.store, record, test, original)
+                if found and found.difference:
+                    yield project
 
     def _report_unrun(self, originals: Originals, tests: list[PlannedTest]) -> None:
-        if unrun := sum(not originals.of(test) for test in tests):
-            which = "The originals" if unrun == len(tests) else f"{unrun} of the originals"
+        if unrun := sum(map(originals.lacks, tests)):
+            is_all = not any(map(originals.of, tests))
+            which = "The originals" if is_all else f"{unrun} of the originals"
             cause = environment.without_secrets(originals.obstacle) or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
 
@@ -200,7 +205,7 @@ class Session:
         snapshots = Snapshots(self.store, output, record.first, rewritten=rewritten)
         judge = Judge(self.profile, self.store, record, snapshots)
         for test in self.tests[output]:
-            self.verdicts[output, test.vitest_path] = judge.verdict(test, self._original(test))
+            self.verdicts[output, test.vitest_path] = judge.verdict(test, self._originals(test))
         if snapshots.path:
             snapshots.save_origins()
         if snapshots.entries == snapshots.on_disk:

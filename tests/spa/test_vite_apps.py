@@ -86,8 +86,7 @@ def test_the_react_suite_passes_under_jsdom_too(tmp_path):
 
 def test_a_vue_suite_in_commonjs_verifies_under_jsdom(tmp_path):
     tests = verified(checkout(tmp_path, "vue", "jsdom"), "tests")
-    assert not_verified(tests) == {"asks a guest to sign in": "blocked"}
-    assert [gap["code"] for gap in tests["asks a guest to sign in"]["gaps"]] == ["playwright-project"]
+    assert not_verified(tests) == {}
     assert len(tests) == 4
 
 

@@ -79,7 +79,8 @@ def test_from_init_to_prune(app, port):
         test["title"]: (test["verify"]["state"], test["verify"]["proof"]) for test in tests if test["verify"]
     }
     moved = ["a guest is sent to sign in, and needs the password", "adds a note", "deletes a note"]
-    assert verdicts == dict.fromkeys([*moved, "exports the notes"], ("verified", "original"))
+    moved += ["exports the notes", "a phone is told apart, in each of its pages and contexts"]
+    assert verdicts == dict.fromkeys(moved, ("verified", "original"))
     run(app, "git", "add", ".")
     run(app, "git", "-c", "user.name=t", "-c", "user.email=t@example.com", "commit", "-m", "Migrate")
     migrate(app, "prune", "e2e")
@@ -97,6 +98,8 @@ def test_from_init_to_prune(app, port):
     edit(app / "playwright.config.ts", "workers: 1,", "workers: 1, expect: { timeout: 2500 },")
     report = json.loads(run(app, *VITEST, "--reporter=json").stdout)
     results = [test for file in report["testResults"] for test in file["assertionResults"]]
+    # Once for desktop and firefox together, and once for the phone.
+    assert sorted(test["title"] for test in results) == sorted([*moved, moved[0]])
     failures = {test["title"]: test["failureMessages"] for test in results if test["status"] != "passed"}
     assert failures.keys() == {"adds a note", "deletes a note"}
     assert 'Failed to resolve module specifier "apis"' in failures["deletes a note"][0]

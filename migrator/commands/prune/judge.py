@@ -19,13 +19,13 @@ _DROP = "--drop-project NAME gives up a project's run"
 
 class Judge:
     def __init__(self, project: Project) -> None:
-        self.project = project
+        self.project, self._profile = project, profile_for(project)
         self.config = playwright_config_file(project.root) or "package.json"
         self._reader, self._asking = Reader(project), dict[str, set[str]]()
 
     @cached_property
     def before(self) -> Listing:
-        return list_suite(self.project, profile_for(self.project).verify_env())
+        return list_suite(self.project, self._profile.verify_env())
 
     @cached_property
     def _runs(self) -> dict[tuple[str, str], list[ListedTest]]:
@@ -51,19 +51,23 @@ class Judge:
         for project in projects:
             if served := self.before.served_by(project):
                 return f"{_name(project)} is the set-up or teardown of {', '.join(map(_name, served))}"
-        # A DOM test takes the main project's options. A node test takes none, so it stands for one set.
-        main = self.before.main
-        verified = main if test.target == "dom" or main in projects else projects[0]
-        others = [each for each in projects if each.name not in dropped and each.differences(verified)]
+        ran = test.verify.projects if test.verify else ()
+        excused = {*dropped, *(test.verify.skipped_in if test.verify else ())}
+        # Or else a DOM test took the main project's options. A node test takes none: it stands for one set.
+        main = self.before.main(self._profile.playwright_projects)
+        verified = [each for each in self.before.projects if each.name in ran] or [
+            main if test.target == "dom" or main in projects else projects[0]
+        ]
+        rest = [each for each in projects if each.name not in excused and each not in verified]
+        others = [each for each in rest if all(map(each.differences, verified))]
         if not others:
-            rest = [each for each in projects if each.name not in dropped and each != verified]
             if rest and self._asks_for_its_project(test):
                 return f"it reads `testInfo.project`, so it may differ in {_name(rest[0])}; {_DROP}"
             return ""
-        options = sorted({option for each in others for option in each.differences(verified)})
+        options = sorted({option for each in others for option in each.differences(verified[0])})
         return (
             f"not verified with the options of {', '.join(map(_name, others))} ({', '.join(options)} "
-            f"differing from {_name(verified)}); {_DROP}"
+            f"differing from {_name(verified[0])}); {_DROP}"
         )
 
     def _asks_for_its_project(self, test: PlannedTest) -> bool:
@@ -90,7 +94,7 @@ class Judge:
         # Playwright still finds a spec whose deletion is only rehearsed.
         deleted = {test.spec: "" for test in removed if rehearsing and rehearsing[test.spec] is None}
         try:
-            env = profile_for(self.project).verify_env()
+            env = self._profile.verify_env()
             after = list_suite(self.project, env, {**(rehearsing or {}), **deleted})
         except NoListing as error:
             return [Problem(self.config, 0, f"Playwright could not list the pruned suite: {error}")]

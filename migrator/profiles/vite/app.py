@@ -2,8 +2,12 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
+from migrator.errors import InputError
 from migrator.profiles.base import Finding, Profile
+from migrator.project.config import CONFIG_NAME
+from migrator.readers.values import Arr
 
 # The second is for a package that is not an ES module.
 VITEST_CONFIGS = ("vitest.migrated.config.ts", "vitest.migrated.config.mts")
@@ -39,6 +43,28 @@ class ViteApp(Profile):
     @property
     def vitest_config(self) -> str:
         return next(filter(self.project.has, VITEST_CONFIGS), VITEST_CONFIGS[0])
+
+    @cached_property
+    def playwright_projects(self) -> Sequence[str]:
+        config, wanted = self.context().playwright, self.project.config.pages.playwright_project
+        given = [project.props.get("name") for project in config.projects]
+        names = [name for name in given if isinstance(name, str)]
+        listed = config.value.props.get("projects")
+        is_known = names and names == given and isinstance(listed, Arr) and len(listed.items) == len(names)
+        for name in wanted:
+            if is_known and name not in names:
+                key = f"{self.project.config.profile}.playwright_project"
+                raise InputError(
+                    f'`{key}` is "{name}", but {config.path} has {", ".join(names)}', CONFIG_NAME
+                )
+        if wanted:
+            return list(dict.fromkeys([*(name for name in names if name in wanted), *wanted]))
+        main = config.project.props.get("name")
+        if not (main and isinstance(main, str)):
+            return []
+        # vitest tells its projects apart by name.
+        others = (name for name in names if name and names.count(name) == 1 and name not in config.serving)
+        return list(dict.fromkeys([main, *others]))
 
     def own_settings(self) -> Mapping[str, object]:
         """What this kind of app adds to the runtime's settings."""

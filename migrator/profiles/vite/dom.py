@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from migrator.model import Gap, OutputFile
 from migrator.planning.dom.backend import DomBackend
 from migrator.profiles.vite.app import ViteApp
-from migrator.profiles.vite.settings import TEST_SUFFIX, playwright_project, settings_file
+from migrator.profiles.vite.settings import TEST_SUFFIX, settings_file
 from migrator.readers.scope import Call
 from migrator.readers.specs import SourceTest
-from migrator.readers.suite_files import SuiteFiles
 from migrator.readers.values import Ref
 from migrator.rules.context import Context
 from migrator.rules.gaps import Obstacle
@@ -25,8 +24,14 @@ _NO_PICTURE = Obstacle(
 _OTHER_PROJECT = Obstacle(
     "playwright-project",
     "rule",
-    "only another Playwright project runs this spec, with options of its own",
-    "Keep it in Playwright, or name that project as `playwright_project` in migrate.toml.",
+    "only another Playwright project runs this test, with options of its own",
+    "Keep it in Playwright, or add that project to `playwright_project` in migrate.toml.",
+)
+_SETS_UP = Obstacle(
+    "playwright-project",
+    "rule",
+    "it is the set-up or teardown of other tests, so it is not copied: both suites run it where it is",
+    "Keep it.",
 )
 _NO_COVERAGE = Obstacle(
     "browser-coverage", "browser", "`page.coverage` collects nothing here", blocking=False
@@ -40,10 +45,6 @@ class SpaDom(DomBackend):
     def __init__(self, context: Context, profile: ViteApp) -> None:
         super().__init__(context, profile)
         self.spa = profile
-        config, name = context.playwright, playwright_project(context)
-        own = next((each for each in config.projects if each.props.get("name") == name), config.project)
-        self._project_settings = config.value.props | own.props
-        self._suite_files = SuiteFiles(context.project)
 
     @property
     def glue(self) -> str:
@@ -64,8 +65,15 @@ class SpaDom(DomBackend):
             yield _NO_COVERAGE
 
     def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
-        if self._suite_files.only_others_run(test.spec.path, self._project_settings):
-            yield _OTHER_PROJECT.at(test.declaration.call)
+        config, running = self.context.playwright, self.context.reader.projects_running(test)
+        names = [project.props.get("name") for project in running]
+        if (
+            running
+            and config.project not in running
+            and not any(n in names for n in self.spa.playwright_projects)
+        ):
+            sets_up = all(name in config.serving for name in names)
+            yield (_SETS_UP if sets_up else _OTHER_PROJECT).at(test.declaration.call)
         calls = [each for call in test.calls for each in (call, *call.descendants())]
         if not any(call.is_matcher for call in calls):
             # Then the pictures are what the test is for.

@@ -68,12 +68,13 @@ def _quoted(text: str) -> str:
 
 
 def project_lines(found: Survey) -> list[str]:
-    name = found.playwright.project.props.get("name")
-    if len(found.playwright.projects) < 2 or not isinstance(name, str):
+    names = [project.props.get("name") for project in found.playwright.projects]
+    own = [_quoted(name) for name in names if isinstance(name, str) and name not in found.playwright.serving]
+    if len(own) < 2:
         return []
     return [
-        "# The Playwright project whose viewport and options apply.",
-        f"playwright_project = {_quoted(name)}",
+        "# Tests run with the options of each Playwright project that has them, unless you name some.",
+        f"# playwright_project = [{', '.join(own)}]",
     ]
 
 

@@ -4,7 +4,6 @@ import json
 import posixpath
 import re
 
-from migrator.errors import InputError
 from migrator.model import OutputFile
 from migrator.profiles.vite.app import SETTINGS_MODULE, ViteApp
 from migrator.project.config import CONFIG_NAME
@@ -14,20 +13,6 @@ from migrator.rules.context import Context
 
 # Neither .test nor .spec, which the project's other runners would pick up.
 TEST_SUFFIX = ".migrated"
-
-
-def playwright_project(context: Context) -> str:
-    """The name of the Playwright project whose options the migrated tests get."""
-    config, wanted = context.playwright, context.project.config.pages.playwright_project
-    names = [project.props.get("name") for project in config.projects]
-    if wanted and wanted not in names and names and all(isinstance(name, str) for name in names):
-        table = context.project.config.profile
-        message = (
-            f'`{table}.playwright_project` is "{wanted}", but {config.path} has {", ".join(map(str, names))}'
-        )
-        raise InputError(message, CONFIG_NAME)
-    default = config.project.props.get("name")
-    return wanted or (default if isinstance(default, str) else "")
 
 
 def _aliases(context: Context) -> list[dict[str, object]]:
@@ -50,6 +35,7 @@ def _aliases(context: Context) -> list[dict[str, object]]:
 def settings_file(context: Context, profile: ViteApp) -> OutputFile:
     spa = context.project.config.pages
     folder = re.sub(r"([*?()\[\]{}!])", r"\\\1", profile.output_dir)
+    projects = profile.playwright_projects
     values = {
         "include": [f"{folder}/*{TEST_SUFFIX}.*"],
         "supportDir": profile.support_dir,
@@ -61,7 +47,9 @@ def settings_file(context: Context, profile: ViteApp) -> OutputFile:
         "env": dict(spa.env),
         "serverPlugins": spa.server_plugins,
         "playwrightConfig": context.playwright.path,
-        "playwrightProject": playwright_project(context),
+        "playwrightProject": next(iter(projects), ""),
+        **({"playwrightProjects": projects} if len(projects) > 1 else {}),
+        "takesAllProjects": not spa.playwright_project,
         "baseURL": spa.base_url,
         "backends": spa.backends,
         "aliases": _aliases(context),

@@ -57,6 +57,12 @@ function describe(error) {
   return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
 }
 
+/** The Playwright project that a vitest project stands for, if any. @param {TestModule["project"]} project */
+function playwrightProject(project) {
+  const { migrateSettings } = /** @type {any} */ (project.getProvidedContext());
+  return migrateSettings?.playwrightProjects?.includes(project.name) ? project.name : "";
+}
+
 /** @param {TestCase} test */
 function outcome(test) {
   /** @type {TestSuite[]} */
@@ -66,6 +72,7 @@ function outcome(test) {
   const diagnostic = test.diagnostic();
   return {
     path: [...suites.map((suite) => suite.name), test.name],
+    project: playwrightProject(test.project),
     state: result.state,
     seconds: (diagnostic?.duration ?? 0) / 1000,
     retried: Boolean(diagnostic?.retryCount),
@@ -78,8 +85,12 @@ function outcome(test) {
 
 /** Reports each file once it has settled, and every unhandled error as soon as vitest knows of it. */
 class Reporter {
-  /** @type {Map<TestModule, NodeJS.Timeout>} */
+  /** @type {Map<string, NodeJS.Timeout>} */
   settling = new Map();
+  /** A file has a module in each project that runs it. @type {Map<string, Set<TestModule>>} */
+  ended = new Map();
+  /** @type {{moduleId: string}[]} */
+  scheduled = [];
   /** @type {Map<string, string>} */
   snapshotPaths = new Map();
   /** @type {() => unknown[]} */
@@ -104,19 +115,24 @@ class Reporter {
 
   /** @param {TestModule} module */
   onTestModuleEnd(module) {
-    clearTimeout(this.settling.get(module));
-    emit({ type: "ended", file: relative(module.moduleId) });
-    this.settling.set(module, setTimeout(() => this.report(module), SETTLE_MS));
+    const file = relative(module.moduleId);
+    const ended = (this.ended.get(file) ?? new Set()).add(module);
+    this.ended.set(file, ended);
+    if (ended.size < this.scheduled.filter(({ moduleId }) => moduleId === module.moduleId).length)
+      return emit({ type: "paused", file });
+    clearTimeout(this.settling.get(file));
+    emit({ type: "ended", file });
+    this.settling.set(file, setTimeout(() => this.report(file), SETTLE_MS));
   }
 
-  /** @param {TestModule} module */
-  report(module) {
-    clearTimeout(this.settling.get(module));
-    this.settling.delete(module);
+  /** @param {string} file */
+  report(file) {
+    clearTimeout(this.settling.get(file));
+    this.settling.delete(file);
     this.reportErrors();
-    const file = relative(module.moduleId);
-    const tests = [...module.children.allTests()].map(outcome);
-    const errors = module.errors().map(describe);
+    const modules = [...(this.ended.get(file) ?? [])];
+    const tests = modules.flatMap((module) => [...module.children.allTests()]).map(outcome);
+    const errors = modules.flatMap((module) => module.errors()).map(describe);
     emit({ type: "finished", file, run: { tests, errors, snapshot_path: this.snapshotPaths.get(file) } });
   }
 
@@ -130,7 +146,7 @@ class Reporter {
   }
 
   flush() {
-    for (const module of this.settling.keys()) this.report(module);
+    for (const file of this.settling.keys()) this.report(file);
     this.reportErrors();
   }
 }
@@ -177,17 +193,27 @@ async function main() {
 
   const found = await vitest.globTestSpecifications();
   const specifications = job.files.flatMap((file) => {
-    // Of several projects that include a file, the first runs it.
-    const specification = found.find(({ moduleId }) => relative(moduleId) === file);
+    const including = found.filter(({ moduleId }) => relative(moduleId) === file);
+    const [specification] = including;
     if (!specification) {
       emit({ type: "excluded", file });
       return [];
     }
     const context = { config: specification.project.serializedConfig };
     reporter.snapshotPaths.set(file, relative(vitest.snapshot.resolvePath(specification.moduleId, context)));
-    return [specification];
+    // Of several projects of the user's own that include a file, the first runs it.
+    return playwrightProject(specification.project) ? including : [specification];
   });
   vitest.snapshot.resolvePath = (file) => job.snapshots[relative(file)] ?? "";
+
+  // The runtime's sequencer drops the files that a Playwright project does not run.
+  const { prototype } = vitest.config.sequence.sequencer;
+  const { sort } = prototype;
+  prototype.sort = async function (/** @type {typeof found} */ files) {
+    const sorted = await sort.call(this, files);
+    reporter.scheduled.push(...sorted);
+    return sorted;
+  };
 
   if (specifications.length) await vitest.runTestSpecifications(specifications);
   reporter.flush();

@@ -64,8 +64,12 @@ class Reporter {
   anyOpened = false;
   log = "";
 
-  /** @param {import("@playwright/test/reporter").FullConfig} config */
-  onBegin(config) {
+  /** The projects whose browser has not failed to start. */
+  hopeful = new Set();
+
+  /** @type {(config: import("@playwright/test/reporter").FullConfig, all: import("@playwright/test/reporter").Suite) => void} */
+  onBegin(config, all) {
+    this.hopeful = new Set(all.suites.map(({ title }) => title));
     this.rootDir = config.rootDir;
   }
 
@@ -96,12 +100,12 @@ class Reporter {
     emit({
       type: "test",
       file: relative(fs.realpathSync(path.resolve(this.rootDir, spec))),
-      project,
       obstacle,
       opened: !!facts.opened,
       final: isExpected || result.retry >= test.retries,
       run: {
         path: titles.filter(Boolean),
+        project,
         state,
         seconds: result.duration / 1000,
         errors:
@@ -113,9 +117,10 @@ class Reporter {
     });
     this.anyOpened ||= !!facts.opened;
     this.anyRan ||= !obstacle && (state === "passed" || state === "failed");
+    if (obstacle === "browser") this.hopeful.delete(project);
     const isHopeless =
       obstacle === "browser"
-        ? !this.anyOpened
+        ? !this.anyOpened && !this.hopeful.size
         : obstacle && !this.anyRan && ++this.unable === TRIES;
     if (isHopeless) this.stop();
   }

@@ -6,7 +6,6 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { runInNewContext } from "node:vm";
 
 import type { PlaywrightTestConfig, TestType } from "@playwright/test";
 
@@ -14,8 +13,7 @@ import { isHeldBack } from "../page/held-back";
 import type { Settings } from "../spa/settings";
 import { anchored } from "./paths";
 import { type MigratedFile, projectsFor } from "./projects";
-
-const MIGRATED_FROM = /^\s*migratedFrom\(\s*((["'])(?:\\.|(?!\2).)*\2)/m;
+import { specOf } from "./selection";
 
 /** Set in each of Playwright's processes, since each loads the config first. */
 let run: { root: string; testDirOf(project: string, spec: string): string | undefined } | undefined;
@@ -24,10 +22,7 @@ function migratedFiles(folder: string, root: string): MigratedFile[] {
   return fs
     .readdirSync(folder)
     .filter((name) => /\.migrated\.[cm]?[jt]sx?$/.test(name))
-    .map((name) => {
-      const literal = MIGRATED_FROM.exec(fs.readFileSync(path.join(folder, name), "utf8"))?.[1];
-      return { name, spec: literal && path.resolve(root, runInNewContext(literal)) };
-    });
+    .map((name) => ({ name, spec: specOf(path.join(folder, name), root) }));
 }
 
 /** The project's own config, with each project running the files that came from its specs. */

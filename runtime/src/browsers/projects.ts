@@ -1,15 +1,11 @@
 /** Which of a Playwright config's projects runs which migrated file. */
 
-import path from "node:path";
-
 import type { PlaywrightTestConfig } from "@playwright/test";
-import { minimatch } from "minimatch";
 
-type Project = NonNullable<PlaywrightTestConfig["projects"]>[number];
+import { hasSpec, type Project, selectionOf, serving } from "./selection";
 
 export interface MigratedFile {
   name: string;
-  /** Absolute, and gone after `prune`. A file that a team wrote itself has none. */
   spec?: string;
 }
 
@@ -19,20 +15,8 @@ interface Projects {
   testDirOf(project: string, spec: string): string | undefined;
 }
 
-const TEST_MATCH = "**/*.@(spec|test).?(c|m)[jt]s?(x)";
 const SNAPSHOT_PATH =
   "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}";
-
-/** As Playwright applies `testMatch` and `testIgnore`. */
-function matches(patterns: Project["testMatch"], file: string): boolean {
-  const slashed = file.replaceAll(path.sep, "/");
-  return [patterns ?? []].flat().some((pattern) => {
-    if (typeof pattern !== "string")
-      return file.search(pattern) >= 0 || slashed.search(pattern) >= 0;
-    const glob = pattern.startsWith("**/") ? pattern : `**/${pattern}`;
-    return minimatch(slashed, glob, { nocase: true, dot: true });
-  });
-}
 
 export function projectsFor(
   config: PlaywrightTestConfig & { testDir: string },
@@ -41,18 +25,13 @@ export function projectsFor(
   root: string,
 ): Projects {
   const listed: Project[] = config.projects ?? [{}];
-  const needed = new Set(
-    listed.flatMap((each) => [each.dependencies ?? [], each.teardown ?? []].flat()),
-  );
+  const needed = serving(listed);
   const all = listed.map((project) => {
     const name = project.name ?? config.name ?? "";
-    const testDir = path.resolve(root, project.testDir ?? config.testDir);
-    const has = (spec: string): boolean =>
-      path.relative(testDir, spec).split(path.sep)[0] !== ".." &&
-      matches(project.testMatch ?? config.testMatch ?? TEST_MATCH, spec) &&
-      !matches(project.testIgnore ?? config.testIgnore, spec);
+    const selection = selectionOf(config, project, root);
+    const has = (spec: string): boolean => hasSpec(selection, spec);
     const own = files.filter(({ spec }) => (spec ? has(spec) : !needed.has(name)));
-    return { project, name, testDir, has, own };
+    return { project, name, testDir: selection.testDir, has, own };
   });
 
   // Others may need all that a project does, so its specs run too: beside its migrated files, if it has any.

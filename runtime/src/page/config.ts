@@ -20,6 +20,8 @@ export interface Config {
   fixtures: Fixtures;
   /** Fixtures that replace the project's own definitions of the same names. */
   overrides: Fixtures;
+  /** Whether a test, given by its titles and tags, belongs to this project. */
+  selects?(spec: string | undefined, words: string[]): boolean;
   /** Stands for `request.newContext`. */
   newRequestContext?(options?: object): Promise<object>;
 }

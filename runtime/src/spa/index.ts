@@ -6,6 +6,7 @@ import { configure, type Fixtures, guarded, request, type TestInfo } from "../pa
 import { distrustBlankPages } from "./absence";
 import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
+import { runsIn, takenProjects } from "./projects";
 import { timeTest } from "./test-time";
 
 export { migratedFrom } from "../page/index";
@@ -17,7 +18,8 @@ if (!settings)
   throw new Error(
     "Migrated tests run with the vitest config that `migrate init` wrote: pass it with --config.",
   );
-const { playwright } = inject("migrateApp");
+const { playwright, failedSetUp } = inject("migrateApp");
+const projects = takenProjects(inject("migrateApp"), settings);
 // Contexts that a test opens through `browser` start from that test's options, as in Playwright.
 let testOptions: ContextOptions | undefined;
 
@@ -61,6 +63,7 @@ async function migratedTest(
   use: Use,
   info: TestInfo,
 ): Promise<void> {
+  if (failedSetUp) throw new Error(failedSetUp);
   testOptions = useOptions;
   timeTest(info);
   await use();
@@ -89,4 +92,11 @@ const fixtures: Fixtures = {
 };
 
 distrustBlankPages();
-configure({ rootDir: settings.root, ...playwright, fixtures, newRequestContext });
+configure({
+  rootDir: settings.root,
+  ...playwright,
+  fixtures,
+  newRequestContext,
+  selects: (spec, words) =>
+    projects.length < 2 || runsIn(playwright.projectName, projects, spec, words),
+});

@@ -1,5 +1,7 @@
 /** What `migrate` read from the project, and what the global set-up hands to the workers. */
 
+import type { Selection } from "../browsers/selection";
+
 export interface PathAliases {
   /** The folder of the tsconfig. Like every path here, it is relative to the project root. */
   folder: string;
@@ -20,6 +22,10 @@ export interface Settings {
   serverPlugins: string[];
   playwrightConfig: string;
   playwrightProject: string;
+  /** Where the tests run in several projects: all of them. Each is a vitest project of the same name. */
+  playwrightProjects?: string[];
+  /** Whether migrate.toml leaves the choice of projects to the Playwright config. */
+  takesAllProjects?: boolean;
   baseURL: string;
   backends: string[];
   aliases: PathAliases[];
@@ -43,6 +49,10 @@ export interface PlaywrightProject {
   use: Record<string, unknown>;
   dependencies?: string[];
   teardown?: string;
+  selection: Selection;
+  /** The config's own `testDir` and `tag`, which are part of the text that `grep` searches. */
+  rootTestDir: string;
+  tags: string[];
 }
 
 export interface RunningApp {
@@ -55,6 +65,8 @@ export interface RunningApp {
   /** The project whose options the tests get, and all of them. */
   playwright: PlaywrightProject;
   projects: PlaywrightProject[];
+  /** Why the tests of `playwright` cannot run. */
+  failedSetUp?: string;
 }
 
 /** Makes a vitest process run a set-up project's specs against an app that is running already. */

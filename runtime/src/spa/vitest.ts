@@ -4,19 +4,39 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 import type { ViteUserConfig } from "vitest/config";
-import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { BaseSequencer, type TestSpecification, version } from "vitest/node";
 
+import { specOf } from "../browsers/selection";
 import { builtFile } from "./build/files";
 import { compileLikePlaywright, tsconfigPaths } from "./build/spec-plugins";
+import { runsIn, takenProjects } from "./projects";
 import { SET_UP_VARIABLE, type SetUpRun, type Settings } from "./settings";
 
 export type { Settings };
 
-/** Playwright's order, which tests that share a database may count on. */
-class ByName extends BaseSequencer {
+/**
+ * Leaves each project the files that are its own. Only the global set-up has the Playwright config, and vitest
+ * has found its files by then; this is also where it drops those of another shard.
+ */
+class LikePlaywright extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    return [...files].sort((a, b) => a.moduleId.localeCompare(b.moduleId));
+    const { migrateApp, migrateSettings } = this.ctx.getRootProject().getProvidedContext();
+    const { playwrightProjects: names = [], root, hasOwnServer } = migrateSettings;
+    const projects = takenProjects(migrateApp, migrateSettings);
+    const own = files.filter(
+      ({ project, moduleId }) =>
+        !names.includes(project.name) || runsIn(project.name, projects, specOf(moduleId, root)),
+    );
+    if (!hasOwnServer) return super.sort(own);
+    // Playwright's order, which tests that share a database may count on.
+    const place = ({ project }: TestSpecification): number => names.indexOf(project.name);
+    return own.sort((a, b) => place(a) - place(b) || a.moduleId.localeCompare(b.moduleId));
   }
+}
+
+function asVitestProjects(names: string[]): object {
+  const projects = names.map((name) => ({ extends: true, test: { name } }));
+  return /^3\.[01]\./.test(version) ? { workspace: projects } : { projects };
 }
 
 /** `configUrl` is the `import.meta.url` of a config file in the project root. */
@@ -45,8 +65,10 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       isolate: false,
       pool: "forks",
       globalSetup: builtFile("global-setup"),
-
-      ...(settings.hasOwnServer && { sequence: { sequencer: ByName } }),
+      ...(!setUp && settings.playwrightProjects && asVitestProjects(settings.playwrightProjects)),
+      ...((settings.hasOwnServer || settings.playwrightProjects) && {
+        sequence: { sequencer: LikePlaywright },
+      }),
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
       forceRerunTriggers: [

@@ -31,7 +31,8 @@ function wrapperSource(config: string, folder: string): string {
 import config from ${JSON.stringify(`./${path.basename(config)}`)};
 
 const folder = ${JSON.stringify(folder)};
-fs.writeFileSync(folder + "/config.json", JSON.stringify(config));
+const plain = (_key, value) => (value instanceof RegExp ? { source: value.source, flags: value.flags } : value);
+fs.writeFileSync(folder + "/config.json", JSON.stringify(config, plain));
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 const isWanted = () => {
   try {

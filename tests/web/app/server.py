@@ -17,7 +17,8 @@ create table notes (id integer primary key, text); create table sessions (token)
 LOGIN = """<h1>Sign in</h1>{problem}
 <form method="post"><label>Password <input name="password" type="password" required></label>
 <button>Sign in</button></form>"""
-NOTES = """<link rel="stylesheet" href="/static/app.css">
+NOTES = """<meta name="viewport" content="width=device-width">
+<link rel="stylesheet" href="/static/app.css">
 <script type="importmap">{{"imports": {{"api": "/static/api.js"}}}}</script>
 <script type="module" src="/static/notes.js"></script>
 <h1>Notes</h1><p class="narrow">Small screen</p><ul>{items}</ul>

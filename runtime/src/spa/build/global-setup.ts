@@ -4,8 +4,10 @@ import { fork } from "node:child_process";
 
 import type { TestProject } from "vitest/node";
 
+import { serving, specOf } from "../../browsers/selection";
 import { type Started, startWebApp } from "../../web/app";
-import type { Settings } from "../settings";
+import { areAlike, runsIn, takenProjects } from "../projects";
+import type { RunningApp, Settings } from "../settings";
 import { builtFile } from "./files";
 import type { Reply } from "./main";
 import { SetUpProjects } from "./set-up-projects";
@@ -39,7 +41,41 @@ async function startViteApp(
   return { ...reply, stop: () => child.kill() };
 }
 
-export default async function setup(project: TestProject): Promise<() => Promise<void>> {
+/** `migrate` reads the config without running it, so it may have missed a project. */
+function warnOfOthers(app: RunningApp, settings: Settings): void {
+  const taken = takenProjects(app, settings);
+  for (const project of settings.takesAllProjects ? app.projects : []) {
+    const { projectName: name } = project;
+    if (!serving(app.projects).has(name) && !taken.some((each) => areAlike(each, project)))
+      console.warn(
+        `No test runs with the options of the Playwright project "${name}". Run migrate again, or list the projects as \`playwright_project\` in migrate.toml.`,
+      );
+  }
+}
+
+/** Gives each vitest project its Playwright project, set up. As there, a failure stops only what depends on it. */
+async function prepare(root: TestProject, app: RunningApp, setUps: SetUpProjects): Promise<void> {
+  const settings = root.getProvidedContext().migrateSettings;
+  const taken = takenProjects(app, settings);
+  if (!settings.playwrightProjects) return setUps.setUp(app.playwright);
+  const failures: (Error | undefined)[] = [];
+  for (const project of root.vitest.projects) {
+    const playwright = taken.find(({ projectName }) => projectName === project.name);
+    const { testFiles } = await project.globTestFiles();
+    const isOwn = (file: string): boolean => runsIn(project.name, taken, specOf(file, settings.root));
+    if (!playwright || !testFiles.some(isOwn)) continue;
+    const failure = await setUps.setUp(playwright).then(
+      () => undefined,
+      (error: Error) => error,
+    );
+    failures.push(failure);
+    project.provide("migrateApp", { ...app, playwright, failedSetUp: failure?.message });
+  }
+  if (failures.length && failures.every(Boolean)) throw failures[0];
+}
+
+export default async function setup(project: TestProject): Promise<(() => Promise<void>) | void> {
+  if (!project.isRootProject()) return;
   const settings = project.getProvidedContext().migrateSettings;
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !VITEST_VARIABLES.test(name)),
@@ -62,13 +98,14 @@ export default async function setup(project: TestProject): Promise<() => Promise
     project.provide("migrateApp", started.app);
     // The tests share the server's data, so no more of them run at once than Playwright would allow.
     const { workers = 0 } = started;
-    for (const { config } of workers ? [project, project.vitest] : [])
+    for (const { config } of workers ? [project.vitest, ...project.vitest.projects] : [])
       Object.assign(config, {
         minWorkers: 1,
         maxWorkers: Math.min(workers, Number(config.maxWorkers) || workers),
       });
     setUps = new SetUpProjects(settings, started.app, String(project.vite.config.configFile));
-    await setUps.setUp().catch(async (error: unknown) => {
+    warnOfOthers(started.app, settings);
+    await prepare(project, started.app, setUps).catch(async (error: unknown) => {
       await stop();
       throw error;
     });

@@ -5,6 +5,7 @@ import path from "node:path";
 import type { PlaywrightTestConfig } from "@playwright/test";
 import type * as Vite from "vite";
 
+import { selectionOf, serving } from "../../browsers/selection";
 import type { PlaywrightProject, Settings } from "../settings";
 
 interface Loaded {
@@ -17,12 +18,13 @@ interface Loaded {
 
 export function projectOf(
   config: PlaywrightTestConfig,
-  { root, playwrightConfig, playwrightProject }: Settings & { root: string },
+  settings: Settings & { root: string },
 ): PlaywrightProject {
+  const { root, playwrightConfig, playwrightProject } = settings;
   const projects = config.projects ?? [{}];
   const own = playwrightProject
     ? projects.find(({ name }) => name === playwrightProject)
-    : projects[0];
+    : projects.find(({ name = "" }) => !serving(projects).has(name));
   if (!own)
     throw new Error(
       `${playwrightConfig} has no project named "${playwrightProject}"; run migrate again`,
@@ -38,6 +40,8 @@ export function projectOf(
   const use = { ...config.use, ...own.use };
   if (typeof use.storageState === "string")
     use.storageState = path.resolve(folder, use.storageState);
+  // A test that asks for its browser is told what its original is told.
+  if (settings.playwrightProjects) use.browserName ??= use.defaultBrowserType;
 
   return {
     projectName: own.name ?? "",
@@ -52,6 +56,9 @@ export function projectOf(
     use,
     dependencies: own.dependencies,
     teardown: own.teardown,
+    selection: selectionOf(config, own, folder),
+    rootTestDir: path.resolve(folder, config.testDir ?? "."),
+    tags: [config.tag ?? []].flat(),
   };
 }
 

@@ -27,7 +27,8 @@ export class SetUpProjects {
   private readonly settings: Settings & { root: string };
   private readonly app: RunningApp;
   private readonly vitestConfig: string;
-  private readonly begun = new Set<PlaywrightProject>();
+  /** Each project that has begun, and its end. */
+  private readonly begun = new Map<PlaywrightProject, Promise<void>>();
 
   constructor(settings: Settings & { root: string }, app: RunningApp, vitestConfig: string) {
     this.settings = settings;
@@ -35,21 +36,27 @@ export class SetUpProjects {
     this.vitestConfig = vitestConfig;
   }
 
-  async setUp({ dependencies = [] }: PlaywrightProject = this.app.playwright): Promise<void> {
-    for (const project of this.named(dependencies)) {
-      if (this.begun.has(project)) continue;
-      await this.setUp(project);
-      this.begun.add(project);
-      await this.run(project);
-    }
+  /** Runs what a project depends on, and has not run yet. */
+  async setUp(dependent: PlaywrightProject): Promise<void> {
+    await this.runDependencies(dependent, dependent);
+    this.begun.set(dependent, Promise.resolve());
   }
 
   async tearDown(): Promise<void> {
-    const names = [...this.begun, this.app.playwright]
-      .reverse()
-      .flatMap(({ teardown }) => teardown ?? []);
+    const names = [...this.begun.keys()].reverse().flatMap(({ teardown }) => teardown ?? []);
     this.begun.clear();
-    for (const project of this.named([...new Set(names)])) await this.run(project);
+    for (const project of this.named([...new Set(names)])) await this.run(project, project);
+  }
+
+  private async runDependencies(
+    { dependencies = [] }: PlaywrightProject,
+    dependent: PlaywrightProject,
+  ): Promise<void> {
+    for (const project of this.named(dependencies)) {
+      await this.runDependencies(project, dependent);
+      if (!this.begun.has(project)) this.begun.set(project, this.run(project, dependent));
+      await this.begun.get(project);
+    }
   }
 
   private named(names: string[]): PlaywrightProject[] {
@@ -98,12 +105,12 @@ export class SetUpProjects {
     }
   }
 
-  private async run(project: PlaywrightProject): Promise<void> {
+  private async run(project: PlaywrightProject, dependent: PlaywrightProject): Promise<void> {
     const files = await this.files(project);
     if (!files.length) return;
     const manifest = createRequire(this.vitestConfig).resolve("vitest/package.json");
     const task: SetUpRun = { files, app: { ...this.app, playwright: project } };
-    const { storageState } = this.app.playwright.use;
+    const { storageState } = dependent.use;
     // A Vite app's tests may count on a state that Playwright has saved.
     const hasState =
       !!this.app.server && typeof storageState === "string" && existsSync(storageState);

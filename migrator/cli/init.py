@@ -1,5 +1,8 @@
 """`migrate init`"""
 
+import os
+import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -28,21 +31,26 @@ def _summary(plan: Plan, dry_run: bool) -> str:
 @click.argument("checkout", required=False, type=click.Path(exists=True, file_okay=False))
 @click.option("--install", is_flag=True, help="Also add or upgrade the runtime, with your package manager.")
 @click.option("--force", is_flag=True, help="With --install, replace support files that were edited.")
+@options.no_trial
 @options.root
 @options.dry_run
 @options.format
 def command(
-    checkout: str | None, install: bool, force: bool, root: Path | None, dry_run: bool, format: str
+    checkout: str | None, install: bool, force: bool, no_trial: bool, root: Path | None, dry_run: bool, format: str
 ) -> None:
     """Write migrate.toml and the vitest set-up. Overwrites nothing of yours."""
-    project = open_project([checkout] if checkout else [], root)
+    project = open_project([checkout or "."], root)
     plan = initialise(
         project,
         install=install,
         dry_run=dry_run,
         force=force,
+        trial=not no_trial,
         tell=lambda line: console.emit(f"{line}\n", err=dry_run or format != "text"),
     )
+    if not (checkout or root or Path.cwd().resolve().is_relative_to(project.root)):
+        step = f"Go to the project: cd {shlex.quote(os.path.relpath(project.root))}"
+        plan = replace(plan, notices=(step, *plan.notices))
     if format != "text":
         console.emit(report.render(plan, format, with_content=dry_run))
     else:

@@ -22,12 +22,12 @@ from migrator.runtime.package import NAME, manifest
 SCHEMA = 1
 
 
-def diagnose(project: Project) -> list[Finding]:
+def diagnose(project: Project, *, trial: bool = False) -> list[Finding]:
     root, profile = project.root, profile_for(project)
     if not project.has("package.json"):
         remedy = "Run this in the project's folder, or name it with --root."
         return [Finding(False, f"{root} has no package.json", remedy)]
-    return [
+    findings = [
         _node(root),
         check_dependencies(root),
         _vitest(root),
@@ -35,6 +35,7 @@ def diagnose(project: Project) -> list[Finding]:
         *_runtime(profile),
         *profile.diagnose(),
     ]
+    return [*findings, *(profile.try_out() if trial and all(finding.ok for finding in findings) else ())]
 
 
 def render(findings: Sequence[Finding], format: str, *, color: bool = False) -> str:
@@ -46,9 +47,9 @@ def render(findings: Sequence[Finding], format: str, *, color: bool = False) -> 
     lines = []
     for finding in findings:
         mark = style.paint("ok  ", "green") if finding.ok else style.paint("FAIL", "red", bold=True)
-        lines.append(f"{mark}  {one_line(finding.message)}")
-        if finding.remedy:
-            lines.append(f"      {one_line(finding.remedy)}")
+        headline, *rest = finding.message.split("\n")
+        lines.append(f"{mark}  {one_line(headline)}")
+        lines += (f"      {one_line(line)}" for line in (*rest, finding.remedy) if line.strip())
     verdict = f"{count(problems, 'problem')} found." if problems else "The checkout can run migrated tests."
     return "\n".join([*lines, "", verdict, ""])
 

@@ -7,14 +7,16 @@ from dataclasses import replace
 
 from migrator.commands import install as installer
 from migrator.commands import migrate
+from migrator.commands.choosing import choose
 from migrator.commands.needs import Needs, needs, peers
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
 from migrator.output.writer import Writer
 from migrator.profiles import proposed_for
 from migrator.profiles.base import Profile
+from migrator.profiles.vite.app import ViteApp
 from migrator.project.checkout import Project
-from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, parse_config
+from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, Config, parse_config
 from migrator.runtime import package
 
 _HEAD = f"""\
@@ -48,7 +50,7 @@ def _propose(project: Project) -> tuple[Profile, Plan]:
 
 
 def initialise(
-    project: Project, *, install: bool, dry_run: bool, force: bool, tell: Callable[[str], None]
+    project: Project, *, install: bool, dry_run: bool, force: bool, trial: bool, tell: Callable[[str], None]
 ) -> Plan:
     profile, plan = _propose(project)
     project = profile.project
@@ -73,9 +75,27 @@ def initialise(
             return plan
         if is_due:
             installer.install(project, writer, wanted.additions)
+        if trial and state == "undeclared" and isinstance(profile, ViteApp) and _is_as_proposed(profile):
+            profile, found = choose(profile, writer, wanted.additions, tell)
+            writer.write(CONFIG_NAME, text := _HEAD + profile.config_text())
+            project = replace(project, config=parse_config(text))
+            files = (replace(f, content=text) if f.path == CONFIG_NAME and f.content else f for f in plan.files)
+            advice = (f"{_gist(each.message)}. {each.remedy}" for each in found.findings if each.remedy)
+            plan = replace(plan, files=tuple(files), notices=(*advice, *plan.notices))
         support = migrate.refresh_support(project, writer, migrate.Options(force=force))
     changed = (file for file in support.files if file.action != "unchanged")
     return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
+
+
+def _is_as_proposed(profile: Profile) -> bool:
+    """Then migrate.toml holds nothing of the user's."""
+    fresh = proposed_for(replace(profile.project, config=Config()))
+    return (profile.project.root / CONFIG_NAME).read_bytes() == (_HEAD + fresh.config_text()).encode()
+
+
+def _gist(message: str) -> str:
+    headline, _, rest = message.partition("\n")
+    return f"{headline.rstrip(':.')} (`migrate doctor` has the details)" if rest else headline.rstrip(".")
 
 
 def _check(wanted: Needs, state: installer.State) -> None:

@@ -103,6 +103,13 @@ def install(project: Project, writer: Writer, additions: Sequence[str]) -> None:
     _keep_in_git(project, writer, name)
 
 
+def remove(project: Project, name: str) -> None:
+    """A package that stays does no harm, so a failure is let pass."""
+    manager = package_manager(project.root)
+    options = _options(project, manager) if manager != "pnpm" else ()
+    toolchain.ask(project.root, manager, "remove", *options, name)
+
+
 def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
     """The usual .gitignore for Node has `*.tgz`, and a clone without the tarball cannot be installed."""
     if toolchain.ask(project.root, "git", "check-ignore", name):

@@ -5,10 +5,12 @@ from functools import cached_property
 
 from migrator.model import OutputFile
 from migrator.planning.backend import Backend
+from migrator.profiles.base import Finding
 from migrator.profiles.vite import set_up
 from migrator.profiles.vite.app import ViteApp
 from migrator.profiles.vite.dom import SpaDom
 from migrator.profiles.vite.survey import Survey, survey
+from migrator.profiles.vite.trial import run_trial
 from migrator.rules.context import Context
 
 
@@ -20,16 +22,19 @@ class SpaProfile(ViteApp):
         return survey(self.project)
 
     def suits(self) -> bool:
-        return self._found.is_spa
+        return self._found.is_spa and not self._found.launch.starts_more
 
     def config_text(self) -> str:
-        return "\n".join(set_up.config_lines(self._found)) + "\n"
+        return "\n".join(set_up.config_lines(self, self._found)) + "\n"
 
     def set_up_files(self) -> Sequence[OutputFile]:
         return [set_up.vitest_config(self, self._found), set_up.playwright_config(self, self._found)]
 
     def next_steps(self, test_dir: str) -> Sequence[str]:
         return list(set_up.next_steps(self, self._found, test_dir))
+
+    def try_out(self) -> Sequence[Finding]:
+        return run_trial(self).findings
 
     def backends(self, context: Context) -> Sequence[Backend]:
         return (SpaDom(context, self),)

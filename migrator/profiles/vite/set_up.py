@@ -78,9 +78,14 @@ def project_lines(found: Survey) -> list[str]:
     ]
 
 
-def config_lines(found: Survey) -> list[str]:
-    launch = found.launch
-    mode = launch.mode or ("production" if launch.is_build else "development")
+def backends_line(profile: ViteApp, found: Survey) -> str:
+    origins = dict.fromkeys([*found.backends, *profile.project.config.pages.backends])
+    listed = ", ".join(map(_quoted, origins))
+    return f"backends = [{listed}]" if listed else '# backends = ["http://localhost:3000"]'
+
+
+def config_lines(profile: ViteApp, found: Survey) -> list[str]:
+    launch, mode = found.launch, found.launch.vite_mode
     env = ({"NODE_ENV": "production"} if launch.is_build and mode != "production" else {}) | launch.env
     lines = [
         'profile = "spa"',
@@ -88,19 +93,18 @@ def config_lines(found: Survey) -> list[str]:
         "",
         "[spa]",
         '# The DOM emulator: "happy-dom" or "jsdom".',
-        'environment = "happy-dom"',
+        f"environment = {_quoted(profile.environment)}",
         '# The Vite mode that the Playwright tests run against. "production" is faster.',
         f"mode = {_quoted(mode)}",
     ]
     if found.vite_configs and found.vite_configs[0] not in VITE_CONFIGS:
         lines += [f"vite_config = {_quoted(found.vite_configs[0])}"]
     lines += project_lines(found)
-    backends = ", ".join(map(_quoted, launch.other_servers or ["http://localhost:3000"]))
     variables = ", ".join(f"{name} = {_quoted(value)}" for name, value in env.items())
     return [
         *lines,
         "# A request that no route answers fails, unless it is for one of these. You start them.",
-        f"# backends = [{backends}]",
+        backends_line(profile, found),
         "# Variables for the app's build. They win over its .env files.",
         f"env = {{ {variables} }}" if env else '# env = { VITE_API_URL = "http://localhost:3000" }',
     ]

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from migrator.profiles.vite.app import VITE_CONFIGS
+from migrator.profiles.vite.back_ends import in_env_files, loopback_origins
 from migrator.profiles.vite.web_server import Launch, read_launch
 from migrator.project.checkout import Project
 from migrator.project.packages import dependencies, manifest
@@ -27,6 +28,8 @@ class Survey:
     is_es_module: bool
     # Every Vite config that could be the app's; the first is taken.
     vite_configs: list[str]
+    # The other servers on this machine that the app's variables name.
+    backends: list[str]
 
 
 def _vite_configs(project: Project, launch: Launch) -> list[str]:
@@ -45,7 +48,10 @@ def survey(project: Project) -> Survey:
     playwright = read_playwright_config(Reader(project))
     launch = read_launch(playwright, package.get("scripts", {}))
     configs = _vite_configs(project, launch)
-    of_app = dependencies(project.root / (posixpath.dirname(configs[0]) if configs else ""))
+    folder = project.root / (posixpath.dirname(configs[0]) if configs else "")
+    of_app = dependencies(folder)
     is_vite = bool(configs) or ("vite" in declared and project.has("index.html"))
     is_spa = is_vite and not any(map(_SERVER_RENDERERS.fullmatch, of_app))
-    return Survey(is_spa, playwright, launch, package.get("type") == "module", configs)
+    named = [*loopback_origins(launch.env.values()), *in_env_files([folder, project.root], launch.vite_mode)]
+    backends = [origin for origin in named if origin.rpartition(":")[2] not in launch.ports]
+    return Survey(is_spa, playwright, launch, package.get("type") == "module", configs, backends)

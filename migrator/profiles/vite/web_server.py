@@ -20,8 +20,14 @@ class Launch:
     runs_vite: bool = False
     vite_config: str = ""
     env: dict[str, str] = field(default_factory=dict)
-    # The addresses of the servers that are started beside the app.
-    other_servers: list[str] = field(default_factory=list)
+    # Whether Playwright starts more than the app: a second server, or a global set-up.
+    starts_more: bool = False
+    # The ports of `baseURL` and of each `webServer`.
+    ports: set[str] = field(default_factory=set)
+
+    @property
+    def vite_mode(self) -> str:
+        return self.mode or ("production" if self.is_build else "development")
 
 
 def _text(value: Value) -> str:
@@ -68,10 +74,10 @@ def read_launch(config: PlaywrightConfig, scripts: Mapping[str, object]) -> Laun
     servers = [server for server in choices if isinstance(server, Obj)]
     launches = [_read_command(_text(server.props.get("command")), scripts) for server in servers]
     app = next((launch for launch in launches if launch.runs_vite), Launch())
-    for server, launch in zip(servers, launches, strict=True):
-        port = server.props.get("port")
-        address = f"http://localhost:{port}" if isinstance(port, int) else _text(server.props.get("url"))
-        origin = re.match(r"https?://(localhost|127\.0\.0\.1):\d+", address)
-        if app.runs_vite and not launch.runs_vite and origin:
-            app.other_servers.append(origin[0])
+    has_hooks = bool(config.value.props.keys() & {"globalSetup", "globalTeardown"})
+    is_several = isinstance(given, Arr) and len(servers) > 1
+    app.starts_more = is_several or (bool(servers) and has_hooks)
+    addresses = [config.get("use", "baseURL"), *(server.props.get("url") for server in servers)]
+    app.ports = {port for address in addresses for port in re.findall(r":(\d+)", _text(address))}
+    app.ports |= {str(port) for server in servers if isinstance(port := server.props.get("port"), int)}
     return app

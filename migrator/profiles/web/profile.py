@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 
 from migrator.profiles.vite.profile import SpaProfile
-from migrator.profiles.vite.set_up import project_lines
+from migrator.profiles.vite.set_up import backends_line, project_lines
 from migrator.profiles.web.wrapper import find_wrapper
 from migrator.readers.values import UNDEFINED
 
@@ -18,7 +18,7 @@ output_dir = "{output_dir}"
 environment = "{environment}"
 {project}\
 # Requests go only to the Playwright config's `baseURL` and `webServer`s, and to these. You start them.
-# backends = ["http://localhost:3000"]
+{backends}
 """
 _COMMAND = """\
 # It starts the app, and passes its arguments on to `playwright test`.
@@ -47,7 +47,7 @@ class WebProfile(SpaProfile):
         wrapper = [] if "webServer" in self._found.playwright.value.props else find_wrapper(self.project)
         command = _COMMAND.format(json.dumps(wrapper, ensure_ascii=False)) if wrapper else ""
         return _CONFIG.format(
-            output_dir=self.output_dir, command=command, environment=self.environment, project=project
+            output_dir=self.output_dir, command=command, environment=self.environment, project=project, backends=backends_line(self, self._found),
         )
 
     def own_settings(self) -> Mapping[str, object]:

@@ -19,6 +19,11 @@ async function describe(problem: string): Promise<string> {
   return `${problem.replace(/\n +at .*/s, "")}\n${await appFrames(problem)}`.trimEnd();
 }
 
+export function problemsIn(contexts: Context[]): Promise<string[]> {
+  const problems = [...new Set(contexts.flatMap((context) => context.problems))];
+  return Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
+}
+
 export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
   for (const error of errors.filter(({ stack = "" }) => APP_FRAME.test(stack))) {
     const { stack = "" } = error;
@@ -31,8 +36,7 @@ export async function explainFailure(contexts: Context[], errors: Error[]): Prom
   }
   const [first] = errors;
   if (!first) return;
-  const problems = [...new Set(contexts.flatMap((context) => context.problems))];
-  const described = await Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
+  const described = await problemsIn(contexts);
   if (described.length) appendToMessage(first, `Errors in the page:\n${described.join("\n")}`);
   const refused = new Set(contexts.flatMap(({ servers }) => [...servers.refused]));
   if (!refused.size) return;

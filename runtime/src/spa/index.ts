@@ -8,6 +8,7 @@ import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
 import { runsIn, takenProjects } from "./projects";
 import { timeTest } from "./test-time";
+import { tryFirstPage } from "./trial";
 
 export { migratedFrom } from "../page/index";
 
@@ -89,6 +90,11 @@ const fixtures: Fixtures = {
   // oxlint-disable-next-line no-empty-pattern
   playwright: [async ({}: object, use: Use) => use(guarded("playwright", { request })), { scope: "worker" }],
   page: async ({ context }, use) => use(await context.newPage()),
+  async migrateTrial({ useOptions }, use) {
+    const context = await openContext(useOptions);
+    await use(() => tryFirstPage(context));
+    await context.close();
+  },
 };
 
 distrustBlankPages();

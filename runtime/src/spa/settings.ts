@@ -62,6 +62,8 @@ export interface RunningApp {
   origin: string;
   /** The origins of the app's own servers. */
   origins?: string[];
+  /** The targets of Vite's `server.proxy`. */
+  proxies?: string[];
   /** The project whose options the tests get, and all of them. */
   playwright: PlaywrightProject;
   projects: PlaywrightProject[];

@@ -75,7 +75,7 @@ async function warmUp(address: string): Promise<void> {
 export async function serveApp(
   vite: typeof Vite,
   settings: Settings & { root: string },
-): Promise<string> {
+): Promise<{ server: string; proxies: string[] }> {
   const proxies: ProxyRule[] = [];
   const server = await vite.createServer({
     configFile: settings.viteConfig ? path.join(settings.root, settings.viteConfig) : false,
@@ -118,5 +118,5 @@ export async function serveApp(
   await once(listener, "listening");
   const address = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
   await warmUp(address);
-  return address;
+  return { server: address, proxies: proxies.map(({ target }) => target) };
 }

@@ -23,12 +23,12 @@ async function main(settings: Settings & { root: string }): Promise<Reply> {
   const NODE_ENV = settings.mode === "production" ? "production" : "development";
   Object.assign(process.env, { NODE_ENV }, serverEnv, settings.env);
   process.chdir(path.join(settings.root, settings.appFolder));
-  const server = await serveApp(vite, settings);
+  const served = await serveApp(vite, settings);
 
   for (const { use } of [project, ...projects])
     use.baseURL = settings.baseURL || (use.baseURL ?? serverURL);
   const { origin } = new URL(String(project.use.baseURL ?? VITE_DEFAULT_URL));
-  return { app: { server, origin, playwright: project, projects }, addedEnv };
+  return { app: { ...served, origin, playwright: project, projects }, addedEnv };
 }
 
 process.once("disconnect", () => process.exit());

@@ -34,7 +34,7 @@ def choose(
             continue
         if wanted.additions:
             tell(f"Adding {', '.join(wanted.additions)}")
-            install.install(other.project, writer, wanted.additions)
+            install.install(other.project, writer, wanted)
             added = [*added, *wanted.additions]
         if (found := tried(other))[1].is_fine:
             best, trial = found

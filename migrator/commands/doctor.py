@@ -60,7 +60,7 @@ def _node(root: Path) -> Finding:
     node = toolchain.find_node(root)
     if node is None:
         return Finding(False, "Node is not on PATH", "Install Node.js.")
-    for name, package in (("package.json", root), ("vitest", packages.package_dir(root, "vitest"))):
+    for name, package in (("package.json", root), ("vitest", packages.package_dir(toolchain.vitest_user(root), "vitest"))):
         engines = packages.manifest(package).get("engines") if package else None
         wanted = engines.get("node") if isinstance(engines, dict) else None
         if isinstance(wanted, str) and not satisfies(node.version.partition("-")[0], wanted, loose=True):
@@ -70,7 +70,7 @@ def _node(root: Path) -> Finding:
 
 
 def _vitest(root: Path) -> Finding:
-    version = packages.installed_version(root, "vitest")
+    version = packages.installed_version(toolchain.vitest_user(root), "vitest")
     if version and toolchain.is_supported_vitest(version):
         return Finding(True, f"vitest {version}")
     if version:

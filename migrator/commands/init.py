@@ -17,6 +17,8 @@ from migrator.profiles.base import Profile
 from migrator.profiles.vite.app import ViteApp
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, Config, parse_config
+from migrator.project.packages import dependencies
+from migrator.runners import toolchain
 from migrator.runtime import package
 
 _HEAD = f"""\
@@ -25,6 +27,7 @@ version = {CONFIG_VERSION}
 # `migrate prune` keeps a test that was compared with neither its original nor a baseline.
 require_proof = true
 """
+_OWN_VITEST = "Your vitest stays at {}. Migrated tests need {}, so the runtime brings one for them."
 
 
 def _propose(project: Project) -> tuple[Profile, Plan]:
@@ -57,13 +60,17 @@ def initialise(
     # Without a target for its tests, a project has no use for the runtime.
     wanted = needs(profile) if peers(profile) and project.has("package.json") else None
     state = installer.state(project)
-    is_due = wanted is not None and (state != "current" or bool(wanted.additions))
+    is_due = wanted is not None and (
+        state != "current" or bool(wanted.additions) or wanted.with_vitest != toolchain.runtime_has_vitest(project.root)
+    )
     if wanted and install:
         _check(wanted, state)
     elif wanted and is_due:
         plan = replace(plan, notices=(*_steps(wanted), *plan.notices))
     if wanted and install and is_due:
-        line = shlex.join(installer.command(project, wanted.additions))
+        line = shlex.join(installer.command(project, wanted))
+        if wanted.with_vitest:
+            tell(_OWN_VITEST.format(dependencies(project.root)["vitest"], package.ranges()["vitest"]))
         tell(f"{'Would run' if dry_run else 'Running'} {line}")
     if dry_run:
         return plan
@@ -74,7 +81,7 @@ def initialise(
         if not (wanted and install):
             return plan
         if is_due:
-            installer.install(project, writer, wanted.additions)
+            installer.install(project, writer, wanted)
         if trial and state == "undeclared" and isinstance(profile, ViteApp) and _is_as_proposed(profile):
             profile, found = choose(profile, writer, wanted.additions, tell)
             writer.write(CONFIG_NAME, text := _HEAD + profile.config_text())

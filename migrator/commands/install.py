@@ -11,7 +11,7 @@ from typing import Literal
 
 from nodesemver import gt, valid  # type: ignore[import-untyped]
 
-from migrator.commands.needs import manager_major
+from migrator.commands.needs import Needs, manager_major
 from migrator.errors import InputError
 from migrator.output.writer import WriteError, Writer
 from migrator.project.checkout import Project
@@ -48,9 +48,9 @@ def state(project: Project) -> State:
     return "current" if is_same and own["version"] in source else "older"
 
 
-def command(project: Project, additions: Sequence[str]) -> list[str]:
-    manager, tarball = package_manager(project.root), f"{package.NAME}@file:{package.tarball_name()}"
-    return [manager, "add", "-D", *_options(project, manager), tarball, *additions]
+def command(project: Project, wanted: Needs) -> list[str]:
+    manager, name = package_manager(project.root), package.tarball_name(with_vitest=wanted.with_vitest)
+    return [manager, "add", "-D", *_options(project, manager), f"{package.NAME}@file:{name}", *wanted.additions]
 
 
 def _options(project: Project, manager: str) -> Iterator[str]:
@@ -70,9 +70,9 @@ def _options(project: Project, manager: str) -> Iterator[str]:
             yield "--allow-build=esbuild" if major == 11 else "--allow-build=!esbuild"
 
 
-def install(project: Project, writer: Writer, additions: Sequence[str]) -> None:
+def install(project: Project, writer: Writer, wanted: Needs) -> None:
     """Either all is installed, or the project's files are as they were."""
-    words, name = command(project, additions), package.tarball_name()
+    words, name = command(project, wanted), package.tarball_name(with_vitest=wanted.with_vitest)
     program = shutil.which(words[0])
     if not program:
         raise InputError(f"the project uses {words[0]}, which is not on PATH")
@@ -83,7 +83,7 @@ def install(project: Project, writer: Writer, additions: Sequence[str]) -> None:
     names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
     at_stake = [folder / each for folder in upwards(project.root) for each in names]
     with _restored_on_failure([*at_stake, project.root / name]):
-        writer.write(name, package.tarball().decode("utf-8", "surrogateescape"))
+        writer.write(name, package.tarball(with_vitest=wanted.with_vitest).decode("utf-8", "surrogateescape"))
         done = subprocess.run(
             [program, *words[1:]],
             cwd=project.root,

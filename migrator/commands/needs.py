@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nodesemver import satisfies, valid_range  # type: ignore[import-untyped]
 
 from migrator.profiles.base import Profile
+from migrator.profiles.vite.app import ViteApp
 from migrator.project.checkout import Project
 from migrator.project.packages import (
     dependencies,
@@ -30,6 +31,8 @@ class Needs:
     additions: list[str]
     # Packages of the project's own that do not fit. They are the team's to change.
     conflicts: list[str]
+    # Whether the runtime must bring a vitest, because the project's own does not fit.
+    with_vitest: bool = False
 
 
 def peers(profile: Profile) -> list[str]:
@@ -58,15 +61,18 @@ def needs(profile: Profile) -> Needs:
     wanted = peers(profile)
     if "vite" in wanted and any(map(_USES_INDEXED_DB.fullmatch, own)):
         wanted.append("fake-indexeddb")
-    additions, conflicts = [], []
+    additions, conflicts, with_vitest = [], [], False
     for name in wanted:
         version = _version(project, name)
         problem = version and misfit(name, version)
-        if problem and name in own:
+        # These tests have a vitest config to themselves, and import nothing of vitest.
+        if problem and name in own and name == "vitest" and isinstance(profile, ViteApp):
+            with_vitest = True
+        elif problem and name in own:
             conflicts.append(f"{problem}; the project has {own[name]}")
         elif problem or name not in in_reach:
             additions.append(f"{name}@{_to_add(project, name) if problem or not version else f'^{version}'}")
-    return Needs(additions, conflicts)
+    return Needs(additions, conflicts, with_vitest)
 
 
 def manager_major(project: Project) -> int:

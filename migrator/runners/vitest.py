@@ -14,7 +14,7 @@ from migrator.runners import environment
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import FileRun
 from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
-from migrator.runners.toolchain import Node
+from migrator.runners.toolchain import Node, vitest_user
 
 SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
 NOT_INCLUDED = "The project's vitest config does not include this file."
@@ -67,6 +67,7 @@ class Vitest(Runner[str]):
             job = {
                 "files": list(snapshots),
                 "args": list(self.args),
+                "vitestUser": str(vitest_user(self.root)),
                 "skip": list(self.skip),
                 "record": self.record,
                 "snapshots": {file: str(path) for file, path in staged.items()},

@@ -99,7 +99,7 @@ class Session:
         node = toolchain.find_node(root)
         if node is None:
             raise InputError(f"--verify needs Node, and no working `node` is on PATH. {SEE_DOCTOR}")
-        version = packages.installed_version(root, "vitest")
+        version = packages.installed_version(toolchain.vitest_user(root), "vitest")
         if version is None or not toolchain.is_supported_vitest(version):
             found = f"has {version}" if version else "does not have it installed"
             needed = f"vitest {toolchain.oldest_vitest()} or later"

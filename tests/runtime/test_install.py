@@ -65,7 +65,7 @@ def app(tmp_path, log):
 
 
 def migrate(root, command, *args, code=0):
-    result = CliRunner().invoke(main, [command, "--root", str(root), *args])
+    result = CliRunner().invoke(main, [command, "--root", str(root), "--no-trial", *args])
     assert result.exit_code == code, result.output
     return result
 
@@ -125,8 +125,7 @@ def test_nothing_is_installed_unasked(app, log, args):
 @pytest.mark.parametrize(
     ("name", "declared", "installed"),
     [
-        ("vitest", "^1.6.0", ""),
-        ("vitest", "catalog:", "2.1.9"),
+        ("vite", "catalog:", "4.5.3"),
         ("vite", "~4.5.0", ""),
         ("happy-dom", "14", ""),
     ],
@@ -140,6 +139,15 @@ def test_a_major_version_is_never_raised(app, log, name, declared, installed):
         rf"{name} .*must be \D+{package.oldest_major(name)}.*project has {re.escape(declared)}", output
     )
     assert not log.exists() and everything(root) == before
+
+
+def test_an_old_vitest_stays_and_the_runtime_brings_its_own(app):
+    root = app(FITTING | {"vitest": "^1.6.0"})
+    assert "Your vitest stays at ^1.6.0" in migrate(root, "init", "--install").output
+    assert json.loads((root / "package.json").read_text())["devDependencies"]["vitest"] == "^1.6.0"
+    installed = json.loads((root / "node_modules" / package.NAME / "package.json").read_text())
+    assert (installed["dependencies"]["vitest"], installed["peerDependencies"].get("vitest")) == ("3", None)
+    assert "Running" not in migrate(root, "init", "--install").output
 
 
 @pytest.mark.parametrize("lock", ["../pnpm-lock.yaml", "package-lock.json"])

@@ -62,7 +62,7 @@ def test_overwrites_nothing_and_follows_the_config_that_is_there(tmp_path):
     [
         ({}, {"pnpm-lock.yaml": ""}, "pnpm exec vitest run"),
         ({"devDependencies": {"vite": "^5.4.0"}}, {}, "runtime, vitest@3,"),
-        ({"devDependencies": {"vite": "^6.0.0", "vitest": "^2.1.0"}}, {}, "the project has ^2.1.0"),
+        ({"devDependencies": {"vite": "^4.5.0"}}, {}, "the project has ^4.5.0"),
         (
             {"devDependencies": {"vite": "7", "vitest": "3", "playwright": "1", "happy-dom": "20"}},
             {},

@@ -11,6 +11,7 @@ import { stripVTControlCharacters } from "node:util";
  * @property {string} root
  * @property {string[]} files Relative to the root.
  * @property {string[]} args More arguments of `vitest run`.
+ * @property {string} vitestUser The folder from which vitest is found.
  * @property {string[]} skip Full names of tests to leave out.
  * @property {boolean} record Whether snapshots are written.
  * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
@@ -153,7 +154,7 @@ class Reporter {
 
 /** @returns {Promise<typeof import("vitest/node")>} */
 function importVitest() {
-  const manifest = createRequire(path.join(job.root, "package.json")).resolve("vitest/package.json");
+  const manifest = createRequire(path.join(job.vitestUser, "package.json")).resolve("vitest/package.json");
   const entry = JSON.parse(readFileSync(manifest, "utf8")).exports["./node"].default;
   return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
 }

@@ -1,5 +1,7 @@
 /** The vitest configuration for migrated tests. It is separate from that of the app's unit tests. */
 
+import { spawnSync } from "node:child_process";
+import { realpathSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -7,7 +9,7 @@ import type { ViteUserConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification, version } from "vitest/node";
 
 import { specOf } from "../browsers/selection";
-import { builtFile } from "./build/files";
+import { builtFile, vitestCommand } from "./build/files";
 import { compileLikePlaywright, tsconfigPaths } from "./build/spec-plugins";
 import { runsIn, takenProjects } from "./projects";
 import { SET_UP_VARIABLE, type SetUpRun, type Settings } from "./settings";
@@ -39,8 +41,17 @@ function asVitestProjects(names: string[]): object {
   return /^3\.[01]\./.test(version) ? { workspace: projects } : { projects };
 }
 
+/** `npx vitest` starts the project's vitest. Where the runtime has brought another, that one takes over. */
+function handOver(): void {
+  const [, started = "", ...args] = process.argv;
+  if (!/vitest(\.mjs)?$/.test(started) || realpathSync(started) === vitestCommand()) return;
+  const { status } = spawnSync(process.execPath, [vitestCommand(), ...args], { stdio: "inherit" });
+  process.exit(status ?? 1);
+}
+
 /** `configUrl` is the `import.meta.url` of a config file in the project root. */
 export function migratedTests(settings: Settings, configUrl: string): ViteUserConfig {
+  handOver();
   const root = path.dirname(fileURLToPath(configUrl));
   const setUp: SetUpRun | undefined = JSON.parse(process.env[SET_UP_VARIABLE] ?? "null");
   return {

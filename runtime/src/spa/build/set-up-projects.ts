@@ -20,6 +20,7 @@ import {
   type SetUpRun,
   type Settings,
 } from "../settings";
+import { vitestCommand } from "./files";
 
 const run = promisify(execFile);
 
@@ -108,7 +109,6 @@ export class SetUpProjects {
   private async run(project: PlaywrightProject, dependent: PlaywrightProject): Promise<void> {
     const files = await this.files(project);
     if (!files.length) return;
-    const manifest = createRequire(this.vitestConfig).resolve("vitest/package.json");
     const task: SetUpRun = { files, app: { ...this.app, playwright: project } };
     const { storageState } = dependent.use;
     // A Vite app's tests may count on a state that Playwright has saved.
@@ -116,13 +116,7 @@ export class SetUpProjects {
       !!this.app.server && typeof storageState === "string" && existsSync(storageState);
     await this.node(
       `The Playwright project "${project.projectName}", which the tests depend on, failed on the emulator`,
-      [
-        path.join(manifest, "../vitest.mjs"),
-        "run",
-        "--config",
-        this.vitestConfig,
-        "--reporter=default",
-      ],
+      [vitestCommand(), "run", "--config", this.vitestConfig, "--reporter=default"],
       { [SET_UP_VARIABLE]: JSON.stringify(task) },
     ).catch((error: Error) => {
       if (!hasState) throw error;

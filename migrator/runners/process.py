@@ -16,6 +16,7 @@ import msgspec
 from migrator.runners.outcomes import FileRun
 
 DEFAULT_TIMEOUT = 600
+_TEARDOWN_SECONDS = 20
 
 Results = Generator[tuple[str, FileRun], None, None]
 Event = TypeVar("Event")
@@ -65,14 +66,17 @@ def started(
     command: Sequence[str | Path],
     variables: Mapping[str, str],
     job: Mapping[str, object],
+    *,
+    tears_down: bool = True,
 ) -> Iterator[Process]:
     """The script finds its job through MIGRATE_JOB. Leaving the block ends all that it started."""
+    grace = str(_TEARDOWN_SECONDS if tears_down else 0)
     files = {"root": str(root), "events": str(scratch / "events")}
     (scratch / "job.json").write_text(json.dumps({**files, **job}), encoding="utf-8")
     (scratch / "events").touch()
     with (scratch / "log").open("wb") as log:
         watchdog = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), scratch, *command],
+            [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), scratch, grace, *command],
             cwd=root,
             stdin=subprocess.PIPE,
             stdout=log,

@@ -74,7 +74,8 @@ class Vitest(Runner[str]):
                 "foreign": [str(self.root / self.support_dir)],
             }
             command = [self.node.path, environment.SCRIPTS / "driver.mjs"]
-            with started(self.root, scratch, command, self._environment(scratch), job) as process:
+            variables = self._environment(scratch)
+            with started(self.root, scratch, command, variables, job, tears_down=not self.isolated) as process:
                 yield _Batch(process, staged, self.options.timeout or DEFAULT_TIMEOUT)
 
     def _environment(self, scratch: Path) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """Runs a command, and ends every process that it started when it exits or when our input closes.
 
-    python watchdog.py SCRATCH COMMAND...
+    python watchdog.py SCRATCH GRACE COMMAND...
 
 The input is a pipe from `migrate`, with one line: the command's environment as JSON. The system closes
 it however `migrate` ends, so even SIGKILL leaves no process and no scratch folder. SCRATCH/exited
-appears once the command's processes are gone.
+appears once the command's processes are gone. Unless the command has succeeded, they first get a Ctrl-C
+and GRACE seconds to tear down.
 """
 
 import json
@@ -34,8 +35,14 @@ def started_by(run: str, since: float) -> set[psutil.Process]:
     return found
 
 
-def end_processes(child: subprocess.Popen[bytes], run: str) -> None:
+def end_processes(child: subprocess.Popen[bytes], run: str, grace: float) -> None:
     since = psutil.Process().create_time() - 2
+    if grace and child.poll() != 0 and sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(child.pid, signal.SIGINT)
+        deadline = time.monotonic() + grace
+        while (child.poll() is None or started_by(run, since)) and time.monotonic() < deadline:
+            time.sleep(0.1)
     # A process can start another between the listing and its own end.
     for _ in range(20):
         processes = started_by(run, since)
@@ -51,7 +58,7 @@ def end_processes(child: subprocess.Popen[bytes], run: str) -> None:
         time.sleep(0.02)
 
 
-def main(scratch: Path, command: list[str]) -> None:
+def main(scratch: Path, grace: float, command: list[str]) -> None:
     released = threading.Event()
 
     def await_release() -> None:
@@ -66,7 +73,7 @@ def main(scratch: Path, command: list[str]) -> None:
         child = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, start_new_session=True)
         while child.poll() is None and not released.wait(0.05):
             pass
-        end_processes(child, run)
+        end_processes(child, run, grace)
         (scratch / "exited").touch()
         released.wait()
     finally:
@@ -74,4 +81,4 @@ def main(scratch: Path, command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(Path(sys.argv[1]), float(sys.argv[2]), sys.argv[3:])

@@ -49,6 +49,7 @@ export interface PlaywrightProject {
   use: Record<string, unknown>;
   dependencies?: string[];
   teardown?: string;
+  workers: number;
   selection: Selection;
   /** The config's own `testDir` and `tag`, which are part of the text that `grep` searches. */
   rootTestDir: string;
@@ -82,6 +83,8 @@ export interface SetUpRun {
 export const BUNDLE_PATH = "/@migrate/bundle.js";
 /** Marks the answer to a request that Vite would have proxied to a host that is not a backend. */
 export const REFUSED_HEADER = "x-migrate-refused";
+/** Marks the answer to one that it did proxy. */
+export const PROXIED_HEADER = "x-migrate-proxied";
 
 export function bundlePath(entries: string[]): string {
   return `${BUNDLE_PATH}?${new URLSearchParams(entries.map((entry) => ["entry", entry]))}`;

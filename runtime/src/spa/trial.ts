@@ -49,7 +49,9 @@ export async function tryFirstPage(context: Context): Promise<Facts> {
     status: response?.status() ?? 0,
     isBlank: isBlank(),
     errors: [...(await problemsIn([context])), ...logged.map((text) => text.split("\n    at ")[0])],
-    refused: [...servers.refused].filter((entry) => calls.some((url) => entry.startsWith(url))),
+    refused: [...servers.refused].filter(
+      (entry) => entry.includes("(no answer") || calls.some((url) => entry.startsWith(url)),
+    ),
     unserved,
     proxies: app.proxies ?? [],
   };

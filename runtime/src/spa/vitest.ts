@@ -23,13 +23,13 @@ export type { Settings };
 class LikePlaywright extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const { migrateApp, migrateSettings } = this.ctx.getRootProject().getProvidedContext();
-    const { playwrightProjects: names = [], root, hasOwnServer } = migrateSettings;
+    const { playwrightProjects: names = [], root, hasOwnServer, backends } = migrateSettings;
     const projects = takenProjects(migrateApp, migrateSettings);
     const own = files.filter(
       ({ project, moduleId }) =>
         !names.includes(project.name) || runsIn(project.name, projects, specOf(moduleId, root)),
     );
-    if (!hasOwnServer) return super.sort(own);
+    if (!hasOwnServer && !backends.length) return super.sort(own);
     // Playwright's order, which tests that share a database may count on.
     const place = ({ project }: TestSpecification): number => names.indexOf(project.name);
     return own.sort((a, b) => place(a) - place(b) || a.moduleId.localeCompare(b.moduleId));
@@ -77,9 +77,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       pool: "forks",
       globalSetup: builtFile("global-setup"),
       ...(!setUp && settings.playwrightProjects && asVitestProjects(settings.playwrightProjects)),
-      ...((settings.hasOwnServer || settings.playwrightProjects) && {
-        sequence: { sequencer: LikePlaywright },
-      }),
+      sequence: { sequencer: LikePlaywright },
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
       forceRerunTriggers: [

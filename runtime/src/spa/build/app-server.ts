@@ -12,6 +12,7 @@ import {
   bundlePath,
   canonicalOrigin,
   isAppScript,
+  PROXIED_HEADER,
   REFUSED_HEADER,
   type Settings,
 } from "../settings";
@@ -110,6 +111,7 @@ export async function serveApp(
         .writeHead(502, { "content-type": "text/plain", [REFUSED_HEADER]: encodeURI(proxy.target) })
         .end();
     } else {
+      if (proxy) response.setHeader(PROXIED_HEADER, encodeURI(proxy.target));
       server.middlewares(request, response);
     }
   };

@@ -5,6 +5,7 @@ import { fork } from "node:child_process";
 import type { TestProject } from "vitest/node";
 
 import { serving, specOf } from "../../browsers/selection";
+import { answers } from "../../web/answers";
 import { type Started, startWebApp } from "../../web/app";
 import { areAlike, runsIn, takenProjects } from "../projects";
 import type { RunningApp, Settings } from "../settings";
@@ -53,6 +54,20 @@ function warnOfOthers(app: RunningApp, settings: Settings): void {
   }
 }
 
+/** Tests that share a server's data run no more at once than Playwright would allow. */
+async function limitWorkers(root: TestProject, app: RunningApp): Promise<void> {
+  const settings = root.getProvidedContext().migrateSettings;
+  if (app.server && !(await Promise.all(settings.backends.map(answers))).includes(true)) return;
+  const allowed = Math.min(...takenProjects(app, settings).map(({ workers }) => workers));
+  for (const { config } of [root.vitest, ...root.vitest.projects]) {
+    // Where vitest 3 keeps the limit of its variables.
+    const forks = Reflect.get(config, "poolOptions")?.forks ?? {};
+    const most = Math.min(allowed, Number(forks.maxForks ?? config.maxWorkers) || allowed);
+    Object.assign(config, { minWorkers: 1, maxWorkers: most });
+    Object.assign(forks, { minForks: 1, maxForks: most });
+  }
+}
+
 /** Gives each vitest project its Playwright project, set up. As there, a failure stops only what depends on it. */
 async function prepare(root: TestProject, app: RunningApp, setUps: SetUpProjects): Promise<void> {
   const settings = root.getProvidedContext().migrateSettings;
@@ -96,13 +111,7 @@ export default async function setup(project: TestProject): Promise<(() => Promis
       NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} ${WORKER_FLAGS}`,
     });
     project.provide("migrateApp", started.app);
-    // The tests share the server's data, so no more of them run at once than Playwright would allow.
-    const { workers = 0 } = started;
-    for (const { config } of workers ? [project.vitest, ...project.vitest.projects] : [])
-      Object.assign(config, {
-        minWorkers: 1,
-        maxWorkers: Math.min(workers, Number(config.maxWorkers) || workers),
-      });
+    await limitWorkers(project, started.app);
     setUps = new SetUpProjects(settings, started.app, String(project.vite.config.configFile));
     warnOfOthers(started.app, settings);
     await prepare(project, started.app, setUps).catch(async (error: unknown) => {

@@ -1,5 +1,6 @@
 /** Loads the Playwright config afresh for each run, so that its options stay the only copy. */
 
+import os from "node:os";
 import path from "node:path";
 
 import type { PlaywrightTestConfig } from "@playwright/test";
@@ -14,6 +15,11 @@ interface Loaded {
   /** The environment and the address of the config's web server. */
   serverEnv: Record<string, string>;
   serverURL?: string;
+}
+
+function workersOf(workers: string | number): number {
+  const share = (Number.parseInt(String(workers)) / 100) * os.cpus().length;
+  return Math.max(1, String(workers).endsWith("%") ? Math.floor(share) : Number(workers));
 }
 
 export function projectOf(
@@ -56,6 +62,7 @@ export function projectOf(
     use,
     dependencies: own.dependencies,
     teardown: own.teardown,
+    workers: Math.min(workersOf(config.workers ?? "50%"), workersOf(own.workers ?? Infinity)),
     selection: selectionOf(config, own, folder),
     rootTestDir: path.resolve(folder, config.testDir ?? "."),
     tags: [config.tag ?? []].flat(),

@@ -7,7 +7,8 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 
 import { WebSocket } from "ws";
 
-import { canonicalOrigin, REFUSED_HEADER, type RunningApp } from "../settings";
+import { answers } from "../../web/answers";
+import { canonicalOrigin, PROXIED_HEADER, REFUSED_HEADER, type RunningApp } from "../settings";
 import {
   Body,
   type HeaderMap,
@@ -60,17 +61,22 @@ export class Servers {
 
   /** Where a request for this address really goes, if it may go anywhere. */
   addressOf(url: string): URL | undefined {
+    const address = this.locate(url);
+    this.keepRealTime ||= !!address && address.origin !== this.app.server;
+    return address;
+  }
+
+  private locate(url: string): URL | undefined {
     const address = new URL(url.replace(/^ws/, "http"));
     if (!this.allows(address.href)) return void this.refused.add(url);
     if (this.isVite(address.href))
       return new URL(this.app.server + address.pathname + address.search);
-    this.keepRealTime = true;
     return address;
   }
 
   /** One request. A redirect goes back to the caller, so that its target is checked like any other address. */
   async ask({ url, method, headers, body }: Outgoing, signal?: AbortSignal): Promise<Incoming> {
-    const address = this.addressOf(url);
+    const address = this.locate(url);
     if (!address) throw new Refusal("net::ERR_CONNECTION_REFUSED");
     const isSecure = address.protocol === "https:";
     const { "content-length": _, ...sent } = headers;
@@ -93,7 +99,13 @@ export class Servers {
     });
     const target = incoming.headers[REFUSED_HEADER];
     if (target) this.refused.add(`${url} (proxied to ${decodeURI(target)})`);
+    const backend = incoming.headers[PROXIED_HEADER];
+    // Vite's own answer for a back end that is down.
+    const isDown = !!backend && incoming.status >= 500 && !(await answers(decodeURI(backend)));
+    if (isDown) this.refused.add(`${decodeURI(backend)} (no answer: to Vite's proxy)`);
+    this.keepRealTime ||= backend ? !isDown : !this.isVite(url);
     delete incoming.headers[REFUSED_HEADER];
+    delete incoming.headers[PROXIED_HEADER];
     return incoming;
   }
 

@@ -36,7 +36,13 @@ def _summary(plan: Plan, dry_run: bool) -> str:
 @options.dry_run
 @options.format
 def command(
-    checkout: str | None, install: bool, force: bool, no_trial: bool, root: Path | None, dry_run: bool, format: str
+    checkout: str | None,
+    install: bool,
+    force: bool,
+    no_trial: bool,
+    root: Path | None,
+    dry_run: bool,
+    format: str,
 ) -> None:
     """Write migrate.toml and the vitest set-up. Overwrites nothing of yours."""
     project = open_project([checkout or "."], root)

@@ -7,8 +7,8 @@ from typing import Literal
 import click
 
 from migrator.cli import console, options
+from migrator.commands import expectation, scorecard
 from migrator.commands import migrate as pipeline
-from migrator.commands import scorecard
 from migrator.project.checkout import Project
 from migrator.runners.options import VerifyOptions
 
@@ -16,6 +16,13 @@ from migrator.runners.options import VerifyOptions
 @click.command("scorecard")
 @click.argument("checkout", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=options.PATH)
+@click.option(
+    "--expect",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Show how each test differs from this stored expectation; exit 1 only if one does.",
+)
+@click.option("--update", is_flag=True, help="With --expect, store this run as the expectation.")
 @options.proof
 @options.target
 @options.exact
@@ -29,6 +36,8 @@ from migrator.runners.options import VerifyOptions
 def command(
     checkout: Path,
     paths: tuple[str, ...],
+    expect: Path | None,
+    update: bool,
     proof: Literal["auto", "require", "off"],
     target: Literal["auto", "node", "dom"],
     exact: bool,
@@ -44,9 +53,18 @@ def command(
 
     Each PATH, relative to CHECKOUT, narrows the suite. The migrated tests are written into CHECKOUT.
     """
+    if update and (dry_run or not expect):
+        raise click.UsageError("--update needs --expect FILE, and does not go with --dry-run")
+    expected = expectation.load(expect) if expect and (expect.exists() or not update) else {}
     project = Project.open(checkout, allow_rule_modules=allow_rule_modules)
     verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh, proof)
     suite = [str(project.root / path) for path in paths]
     card = scorecard.measure(project, suite, pipeline.Options(target=target, exact=exact), verify)
+    if expect:
+        card = scorecard.against(card, expected, is_whole=not paths)
     console.emit(scorecard.render(card, format))
+    # After an error, tests are missing from the card.
+    if expect and update and not card.errors:
+        expectation.save(expect, (expected if paths else {}) | card.outcomes)
+        sys.exit(0)
     sys.exit(scorecard.exit_code(card))

@@ -60,7 +60,10 @@ def _node(root: Path) -> Finding:
     node = toolchain.find_node(root)
     if node is None:
         return Finding(False, "Node is not on PATH", "Install Node.js.")
-    for name, package in (("package.json", root), ("vitest", packages.package_dir(toolchain.vitest_user(root), "vitest"))):
+    for name, package in (
+        ("package.json", root),
+        ("vitest", packages.package_dir(toolchain.vitest_user(root), "vitest")),
+    ):
         engines = packages.manifest(package).get("engines") if package else None
         wanted = engines.get("node") if isinstance(engines, dict) else None
         if isinstance(wanted, str) and not satisfies(node.version.partition("-")[0], wanted, loose=True):

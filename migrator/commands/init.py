@@ -61,7 +61,9 @@ def initialise(
     wanted = needs(profile) if peers(profile) and project.has("package.json") else None
     state = installer.state(project)
     is_due = wanted is not None and (
-        state != "current" or bool(wanted.additions) or wanted.with_vitest != toolchain.runtime_has_vitest(project.root)
+        state != "current"
+        or bool(wanted.additions)
+        or wanted.with_vitest != toolchain.runtime_has_vitest(project.root)
     )
     if wanted and install:
         _check(wanted, state)
@@ -86,7 +88,9 @@ def initialise(
             profile, found = choose(profile, writer, wanted.additions, tell)
             writer.write(CONFIG_NAME, text := _HEAD + profile.config_text())
             project = replace(project, config=parse_config(text))
-            files = (replace(f, content=text) if f.path == CONFIG_NAME and f.content else f for f in plan.files)
+            files = (
+                replace(f, content=text) if f.path == CONFIG_NAME and f.content else f for f in plan.files
+            )
             advice = (f"{_gist(each.message)}. {each.remedy}" for each in found.findings if each.remedy)
             plan = replace(plan, files=tuple(files), notices=(*advice, *plan.notices))
         support = migrate.refresh_support(project, writer, migrate.Options(force=force))

@@ -50,7 +50,14 @@ def state(project: Project) -> State:
 
 def command(project: Project, wanted: Needs) -> list[str]:
     manager, name = package_manager(project.root), package.tarball_name(with_vitest=wanted.with_vitest)
-    return [manager, "add", "-D", *_options(project, manager), f"{package.NAME}@file:{name}", *wanted.additions]
+    return [
+        manager,
+        "add",
+        "-D",
+        *_options(project, manager),
+        f"{package.NAME}@file:{name}",
+        *wanted.additions,
+    ]
 
 
 def _options(project: Project, manager: str) -> Iterator[str]:

@@ -3,16 +3,18 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import get_args
 
+from migrator.commands import expectation
 from migrator.commands import migrate as pipeline
 from migrator.commands.completeness import NOT_COMPARED, within
 from migrator.model import BaselineState, Fidelity, Plan, PlannedTest, Problem, Status, Target, VerifyState
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
-from migrator.report.style import one_line, shorten
+from migrator.report.style import count, one_line, shorten
+from migrator.report.summary import grouped
 from migrator.runners.listing import NoListing, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.verify import records
@@ -53,6 +55,9 @@ class Scorecard:
     causes: list[Cause]
     errors: tuple[Problem, ...]
     notices: tuple[str, ...]
+    outcomes: expectation.Outcomes
+    # Against a stored expectation; None without one.
+    changes: list[expectation.Change] | None = None
 
 
 def measure(
@@ -91,11 +96,18 @@ def score(plan: Plan, listed: set[tuple[str, str]] | None) -> Scorecard:
         causes=_ranked_causes(migrated),
         errors=(*plan.errors, *refused),
         notices=plan.notices,
+        outcomes=expectation.outcomes(plan),
     )
 
 
+def against(card: Scorecard, expected: expectation.Outcomes, *, is_whole: bool) -> Scorecard:
+    """A run of a part of the suite is compared only for the specs that it has."""
+    own = {spec: tests for spec, tests in expected.items() if is_whole or spec in card.outcomes}
+    return replace(card, changes=expectation.changes(own, card.outcomes))
+
+
 def exit_code(card: Scorecard) -> int:
-    return 2 if card.errors else int(bool(card.causes))
+    return 2 if card.errors else int(bool(card.causes if card.changes is None else card.changes))
 
 
 def render(card: Scorecard, format: str) -> str:
@@ -112,16 +124,26 @@ def render(card: Scorecard, format: str) -> str:
         "Baselines": _counts(card.baselines),
         "Assertions": _counts(card.assertions),
     }
+    if card.changes is not None:
+        rows["Expectation"] = f"{count(len(card.changes), 'test')} changed" if card.changes else "met"
     causes = [f"{len(c.tests):>4}  {c.state:<7}  {c.cause}  [{shorten(c.tests[0], 70)}]" for c in card.causes]
     lines = [
         *(f"{label:<14}{text}" for label, text in rows.items()),
         *_section("Causes of failure, each with one of its tests", causes),
+        *_changed(card.changes or ()),
         *_section("Listed by Playwright alone", listing.missing if listing else ()),
         *_section("Not listed by Playwright", listing.extra if listing else ()),
         *_section("Errors", [f"{error.file}: {error.message}" for error in card.errors]),
         *_section("Notes", card.notices),
     ]
     return "\n".join(lines) + "\n"
+
+
+def _changed(changes: Iterable[expectation.Change]) -> Iterator[str]:
+    alike = grouped(changes, lambda each: f"Was: {each.expected or 'absent'}\nNow: {each.found or 'absent'}")
+    for heading, group in alike.items():
+        shown = "\n".join(map(one_line, heading.split("\n")))
+        yield from _section(shown, [f"{each.spec}: {each.title}" for each in group])
 
 
 def _state(test: PlannedTest) -> str:

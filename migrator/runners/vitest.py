@@ -75,7 +75,9 @@ class Vitest(Runner[str]):
             }
             command = [self.node.path, environment.SCRIPTS / "driver.mjs"]
             variables = self._environment(scratch)
-            with started(self.root, scratch, command, variables, job, tears_down=not self.isolated) as process:
+            with started(
+                self.root, scratch, command, variables, job, tears_down=not self.isolated
+            ) as process:
                 yield _Batch(process, staged, self.options.timeout or DEFAULT_TIMEOUT)
 
     def _environment(self, scratch: Path) -> dict[str, str]:

@@ -5,11 +5,16 @@ import os
 import re
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from migrator.cli import main
+from migrator.project.config import load_config
 from migrator.runtime import package
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
@@ -23,7 +28,9 @@ pathlib.Path(os.environ["LOG"]).write_text(" ".join([pathlib.Path(sys.argv[0]).n
 file = pathlib.Path("package.json")
 manifest = json.loads(file.read_text(encoding="utf-8-sig"))
 for word in sys.argv[2:]:
-    if not word.startswith("-"):
+    if sys.argv[1] == "remove":
+        manifest["devDependencies"].pop(word, None)
+    elif not word.startswith("-"):
         name, _, source = word.rpartition("@")
         manifest["devDependencies"][name] = source
         if source.startswith("file:"):
@@ -64,8 +71,8 @@ def app(tmp_path, log):
     return made
 
 
-def migrate(root, command, *args, code=0):
-    result = CliRunner().invoke(main, [command, "--root", str(root), "--no-trial", *args])
+def migrate(root, command, *args, code=0, trial=False):
+    result = CliRunner().invoke(main, [command, "--root", str(root), *args, *["--no-trial"] * (not trial)])
     assert result.exit_code == code, result.output
     return result
 
@@ -202,3 +209,37 @@ def test_a_newer_runtime_is_not_downgraded(app, log):
     assert about_the_runtime(root)["remedy"] == "Upgrade migrate."
     assert "upgrade migrate" in migrate(root, "init", "--install", code=2).output
     assert not log.exists()
+
+
+ENTRY = """
+// Of the two emulators, only jsdom refuses this, as a browser does.
+const isStrict = (() => { try { document.createElement("1"); } catch { return true; } })();
+fetch("/greeting").then((response) => response.text()).then((text) => {
+  document.body.textContent = text;
+  if (!isStrict) null.render();
+});
+"""
+
+
+@pytest.mark.slow
+def test_the_first_page_decides_the_back_ends_and_the_emulator(app, tmp_path):
+    (tmp_path / "greeting").write_text("Hello")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{server.server_port}"
+        files = {"index.html": '<script type="module" src="/main.js"></script>', "main.js": ENTRY}
+        files["vite.config.ts"] = f"export default {{ server: {{ proxy: {{ '/greeting': '{origin}' }} }} }};"
+        root = app({name: FITTING[name] for name in FITTING if name != "happy-dom"}, files)
+        (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
+        output = migrate(root, "init", "--install", trial=True).output
+        server.shutdown()
+    spa = load_config(root).spa
+    assert (spa.environment, spa.backends) == ("jsdom", (origin,)), output
+    assert {"jsdom", "happy-dom"} & json.loads((root / "package.json").read_text())[
+        "devDependencies"
+    ].keys() == {"jsdom"}
+    assert (
+        f"FAIL  The app asks {origin}, where nothing answers"
+        in migrate(root, "doctor", code=1, trial=True).output
+    )

@@ -86,7 +86,6 @@ def test_the_steps_fit_the_project(tmp_path, manifest, files, words):
         ("{ command: 'yarn dev -- --mode=e2e' }", "e2e", {}),
         ("{ command: 'vite build -m e2e && vite preview' }", "e2e", {"NODE_ENV": "production"}),
         ("""{ command: `VITE_A='"é" \\\\ b' npm run loop` }""", "development", {"VITE_A": '"é" \\ b'}),
-        ("[{ command: 'node api.js', port: 8080 }, { command: 'vite preview' }]", "production", {}),
     ],
 )
 def test_the_mode_and_variables_are_the_web_servers(tmp_path, server, mode, env):
@@ -94,6 +93,32 @@ def test_the_mode_and_variables_are_the_web_servers(tmp_path, server, mode, env)
     init(project(tmp_path, {"scripts": scripts | {"loop": "npm run loop; vite"}}, with_server(server)))
     spa = load_config(tmp_path).spa
     assert (spa.mode, spa.env, spa.backends) == (mode, env, ())
+
+
+@pytest.mark.parametrize(
+    "server",
+    [
+        "[{ command: 'node api.js', port: 8080 }, { command: 'vite' }]",
+        "{ command: 'vite' }, globalSetup: './up'",
+    ],
+)
+def test_an_app_for_which_playwright_starts_more_than_vite_is_web(tmp_path, server):
+    init(project(tmp_path, files=with_server(server)))
+    assert load_config(tmp_path).profile == "web"
+
+
+def test_a_workspace_member_gets_the_back_ends_that_its_variables_name(tmp_path, monkeypatch):
+    env = '\ufeffAPI="http://localhost:8000/v1"\r\n# OLD=http://localhost:1\r\nOWN=http://localhost:3000\r\n'
+    env += "export LIVE=ws://127.0.0.1:81\nFAR=http://localhost.example.com\n"
+    files = with_server("{ command: 'vite', port: 3000 }") | {".env": env}
+    project(tmp_path / "front end", files=files)
+    monkeypatch.chdir(project(tmp_path, {"workspaces": ["front end"]}, {"bun.lock": ""}))
+    output = CliRunner().invoke(main, ["init"]).output
+    assert "cd 'front end'" in output and "bunx vitest" in output
+    assert load_config(tmp_path / "front end").spa.backends == (
+        "http://localhost:8000",
+        "http://127.0.0.1:81",
+    )
 
 
 def test_finds_an_app_in_a_subfolder(tmp_path):

@@ -7,7 +7,8 @@ from click.testing import CliRunner
 from tiny_project import NODE_MODULES, TinyProject
 
 from migrator.cli import main
-from migrator.commands import scorecard
+from migrator.commands import expectation, scorecard
+from migrator.errors import InputError
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
 from migrator.project.checkout import Project
 from migrator.runners.listing import NoListing, playwright_tests
@@ -65,6 +66,31 @@ def test_json_and_exit_code():
     assert figures["causes"][0]["tests"] == ["a.spec.ts: late", "a.spec.ts: later"]
 
 
+def test_against_a_stored_expectation(tmp_path):
+    file = tmp_path / "expected.json"
+    expectation.save(file, expectation.outcomes(PLAN) | {"gone.spec.ts": {"é": "skipped"}})
+    stored = expectation.load(file)
+    same = scorecard.against(scorecard.score(PLAN, None), stored, is_whole=False)
+    assert (same.changes, scorecard.exit_code(same)) == ([], 0)
+    worse = Plan((migrated("one", "node", "flaky"), *PLAN.tests[1:]))
+    card = scorecard.against(scorecard.score(worse, None), stored, is_whole=True)
+    assert scorecard.exit_code(card) == 1
+    assert scorecard.render(card, "text").endswith(
+        "Was: node: verified, proof none, 1 exact\nNow: node: flaky, proof none, 1 exact\n  a.spec.ts: one\n"
+        "\nWas: skipped\nNow: absent\n  gone.spec.ts: é\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [('{"version": 2}', "version 2 is unknown"), ("{\n,", "e.json:2"), ('{"version": 1}', "`tests`")],
+)
+def test_a_bad_expectation_is_named(tmp_path, text, words):
+    (tmp_path / "e.json").write_text(f"\ufeff{text}", encoding="utf-8")
+    with pytest.raises(InputError, match=words):
+        expectation.load(tmp_path / "e.json")
+
+
 def test_an_empty_suite():
     card = scorecard.score(Plan(), set())
     assert (card.verified_share, scorecard.exit_code(card)) == (None, 0)
@@ -108,7 +134,9 @@ def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path):
         assert result.exit_code == 0, result.output
         return json.loads(result.stdout)["scorecard"]
 
-    whole, part = figures(), figures("e2e/a.spec.js", "--dry-run")
+    expect = ("--expect", str(tmp_path / "expected.json"))
+    whole, part = figures(*expect, "--update"), figures("e2e/a.spec.js", "--dry-run", *expect)
+    assert (len(whole["changes"]), part["changes"]) == (2, [])
     assert (whole["listing"], whole["status"]["skipped"]) == (
         {"playwright": 2, "missing": [], "extra": []},
         2,

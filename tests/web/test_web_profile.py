@@ -118,16 +118,22 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
         os.killpg(killed.pid, signal.SIGKILL)
     wait_until(lambda: log.read_text().split() == ["up", "down"] and not is_listening(port))
 
-    def failure():
-        result = run(app, *VITEST)
+    verify = [sys.executable, "-m", "migrator", "e2e", "--verify", "--proof=off"]
+    with subprocess.Popen(verify, cwd=app, stdout=subprocess.DEVNULL) as interrupted:
+        wait_until(lambda: len(log.read_text().split()) > 2)
+        interrupted.send_signal(signal.SIGINT)
+    assert (log.read_text().split(), is_listening(port)) == (["up", "down"] * 2, False)
+
+    def failure(*command):
+        result = run(app, *command or VITEST)
         assert result.returncode == 1
         assert not is_listening(port)
-        return result.stderr
+        return result.stderr + result.stdout
 
     edit(app / "e2e/auth.setup.ts", 'await page.goto("/");', 'throw new Error("no account");')
     assert re.search(r'"setup", which the tests depend on, failed.*no account', failure(), re.S)
     edit(config, "python3 server.py", "python3 missing.py")
-    assert "missing.py': [Errno 2]" in failure()
+    assert "missing.py': [Errno 2]" in failure(sys.executable, "-m", "migrator", "doctor")
     edit(config, "webServer:", "unused:")
     assert f"Nothing answers at http://127.0.0.1:{port}" in failure()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from migrator.errors import InputError
+from migrator.planning.support import copy_for
 from migrator.profiles.base import Finding
 from migrator.profiles.vite.app import SETTINGS_MODULE, ViteApp
 from migrator.profiles.vite.back_ends import loopback_origins
@@ -17,14 +18,15 @@ from migrator.project.paths import files_under
 from migrator.runners import environment, toolchain
 from migrator.runners.options import VerifyOptions
 from migrator.runners.vitest import SEE_DOCTOR, Vitest
-from migrator.planning.support import copy_for
 from migrator.verify.store import Store
 
 _CONFIG = f"""\
 import {{ settings }} from "./support/{SETTINGS_MODULE}.ts";
 import {{ migratedTests }} from "./support/spa/vitest.ts";
 
-export default migratedTests({{ ...settings, playwrightProjects: undefined }}, new URL("../../root", import.meta.url).href);
+const inRoot = new URL("../../vitest.config.mts", import.meta.url);
+const inOneProject = {{ ...settings, playwrightProjects: undefined, takesAllProjects: false }};
+export default migratedTests(inOneProject, inRoot.href);
 """
 _TEST = """\
 import "./support/spa/index.ts";
@@ -68,7 +70,10 @@ class Trial:
 def run_trial(profile: ViteApp) -> Trial:
     facts, failure = _run(profile)
     # A set-up project tells of its requests only in its failure.
-    refused = [*facts.refused, *re.findall(r"(?m)^ +(http\S+(?: \(.*\))?)$", failure.partition("`backends`")[2])]
+    refused = [
+        *facts.refused,
+        *re.findall(r"(?m)^ +(http\S+(?: \(.*\))?)$", failure.partition("`backends`")[2]),
+    ]
     targets = [re.sub(r".* \(proxied to (.*)\)", r"\1", each) for each in refused if "(no answer" not in each]
     listed = profile.project.config.pages.backends
     unlisted = [each for each in loopback_origins([*targets, *facts.proxies]) if each not in listed]
@@ -120,7 +125,9 @@ def _findings(
         remedy = f"{if_real}Add it to `backends` under {table} in migrate.toml, and start it."
         yield Finding(is_excused, f"The app asks {', '.join(near)}, which is not among its back ends", remedy)
     if far := [each for each in targets if not loopback_origins([each])]:
-        remedy = f"If the tests need that, point the app at a server on this machine, with `env` under {table}."
+        remedy = (
+            f"If the tests need that, point the app at a server on this machine, with `env` under {table}."
+        )
         yield Finding(True, f"The app asks {_some(far)}, but no request leaves this machine", remedy)
     if facts.unserved:
         remedy = 'Name the Vite plugin that serves it in `server_plugins`, or set `profile = "web"`.'
@@ -128,7 +135,8 @@ def _findings(
         yield Finding(is_harmless, f"Nothing serves {_some(list(facts.unserved))}", if_real + remedy)
 
     other = "happy-dom" if engine == "jsdom" else "jsdom"
-    switch = f'If it works in a browser, set `environment = "{other}"` under {table} and run `migrate init --install`.'
+    setting = f'`environment = "{other}"` under {table}'
+    switch = f"If it works in a browser, set {setting}, and run `migrate init --install`."
     remedy = "See to its requests first." if refused or facts.unserved else switch
     page = f"The first page, {facts.address},"
     if not facts.address:

@@ -47,7 +47,11 @@ class WebProfile(SpaProfile):
         wrapper = [] if "webServer" in self._found.playwright.value.props else find_wrapper(self.project)
         command = _COMMAND.format(json.dumps(wrapper, ensure_ascii=False)) if wrapper else ""
         return _CONFIG.format(
-            output_dir=self.output_dir, command=command, environment=self.environment, project=project, backends=backends_line(self, self._found),
+            output_dir=self.output_dir,
+            command=command,
+            environment=self.environment,
+            project=project,
+            backends=backends_line(self, self._found),
         )
 
     def own_settings(self) -> Mapping[str, object]:

@@ -93,7 +93,10 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
         globalSetup: [],
         setupFiles: [builtFile("spa")],
         fileParallelism: false,
-        provide: { migrateSettings: { ...settings, root }, migrateApp: setUp.app },
+        provide: {
+          migrateSettings: { ...settings, root, playwrightProjects: undefined },
+          migrateApp: setUp.app,
+        },
       }),
     },
   };

@@ -236,10 +236,7 @@ def test_the_first_page_decides_the_back_ends_and_the_emulator(app, tmp_path):
         server.shutdown()
     spa = load_config(root).spa
     assert (spa.environment, spa.backends) == ("jsdom", (origin,)), output
-    assert {"jsdom", "happy-dom"} & json.loads((root / "package.json").read_text())[
-        "devDependencies"
-    ].keys() == {"jsdom"}
-    assert (
-        f"FAIL  The app asks {origin}, where nothing answers"
-        in migrate(root, "doctor", code=1, trial=True).output
-    )
+    declared = json.loads((root / "package.json").read_text())["devDependencies"]
+    assert "jsdom" in declared and "happy-dom" not in declared
+    output = migrate(root, "doctor", code=1, trial=True).output
+    assert f"FAIL  The app asks {origin}, where nothing answers" in output

@@ -118,11 +118,18 @@ def remove(project: Project, name: str) -> None:
 
 
 def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
-    """The usual .gitignore for Node has `*.tgz`, and a clone without the tarball cannot be installed."""
+    """A clone without the tarball's very bytes cannot be installed. `*.tgz` and `* text` are common rules."""
+
+    def add(file: str, line: str) -> None:
+        before = read_exactly(project.root / file) if project.has(file) else ""
+        lines = [*before.removeprefix("\ufeff").splitlines(), line, ""]
+        writer.write(file, saved_like(before, "\n".join(lines)))
+
     if toolchain.ask(project.root, "git", "check-ignore", name):
-        before = read_exactly(project.root / ".gitignore") if project.has(".gitignore") else ""
-        lines = [*before.removeprefix("\ufeff").splitlines(), f"!/{package.NAME}-*.tgz", ""]
-        writer.write(".gitignore", saved_like(before, "\n".join(lines)))
+        add(".gitignore", f"!/{package.NAME}-*.tgz")
+    said = toolchain.ask(project.root, "git", "check-attr", "text", "eol", "--", name) or ""
+    if re.match(r".*: text: (set|unspecified\r?\n.*: eol: (lf|crlf))", said):
+        add(".gitattributes", f"/{package.NAME}-*.tgz binary")
 
 
 @contextmanager

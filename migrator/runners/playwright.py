@@ -32,6 +32,10 @@ class CannotRun(Exception):
     """Something other than the tests keeps Playwright from running them. The message has the remedy."""
 
 
+class StrayError(Exception):
+    """All tests ran, but Playwright fails the run for an error that belongs to none of them."""
+
+
 class _Event(msgspec.Struct):
     type: str
     file: str = ""
@@ -87,6 +91,7 @@ class Playwright(Runner[Collection[ListedTest]]):
             f"--reporter={environment.SCRIPTS / 'original.cjs'}",
             f"--output={scratch / 'results'}",
             *("--update-snapshots=none", "--trace=off", "--repeat-each=1", "--max-failures=0"),
+            "--global-timeout=0",
             *(["--workers=1"] if self.options.jobs == 1 else []),
         ]
 
@@ -99,6 +104,7 @@ class _Run:
     waiting: dict[str, set[tuple[str, TestPath]]]
     attempts: dict[str, dict[tuple[str, TestPath], list[_Event]]] = field(default_factory=dict)
     causes: list[tuple[str, str]] = field(default_factory=list)
+    stray: list[str] = field(default_factory=list)
     any_page: bool = False
 
     def results(self, process: Process, limit: float) -> Results:
@@ -118,10 +124,17 @@ class _Run:
             # With no cause, Playwright has left tests out, as it does beside a `.only`.
             cause = next(iter(self.causes), ("", process.log_tail()))
             raise CannotRun(_explained(*cause) if self.causes or cause[1] else "")
+        if self.stray:
+            raise StrayError(
+                "`playwright test` fails for an error outside any test, which no verdict takes in: "
+                + " ".join(self.stray[0].split())
+            )
 
     def _take(self, event: _Event) -> None:
         run, key = event.run, (event.run.project, event.run.path)
         self.any_page |= event.opened
+        if event.type == "error":
+            self.stray.append(event.message)
         if event.type == "error" or event.obstacle:
             self.causes.append((event.obstacle, event.message or run.errors[0]))
         if key in self.waiting.get(event.file, ()):

@@ -15,7 +15,7 @@ from migrator.project.playwright_file import playwright_config_file
 from migrator.runners import environment, wrapper
 from migrator.runners.listing import ListedTest, Lister, Listing, NoListing
 from migrator.runners.options import VerifyOptions
-from migrator.runners.playwright import CannotRun, Playwright
+from migrator.runners.playwright import CannotRun, Playwright, StrayError
 from migrator.runners.toolchain import Node
 from migrator.verify.app import VerifiedApp
 from migrator.verify.progress import progress
@@ -35,6 +35,7 @@ class Originals:
     ran: set[str] = field(default_factory=set)
     # Why some did not run, with the remedy.
     obstacle: str = ""
+    warnings: list[str] = field(default_factory=list)
     # By spec and title, the projects in which an original had to run.
     _due: dict[tuple[str, str], set[str]] = field(default_factory=dict)
 
@@ -93,6 +94,8 @@ class Originals:
                     self.ran.add(spec)
                     self.store.save_original(self.kept[spec])
                     finished(spec)
+        except StrayError as error:
+            self.warnings.append(str(error))
         except (CannotRun, wrapper.NotStarted) as error:
             self.obstacle = self.obstacle or str(error)
 

@@ -54,6 +54,7 @@ class Session:
         self.records: dict[str, Record] = {}
         self.ran: set[str] = set()
         self.originals: Originals | None = None
+        self._kept_original = cache(self.store.load_original)
         self.verdicts: dict[tuple[str | None, TestPath], Verification] = {}
         self.errors = list(plan.errors)
         self.notices = list(plan.notices)
@@ -79,6 +80,7 @@ class Session:
             if self.originals:
                 self.originals.run_again([(test, name) for test in tests for name in self._disputed_in(test)])
                 self._report_unrun(self.originals, tests)
+                self.notices += map(environment.without_secrets, dict.fromkeys(self.originals.warnings))
             self._forget_if_app_changed()
         for output in outputs:
             try:
@@ -165,7 +167,12 @@ class Session:
                 finished(output)
 
     def _originals(self, test: PlannedTest) -> dict[str, OriginalTest]:
-        return self.originals.of(test) if self.originals else {}
+        if self.originals:
+            return self.originals.of(test)
+        # Not running an original does not undo its failure.
+        kept = None if self.options.fresh else self._kept_original(test.spec)
+        found = kept.of(test.title) if kept else {}
+        return {project: each for project, each in found.items() if each.first.errors}
 
     def _disputed_in(self, test: PlannedTest) -> Iterator[str]:
         output = test.output or ""

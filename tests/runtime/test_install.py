@@ -175,12 +175,19 @@ def test_a_protected_manifest_is_not_changed(app, log):
 
 
 def test_git_takes_the_tarball_although_it_ignores_others(app):
-    root = app(files={"../.gitignore": "*.tgz\n", ".gitignore": "dist\r\nnode_modules"})
+    root = app(
+        files={
+            "../.gitignore": "*.tgz\n",
+            ".gitignore": "dist\r\nnode_modules",
+            "../.gitattributes": "* eol=lf",
+        }
+    )
     migrate(root, "init", "--install")
     listed = subprocess.check_output(
         ["git", "ls-files", "--others", "--exclude-standard"], cwd=root, text=True
     )
     assert package.tarball_name() in listed
+    assert (root / ".gitattributes").read_text() == f"/{package.NAME}-*.tgz binary\n"
     assert (root / ".gitignore").read_bytes().startswith(b"dist\r\nnode_modules\r\n!")
 
 

@@ -24,7 +24,7 @@ export default {
   snapshotPathTemplate: "qa/baselines/{testFilePath}/{arg}-{projectName}{ext}",
   webServer: { command: "node qa/serve.cjs", wait: { stdout: /ready/ } },
   projects: [
-    { name: "desktop", dependencies: ["login"], testIgnore: "help.*" },
+    { name: "desktop", dependencies: ["login"], testIgnore: "help.*", grep: /cart\\.spec/ },
     { name: "phone", dependencies: ["desktop"], testMatch: /cart|help/ },
     { name: "login", testMatch: "*.setup.ts", teardown: "logout" },
     { name: "logout", testDir: "qa/after" },

@@ -146,6 +146,11 @@ def test_a_second_run_starts_nothing_and_changes_nothing(copy):
     assert by_title(report)["retries"]["verify"]["proof"] == "original"
 
 
+def test_proof_off_does_not_revive_a_red_original(copy):
+    tests = copy.migrate("e2e/originals.spec.js", "--verify", "--proof=off", code=1)["tests"]
+    assert {"red", "flaky"} <= {test["title"] for test in tests if test["held_back"]}
+
+
 def test_prune_takes_only_what_is_proven(copy):
     pruned = copy.migrate("prune", "e2e/engines.spec.js", "--dry-run")["tests"]
     assert [test["title"] for test in pruned] == ["times, ids and ports", "retries"]

@@ -1,5 +1,7 @@
 /** Which of a Playwright config's projects runs which migrated file. */
 
+import path from "node:path";
+
 import type { PlaywrightTestConfig } from "@playwright/test";
 
 import { hasSpec, type Project, selectionOf, serving } from "./selection";
@@ -17,6 +19,17 @@ interface Projects {
 
 const SNAPSHOT_PATH =
   "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}";
+
+const escaped = (text: string): string => text.replace(/\W/g, "\\$&");
+
+/** `grep` searches the file's name too, so a pattern that names a spec must take in its migrated file. */
+function forMigrated(given: Project["grep"], files: MigratedFile[], testDir: string): Project["grep"] {
+  const patterns = [given ?? []].flat();
+  const named = files.filter(({ name, spec }) =>
+    patterns.some((each) => spec && path.relative(testDir, spec).search(each) >= 0 && name.search(each) < 0),
+  );
+  return given && [...patterns, ...named.map(({ name }) => new RegExp(`(^|[ \\\\/])${escaped(name)} `))];
+}
 
 export function projectsFor(
   config: PlaywrightTestConfig & { testDir: string },
@@ -49,7 +62,9 @@ export function projectsFor(
     const migrated = {
       ...project,
       testDir: folder,
-      testMatch: own.map((file) => new RegExp(`[\\\\/]${file.name.replace(/\W/g, "\\$&")}$`)),
+      testMatch: own.map((file) => new RegExp(`[\\\\/]${escaped(file.name)}$`)),
+      grep: forMigrated(project.grep ?? config.grep, own, config.testDir),
+      grepInvert: forMigrated(project.grepInvert ?? config.grepInvert, own, config.testDir),
       testIgnore: [],
       snapshotDir: project.snapshotDir ?? config.snapshotDir ?? testDir,
     };

@@ -90,6 +90,8 @@ export const MAIN: Recipe = {
       module: "update-electron-app",
       source: "export const updateElectronApp = () => {}, UpdateSourceType = {};",
     },
+    // The app says once which page it trusts, and here that is the harness's.
+    { module: ".*/renderer_security", from: "/src/main\\.ts$", source: INERT },
     // Few tests use these, and they took a third of a launch.
     ...["@vercel/sdk", "@babel/traverse"].map(deferred),
     // `require` compiles the fake server's TypeScript fixtures itself, without a type check.

@@ -57,7 +57,7 @@ def settings_file(context: Context, profile: ViteApp) -> OutputFile:
     }
     content = (
         f"// From {CONFIG_NAME} and the project's own configuration. Change those, and run migrate again.\n"
-        'import type { Settings } from "./spa/vitest";\n\n'
+        'import type { Settings } from "./spa/vitest.ts";\n\n'
         f"export const settings: Settings = {json.dumps(values, indent=2)};\n"
     )
     return OutputFile(f"{profile.support_dir}/{SETTINGS_MODULE}.ts", content)

@@ -57,9 +57,9 @@ logs(
   ["click a"],
 );
 logs(
-  "a prevented pointerdown mutes the mouse events",
+  "a prevented pointerdown mutes the mouse events, and moves no focus",
   TWO +
-    watching("mousedown mouseup click") +
+    watching("mousedown focus mouseup click") +
     `<script>$("#a").addEventListener("pointerdown", (e) => e.preventDefault())</script>`,
   (page) => page.click("#a"),
   ["click a"],

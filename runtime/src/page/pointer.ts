@@ -159,7 +159,7 @@ export async function click(
     noteUserActivation();
     notePress();
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
-    if (!sendsMouse || send(target, "mousedown", { buttons, detail, which: button + 1 })) {
+    if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
       forgetSelection();
       if (detail === 3) selectAll(target);

@@ -15,8 +15,10 @@ from migrator.output.writer import Writer
 from migrator.profiles import proposed_for
 from migrator.profiles.base import Profile
 from migrator.profiles.vite.app import ViteApp
+from migrator.profiles.vite.trial import Trial
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, Config, parse_config
+from migrator.project.files import read_exactly
 from migrator.project.packages import dependencies
 from migrator.runners import toolchain
 from migrator.runtime import package
@@ -85,23 +87,28 @@ def initialise(
         if is_due:
             installer.install(project, writer, wanted)
         if trial and state == "undeclared" and isinstance(profile, ViteApp) and _is_as_proposed(profile):
-            profile, found = choose(profile, writer, wanted.additions, tell)
-            writer.write(CONFIG_NAME, text := _HEAD + profile.config_text())
-            project = replace(project, config=parse_config(text))
-            files = (
-                replace(f, content=text) if f.path == CONFIG_NAME and f.content else f for f in plan.files
-            )
-            advice = (f"{_gist(each.message)}. {each.remedy}" for each in found.findings if each.remedy)
-            plan = replace(plan, files=tuple(files), notices=(*advice, *plan.notices))
+            project, plan = _after_trial(choose(profile, writer, wanted.additions, tell), plan, writer)
         support = migrate.refresh_support(project, writer, migrate.Options(force=force))
     changed = (file for file in support.files if file.action != "unchanged")
     return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
 
 
+def _after_trial(chosen: tuple[Profile, Trial], plan: Plan, writer: Writer) -> tuple[Project, Plan]:
+    (profile, trial), (config, *others) = chosen, plan.files
+    text = _HEAD + profile.config_text()
+    if text != read_exactly(profile.project.root / CONFIG_NAME):
+        writer.write(CONFIG_NAME, text)
+        config = OutputFile(CONFIG_NAME, text, action="create" if config.action == "create" else "update")
+    advice = (f"{_gist(each.message)}. {each.remedy}" for each in trial.findings if each.remedy)
+    project = replace(profile.project, config=parse_config(text))
+    return project, replace(plan, files=(config, *others), notices=(*advice, *plan.notices))
+
+
 def _is_as_proposed(profile: Profile) -> bool:
     """Then migrate.toml holds nothing of the user's."""
     fresh = proposed_for(replace(profile.project, config=Config()))
-    return (profile.project.root / CONFIG_NAME).read_bytes() == (_HEAD + fresh.config_text()).encode()
+    file = profile.project.root / CONFIG_NAME
+    return file.is_file() and file.read_bytes() == (_HEAD + fresh.config_text()).encode()
 
 
 def _gist(message: str) -> str:

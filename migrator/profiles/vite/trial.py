@@ -51,6 +51,7 @@ class _Facts(msgspec.Struct, rename="camel"):
     errors: tuple[str, ...] = ()
     refused: tuple[str, ...] = ()
     unserved: tuple[str, ...] = ()
+    failed: tuple[str, ...] = ()
     proxies: tuple[str, ...] = ()
 
 
@@ -79,7 +80,8 @@ def run_trial(profile: ViteApp) -> Trial:
     unlisted = [each for each in loopback_origins([*targets, *facts.proxies]) if each not in listed]
     findings = list(_findings(profile, facts, failure, refused, targets))
     is_broken = facts.is_blank or bool(facts.errors) or "on the emulator" in failure
-    return Trial(findings, unlisted, is_broken and not loopback_origins(refused) and not facts.unserved)
+    lacks_server = bool(loopback_origins(refused) or facts.unserved or facts.failed)
+    return Trial(findings, unlisted, is_broken and not lacks_server)
 
 
 def _run(profile: ViteApp) -> tuple[_Facts, str]:
@@ -108,6 +110,7 @@ def _run(profile: ViteApp) -> tuple[_Facts, str]:
             failure = error.message.removesuffix(SEE_DOCTOR).removeprefix("vitest could not start: Error: ")
         written = Path(scratch, "facts.json")
         facts = msgspec.json.decode(written.read_bytes(), type=_Facts) if written.exists() else _Facts()
+    failure = re.sub(rf"(?m)^at {re.escape(folder)}/.*\n?", "", failure)
     return facts, environment.without_secrets(failure).strip()
 
 
@@ -116,7 +119,8 @@ def _findings(
 ) -> Iterator[Finding]:
     table, engine = f"[{profile.name}]", profile.environment
     # What the first page lacks here, the tests may well give it.
-    is_excused = bool(facts.address) and bool(refused or facts.unserved) and _has_routes(profile)
+    lacks_answers = bool(refused or facts.unserved or facts.failed)
+    is_excused = bool(facts.address) and lacks_answers and _has_routes(profile)
     if_real = "Unless the tests' routes answer that: " if is_excused else ""
     if silent := loopback_origins([each for each in refused if "(no answer" in each]):
         message = f"The app asks {', '.join(silent)}, where nothing answers"
@@ -129,6 +133,9 @@ def _findings(
             f"If the tests need that, point the app at a server on this machine, with `env` under {table}."
         )
         yield Finding(True, f"The app asks {_some(far)}, but no request leaves this machine", remedy)
+    if facts.failed and not refused:
+        message = f"The app gets a server error from {_some(list(facts.failed))}"
+        yield Finding(is_excused, message, f"{if_real}Start the back end, or see its log.")
     if facts.unserved:
         remedy = 'Name the Vite plugin that serves it in `server_plugins`, or set `profile = "web"`.'
         is_harmless = is_excused or not (facts.is_blank or facts.errors)
@@ -137,9 +144,11 @@ def _findings(
     other = "happy-dom" if engine == "jsdom" else "jsdom"
     setting = f'`environment = "{other}"` under {table}'
     switch = f"If it works in a browser, set {setting}, and run `migrate init --install`."
-    remedy = "See to its requests first." if refused or facts.unserved else switch
+    remedy = "See to its requests first." if lacks_answers else switch
     page = f"The first page, {facts.address},"
-    if not facts.address:
+    if not facts.address and not failure:
+        yield Finding(True, "No page was tried, since the Playwright config names no address")
+    elif not facts.address:
         remedy = remedy if "on the emulator" in failure else "Put that right, and run `migrate doctor` again."
         yield Finding(False, f"The first page was not reached: {failure}", remedy)
     elif facts.status >= 500:

@@ -16,6 +16,8 @@ export interface Facts {
   refused: string[];
   /** Those that Vite answered for want of an API. */
   unserved: string[];
+  /** Those that got a 5xx status. */
+  failed: string[];
   proxies: string[];
 }
 
@@ -28,7 +30,7 @@ export async function tryFirstPage(context: Context): Promise<Facts> {
   const { app, options, servers } = context;
   const page = context.newPage() as unknown as Page;
   const address = options.baseURL ?? app.origin;
-  const [logged, calls, unserved]: string[][] = [[], [], []];
+  const [logged, calls, unserved, failed]: string[][] = [[], [], [], []];
   page.on("console", (message) => {
     if (message.type() === "error" && FAULT.test(message.text())) logged.push(message.text());
   });
@@ -36,7 +38,9 @@ export async function tryFirstPage(context: Context): Promise<Facts> {
   page.on("response", (response: Response) => {
     const isOfVite = !!app.server && new URL(response.url()).origin === app.origin;
     const isFallback = response.status() === 404 || /html/.test(response.headers()["content-type"]);
-    if (isOfVite && isFallback && isCall(response.request())) unserved.push(response.url());
+    if (!isCall(response.request())) return;
+    if (response.status() >= 500) failed.push(response.url());
+    else if (isOfVite && isFallback) unserved.push(response.url());
   });
   const response = await page.goto(address).catch((error: Error) => void logged.push(error.message));
   const isBlank = (): boolean => !response || !showsSomething(document.body);
@@ -53,6 +57,7 @@ export async function tryFirstPage(context: Context): Promise<Facts> {
       (entry) => entry.includes("(no answer") || calls.some((url) => entry.startsWith(url)),
     ),
     unserved,
+    failed,
     proxies: app.proxies ?? [],
   };
 }

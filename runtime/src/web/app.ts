@@ -2,7 +2,7 @@
 
 import { allProjects, projectOf } from "../spa/build/playwright-config";
 import type { RunningApp, Settings } from "../spa/settings";
-import { answers } from "./answers";
+import { reach } from "./answers";
 import { startServers } from "./servers";
 
 export interface Started {
@@ -23,10 +23,13 @@ export async function startWebApp(
     for (const { use } of [playwright, ...projects])
       use.baseURL = settings.baseURL || (use.baseURL ?? env.PLAYWRIGHT_TEST_BASE_URL);
     const baseURL = playwright.use.baseURL as string | undefined;
-    if (baseURL && !(await answers(baseURL)))
-      throw new Error(
-        `Nothing answers at ${baseURL}. Start the app there, or add a \`webServer\` to ${settings.playwrightConfig}.`,
-      );
+    if (baseURL)
+      await reach(baseURL).catch((cause: unknown) => {
+        throw new Error(
+          `Nothing answers at ${baseURL}. Start the app there, or add a \`webServer\` to ${settings.playwrightConfig}.`,
+          { cause },
+        );
+      });
     const origins = [
       baseURL,
       ...[config.webServer ?? []]

@@ -272,3 +272,21 @@ gives(
   (page) => page.evaluate(`$("input").value = 500; $("input").max = 1000; $("input").value`),
   "100",
 );
+gives(
+  "the prototype's reset works where a control hides the form's",
+  `<form><input name=reset value=old></form>`,
+  (page) =>
+    page.evaluate(
+      `$("input").value = "new"; HTMLFormElement.prototype.reset.call($("form")); $("input").value`,
+    ),
+  "old",
+);
+gives(
+  "the selected options follow the selected index",
+  `<select><option selected>a</option><option>b</option></select>`,
+  (page) =>
+    page.evaluate(
+      `[0, 1].map((index) => (($("select").selectedIndex = index), $("select").selectedOptions[0].value))`,
+    ),
+  ["a", "b"],
+);

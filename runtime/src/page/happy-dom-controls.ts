@@ -29,10 +29,6 @@ function correctSelects({ HTMLSelectElement: { prototype } }: DomWindow): void {
   defineAccessor(prototype, "selectedIndex", (self) =>
     [...self.options].findIndex((option) => option.selected),
   );
-  defineAccessor(prototype, "selectedOptions", (self) => {
-    const chosen = [...self.options].filter((option) => option.selected);
-    return Object.assign(chosen, { item: (index: number) => chosen[index] ?? null });
-  });
 }
 
 function correctOptions(window: DomWindow): void {

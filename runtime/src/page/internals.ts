@@ -48,6 +48,8 @@ function hidden<T = object>(object: object, name: string): T | undefined {
 
 /** Inside its methods, happy-dom's `<form>` or `<select>` is not the object that the page has. */
 export function publicNode<T extends Element>(element: T): T {
+  // A page may read a member from its prototype, which is no element.
+  if (element === element.constructor.prototype) return element;
   // jsdom searches the whole document to list a form's keys.
   const mayDiffer = /^(form|select)$/.test(element.localName) && !implOf(element.ownerDocument);
   return (mayDiffer && hidden<T>(element, "proxy")) || element;

@@ -95,6 +95,12 @@ function fillIn(window: DomWindow): void {
   defineIfMissing(window.document, { getAnimations: () => [] });
   for (const scope of [window, globalThis]) defineIfMissing(scope, { CSS: { escape: cssEscape } });
 
+  // jsdom's list does not follow `selectedIndex`.
+  defineAccessor(window.HTMLSelectElement.prototype, "selectedOptions", (self) => {
+    const chosen = [...self.options].filter((option) => option.selected);
+    return Object.assign(chosen, { item: (index: number) => chosen[index] ?? null });
+  });
+
   const { prototype } = window.HTMLElement;
   defineGetterIfMissing(prototype, "isContentEditable", function (this: Element) {
     return editingHost(this) !== undefined;

@@ -12,6 +12,8 @@ const fromProject = createRequire(job.cli);
 const home = path.dirname(fromProject.resolve("playwright/package.json"));
 
 const REST_MS = 300;
+// A route may hold a script back for good.
+const CODE_MS = 5000;
 // A page that shows a dialog answers nothing.
 const LOOK_MS = 1000;
 const READS =
@@ -24,6 +26,9 @@ let playwright;
 /** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean} | undefined} */
 let current;
 const kinds = new Map();
+/** The requests for scripts that are under way, and when the last one ended. */
+const loading = new Set();
+let loadedAt = 0;
 /** @type {Function} */
 let evaluateAll;
 
@@ -52,8 +57,13 @@ function note(fact, value = true) {
 async function rest() {
   const info = job.patient && currentTest()?.info;
   if (!info) return;
-  if (info.timeout) info.setTimeout(info.timeout + REST_MS);
-  await sleep(REST_MS);
+  const end = Date.now() + CODE_MS;
+  // The migrated test waits for the page's code too, so it never sees a page before hydration.
+  do {
+    if (info.timeout) info.setTimeout(info.timeout + REST_MS);
+    await sleep(REST_MS);
+  } while ((loading.size || Date.now() - loadedAt < REST_MS) && Date.now() < end);
+  loading.clear();
 }
 
 /** @type {(locator: any, query: object) => Promise<object | undefined>} */
@@ -154,6 +164,13 @@ function adoptContext(context) {
   context.pages().forEach(adoptPage);
   context.on("weberror", (/** @type {any} */ event) => tracer.event("pageerror", event.error()));
   context.on("request", (/** @type {any} */ request) => tracer.event("request", request));
+  context.on("request", (/** @type {any} */ request) => {
+    if (request.resourceType() === "script") loading.add(request);
+  });
+  for (const end of ["requestfinished", "requestfailed"])
+    context.on(end, (/** @type {any} */ request) => {
+      if (loading.delete(request)) loadedAt = Date.now();
+    });
   context.on("response", (/** @type {any} */ response) => {
     if (!current?.reached) note("reached");
     tracer.event("response", response);

@@ -144,3 +144,14 @@ test("a link and window.open make new pages", async ({ page, site, context }) =>
   await expect.poll(() => page.evaluate("seen")).toEqual(["token"]);
   expect(context.pages()).toHaveLength(3);
 });
+
+test("a page that is left becomes hidden", async ({ page, site }) => {
+  await site.serve({
+    "/": `<script>for (const type of ["pagehide", "visibilitychange"])
+      addEventListener(type, () => sessionStorage.setItem("seen", [sessionStorage.getItem("seen"), type, document.hidden].join(" ")))</script>`,
+  });
+  await page.reload();
+  expect(await page.evaluate("sessionStorage.getItem('seen').trim()")).toBe(
+    "pagehide false visibilitychange true",
+  );
+});

@@ -165,7 +165,9 @@ export class LoadedDocument implements Scope {
 
   dispatch(target: EventTarget, type: string, fields: object = {}): void {
     const event = Object.assign(
-      new this.window.Event(type, { bubbles: type === "DOMContentLoaded" }),
+      new this.window.Event(type, {
+        bubbles: ["DOMContentLoaded", "visibilitychange"].includes(type),
+      }),
       fields,
     );
     this.ownEvents.add(event);
@@ -183,7 +185,11 @@ export class LoadedDocument implements Scope {
 
   async close(): Promise<void> {
     if (this.closed.aborted) return;
-    for (const type of ["beforeunload", "pagehide", "unload"]) this.dispatch(this.window, type);
+    const { window } = this;
+    for (const type of ["beforeunload", "pagehide"]) this.dispatch(window, type);
+    define(window.document, { visibilityState: "hidden", hidden: true });
+    this.dispatch(window.document, "visibilitychange");
+    this.dispatch(window, "unload");
     this.life.abort();
     this.restorePrototypes();
     await this.emulated.close();

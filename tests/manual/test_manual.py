@@ -17,6 +17,7 @@ from migrator.project.config import parse_config
 ROOT = Path(__file__).parents[2]
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     ROOT / "CONTRIBUTING.md",
     ROOT / "harness/README.md",
     ROOT / "corpus/README.md",
@@ -101,6 +102,18 @@ def test_the_readmes_before_and_after_are_real(app):
     assert after in (app / "src/ipc/handlers/__tests__/chat.integration.test.ts").read_text(encoding="utf-8")
 
 
+def test_the_readmes_web_example_is_real(tmp_path):
+    app = shutil.copytree(ROOT / "tests/web/app", tmp_path / "app")
+    lines = blocks(PAGES[0], "diff")[0].splitlines(keepends=True)
+
+    assert CliRunner().invoke(main, ["init", "--root", str(app)]).exit_code == 0
+    assert CliRunner().invoke(main, [str(app / "e2e")]).exit_code == 0
+
+    before, after = ("".join(line[1:] for line in lines if line[0] in marks) for marks in (" ", " +"))
+    assert (app / "e2e/notes.spec.ts").read_text(encoding="utf-8").startswith(before)
+    assert (app / "migrated-tests/notes.migrated.ts").read_text(encoding="utf-8").startswith(after)
+
+
 def test_the_workflow_runs_as_printed_from_an_installed_wheel(app, tmp_path):
     """Outside the checkout, so that a template missing from the package would show."""
     site = tmp_path / "site"
@@ -118,7 +131,7 @@ def test_the_workflow_runs_as_printed_from_an_installed_wheel(app, tmp_path):
     launcher = f"import sys; sys.path.insert(0, {str(site)!r}); import migrator.cli as cli; "
     launcher += f"assert cli.__file__.startswith({str(site)!r}); cli.main()"
 
-    for line in blocks(ROOT / "docs/workflow.md", "sh")[0].strip().replace("&&", "\n").split("\n"):
+    for line in blocks(ROOT / "docs/guide.md", "sh")[0].strip().replace("&&", "\n").split("\n"):
         program, *words = shlex.split(line, comments=True)
         command = [sys.executable, "-c", launcher] if program == "migrate" else git
         done = subprocess.run([*command, *words], cwd=app, capture_output=True, text=True)

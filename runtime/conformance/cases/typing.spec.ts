@@ -236,3 +236,16 @@ rejects("selecting a disabled option", "Timeout 300ms", SELECT(), (page) =>
 rejects("an unknown key", `Unknown key: "enter"`, `<input>`, (page) =>
   page.press("input", "enter"),
 );
+gives(
+  "text is copied, cut and pasted between fields",
+  `<input id=from value=ab><textarea id=to></textarea>`,
+  async (page) => {
+    await page.evaluate(`window.heard = [];
+      for (const type of ["copy", "cut", "paste", "input"]) document.addEventListener(type, (event) =>
+        heard.push(event.inputType ?? type + " " + event.clipboardData.getData("text")))`);
+    for (const key of ["a", "c", "x"]) await page.press("#from", `ControlOrMeta+${key}`);
+    await page.press("#to", "ControlOrMeta+v");
+    return page.evaluate(`[$("#from").value, $("#to").value, ...heard]`);
+  },
+  ["", "ab", "copy ", "cut ", "deleteByCut", "paste ab", "insertFromPaste"],
+);

@@ -48,6 +48,11 @@ function read(field: Field): Text {
   return draft?.reported === value ? draft : { value, start: value.length, end: value.length };
 }
 
+export function selectedText(field: Field): string {
+  const { value, start, end } = read(field);
+  return value.slice(start, end);
+}
+
 function select(field: Field, text: Text): void {
   if (hidesCaret(field)) drafts.set(field, { ...text, reported: field.value });
   else field.setSelectionRange(text.start, text.end);
@@ -129,9 +134,9 @@ function commitOnBlur(event: Event): void {
 function fireInput(
   target: Element,
   type: "beforeinput" | "input",
-  edit: Omit<Edit, "replacesAll">,
+  edit: { inputType: string; text: string },
 ) {
-  const data = edit.inputType === "insertText" ? edit.text : null;
+  const data = /^insert(Text|FromPaste)$/.test(edit.inputType) ? edit.text : null;
   const fields = { inputType: edit.inputType, data, cancelable: type === "beforeinput" };
   return fire(
     target,
@@ -141,7 +146,7 @@ function fireInput(
   );
 }
 
-function editField(field: Field, inputType: Edit["inputType"], typed: string): void {
+export function editField(field: Field, inputType: string, typed: string): void {
   if (field.hasAttribute("readonly") || isNativelyDisabled(field)) return;
   if (!fireInput(field, "beforeinput", { inputType, text: typed })) return;
   const current = read(field);

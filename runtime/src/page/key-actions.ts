@@ -1,5 +1,6 @@
 /** What the browser does for a key that no listener has prevented. */
 
+import { copy, paste } from "./clipboard";
 import { closeTopmost } from "./dismissal";
 import { applyEdit, commit, isTextField, moveCaret, selectAll, setValue } from "./editing";
 import { unsupported } from "./errors";
@@ -25,6 +26,10 @@ export async function afterKeyDown(host: Host, key: string, held: Held): Promise
   const target = focusedElement();
   const isEditing = isTextField(target) || editingHost(target) !== undefined;
   if (held.has(SHORTCUT_MODIFIER) && key.toLowerCase() === "a") return selectAll(target);
+  if (held.has(SHORTCUT_MODIFIER) && !held.has("Shift") && isTextField(target)) {
+    if (/^[cx]$/i.test(key)) return copy(target, /c/i.test(key) ? "copy" : "cut");
+    if (/^v$/i.test(key)) return paste(target);
+  }
   if (
     held.has(SHORTCUT_MODIFIER) &&
     isEditing &&

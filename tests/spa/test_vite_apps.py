@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,25 @@ def test_nothing_passes_for_the_wrong_reason(react):
         n for n, text in enumerate((react / "src/store.ts").read_text().split("\n"), 1) if "parse" in text
     )
     assert re.search(rf"in .*\bsrc/store\.ts:{parses}:", failures["an entry that throws"][0])
+
+
+def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
+    migrate(react, "e2e")
+    command = ["node", "node_modules/vitest/vitest.mjs", "--watch", "--config=vitest.migrated.config.ts"]
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*command, "-t", "reload keeps"], cwd=react, encoding="utf-8", **streams) as vitest:
+
+        def result():
+            return "".join(takewhile(lambda line: "for file changes" not in line, vitest.stdout))
+
+        try:
+            assert "1 passed" in result()
+            edit(react / "src/store.ts", "localStorage.setItem(", "localStorage.setItem((")
+            assert re.search("could not be built.*store.ts.*1 failed", result(), re.S)
+            edit(react / "src/store.ts", "localStorage.setItem((", "localStorage.setItem(")
+            assert "1 passed" in result()
+        finally:
+            vitest.terminate()
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 /** Starts the app's server once for the run, in a process whose folder and environment are the app's own. */
 
-import { fork } from "node:child_process";
+import { type ChildProcess, fork } from "node:child_process";
 
 import type { TestProject } from "vitest/node";
 
@@ -18,17 +18,17 @@ const VITEST_VARIABLES = /^(VITEST.*|TEST|NODE_ENV|MODE|DEV|PROD|SSR)$/;
 // For the pages' module scripts. Each version of vitest has another setting for its workers' flags.
 const WORKER_FLAGS = "--experimental-vm-modules --disable-warning=ExperimentalWarning";
 
-async function startViteApp(
-  settings: Settings & { root: string },
-  env: NodeJS.ProcessEnv,
-): Promise<Started> {
+function forkServer(root: string, env: NodeJS.ProcessEnv, ...args: string[]): ChildProcess {
   // Its output goes to stderr, out of the way of reporters.
-  const child = fork(builtFile("server"), {
-    cwd: settings.root,
+  return fork(builtFile("server"), args, {
+    cwd: root,
     env,
     execArgv: [],
     stdio: ["ignore", 2, 2, "ipc"],
   });
+}
+
+async function startViteApp(settings: Settings, child: ChildProcess): Promise<Started> {
   child.send(settings);
   const reply = await new Promise<Reply>((resolve) => {
     child.once("message", resolve);
@@ -98,6 +98,17 @@ export default async function setup(project: TestProject): Promise<(() => Promis
   if (env.BASE_URL === "/") delete env.BASE_URL;
   let started: Started | undefined;
   let setUps: SetUpProjects | undefined;
+  // In watch mode, the next run's process loads its libraries while the user edits.
+  let spare: ChildProcess | undefined;
+  const start = async (): Promise<Started> => {
+    if (settings.hasOwnServer) return startWebApp(settings, env);
+    const child = spare?.connected ? spare : forkServer(settings.root, env);
+    spare = undefined;
+    const app = await startViteApp(settings, child);
+    if (project.vitest.config.watch)
+      spare = forkServer(settings.root, env, settings.playwrightConfig);
+    return app;
+  };
   const stop = async (): Promise<void> => {
     const [running, begun] = [started, setUps];
     started = setUps = undefined;
@@ -105,7 +116,7 @@ export default async function setup(project: TestProject): Promise<(() => Promis
   };
   const restart = async (): Promise<void> => {
     await stop();
-    started = await (settings.hasOwnServer ? startWebApp : startViteApp)(settings, env);
+    started = await start();
     // A Playwright config often loads a .env file for its specs.
     Object.assign(process.env, started.addedEnv, {
       NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} ${WORKER_FLAGS}`,
@@ -120,6 +131,14 @@ export default async function setup(project: TestProject): Promise<(() => Promis
     });
   };
   await restart();
-  project.onTestsRerun(restart);
-  return stop;
+  // An error here would end watch mode, as at each edit that does not compile. The tests fail with it instead.
+  project.onTestsRerun(() =>
+    restart().catch(({ message }: Error) => {
+      for (const each of project.vitest.projects) {
+        const { migrateApp } = each.getProvidedContext();
+        each.provide("migrateApp", { ...migrateApp, failedSetUp: message });
+      }
+    }),
+  );
+  return () => stop().finally(() => spare?.kill());
 }

@@ -1,5 +1,6 @@
 /** The process that serves the app. It is sent the settings, and replies once the app is built. */
 
+import { createRequire } from "node:module";
 import path from "node:path";
 
 import type { RunningApp, Settings } from "../settings";
@@ -31,6 +32,13 @@ async function main(settings: Settings & { root: string }): Promise<Reply> {
   return { app: { ...served, origin, playwright: project, projects }, addedEnv };
 }
 
+/** A process that is started ahead of its run is given the Playwright config. `main` reports any failure. */
+async function loadAhead(playwrightConfig = ""): Promise<void> {
+  await import("vite");
+  if (playwrightConfig) createRequire(path.resolve(playwrightConfig))("@playwright/test");
+}
+
+loadAhead(process.argv[2]).catch(() => {});
 process.once("disconnect", () => process.exit());
 // Leaving through `exit` lets plugins stop what they have started.
 process.once("SIGTERM", () => process.exit());

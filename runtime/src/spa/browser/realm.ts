@@ -1,8 +1,7 @@
 /** The border between a page and the process that runs the tests. */
 
-import { setFlagsFromString } from "node:v8";
-
 import type { PageWindow } from "./emulator";
+import { freeClosedPages } from "./memory";
 import type { Scope } from "./scope";
 
 export const APP_FILE = "migrate-app.js";
@@ -52,22 +51,13 @@ function divertErrors(): void {
   process.emit = diverted as typeof process.emit;
 }
 
-/**
- * V8 keeps each script that it has compiled, and the shapes that optimised code has seen. Both lead to their
- * window, so every closed page would stay in memory until the heap was full.
- */
-function letClosedPagesGo(): void {
-  setFlagsFromString("--no-compilation-cache");
-  setFlagsFromString("--retain-maps-for-n-gc=0");
-}
-
 export function addRealm(scope: Scope): void {
   if (!isPrepared) {
     isPrepared = true;
     exposeGlobals();
     divertErrors();
-    letClosedPagesGo();
   }
+  freeClosedPages();
   open.add(scope);
   scope.closed.addEventListener("abort", () => {
     open.delete(scope);

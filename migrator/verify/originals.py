@@ -1,7 +1,5 @@
 """Runs the source tests that have no kept result, in one Playwright project for each set of options."""
 
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -11,7 +9,6 @@ from msgspec import structs
 
 from migrator.model import PlannedTest
 from migrator.project import packages
-from migrator.project.playwright_file import playwright_config_file
 from migrator.runners import environment, wrapper
 from migrator.runners.listing import ListedTest, Lister, Listing, NoListing
 from migrator.runners.options import VerifyOptions
@@ -147,12 +144,7 @@ class Originals:
     @cached_property
     def _conditions(self) -> str:
         root = self.store.root
-        config = playwright_config_file(root)
-        text = (root / config).read_bytes() if config else b""
-        named = {
-            name: os.environ.get(name.decode()) for name in sorted(re.findall(rb"\b[A-Z][A-Z0-9_]+\b", text))
-        }
         version = packages.installed_version(root, "@playwright/test")
         settings = sorted(environment.settings({}).items())
         tools = (self.node.version, version, environment.TRACE_VERSION, self.options.allow_network)
-        return digest(repr((tools, settings, named)))
+        return digest(repr((tools, settings, self.store.variables)))

@@ -113,7 +113,8 @@ class Session:
         conditions = (node.version, version, args, sorted(settings.items()), self.options.allow_network)
         isolated = not self.profile.starts_users_server
         vitest = Vitest(root, node, args, settings, self.options, self.profile.support_dir, isolated)
-        return vitest, digest(repr((conditions, environment.TRACE_VERSION)))
+        variables = [] if isolated else self.store.variables
+        return vitest, digest(repr((conditions, variables, environment.TRACE_VERSION)))
 
     def _load(self, outputs: Iterable[str], conditions: str) -> None:
         for output in outputs:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from migrator.runners.toolchain import ask
 _TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")
 _FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
 _NEVER_SOURCE = {".git", ".migrate", "node_modules"}
+_VARIABLE = re.compile(rb"[A-Z][A-Z0-9_]+")
+_SHELLS_OWN = {"PWD", "OLDPWD", "SHLVL", "TERM", "COLUMNS", "LINES"}
 _OUR_REPORT = re.compile(rb'\s*\Z|\s*\{\s*"schema":\s*\d+,\s*"(tests|findings|scorecard)"')
 
 
@@ -85,6 +88,18 @@ def read_sources(root: Path) -> Sources:
             if folder == root and not (generated and generated.spec):
                 covered.add(path)
     return Sources(digest("\n".join(app)), support, test_files, frozenset(covered))
+
+
+def named_variables(root: Path, sources: Sources) -> list[tuple[str, str]]:
+    """The variables that are set and that the project's code may read, in any language."""
+    names: set[bytes] = set()
+    for path in (*sources.covered, *sources.test_files):
+        with suppress(OSError):
+            content = (root / path).read_bytes()
+            if b"env" in content or b"ENV" in content or path.endswith("package.json"):
+                names.update(_VARIABLE.findall(content))
+    named = {name.decode() for name in names} - _SHELLS_OWN
+    return sorted((name, value) for name, value in os.environ.items() if name in named)
 
 
 def _stamp_of(content: bytes, path: str) -> stamp.Stamp | None:

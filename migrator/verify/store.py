@@ -14,7 +14,7 @@ from migrator.model import PlannedTest
 from migrator.project.checkout import Project
 from migrator.project.imports import Imports
 from migrator.runners.outcomes import FileRun, TestRun
-from migrator.verify.sources import Sources, digest, file_digest, read_sources
+from migrator.verify.sources import Sources, digest, file_digest, named_variables, read_sources
 
 VERSION = 1
 # For each output, so that going back to an earlier state of the app costs no run.
@@ -86,6 +86,10 @@ class Store:
     @cached_property
     def sources(self) -> Sources:
         return read_sources(self.root)
+
+    @cached_property
+    def variables(self) -> list[tuple[str, str]]:
+        return named_variables(self.root, self.sources)
 
     @cached_property
     def _imports(self) -> Imports:

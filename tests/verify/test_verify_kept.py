@@ -10,6 +10,7 @@ from tiny_project import TinyProject
 from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 from migrator.verify import records
+from migrator.verify.store import Store
 
 GREETS = 'it("greets", () => expect(greeting).toMatchSnapshot());'
 SHOUTS = 'it("greets", () => expect(greeting.toUpperCase()).toMatchSnapshot());'
@@ -246,3 +247,14 @@ def test_the_profiles_config_and_its_snapshot_folder_are_used(tmp_path, monkeypa
     project.output("a", body, "a")
     assert project.states() == {"a": "verified"}
     assert json.dumps("by the profile, by the user") in project.read("out/a.test.js.snap")
+
+
+def test_the_variables_that_any_code_names_are_watched(tmp_path, monkeypatch):
+    (tmp_path / "e2e").mkdir()
+    (tmp_path / "e2e/a.spec.ts").write_text("const { START, PWD } = process.env;")
+    (tmp_path / "server.py").write_text('os.environ.get("PROMO")')
+    (tmp_path / "package.json").write_text('{"scripts": {"dev": "serve $SHOP_PORT"}}')
+    for name in ("START", "PROMO", "SHOP_PORT", "UNRELATED", "PWD"):
+        monkeypatch.setenv(name, "1")
+
+    assert Store(tmp_path).variables == [("PROMO", "1"), ("SHOP_PORT", "1"), ("START", "1")]

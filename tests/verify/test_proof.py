@@ -17,14 +17,14 @@ pytestmark = [pytest.mark.slow, needs_chromium]
 AT_FAULT = "The original is at fault"
 VERIFIED = ["times, ids and ports", "retries", "sound in a loop"]
 OTHERS = {
-    "another text": ("differs", "engines.spec.js:27", "Playwright:    Total 12", "migrated test: Total 0"),
-    "another value": ("differs", "engines.spec.js:31", "Playwright:    8", "migrated test: 7"),
+    "another text": ("differs", "двигатели.spec.js:27", "Playwright:    Total 12", "migrated test: Total 0"),
+    "another value": ("differs", "двигатели.spec.js:31", "Playwright:    8", "migrated test: 7"),
     "another element": ("differs", "Playwright:    Tea Remove", "migrated test: Jam Remove"),
-    "a skipped assertion": ("differs", "engines.spec.js:40", "toBeVisible()", "no such step"),
-    "another line": ("differs", "engines.spec.js:46", "different steps"),
+    "a skipped assertion": ("differs", "двигатели.spec.js:40", "toBeVisible()", "no such step"),
+    "another line": ("differs", "двигатели.spec.js:46", "different steps"),
     "another request": ("differs", '{"amount":12}', '{"amount":0}'),
     "an uncaught error": ("differs", "Playwright:    no canvas"),
-    "a listener that is never called": ("differs", "engines.spec.js:63"),
+    "a listener that is never called": ("differs", "двигатели.spec.js:63"),
     "red": ("differs", AT_FAULT, "at e2e/originals.spec.js:6"),
     "flaky": ("flaky", AT_FAULT, "only on a retry"),
     "skipped": ("differs", AT_FAULT),
@@ -141,7 +141,7 @@ def test_a_fresh_clone_is_green_and_stable(copy):
 
 def test_a_second_run_starts_nothing_and_changes_nothing(copy):
     workers = copy.workers()
-    report = copy.migrate("e2e/engines.spec.js", "--verify", code=1)
+    report = copy.migrate("e2e/двигатели.spec.js", "--verify", code=1)
     assert (copy.workers(), copy.log, copy.run("git", "status", "--short").stdout) == (workers, "", "")
     assert by_title(report)["retries"]["verify"]["proof"] == "original"
 
@@ -152,7 +152,7 @@ def test_proof_off_does_not_revive_a_red_original(copy):
 
 
 def test_prune_takes_only_what_is_proven(copy):
-    pruned = copy.migrate("prune", "e2e/engines.spec.js", "--dry-run")["tests"]
+    pruned = copy.migrate("prune", "e2e/двигатели.spec.js", "--dry-run")["tests"]
     assert [test["title"] for test in pruned] == ["times, ids and ports", "retries"]
 
 

@@ -119,7 +119,11 @@ function requestText(request) {
 function ownFrames(stack, root, foreign = []) {
   const frames = stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
   return Array.from(frames).flatMap(([, place, line]) => {
-    const full = place.startsWith("file:") ? fileURLToPath(place) : place;
+    // Vite reads the file names of a source map as Latin-1.
+    const name = place.replace(/[\xc2-\xf4][\x80-\xbf]+/g, (bytes) =>
+      Buffer.from(bytes, "latin1").toString(),
+    );
+    const full = name.startsWith("file:") ? fileURLToPath(name) : name;
     const file = path.relative(root, full).replaceAll(path.sep, "/");
     const isForeign = [__dirname, ...foreign].some((folder) =>
       path.resolve(full).startsWith(folder + path.sep),

@@ -25,6 +25,7 @@ from migrator.report.style import count
 _ABOUT_THE_REPOSITORY = re.compile(r"(README|CONTRIBUTING|CODE_OF_CONDUCT|LICEN[CS]E)(\.md|\.txt)?")
 _MAY_LOAD = (*SCRIPT_SUFFIXES, ".vue", ".svelte", ".astro", ".html", "package.json")
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n?]+)["'`?])""")
+_COMPUTED_IMPORT = re.compile(r"""\b(import|require)\((?!\s*["'][^"'\n]*["']\s*[,)])""")
 
 
 def reached_since(project: Project, ref: str, found: Found, inventory: Inventory) -> Found:
@@ -75,6 +76,7 @@ class _Reach:
             is_helper = users and path.startswith(self._folders) and path.endswith(SCRIPT_SUFFIXES)
             if path in self._set_ups or not (path in self._spec_of or is_helper):
                 return None
+            users += self._computing_imports if is_helper else []
             pending += (user for user in users if user not in pending)
         return {self._spec_of[path] for path in pending if path in self._spec_of}
 
@@ -85,6 +87,12 @@ class _Reach:
         return {
             path: f.read_text(encoding="utf-8", errors="replace") for path, f in files.items() if f.is_file()
         }
+
+    @cached_property
+    def _computing_imports(self) -> list[str]:
+        """Test code that may load any helper."""
+        tests = (path for path in self._texts if path in self._spec_of or path.startswith(self._folders))
+        return [path for path in tests if _COMPUTED_IMPORT.search(self._texts[path])]
 
     def _users(self, path: str) -> Iterator[str]:
         """Files with a string that names it: an import, a `globalSetup`, a script tag or an alias."""

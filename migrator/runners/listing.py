@@ -40,11 +40,21 @@ class ListedProject:
     options: Mapping[str, str] = field(default_factory=dict, hash=False)
     dependencies: tuple[str, ...] = ()
     teardown: str | None = None
+    # Its other settings that can change a test's outcome, as text.
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def differences(self, other: "ListedProject") -> list[str]:
         """The options in which two projects differ, other than by browser."""
         ours, theirs = ({**_DEFAULT_OPTIONS, **each.options} for each in (self, other))
         return sorted(key for key in {*ours, *theirs} - _BROWSER_OPTIONS if ours.get(key) != theirs.get(key))
+
+    def departures(self, other: "ListedProject") -> list[str]:
+        """All that keeps a run in the other from standing for a run in this one."""
+        keys = {*self.settings, *other.settings}
+        found = {key for key in keys if self.settings.get(key) != other.settings.get(key)}
+        if self.browser == other.browser and self.options.get("userAgent") != other.options.get("userAgent"):
+            found.add("userAgent")
+        return sorted({*found, *self.differences(other)})
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,9 @@ class Judge:
         verdicts = {
             p: replace(self, record=self.record.within(p))._in_one(test, originals.get(p)) for p in ran
         }
-        for project, verdict in verdicts.items():
+        # A test that fails in one project is left out of the replay in all, where it then looks flaky.
+        by_blame = sorted(verdicts.items(), key=lambda p: p[1].state == "flaky" and p[1].original != "flaky")
+        for project, verdict in by_blame:
             if verdict.state != "verified":
                 where = f'\nThat was in the project "{project}".' if project and len(ran) > 1 else ""
                 return replace(verdict, message=verdict.message + where)

@@ -85,8 +85,11 @@ def test_browsers_do_not_block_and_a_phone_does(migrated):
       { name: "firefox", use: { browserName: "firefox" } },
       { name: "phone", use: devices["Pixel 5"], testMatch: "small.spec.ts" },
       { name: "last", testMatch: "last.spec.ts" },
+      { name: "seed", testMatch: "seed.ts" },
+      { name: "odd", testMatch: "odd.spec.ts", use: { userAgent: "Bot" }, dependencies: ["seed"], timeout: 9,
+        expect: { timeout: 9 }, repeatEach: 2, snapshotPathTemplate: "odd/{arg}{ext}" },
     ] };"""
-    specs = {f"e2e/{name}.spec.ts": HEAD + GOES for name in ("a", "small", "last")}
+    specs = {f"e2e/{name}.spec.ts": HEAD + GOES for name in ("a", "small", "last", "odd")}
     fixtures = (CASES / "base/e2e/fixtures.ts").read_text()
     specs["e2e/named.ts"] = fixtures.replace("use) => {", "use, info) => { info.project.name;")
     specs["e2e/named.spec.ts"] = HEAD.replace("fixtures", "named") + GOES
@@ -95,6 +98,7 @@ def test_browsers_do_not_block_and_a_phone_does(migrated):
     assert [test["spec"] for test in report["tests"]] == ["e2e/a.spec.ts"]
     assert 'project "safari" (webkit) 1 test, project "firefox" (firefox) 1 test' in said
     assert 'project "phone" (hasTouch, isMobile, viewport ' in said
+    assert '"odd" (dependencies, expect, repeatEach, snapshotPathTemplate, timeout, userAgent ' in said
     assert 'it reads `testInfo.project`, so it may differ in project "safari"' in said
     assert 'project "last" is the set-up or teardown of project "chrome"' in said
 

@@ -71,6 +71,12 @@ def test_a_change_reaches(top, path, reached):
     assert taken(top) == reached
 
 
+def test_a_computed_import_may_load_any_helper(top):
+    commit(top, {"app/e2e/c.spec.ts": spec("const load = (name) => import(`./pages/${name}.ts`);")})
+    put(top, {"app/e2e/pages/index.ts": "// Changed."})
+    assert taken(top, "--changed", "HEAD") == "a c"
+
+
 def test_uncommitted_work_counts_and_shards_split_what_is_left(top):
     put(top, {"app/e2e/c.spec.ts": spec("// Changed."), "app/e2e/new.spec.ts": spec(), "app/report.json": ""})
     assert (taken(top), taken(top, "--shard", "2/2")) == ("c new", "new")

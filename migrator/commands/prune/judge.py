@@ -59,12 +59,12 @@ class Judge:
             main if test.target == "dom" or main in projects else projects[0]
         ]
         rest = [each for each in projects if each.name not in excused and each not in verified]
-        others = [each for each in rest if all(map(each.differences, verified))]
+        others = [each for each in rest if all(map(each.departures, verified))]
         if not others:
             if rest and self._asks_for_its_project(test):
                 return f"it reads `testInfo.project`, so it may differ in {_name(rest[0])}; {_DROP}"
             return ""
-        options = sorted({option for each in others for option in each.differences(verified[0])})
+        options = sorted({option for each in others for option in each.departures(verified[0])})
         return (
             f"not verified with the options of {', '.join(map(_name, others))} ({', '.join(options)} "
             f"differing from {_name(verified[0])}); {_DROP}"

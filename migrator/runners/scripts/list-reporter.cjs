@@ -22,21 +22,42 @@ function surroundings(suite) {
   );
 }
 
+/** @param {object} values */
+function asTexts(values) {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([key, value]) => [key, stable(value)]));
+}
+
+/** What besides `use` can change a test's outcome. @param {any} project @param {Suite} root */
+function settingsOf(project, root) {
+  /** @type {any} */
+  const suite = root.suites.find((each) => each.project() === project);
+  // These have no public API either.
+  const { expect, snapshotPathTemplate, ignoreSnapshots } = suite?._fullProject ?? {};
+  const { timeout, repeatEach, snapshotDir, testDir } = project;
+  return asTexts({
+    dependencies: [...project.dependencies].sort(),
+    timeout,
+    repeatEach,
+    expect,
+    snapshotPathTemplate,
+    ignoreSnapshots,
+    snapshotDir: snapshotDir === testDir ? undefined : snapshotDir,
+  });
+}
+
 module.exports = class {
   /** @type {{ projects: object[], tests: object[], errors: object[] }} */
   listing = { projects: [], tests: [], errors: [] };
 
   /** @param {import("@playwright/test/reporter").FullConfig} config @param {Suite} root */
   onBegin(config, root) {
-    this.listing.projects = config.projects.map(({ name, use, dependencies, teardown }) => ({
-      name,
-      browser: use.channel ?? use.browserName ?? use.defaultBrowserType ?? "chromium",
-      options: Object.fromEntries(
-        Object.entries(use).flatMap(([key, value]) => (value === undefined ? [] : [[key, stable(value)]])),
-      ),
-      dependencies,
-      teardown,
-    }));
+    this.listing.projects = config.projects.map((project) => {
+      const { name, use, dependencies, teardown } = project;
+      const browser = use.channel ?? use.browserName ?? use.defaultBrowserType ?? "chromium";
+      const settings = settingsOf(project, root);
+      return { name, browser, options: asTexts(use), dependencies, teardown, settings };
+    });
     this.listing.tests = root.allTests().flatMap((test) => {
       const suites = lineage(test.parent);
       const [file, ...blocks] = suites;

@@ -97,7 +97,7 @@ def test_browsers_do_not_block_and_a_phone_does(migrated):
     said = " ".join(report["notices"])
     assert [test["spec"] for test in report["tests"]] == ["e2e/a.spec.ts"]
     assert 'project "safari" (webkit) 1 test, project "firefox" (firefox) 1 test' in said
-    assert 'project "phone" (hasTouch, isMobile, viewport ' in said
+    assert 'project "phone" (hasTouch, isMobile, userAgent, viewport ' in said
     assert '"odd" (dependencies, expect, repeatEach, snapshotPathTemplate, timeout, userAgent ' in said
     assert 'it reads `testInfo.project`, so it may differ in project "safari"' in said
     assert 'project "last" is the set-up or teardown of project "chrome"' in said

@@ -13,6 +13,7 @@ _NOISE = re.compile(
     | [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
     | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,}\b
     | :r[0-9a-z]+: | «r[0-9a-z]+» | _r_[0-9a-z]+_ | \b(mui|v|reka|radix)-\d+\b  # A generated id.
+    | \bblob:(nodedata:|https?://[^/]+/)  # Each engine has its own form.
     | \b(localhost|127\.0\.0\.1):\d+
     """
 )

@@ -23,6 +23,7 @@ from migrator.verify.noise import agree
         (["0", "0"], ["0.41", "0.97"]),
         (['<input name=":r9:">'], ['<input name=":rj:">']),
         (["12"], [None]),
+        (["blob:nodedata:1"], ["blob:http://localhost:80/1"]),
         (["token=a%2Bb%2Fc&n=2", "token=de&n=2"], ["token=f%2Fg&n=2", "token=h%2Bi%2Bj%2Bk&n=2"]),
         (["Note: eat the pie", "Note: we saw the old dog"], ["Note: rain"]),
     ],

@@ -208,8 +208,9 @@ export class Navigation implements Owner {
     return this.network.send(outgoing, { from, mode: "navigate", credentials: "include" });
   }
 
-  private save({ url, headers, body }: Received, name = ""): void {
-    this.emit("download", download(url, headers, name, body.bytes, this.context.outputPath));
+  private save({ url, status, headers, body }: Received, name = ""): void {
+    const content = status < 400 ? body.bytes : Promise.reject(new Error("canceled"));
+    this.emit("download", download(url, headers, name, content, this.context.outputPath));
   }
 
   /** Follows a `Refresh` header, or the `<meta>` that stands for one. */
@@ -239,9 +240,12 @@ export class Navigation implements Owner {
         this,
         address,
         html,
-        refererOf(address, initiator),
+        refererOf(address, initiator, this.network.referrerPolicy),
         received?.headers["content-security-policy"],
       ));
+      const meta = document.window.document.querySelector("meta[name=referrer]");
+      const policies = meta?.getAttribute("content") ?? received?.headers["referrer-policy"] ?? "";
+      this.network.referrerPolicy = policies.replace(/.*,/s, "").trim().toLowerCase();
       const { opener } = this;
       if (opener)
         define(document.window, {
@@ -261,7 +265,7 @@ export class Navigation implements Owner {
         throw new NetworkFailure(`net::ERR_ABORTED at ${url}`);
       const html = await htmlOf(received);
       if (html === undefined) {
-        this.save(received);
+        if (received.status < 400) this.save(received);
         throw new NetworkFailure("Download is starting");
       }
       const isPosted = received.outgoing.method === "POST";

@@ -38,11 +38,15 @@ export async function tryFirstPage(context: Context): Promise<Facts> {
   page.on("response", (response: Response) => {
     const isOfVite = !!app.server && new URL(response.url()).origin === app.origin;
     const isFallback = response.status() === 404 || /html/.test(response.headers()["content-type"]);
+    if (response.status() >= 400 && response.request().resourceType() === "script")
+      logged.push(`The script ${response.url()} has the status ${response.status()}`);
     if (!isCall(response.request())) return;
     if (response.status() >= 500) failed.push(response.url());
     else if (isOfVite && isFallback) unserved.push(response.url());
   });
-  const response = await page.goto(address).catch((error: Error) => void logged.push(error.message));
+  const response = await page
+    .goto(address)
+    .catch((error: Error) => void logged.push(error.message));
   const isBlank = (): boolean => !response || !showsSomething(document.body);
   for (let waited = 0; response && isBlank() && waited < PATIENCE; waited += 100)
     await page.waitForTimeout(100);

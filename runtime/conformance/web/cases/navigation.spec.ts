@@ -155,3 +155,59 @@ test("a page that is left becomes hidden", async ({ page, site }) => {
     "pagehide false visibilitychange true",
   );
 });
+
+test("a referrer policy shortens the referrer, or hides even the origin", async ({
+  page,
+  site,
+}) => {
+  const form = '<form method="post" action="/end"><button>Send</button></form>';
+  await site.serve({
+    "/hidden": {
+      headers: { "content-type": "text/html", "referrer-policy": "no-referrer" },
+      body: form,
+    },
+    "/short.html": `<meta name="referrer" content="origin">${form}`,
+    "POST /end": "Done",
+  });
+  for (const path of ["/hidden", "/short.html"]) {
+    await page.goto(path);
+    await page.getByRole("button").click();
+    await page.waitForURL("/end");
+  }
+  const posts = (await site.requests()).filter(({ method }) => method === "POST");
+  expect(posts.map(({ headers }) => [headers.origin, headers.referer])).toEqual([
+    ["null", undefined],
+    [site.origin, `${site.origin}/`],
+  ]);
+});
+
+test("a response's headers count for its text, its styles and the site's data", async ({
+  page,
+  site,
+}) => {
+  await site.serve({
+    "/": "<script>localStorage.k = 1; document.cookie = 'k=1'</script>",
+    "/out": {
+      headers: { "content-type": "text/html", "clear-site-data": '"cookies", "storage"' },
+      body: '<!doctype html><link rel="stylesheet" href="/plain"><b>Un café, un thé</b>',
+    },
+    "/plain": { headers: { "content-type": "text/plain" }, body: "b { display: none }" },
+  });
+  await page.goto("/out");
+  await expect(page.locator("b")).toBeVisible();
+  await expect(page.locator("b")).not.toContainText("café");
+  expect(await page.evaluate("[localStorage.length, document.cookie]")).toEqual([0, ""]);
+});
+
+test("an error is no download, nor is another origin's page", async ({ page, site }) => {
+  await site.serve({
+    "/": `<a href="/gone" download>Gone</a><a href="${site.other}/page.html" download>Other</a>`,
+    "/gone": { status: 404, headers: { "content-disposition": "attachment" }, body: "No" },
+    "/page.html": "<h1>Page</h1>",
+  });
+  const download = page.waitForEvent("download");
+  await page.getByText("Gone").click();
+  expect(await (await download).failure()).toBe("canceled");
+  await page.getByText("Other").click();
+  await expect(page.getByRole("heading")).toHaveText("Page");
+});

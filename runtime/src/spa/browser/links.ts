@@ -44,7 +44,9 @@ function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions:
   const url = new URL(link.getAttribute("href") ?? "", link.ownerDocument.baseURI);
   const opensElsewhere =
     isElsewhere(link, link.target) || event?.ctrlKey || event?.metaKey || event?.shiftKey;
-  if (link.hasAttribute("download"))
+  const isForeign =
+    url.protocol.startsWith("http") && url.origin !== link.ownerDocument.location.origin;
+  if (link.hasAttribute("download") && !isForeign)
     actions.download(url.href, link.getAttribute("download") ?? "");
   else if (url.protocol === "javascript:")
     link.ownerDocument.defaultView?.setTimeout(unescape(url.href.slice(url.protocol.length)));

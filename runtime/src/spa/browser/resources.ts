@@ -104,6 +104,8 @@ export class Resources {
       const bytes = await body.bytes;
       if (status >= 300 || mediaType(headers) === "text/html" || importers.includes(url))
         return "failed";
+      const isStrict = resourceType === "stylesheet" && !!this.scope.window.document.doctype;
+      if (isStrict && !["", "text/css"].includes(mediaType(headers))) return "failed";
       return {
         text:
           resourceType === "image"

@@ -44,10 +44,17 @@ export function cookieHeader(jar: CookieJar, url: string, from: string, isLink =
   return cookie ? { cookie } : {};
 }
 
-/** Another origin learns only the origin that a request came from. */
-export function refererOf(url: string, from: string): string {
-  if (!from.startsWith("http")) return "";
-  return originOf(url) === originOf(from) ? from.replace(/#.*/, "") : `${originOf(from)}/`;
+function hidesSource(url: string, from: string, policy: string): boolean {
+  return policy === "no-referrer" || (policy === "same-origin" && originOf(url) !== originOf(from));
+}
+
+/** By default, another origin learns only the origin that a request came from. */
+export function refererOf(url: string, from: string, policy: string): string {
+  if (!from.startsWith("http") || hidesSource(url, from, policy)) return "";
+  const isWhole =
+    /^(unsafe-url|no-referrer-when-downgrade)$/.test(policy) ||
+    (originOf(url) === originOf(from) && !/^(strict-)?origin$/.test(policy));
+  return isWhole ? from.replace(/#.*/, "") : `${originOf(from)}/`;
 }
 
 /** `origin` is the initiator's, or "null" once a redirect has passed through a third party. */
@@ -55,13 +62,15 @@ export function browserHeaders(
   { url, method, resourceType }: Outgoing,
   { from, mode }: Initiator,
   origin: string,
+  referrerPolicy: string,
 ): HeaderMap {
   const namesOrigin =
     !["GET", "HEAD"].includes(method) || (mode === "cors" && origin !== originOf(url));
-  const referer = refererOf(url, from);
+  const referer = refererOf(url, from, referrerPolicy);
+  const isNull = mode !== "cors" && hidesSource(url, from, referrerPolicy);
   return {
     accept: ACCEPT[resourceType] ?? "*/*",
-    ...(from && namesOrigin && { origin }),
+    ...(from && namesOrigin && { origin: isNull ? "null" : origin }),
     ...(referer && { referer }),
     "sec-fetch-dest": DESTINATIONS[resourceType] ?? "empty",
     "sec-fetch-mode": mode,

@@ -94,10 +94,12 @@ export function mediaType(headers: HeaderMap): string {
 
 /** Text in the encoding that its header names, or failing that a `<meta>` near its start. */
 export function decode(bytes: Buffer, headers: HeaderMap): string {
-  const inMeta =
-    mediaType(headers) === "text/html" &&
-    /<meta[^>]+charset[^>]+/i.exec(bytes.toString("latin1", 0, 1024));
-  const label = /charset=["']?([\w-]+)/i.exec(`${headers["content-type"]} ${inMeta}`)?.[1];
+  const start = mediaType(headers) === "text/html" ? bytes.toString("latin1", 0, 65_536) : "";
+  const inMeta = /<meta[^>]+charset[^>]+/i.exec(start);
+  // Chromium never guesses UTF-8 for a page that has no byte order mark.
+  const unnamed = start && !start.startsWith("\xef\xbb\xbf") ? "windows-1252" : undefined;
+  const named = /charset\s*=\s*["']?([\w-]+)/i.exec(`${headers["content-type"]} ${inMeta}`);
+  const label = named?.[1] ?? unnamed;
   try {
     return new TextDecoder(label).decode(bytes);
   } catch {

@@ -91,6 +91,8 @@ async function readLocal(outgoing: Outgoing): Promise<Received> {
 export class Network {
   readonly routes: Routes;
   extraHeaders: HeaderMap = {};
+  /** That of the current document. */
+  referrerPolicy = "";
   private readonly context: Context;
   private readonly observer: Observer;
   /** With the body of each one whose response has begun. */
@@ -152,7 +154,7 @@ export class Network {
       const isLink = mode === "navigate" && outgoing.method === "GET";
       const headers = {
         ...this.context.identity,
-        ...browserHeaders(outgoing, initiator, origin),
+        ...browserHeaders(outgoing, initiator, origin, this.referrerPolicy),
         ...own,
         ...(hasCookies && cookieHeader(this.context.store.jar, url, from, isLink)),
       };
@@ -170,6 +172,7 @@ export class Network {
           // Playwright shows a route only the first request of a chain.
           const answer = await this.answer(exchange, !previous, initiator.signal);
           if (hasCookies) this.keepCookies(url, answer);
+          if (hasCookies) await this.clearSiteData(url, answer);
           block(cors?.objection(answer));
           return answer;
         },
@@ -226,6 +229,16 @@ export class Network {
   private keepCookies(url: string, { headers }: Incoming): void {
     for (const line of headers["set-cookie"]?.split("\n") ?? [])
       this.context.store.keepCookie(line, url, true);
+  }
+
+  private async clearSiteData(url: string, { headers }: Incoming): Promise<void> {
+    const [kinds = "", { store, tabs }] = [headers["clear-site-data"], this.context];
+    const { origin, hostname } = new URL(url);
+    if (/"(cookies|\*)"/.test(kinds))
+      for (const domain of [hostname, `.${hostname}`]) await store.clearCookies({ domain });
+    if (!/"(storage|\*)"/.test(kinds)) return;
+    store.local.of(origin).clear();
+    for (const { navigation } of tabs) navigation.sessionStorage.of(origin).clear();
   }
 
   /** Tells the test of a request's progress. Resolves when its response has begun. */

@@ -110,8 +110,10 @@ runs:
         if [ ! -s "$out/report.json" ]; then exit "$status"; fi
         echo "json=$out/report.json" >> "$GITHUB_OUTPUT"
 
+        partial=''
+        if [[ -n "$SHARD" || "$ARGS" == *--partial* ]]; then partial=yes; fi
         # Each rendering ends with the run's own exit code, which is kept for the end.
-        render() { "$MIGRATE" report --root=. --partial "--format=$1" "$out/report.json" || true; }
+        render() { "$MIGRATE" report --root=. ${partial:+--partial} "--format=$1" "$out/report.json" || true; }
         render text
         if [ -z "$SHARD" ]; then
           # The Markdown holds what the annotations have no room for.

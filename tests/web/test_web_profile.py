@@ -8,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+from functools import partial
 import time
 from pathlib import Path
 
@@ -119,7 +120,9 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
     wait_until(lambda: log.read_text().split() == ["up", "down"] and not is_listening(port))
 
     verify = [sys.executable, "-m", "migrator", "e2e", "--verify", "--proof=off"]
-    with subprocess.Popen(verify, cwd=app, stdout=subprocess.DEVNULL) as interrupted:
+    # A shell's background job inherits an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(verify, cwd=app, stdout=subprocess.DEVNULL, preexec_fn=heed) as interrupted:
         wait_until(lambda: len(log.read_text().split()) > 2)
         interrupted.send_signal(signal.SIGINT)
     assert (log.read_text().split(), is_listening(port)) == (["up", "down"] * 2, False)

@@ -167,7 +167,7 @@ def test_strict_fails_on_a_blocked_test_only(root):
 
 
 def test_a_verification_that_changes_the_harness_counts_for_nothing(root, monkeypatch):
-    def meddle(project, plan, options):
+    def meddle(project, plan, *_):
         put(root, {"src/testing/server_dump.ts": "changed"})
         return all_verified(project, plan)
 

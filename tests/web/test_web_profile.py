@@ -8,8 +8,8 @@ import signal
 import socket
 import subprocess
 import sys
-from functools import partial
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest

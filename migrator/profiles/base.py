@@ -7,8 +7,8 @@ from migrator.model import OutputFile
 from migrator.verify.app import VerifiedApp
 
 _OWN_HARNESS = """
-# This is not a Vite app, and its Playwright config names no server, so its tests need an
-# in-process harness of yours.
+# This is not a Vite app, and its Playwright config names no server. If a fixture starts one, set
+# `profile = "web"` and run `migrate init --install`. Otherwise its tests need an in-process harness of yours.
 # `migrate gaps PATH` says what that harness must offer. Then fill in these keys.
 # profile = "harness"
 # protected = ["tests/harness/**"]

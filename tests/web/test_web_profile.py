@@ -143,7 +143,11 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
 
 @pytest.mark.parametrize(
     ("config", "command"),
-    [("use: { baseURL: process.env.URL }", ("node", "e2e/run.mjs")), ("webServer: { command: 'x' }", ())],
+    [
+        ("use: { baseURL: process.env.URL }", ("node", "e2e/run.mjs")),
+        ("globalSetup: './x.js'", ("node", "e2e/run.mjs")),
+        ("webServer: { command: 'x' }", ()),
+    ],
 )
 def test_init_finds_a_script_that_wraps_playwright(tmp_path, config, command):
     scripts = {
@@ -181,3 +185,45 @@ def test_a_wrapper_supplies_its_variables_for_as_long_as_they_are_needed(app):
     assert (app / "runs.log").read_text() == "down"
     with pytest.raises(wrapper.NotStarted, match="playwright_command"):
         wrapper.variables(app, ("node", "missing.mjs"))
+
+
+OWN_SERVER = """
+import { createServer } from "node:http";
+import { expect, test as base } from "@playwright/test";
+
+const test = base.extend({
+  address: [
+    async ({}, use) => {
+      const server = createServer(({ headers }, response) => {
+        response.setHeader("content-type", "text/html");
+        response.end(`<h1>${headers["accept-language"]} ${headers["x-shop"]}</h1>`);
+      });
+      await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+      await use(`http://127.0.0.1:${server.address().port}`);
+      server.close();
+    },
+    { scope: "worker" },
+  ],
+  contextOptions: ({ contextOptions, address }, use) =>
+    use({ ...contextOptions, baseURL: address, locale: "fi", viewport: { width: 500, height: 400 } }),
+  extraHTTPHeaders: ({}, use) => use({ "x-shop": "open" }),
+});
+
+test("reaches the server with the fixtures' options", async ({ page, request, viewport }) => {
+  await page.goto("/");
+  await expect(page.getByRole("heading")).toHaveText("fi open");
+  expect(viewport).toEqual({ width: 500, height: 400 });
+  expect(await (await request.get("/")).text()).toContain("open");
+});
+"""
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_a_fixture_may_start_the_server_and_set_the_options(app):
+    use = "use: { launchOptions: { executablePath: process.env.CHROMIUM } }"
+    (app / "playwright.config.ts").write_text(f'export default {{ testMatch: "own.spec.ts", {use} }};')
+    edit(app / "migrate.toml", "playwright_project", "# playwright_project")
+    (app / "e2e/own.spec.ts").write_text(OWN_SERVER)
+    [test] = migrate(app, "e2e/own.spec.ts", "--verify")["tests"]
+    assert (test["verify"]["state"], test["verify"]["proof"]) == ("verified", "original")

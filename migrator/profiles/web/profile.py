@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from migrator.profiles.vite.profile import SpaProfile
 from migrator.profiles.vite.set_up import backends_line, project_lines
 from migrator.profiles.web.wrapper import find_wrapper
+from migrator.project.packages import dependencies
 from migrator.readers.values import UNDEFINED
 
 _CONFIG = """\
@@ -17,7 +18,7 @@ output_dir = "{output_dir}"
 # The DOM emulator: "jsdom" or "happy-dom".
 environment = "{environment}"
 {project}\
-# Requests go only to the Playwright config's `baseURL` and `webServer`s, and to these. You start them.
+# Requests go only to a test's `baseURL`, to Playwright's `webServer`s, and to these. You start them.
 {backends}
 """
 _COMMAND = """\
@@ -39,8 +40,10 @@ class WebProfile(SpaProfile):
         return ""
 
     def suits(self) -> bool:
-        playwright = self._found.playwright
-        return any(playwright.get(*keys) is not UNDEFINED for keys in (["webServer"], ["use", "baseURL"]))
+        signs = [["webServer"], ["use", "baseURL"]]
+        # With no address in the config, the set-up or a fixture starts the server.
+        signs += [] if "electron" in dependencies(self.project.root) else [["globalSetup"]]
+        return any(self._found.playwright.get(*keys) is not UNDEFINED for keys in signs)
 
     def config_text(self) -> str:
         project = "".join(f"{line}\n" for line in project_lines(self._found))

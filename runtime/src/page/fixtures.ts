@@ -30,18 +30,33 @@ interface Definition extends Settings {
   previous?: Definition;
 }
 
-const OPTION_DEFAULTS = {
-  baseURL: undefined,
+/** Each takes its value from `contextOptions`, and else this one. */
+const CONTEXT_DEFAULTS = {
   viewport: { width: 1280, height: 720 },
-  testIdAttribute: "data-testid",
-  actionTimeout: 0,
-  navigationTimeout: 0,
-  storageState: undefined,
   locale: "en-US",
   colorScheme: "light",
   isMobile: false,
   hasTouch: false,
+  storageState: undefined,
+  extraHTTPHeaders: undefined,
+  httpCredentials: undefined,
+  ignoreHTTPSErrors: undefined,
+  javaScriptEnabled: undefined,
+  offline: undefined,
+  permissions: undefined,
+  timezoneId: undefined,
+  userAgent: undefined,
 };
+const OPTION_DEFAULTS: Fixtures = {
+  baseURL: undefined,
+  testIdAttribute: "data-testid",
+  actionTimeout: 0,
+  navigationTimeout: 0,
+  contextOptions: {},
+};
+for (const [name, standard] of Object.entries(CONTEXT_DEFAULTS))
+  OPTION_DEFAULTS[name] = ({ contextOptions }, use) =>
+    use(contextOptions[name] === undefined ? standard : contextOptions[name]);
 const WORKER_OPTION_DEFAULTS = { browserName: "chromium", headless: true };
 
 /** The names that a function destructures from its first parameter. */
@@ -153,10 +168,12 @@ export class FixtureRunner {
         const options = [...this.definitions.values()].filter(
           (d) => d.option && !dependents.includes(d),
         );
-        values[name] = await this.resolve(
+        const all = await this.resolve(
           options.map((option) => option.name),
           dependents,
         );
+        const given = Object.entries(all).filter(([, value]) => value !== undefined);
+        values[name] = { ...all.contextOptions, ...Object.fromEntries(given) };
         continue;
       }
       const definition = name === dependent?.name ? dependent.previous : this.definitions.get(name);

@@ -119,7 +119,7 @@ export class Context {
     this.options = { ...options };
     this.settings = settings;
     this.app = app;
-    this.servers = new Servers(app, settings.backends, options.ignoreHTTPSErrors);
+    this.servers = new Servers(app, settings.backends, options);
     this.identity = {
       "user-agent": options.userAgent ?? USER_AGENT,
       "accept-language": options.locale ?? "en-US",

@@ -78,7 +78,7 @@ const fixtures: Fixtures = {
   migratedTest: [migratedTest, { auto: true }],
   browser: [browser, { scope: "worker" }],
   async context({ useOptions }, use) {
-    const context = await openContext({ ...useOptions.contextOptions, ...useOptions });
+    const context = await openContext(useOptions);
     await use(context.api);
     await context.close();
   },

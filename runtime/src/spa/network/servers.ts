@@ -48,9 +48,12 @@ export class Servers {
     https: new https.Agent({ maxSockets: CONNECTIONS }),
   };
 
-  constructor(app: RunningApp, backends: string[], ignoreHTTPSErrors = false) {
+  constructor(app: RunningApp, backends: string[], { baseURL = "", ignoreHTTPSErrors = false }) {
     this.app = app;
     this.allowed = [...(app.origins ?? []), ...backends].map(canonicalOrigin);
+    // A fixture may start the app itself, at a port that only its context knows.
+    const own = canonicalOrigin(baseURL);
+    if (!app.server && /^https?:\/\/localhost(:\d+)?$/.test(own)) this.allowed.push(own);
     this.rejectUnauthorized = !ignoreHTTPSErrors;
     this.keepRealTime = !app.server;
   }

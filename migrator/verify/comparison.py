@@ -150,11 +150,26 @@ class Comparison:
 
 
 def _courses(traces: Sequence[Trace]) -> list[list[Samples]]:
-    """The steps of each run. Runs that took the same course are samples of one."""
-    courses: dict[tuple[object, ...], list[list[Step]]] = {}
-    for steps in map(_settled, traces):
-        courses.setdefault(tuple((s.name, s.helper, s.line, s.failed) for s in steps), []).append(steps)
-    return [list(zip(*runs, strict=True)) for runs in courses.values()]
+    """The steps of each run, each followed by the same step in the other runs, even if they took a detour."""
+    runs = [_numbered(_settled(trace)) for trace in traces]
+    return [
+        [
+            [step, *(other[key] for other in runs if other is not run and key in other)]
+            for key, step in run.items()
+        ]
+        for run in runs
+    ]
+
+
+def _numbered(steps: list[Step]) -> dict[tuple[object, ...], Step]:
+    """By place, and by how often the run has been there."""
+    visits: Counter[tuple[object, ...]] = Counter()
+    numbered: dict[tuple[object, ...], Step] = {}
+    for step in steps:
+        place = (step.name, step.helper, step.line, step.failed)
+        visits[place] += 1
+        numbered[place, visits[place]] = step
+    return numbered
 
 
 def _settled(trace: Trace) -> list[Step]:

@@ -72,6 +72,17 @@ def test_a_loop_that_runs_less_often_differs():
     assert "no such step" in compared([click("row")] * 3, [click("row")] * 2).difference
 
 
+@pytest.mark.parametrize(("page", "differs"), [("cart", False), ("home", True)])
+def test_a_random_word_is_known_although_one_run_takes_a_detour(page, differs):
+    def runs(page, first, second):
+        link = [click("link", element=f"a href to {word} then {page}") for word in (first, second)]
+        return [Trace((link[0],)), Trace((click("search", line=1), link[1]))]
+
+    test = PlannedTest("a.spec.ts", "a", 1, "migrated", "dom", "a.test.ts", ())
+    found = Comparison(test, "", True).of(runs("cart", "kq", "zu"), runs(page, "wb", "xe"))
+    assert ("reaches another element" in found.difference) == differs
+
+
 def test_an_attempt_that_is_repeated_is_no_step():
     tries = [click("open"), click("item", failed=True), click("open"), click("item")]
     assert not compared(tries, tries[2:]).difference

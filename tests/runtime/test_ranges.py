@@ -78,7 +78,8 @@ def test_the_react_suite_passes(tmp_path, end, environment):
     )
     if environment == "jsdom":
         run(*migrate, "e2e/app.spec.ts")
-        vitest = ("node_modules/vitest/vitest.mjs", "run", "--config", "vitest.migrated.config.ts")
+        # Always the oldest, which hands over where the runtime has another.
+        vitest = (ENDS / "oldest/node_modules/vitest/vitest.mjs", "run", "-c", "vitest.migrated.config.ts")
         run("node", *vitest, "--reporter=json", "--outputFile=result.json")
         passed = json.loads((root / "result.json").read_text())["numPassedTests"]
     else:
@@ -86,5 +87,5 @@ def test_the_react_suite_passes(tmp_path, end, environment):
             run(*migrate, "e2e/app.spec.ts", "--verify", "--proof=off", "--jobs=1", "--format=json")
         )
         passed = sum(test["verify"]["state"] == "verified" for test in report["tests"] if test["verify"])
-    assert passed >= 24
+    assert passed >= 24 and not list(root.glob("*.timestamp-*"))
     assert len([file for file in root.glob("migrated-tests/support/**/*") if file.is_file()]) == 3

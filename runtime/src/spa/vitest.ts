@@ -1,7 +1,7 @@
 /** The vitest configuration for migrated tests. It is separate from that of the app's unit tests. */
 
 import { spawnSync } from "node:child_process";
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -45,6 +45,9 @@ function asVitestProjects(names: string[]): object {
 function handOver(): void {
   const [, started = "", ...args] = process.argv;
   if (!/vitest(\.mjs)?$/.test(started) || realpathSync(started) === vitestCommand()) return;
+  // Vite deletes its bundle of the config once that has loaded, which here it never does.
+  const bundle = /file:\S+\.timestamp-[\w-]+\.mjs/.exec(new Error().stack ?? "");
+  if (bundle) rmSync(new URL(bundle[0]), { force: true });
   const { status } = spawnSync(process.execPath, [vitestCommand(), ...args], { stdio: "inherit" });
   process.exit(status ?? 1);
 }

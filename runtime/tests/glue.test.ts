@@ -65,13 +65,17 @@ test("a path that is never compared is not logged", ({}, info) => {
 
 test("attachments are logged as a difference", async ({}, info) => {
   writeFileSync(info.outputPath("b-actual.aria.yml"), "c");
-  await info.attach("b-expected", { path: info.snapshotPath("b.aria.yml", { kind: "aria" }) });
+  await info.attach("b-expected", {
+    path: info.snapshotPath("b.aria.yml", { kind: "aria" }),
+  });
   await info.attach("b-actual", { path: info.outputPath("b-actual.aria.yml") });
 });
 
 test("a missing baseline is logged, and not written", async () => {
   document.body.innerHTML = "<p>x</p>";
-  const assertion = expect(createPage().locator("p")).toMatchAriaSnapshot({ name: "c.aria.yml" });
+  const assertion = expect(createPage().locator("p")).toMatchAriaSnapshot({
+    name: "c.aria.yml",
+  });
   await expect(assertion).rejects.toThrow("doesn't exist");
   expect(() => readFileSync(path.join(rootDir, FOLDER, "c.aria.yml"))).toThrow("ENOENT");
 });
@@ -82,7 +86,9 @@ withApp("an override replaces the project's fixture", ({ app }) => expect(app).t
 test("a host drives a rich-text editor", async () => {
   document.body.innerHTML = "<div contenteditable=true>old</div>";
   const edits: Edit[] = [];
-  const editor = createPage({ edit: (_editable, edit) => edits.push(edit) > 0 }).locator("div");
+  const editor = createPage({
+    edit: (_editable, edit) => edits.push(edit) > 0,
+  }).locator("div");
   await editor.fill("new");
   await editor.press("Shift+Enter");
   expect(edits).toEqual([
@@ -126,4 +132,14 @@ it.each([
   ["http://APP.test", "http://app.test/", true],
 ])("the glob %s on %s gives %s", (glob, url, matches) => {
   vitestExpect(urlMatches("http://app.test/", url, glob)).toBe(matches);
+});
+
+it("fills a field although a timer that is due takes the focus away", async () => {
+  document.body.innerHTML = "<input><button>Close</button>";
+  const input = document.querySelector("input")!;
+  input.addEventListener("focus", () =>
+    setImmediate(() => document.querySelector("button")!.focus()),
+  );
+  await createPage().locator("input").fill("tea");
+  vitestExpect(input.value).toBe("tea");
 });

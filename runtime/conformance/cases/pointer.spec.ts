@@ -146,6 +146,19 @@ passes("a label focuses its field", `<label for=a>Name</label><input id=a>`, asy
   await page.click("label");
   await expect(page.locator("#a")).toBeFocused();
 });
+for (const sender of ["the user", "a script"])
+  logs(
+    `a label that ${sender} clicks focuses its radio button before it is chosen`,
+    `<label for=a>Tea</label>
+    <input id=a type=radio><script>
+      for (const type of ["focus", "click"]) $("#a").addEventListener(type, () => log(type, $("#a").checked));
+    </script>`,
+    (page) =>
+      sender === "a script"
+        ? page.locator("label").evaluate((label: HTMLElement) => label.click())
+        : page.click("label"),
+    ["focus false", "click true"],
+  );
 passes(
   "a summary opens its details",
   `<details><summary><b>More</b></summary><p>x</p></details>`,

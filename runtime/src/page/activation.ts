@@ -6,7 +6,7 @@
 import { closeDialog, openDialog, requestClose } from "./dialog-element";
 import { fire, fireAt, fireInputAndChange } from "./events";
 import { openChooser } from "./files";
-import { isSummary, radioGroup } from "./focus";
+import { focus, isSummary, radioGroup } from "./focus";
 import { implOf } from "./internals";
 import { inResponseTo } from "./listeners";
 import { define, defineMethods, wrapMethod, type DomWindow } from "./patch";
@@ -33,7 +33,7 @@ const DIALOG_COMMANDS: Record<string, Command | undefined> = {
 };
 
 /** The element that responds to a click on this one. */
-export function activationTarget(element: Element): Element | undefined {
+function activationTarget(element: Element): Element | undefined {
   return lineage(element).find(
     (ancestor) =>
       INTERACTIVE.test(ancestor.localName) &&
@@ -74,9 +74,10 @@ function isButton(element: Element): element is HTMLElement {
 
 function passOn(target: Element, clicked: Element): void {
   const control = isTag(target, "label") && target.control;
-  if (control && !control.contains(clicked) && !isNativelyDisabled(control))
+  if (control && !control.contains(clicked) && !isNativelyDisabled(control)) {
+    focus(control);
     fire(control, "click", {}, "PointerEvent");
-  else if (isSummary(target)) target.parentElement?.toggleAttribute("open");
+  } else if (isSummary(target)) target.parentElement?.toggleAttribute("open");
 }
 
 /** Ticks a box for the listeners to see. The function that it returns keeps that, or takes it back. */

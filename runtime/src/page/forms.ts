@@ -30,11 +30,13 @@ export async function fill(driver: Driver, element: Element, text: string): Prom
   } else if (!isTag(control, "textarea") && !editingHost(control)) {
     throw new Error("Element is not an <input>, <textarea> or [contenteditable] element");
   }
-  focus(isTextField(control) ? control : (editingHost(control) ?? control));
-  await Promise.resolve();
-  selectAll(control);
-  if (value) await asUser(() => applyEdit(driver.host, "insertText", value));
-  else await driver.keyboard.press("Delete");
+  // In one task: a timer left by the last action, due long before this in a browser, could take the focus away.
+  await asUser(() => {
+    focus(isTextField(control) ? control : (editingHost(control) ?? control));
+    selectAll(control);
+    return value ? applyEdit(driver.host, "insertText", value) : undefined;
+  });
+  if (!value) await driver.keyboard.press("Delete");
 }
 
 function setWholeValue(input: HTMLInputElement, value: string): void {

@@ -1,10 +1,9 @@
 /** The mouse: the events that Chromium sends for a move, a press and a release. */
 
-import { activationTarget } from "./activation";
 import { dismissAround, noteUserActivation } from "./dismissal";
 import { forgetSelection, placeCaret, selectAll, setValue } from "./editing";
 import { fire, fireInputAndChange, type EventFields } from "./events";
-import { focus, focusNearest } from "./focus";
+import { focusNearest } from "./focus";
 import { isVisible } from "./layout";
 import { asUser } from "./listeners";
 import { MOUSE_ID, notePress, releaseCaptured } from "./pointer-capture";
@@ -135,15 +134,6 @@ function chooseAt(target: Element, adds: boolean): void {
   }
 }
 
-/** A label focuses its control as it passes the click on. Returns a function that ends the wait. */
-function followLabel(clicked: Element): () => void {
-  const label = activationTarget(clicked);
-  const control = label && isTag(label, "label") ? label.control : null;
-  const onClick = (): void => void (control && focus(control));
-  control?.addEventListener("click", onClick, true);
-  return () => control?.removeEventListener("click", onClick, true);
-}
-
 export async function click(
   target: Element,
   modifiers: EventFields,
@@ -179,9 +169,7 @@ export async function click(
       if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
     });
     if (!target.isConnected) return;
-    const stopFollowing = followLabel(under);
     send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
-    stopFollowing();
     if (detail === 2 && !button) send(under, "dblclick", { detail });
   };
 

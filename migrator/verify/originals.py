@@ -72,11 +72,14 @@ class Originals:
                 return
             lines = {(test.spec, test.title): test.line for test in tests}
             label = "Running originals again" if patient else "Running originals"
+            parts = {self._part(each.spec, each.project.name) for listed in files.values() for each in listed}
             command, network = self.profile.project.config.playwright_command, self.options.allow_network
             with (
                 wrapper.running(self.store.root, command, allow_network=network) as added,
-                progress(label, len(files)) as finished,
-                closing(replace(runner, added=added).run(files)) as results,
+                progress(label, len(parts)) as finished,
+                closing(
+                    replace(runner, added=added, on_part=lambda *part: finished(self._part(*part))).run(files)
+                ) as results,
             ):
                 for spec, result in results:
                     found = dict(self.kept[spec].tests)
@@ -90,7 +93,6 @@ class Originals:
                     self.kept[spec] = structs.replace(self.kept[spec], tests=found)
                     self.ran.add(spec)
                     self.store.save_original(self.kept[spec])
-                    finished(spec)
         except StrayError as error:
             self.warnings.append(str(error))
         except (CannotRun, wrapper.NotStarted) as error:
@@ -121,6 +123,9 @@ class Originals:
 
     def _known_as(self, project: str) -> str:
         return project if self._has_several else ""
+
+    def _part(self, spec: str, project: str) -> str:
+        return f"{spec} [{project}]" if self._has_several else spec
 
     def _choose(self, tests: Iterable[PlannedTest]) -> Iterator[tuple[PlannedTest, ListedTest]]:
         """Each test in the projects with the options that the migrated test takes, in Chromium if it can."""

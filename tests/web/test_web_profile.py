@@ -75,7 +75,10 @@ def app(tmp_path, port):
 @pytest.mark.slow
 @needs_chromium
 def test_from_init_to_prune(app, port):
-    tests = migrate(app, ".", "--verify")["tests"]
+    result = run(app, sys.executable, "-m", "migrator", ".", "--verify", "--format=json")
+    assert result.returncode == 0, result.stderr
+    assert re.search(r"Running originals 1/\d: e2e/\S+ \[desktop\]", result.stderr)
+    tests = json.loads(result.stdout)["tests"]
     verdicts = {
         test["title"]: (test["verify"]["state"], test["verify"]["proof"]) for test in tests if test["verify"]
     }

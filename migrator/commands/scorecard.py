@@ -175,8 +175,9 @@ def _ranked_causes(migrated: Iterable[PlannedTest]) -> list[Cause]:
 
 
 def _gist(message: str) -> str:
-    """What failures of one cause share: the headline and its locator, less numbers and snapshot names."""
+    """What failures of one cause share: the headline and its locator, less places, numbers and names."""
     headline, _, rest = message.partition("\n")
+    headline = re.sub(r"(^|: )[^:]+:\d+: ", r"\1", headline, count=1)
     locator = re.search(r"(?m)^\W*(?:Locator:|waiting for) +(.+)", rest)
     text = f"{headline} {locator[1]}" if locator else headline
     return shorten(re.sub(r"\b\d+", "N", re.sub(r"(?i)(snapshot) ['\"`].*", r"\1", text)), 160)

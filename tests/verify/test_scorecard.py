@@ -27,7 +27,7 @@ PLAN = Plan(
         migrated("two", "dom", "verified", baselines=["matches"]),
         migrated("stale", "node", "differs", "x", baselines=["differs"]),
         migrated("late", "dom", "failed", "Timeout 5000ms exceeded.\n  - waiting for getByText('Go')\n<div>"),
-        migrated("later", "dom", "failed", "Timeout 900ms exceeded.\nLocator: getByText('Go')"),
+        migrated("later", "dom", "failed", "b c.ts:7: Timeout 900ms exceeded.\nLocator: getByText('Go')"),
         migrated("unknown", "dom", None),
         PlannedTest("a.spec.ts", "stays", 9, "browser-only", assertions=(Assertion("a.spec.ts", 9, "lost"),)),
     )

@@ -59,7 +59,7 @@ EXPECTED = {
     "has no baseline": ("differs", "no Playwright baseline at e2e/has no baseline.spec.ts_1.txt"),
     "is in Latin-1": ("differs", "e2e/is in Latin-1.spec.ts_1.txt"),
     "takes no snapshot": ("failed", "never took the snapshot"),
-    "fails (late)": ("failed", "+ 1\nat out/main.test.js:15"),
+    "fails (late)": ("failed", "out/main.test.js:15: AssertionError: expected 1 to be 2"),
     "varies": ("flaky", "failed on replay"),
     "snapshots on replay only": ("flaky", "failed on replay"),
     "retries itself": ("flaky", "retry"),

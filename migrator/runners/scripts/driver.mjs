@@ -37,24 +37,26 @@ const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`)
 const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
 
 /**
- * The places in the project that an error passed through. Only vitest 4 parses the stack for us.
+ * The places in the project that an error passed through, innermost first. Only vitest 4 parses the stack for us.
  * @param {{stack?: string, stacks?: {file: string, line: number}[]} | undefined} error
  */
 function ownFrames(error) {
   const lines = String(error?.stack).matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
   const frames = error?.stacks ?? Array.from(lines, ([, file = "", line]) => ({ file, line }));
-  const places = frames
+  return frames
     .filter(({ file }) => path.isAbsolute(file) && !path.resolve(file).startsWith(HERE) && !/^\.\.|node_modules/.test(relative(file)))
-    .map(({ file, line }) => `at ${relative(file)}:${line}`);
-  // The outermost frame is the test's own line.
-  return new Set([...places.slice(0, 3), ...places.slice(-1)]);
+    .map(({ file, line }) => `${relative(file)}:${line}`);
 }
 
 /** @param {any} error */
 function describe(error) {
   const headline = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
   const cause = error?.cause?.message && `Caused by: ${error.cause.message}`;
-  const parts = [headline, error?.diff, ...ownFrames(error), cause];
+  const places = ownFrames(error);
+  // The outermost frame is the test's own line. It comes first, since reports cut a long message short.
+  const own = places.at(-1);
+  const inner = [...new Set(places)].filter((place) => place !== own).slice(0, 3);
+  const parts = [own ? `${own}: ${headline}` : headline, error?.diff, ...inner.map((place) => `at ${place}`), cause];
   return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
 }
 

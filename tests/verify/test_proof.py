@@ -176,3 +176,12 @@ def test_a_later_run_tries_again_and_goes_on_without_a_browser(copy):
     report = copy.migrate("prune", str(spec), "--dry-run")
     assert report["tests"] == []
     assert any("require_proof" in notice for notice in report["notices"])
+
+
+def test_a_failure_starts_at_a_file_whose_name_is_in_another_script(copy):
+    (copy.root / "e2e/сбой.spec.js").write_text(
+        'import { expect, test } from "@playwright/test";\n'
+        'test("fails", ({ page }) => expect(page).toHaveTitle("none", { timeout: 1 }));\n'
+    )
+    [test] = copy.migrate("e2e/сбой.spec.js", "--verify", "--proof=off", code=1)["tests"]
+    assert test["verify"]["message"].startswith(f"{test['output']}:")

@@ -139,7 +139,9 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
     edit(app / "e2e/auth.setup.ts", 'await page.goto("/");', 'throw new Error("no account");')
     assert re.search(r'"setup", which the tests depend on, failed.*no account', failure(), re.S)
     edit(config, "python3 server.py", "python3 missing.py")
-    assert "missing.py': [Errno 2]" in failure(sys.executable, "-m", "migrator", "doctor")
+    diagnosis = failure(sys.executable, "-m", "migrator", "doctor")
+    assert "missing.py': [Errno 2]" in diagnosis
+    assert "The first page was not reached: The app did not start" in diagnosis
     edit(config, "webServer:", "unused:")
     assert f"Nothing answers at http://127.0.0.1:{port}" in failure()
 

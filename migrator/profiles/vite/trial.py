@@ -107,10 +107,10 @@ def _run(profile: ViteApp) -> tuple[_Facts, str]:
         try:
             failure = dict(vitest.run({test: ""}))[test].failure(("first page",))
         except InputError as error:
-            failure = error.message.removesuffix(SEE_DOCTOR).removeprefix("vitest could not start: Error: ")
+            failure = error.message.removesuffix(SEE_DOCTOR).removeprefix("vitest could not start: ")
         written = Path(scratch, "facts.json")
         facts = msgspec.json.decode(written.read_bytes(), type=_Facts) if written.exists() else _Facts()
-    failure = re.sub(rf"(?m)^at {re.escape(folder)}/.*\n?", "", failure)
+    failure = re.sub(rf"{re.escape(folder)}/\S+:\d+: ", "", failure).removeprefix("Error: ")
     return facts, environment.without_secrets(failure).strip()
 
 

@@ -6,6 +6,8 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 
+import { ownFrames } from "./tracer.cjs";
+
 /**
  * @typedef {object} Job
  * @property {string} root
@@ -36,23 +38,13 @@ const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`)
 /** @param {string} file */
 const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
 
-/**
- * The places in the project that an error passed through, innermost first. Only vitest 4 parses the stack for us.
- * @param {{stack?: string, stacks?: {file: string, line: number}[]} | undefined} error
- */
-function ownFrames(error) {
-  const lines = String(error?.stack).matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
-  const frames = error?.stacks ?? Array.from(lines, ([, file = "", line]) => ({ file, line }));
-  return frames
-    .filter(({ file }) => path.isAbsolute(file) && !path.resolve(file).startsWith(HERE) && !/^\.\.|node_modules/.test(relative(file)))
-    .map(({ file, line }) => `${relative(file)}:${line}`);
-}
-
 /** @param {any} error */
 function describe(error) {
   const headline = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
   const cause = error?.cause?.message && `Caused by: ${error.cause.message}`;
-  const places = ownFrames(error);
+  // Only vitest 4 parses the stack for us.
+  const frames = ownFrames(error?.stacks ?? String(error?.stack), job.root, job.foreign);
+  const places = frames.map(({ file, line }) => `${file}:${line}`);
   // The outermost frame is the test's own line. It comes first, since reports cut a long message short.
   const own = places.at(-1);
   const inner = [...new Set(places)].filter((place) => place !== own).slice(0, 3);

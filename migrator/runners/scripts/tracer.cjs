@@ -6,6 +6,7 @@ const { fileURLToPath } = require("node:url");
 
 /**
  * @typedef {Record<string, any>} Step
+ * @typedef {{file: string, line: number}} Frame
  * @typedef {{steps: Step[], errors: string[], requests: {text: string, answered: boolean}[]}} Trace
  * @typedef {{trace: Trace, file: string, fixture?: boolean}} Running
  * @typedef {{name: string, isNot?: boolean, polls?: boolean}} Matcher
@@ -115,10 +116,15 @@ function requestText(request) {
   return `${request.method()} ${request.url()} ${body.slice(0, 2000)}`.trim();
 }
 
-/** The frames of a stack that lie in the project's own files. @type {(stack: string, root: string, foreign?: string[]) => {file: string, line: number}[]} */
+/** @type {(stack: string) => Frame[]} */
+function framesOf(stack) {
+  const lines = stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
+  return Array.from(lines, ([, file, line]) => ({ file, line: Number(line) }));
+}
+
+/** The frames of a stack that lie in the project's own files. @type {(stack: string | Frame[], root: string, foreign?: string[]) => Frame[]} */
 function ownFrames(stack, root, foreign = []) {
-  const frames = stack.matchAll(/^ +at (?:async )?(?:[^/\\(\n]*\()?(.+):(\d+):\d+\)?$/gm);
-  return Array.from(frames).flatMap(([, place, line]) => {
+  return (typeof stack === "string" ? framesOf(stack) : stack).flatMap(({ file: place, line }) => {
     // Vite reads the file names of a source map as Latin-1.
     const name = place.replace(/[\xc2-\xf4][\x80-\xbf]+/g, (bytes) =>
       Buffer.from(bytes, "latin1").toString(),
@@ -129,7 +135,7 @@ function ownFrames(stack, root, foreign = []) {
       path.resolve(full).startsWith(folder + path.sep),
     );
     const isOwn = path.isAbsolute(full) && !isForeign && !/^\.\.\/|(^|\/)node_modules\//.test(file);
-    return isOwn ? [{ file, line: Number(line) }] : [];
+    return isOwn ? [{ file, line }] : [];
   });
 }
 

@@ -106,7 +106,7 @@ class Bench:
         (self.scratch / "tmp").mkdir(exist_ok=True)
         job = {
             "mode": mode,
-            "project": pages.playwright_project,
+            "project": next(iter(pages.playwright_project), ""),
             "appFolder": str(self.app_folder),
             "built": str(self.scratch / "built"),
         }

@@ -58,6 +58,10 @@ async function build(recipe: Recipe): Promise<{ text: string; inputs: string[] }
     metafile: true,
     logLevel: "silent",
     jsx: "automatic",
+    // Each test file reads the whole bundle. Names stay, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 400,
+    legalComments: "none",
     tsconfig,
     plugins: [
       standInPlugin(recipe.standIns),

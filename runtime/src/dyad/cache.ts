@@ -6,7 +6,7 @@ import path from "node:path";
 import { inCheckout, ROOT } from "./checkout";
 
 export const CACHE = inCheckout("node_modules/.cache/migrated-dom");
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 
 interface Manifest {
   file: string;

@@ -2,6 +2,7 @@
 
 import { afterAll, beforeEach, vi } from "vitest";
 import * as runtime from "../page/index";
+import { optimiseOnlyHotCode } from "../page/tiering";
 import { importFromCheckout, inCheckout } from "./checkout";
 import { takeAppLog, tolerateAppErrors } from "./diagnostics";
 import { launch, loadBuild, type RunningApp } from "./electron_app";
@@ -29,6 +30,7 @@ export function standInAndRunMain(): Promise<void> {
 }
 
 async function standIn(startsWithMain: boolean): Promise<void> {
+  optimiseOnlyHotCode();
   const [build, llm] = await Promise.all([loadBuild(), openLlmPort()]);
   let app: RunningApp | undefined;
 

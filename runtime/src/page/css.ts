@@ -19,8 +19,8 @@ type Test = (element: Element) => boolean;
 const CONTROL = /^(button|input|select|textarea|option|optgroup|fieldset)$/;
 const FIELD = /^(input|select|textarea)$/;
 const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
-/** The pseudo-classes that depend on the tree alone, which css-select knows. */
-const STRUCTURAL = /^(nth|first|last|only)-|^scope$/;
+/** The pseudo-classes that are left to css-select. It would list all siblings for `:last-child`. */
+const STRUCTURAL = /^(nth|first|only)-|^(last-of-type|scope)$/;
 
 const isFocused: Test = (element) => element === element.ownerDocument.activeElement;
 const isDisabled: Test = (element) =>
@@ -62,6 +62,7 @@ const STATES: Record<string, Test | undefined> = {
       ? !radioGroup(element).some((radio) => radio.checked)
       : element.indeterminate),
   ":root": (element) => element === element.ownerDocument.documentElement,
+  ":last-child": (element) => !element.nextElementSibling,
   ":hover": (element) => isHovered(element),
   ":focus": isFocused,
   ":focus-visible": isFocused,

@@ -36,6 +36,8 @@ const HANDLERS = [
   "AnimationStart",
 ];
 const TYPES = HANDLERS.map((name) => name.toLowerCase());
+const PROPS = HANDLERS.map((name) => `on${name}`);
+const ON_TYPES = TYPES.map((type) => `on${type}`);
 const KEYWORD =
   /^(linear|ease.*|step.*|.*\(.*|normal|reverse|alternate.*|forwards|backwards|both|running|paused|allow-discrete)$/;
 const GRADUAL =
@@ -77,14 +79,22 @@ function timings(declared: Declared, kind: "transition" | "animation"): Timing[]
   });
 }
 
+/** Where React last kept an element's props. Each copy of it has a key of its own, and listing keys is slow. */
+let propsKey = "";
+
 /** React listens for everything at its root, so there it is the elements' props that tell. */
 function listens(target: object): boolean {
-  // Listing the keys of a window or of a form is slow, and React puts none on the first.
-  const keys = "nodeType" in target ? Object.getOwnPropertyNames(target) : [];
-  const props = keys.find((key) => key.startsWith("__reactProps$"));
-  if (props && HANDLERS.some((name) => Reflect.get(target, props)[`on${name}`])) return true;
-  if (keys.some((key) => key.startsWith("_reactListening"))) return false;
-  return TYPES.some((type) => hasListener(target, type) || Reflect.get(target, `on${type}`));
+  // React puts none on a window.
+  const keys = (): string[] => ("nodeType" in target ? Object.getOwnPropertyNames(target) : []);
+  if (!Object.hasOwn(target, propsKey))
+    propsKey = keys().find((key) => key.startsWith("__reactProps$")) ?? propsKey;
+  const props = Reflect.get(target, propsKey);
+  if (props && PROPS.some((name) => props[name])) return true;
+  return (
+    TYPES.some(
+      (type, index) => hasListener(target, type) || Reflect.get(target, ON_TYPES[index]),
+    ) && !keys().some((key) => key.startsWith("_reactListening"))
+  );
 }
 
 function* heardUnder(element: Element, isHeard: boolean): Generator<Element> {

@@ -3,6 +3,7 @@
 import { inject } from "vitest";
 
 import { configure, type Fixtures, guarded, request, type TestInfo } from "../page/index";
+import { optimiseOnlyHotCode } from "../page/tiering";
 import { distrustBlankPages } from "./absence";
 import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
@@ -88,7 +89,10 @@ const fixtures: Fixtures = {
     await context.close();
   },
   // oxlint-disable-next-line no-empty-pattern
-  playwright: [async ({}: object, use: Use) => use(guarded("playwright", { request })), { scope: "worker" }],
+  playwright: [
+    async ({}: object, use: Use) => use(guarded("playwright", { request })),
+    { scope: "worker" },
+  ],
   page: async ({ context }, use) => use(await context.newPage()),
   async migrateTrial({ useOptions }, use) {
     const context = await openContext(useOptions);
@@ -97,6 +101,7 @@ const fixtures: Fixtures = {
   },
 };
 
+optimiseOnlyHotCode();
 distrustBlankPages();
 configure({
   rootDir: settings.root,

@@ -1,5 +1,6 @@
 /** The little that differs between happy-dom and jsdom. Neither loads, runs or navigates by itself here. */
 
+import nodeModule from "node:module";
 import type { Context } from "node:vm";
 
 import { parse, serialize } from "parse5";
@@ -74,8 +75,12 @@ function redirectLocation(
 }
 
 /** Imports a package that only some projects have, out of sight of their type checker. */
-export function load<T>(name: string): Promise<T> {
-  return import(/* @vite-ignore */ name);
+export async function load<T>(name: string): Promise<T> {
+  nodeModule.enableCompileCache?.();
+  const library: T = await import(/* @vite-ignore */ name);
+  // Node would do this on exit, but a worker is killed.
+  nodeModule.flushCompileCache?.();
+  return library;
 }
 
 interface HappyWindow {

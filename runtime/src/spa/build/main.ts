@@ -1,6 +1,6 @@
 /** The process that serves the app. It is sent the settings, and replies once the app is built. */
 
-import { createRequire } from "node:module";
+import nodeModule, { createRequire } from "node:module";
 import path from "node:path";
 
 import type { RunningApp, Settings } from "../settings";
@@ -38,6 +38,8 @@ async function loadAhead(playwrightConfig = ""): Promise<void> {
   if (playwrightConfig) createRequire(path.resolve(playwrightConfig))("@playwright/test");
 }
 
+// Compiling Vite, its plugins and Playwright is half of a small app's build. Node 20 has no such cache.
+nodeModule.enableCompileCache?.();
 loadAhead(process.argv[2]).catch(() => {});
 process.once("disconnect", () => process.exit());
 // Leaving through `exit` lets plugins stop what they have started.

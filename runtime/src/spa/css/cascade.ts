@@ -1,20 +1,82 @@
 /** Picks each property's winning value for an element: by importance, layer, specificity and order. */
 
 import { type Device, matchesMedia } from "./media";
-import { classesOf } from "./selector";
 import { inlineSettings, type Rule, type Setting, type Sheet } from "./sheet";
 
-type Index = Map<string, { rule: Rule; order: number }[]>;
 export type Values = Record<string, string>;
+
+interface Filed {
+  rule: Rule;
+  order: number;
+}
+
+/** What is the same for all elements of one tag, id and class. */
+interface Kind {
+  /** The rules that match them all. */
+  certain: Filed[];
+  /** The rules that depend on an element's place or state. */
+  possible: Filed[];
+  /** What `certain` alone gives. */
+  values: Values;
+}
 
 export const TIMING = /^(transition|animation)/;
 const INNERMOST_VARIABLE = /var\(\s*(--[^\s,)]+)\s*(?:,([^()]*))?\)/g;
 const MAX_VARIABLE_DEPTH = 8;
 
+/** Rules, filed under something that each of their matches has. */
+class Index {
+  private readonly buckets = new Map<string, Filed[]>();
+  private readonly kinds = new Map<string, Kind>();
+  private readonly combine: (matched: Filed[], inline: Setting[]) => Values;
+  private isKeyed = false;
+
+  constructor(combine: Index["combine"]) {
+    this.combine = combine;
+  }
+
+  add(filed: Filed): void {
+    const { pseudo, key } = filed.rule.selector;
+    const bucket = this.buckets.get(pseudo + key) ?? [];
+    bucket.push(filed);
+    this.buckets.set(pseudo + key, bucket);
+    this.isKeyed ||= key !== "*";
+    if (this.kinds.size) this.kinds.clear();
+  }
+
+  /** Do not change the result, which other elements share. */
+  winners(element: Element, pseudo: string, inline: Setting[]): Values {
+    const { certain, possible, values } = this.kindOf(element, pseudo);
+    const matched = possible.filter(({ rule }) => rule.selector.matches(element));
+    return matched.length || inline.length
+      ? this.combine([...certain, ...matched], inline)
+      : values;
+  }
+
+  private kindOf(element: Element, pseudo: string): Kind {
+    const [tag, id, classes] = this.isKeyed
+      ? [element.localName, element.getAttribute("id"), element.getAttribute("class") ?? ""]
+      : ["", "", ""];
+    const name = `${pseudo} ${tag} ${id?.length} ${id} ${classes}`;
+    let kind = this.kinds.get(name);
+    if (kind) return kind;
+    const keys = ["*", tag.toLowerCase(), `#${id ?? ""}`];
+    keys.push(...classes.split(/\s+/).map((each) => `.${each}`));
+    const rules = keys.flatMap((key) => this.buckets.get(pseudo + key) ?? []);
+    const possible = rules.filter(({ rule }) => !rule.selector.isPlain);
+    const certain = rules.filter(
+      ({ rule }) => rule.selector.isPlain && rule.selector.matches(element),
+    );
+    this.kinds.set(name, (kind = { certain, possible, values: this.combine(certain, []) }));
+    return kind;
+  }
+}
+
 export class Cascade {
   readonly keyframes = new Set<string>();
-  private readonly rules: Index = new Map();
-  private readonly variables: Index = new Map();
+  private readonly rules = this.newIndex();
+  /** For each custom property, the rules that set it. */
+  private readonly variables = new Map<string, Index>();
   private readonly layers = new Map<string, number>();
   private readonly device: Device;
   private count = 0;
@@ -27,23 +89,37 @@ export class Cascade {
     for (const layer of sheet.layers)
       if (!this.layers.has(layer)) this.layers.set(layer, this.layers.size);
     for (const name of sheet.keyframes) this.keyframes.add(name);
-    for (const rule of sheet.rules) this.file(rule, this.rules);
-    for (const rule of sheet.variables) this.file(rule, this.variables);
+    const applies = ({ media }: Rule): boolean =>
+      media.every((query) => matchesMedia(query, this.device));
+    for (const rule of sheet.rules.filter(applies)) this.rules.add({ rule, order: this.count++ });
+    for (const rule of sheet.variables.filter(applies))
+      for (const setting of rule.settings)
+        this.settersOf(setting.property).add({
+          rule: { ...rule, settings: [setting] },
+          order: this.count++,
+        });
   }
 
   /** The values that the element's own rules and `style` attribute give it. */
   valuesOf(element: Element, pseudo = ""): Values {
-    const values = this.winners(this.rules, element, pseudo);
-    for (const [property, value] of Object.entries(values)) {
+    const inline =
+      !pseudo && element.hasAttribute("style") ? inlineSettings(element as HTMLElement) : [];
+    const values = { ...this.rules.winners(element, pseudo, inline) };
+    for (const property in values) {
+      const value = values[property];
       if (value.includes("var(")) values[property] = this.substitute(value, element) || "unset";
     }
     return values;
   }
 
   /** The computed value of a custom property, or empty. */
-  variable(name: string, element: Element, depth = 0): string {
+  private variable(name: string, element: Element, depth: number): string {
+    const setters = this.settersOf(name);
     for (let owner: Element | null = element; owner; owner = owner.parentElement) {
-      const value = this.winners(this.variables, owner, "")[name];
+      const inline = owner.getAttribute("style")?.includes(name)
+        ? inlineSettings(owner as HTMLElement)
+        : [];
+      const value = setters.winners(owner, "", inline)[name];
       if (value === "initial") break;
       if (value !== undefined && value !== "inherit")
         return this.substitute(value, owner, depth + 1);
@@ -61,12 +137,12 @@ export class Cascade {
     return next === value ? value : this.substitute(next, element, depth + 1);
   }
 
-  private file(rule: Rule, index: Index): void {
-    if (!rule.media.every((query) => matchesMedia(query, this.device))) return;
-    const key = rule.selector.pseudo + rule.selector.key;
-    const bucket = index.get(key) ?? [];
-    bucket.push({ rule, order: this.count++ });
-    index.set(key, bucket);
+  private newIndex(): Index {
+    return new Index((matched, inline) => this.combine(matched, inline));
+  }
+
+  private settersOf(name: string): Index {
+    return this.variables.get(name) ?? this.variables.set(name, this.newIndex()).get(name)!;
   }
 
   /** Negative when layer `a` is the weaker. A layer's own rules come after those of its sublayers. */
@@ -82,18 +158,7 @@ export class Cascade {
     return rank(left) - rank(right);
   }
 
-  private winners(index: Index, element: Element, pseudo: string): Values {
-    const keys = [
-      "*",
-      element.localName.toLowerCase(),
-      `#${element.id}`,
-      ...classesOf(element).map((name) => `.${name}`),
-    ];
-    const matched = keys
-      .flatMap((key) => index.get(pseudo + key) ?? [])
-      .filter(({ rule }) => rule.selector.matches(element));
-    const inline =
-      !pseudo && element.hasAttribute("style") ? inlineSettings(element as HTMLElement) : [];
+  private combine(matched: Filed[], inline: Setting[]): Values {
     const values: Values = {};
     for (const important of [false, true]) {
       const apply = (settings: Setting[]): void => {

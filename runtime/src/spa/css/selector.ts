@@ -9,21 +9,28 @@ export interface Selector {
   specificity: number;
   /** Something that each match has: ".class", "#id", a tag name, or "*" when nothing is known. */
   key: string;
+  /** Whether an element's tag, id and class alone decide a match. */
+  isPlain: boolean;
   /** "::before" and the like, or empty. */
   pseudo: string;
 }
 
 const [TAG, CLASS, ID] = [1, 1 << 10, 1 << 20];
 
-export function classesOf(element: Element): string[] {
-  return element.getAttribute("class")?.split(/\s+/) ?? [];
-}
-
 /** The parser gives `.a` and `#a` as attribute tests, with a mark of their own. */
 function keyOf(token: Token): string | undefined {
   if (token.type === SelectorType.Tag) return token.name.toLowerCase();
   if (token.type !== SelectorType.Attribute || token.ignoreCase !== "quirks") return undefined;
   return (token.name === "id" ? "#" : ".") + token.value;
+}
+
+/** What each match has. Frameworks wrap whole selectors in `:where()`. */
+function keysOf(tokens: Token[]): string[] {
+  return tokens.slice(tokens.map(isTraversal).lastIndexOf(true) + 1).flatMap((token) => {
+    const isWrapper = token.type === SelectorType.Pseudo && /^(is|where)$/.test(token.name);
+    const inner = isWrapper && Array.isArray(token.data) ? token.data : [];
+    return inner.length === 1 ? keysOf(inner[0]) : (keyOf(token) ?? []);
+  });
 }
 
 function weightOf(token: Token): number {
@@ -43,11 +50,12 @@ function compile(tokens: Token[]): Selector {
     (token): Token =>
       token === pseudo ? { type: SelectorType.Universal, namespace: null } : token,
   );
-  const subject = own.slice(own.map(isTraversal).lastIndexOf(true) + 1);
+  const keys = keysOf(own);
   return {
     matches: compileSelector([own]),
     specificity: specificityOf(own),
-    key: subject.flatMap((token) => keyOf(token) ?? []).at(-1) ?? "*",
+    key: keys.find((key) => /^[.#]/.test(key)) ?? keys[0] ?? "*",
+    isPlain: own.every((token) => token.type === SelectorType.Universal || keyOf(token)),
     pseudo: pseudo ? `::${pseudo.name}` : "",
   };
 }

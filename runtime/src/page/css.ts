@@ -5,8 +5,11 @@
 
 import { compile, type Options } from "css-select";
 import { parse, SelectorType, stringify, type Selector } from "css-what";
+import { listed } from "./descendants";
 import { radioGroup } from "./focus";
+import { implOf } from "./internals";
 import { wrapMethod, type DomWindow } from "./patch";
+import { isPlain } from "./plain-selectors";
 import { isHovered } from "./pointer";
 import { isNativelyDisabled } from "./state";
 import { isInspecting } from "./styles";
@@ -80,15 +83,30 @@ const STATES: Record<string, Test | undefined> = {
 
 let isAskingLibrary = false;
 
-function askLibrary(element: Element, selector: string): boolean {
+function askingLibrary<T>(query: () => T): T {
   isAskingLibrary = true;
   try {
-    return element.matches(selector);
-  } catch {
-    return false; // Another browser's pseudo-class.
+    return query();
   } finally {
     isAskingLibrary = false;
   }
+}
+
+function askLibrary(element: Element, selector: string): boolean {
+  try {
+    return askingLibrary(() => element.matches(selector));
+  } catch {
+    return false; // Another browser's pseudo-class.
+  }
+}
+
+let isJsdom = false;
+
+/** jsdom's `getAttribute` spends most of its time on putting the name into lower case. */
+export function attributeOf(element: Element, name: string): string | null {
+  return isJsdom && name === name.toLowerCase()
+    ? element.getAttributeNS(null, name)
+    : element.getAttribute(name);
 }
 
 const OPTIONS: Options<Node, Element> = {
@@ -99,8 +117,8 @@ const OPTIONS: Options<Node, Element> = {
   pseudos: { state: (element, name) => STATES[name!]?.(element) ?? askLibrary(element, name!) },
   adapter: {
     isTag: isElement,
-    getAttributeValue: (element, name) => element.getAttribute(name) ?? undefined,
-    hasAttrib: (element, name) => element.hasAttribute(name),
+    getAttributeValue: (element, name) => attributeOf(element, name) ?? undefined,
+    hasAttrib: (element, name) => attributeOf(element, name) !== null,
     getName: (element) => element.localName.toLowerCase(),
     getChildren: (node) => [...node.childNodes],
     getParent: (node) => node.parentNode,
@@ -154,20 +172,47 @@ function idOf(selector: string): string | undefined {
     : undefined;
 }
 
-/** Takes over the DOM's queries while the runtime reads it. The app keeps the library's, but for our states. */
+function under(root: ParentNode): readonly Element[] {
+  return listed(root) ?? askingLibrary(() => [...root.querySelectorAll("*")]);
+}
+
+/** For each selector that jsdom has accepted, whether it is plain. */
+const accepted = new Map<string, boolean>();
+
+/**
+ * Takes over the DOM's queries while the runtime reads it. The app keeps the library's, but for our states
+ * and, in jsdom, a plain `querySelector`, which there lists every match before it gives the first.
+ */
 export function installSelectors(window: DomWindow): void {
-  const takeOver = <This>(owner: object, name: string, own: (self: This, css: string) => unknown) =>
+  isJsdom = !!implOf(window.document);
+  const takeOver = <This extends Node>(
+    owner: object,
+    name: string,
+    own: (self: This, css: string) => unknown,
+  ) =>
     wrapMethod(owner, name, (original) => {
+      const isSlow = isJsdom && name === "querySelector";
       return function (this: This, css: string) {
-        return (isInspecting() || NAMES_OUR_STATE.test(css)) && !isAskingLibrary && css !== "*"
-          ? own(this, css)
-          : original.call(this, css);
+        if (isAskingLibrary) return original.call(this, css);
+        if (isInspecting() || NAMES_OUR_STATE.test(css)) return own(this, css);
+        // Without a doctype, classes and ids match in any case.
+        if (
+          isSlow &&
+          accepted.get(css) &&
+          ((this.ownerDocument ?? this) as Document).compatMode === "CSS1Compat"
+        )
+          return own(this, css);
+        const found = original.call(this, css);
+        if (isSlow && typeof css === "string" && !accepted.has(css))
+          accepted.set(css, isPlain(css));
+        return found;
       };
     });
   const element = window.Element.prototype;
   const document = ownerOf(Object.getPrototypeOf(window.document), "querySelectorAll");
-  const all = (root: ParentNode, css: string): Element[] =>
-    [...root.querySelectorAll("*")].filter(testFor(css, root));
+  const all = (root: ParentNode, css: string): Element[] => under(root).filter(testFor(css, root));
+  const first = (root: ParentNode, css: string): Element | null =>
+    under(root).find(testFor(css, root)) ?? null;
 
   takeOver(element, "matches", (self: Element, css) => testFor(css, self)(self));
   takeOver(element, "closest", (self: Element, css) => {
@@ -177,10 +222,10 @@ export function installSelectors(window: DomWindow): void {
     return found;
   });
   for (const owner of [element, document]) takeOver(owner, "querySelectorAll", all);
-  takeOver(element, "querySelector", (self: Element, css) => all(self, css)[0] ?? null);
+  takeOver(element, "querySelector", first);
   // Playwright follows aria-labelledby with an id selector, which would walk the whole document.
   takeOver(document, "querySelector", (self: Document, css) => {
     const id = idOf(css);
-    return id === undefined ? (all(self, css)[0] ?? null) : self.getElementById(id);
+    return id === undefined ? first(self, css) : self.getElementById(id);
   });
 }

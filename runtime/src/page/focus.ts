@@ -1,5 +1,6 @@
 /** Which elements take focus, how it moves, and when it is lost. */
 
+import { elementsWith } from "./descendants";
 import { fire } from "./events";
 import { publicNode, setActiveElement } from "./internals";
 import { isAboutToShow } from "./motion";
@@ -110,7 +111,7 @@ export function updateFocus(owner: Document): boolean {
   if (!before) return false;
   const isFree = before === owner.body;
   if (!isFree && !isFocusable(before)) moveFocus(owner, null);
-  const candidates = autofocused.has(owner) ? [] : [...owner.querySelectorAll("[autofocus]")];
+  const candidates = autofocused.has(owner) ? [] : elementsWith(owner, "autofocus");
   const first = candidates.find(isFocusable);
   if (first) autofocused.add(owner);
   if (first && isFree) focus(first);

@@ -1,11 +1,11 @@
 /** The little that differs between happy-dom and jsdom. Neither loads, runs or navigates by itself here. */
 
-import nodeModule from "node:module";
 import type { Context } from "node:vm";
 
 import { parse, serialize } from "parse5";
 
 import { jsdomInternals, type JsdomInternals } from "../../page/internals";
+import { withCompileCache } from "../compile-cache";
 import { correctHandlers } from "./handlers";
 
 export type PageWindow = Window & typeof globalThis;
@@ -75,12 +75,8 @@ function redirectLocation(
 }
 
 /** Imports a package that only some projects have, out of sight of their type checker. */
-export async function load<T>(name: string): Promise<T> {
-  nodeModule.enableCompileCache?.();
-  const library: T = await import(/* @vite-ignore */ name);
-  // Node would do this on exit, but a worker is killed.
-  nodeModule.flushCompileCache?.();
-  return library;
+export function load<T>(name: string): Promise<T> {
+  return withCompileCache(() => import(/* @vite-ignore */ name));
 }
 
 interface HappyWindow {

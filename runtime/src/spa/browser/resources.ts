@@ -1,5 +1,6 @@
 /** Loads a document's images and linked style sheets, whose `load` and `error` events apps act on. */
 
+import { elementsNamed } from "../../page/descendants";
 import { linkedCss } from "../css/index";
 import { decode, mediaType, Refusal } from "../network/messages";
 import { define } from "./emulator";
@@ -50,7 +51,7 @@ export class Resources {
     if (closed.aborted) return;
     const inDocument =
       this.observer.takeRecords().length || this.hasChanged
-        ? ["link", "img"].flatMap((tag) => Array.from(window.document.getElementsByTagName(tag)))
+        ? ["link", "img"].flatMap((tag) => elementsNamed(window.document, tag))
         : [];
     this.hasChanged = false;
     for (const element of [...inDocument, ...this.preloaders]) {

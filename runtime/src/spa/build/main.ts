@@ -1,8 +1,9 @@
 /** The process that serves the app. It is sent the settings, and replies once the app is built. */
 
-import nodeModule, { createRequire } from "node:module";
+import { createRequire } from "node:module";
 import path from "node:path";
 
+import { withCompileCache } from "../compile-cache";
 import type { RunningApp, Settings } from "../settings";
 import { serveApp } from "./app-server";
 import { readPlaywrightConfig } from "./playwright-config";
@@ -38,9 +39,7 @@ async function loadAhead(playwrightConfig = ""): Promise<void> {
   if (playwrightConfig) createRequire(path.resolve(playwrightConfig))("@playwright/test");
 }
 
-// Compiling Vite, its plugins and Playwright is half of a small app's build. Node 20 has no such cache.
-nodeModule.enableCompileCache?.();
-loadAhead(process.argv[2]).catch(() => {});
+withCompileCache(() => loadAhead(process.argv[2])).catch(() => {});
 process.once("disconnect", () => process.exit());
 // Leaving through `exit` lets plugins stop what they have started.
 process.once("SIGTERM", () => process.exit());

@@ -1,5 +1,6 @@
 /** Picks each property's winning value for an element: by importance, layer, specificity and order. */
 
+import { attributeOf } from "../../page/css";
 import { type Device, matchesMedia } from "./media";
 import { inlineSettings, type Rule, type Setting, type Sheet } from "./sheet";
 
@@ -55,7 +56,7 @@ class Index {
 
   private kindOf(element: Element, pseudo: string): Kind {
     const [tag, id, classes] = this.isKeyed
-      ? [element.localName, element.getAttribute("id"), element.getAttribute("class") ?? ""]
+      ? [element.localName, attributeOf(element, "id"), attributeOf(element, "class") ?? ""]
       : ["", "", ""];
     const name = `${pseudo} ${tag} ${id?.length} ${id} ${classes}`;
     let kind = this.kinds.get(name);
@@ -103,7 +104,9 @@ export class Cascade {
   /** The values that the element's own rules and `style` attribute give it. */
   valuesOf(element: Element, pseudo = ""): Values {
     const inline =
-      !pseudo && element.hasAttribute("style") ? inlineSettings(element as HTMLElement) : [];
+      !pseudo && attributeOf(element, "style") !== null
+        ? inlineSettings(element as HTMLElement)
+        : [];
     const values = { ...this.rules.winners(element, pseudo, inline) };
     for (const property in values) {
       const value = values[property];
@@ -116,7 +119,7 @@ export class Cascade {
   private variable(name: string, element: Element, depth: number): string {
     const setters = this.settersOf(name);
     for (let owner: Element | null = element; owner; owner = owner.parentElement) {
-      const inline = owner.getAttribute("style")?.includes(name)
+      const inline = attributeOf(owner, "style")?.includes(name)
         ? inlineSettings(owner as HTMLElement)
         : [];
       const value = setters.winners(owner, "", inline)[name];

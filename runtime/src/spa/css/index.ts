@@ -1,5 +1,6 @@
 /** Lets a document's own style sheets decide what is visible, on a given device. */
 
+import { elementsNamed } from "../../page/descendants";
 import { installMotion, invalidateStyles, setStyleSource } from "../../page/index";
 import { Cascade, TIMING } from "./cascade";
 import { type Device, matchesMedia } from "./media";
@@ -56,10 +57,7 @@ function sheetElements({ head, body }: Document): Element[] {
   const inHead = Array.from(head?.children ?? []).filter(
     ({ localName }) => localName === "style" || localName === "link",
   );
-  return [
-    ...inHead,
-    ...["link", "style"].flatMap((tag) => Array.from(body?.getElementsByTagName(tag) ?? [])),
-  ];
+  return [...inHead, ...["link", "style"].flatMap((tag) => (body ? elementsNamed(body, tag) : []))];
 }
 
 /** Returns a function that gives the cascade of the sheets that the document has now. */

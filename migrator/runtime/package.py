@@ -17,8 +17,9 @@ from migrator.runtime import build
 NAME = "playwright-migrate-runtime"
 _CARRIED = Path(__file__).with_name("runtime.tgz")
 _CHECKOUT = Path(__file__).parents[2]
-# A built file names another in an import, or in a call of `builtFile`.
-_SIBLING = re.compile(r"""(?:from |import\(?\s*)["']\./([\w-]+)\.mjs["']|builtFile\("([\w-]+)"\)""")
+# A built file names another in an import, or in a call of `builtFile`. Each pattern starts with plain text,
+# which is much faster to search for.
+_SIBLINGS = (re.compile(r"""\./(?<=["']\./)([\w-]+)\.mjs["']"""), re.compile(r'builtFile\("([\w-]+)"\)'))
 
 
 @cache
@@ -88,5 +89,5 @@ def built_files(entries: Iterable[str]) -> dict[str, str]:
         if name not in found:
             found[name] = _files()[f"dist/{name}"]
             ending = name[name.index(".") :]
-            pending += ("".join(groups) + ending for groups in _SIBLING.findall(found[name]))
+            pending += (stem + ending for pattern in _SIBLINGS for stem in pattern.findall(found[name]))
     return found

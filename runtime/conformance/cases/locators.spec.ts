@@ -401,3 +401,28 @@ gives(
   },
   [0, 0, 1],
 );
+
+gives(
+  "a page's repeated querySelector follows each change of the document",
+  `<main><p id=a data-x hidden></p><div><p id=b data-x></p></div></main>`,
+  (page) =>
+    page.locator("main").evaluate((main) => {
+      const found: string[] = [];
+      const look = () =>
+        found.push(
+          [document, main].map((root) => root.querySelector("[data-x]:not([hidden])")?.id).join(),
+        );
+      const [a, b] = ["a", "b"].map((id) => document.getElementById(id)!);
+      const changes = [
+        () => {},
+        () => {},
+        () => a.removeAttribute("hidden"),
+        () => main.append(a),
+        () => b.parentElement!.insertAdjacentHTML("afterbegin", "<i id=c DATA-X></i>"),
+        () => main.replaceChildren(),
+      ];
+      for (const change of changes) [change, look].forEach((step) => step());
+      return found;
+    }),
+  ["b,b", "b,b", "a,a", "b,b", "c,c", ","],
+);

@@ -89,3 +89,31 @@ gives(
   (page) => Promise.all([0, 1].map((index) => page.locator("i").nth(index).isVisible())),
   [true, false],
 );
+gives(
+  "elements of one class are told apart by their place, their attributes and their variables",
+  `<style>
+    :root{--show:block} .off{--show:none} .a{display:var(--show)} :where(.list > :last-child){display:none}
+    .b[lang]{display:none} :is(#one){visibility:hidden}
+  </style>
+  <p class=a>1</p><div class=off><p class=a>2</p><p class=a style="--show:block">3</p></div>
+  <div class=list><p class=b>4</p><p class=b lang=en>5</p><p class=b id=one>6</p><p class=b>7</p>text</div>`,
+  (page) => page.locator("p:visible").allTextContents(),
+  ["1", "3", "4"],
+);
+gives(
+  "a rule that comes later reaches an element that was already styled",
+  `<style>.a{display:var(--show,block)}</style><p class=a>x</p><p class=b>y</p>`,
+  (page) =>
+    page.locator("body").evaluate((body) => {
+      const shown = () => [...body.querySelectorAll("p")].map((p) => getComputedStyle(p).display);
+      const before = shown();
+      const style = document.createElement("style");
+      style.textContent = "body{--show:none} .b{display:flex}";
+      document.head.append(style);
+      return [before, shown()];
+    }),
+  [
+    ["block", "block"],
+    ["none", "flex"],
+  ],
+);

@@ -17,7 +17,7 @@ _SET_CHILD_SUBREAPER = 36
 _SAMPLE_SECONDS = 0.25
 # Reading a process's memory map is slow enough to disturb the run.
 _SAMPLES_PER_MEMORY_SAMPLE = 4
-_WORKER = re.compile(
+WORKER = re.compile(
     r"playwright/lib/.*/(process|workerProcessEntry)\.js|workers/forks\.js|tinypool/|\(vitest \d"
 )
 _CLIENT = re.compile(
@@ -58,7 +58,7 @@ class _Sampler:
                     self.servers[process.pid] = sum(process.cpu_times()[:2])
                 if with_memory:
                     sizes[process.pid] = process.memory_full_info().pss / 1e6
-                    if _WORKER.search(command):
+                    if WORKER.search(command):
                         workers.append([process, *process.children(recursive=True)])
         self.memory = max(self.memory, sum(sizes.values()))
         for tree in workers:

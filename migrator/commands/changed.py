@@ -25,7 +25,11 @@ from migrator.report.style import count
 _ABOUT_THE_REPOSITORY = re.compile(r"(README|CONTRIBUTING|CODE_OF_CONDUCT|LICEN[CS]E)(\.md|\.txt)?")
 _MAY_LOAD = (*SCRIPT_SUFFIXES, ".vue", ".svelte", ".astro", ".html", "package.json")
 _QUOTED = re.compile(r"""(?=["'`]([^"'`\n?]+)["'`?])""")
-_COMPUTED_IMPORT = re.compile(r"""\b(import|require)\((?!\s*["'][^"'\n]*["']\s*[,)])""")
+# An import, a file that is read or uploaded, or Playwright's `path` option, with more than a plain string.
+_COMPUTED_LOAD = re.compile(
+    r"""\b(?:(?:import|require|readFile\w*|set(?:Input)?Files)\(|path\s*:)(?!\s*["'][^"'\n]*["']\s*[,)}])"""
+    r"|\bset(?:Input)?Files\([^)]*,|[{,]\s*path\s*[,}]"
+)
 
 
 def reached_since(project: Project, ref: str, found: Found, inventory: Inventory) -> Found:
@@ -37,7 +41,9 @@ def reached_since(project: Project, ref: str, found: Found, inventory: Inventory
         raise InputError(f"--changed: {ref!r} {cause} in this clone; fetch it with its history")
     changed = {path for each in git.diff(base) for path in (each.old_path, each.path)} | {*git.untracked()}
     reach, specs = _Reach(project, git, inventory), set[str]()
-    for path in sorted(path for path in changed if not _ABOUT_THE_REPOSITORY.fullmatch(path)):
+    for path in sorted(changed):
+        if _ABOUT_THE_REPOSITORY.fullmatch(path) and not any(reach.users(reach.own(path))):
+            continue
         if (reached := reach.specs(reach.own(path))) is None:
             notice = f"--changed takes every spec, since {reach.own(path)} may reach any of them."
             return replace(found, notices=(*found.notices, notice))
@@ -72,29 +78,42 @@ class _Reach:
         folder, _, baseline = changed.rpartition("-snapshots/")
         pending = [folder if baseline and folder in self._spec_of else changed]
         for path in pending:
-            users = list(self._users(path))
+            users = list(self.users(path))
             is_helper = users and path.startswith(self._folders) and path.endswith(SCRIPT_SUFFIXES)
-            if path in self._set_ups or not (path in self._spec_of or is_helper):
+            if path in self._set_ups or self._is_linked(path) or not (path in self._spec_of or is_helper):
                 return None
-            users += self._computing_imports if is_helper else []
+            users += self._computing_loads if is_helper else []
             pending += (user for user in users if user not in pending)
         return {self._spec_of[path] for path in pending if path in self._spec_of}
 
+    def _is_linked(self, path: str) -> bool:
+        """Through a link, a file has names that nothing here follows."""
+        file = Path(os.path.realpath(self._project.root / path))
+        return not self._link_targets.isdisjoint((file, *file.parents))
+
+    @cached_property
+    def _files(self) -> dict[str, Path]:
+        paths = map(self.own, (*self._git.blobs(), *self._git.untracked()))
+        return {path: self._project.root / path for path in paths}
+
+    @cached_property
+    def _link_targets(self) -> set[Path]:
+        return {Path(os.path.realpath(file)) for file in self._files.values() if file.is_symlink()}
+
     @cached_property
     def _texts(self) -> dict[str, str]:
-        paths = (self.own(path) for path in (*self._git.blobs(), *self._git.untracked()))
-        files = {path: self._project.root / path for path in paths if path.endswith(_MAY_LOAD)}
+        files = {path: file for path, file in self._files.items() if path.endswith(_MAY_LOAD)}
         return {
             path: f.read_text(encoding="utf-8", errors="replace") for path, f in files.items() if f.is_file()
         }
 
     @cached_property
-    def _computing_imports(self) -> list[str]:
+    def _computing_loads(self) -> list[str]:
         """Test code that may load any helper."""
         tests = (path for path in self._texts if path in self._spec_of or path.startswith(self._folders))
-        return [path for path in tests if _COMPUTED_IMPORT.search(self._texts[path])]
+        return [path for path in tests if _COMPUTED_LOAD.search(self._texts[path])]
 
-    def _users(self, path: str) -> Iterator[str]:
+    def users(self, path: str) -> Iterator[str]:
         """Files with a string that names it: an import, a `globalSetup`, a script tag or an alias."""
         stem = posixpath.splitext(path)[0].removesuffix("/index")
         name, tail = posixpath.basename(stem), "/".join(stem.split("/")[-2:])

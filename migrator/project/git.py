@@ -37,7 +37,9 @@ class Git:
 
     def commit(self, ref: str) -> str | None:
         arguments = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        return self._text(*arguments, may_fail=True) or None
+        # For a range git fails, but prints both its ends.
+        found = self._text(*arguments, may_fail=True)
+        return found if found.isalnum() else None
 
     def merge_base(self, commit: str) -> str | None:
         return self._text("merge-base", commit, "HEAD", may_fail=True) or None

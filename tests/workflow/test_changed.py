@@ -71,10 +71,35 @@ def test_a_change_reaches(top, path, reached):
     assert taken(top) == reached
 
 
-def test_a_computed_import_may_load_any_helper(top):
-    commit(top, {"app/e2e/c.spec.ts": spec("const load = (name) => import(`./pages/${name}.ts`);")})
+@pytest.mark.parametrize(
+    ("load", "reached"),
+    [
+        ("import(`./pages/${name}.ts`)", "a c"),
+        ("page.addScriptTag({ path: `e2e/${name}.js` })", "a c"),
+        ('page.addInitScript({ path: "e2e/" + name })', "a c"),
+        ("page.addInitScript({ path })", "a c"),
+        ('page.setInputFiles("input", name)', "a c"),
+        ('page.addInitScript({ path: "other.js" })', "a"),
+    ],
+)
+def test_a_computed_path_may_load_any_helper(top, load, reached):
+    commit(top, {"app/e2e/c.spec.ts": spec(f"const load = (page, name, path) => {load};")})
     put(top, {"app/e2e/pages/index.ts": "// Changed."})
-    assert taken(top, "--changed", "HEAD") == "a c"
+    assert taken(top, "--changed", "HEAD") == reached
+
+
+@pytest.mark.parametrize(("link", "target"), [("other.ts", "pages/cart.ts"), ("linked", "pages")])
+def test_a_file_that_a_link_leads_to_reaches_all(top, link, target):
+    (top / "app/e2e" / link).symlink_to(target)
+    commit(top, {})
+    put(top, {"app/e2e/pages/cart.ts": "// Changed."})
+    assert taken(top, "--changed", "HEAD") == ALL
+
+
+def test_a_readme_that_code_names_is_data(top):
+    commit(top, {"app/e2e/c.spec.ts": spec('const upload = "../README.md";')})
+    put(top, {"README.md": "Changed."})
+    assert taken(top, "--changed", "HEAD") == ALL
 
 
 def test_uncommitted_work_counts_and_shards_split_what_is_left(top):
@@ -84,7 +109,7 @@ def test_uncommitted_work_counts_and_shards_split_what_is_left(top):
     assert taken(top) == f"{ALL} new"
 
 
-@pytest.mark.parametrize("ref", ["nowhere", "", "--output=x"])
+@pytest.mark.parametrize("ref", ["nowhere", "", "--output=x", "main..HEAD"])
 def test_an_unknown_ref_is_an_error_not_an_empty_run(top, ref):
     result = migrate(top / "app", "e2e", "--check", f"--changed={ref}")
     assert result.exit_code == 2 and "is not a commit" in result.stderr

@@ -426,3 +426,25 @@ gives(
     }),
   ["b,b", "b,b", "a,a", "b,b", "c,c", ","],
 );
+gives(
+  "a page's repeated querySelector gives the first of two ids, and minds case in XML",
+  `<p id=twice class=old></p>`,
+  (page) =>
+    page.evaluate(() => {
+      const xml = new DOMParser().parseFromString(
+        "<r><a type='TEXT'/><a type='text'/></r>",
+        "text/xml",
+      );
+      const look = () => [
+        document.querySelector("#twice")?.className,
+        xml.querySelector("[type=text]") === xml.documentElement.lastChild,
+      ];
+      const before = look();
+      document.body.insertAdjacentHTML("afterbegin", "<p id=twice class=new></p>");
+      return [before, look()];
+    }),
+  [
+    ["old", true],
+    ["new", true],
+  ],
+);

@@ -117,3 +117,14 @@ gives(
     ["none", "flex"],
   ],
 );
+passes(
+  "a rule that is inserted into a sheet with text applies, in its place",
+  `<style id=sheet>b{display:inline} i{display:inline}</style><p>1</p><b>2</b><i>3</i>`,
+  async (page) => {
+    await page.locator("#sheet").evaluate(({ sheet }: HTMLStyleElement) => {
+      sheet!.insertRule("p,b{display:none}");
+      sheet!.insertRule("i{display:none}", sheet!.cssRules.length);
+    });
+    await expect(page.locator("body > :visible")).toHaveText(["2"]);
+  },
+);

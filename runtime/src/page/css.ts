@@ -176,6 +176,12 @@ function under(root: ParentNode): readonly Element[] {
   return listed(root) ?? askingLibrary(() => [...root.querySelectorAll("*")]);
 }
 
+/** Case counts differently in XML, and without a doctype. */
+function isStandardHtml(node: Node): boolean {
+  const { compatMode, contentType } = node.ownerDocument ?? (node as Document);
+  return compatMode === "CSS1Compat" && contentType === "text/html";
+}
+
 /** For each selector that jsdom has accepted, whether it is plain. */
 const accepted = new Map<string, boolean>();
 
@@ -195,17 +201,13 @@ export function installSelectors(window: DomWindow): void {
       return function (this: This, css: string) {
         if (isAskingLibrary) return original.call(this, css);
         if (isInspecting() || NAMES_OUR_STATE.test(css)) return own(this, css);
-        // Without a doctype, classes and ids match in any case.
-        if (
-          isSlow &&
-          accepted.get(css) &&
-          ((this.ownerDocument ?? this) as Document).compatMode === "CSS1Compat"
-        )
-          return own(this, css);
-        const found = original.call(this, css);
-        if (isSlow && typeof css === "string" && !accepted.has(css))
+        if (!isSlow || !isStandardHtml(this) || typeof css !== "string")
+          return original.call(this, css);
+        if (!accepted.has(css)) {
+          original.call(this, css); // It throws for a malformed selector.
           accepted.set(css, isPlain(css));
-        return found;
+        }
+        return accepted.get(css) ? own(this, css) : original.call(this, css);
       };
     });
   const element = window.Element.prototype;
@@ -225,7 +227,7 @@ export function installSelectors(window: DomWindow): void {
   takeOver(element, "querySelector", first);
   // Playwright follows aria-labelledby with an id selector, which would walk the whole document.
   takeOver(document, "querySelector", (self: Document, css) => {
-    const id = idOf(css);
+    const id = isInspecting() ? idOf(css) : undefined;
     return id === undefined ? first(self, css) : self.getElementById(id);
   });
 }

@@ -55,6 +55,15 @@ export function publicNode<T extends Element>(element: T): T {
   return (mayDiffer && hidden<T>(element, "proxy")) || element;
 }
 
+let sheetKey: symbol | undefined;
+
+/** An element's style sheet, if it has been made. Asking happy-dom for it would parse the whole text. */
+export function parsedSheet(element: Element): CSSStyleSheet | null | undefined {
+  if (element.localName !== "style") return undefined;
+  sheetKey ??= symbolOf(element, "sheet") ?? Symbol();
+  return Reflect.get(element, sheetKey in element ? sheetKey : "sheet");
+}
+
 /** Changes `document.activeElement`, and sends no event. */
 export function setActiveElement(document: Document, element: Element | null): void {
   const impl = implOf(document);

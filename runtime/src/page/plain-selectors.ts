@@ -5,6 +5,8 @@ import { AttributeAction, parse, type Selector, SelectorType } from "css-what";
 function isPlainToken(token: Selector): boolean {
   switch (token.type) {
     case SelectorType.Attribute:
+      // css-select finds an empty word in an empty list.
+      if (token.action === AttributeAction.Element && !token.value) return false;
       return token.action !== AttributeAction.Not && isPlainName(token);
     case SelectorType.Tag:
       return isPlainName(token);

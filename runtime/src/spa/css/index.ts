@@ -2,6 +2,7 @@
 
 import { elementsNamed } from "../../page/descendants";
 import { installMotion, invalidateStyles, setStyleSource } from "../../page/index";
+import { parsedSheet } from "../../page/internals";
 import { Cascade, TIMING } from "./cascade";
 import { type Device, matchesMedia } from "./media";
 import { parseSheet, TRACKED } from "./sheet";
@@ -18,6 +19,7 @@ export const linkedCss = new WeakMap<Element, string>();
 
 const EVERY_PROPERTY = /^(?!--)/;
 const inserted = new WeakMap<CSSRule, string>();
+const grown = new WeakSet<CSSStyleSheet>();
 const recorders = new WeakSet<object>();
 
 /** Keeps each inserted rule as it was written, since the DOM libraries drop or refuse what they do not know. */
@@ -33,17 +35,26 @@ function recordInsertedRules({ prototype }: typeof CSSStyleSheet): void {
     }
     const rule = this.cssRules[index];
     if (rule) inserted.set(rule, css);
+    grown.add(this);
     invalidateStyles();
     return index;
   };
   recorders.add(prototype.insertRule);
 }
 
+/** A sheet's text, between the rules that were inserted at its start and the other inserted ones. */
+function withInserted(text: string, sheet: CSSStyleSheet | null | undefined): string[] {
+  if (!sheet || !grown.has(sheet)) return [text];
+  const parts = Array.from(sheet.cssRules, (rule) => inserted.get(rule) ?? text);
+  const first = Math.max(0, parts.indexOf(text));
+  return [...parts.slice(0, first), text, ...parts.slice(first).filter((css) => css !== text)];
+}
+
 function sheetsOf(element: Element): string[] {
   const text = linkedCss.get(element) ?? element.textContent;
   // CSS-in-JS libraries fill an empty element through `insertRule`.
   const parts = text
-    ? [text]
+    ? withInserted(text, parsedSheet(element))
     : Array.from(
         (element as HTMLStyleElement).sheet?.cssRules ?? [],
         (rule) => inserted.get(rule) ?? rule.cssText,

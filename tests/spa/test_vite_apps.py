@@ -152,13 +152,30 @@ def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
         def result():
             return "".join(takewhile(lambda line: "for file changes" not in line, vitest.stdout))
 
+        def save(old, new):
+            """Saves again until vitest runs, since its watcher can miss a save on a busy machine."""
+            edit(react / "src/store.ts", old, new)
+            heard = threading.Event()
+
+            def repeat():
+                while not heard.wait(10):
+                    edit(react / "src/store.ts", new, new)
+
+            threading.Thread(target=repeat, daemon=True).start()
+            has_run = any("RERUN" in line for line in vitest.stdout)
+            heard.set()
+            assert has_run
+
+        limit = threading.Timer(180, vitest.terminate)
+        limit.start()
         try:
             assert "1 passed" in result()
-            edit(react / "src/store.ts", "localStorage.setItem(", "localStorage.setItem((")
+            save("localStorage.setItem(", "localStorage.setItem((")
             assert re.search("could not be built.*store.ts.*1 failed", result(), re.S)
-            edit(react / "src/store.ts", "localStorage.setItem((", "localStorage.setItem(")
+            save("localStorage.setItem((", "localStorage.setItem(")
             assert "1 passed" in result()
         finally:
+            limit.cancel()
             vitest.terminate()
 
 

@@ -153,7 +153,7 @@ def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
             return "".join(takewhile(lambda line: "for file changes" not in line, vitest.stdout))
 
         def save(old, new):
-            """Saves again until vitest runs, since its watcher can miss a save on a busy machine."""
+            """Saves again until vitest runs. On a busy machine a save can start no run; why is not known."""
             edit(react / "src/store.ts", old, new)
             heard = threading.Event()
 

@@ -25,7 +25,7 @@ def migrate(root, *args):
 
 
 def checkout(folder, app, environment="happy-dom"):
-    root = shutil.copytree(HERE / "apps" / app, folder / f"my {app} app")
+    root = shutil.copytree(HERE / "apps" / app, folder / f"my ({app}) app")
     (root / "node_modules").mkdir()
     for package in NODE_MODULES.glob("[!.]*"):
         (root / "node_modules" / package.name).symlink_to(package, target_is_directory=True)
@@ -143,6 +143,20 @@ def test_nothing_passes_for_the_wrong_reason(react):
     assert re.search(rf"in .*\bsrc/store\.ts:{parses}:", failures["an entry that throws"][0])
 
 
+def test_an_app_that_does_not_compile_fails_the_run_and_gets_no_verdict(react):
+    migrate(react, "e2e")
+    edit(react / "src/store.ts", "localStorage.setItem(", "localStorage.setItem((")
+    command = ["node", "node_modules/vitest/vitest.mjs", "run", "--config=vitest.migrated.config.ts"]
+    run = subprocess.run(command, cwd=react, capture_output=True, encoding="utf-8", timeout=180, check=False)
+    assert run.returncode == 1
+    assert re.search("could not be built.*store.ts", run.stderr, re.S)
+    assert "passed" not in run.stdout
+
+    verify = migrate(react, "e2e", "--verify", "--proof=off")
+    assert verify.returncode == 2
+    assert re.search("could not be built.*store.ts", verify.stderr, re.S)
+
+
 def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
     migrate(react, "e2e")
     command = ["node", "node_modules/vitest/vitest.mjs", "--watch", "--config=vitest.migrated.config.ts"]
@@ -153,25 +167,15 @@ def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
             return "".join(takewhile(lambda line: "for file changes" not in line, vitest.stdout))
 
         def save(old, new):
-            """Saves again until vitest runs. On a busy machine a save can start no run; why is not known."""
             edit(react / "src/store.ts", old, new)
-            heard = threading.Event()
-
-            def repeat():
-                while not heard.wait(10):
-                    edit(react / "src/store.ts", new, new)
-
-            threading.Thread(target=repeat, daemon=True).start()
-            has_run = any("RERUN" in line for line in vitest.stdout)
-            heard.set()
-            assert has_run
+            assert any("RERUN" in line for line in vitest.stdout)
 
         limit = threading.Timer(180, vitest.terminate)
         limit.start()
         try:
             assert "1 passed" in result()
             save("localStorage.setItem(", "localStorage.setItem((")
-            assert re.search("could not be built.*store.ts.*1 failed", result(), re.S)
+            assert re.search("could not be built.*store.ts.* failed", result(), re.S)
             save("localStorage.setItem((", "localStorage.setItem(")
             assert "1 passed" in result()
         finally:

@@ -5,6 +5,8 @@ import { inject } from "vitest";
 import { configure, type Fixtures, guarded, request, type TestInfo } from "../page/index";
 import { optimiseOnlyHotCode } from "../page/tiering";
 import { distrustBlankPages } from "./absence";
+import { loadEmulator } from "./browser/emulator";
+import { untilBuilt } from "./build/built";
 import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
 import { runsIn, takenProjects } from "./projects";
@@ -111,3 +113,6 @@ configure({
   selects: (spec, words) =>
     projects.length < 2 || runsIn(playwright.projectName, projects, spec, words),
 });
+// Ahead of the first test, whose timeout should cover neither.
+if (!failedSetUp)
+  await Promise.all([untilBuilt(inject("migrateApp")), loadEmulator(settings.environment)]);

@@ -81,6 +81,8 @@ export interface SetUpRun {
 }
 
 export const BUNDLE_PATH = "/@migrate/bundle.js";
+/** Answers once the front page is built. */
+export const BUILT_PATH = "/@migrate/built";
 /** Marks the answer to a request that Vite would have proxied to a host that is not a backend. */
 export const REFUSED_HEADER = "x-migrate-refused";
 /** Marks the answer to one that it did proxy. */

@@ -41,6 +41,19 @@ function asVitestProjects(names: string[]): object {
   return /^3\.[01]\./.test(version) ? { workspace: projects } : { projects };
 }
 
+function asGlob(file: string): string {
+  return file.replaceAll("\\", "/").replace(/[*?()[\]{}!,|+@]/g, "\\$&");
+}
+
+/**
+ * vitest also hands this to Vite's watcher, which takes it for a path. Given `src/**`, the watcher can mark
+ * `src` as seen before it has scanned it, and then never hears of a save. The braces lead it to no folder.
+ */
+function sourcesGlob(appFolder: string): string {
+  const folder = asGlob(appFolder);
+  return `{${folder}/src/**,${folder}/index.html}`;
+}
+
 /** `npx vitest` starts the project's vitest. Where the runtime has brought another, that one takes over. */
 function handOver(): void {
   const [, started = "", ...args] = process.argv;
@@ -83,16 +96,9 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       sequence: { sequencer: LikePlaywright },
       provide: { migrateSettings: { ...settings, root } },
       // No test imports the app, so watch mode has to be told about it.
-      forceRerunTriggers: [
-        path.posix.join(root.replaceAll("\\", "/"), settings.appFolder, "src/**"),
-      ],
+      forceRerunTriggers: [sourcesGlob(path.join(root, settings.appFolder))],
       ...(setUp && {
-        include: setUp.files.map((file) =>
-          path
-            .relative(root, file)
-            .replaceAll("\\", "/")
-            .replace(/[*?()[\]{}!]/g, "\\$&"),
-        ),
+        include: setUp.files.map((file) => asGlob(path.relative(root, file))),
         globalSetup: [],
         setupFiles: [builtFile("spa")],
         fileParallelism: false,

@@ -74,9 +74,13 @@ function redirectLocation(
   }
 }
 
+const loaded = new Map<string, Promise<unknown>>();
+
 /** Imports a package that only some projects have, out of sight of their type checker. */
 export function load<T>(name: string): Promise<T> {
-  return withCompileCache(() => import(/* @vite-ignore */ name));
+  const library = loaded.get(name) ?? withCompileCache(() => import(/* @vite-ignore */ name));
+  loaded.set(name, library);
+  return library as Promise<T>;
 }
 
 interface HappyWindow {

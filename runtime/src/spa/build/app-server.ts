@@ -8,6 +8,7 @@ import path from "node:path";
 import type * as Vite from "vite";
 
 import {
+  BUILT_PATH,
   BUNDLE_PATH,
   bundlePath,
   canonicalOrigin,
@@ -98,14 +99,18 @@ export async function serveApp(
     const proxy = proxies.find(({ pattern }) =>
       pattern[0] === "^" ? new RegExp(pattern).test(url) : url.startsWith(pattern),
     );
-    if (url.startsWith(BUNDLE_PATH)) {
+    const send = (text: Promise<string | void>): void =>
+      void text.then(
+        (body) => response.end(body),
+        (error: Error) => response.writeHead(500).end(error.message),
+      );
+    if (url === BUILT_PATH) {
+      send(built);
+    } else if (url.startsWith(BUNDLE_PATH)) {
       const query = new URL(url, "http://localhost").searchParams;
       const code = bundles.get(url) ?? bundle(server, query.getAll("entry"), query.has("map"));
       bundles.set(url, code);
-      code.then(
-        (text) => response.end(text),
-        (error: Error) => response.writeHead(500).end(error.message),
-      );
+      send(code);
     } else if (proxy && !proxy.isAllowed) {
       response
         .writeHead(502, { "content-type": "text/plain", [REFUSED_HEADER]: encodeURI(proxy.target) })
@@ -119,6 +124,7 @@ export async function serveApp(
   const listener = createServer({ keepAliveTimeout: 0 }, answer).listen(0, "127.0.0.1");
   await once(listener, "listening");
   const address = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
-  await warmUp(address);
+  const built = warmUp(address);
+  built.catch(() => {});
   return { server: address, proxies: proxies.map(({ target }) => target) };
 }

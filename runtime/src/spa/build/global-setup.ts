@@ -7,8 +7,10 @@ import type { TestProject } from "vitest/node";
 import { serving, specOf } from "../../browsers/selection";
 import { answers } from "../../web/answers";
 import { type Started, startWebApp } from "../../web/app";
+import { compileCacheVariable } from "../compile-cache";
 import { areAlike, runsIn, takenProjects } from "../projects";
 import type { RunningApp, Settings } from "../settings";
+import { notBuilt, untilBuilt } from "./built";
 import { builtFile } from "./files";
 import type { Reply } from "./main";
 import { SetUpProjects } from "./set-up-projects";
@@ -37,7 +39,7 @@ async function startViteApp(settings: Settings, child: ChildProcess): Promise<St
   });
   if ("error" in reply) {
     child.kill();
-    throw new Error(`The app could not be built for the migrated tests: ${reply.error}`);
+    throw notBuilt(reply.error);
   }
   return { ...reply, stop: () => child.kill() };
 }
@@ -72,12 +74,15 @@ async function limitWorkers(root: TestProject, app: RunningApp): Promise<void> {
 async function prepare(root: TestProject, app: RunningApp, setUps: SetUpProjects): Promise<void> {
   const settings = root.getProvidedContext().migrateSettings;
   const taken = takenProjects(app, settings);
+  // A broken build is no verdict on a test, so it has to end the run before one starts.
+  if (process.env.MIGRATE_VERIFY) await untilBuilt(app);
   if (!settings.playwrightProjects) return setUps.setUp(app.playwright);
   const failures: (Error | undefined)[] = [];
   for (const project of root.vitest.projects) {
     const playwright = taken.find(({ projectName }) => projectName === project.name);
     const { testFiles } = await project.globTestFiles();
-    const isOwn = (file: string): boolean => runsIn(project.name, taken, specOf(file, settings.root));
+    const isOwn = (file: string): boolean =>
+      runsIn(project.name, taken, specOf(file, settings.root));
     if (!playwright || !testFiles.some(isOwn)) continue;
     const failure = await setUps.setUp(playwright).then(
       () => undefined,
@@ -118,7 +123,7 @@ export default async function setup(project: TestProject): Promise<(() => Promis
     await stop();
     started = await start();
     // A Playwright config often loads a .env file for its specs.
-    Object.assign(process.env, started.addedEnv, {
+    Object.assign(process.env, started.addedEnv, compileCacheVariable(), {
       NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} ${WORKER_FLAGS}`,
     });
     project.provide("migrateApp", started.app);

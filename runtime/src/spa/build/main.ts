@@ -1,4 +1,4 @@
-/** The process that serves the app. It is sent the settings, and replies once the app is built. */
+/** The process that serves the app. It is sent the settings, and replies once it listens. */
 
 import { createRequire } from "node:module";
 import path from "node:path";

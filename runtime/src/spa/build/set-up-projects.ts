@@ -20,6 +20,7 @@ import {
   type SetUpRun,
   type Settings,
 } from "../settings";
+import { untilBuilt } from "./built";
 import { vitestCommand } from "./files";
 
 const run = promisify(execFile);
@@ -109,6 +110,7 @@ export class SetUpProjects {
   private async run(project: PlaywrightProject, dependent: PlaywrightProject): Promise<void> {
     const files = await this.files(project);
     if (!files.length) return;
+    await untilBuilt(this.app);
     const task: SetUpRun = { files, app: { ...this.app, playwright: project } };
     const { storageState } = dependent.use;
     // A Vite app's tests may count on a state that Playwright has saved.

@@ -7,7 +7,7 @@ import { compile, type Options } from "css-select";
 import { parse, SelectorType, stringify, type Selector } from "css-what";
 import { listed } from "./descendants";
 import { radioGroup } from "./focus";
-import { implOf } from "./internals";
+import { isFromJsdom } from "./internals";
 import { wrapMethod, type DomWindow } from "./patch";
 import { isPlain } from "./plain-selectors";
 import { isHovered } from "./pointer";
@@ -100,11 +100,9 @@ function askLibrary(element: Element, selector: string): boolean {
   }
 }
 
-let isJsdom = false;
-
 /** jsdom's `getAttribute` spends most of its time on putting the name into lower case. */
 export function attributeOf(element: Element, name: string): string | null {
-  return isJsdom && name === name.toLowerCase()
+  return isFromJsdom(element) && name === name.toLowerCase()
     ? element.getAttributeNS(null, name)
     : element.getAttribute(name);
 }
@@ -190,7 +188,7 @@ const accepted = new Map<string, boolean>();
  * and, in jsdom, a plain `querySelector`, which there lists every match before it gives the first.
  */
 export function installSelectors(window: DomWindow): void {
-  isJsdom = !!implOf(window.document);
+  const isJsdom = isFromJsdom(window.document);
   const takeOver = <This extends Node>(
     owner: object,
     name: string,
@@ -226,8 +224,9 @@ export function installSelectors(window: DomWindow): void {
   for (const owner of [element, document]) takeOver(owner, "querySelectorAll", all);
   takeOver(element, "querySelector", first);
   // Playwright follows aria-labelledby with an id selector, which would walk the whole document.
+  // jsdom's `getElementById` is no help: of two equal ids it can give the later one.
   takeOver(document, "querySelector", (self: Document, css) => {
-    const id = isInspecting() ? idOf(css) : undefined;
+    const id = isInspecting() && !isJsdom ? idOf(css) : undefined;
     return id === undefined ? first(self, css) : self.getElementById(id);
   });
 }

@@ -1,15 +1,12 @@
 /** Lists elements. jsdom's own lists search the whole tree again for each item that is read from them. */
 
-import { implOf, jsdomInternals } from "./internals";
+import { isFromJsdom, jsdomInternals } from "./internals";
 
-const isFromJsdom = new WeakMap<Node, boolean>();
 const lists = new WeakMap<Node, { version: number; elements: Element[] }>();
 
 /** What jsdom counts up at each change under a node, for its own live lists. */
 function versionOf(root: Node): number | undefined {
-  const document = root.ownerDocument ?? root;
-  if (!isFromJsdom.has(document)) isFromJsdom.set(document, !!implOf(document));
-  return isFromJsdom.get(document)
+  return isFromJsdom(root)
     ? Reflect.get(jsdomInternals().implForWrapper(root), "_version")
     : undefined;
 }
@@ -26,8 +23,12 @@ function collect(parent: ParentNode, found: Element[]): Element[] {
 export function listed(root: ParentNode): readonly Element[] | undefined {
   const version = versionOf(root);
   if (version === undefined) return undefined;
-  if (lists.get(root)?.version !== version)
-    lists.set(root, { version, elements: collect(root, []) });
+  if (lists.get(root)?.version !== version) {
+    // The objects behind the nodes have the same links, without the checks.
+    const { implForWrapper, wrapperForImpl } = jsdomInternals();
+    const behind = collect(implForWrapper(root) as ParentNode, []);
+    lists.set(root, { version, elements: behind.map((each) => wrapperForImpl(each)) });
+  }
   return lists.get(root)?.elements;
 }
 

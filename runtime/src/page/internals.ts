@@ -34,6 +34,13 @@ export function implOf(object: Node | Event): object | undefined {
   return isHappyDom ? undefined : jsdomInternals().implForWrapper(object);
 }
 
+let hasJsdom: boolean | undefined;
+
+/** The first answer is kept: a worker has one DOM library, and this is asked for each attribute. */
+export function isFromJsdom(node: Node): boolean {
+  return (hasJsdom ??= !!implOf(node.ownerDocument ?? node));
+}
+
 /** happy-dom keeps its state under symbols, which can be found by name. */
 export function symbolOf(object: object | null, name: string): symbol | undefined {
   if (!object) return undefined;
@@ -51,7 +58,7 @@ export function publicNode<T extends Element>(element: T): T {
   // A page may read a member from its prototype, which is no element.
   if (element === element.constructor.prototype) return element;
   // jsdom searches the whole document to list a form's keys.
-  const mayDiffer = /^(form|select)$/.test(element.localName) && !implOf(element.ownerDocument);
+  const mayDiffer = /^(form|select)$/.test(element.localName) && !isFromJsdom(element);
   return (mayDiffer && hidden<T>(element, "proxy")) || element;
 }
 

@@ -13,6 +13,8 @@ import { isElement, lineage } from "./tree";
 export interface MotionSource {
   /** The element's `transition` and `animation` properties, the winning one last. */
   timingOf(element: Element): Declared;
+  /** Its declared `display` and `visibility`, which cost less than all values. */
+  showingOf(element: Element): Declared;
   /** All its declared values. */
   valuesOf(element: Element): Declared;
   hasKeyframes(name: string): boolean;
@@ -223,7 +225,7 @@ function hasBegun(
   past: Past,
 ): boolean {
   const hides = (each: Element): boolean =>
-    (source.valuesOf(each).display ?? (each.hasAttribute("hidden") ? "none" : "")) === "none";
+    (source.showingOf(each).display ?? (each.hasAttribute("hidden") ? "none" : "")) === "none";
   const before = standIn(element, past);
   // What lies above the outermost change shows as it did.
   const outermost = lineage(element)
@@ -266,7 +268,7 @@ function startsHidden(element: Element, source: MotionSource, past: Past): boole
     /^(all|visibility)$/.test(name) && duration + delay > 0;
   if (!lineage(element).some((each) => past.has(each))) return false;
   if (!timings(source.timingOf(element), "transition").some(isGradual)) return false;
-  const before = lineage(standIn(element, past)).map((each) => source.valuesOf(each));
+  const before = lineage(standIn(element, past)).map((each) => source.showingOf(each));
   return before[0].visibility === "hidden" && before.every(({ display }) => display !== "none");
 }
 

@@ -1,26 +1,19 @@
 /** Fetches and runs JavaScript for a page or a worker: classic scripts, modules, import maps and `import()`. */
 
-import vm from "node:vm";
+import type vm from "node:vm";
 
-import { decode, mediaType, NetworkFailure } from "../network/messages";
+import { mediaType, NetworkFailure } from "../network/messages";
 import { bundlePath } from "../settings";
+import { classicScript, decodeScript, moduleScript, type Runner, type Source } from "./compiled";
 import { APP_FILE } from "./realm";
 import type { Scope } from "./scope";
 import { rememberSource } from "./source-maps";
-
-export interface Source {
-  /** Its address, after redirects. Stack traces show it. */
-  url: string;
-  text: string;
-}
 
 type Specifiers = Record<string, string>;
 type Module = vm.SourceTextModule;
 
 export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
 
-/** Compiling a large script takes longer than running it, so a script passes on to the next page that loads it. */
-const compiled = new Map<string, { text: string; script: vm.Script; user: Code }>();
 const bundles = new Map<string, Promise<Source>>();
 
 /** The app's modules, joined by its Vite server into one script whose value is a promise. */
@@ -51,7 +44,8 @@ function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
     .sort(([a], [b]) => b.length - a.length);
 }
 
-export class Code {
+export class Code implements Runner {
+  isClosed = false;
   private readonly scope: Scope;
   private readonly modules = new Map<string, Promise<Module>>();
   /** The import map by scope. The empty scope holds its `imports`. */
@@ -60,6 +54,8 @@ export class Code {
 
   constructor(scope: Scope) {
     this.scope = scope;
+    // The listener also keeps this object for as long as its page: scripts hold it weakly.
+    scope.closed.addEventListener("abort", () => (this.isClosed = true));
   }
 
   /** Rejects with a NetworkFailure where a browser would not run the file. */
@@ -87,28 +83,19 @@ export class Code {
     const bytes = await body.bytes.catch(() =>
       Promise.reject(new NetworkFailure(`${url} was cut short`)),
     );
-    const text = decode(bytes, headers);
-    const map = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(
-      text.slice(text.lastIndexOf("//# sourceMappingURL=")),
-    )?.[1];
-    if (map) rememberSource(final, () => network.read(new URL(map, final).href));
+    const { text, mapURL } = decodeScript(final, bytes, headers);
+    if (mapURL) rememberSource(final, () => network.read(new URL(mapURL, final).href));
     return { url: final, text, type };
   }
 
   /** Runs a classic script and returns its value. Without an address it is the page's own. */
-  run({ url, text }: Partial<Source> & { text: string }): unknown {
-    const known = url === undefined ? undefined : compiled.get(url);
-    // `import()` is answered by the script's latest user, so two open pages cannot share one.
-    const isFree = known?.text === text && known.user.scope.closed.aborted;
-    const entry = isFree ? known : { text, user: this as Code, script: undefined as never };
-    entry.user = this;
-    entry.script ??= new vm.Script(text, {
-      filename: url ?? this.scope.url,
-      importModuleDynamically: (specifier) =>
-        entry.user.import(specifier, url?.startsWith("http") ? url : entry.user.scope.baseURL),
-    });
-    if (url?.startsWith(APP_FILE) || url?.startsWith("http")) compiled.set(url, entry);
-    return entry.script.runInContext(this.scope.vm, { displayErrors: false });
+  run(source: Partial<Source> & { text: string }): unknown {
+    const { url, vm: context } = this.scope;
+    return classicScript(source, url, this).runInContext(context, { displayErrors: false });
+  }
+
+  importFrom(specifier: string, url?: string): Promise<Module> {
+    return this.import(specifier, url?.startsWith("http") ? url : this.scope.baseURL);
   }
 
   addImportMap(json: string): void {
@@ -184,12 +171,15 @@ export class Code {
   }
 
   private compile({ url, text }: Source): Module {
-    return new vm.SourceTextModule(text, {
-      identifier: url,
-      context: this.scope.vm,
-      initializeImportMeta: (meta) =>
-        Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
-      importModuleDynamically: (specifier) => this.import(specifier, url),
-    });
+    return moduleScript(
+      { url, text },
+      {
+        identifier: url,
+        context: this.scope.vm,
+        initializeImportMeta: (meta) =>
+          Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
+        importModuleDynamically: (specifier) => this.import(specifier, url),
+      },
+    );
   }
 }

@@ -2,18 +2,20 @@
 
 import { SourceMap } from "node:module";
 
+import { scriptKey } from "./compiled";
+
 const FRAME = /(?<=^\s+at (?:.*\()?)([^\s()]+|\w+:\S+):(\d+):(\d+)(?=\)?$)/gm;
 
 /** How to get each script's map. One is read only when a test has failed. */
 const readers = new Map<string, () => Promise<string>>();
 
 export function rememberSource(url: string, readMap: () => Promise<string>): void {
-  readers.set(url, readMap);
+  readers.set(scriptKey(url), readMap);
 }
 
 async function mapOf(url: string): Promise<SourceMap | undefined> {
   try {
-    return new SourceMap(JSON.parse((await readers.get(url)?.()) ?? ""));
+    return new SourceMap(JSON.parse((await readers.get(scriptKey(url))?.()) ?? ""));
   } catch {
     // The frame stays as it is, which is no reason to hide the failure.
     return undefined;
@@ -23,7 +25,7 @@ async function mapOf(url: string): Promise<SourceMap | undefined> {
 export async function mapFrames(text: string): Promise<string> {
   const urls = new Set(Array.from(text.matchAll(FRAME), ([, url = ""]) => url));
   const maps = new Map<string, SourceMap | undefined>();
-  for (const url of urls) if (readers.has(url)) maps.set(url, await mapOf(url));
+  for (const url of urls) maps.set(url, await mapOf(url));
   return text.replace(FRAME, (frame, url: string, line: string, column: string) => {
     const entry = maps.get(url)?.findEntry(Number(line) - 1, Number(column) - 1);
     if (!entry || !("originalSource" in entry) || !entry.originalSource) return frame;

@@ -64,9 +64,9 @@ class Index {
     const keys = ["*", tag.toLowerCase(), `#${id ?? ""}`];
     keys.push(...classes.split(/\s+/).map((each) => `.${each}`));
     const rules = keys.flatMap((key) => this.buckets.get(pseudo + key) ?? []);
-    const possible = rules.filter(({ rule }) => !rule.selector.isPlain);
+    const possible = rules.filter(({ rule }) => !rule.selector.goesByName);
     const certain = rules.filter(
-      ({ rule }) => rule.selector.isPlain && rule.selector.matches(element),
+      ({ rule }) => rule.selector.goesByName && rule.selector.matches(element),
     );
     this.kinds.set(name, (kind = { certain, possible, values: this.combine(certain, []) }));
     return kind;

@@ -165,6 +165,7 @@ export function installStyles(window: Window & typeof globalThis, initial: Devic
   setStyleSource(window, (element, pseudo) => cascade().valuesOf(element, pseudo));
   installMotion(window, {
     timingOf: (element) => timing().valuesOf(element),
+    showingOf: (element) => cascade().valuesOf(element),
     valuesOf: (element) => everything().valuesOf(element),
     hasKeyframes: (name) => timing().keyframes.has(name),
   });

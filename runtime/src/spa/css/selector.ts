@@ -10,7 +10,7 @@ export interface Selector {
   /** Something that each match has: ".class", "#id", a tag name, or "*" when nothing is known. */
   key: string;
   /** Whether an element's tag, id and class alone decide a match. */
-  isPlain: boolean;
+  goesByName: boolean;
   /** "::before" and the like, or empty. */
   pseudo: string;
 }
@@ -55,7 +55,7 @@ function compile(tokens: Token[]): Selector {
     matches: compileSelector([own]),
     specificity: specificityOf(own),
     key: keys.find((key) => /^[.#]/.test(key)) ?? keys[0] ?? "*",
-    isPlain: own.every((token) => token.type === SelectorType.Universal || keyOf(token)),
+    goesByName: own.every((token) => token.type === SelectorType.Universal || keyOf(token)),
     pseudo: pseudo ? `::${pseudo.name}` : "",
   };
 }

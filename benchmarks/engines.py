@@ -69,6 +69,8 @@ export default config;
 class Bench:
     profile: ViteApp
     scratch: Path
+    # Node and Playwright keep their caches in the temporary folder.
+    temporary: Path
     workers: int
     filters: list[str]
 
@@ -93,7 +95,7 @@ class Bench:
     def drop_caches(self) -> None:
         for folder in (self.root, self.app_folder):
             shutil.rmtree(folder / "node_modules/.vite", ignore_errors=True)
-        shutil.rmtree(self.scratch / "tmp", ignore_errors=True)
+        shutil.rmtree(self.temporary, ignore_errors=True)
 
     def run(self, engine: str, mode: str) -> tuple[Usage, int]:
         """What a run used, and how many tests passed. A run with a failure ends the benchmark."""
@@ -103,7 +105,7 @@ class Bench:
             self.profile.project.config.pages,
         )
         report.unlink(missing_ok=True)
-        (self.scratch / "tmp").mkdir(exist_ok=True)
+        self.temporary.mkdir(exist_ok=True)
         job = {
             "mode": mode,
             "project": next(iter(pages.playwright_project), ""),
@@ -114,7 +116,7 @@ class Bench:
         env = os.environ | {
             "BENCHMARK_JOB": json.dumps(job),
             "PLAYWRIGHT_JSON_OUTPUT_FILE": str(report),
-            "TMPDIR": str(self.scratch / "tmp"),
+            "TMPDIR": str(self.temporary),
             "PATH": os.pathsep.join([*map(str, programs), os.environ["PATH"]]),
         }
         if engine == "browser":
@@ -161,7 +163,8 @@ def main() -> None:
     print("| Engine | App | Cache | Passed | Seconds | CPU | Client CPU | Peak MB | Of a worker |")
     print("| --- | --- | --- | --: | --: | --: | --: | --: | --: |", flush=True)
     with tempfile.TemporaryDirectory(prefix="benchmark-") as scratch:
-        bench = Bench(profile, Path(scratch), given.workers, given.filters)
+        temporary = Path(scratch, "tmp") if "cold" in caches else Path(tempfile.gettempdir())
+        bench = Bench(profile, Path(scratch), temporary, given.workers, given.filters)
         for mode, engine in product(modes, [given.engine] if given.engine else ENGINES):
             runs: dict[str, list[Usage]] = {cache: [] for cache in caches}
             for _, cache in product(range(given.runs), caches):

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
-from click.testing import CliRunner
-
-from migrator.cli import main
+from projects import migrated
 
 pytestmark = pytest.mark.slow
 
@@ -36,14 +34,7 @@ test("is built", async ({ page }) => {
 
 @pytest.fixture
 def app(tmp_path):
-    for path, text in FILES.items():
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_text(text, encoding="utf-8")
-    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules", target_is_directory=True)
-    for words in (["init", "--no-trial"], [str(tmp_path / "e2e")]):
-        result = CliRunner().invoke(main, [*words, "--root", str(tmp_path)])
-        assert result.exit_code == 0, result.output
-    return tmp_path
+    return migrated(tmp_path, FILES, "e2e", init=["--no-trial"])
 
 
 def engines(app, *options):

@@ -2,17 +2,13 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
-from click.testing import CliRunner
-
-from migrator.cli import main
+from projects import migrated
 
 pytestmark = pytest.mark.slow
 
-NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 MIGRATED = "--config=playwright.migrated.config.ts"
 HEAD = 'import { expect, test } from "@playwright/test";\n'
 
@@ -55,17 +51,6 @@ FILES = {
     "qa/baselines/it's (a)/cart.spec.ts/total-desktop.txt": "24",
     "qa/baselines/it's (a)/cart.spec.ts/total-phone.txt": "24",
 }
-
-
-def migrated(root, files, *specs):
-    for path, text in files.items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(text, encoding="utf-8")
-    (root / "node_modules").symlink_to(NODE_MODULES, target_is_directory=True)
-    for words in (["init"], [str(root / spec) for spec in specs]):
-        result = CliRunner().invoke(main, [*words, "--root", str(root)])
-        assert result.exit_code == 0, result.output
-    return root
 
 
 def playwright(root, *args):

@@ -448,3 +448,14 @@ gives(
     ["new", true],
   ],
 );
+gives(
+  "aria-labelledby follows the first of two ids",
+  `<p id=twice>Old</p><div role=dialog aria-labelledby=twice>x</div>`,
+  async (page) => {
+    await page.evaluate(() =>
+      document.body.insertAdjacentHTML("afterbegin", "<p id=twice>New</p>"),
+    );
+    return page.getByRole("dialog", { name: "New" }).count();
+  },
+  1,
+);

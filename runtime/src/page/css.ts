@@ -163,13 +163,6 @@ function ownerOf(object: object, name: string): object {
   return Object.hasOwn(object, name) ? object : ownerOf(Object.getPrototypeOf(object), name);
 }
 
-function idOf(selector: string): string | undefined {
-  const [[token, ...rest] = [], ...others] = selector.startsWith("#") ? parse(selector) : [];
-  return token?.type === SelectorType.Attribute && !rest.length && !others.length
-    ? token.value
-    : undefined;
-}
-
 function under(root: ParentNode): readonly Element[] {
   return listed(root) ?? askingLibrary(() => [...root.querySelectorAll("*")]);
 }
@@ -221,12 +214,8 @@ export function installSelectors(window: DomWindow): void {
     while (found && !test(found)) found = found.parentElement;
     return found;
   });
-  for (const owner of [element, document]) takeOver(owner, "querySelectorAll", all);
-  takeOver(element, "querySelector", first);
-  // Playwright follows aria-labelledby with an id selector, which would walk the whole document.
-  // jsdom's `getElementById` is no help: of two equal ids it can give the later one.
-  takeOver(document, "querySelector", (self: Document, css) => {
-    const id = isInspecting() && !isJsdom ? idOf(css) : undefined;
-    return id === undefined ? first(self, css) : self.getElementById(id);
-  });
+  for (const owner of [element, document]) {
+    takeOver(owner, "querySelectorAll", all);
+    takeOver(owner, "querySelector", first);
+  }
 }

@@ -192,3 +192,23 @@ test("style sheets: imports, events, and tags that the test adds", async ({ page
   await expect(page.addScriptTag({ url: "/gone.js" })).rejects.toThrow();
   expect(await page.evaluate("seen.sort()")).toEqual(["a", "gone", "tag"]);
 });
+
+test("a script that comes again has its latest text, and imports into its own page", async ({
+  page,
+  site,
+}) => {
+  for (const type of ["text/javascript", "module"])
+    for (const [time, word] of [
+      [1700000000001, "one"],
+      [1700000000002, "one"],
+      [1700000000003, "two"],
+      [1700000000003, "six"],
+    ]) {
+      await site.serve({
+        "/": `${LOG}<script type="${type}" src="a.js?v=${time}"></script>`,
+        "/a.js": `log("${word}"); import("./b.js").then(({ page }) => log(page === window))`,
+        "/b.js": "export const page = window",
+      });
+      await sees(page, [word, true]);
+    }
+});

@@ -1,10 +1,10 @@
 /** Fetches and runs JavaScript for a page or a worker: classic scripts, modules, import maps and `import()`. */
 
-import type vm from "node:vm";
+import vm from "node:vm";
 
 import { mediaType, NetworkFailure } from "../network/messages";
 import { bundlePath } from "../settings";
-import { classicScript, decodeScript, moduleScript, type Runner, type Source } from "./compiled";
+import { classicScript, decodeScript, type Runner, type Source } from "./compiled";
 import { APP_FILE } from "./realm";
 import type { Scope } from "./scope";
 import { rememberSource } from "./source-maps";
@@ -170,16 +170,14 @@ export class Code implements Runner {
     return this.modules.get(url) as Promise<Module>;
   }
 
+  /** Not from cached code, in which `import()` fails on Node 20. */
   private compile({ url, text }: Source): Module {
-    return moduleScript(
-      { url, text },
-      {
-        identifier: url,
-        context: this.scope.vm,
-        initializeImportMeta: (meta) =>
-          Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
-        importModuleDynamically: (specifier) => this.import(specifier, url),
-      },
-    );
+    return new vm.SourceTextModule(text, {
+      identifier: url,
+      context: this.scope.vm,
+      initializeImportMeta: (meta) =>
+        Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
+      importModuleDynamically: (specifier) => this.import(specifier, url),
+    });
   }
 }

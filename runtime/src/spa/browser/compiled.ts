@@ -23,7 +23,6 @@ interface Kept {
   type?: string;
   mapURL?: string;
   classic?: { script: vm.Script; user: WeakRef<Runner> };
-  moduleCode?: Buffer;
 }
 
 const kept = new Map<string, Kept>();
@@ -77,21 +76,4 @@ export function classicScript(
     }),
   };
   return (entry.classic = classic).script;
-}
-
-export function moduleScript(
-  source: Source,
-  options: vm.SourceTextModuleOptions,
-): vm.SourceTextModule {
-  const entry = kept.get(scriptKey(source.url));
-  const isKept = entry?.text === source.text;
-  try {
-    if (isKept && entry.moduleCode)
-      return new vm.SourceTextModule(source.text, { ...options, cachedData: entry.moduleCode });
-  } catch {
-    // V8 refuses the code that it made before one of its flags changed.
-  }
-  const module = new vm.SourceTextModule(source.text, options);
-  if (isKept) entry.moduleCode = Reflect.get(module, "createCachedData").call(module);
-  return module;
 }

@@ -28,7 +28,9 @@ _QUOTED = re.compile(r"""(?=["'`]([^"'`\n?]+)["'`?])""")
 # An import, a file that is read or uploaded, or Playwright's `path` option, with more than a plain string.
 _COMPUTED_LOAD = re.compile(
     r"""\b(?:(?:import|require|readFile\w*|set(?:Input)?Files)\(|path\s*:)(?!\s*["'][^"'\n]*["']\s*[,)}])"""
-    r"|\bset(?:Input)?Files\([^)]*,|[{,]\s*path\s*[,}]"
+    r"|\bset(?:Input)?Files\([^)]*,|[{,]\s*path\s*[,}]|\.path\s*=[^=]"
+    # Whatever they are called where they are used, these can open any file.
+    r"""|["'](?:node:)?(?:fs|child_process|module|worker_threads|execa|fs-extra)(?:/\w+)?["']"""
 )
 
 

@@ -79,6 +79,9 @@ def test_a_change_reaches(top, path, reached):
         ('page.addInitScript({ path: "e2e/" + name })', "a c"),
         ("page.addInitScript({ path })", "a c"),
         ('page.setInputFiles("input", name)', "a c"),
+        ("{ page.options.path = name; }", "a c"),
+        ('require("node:child_process").execSync(`node e2e/${name}.js`)', "a c"),
+        ('require("module").createRequire(path)(name)', "a c"),
         ('page.addInitScript({ path: "other.js" })', "a"),
     ],
 )

@@ -143,21 +143,32 @@ def test_nothing_passes_for_the_wrong_reason(react):
     assert re.search(rf"in .*\bsrc/store\.ts:{parses}:", failures["an entry that throws"][0])
 
 
-def test_an_app_that_does_not_compile_fails_the_run_and_gets_no_verdict(react):
+@pytest.mark.parametrize("broken", ["store.ts", "index.html"])
+def test_an_app_that_does_not_build_fails_the_run_and_gets_no_verdict(react, broken):
     migrate(react, "e2e")
-    edit(react / "src/store.ts", "localStorage.setItem(", "localStorage.setItem((")
+    if broken == "index.html":
+        (react / broken).unlink()
+    else:
+        edit(react / "src/store.ts", "localStorage.setItem(", "localStorage.setItem((")
     command = ["node", "node_modules/vitest/vitest.mjs", "run", "--config=vitest.migrated.config.ts"]
     run = subprocess.run(command, cwd=react, capture_output=True, encoding="utf-8", timeout=180, check=False)
     assert run.returncode == 1
-    assert re.search("could not be built.*store.ts", run.stderr, re.S)
+    assert re.search(f"could not be built.*{broken}", run.stderr, re.S)
     assert "passed" not in run.stdout
 
     verify = migrate(react, "e2e", "--verify", "--proof=off")
     assert verify.returncode == 2
-    assert re.search("could not be built.*store.ts", verify.stderr, re.S)
+    assert re.search(f"could not be built.*{broken}", verify.stderr, re.S)
 
 
-def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
+@pytest.mark.parametrize("vite_root", [".", "client"])
+def test_watch_mode_outlasts_an_edit_that_does_not_compile(react, vite_root):
+    if vite_root != ".":
+        (react / vite_root).mkdir()
+        for name in ("index.html", "src"):
+            (react / name).rename(react / vite_root / name)
+        edit(react / "vite.config.ts", "defineConfig({", f'defineConfig({{ root: "{vite_root}",')
+        edit(react / "vite.config.ts", 'new URL("src"', f'new URL("{vite_root}/src"')
     migrate(react, "e2e")
     command = ["node", "node_modules/vitest/vitest.mjs", "--watch", "--config=vitest.migrated.config.ts"]
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
@@ -167,7 +178,7 @@ def test_watch_mode_outlasts_an_edit_that_does_not_compile(react):
             return "".join(takewhile(lambda line: "for file changes" not in line, vitest.stdout))
 
         def save(old, new):
-            edit(react / "src/store.ts", old, new)
+            edit(react / vite_root / "src/store.ts", old, new)
             assert any("RERUN" in line for line in vitest.stdout)
 
         limit = threading.Timer(180, vitest.terminate)

@@ -6,6 +6,7 @@ import { configure, type Fixtures, guarded, request, type TestInfo } from "../pa
 import { optimiseOnlyHotCode } from "../page/tiering";
 import { distrustBlankPages } from "./absence";
 import { loadEmulator } from "./browser/emulator";
+import { forgetSourcesOfClosedPages } from "./browser/source-maps";
 import { untilBuilt } from "./build/built";
 import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
@@ -73,6 +74,7 @@ async function migratedTest(
   await use();
   await explainFailure(inUse, info.errors as Error[]);
   inUse = [];
+  forgetSourcesOfClosedPages();
   timeTest(undefined);
   testOptions = undefined;
 }

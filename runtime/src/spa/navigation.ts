@@ -9,12 +9,20 @@ import { Areas } from "./browser/storage";
 import type { Context } from "./context";
 import type { Device } from "./css/index";
 import { originOf, refererOf } from "./network/headers";
-import { decode, type HeaderMap, mediaType, NetworkFailure, toOutgoing } from "./network/messages";
+import {
+  decode,
+  encodingOf,
+  type HeaderMap,
+  mediaType,
+  NetworkFailure,
+  toOutgoing,
+} from "./network/messages";
 import type { Network, Received } from "./network/network";
 import { clone } from "./browser/refusals";
 
 const BLANK = "about:blank";
 const ERROR_PAGE = "chrome-error://chromewebdata/";
+const IMAGE = "<img>";
 const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;
 
 function withoutHash(url: string): string {
@@ -25,7 +33,7 @@ function withoutHash(url: string): string {
 async function htmlOf({ headers, body }: Received): Promise<string | undefined> {
   const type = mediaType(headers);
   if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
-  if (type.startsWith("image/")) return "<img>";
+  if (type.startsWith("image/")) return IMAGE;
   if (type && !SHOWN_AS_TEXT.test(type)) return undefined;
   const text = decode(
     await body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED"))),
@@ -231,6 +239,8 @@ export class Navigation implements Owner {
     const { url, initiator = "", post } = visit;
     const id = ++this.latest;
     const show = async (arrival: Visit, html: string, received?: Received): Promise<void> => {
+      const encoding =
+        received && html !== IMAGE && encodingOf(await received.body.bytes, received.headers);
       if (id === this.latest) await this.loaded?.close();
       if (id !== this.latest) return;
       this.network.abandon();
@@ -243,6 +253,11 @@ export class Navigation implements Owner {
         refererOf(address, initiator, this.network.referrerPolicy),
         received?.headers["content-security-policy"],
       ));
+      define(document.window.document, {
+        characterSet: (encoding || "utf-8").replace(/^(utf|iso|koi|euc).*/, (name) =>
+          name.toUpperCase(),
+        ),
+      });
       const meta = document.window.document.querySelector("meta[name=referrer]");
       const policies = meta?.getAttribute("content") ?? received?.headers["referrer-policy"] ?? "";
       this.network.referrerPolicy = policies.replace(/.*,/s, "").trim().toLowerCase();

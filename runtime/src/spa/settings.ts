@@ -63,6 +63,7 @@ export interface RunningApp {
   origin: string;
   /** The origins of the app's own servers. */
   origins?: string[];
+  viteRoot?: string;
   /** The targets of Vite's `server.proxy`. */
   proxies?: string[];
   /** The project whose options the tests get, and all of them. */

@@ -9,7 +9,7 @@ import type { ViteUserConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification, version } from "vitest/node";
 
 import { specOf } from "../browsers/selection";
-import { builtFile, vitestCommand } from "./build/files";
+import { asGlob, builtFile, vitestCommand } from "./build/files";
 import { compileLikePlaywright, tsconfigPaths } from "./build/spec-plugins";
 import { runsIn, takenProjects } from "./projects";
 import { SET_UP_VARIABLE, type SetUpRun, type Settings } from "./settings";
@@ -39,19 +39,6 @@ class LikePlaywright extends BaseSequencer {
 function asVitestProjects(names: string[]): object {
   const projects = names.map((name) => ({ extends: true, test: { name } }));
   return /^3\.[01]\./.test(version) ? { workspace: projects } : { projects };
-}
-
-function asGlob(file: string): string {
-  return file.replaceAll("\\", "/").replace(/[*?()[\]{}!,|+@]/g, "\\$&");
-}
-
-/**
- * vitest also hands this to Vite's watcher, which takes it for a path. Given `src/**`, the watcher can mark
- * `src` as seen before it has scanned it, and then never hears of a save. The braces lead it to no folder.
- */
-function sourcesGlob(appFolder: string): string {
-  const folder = asGlob(appFolder);
-  return `{${folder}/src/**,${folder}/index.html}`;
 }
 
 /** `npx vitest` starts the project's vitest. Where the runtime has brought another, that one takes over. */
@@ -95,8 +82,8 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       ...(!setUp && settings.playwrightProjects && asVitestProjects(settings.playwrightProjects)),
       sequence: { sequencer: LikePlaywright },
       provide: { migrateSettings: { ...settings, root } },
-      // No test imports the app, so watch mode has to be told about it.
-      forceRerunTriggers: [sourcesGlob(path.join(root, settings.appFolder))],
+      // The global set-up adds the app's files.
+      forceRerunTriggers: [],
       ...(setUp && {
         include: setUp.files.map((file) => asGlob(path.relative(root, file))),
         globalSetup: [],

@@ -206,9 +206,42 @@ test("a script that comes again has its latest text, and imports into its own pa
     ]) {
       await site.serve({
         "/": `${LOG}<script type="${type}" src="a.js?v=${time}"></script>`,
-        "/a.js": `log("${word}"); import("./b.js").then(({ page }) => log(page === window))`,
+        "/a.js": `log("${word}"); log(/v=(\\d+)/.exec(new Error().stack)[1]);
+          Promise.all([import("./b.js"), new Function('return import("/b.js")')()])
+            .then((all) => log(all.every(({ page }) => page === window)))`,
         "/b.js": "export const page = window",
       });
-      await sees(page, [word, true]);
+      await sees(page, [word, String(time), true]);
     }
+});
+
+test("a classic script's encoding: its mark, its header, its attribute, then its page's", async ({
+  page,
+  site,
+}) => {
+  const script = (type: string, mark = "") => ({
+    body: `${mark}log("é")`,
+    headers: { "content-type": `text/javascript${type}` },
+  });
+  await site.serve({
+    "/": {
+      body: `${LOG}<script src=marked.js></script><script src=named.js charset=koi8-r></script>
+        <script src=bare.js charset=koi8-r></script><script src=plain.js></script><script src=unknown.js></script>
+        <script type=module src=latin.js></script><script type=module src=module.js></script>`,
+      headers: { "content-type": "text/html; charset=windows-1252" },
+    },
+    "/marked.js": script("; charset=iso-8859-1", "\ufeff"),
+    "/named.js": script("; charset=utf-8"),
+    "/module.js": script(""),
+    "/bare.js": script(""),
+    "/plain.js": script(""),
+    "/unknown.js": script("; charset=nonsense"),
+    "/latin.js": script("; charset=iso-8859-1"),
+  });
+  await sees(page, ["é", "é", "ц╘", "Ã©", "Ã©", "Ã©", "é"]);
+});
+
+test("a style's keyword may be in upper case", async ({ page, site }) => {
+  await site.serve({ "/": "<style>p { DISPLAY: NONE }</style><p>a</p>" });
+  await expect(page.locator("p")).toBeHidden();
 });

@@ -2,9 +2,9 @@
 
 import vm from "node:vm";
 
-import { mediaType, NetworkFailure } from "../network/messages";
+import { encodingOf, mediaType, NetworkFailure } from "../network/messages";
 import { bundlePath } from "../settings";
-import { classicScript, decodeScript, type Runner, type Source } from "./compiled";
+import { classicScript, type Runner, scriptText, type Source } from "./compiled";
 import { APP_FILE } from "./realm";
 import type { Scope } from "./scope";
 import { rememberSource } from "./source-maps";
@@ -62,9 +62,9 @@ export class Code implements Runner {
   async fetch(
     url: string,
     crossOrigin: string | null,
-    isModule = false,
+    { isModule = false, charset = "" } = {},
   ): Promise<Source & { type: string }> {
-    const { network, url: from } = this.scope;
+    const { network, url: from, window, closed } = this.scope;
     const mode = isModule || crossOrigin !== null ? "cors" : "no-cors";
     const credentials =
       mode === "no-cors" || crossOrigin === "use-credentials" ? "include" : "same-origin";
@@ -83,8 +83,13 @@ export class Code implements Runner {
     const bytes = await body.bytes.catch(() =>
       Promise.reject(new NetworkFailure(`${url} was cut short`)),
     );
-    const { text, mapURL } = decodeScript(final, bytes, headers);
-    if (mapURL) rememberSource(final, () => network.read(new URL(mapURL, final).href));
+    // A worker has no document, and so reads UTF-8.
+    const fallbacks = isModule ? [] : [charset, window.document?.characterSet];
+    const text = scriptText(final, bytes, encodingOf(bytes, headers, ...fallbacks));
+    const map = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(
+      text.slice(text.lastIndexOf("//# sourceMappingURL=")),
+    )?.[1];
+    if (map) rememberSource(final, () => network.read(new URL(map, final).href), closed);
     return { url: final, text, type };
   }
 
@@ -161,7 +166,7 @@ export class Code implements Runner {
 
   private module(url: string): Promise<Module> {
     const fetched = async (): Promise<Module> => {
-      const { type, ...source } = await this.fetch(url, null, true);
+      const { type, ...source } = await this.fetch(url, null, { isModule: true });
       if (type === "application/json")
         source.text = `export default JSON.parse(${JSON.stringify(source.text)})`;
       return this.compile(source);

@@ -2,8 +2,6 @@
 
 import vm from "node:vm";
 
-import { decode, type HeaderMap } from "../network/messages";
-
 export interface Source {
   /** Its address, after redirects. Stack traces show it. */
   url: string;
@@ -17,42 +15,25 @@ export interface Runner {
   importFrom(specifier: string, url?: string): Promise<vm.SourceTextModule>;
 }
 
-interface Kept {
-  text: string;
-  bytes?: Buffer;
-  type?: string;
-  mapURL?: string;
-  classic?: { script: vm.Script; user: WeakRef<Runner> };
+interface Compiled extends Partial<Source> {
+  script: vm.Script;
+  user: WeakRef<Runner>;
 }
 
-const kept = new Map<string, Kept>();
+const decoded = new Map<string, { bytes: Buffer; encoding: string; text: string }>();
+const compiled = new Map<string, Compiled>();
 
-/** A development server may put the time into the query. Kept under each such address, scripts would fill the memory. */
-export function scriptKey(url: string): string {
-  return url.startsWith("http")
-    ? url.replace(/\?.*/s, (query) => query.replace(/\d{9,}/g, ""))
-    : url;
+/** A development server may put the time into the query. Kept under each address, scripts would fill the memory. */
+function keyOf(url: string): string {
+  return url.replace(/^(http[^?]*)\?.*|^(blob:|data:).*/s, "$1$2");
 }
 
-function keep({ url, text }: Source): Kept {
-  const known = kept.get(scriptKey(url));
-  const entry = known?.text === text ? known : { text };
-  if (!/^(blob|data):/.test(url)) kept.set(scriptKey(url), entry);
-  return entry;
-}
-
-export function decodeScript(
-  url: string,
-  bytes: Buffer,
-  headers: HeaderMap,
-): { text: string; mapURL?: string } {
-  const [known, type] = [kept.get(scriptKey(url)), headers["content-type"]];
-  if (known?.bytes?.equals(bytes) && known.type === type) return known;
-  const text = decode(bytes, headers);
-  const mapURL = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(
-    text.slice(text.lastIndexOf("//# sourceMappingURL=")),
-  )?.[1];
-  return Object.assign(keep({ url, text }), { bytes, type, mapURL });
+export function scriptText(url: string, bytes: Buffer, encoding: string): string {
+  const known = decoded.get(keyOf(url));
+  if (known?.encoding === encoding && known.bytes.equals(bytes)) return known.text;
+  const text = new TextDecoder(encoding).decode(bytes);
+  decoded.set(keyOf(url), { bytes, encoding, text });
+  return text;
 }
 
 /** A script without an address is not kept. Stack traces show `pageURL` for it. */
@@ -61,19 +42,22 @@ export function classicScript(
   pageURL: string,
   runner: Runner,
 ): vm.Script {
-  const entry: Kept = url === undefined ? { text } : keep({ url, text });
+  const known = url === undefined ? undefined : compiled.get(keyOf(url));
   // `import()` is answered by the script's latest user, so two open pages cannot share one.
-  if (entry.classic && entry.classic.user.deref()?.isClosed !== false) {
-    entry.classic.user = new WeakRef(runner);
-    return entry.classic.script;
+  if (known?.text === text && known.url === url && known.user.deref()?.isClosed !== false) {
+    known.user = new WeakRef(runner);
+    return known.script;
   }
-  const classic: Required<Kept>["classic"] = {
+  const entry: Compiled = {
+    url,
+    text,
     user: new WeakRef(runner),
     script: new vm.Script(text, {
       filename: url ?? pageURL,
       importModuleDynamically: (specifier) =>
-        classic.user.deref()?.importFrom(specifier, url) ?? new Promise(() => {}),
+        entry.user.deref()?.importFrom(specifier, url) ?? new Promise(() => {}),
     }),
   };
-  return (entry.classic = classic).script;
+  if (url !== undefined) compiled.set(keyOf(url), entry);
+  return entry.script;
 }

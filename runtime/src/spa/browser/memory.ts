@@ -12,8 +12,6 @@ let collect: Collect | undefined;
 let limit = GROWTH;
 
 function prepare(): Collect {
-  // Each script in this cache leads to its window.
-  setFlagsFromString("--no-compilation-cache");
   setFlagsFromString("--expose-gc");
   const gc: Collect = runInNewContext("gc");
   setFlagsFromString("--no-expose-gc");

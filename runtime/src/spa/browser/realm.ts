@@ -1,5 +1,7 @@
 /** The border between a page and the process that runs the tests. */
 
+import { setFlagsFromString } from "node:v8";
+
 import type { PageWindow } from "./emulator";
 import { freeClosedPages } from "./memory";
 import type { Scope } from "./scope";
@@ -54,6 +56,8 @@ function divertErrors(): void {
 export function addRealm(scope: Scope): void {
   if (!isPrepared) {
     isPrepared = true;
+    // Code in this cache keeps its first page alive, and an `import()` in it would go there.
+    setFlagsFromString("--no-compilation-cache");
     exposeGlobals();
     divertErrors();
   }

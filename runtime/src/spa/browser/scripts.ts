@@ -290,7 +290,9 @@ export class Scripts {
     if (this.isBlocked(script)) return () => tell("error");
     try {
       if (kindOf(script) === "classic") {
-        const source = await code.fetch(this.address(script), script.getAttribute("crossorigin"));
+        const source = await code.fetch(this.address(script), script.getAttribute("crossorigin"), {
+          charset: script.getAttribute("charset") ?? "",
+        });
         return () => {
           this.runClassic(script, source);
           tell("load");

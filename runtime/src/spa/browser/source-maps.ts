@@ -2,20 +2,27 @@
 
 import { SourceMap } from "node:module";
 
-import { scriptKey } from "./compiled";
-
 const FRAME = /(?<=^\s+at (?:.*\()?)([^\s()]+|\w+:\S+):(\d+):(\d+)(?=\)?$)/gm;
 
 /** How to get each script's map. One is read only when a test has failed. */
-const readers = new Map<string, () => Promise<string>>();
+const readers = new Map<string, { read(): Promise<string>; closed?: AbortSignal }>();
 
-export function rememberSource(url: string, readMap: () => Promise<string>): void {
-  readers.set(scriptKey(url), readMap);
+/** `closed` belongs to the page that the reader holds on to. */
+export function rememberSource(
+  url: string,
+  read: () => Promise<string>,
+  closed?: AbortSignal,
+): void {
+  readers.set(url, { read, closed });
+}
+
+export function forgetSourcesOfClosedPages(): void {
+  for (const [url, { closed }] of readers) if (closed?.aborted) readers.delete(url);
 }
 
 async function mapOf(url: string): Promise<SourceMap | undefined> {
   try {
-    return new SourceMap(JSON.parse((await readers.get(scriptKey(url))?.()) ?? ""));
+    return new SourceMap(JSON.parse((await readers.get(url)?.read()) ?? ""));
   } catch {
     // The frame stays as it is, which is no reason to hide the failure.
     return undefined;

@@ -15,6 +15,7 @@ import {
   isAppScript,
   PROXIED_HEADER,
   REFUSED_HEADER,
+  type RunningApp,
   type Settings,
 } from "../settings";
 import { bundle } from "./bundle";
@@ -56,8 +57,10 @@ function restrain(settings: Settings, proxies: ProxyRule[]): Vite.Plugin {
 }
 
 /** Builds the front page ahead of the first test, whose timeout should not have to cover that. */
-async function warmUp(address: string): Promise<void> {
+async function warmUp(address: string, needsFrontPage: boolean): Promise<void> {
   const page = await fetch(address, { headers: { accept: "text/html" } });
+  if (needsFrontPage && page.status === 404)
+    throw new Error("Vite has no front page. Is there an index.html in its root?");
   const tags =
     (await page.text())
       .replace(/<!--.*?-->/gs, "")
@@ -77,7 +80,8 @@ async function warmUp(address: string): Promise<void> {
 export async function serveApp(
   vite: typeof Vite,
   settings: Settings & { root: string },
-): Promise<{ server: string; proxies: string[] }> {
+  needsFrontPage: boolean,
+): Promise<Pick<RunningApp, "server" | "proxies" | "viteRoot">> {
   const proxies: ProxyRule[] = [];
   const server = await vite.createServer({
     configFile: settings.viteConfig ? path.join(settings.root, settings.viteConfig) : false,
@@ -124,7 +128,11 @@ export async function serveApp(
   const listener = createServer({ keepAliveTimeout: 0 }, answer).listen(0, "127.0.0.1");
   await once(listener, "listening");
   const address = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
-  const built = warmUp(address);
+  const built = warmUp(address, needsFrontPage);
   built.catch(() => {});
-  return { server: address, proxies: proxies.map(({ target }) => target) };
+  return {
+    server: address,
+    viteRoot: server.config.root,
+    proxies: proxies.map(({ target }) => target),
+  };
 }

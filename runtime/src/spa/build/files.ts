@@ -14,3 +14,7 @@ export function builtFile(name: string): string {
 export function vitestCommand(): string {
   return path.join(createRequire(import.meta.url).resolve("vitest/package.json"), "../vitest.mjs");
 }
+
+export function asGlob(file: string): string {
+  return file.replaceAll("\\", "/").replace(/[*?()[\]{}!|+@]/g, "\\$&");
+}

@@ -1,6 +1,7 @@
 /** Starts the app's server once for the run, in a process whose folder and environment are the app's own. */
 
 import { type ChildProcess, fork } from "node:child_process";
+import path from "node:path";
 
 import type { TestProject } from "vitest/node";
 
@@ -11,7 +12,7 @@ import { compileCacheVariable } from "../compile-cache";
 import { areAlike, runsIn, takenProjects } from "../projects";
 import type { RunningApp, Settings } from "../settings";
 import { notBuilt, untilBuilt } from "./built";
-import { builtFile } from "./files";
+import { asGlob, builtFile } from "./files";
 import type { Reply } from "./main";
 import { SetUpProjects } from "./set-up-projects";
 
@@ -94,6 +95,15 @@ async function prepare(root: TestProject, app: RunningApp, setUps: SetUpProjects
   if (failures.length && failures.every(Boolean)) throw failures[0];
 }
 
+/**
+ * No test imports the app, so watch mode has to be told about it. In the config, a glob would also go to Vite's
+ * watcher, which can then mark `src` as seen before it has scanned it, and never hear of a save.
+ */
+function rerunOnSave({ vitest }: TestProject, folders: string[]): void {
+  for (const folder of new Set(folders.map(asGlob)))
+    vitest.config.forceRerunTriggers.push(`${folder}/src/**`, `${folder}/index.html`);
+}
+
 export default async function setup(project: TestProject): Promise<(() => Promise<void>) | void> {
   if (!project.isRootProject()) return;
   const settings = project.getProvidedContext().migrateSettings;
@@ -136,6 +146,8 @@ export default async function setup(project: TestProject): Promise<(() => Promis
     });
   };
   await restart();
+  const appFolder = path.join(settings.root, settings.appFolder);
+  rerunOnSave(project, [appFolder, started?.app.viteRoot ?? appFolder]);
   // An error here would end watch mode, as at each edit that does not compile. The tests fail with it instead.
   project.onTestsRerun(() =>
     restart().catch(({ message }: Error) => {

@@ -17,7 +17,10 @@ const VITE_DEFAULT_URL = "http://localhost:5173";
 async function main(settings: Settings & { root: string }): Promise<Reply> {
   const vite = await import("vite");
   const before = { ...process.env };
-  const { project, projects, serverEnv, serverURL } = await readPlaywrightConfig(vite, settings);
+  const { project, projects, serverEnv, serverURL, waitsForFrontPage } = await readPlaywrightConfig(
+    vite,
+    settings,
+  );
   const addedEnv = Object.fromEntries(
     Object.entries(process.env).filter(([name, value]) => before[name] !== value),
   );
@@ -25,7 +28,7 @@ async function main(settings: Settings & { root: string }): Promise<Reply> {
   const NODE_ENV = settings.mode === "production" ? "production" : "development";
   Object.assign(process.env, { NODE_ENV }, serverEnv, settings.env);
   process.chdir(path.join(settings.root, settings.appFolder));
-  const served = await serveApp(vite, settings);
+  const served = await serveApp(vite, settings, waitsForFrontPage);
 
   for (const { use } of [project, ...projects])
     use.baseURL = settings.baseURL || (use.baseURL ?? serverURL);

@@ -15,6 +15,8 @@ interface Loaded {
   /** The environment and the address of the config's web server. */
   serverEnv: Record<string, string>;
   serverURL?: string;
+  /** Whether Playwright would run no test until `/` answers. */
+  waitsForFrontPage: boolean;
 }
 
 function workersOf(workers: string | number): number {
@@ -95,10 +97,12 @@ export async function readPlaywrightConfig(
   const port = servers.length === 1 && servers[0]?.port;
   const servesApp = ({ url, port: its }: (typeof servers)[number]): boolean =>
     servers.length === 1 || !!baseURL?.includes(`:${its ?? (url && new URL(url).port)}`);
+  const own = servers.find(servesApp);
   return {
     project,
     projects: allProjects(config, settings),
-    serverEnv: servers.find(servesApp)?.env ?? {},
+    serverEnv: own?.env ?? {},
+    waitsForFrontPage: /^https?:\/\/[^/]+\/?$/.test(own?.url ?? ""),
     serverURL: port ? `http://localhost:${port}` : undefined,
   };
 }

@@ -54,10 +54,13 @@ export const TRACKED = new RegExp(
 // Feature queries are taken to hold, but for those that sniff for another browser.
 export const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
 
+// The names of variables and animations mind case.
+const IS_KEYWORD = /^(?!--|animation|transition)[\w-]+:[a-z-]+$/i;
+
 function setting({ prop, value, important }: Declaration): Setting {
   return {
     property: prop.startsWith("--") ? prop : prop.toLowerCase(),
-    value: value.trim(),
+    value: IS_KEYWORD.test(`${prop}:${value.trim()}`) ? value.trim().toLowerCase() : value.trim(),
     important: !!important,
   };
 }

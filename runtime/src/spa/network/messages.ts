@@ -92,19 +92,39 @@ export function mediaType(headers: HeaderMap): string {
   return (headers["content-type"] ?? "").replace(/;.*/s, "").trim().toLowerCase();
 }
 
-/** Text in the encoding that its header names, or failing that a `<meta>` near its start. */
-export function decode(bytes: Buffer, headers: HeaderMap): string {
-  const start = mediaType(headers) === "text/html" ? bytes.toString("latin1", 0, 65_536) : "";
-  const inMeta = /<meta[^>]+charset[^>]+/i.exec(start);
-  // Chromium never guesses UTF-8 for a page that has no byte order mark.
-  const unnamed = start && !start.startsWith("\xef\xbb\xbf") ? "windows-1252" : undefined;
-  const named = /charset\s*=\s*["']?([\w-]+)/i.exec(`${headers["content-type"]} ${inMeta}`);
-  const label = named?.[1] ?? unnamed;
+const BYTE_ORDER_MARKS = {
+  "\xef\xbb\xbf": "utf-8",
+  "\xff\xfe": "utf-16le",
+  "\xfe\xff": "utf-16be",
+};
+
+function encodingNamed(label?: string | null): string | undefined {
   try {
-    return new TextDecoder(label).decode(bytes);
+    return label ? new TextDecoder(label).encoding : undefined;
   } catch {
-    return new TextDecoder().decode(bytes);
+    return undefined;
   }
+}
+
+/** The first that names one: a byte order mark, the header, a page's `<meta>`, and the `fallbacks`. */
+export function encodingOf(
+  bytes: Buffer,
+  headers: HeaderMap,
+  ...fallbacks: (string | null | undefined)[]
+): string {
+  const isPage = mediaType(headers) === "text/html";
+  const start = bytes.toString("latin1", 0, isPage ? 65_536 : 3);
+  const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark))?.[1];
+  const named = [headers["content-type"], /<meta[^>]+charset[^>]+/i.exec(start)?.[0]].map(
+    (text = "") => /charset\s*=\s*["']?([\w-]+)/i.exec(text)?.[1],
+  );
+  // Chromium never guesses UTF-8 for a page.
+  const labels = [marked, ...named, ...(isPage ? ["windows-1252"] : fallbacks)];
+  return labels.map(encodingNamed).find(Boolean) ?? "utf-8";
+}
+
+export function decode(bytes: Buffer, headers: HeaderMap, fallback?: string): string {
+  return new TextDecoder(encodingOf(bytes, headers, fallback)).decode(bytes);
 }
 
 export function lowerCased(headers: Record<string, string | undefined>): HeaderMap {

@@ -148,7 +148,7 @@ def main() -> None:
     )
     parser.add_argument("checkout", type=Path)
     parser.add_argument("filters", nargs="*", help="parts of the names of the files to run; default: all")
-    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--workers", type=int, help="default: 2, or 1 where tests share the app's server")
     parser.add_argument("--runs", type=int, default=1, help="each figure is the median of so many")
     parser.add_argument("--engine", choices=ENGINES, help="default: both")
     parser.add_argument("--mode", choices=MODES, help="default: both, for an app that Vite serves")
@@ -159,12 +159,14 @@ def main() -> None:
         parser.error("the checkout's profile must be spa or web; run `migrate init --install` there")
     modes = [""] if profile.starts_users_server else [given.mode] if given.mode else MODES
     caches = [given.cache] if given.cache else CACHES
+    # There the emulator keeps to the config's `workers`, while Playwright's flag would override it.
+    workers = given.workers or (1 if profile.starts_users_server else 2)
 
     print("| Engine | App | Cache | Passed | Seconds | CPU | Client CPU | Peak MB | Of a worker |")
     print("| --- | --- | --- | --: | --: | --: | --: | --: | --: |", flush=True)
     with tempfile.TemporaryDirectory(prefix="benchmark-") as scratch:
         temporary = Path(scratch, "tmp") if "cold" in caches else Path(tempfile.gettempdir())
-        bench = Bench(profile, Path(scratch), temporary, given.workers, given.filters)
+        bench = Bench(profile, Path(scratch), temporary, workers, given.filters)
         for mode, engine in product(modes, [given.engine] if given.engine else ENGINES):
             runs: dict[str, list[Usage]] = {cache: [] for cache in caches}
             for _, cache in product(range(given.runs), caches):

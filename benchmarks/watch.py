@@ -56,6 +56,8 @@ def main() -> None:
             times.append(time.perf_counter() - start)
     finally:
         os.killpg(vitest.pid, signal.SIGTERM)
+        # vitest crashes if its last words find the pipe closed.
+        vitest.communicate()
     print(f"{statistics.median(times):.1f} s, the median of", ", ".join(f"{each:.1f}" for each in times))
 
 

@@ -124,8 +124,6 @@ class Rule:
     # How many arguments come before the options object; None allows any arguments.
     positional: int | None
     options: frozenset[str]
-    # What it asks of the harness.
-    needs: tuple[str, ...]
     # True when the call's callbacks carry over, so that the calls in them are rewritten first.
     keeps_callbacks: bool
     # The ids of the checks in the replaced method that it has an answer for; None when it does not list them.
@@ -142,7 +140,6 @@ def rule(
     calls: Sequence[str],
     positional: int | None = 0,
     options: Sequence[str] = (),
-    needs: Sequence[str] = (),
     keeps_callbacks: bool = False,
     accounts_for: Sequence[str] | None = None,
 ) -> Callable[[Callable[[Site], Outcome]], Rule]:
@@ -150,8 +147,6 @@ def rule(
 
     def declare(function: Callable[[Site], Outcome]) -> Rule:
         known = None if accounts_for is None else frozenset(accounts_for)
-        return Rule(
-            id, function, tuple(calls), positional, frozenset(options), tuple(needs), keeps_callbacks, known
-        )
+        return Rule(id, function, tuple(calls), positional, frozenset(options), keeps_callbacks, known)
 
     return declare

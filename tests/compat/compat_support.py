@@ -59,6 +59,9 @@ class Checkout:
                 (root / member.name).write_bytes(archive.extractfile(member).read())
         (root / "node_modules").symlink_to(ROOT / "node_modules", target_is_directory=True)
         checkout = cls(name, root)
+        if name == "shop":
+            # The changelog's upgrade step.
+            checkout.replace("migrate_rules.py", ', needs=["checkOut"]', "")
         checkout.git("init", "--quiet")
         checkout.commit()
         return checkout
@@ -136,8 +139,8 @@ def assert_fields(name, output):
     broken = []
     for path, types in frozen_json("fields.json")[name].items():
         if path not in now:
-            # A list of strings, such as the notices, may have become empty.
-            if not path.endswith("[]"):
+            # A list of strings, such as the notices, may have become empty. A rule has no `needs` now.
+            if not path.endswith("[]") and path != "$.rules[].needs":
                 broken.append(f"{path} is gone")
         elif types != ["null"] and not now[path] <= set(types):
             broken.append(f"{path} was {types}, and is {sorted(now[path])}")

@@ -4,7 +4,7 @@ import inspect
 import json
 
 import pytest
-from compat_support import RULES, Checkout, assert_fields
+from compat_support import FROZEN, RULES, Checkout, assert_fields
 
 from migrator import api
 
@@ -13,7 +13,7 @@ REQUIRED = inspect.Parameter.empty
 SIGNATURES = {
     "rule": (
         {"id": REQUIRED},
-        {"calls": REQUIRED, "positional": 0, "options": (), "needs": (), "keeps_callbacks": False},
+        {"calls": REQUIRED, "positional": 0, "options": (), "keeps_callbacks": False},
     ),
     "Rewrite": ({"code": REQUIRED, "check": None}, {}),
     "Check": ({"fidelity": "exact", "note": ""}, {}),
@@ -160,6 +160,13 @@ def test_the_old_module_and_mappings_give_the_same_calls_and_gaps(shop):
         for test in report["tests"]
         for gap in test["gaps"]
     }
+
+
+def test_a_module_that_passes_needs_is_an_error_at_its_line(shop):
+    shop.write("migrate_rules.py", (FROZEN / "shop/project/migrate_rules.py").read_text())
+    said = shop.migrate("e2e", RULES, "--dry-run", code=2).stderr
+    assert "migrate_rules.py:18" in said
+    assert "unexpected keyword argument 'needs'" in said
 
 
 def test_the_old_case_passes_and_a_wrong_one_exits_1(shop):

@@ -97,7 +97,6 @@ def _facts(entry: Entry) -> list[tuple[str, Sequence[str]]]:
     facts = {
         "Calls": rule.calls,
         "Options": sorted(rule.options),
-        "Needs of the harness": rule.needs,
         "Always the gap": [gap] if gap else [],
     }
     return [(label, values) for label, values in facts.items() if values]
@@ -122,7 +121,6 @@ def _json(entries: Sequence[Entry]) -> str:
             "origin": entry.origin,
             "calls": entry.rule.calls,
             "options": sorted(entry.rule.options),
-            "needs": entry.rule.needs,
             **asdict(entry.doc),
         }
         for entry in entries

@@ -45,7 +45,7 @@ def stream(site: Site, flow: Flow, prompt: str, **options: str) -> str:
     return f"{site.harness}.streamChat({prompt}{f', {{ {listed} }}' if listed else ''})"
 
 
-@rule("import-app", calls=["po.importApp", "po.appManagement.importApp"], positional=1, needs=["fixtureApp"])
+@rule("import-app", calls=["po.importApp", "po.appManagement.importApp"], positional=1)
 def import_app(site: Site) -> Outcome:
     """The app becomes the harness's fixture. One without AI_RULES.md gets the turn that importing sends.
 
@@ -86,7 +86,7 @@ def navigate(site: Site) -> Outcome:
     return Rewrite("", state=replace(flow, page="chat"))
 
 
-@rule("app-path", calls=["po.appManagement.getCurrentAppPath"], needs=["appDir"])
+@rule("app-path", calls=["po.appManagement.getCurrentAppPath"])
 def app_path(site: Site) -> Outcome:
     """File and git checks on the app's folder carry over as they are.
 
@@ -101,7 +101,7 @@ def app_path(site: Site) -> Outcome:
     return Rewrite(chat_field(site, "appDir")) if flow_of(site).app_count else NO_CHAT
 
 
-@rule("app-name", calls=["po.appManagement.getCurrentAppName"], needs=["db"])
+@rule("app-name", calls=["po.appManagement.getCurrentAppName"])
 def app_name(site: Site) -> Outcome:
     """The name may be used, in a prompt for instance. A check on it is a gap, as support code chose it.
 

@@ -31,11 +31,7 @@ def _in_chat(site: Site, function: str, **changes: bool) -> Outcome:
     )
 
 
-@rule(
-    "proposal",
-    calls=["po.approveProposal", "po.rejectProposal"],
-    needs=["get-proposal", "approve-proposal", "reject-proposal"],
-)
+@rule("proposal", calls=["po.approveProposal", "po.rejectProposal"])
 def proposal(site: Site) -> Outcome:
     """Approves or rejects the pending proposal. As in the UI, there must be one before and none after.
 
@@ -49,7 +45,7 @@ def proposal(site: Site) -> Outcome:
     return _in_chat(site, site.call.member)
 
 
-@rule("retry", calls=["po.chatActions.clickRetry"], needs=["list-versions", "revert-version"])
+@rule("retry", calls=["po.chatActions.clickRetry"])
 def retry(site: Site) -> Outcome:
     """Sends the last prompt again, after a revert when its commit is the newest.
 
@@ -63,7 +59,7 @@ def retry(site: Site) -> Outcome:
     return _in_chat(site, "retryTurn", has_other_dumps=True)
 
 
-@rule("undo", calls=["po.chatActions.clickUndo"], needs=["list-versions", "revert-version"])
+@rule("undo", calls=["po.chatActions.clickUndo"])
 def undo(site: Site) -> Outcome:
     """Reverts to the version before the last turn, and removes that turn.
 
@@ -77,7 +73,7 @@ def undo(site: Site) -> Outcome:
     return _in_chat(site, "undoTurn", has_other_dumps=True)
 
 
-@rule("new-chat", calls=["po.chatActions.clickNewChat"], options=["index"], needs=["create-chat"])
+@rule("new-chat", calls=["po.chatActions.clickNewChat"], options=["index"])
 def new_chat(site: Site) -> Outcome:
     """Creates a chat in the current app. Later calls name it.
 
@@ -96,10 +92,7 @@ def new_chat(site: Site) -> Outcome:
 
 
 @rule(
-    "chat-mode",
-    calls=["po.chatActions.selectChatMode", "po.chatActions.selectLocalAgentMode"],
-    positional=1,
-    needs=["update-chat"],
+    "chat-mode", calls=["po.chatActions.selectChatMode", "po.chatActions.selectLocalAgentMode"], positional=1
 )
 def chat_mode(site: Site) -> Outcome:
     """In a chat, the mode is the chat's. On the home page it is that of the chats to come.

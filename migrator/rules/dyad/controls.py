@@ -25,7 +25,7 @@ def _control(site: Site) -> str:
     return steps[-1][1] if steps else ""
 
 
-@rule("click", calls=["locator.click"], options=["timeout"], needs=["chat:cancel"])
+@rule("click", calls=["locator.click"], options=["timeout"])
 def click(site: Site) -> Outcome:
     """Cancel stops the turn, and the attachment menu sets a file's purpose. Other clicks need the DOM.
 
@@ -62,12 +62,7 @@ def file_chooser(site: Site) -> Outcome:
     return Rewrite("") if site.value(0) == "filechooser" else NEEDS_DOM
 
 
-@rule(
-    "attach-files",
-    calls=["fileChooser.setFiles", "locator.setInputFiles"],
-    positional=1,
-    needs=["attachments"],
-)
+@rule("attach-files", calls=["fileChooser.setFiles", "locator.setInputFiles"], positional=1)
 def attach_files(site: Site) -> Outcome:
     """Chosen files go with the next prompt.
 

@@ -19,7 +19,7 @@ _PORTABLE = frozenset(
 _MODE_SETTINGS = ("selectedChatMode", "defaultChatMode")
 
 
-@rule("ipc-invoke", calls=[INVOKE], positional=None, needs=["electronMock"])
+@rule("ipc-invoke", calls=[INVOKE], positional=None)
 def invoke(site: Site) -> Outcome:
     """The real handler is called, and its envelope unwrapped, so a failure throws as in the page.
 

@@ -34,12 +34,7 @@ def _select_shown(site: Site, provider: str, shown: str) -> Outcome:
     return _select(site, model) if model else UNKNOWN_MODEL.saying(shown)
 
 
-@rule(
-    "select-model",
-    calls=["po.modelPicker.selectModel"],
-    options=["provider", "model"],
-    needs=["selectedModel"],
-)
+@rule("select-model", calls=["po.modelPicker.selectModel"], options=["provider", "model"])
 def select_model(site: Site) -> Outcome:
     """A model is picked by its display name; its id comes from the fake server's catalog.
 
@@ -57,7 +52,6 @@ def select_model(site: Site) -> Outcome:
     calls=[
         f"po.modelPicker.{name}" for name in ("selectTestModel", "selectTestAzureModel", *_LOCAL_PROVIDERS)
     ],
-    needs=["selectedModel"],
 )
 def select_test_model(site: Site) -> Outcome:
     """The page object's shortcuts pick the model that they click last.

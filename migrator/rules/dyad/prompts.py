@@ -68,7 +68,6 @@ def _prompt_obstacle(flow: Flow, prompt: object) -> Obstacle | None:
     calls=["po.sendPrompt", "po.chatActions.sendPrompt"],
     positional=1,
     options=["skipWaitForCompletion", "timeout"],
-    needs=["streamChat"],
 )
 def send_prompt(site: Site) -> Outcome:
     """A prompt is one turn, which must end without an error. On the home page it first creates an app.

@@ -39,7 +39,6 @@ def _set_up(
         *("autoApprove", "disableNativeGit", "enableAutoFixProblems"),
         *("enableBasicAgent", "enableSelectAppFromHomeChatInput"),
     ],
-    needs=["autoApprove"],
 )
 def set_up(site: Site) -> Outcome:
     """The test provider and model are the harness's own. `autoApprove` is passed: the defaults differ.
@@ -60,10 +59,7 @@ def set_up(site: Site) -> Outcome:
 
 
 @rule(
-    "set-up-pro",
-    calls=["po.setUpDyadPro"],
-    options=["autoApprove", "localAgent", "localAgentUseAutoModel"],
-    needs=["engine", "selectedModel", "settings"],
+    "set-up-pro", calls=["po.setUpDyadPro"], options=["autoApprove", "localAgent", "localAgentUseAutoModel"]
 )
 def set_up_pro(site: Site) -> Outcome:
     """Pro routes to the fake engine, with the key and the model that the page object itself enters.
@@ -90,7 +86,7 @@ def set_up_pro(site: Site) -> Outcome:
     return _set_up(site, mode, {"engine": True, "selectedModel": model}, settings)
 
 
-@rule("set-up-azure", calls=["po.setUpAzure"], options=["autoApprove"], needs=["autoApprove"])
+@rule("set-up-azure", calls=["po.setUpAzure"], options=["autoApprove"])
 def set_up_azure(site: Site) -> Outcome:
     """Azure is configured by the launch hook's variables, which are hoisted above the app's imports.
 
@@ -103,7 +99,7 @@ def set_up_azure(site: Site) -> Outcome:
     return _set_up(site, None, {"selectedModel": AUTO_MODEL}, {})
 
 
-@rule("pin-build-mode", calls=["po.pinBuildChatModeForSetup"], needs=["set-user-settings"])
+@rule("pin-build-mode", calls=["po.pinBuildChatModeForSetup"])
 def pin_build_mode(site: Site) -> Outcome:
     """Build becomes the mode of every new chat.
 

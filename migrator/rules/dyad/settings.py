@@ -41,7 +41,7 @@ _PRO_MODES: dict[str, dict[str, dict[str, object]]] = {
 _DIALOG = "po.openProModesDialog"
 
 
-@rule("toggle-setting", calls=[f"po.settings.{name}" for name in _TOGGLES], needs=["set-user-settings"])
+@rule("toggle-setting", calls=[f"po.settings.{name}" for name in _TOGGLES])
 def toggle(site: Site) -> Outcome:
     """A switch on the Settings page flips its setting through the real handler.
 
@@ -75,12 +75,7 @@ def pro_modes_dialog(site: Site) -> Outcome:
     return Rewrite("")
 
 
-@rule(
-    "pro-mode",
-    calls=[f"{_DIALOG}().{name}" for name in _PRO_MODES],
-    positional=1,
-    needs=["set-user-settings"],
-)
+@rule("pro-mode", calls=[f"{_DIALOG}().{name}" for name in _PRO_MODES], positional=1)
 def pro_mode(site: Site) -> Outcome:
     """Smart Context and Turbo Edits are the settings that the dialog writes.
 
@@ -99,7 +94,7 @@ def pro_mode(site: Site) -> Outcome:
     return Rewrite(f"await {helper(site, 'updateSettings', literal(patch))}", state=state)
 
 
-@rule("record-settings", calls=["po.settings.recordSettings"], needs=["userDataDir"])
+@rule("record-settings", calls=["po.settings.recordSettings"])
 def record_settings(site: Site) -> Outcome:
     """Reads the settings file. A check on it moves only for settings that the test wrote through IPC.
 

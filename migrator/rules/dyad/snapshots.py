@@ -42,13 +42,7 @@ _ARIA_TEMPLATE = Obstacle(
 _UNMASKED = ("maskModel", "maskToolDescriptions")
 
 
-@rule(
-    "snapshot-dump",
-    calls=["po.snapshotServerDump"],
-    positional=1,
-    options=["name", "dumpIndex"],
-    needs=["getServerDump"],
-)
+@rule("snapshot-dump", calls=["po.snapshotServerDump"], positional=1, options=["name", "dumpIndex"])
 def snapshot_dump(site: Site) -> Outcome:
     """The request that the model received. The model and tool descriptions stay visible, as in Playwright.
 
@@ -85,7 +79,7 @@ def snapshot_dump(site: Site) -> Outcome:
     )
 
 
-@rule("snapshot-app-files", calls=["po.snapshotAppFiles"], options=["name", "files"], needs=["getAppFiles"])
+@rule("snapshot-app-files", calls=["po.snapshotAppFiles"], options=["name", "files"])
 def snapshot_app_files(site: Site) -> Outcome:
     """The app's files, in the same text form as Playwright's baseline.
 
@@ -114,7 +108,6 @@ def snapshot_app_files(site: Site) -> Outcome:
     "snapshot-messages",
     calls=["po.snapshotMessages"],
     options=["replaceDumpPath", "name", "stable", "timeout", "normalizeVersionNumbers"],
-    needs=["db"],
 )
 def snapshot_messages(site: Site) -> Outcome:
     """A projection: the chat's rows in place of its aria snapshot. `--exact` takes the DOM instead.

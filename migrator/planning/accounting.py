@@ -52,8 +52,8 @@ class Accounts:
         else:
             note = f"does not see what `{call.name}` waits for, or is wrapped in: {_listed(unknown)}"
         before = rewrite.check or Check()
-        check = replace(before, fidelity="projected", note="; ".join(filter(None, [before.note, note])))
-        return replace(rewrite, check=check)
+        note = "; ".join(filter(None, [before.note, note]))
+        return replace(rewrite, check=replace(before, fidelity="projected", note=note, prescribed=False))
 
     def of_fixture(self, run: FixtureRun, known: Collection[str] = ()) -> Iterator[Gap]:
         """For a fixture that the harness's set-up takes the place of. Its waits are that set-up's job."""

@@ -25,9 +25,13 @@ class Check:
     note: str = ""
     # True when it only confirms the test's own set-up. Such checks alone do not make a test.
     reads_back: bool = False
+    # True when the harness's own cookbook asks for all of this projection, so that `prune` accepts it.
+    prescribed: bool = False
 
 
 EXACT = Check()
+# The hint of the snapshots that only `--verify` takes. They are compared with baselines and never written.
+UNMASKED_HINT = "unmasked, for migrate --verify"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Snapshot:
     comparison: str = "text"
     # The counter of unnamed snapshots that it advances, if any.
     counter: str = ""
+    # True when that snapshot leaves something out. Support code then takes another with `UNMASKED_HINT`.
+    is_masked: bool = False
 
 
 @dataclass(frozen=True)

@@ -114,14 +114,17 @@ class Judge:
             seconds = round(sum(run.seconds for run in runs), 3)
             return Verification(state, seconds, tuple(baselines), message, proof)
 
-        if failure := first.failure(path):
-            return verdict("differs" if self._objection(baselines) else "failed", failure)
-
-        recorded = self.snapshots.recorded(path)
+        recorded = self.snapshots.taken(path)
         planned = [baseline for baseline in test.baselines if baseline.snapshot_key]
-        baselines += [
+        compared = [
             self._compared(b, recorded[b.snapshot_key]) for b in planned if b.snapshot_key in recorded
         ]
+        if failure := first.failure(path):
+            # An assertion that was read from a baseline fails when that baseline differs.
+            baselines += [baseline for baseline in compared if baseline.state == "differs"]
+            return verdict("differs" if self._objection(baselines) else "failed", failure)
+
+        baselines += compared
         missing = [baseline.snapshot_key for baseline in planned if baseline.snapshot_key not in recorded]
         replay = self.record.replay or FileRun(errors=("The test was not replayed.",))
 

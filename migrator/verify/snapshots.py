@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 from migrator.errors import InputError
+from migrator.rules.api import UNMASKED_HINT
 from migrator.runners.outcomes import FileRun, TestPath
 from migrator.runners.toolchain import ask
 from migrator.verify import snapfile
@@ -24,7 +25,8 @@ class Snapshots:
         self._body = store.body(output)
         self._tests = [test.path for test in run.tests]
         self._passed = {test.path for test in run.tests if test.state == "passed"}
-        self._recorded = snapfile.parse(run.snapshots)
+        self._taken = snapfile.parse(run.snapshots)
+        self._recorded = {key: value for key, value in self._taken.items() if not _is_unmasked(key)}
         self.on_disk = self._read()
         known = store.origins(output)
         self._origins = {
@@ -40,7 +42,12 @@ class Snapshots:
         untaken = self.on_disk.keys() - self._recorded.keys() if self._tests else ()
         return {key for key in untaken if snapfile.owner(key, self._tests) in (None, *self._passed)}
 
+    def taken(self, test: TestPath) -> dict[str, str]:
+        """All that baselines can be compared with, the unmasked snapshots too."""
+        return self._of(test, self._taken)
+
     def recorded(self, test: TestPath) -> dict[str, str]:
+        """Those that belong in the checkout."""
         return self._of(test, self._recorded)
 
     def changed(self, test: TestPath) -> list[str]:
@@ -103,6 +110,10 @@ class Snapshots:
             return {}, ""
         entries = snapfile.parse(snapshots.replace("\r\n", "\n"))
         return entries, body_digest(test_file.encode("utf-8", "surrogateescape"))
+
+
+def _is_unmasked(key: str) -> bool:
+    return key.rpartition(" ")[0].endswith(f" > {UNMASKED_HINT}")
 
 
 def _identity(key: str, value: str) -> str:

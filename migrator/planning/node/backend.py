@@ -28,7 +28,7 @@ from migrator.readers.handles import is_handle
 from migrator.readers.scope import Module, all_calls
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules import obstacles
-from migrator.rules.api import Outcome, Site
+from migrator.rules.api import UNMASKED_HINT, Outcome, Site, Snapshot
 from migrator.rules.context import Context
 from migrator.rules.registry import Registry, known_checks
 from migrator.runtime import package
@@ -144,10 +144,7 @@ class NodeBackend(Backend):
             attempt.vitest_path = (draft.describe, draft.title)
             key = " > ".join(attempt.vitest_path)
         attempt.assertions = list(rewriter.ledger.values())
-        attempt.baselines = [
-            Baseline(snapshot.path, f"{key} {index}" if key else "", snapshot.comparison)
-            for index, snapshot in enumerate(rewriter.snapshots, 1)
-        ]
+        attempt.baselines = list(_baselines(rewriter.snapshots, key))
         return attempt
 
     def _new_edits(self, module: Module) -> Edits:
@@ -273,6 +270,15 @@ class NodeBackend(Backend):
         return {name for part in exports for name in declared_names(part)} | {
             text(node).split()[-1] for node in listed if node.type == "export_specifier"
         }
+
+
+def _baselines(snapshots: Sequence[Snapshot], test_name: str) -> Iterator[Baseline]:
+    """vitest numbers the snapshots of each hint apart."""
+    masked = 0
+    for index, snapshot in enumerate(snapshots, 1):
+        masked += snapshot.is_masked
+        key = f"{test_name} > {UNMASKED_HINT} {masked}" if snapshot.is_masked else f"{test_name} {index}"
+        yield Baseline(snapshot.path, key if test_name else "", snapshot.comparison)
 
 
 @lru_cache(maxsize=1)

@@ -93,6 +93,8 @@ class Verification:
     # both it and its original skipped themselves.
     projects: tuple[str, ...] = ()
     skipped_in: tuple[str, ...] = ()
+    # It rests on an earlier run, of the test or of its original, and nothing that it depends on has changed.
+    kept: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +120,8 @@ class PlannedTest:
     fingerprint: str = ""
     # It did not verify, so it stays with Playwright: the output skips it until a later --verify passes.
     held_back: bool = False
+    # After --verify: `migrate prune` would now remove it from its spec.
+    prunable: bool = False
     layout_actions: tuple[LayoutAction, ...] = ()
 
 

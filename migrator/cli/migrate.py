@@ -88,12 +88,13 @@ def command(
     if dry_run or check:
         plan = pipeline.prepare(project, paths, settings)
     elif verify:
+        from migrator.commands.prune import mark_prunable
         from migrator.runners.options import VerifyOptions
 
         limits = VerifyOptions(
             jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh, proof=proof
         )
-        plan = pipeline.run(project, paths, settings, limits)
+        plan = mark_prunable(project, pipeline.run(project, paths, settings, limits))
     else:
         plan = pipeline.run(project, paths, settings)
     given = {

@@ -14,6 +14,7 @@ from migrator.project.root import open_project
 @click.command("prune")
 @options.paths
 @click.option("--accept-projected", is_flag=True, help="Also remove tests whose migration checks less.")
+@click.option("--accept-unproven", is_flag=True, help="Also remove verified tests that have no proof.")
 @click.option(
     "--drop-project",
     multiple=True,
@@ -28,6 +29,7 @@ from migrator.project.root import open_project
 def command(
     paths: tuple[str, ...],
     accept_projected: bool,
+    accept_unproven: bool,
     drop_project: tuple[str, ...],
     dry_run: bool,
     format: str,
@@ -35,9 +37,9 @@ def command(
     allow_rule_modules: bool,
     root: Path | None,
 ) -> None:
-    """Remove from the Playwright specs the tests whose verification is current."""
+    """Remove from the Playwright specs the tests that have a current proof."""
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    choices = Choices(accept_projected=accept_projected, dropped_projects=drop_project, format=not no_format)
+    choices = Choices(accept_projected, accept_unproven, drop_project, format=not no_format)
     plan = prune(project, paths, choices, dry_run=dry_run)
     console.show(project, plan, format, dry_run=dry_run)
     sys.exit(exit_code(plan))

@@ -73,8 +73,8 @@ class Config:
     accounts_for: tuple[str, ...] = ()
     # A folder whose templates replace the built-in ones of the same name.
     templates: str = ""
-    # Whether prune keeps a test whose proof is "none". None in a project that has not said.
-    require_proof: bool | None = None
+    # Whether prune keeps a test whose proof is "none".
+    require_proof: bool = True
     # What the project runs in place of `playwright test`, with the same arguments.
     playwright_command: tuple[str, ...] = ()
     harness: HarnessConfig = HarnessConfig()

@@ -58,6 +58,7 @@ class Verification(Struct):
     original: model.OriginalState = "not-run"
     original_seconds: float = 0
     steps: int = 0
+    kept: bool = False
 
 
 class Test(Struct):
@@ -79,6 +80,7 @@ class Test(Struct):
     end_line: int = 0
     fingerprint: str = ""
     held_back: bool = False
+    prunable: bool = False
 
 
 class File(Struct):

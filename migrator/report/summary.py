@@ -92,6 +92,7 @@ def total_lines(plan: Plan, style: Style) -> list[str]:
         ("Layout", _layout(total)),
         ("Verification", _listed(total.verify)),
         ("Proof", _listed(dict(zip(proofs, total.proof.values(), strict=True)))),
+        ("Kept results", _kept(plan)),
         ("Time in tests", _times([test.verify for test in plan.tests if test.verify])),
         ("Files", _listed(_file_words(total))),
         ("Errors", str(total.errors or "")),
@@ -107,6 +108,11 @@ def _layout(total: Totals) -> str:
         f"the emulator has none, so {which} would miss an element that is covered, off screen or of no "
         "size. Only a browser run sees that (a web app has `playwright.migrated.config.ts` for it)."
     )
+
+
+def _kept(plan: Plan) -> str:
+    kept = sum(test.verify.kept for test in plan.tests if test.verify)
+    return f"{kept} from an earlier run of the same code; `--verify --fresh` runs them again" if kept else ""
 
 
 def _times(results: Sequence[Verification]) -> str:
@@ -126,9 +132,9 @@ def _next_command(plan: Plan, style: Style) -> str:
         return ""
     if open_tests := unverified(plan) or [test for test in migrated if not test.verify]:
         tests, before, after = open_tests, [], ["--verify", *plan.options]
-    elif migrated:
+    elif prunable := [test for test in migrated if test.prunable]:
         tests, before, after = (
-            migrated,
+            prunable,
             ["prune"],
             [o for o in plan.options if o.startswith(("--allow", "--no-"))],
         )

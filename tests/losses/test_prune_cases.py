@@ -23,7 +23,7 @@ def migrated(tmp_path, monkeypatch):
     """Migrates a case, and takes every test for verified: prune alone has to keep them safe."""
 
     def all_verified(_, plan):
-        verdict = Verification("verified", 0.1)
+        verdict = Verification("verified", 0.1, proof="original")
         return replace(plan, tests=tuple(replace(test, verify=verdict) for test in plan.tests))
 
     def build(*cases, files=None):

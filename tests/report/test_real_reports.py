@@ -59,5 +59,7 @@ def test_reports_of_verify_prune_and_init_fit_the_schema(tmp_path):
     given = [str(shop.root / "e2e/cart.spec.ts"), "--allow-rule-modules", "--format", "json"]
     assert assert_valid(json.loads(migrate(*given, "--verify")))["totals"]["verify"]["verified"]
     shop.commit()
-    assert assert_valid(json.loads(migrate("prune", *given, "--accept-projected")))["tests"]
+    assert assert_valid(json.loads(migrate("prune", *given, "--accept-projected", "--accept-unproven")))[
+        "tests"
+    ]
     assert assert_valid(json.loads(migrate("init", "--root", str(spa.root), "--format", "json")))["files"]

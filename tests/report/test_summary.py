@@ -64,7 +64,11 @@ def test_layout_is_apart_from_plain_exact_and_explained_once():
     ("plan", "command"),
     [
         (Plan((PLANNED,), options=("--target=dom",)), f"migrate {NOTES} --verify --target=dom"),
-        (Plan((verified("none"),), options=("--exact",)), f"migrate prune {NOTES}"),
+        (
+            Plan((replace(verified("original"), prunable=True),), options=("--exact",)),
+            f"migrate prune {NOTES}",
+        ),
+        (Plan((verified("original"),)), None),
         (Plan((verified("none"), replace(SAMPLE.tests[1], spec="-a b.ts"))), "migrate './-a b.ts' --verify"),
         (Plan(tuple(replace(PLANNED, spec=f"e2e/{n}/a.ts") for n in range(4))), "migrate e2e --verify"),
         (Plan((blocked("shares", gap("upload")),)), "migrate gaps e2e/share.spec.ts"),

@@ -175,7 +175,7 @@ def test_a_later_run_tries_again_and_goes_on_without_a_browser(copy):
     copy.commit()
     report = copy.migrate("prune", str(spec), "--dry-run")
     assert report["tests"] == []
-    assert any("require_proof" in notice for notice in report["notices"])
+    assert any("--accept-unproven" in notice for notice in report["notices"])
 
 
 def test_a_failure_starts_at_a_file_whose_name_is_in_another_script(copy):

@@ -126,7 +126,7 @@ def browser_case(title, *steps):
 
 def all_verified(project, plan):
     """Stands in for the kept results of a --verify run."""
-    verdict = Verification("verified", 0.1)
+    verdict = Verification("verified", 0.1, proof="original")
     tests = (replace(test, verify=verdict) if test.status == "migrated" else test for test in plan.tests)
     return replace(plan, tests=tuple(tests))
 

@@ -7,14 +7,16 @@ from pathlib import Path
 from migrator.commands.prune.edits import Pruning, plan_pruning
 from migrator.commands.prune.journal import Journal, recover
 from migrator.commands.prune.judge import Judge
-from migrator.commands.prune.selection import Choices, unproven_warning
+from migrator.commands.prune.selection import Choices
+from migrator.commands.prune.vitest_command import advice
 from migrator.errors import InputError
 from migrator.model import Plan, Problem
 from migrator.output.writer import WriteError, Writer
+from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.verify import records
 
-__all__ = ["Choices", "prune"]
+__all__ = ["Choices", "mark_prunable", "prune"]
 
 
 def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dry_run: bool) -> Plan:
@@ -37,6 +39,24 @@ def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dr
             return _outcome(project, pruning, judge, _carry_out(project, writer, pruning, judge))
 
 
+def mark_prunable(project: Project, plan: Plan) -> Plan:
+    """Marks the tests of a verified plan that a plain prune would remove."""
+    verdicts = [(test.spec, test.verify) for test in plan.tests if test.verify]
+    specs = {
+        project.root / spec
+        for spec, verdict in verdicts
+        if verdict.state == "verified" and (verdict.proof != "none" or not project.config.require_proof)
+    }
+    if not specs:
+        return plan
+    try:
+        removed = plan_pruning(project, sorted(specs), Choices(format=False), Judge(project)).removed()
+    except InputError:
+        return plan  # Such as outside git, where prune refuses too.
+    names = {(test.spec, test.title) for test in removed}
+    return replace(plan, tests=tuple(replace(t, prunable=(t.spec, t.title) in names) for t in plan.tests))
+
+
 def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge) -> list[Problem]:
     """All of it, or with a problem, none of it."""
     journal = Journal.begin(project, writer, pruning)
@@ -56,8 +76,8 @@ def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge)
 
 def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
     if not problems:
-        return pruning.as_plan(
-            *judge.notices(pruning.removed()), *unproven_warning(project, pruning.removed())
-        )
+        outputs = {test.output or "" for test in pruning.removed()}
+        where = [advice(project, profile_for(project).vitest_args(), outputs)] if outputs else []
+        return pruning.as_plan(*judge.notices(pruning.removed()), *where)
     undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
     return undone.as_plan("Every file is as it was.")

@@ -101,7 +101,7 @@ def plan_pruning(project: Project, paths: Sequence[str | Path], choices: Choices
     replacements = [*inventory.files, *filter(project.has, map(snapshot_of, inventory.files))]
     ignored_in_git = git.ignored(map(in_git, replacements))
     ignored = {path for path in replacements if in_git(path) in ignored_in_git}
-    reasons = dict(reasons_to_stay(plan, inventory, ignored, choices, bool(project.config.require_proof)))
+    reasons = dict(reasons_to_stay(plan, inventory, ignored, choices, project.config.require_proof))
     if not all(reasons.values()) and (problem := judge.refusal(choices.dropped_projects)):
         return replace(pruning, errors=[*pruning.errors, problem])
     reasons = {

@@ -8,7 +8,6 @@ from migrator.model import Plan, PlannedTest
 from migrator.output.inventory import Inventory, snapshot_of
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
-from migrator.report.style import count
 from migrator.report.summary import grouped
 from migrator.verify import records
 
@@ -24,6 +23,7 @@ _WAYS = (
 @dataclass(frozen=True)
 class Choices:
     accept_projected: bool = False
+    accept_unproven: bool = False
     # Playwright projects whose run of a test may be lost, although their options differ.
     dropped_projects: tuple[str, ...] = ()
     format: bool = True
@@ -55,16 +55,6 @@ def plan_as_migrated(project: Project, specs: Sequence[str], inventory: Inventor
     return records.current(profile_for(project), replace(first, tests=all_tests, files=all_files, notices=()))
 
 
-def unproven_warning(project: Project, removed: Sequence[PlannedTest]) -> list[str]:
-    unproven = sum(test.verify is not None and test.verify.proof == "none" for test in removed)
-    if not unproven or project.config.require_proof is not None:
-        return []
-    return [
-        f"Warning: {count(unproven, 'pruned test')} had no proof, only two green runs. "
-        "Set `require_proof = true` in migrate.toml to keep such tests, or `false` to accept them."
-    ]
-
-
 def reasons_to_stay(
     plan: Plan, inventory: Inventory, ignored: Collection[str], choices: Choices, require_proof: bool
 ) -> Iterator[tuple[PlannedTest, str]]:
@@ -84,8 +74,8 @@ def reasons_to_stay(
             reason = "no current verification; run `migrate --verify`"
         elif test.verify.state != "verified":
             reason = f"the verification ended as {test.verify.state}"
-        elif require_proof and test.verify.proof == "none":
-            reason = "no proof, which `require_proof` asks for; verify it where Playwright can run"
+        elif test.verify.proof == "none" and require_proof and not choices.accept_unproven:
+            reason = "no proof, only two green runs; verify where Playwright runs, or pass --accept-unproven"
         elif test.output in ignored:
             reason = f"git ignores {test.output}, so a commit would hold the test in neither suite"
         elif (snapshot := snapshot_of(test.output or "")) in ignored:

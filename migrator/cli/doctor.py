@@ -14,13 +14,12 @@ from migrator.project.root import open_project
 
 @click.command("doctor")
 @click.argument("checkout", required=False, type=click.Path(exists=True))
-@options.no_trial
 @options.root
 @options.format
-def command(checkout: str | None, no_trial: bool, root: Path | None, format: str) -> None:
+def command(checkout: str | None, root: Path | None, format: str) -> None:
     """Check that the checkout can run migrated tests."""
     project = open_project([checkout or "."], root)
-    findings = doctor.diagnose(project, trial=not no_trial)
+    findings = doctor.diagnose(project)
     problems = [Problem("package.json", 0, f"{f.message}. {f.remedy}") for f in findings if not f.ok]
     if format in ("text", "json"):
         console.emit(doctor.render(findings, format, color=report.wants_color(sys.stdout)))

@@ -31,7 +31,6 @@ def _summary(plan: Plan, dry_run: bool) -> str:
 @click.argument("checkout", required=False, type=click.Path(exists=True, file_okay=False))
 @click.option("--install", is_flag=True, help="Also add or upgrade the runtime, with your package manager.")
 @click.option("--force", is_flag=True, help="With --install, replace support files that were edited.")
-@options.no_trial
 @options.root
 @options.dry_run
 @options.format
@@ -39,7 +38,6 @@ def command(
     checkout: str | None,
     install: bool,
     force: bool,
-    no_trial: bool,
     root: Path | None,
     dry_run: bool,
     format: str,
@@ -51,7 +49,6 @@ def command(
         install=install,
         dry_run=dry_run,
         force=force,
-        trial=not no_trial,
         tell=lambda line: console.emit(f"{line}\n", err=dry_run or format != "text"),
     )
     if not (checkout or root or Path.cwd().resolve().is_relative_to(project.root)):

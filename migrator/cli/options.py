@@ -64,4 +64,3 @@ def _parse_shard(ctx: click.Context, param: click.Parameter, value: str | None) 
 
 
 shard = click.option("--shard", metavar="I/N", callback=_parse_shard, help="Take part I of N of the specs.")
-no_trial = click.option("--no-trial", is_flag=True, help="Do not start the app to load its first page.")

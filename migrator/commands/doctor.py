@@ -22,12 +22,12 @@ from migrator.runtime.package import NAME, manifest
 SCHEMA = 1
 
 
-def diagnose(project: Project, *, trial: bool = False) -> list[Finding]:
+def diagnose(project: Project) -> list[Finding]:
     root, profile = project.root, profile_for(project)
     if not project.has("package.json"):
         remedy = "Run this in the project's folder, or name it with --root."
         return [Finding(False, f"{root} has no package.json", remedy)]
-    findings = [
+    return [
         _node(root),
         check_dependencies(root),
         _vitest(root),
@@ -35,7 +35,6 @@ def diagnose(project: Project, *, trial: bool = False) -> list[Finding]:
         *_runtime(profile),
         *profile.diagnose(),
     ]
-    return [*findings, *(profile.try_out() if trial and all(finding.ok for finding in findings) else ())]
 
 
 def render(findings: Sequence[Finding], format: str, *, color: bool = False) -> str:

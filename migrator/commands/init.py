@@ -7,18 +7,14 @@ from dataclasses import replace
 
 from migrator.commands import install as installer
 from migrator.commands import migrate
-from migrator.commands.choosing import choose
 from migrator.commands.needs import Needs, needs, peers
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
 from migrator.output.writer import Writer
 from migrator.profiles import proposed_for
 from migrator.profiles.base import Profile
-from migrator.profiles.vite.app import ViteApp
-from migrator.profiles.vite.trial import Trial
 from migrator.project.checkout import Project
-from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, Config, parse_config
-from migrator.project.files import read_exactly
+from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, parse_config
 from migrator.project.packages import dependencies
 from migrator.runners import toolchain
 from migrator.runtime import package
@@ -55,7 +51,7 @@ def _propose(project: Project) -> tuple[Profile, Plan]:
 
 
 def initialise(
-    project: Project, *, install: bool, dry_run: bool, force: bool, trial: bool, tell: Callable[[str], None]
+    project: Project, *, install: bool, dry_run: bool, force: bool, tell: Callable[[str], None]
 ) -> Plan:
     profile, plan = _propose(project)
     project = profile.project
@@ -86,34 +82,9 @@ def initialise(
             return plan
         if is_due:
             installer.install(project, writer, wanted)
-        if trial and state == "undeclared" and isinstance(profile, ViteApp) and _is_as_proposed(profile):
-            project, plan = _after_trial(choose(profile, writer, wanted.additions, tell), plan, writer)
         support = migrate.refresh_support(project, writer, migrate.Options(force=force))
     changed = (file for file in support.files if file.action != "unchanged")
     return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
-
-
-def _after_trial(chosen: tuple[Profile, Trial], plan: Plan, writer: Writer) -> tuple[Project, Plan]:
-    (profile, trial), (config, *others) = chosen, plan.files
-    text = _HEAD + profile.config_text()
-    if text != read_exactly(profile.project.root / CONFIG_NAME):
-        writer.write(CONFIG_NAME, text)
-        config = OutputFile(CONFIG_NAME, text, action="create" if config.action == "create" else "update")
-    advice = (f"{_gist(each.message)}. {each.remedy}" for each in trial.findings if each.remedy)
-    project = replace(profile.project, config=parse_config(text))
-    return project, replace(plan, files=(config, *others), notices=(*advice, *plan.notices))
-
-
-def _is_as_proposed(profile: Profile) -> bool:
-    """Then migrate.toml holds nothing of the user's."""
-    fresh = proposed_for(replace(profile.project, config=Config()))
-    file = profile.project.root / CONFIG_NAME
-    return file.is_file() and file.read_bytes() == (_HEAD + fresh.config_text()).encode()
-
-
-def _gist(message: str) -> str:
-    headline, _, rest = message.partition("\n")
-    return f"{headline.rstrip(':.')} (`migrate doctor` has the details)" if rest else headline.rstrip(".")
 
 
 def _check(wanted: Needs, state: installer.State) -> None:

@@ -110,13 +110,6 @@ def install(project: Project, writer: Writer, wanted: Needs) -> None:
     _keep_in_git(project, writer, name)
 
 
-def remove(project: Project, name: str) -> None:
-    """A package that stays does no harm, so a failure is let pass."""
-    manager = package_manager(project.root)
-    options = _options(project, manager) if manager != "pnpm" else ()
-    toolchain.ask(project.root, manager, "remove", *options, name)
-
-
 def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
     """A clone without the tarball's very bytes cannot be installed. `*.tgz` and `* text` are common rules."""
 

@@ -63,7 +63,3 @@ class Profile(VerifiedApp):
     def diagnose(self) -> Sequence[Finding]:
         """This kind of app's own preconditions for running tests."""
         return ()
-
-    def try_out(self) -> Sequence[Finding]:
-        """What running the app shows. It is asked once all preconditions are met."""
-        return ()

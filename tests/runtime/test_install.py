@@ -5,16 +5,12 @@ import os
 import re
 import subprocess
 import sys
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from migrator.cli import main
-from migrator.project.config import load_config
 from migrator.runtime import package
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
@@ -28,9 +24,7 @@ pathlib.Path(os.environ["LOG"]).write_text(" ".join([pathlib.Path(sys.argv[0]).n
 file = pathlib.Path("package.json")
 manifest = json.loads(file.read_text(encoding="utf-8-sig"))
 for word in sys.argv[2:]:
-    if sys.argv[1] == "remove":
-        manifest["devDependencies"].pop(word, None)
-    elif not word.startswith("-"):
+    if not word.startswith("-"):
         name, _, source = word.rpartition("@")
         manifest["devDependencies"][name] = source
         if source.startswith("file:"):
@@ -71,8 +65,8 @@ def app(tmp_path, log):
     return made
 
 
-def migrate(root, command, *args, code=0, trial=False):
-    result = CliRunner().invoke(main, [command, "--root", str(root), *args, *["--no-trial"] * (not trial)])
+def migrate(root, command, *args, code=0):
+    result = CliRunner().invoke(main, [command, "--root", str(root), *args])
     assert result.exit_code == code, result.output
     return result
 
@@ -218,32 +212,22 @@ def test_a_newer_runtime_is_not_downgraded(app, log):
     assert not log.exists()
 
 
-ENTRY = """
-// Of the two emulators, only jsdom refuses this, as a browser does.
-const isStrict = (() => { try { document.createElement("1"); } catch { return true; } })();
-fetch("/greeting").then((response) => response.text()).then((text) => {
-  document.body.textContent = text;
-  if (!isStrict) null.render();
-});
-"""
+LEAVES_A_MARK = 'import fs from "node:fs";\nfs.writeFileSync(new URL(import.meta.url + ".ran"), "");\n'
 
 
-@pytest.mark.slow
-def test_the_first_page_decides_the_back_ends_and_the_emulator(app, tmp_path):
-    (tmp_path / "greeting").write_text("Hello")
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        origin = f"http://127.0.0.1:{server.server_port}"
-        files = {"index.html": '<script type="module" src="/main.js"></script>', "main.js": ENTRY}
-        files["vite.config.ts"] = f"export default {{ server: {{ proxy: {{ '/greeting': '{origin}' }} }} }};"
-        root = app({name: FITTING[name] for name in FITTING if name != "happy-dom"}, files)
-        (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
-        output = migrate(root, "init", "--install", trial=True).output
-        server.shutdown()
-    spa = load_config(root).spa
-    assert (spa.environment, spa.backends) == ("jsdom", (origin,)), output
-    declared = json.loads((root / "package.json").read_text())["devDependencies"]
-    assert "jsdom" in declared and "happy-dom" not in declared
-    output = migrate(root, "doctor", code=1, trial=True).output
-    assert f"FAIL  The app asks {origin}, where nothing answers" in output
+@pytest.mark.parametrize("server", ['webServer: { command: "node server.mjs", port: 4501 },', ""])
+def test_init_and_doctor_run_nothing_of_the_project(app, server):
+    config = f'export default {{ {server} globalSetup: "./reset.mjs", projects: [{{ name: "setup" }}] }};'
+    files = {
+        "playwright.config.js": LEAVES_A_MARK + config,
+        "vite.config.ts": f"{LEAVES_A_MARK}export default {{}};",
+        "wrapper.mjs": f"{LEAVES_A_MARK}// child_process, playwright, process.argv",
+        **dict.fromkeys(("server.mjs", "reset.mjs", "home.spec.js"), LEAVES_A_MARK),
+    }
+    root = app(files=files, scripts={"e2e": "node wrapper.mjs"})
+    (root / "index.html").unlink()
+    (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
+    migrate(root, "init", "--install")
+    assert ("wrapper.mjs" in (root / "migrate.toml").read_text()) == (not server)
+    assert "can run migrated tests" in migrate(root, "doctor").output
+    assert not list(root.glob("*.ran"))

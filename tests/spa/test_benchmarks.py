@@ -34,7 +34,7 @@ test("is built", async ({ page }) => {
 
 @pytest.fixture
 def app(tmp_path):
-    return migrated(tmp_path, FILES, "e2e", init=["--no-trial"])
+    return migrated(tmp_path, FILES, "e2e")
 
 
 def engines(app, *options):

@@ -5,12 +5,10 @@ from functools import cached_property
 
 from migrator.model import OutputFile
 from migrator.planning.backend import Backend
-from migrator.profiles.base import Finding
 from migrator.profiles.vite import set_up
 from migrator.profiles.vite.app import ViteApp
 from migrator.profiles.vite.dom import SpaDom
 from migrator.profiles.vite.survey import Survey, survey
-from migrator.profiles.vite.trial import run_trial
 from migrator.rules.context import Context
 
 
@@ -32,9 +30,6 @@ class SpaProfile(ViteApp):
 
     def next_steps(self, test_dir: str) -> Sequence[str]:
         return list(set_up.next_steps(self, self._found, test_dir))
-
-    def try_out(self) -> Sequence[Finding]:
-        return run_trial(self).findings
 
     def backends(self, context: Context) -> Sequence[Backend]:
         return (SpaDom(context, self),)

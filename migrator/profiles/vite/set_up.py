@@ -78,9 +78,8 @@ def project_lines(found: Survey) -> list[str]:
     ]
 
 
-def backends_line(profile: ViteApp, found: Survey) -> str:
-    origins = dict.fromkeys([*found.backends, *profile.project.config.pages.backends])
-    listed = ", ".join(map(_quoted, origins))
+def backends_line(found: Survey) -> str:
+    listed = ", ".join(map(_quoted, dict.fromkeys(found.backends)))
     return f"backends = [{listed}]" if listed else '# backends = ["http://localhost:3000"]'
 
 
@@ -104,7 +103,7 @@ def config_lines(profile: ViteApp, found: Survey) -> list[str]:
     return [
         *lines,
         "# A request that no route answers fails, unless it is for one of these. You start them.",
-        backends_line(profile, found),
+        backends_line(found),
         "# Variables for the app's build. They win over its .env files.",
         f"env = {{ {variables} }}" if env else '# env = { VITE_API_URL = "http://localhost:3000" }',
     ]

@@ -54,7 +54,7 @@ class WebProfile(SpaProfile):
             command=command,
             environment=self.environment,
             project=project,
-            backends=backends_line(self, self._found),
+            backends=backends_line(self._found),
         )
 
     def own_settings(self) -> Mapping[str, object]:

@@ -5,7 +5,7 @@ import { type Check, locatorMatchers } from "../page/web-matchers";
 
 const CONTENT = "input, textarea, select, button, img, svg, canvas, video, iframe";
 
-export function showsSomething(node: Node): boolean {
+function showsSomething(node: Node): boolean {
   if (node.nodeType === node.TEXT_NODE) return !!node.nodeValue?.trim();
   const element = node as Element;
   if (

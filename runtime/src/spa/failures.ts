@@ -19,7 +19,7 @@ async function describe(problem: string): Promise<string> {
   return `${problem.replace(/\n +at .*/s, "")}\n${await appFrames(problem)}`.trimEnd();
 }
 
-export function problemsIn(contexts: Context[]): Promise<string[]> {
+function problemsIn(contexts: Context[]): Promise<string[]> {
   const problems = [...new Set(contexts.flatMap((context) => context.problems))];
   return Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
 }

@@ -12,7 +12,6 @@ import { Context, type ContextOptions } from "./context";
 import { explainFailure } from "./failures";
 import { runsIn, takenProjects } from "./projects";
 import { timeTest } from "./test-time";
-import { tryFirstPage } from "./trial";
 
 export { migratedFrom } from "../page/index";
 
@@ -98,11 +97,6 @@ const fixtures: Fixtures = {
     { scope: "worker" },
   ],
   page: async ({ context }, use) => use(await context.newPage()),
-  async migrateTrial({ useOptions }, use) {
-    const context = await openContext(useOptions);
-    await use(() => tryFirstPage(context));
-    await context.close();
-  },
 };
 
 optimiseOnlyHotCode();

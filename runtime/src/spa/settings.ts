@@ -64,8 +64,6 @@ export interface RunningApp {
   /** The origins of the app's own servers. */
   origins?: string[];
   viteRoot?: string;
-  /** The targets of Vite's `server.proxy`. */
-  proxies?: string[];
   /** The project whose options the tests get, and all of them. */
   playwright: PlaywrightProject;
   projects: PlaywrightProject[];

@@ -81,7 +81,7 @@ export async function serveApp(
   vite: typeof Vite,
   settings: Settings & { root: string },
   needsFrontPage: boolean,
-): Promise<Pick<RunningApp, "server" | "proxies" | "viteRoot">> {
+): Promise<Pick<RunningApp, "server" | "viteRoot">> {
   const proxies: ProxyRule[] = [];
   const server = await vite.createServer({
     configFile: settings.viteConfig ? path.join(settings.root, settings.viteConfig) : false,
@@ -130,9 +130,5 @@ export async function serveApp(
   const address = `http://127.0.0.1:${(listener.address() as AddressInfo).port}`;
   const built = warmUp(address, needsFrontPage);
   built.catch(() => {});
-  return {
-    server: address,
-    viteRoot: server.config.root,
-    proxies: proxies.map(({ target }) => target),
-  };
+  return { server: address, viteRoot: server.config.root };
 }

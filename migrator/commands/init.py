@@ -22,8 +22,6 @@ from migrator.runtime import package
 _HEAD = f"""\
 # Settings for `migrate`. Its docs/configuration.md describes every key.
 version = {CONFIG_VERSION}
-# `migrate prune` keeps a test that was compared with neither its original nor a baseline.
-require_proof = true
 """
 _OWN_VITEST = "Your vitest stays at {}. Migrated tests need {}, so the runtime brings one for them."
 

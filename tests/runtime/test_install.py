@@ -225,7 +225,9 @@ def test_init_and_doctor_run_nothing_of_the_project(app, server):
         **dict.fromkeys(("server.mjs", "reset.mjs", "home.spec.js"), LEAVES_A_MARK),
     }
     root = app(files=files, scripts={"e2e": "node wrapper.mjs"})
-    (root / "index.html").unlink()
+    if not server:
+        (root / "vite.config.ts").unlink()
+        (root / "index.html").unlink()
     (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
     migrate(root, "init", "--install")
     assert ("wrapper.mjs" in (root / "migrate.toml").read_text()) == (not server)

@@ -27,6 +27,8 @@ class Assertion:
     note: str = ""
     # Exact but for layout, which the emulator lacks. The note says what only a browser sees.
     layout: bool = False
+    # Projected only as the harness's own cookbook asks, which does not keep the test from `prune`.
+    prescribed: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ class Assertion(Struct):
     fidelity: model.Fidelity
     note: str = ""
     layout: bool = False
+    prescribed: bool = False
 
 
 class LayoutAction(Struct):

@@ -7,7 +7,7 @@ from pathlib import Path
 from migrator.commands.prune.edits import Pruning, plan_pruning
 from migrator.commands.prune.journal import Journal, recover
 from migrator.commands.prune.judge import Judge
-from migrator.commands.prune.selection import Choices
+from migrator.commands.prune.selection import Choices, prescribed_narrowings
 from migrator.commands.prune.vitest_command import advice
 from migrator.errors import InputError
 from migrator.model import Plan, Problem
@@ -78,6 +78,7 @@ def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Pr
     if not problems:
         outputs = {test.output or "" for test in pruning.removed()}
         where = [advice(project, profile_for(project).vitest_args(), outputs)] if outputs else []
-        return pruning.as_plan(*judge.notices(pruning.removed()), *where)
+        narrowed = prescribed_narrowings(pruning.removed())
+        return pruning.as_plan(*judge.notices(pruning.removed()), *narrowed, *where)
     undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
     return undone.as_plan("Every file is as it was.")

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from migrator.commands import migrate as pipeline
-from migrator.model import Plan, PlannedTest
+from migrator.model import Assertion, Plan, PlannedTest
 from migrator.output.inventory import Inventory, snapshot_of
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
+from migrator.report.style import place
 from migrator.report.summary import grouped
 from migrator.verify import records
 
@@ -80,8 +81,20 @@ def reasons_to_stay(
             reason = f"git ignores {test.output}, so a commit would hold the test in neither suite"
         elif (snapshot := snapshot_of(test.output or "")) in ignored:
             reason = f"git ignores {snapshot}, so a commit would hold nothing to compare with"
-        elif not choices.accept_projected and any(each.fidelity != "exact" for each in test.assertions):
+        elif not choices.accept_projected and any(map(_needs_consent, test.assertions)):
             reason = "projected assertions check less than the originals; --accept-projected accepts that"
         else:
             reason = ""
         yield test, reason
+
+
+def _needs_consent(assertion: Assertion) -> bool:
+    return assertion.fidelity != "exact" and not assertion.prescribed
+
+
+def prescribed_narrowings(removed: Sequence[PlannedTest]) -> Iterator[str]:
+    """What the pruned tests no longer see although nobody was asked, and where."""
+    narrowed = (each for test in removed for each in test.assertions if each.prescribed)
+    for note, assertions in grouped(narrowed, lambda assertion: assertion.note).items():
+        places = ", ".join(dict.fromkeys(place(each.file, each.line) for each in assertions))
+        yield f"Narrowed as the cookbook prescribes: {note} ({places})."

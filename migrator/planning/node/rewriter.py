@@ -159,9 +159,8 @@ class Rewriter:
             self.owed[call.file, call.node] = (call, outcome.code)
             self._debts += 1
         if check := outcome.check:
-            self.ledger.setdefault(
-                (call.file, call.node), Assertion(call.file, call.line, check.fidelity, check.note)
-            )
+            entry = Assertion(call.file, call.line, check.fidelity, check.note, prescribed=check.prescribed)
+            self.ledger.setdefault((call.file, call.node), entry)
         if declared:
             self.has_real_check |= not declared.reads_back
             self.reads_back |= declared.reads_back

@@ -37,6 +37,13 @@ def checks_the_page(call: Call) -> bool:
     return call.is_matcher and is_handle(call.receiver)
 
 
+def rule_for(registry: Registry, call: Call) -> Rule | None:
+    """A matcher on the page goes by what it checks, as in "locator.toBeVisible"."""
+    if checks_the_page(call):
+        return registry.by_call.get(f"{getattr(call.receiver, 'kind', '')}.{call.member}")
+    return registry.by_call.get(call.name) if call.is_method or not call.function else None
+
+
 class Rewriter:
     def __init__(
         self,
@@ -93,11 +100,10 @@ class Rewriter:
             raise InputError(
                 f"too much to follow: the limit is {MAX_STEPS:,} calls for a test", call.file, call.line
             )
-        rule = self.registry.by_call.get(call.name) if call.is_method or not call.function else None
-        if checks_the_page(call):
-            self._block(call, obstacles.NEEDS_DOM)
-        elif rule:
+        if rule := rule_for(self.registry, call):
             self._apply(rule, call, certain)
+        elif checks_the_page(call):
+            self._block(call, obstacles.NEEDS_DOM)
         elif call.name == "recursion":
             self._recursive.add(call.node)
         elif call.name == "throw" and is_test_code(call.file) and _runs_unseen(call.node):
@@ -155,7 +161,8 @@ class Rewriter:
             return
         self.state = self.state if outcome.state is None else outcome.state
         self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
-        if outcome.code or declared:
+        # A projection may be to nothing: its note then says what takes its place.
+        if outcome.code or (declared and (outcome.code is None or declared.fidelity == "exact")):
             self.owed[call.file, call.node] = (call, outcome.code)
             self._debts += 1
         if check := outcome.check:

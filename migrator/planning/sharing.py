@@ -17,6 +17,7 @@ Variable = tuple[Scope | Node | None, str]
 CHANGING = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"})
 CHANGING |= {"set", "add", "delete", "clear", "next", "append"}
 _GIVE_PARTS = ("find", "findLast", "at", "get", "filter", "slice", "values", "entries", "flat", "concat")
+_ORDERING = ("sort", "reverse")
 _GLOBALS = ("process.env", "globalThis", "global")
 _CALLBACK_METHODS = ("forEach", "map", "flatMap", "filter", "find", "some", "every", "reduce")
 _HOLDING = (
@@ -176,7 +177,9 @@ def effects_of(function: Node) -> _Effects:
                 effects.used.update(named)
             elif target.type == "member_expression":
                 owner, method = child(target, "object"), text(child(target, "property"))
-                effects.methods.update((name, method) for name in _roots(owner, aliases))
+                # `[...names].sort()` changes a new array, and nothing that it was made from.
+                if unwrap(owner).type != "array" or method not in _ORDERING:
+                    effects.methods.update((name, method) for name in _roots(owner, aliases))
                 if method == "clear" and owner.type == "identifier":
                     effects.reset.update(_starting_in(target, first_uses))
                 for parameter in parameters(given[0]) if given and method in _CALLBACK_METHODS else ():
@@ -204,7 +207,10 @@ def _roots(node: Node, aliases: dict[str, set[str]]) -> set[str]:
             target = unwrap(callee(node))
             if text(target).startswith("Object."):
                 pending += arguments(node)
-            elif target.type != "member_expression" or text(child(target, "property")) in _GIVE_PARTS:
+            elif (
+                target.type != "member_expression"
+                or text(child(target, "property")) in _GIVE_PARTS + _ORDERING
+            ):
                 pending.append(target)
         elif node.type in (*_MEMBERS, "pair"):
             pending.append(child(node, "value" if node.type == "pair" else "object"))

@@ -214,6 +214,7 @@ CHANGES = [
     ("const u = [{ n: 0 }];", "u.find(Boolean)!.n = 1;", "u[0].n"),
     ("const u = { l: [] }; const get = () => u.l;", "get().push(1);", "u.l.length"),
     ("const u = { l: [] };", "const copy = { ...u }; copy.l.push(1);", "u.l.length"),
+    ("const u = [{ n: 0 }];", "[...u].sort()[0].n = 1;", "u[0].n"),
     ("const u = new Date(0);", "u.setUTCFullYear(2000);", "u.getTime()"),
     ("const u = new URLSearchParams();", 'u.append("a", "1");', "u.size"),
     ("const u = /a/g;", 'u.exec("aa");', "u.lastIndex"),
@@ -232,7 +233,7 @@ def test_state_that_one_test_changes_for_another_is_a_gap(tmp_path):
         )
 
     files = {f"e2e/{number}.spec.ts": spec(*row) for number, row in enumerate(CHANGES)}
-    files["e2e/reads.spec.ts"] = spec("const u = [{ n: 1 }];", "const names = u.map(String);", "u[0].n")
+    files["e2e/reads.spec.ts"] = spec("const u = [{ n: 1 }];", "u.map(String); [...u].sort();", "u[0].n")
     report = migrate(lay(tmp_path, files=files), "e2e", "--dry-run")
     assert [fate(entry(report, number)) for number in range(len(CHANGES))] == ["shared-state"] * len(CHANGES)
     assert entry(report, "reads")["status"] == "migrated"

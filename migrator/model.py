@@ -40,6 +40,30 @@ class LayoutAction:
     note: str = ""
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class ReplacedAction:
+    """A line of the ledger: something that the source test does to a control, and the node test does not."""
+
+    file: str
+    line: int
+    # The call that a rule replaced, or the fixture that the harness's set-up did.
+    call: str
+    # Such as `click` or `press("Enter")`.
+    action: str
+    # Such as `getByTestId("new-chat").nth(1)` or `keyboard`.
+    control: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a test takes the DOM target in a project that has the node target too."""
+
+    code: str
+    file: str
+    line: int
+    message: str
+
+
 @dataclass(frozen=True, slots=True)
 class Gap:
     """Something that a test needs and does not get. `code` names the missing capability."""
@@ -125,6 +149,9 @@ class PlannedTest:
     # After --verify: `migrate prune` would now remove it from its spec.
     prunable: bool = False
     layout_actions: tuple[LayoutAction, ...] = ()
+    # On the node target. Those of its set-up and its prompts are the plan's `routine_actions`.
+    replaced_actions: tuple[ReplacedAction, ...] = ()
+    dom_reason: Reason | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,3 +193,5 @@ class Plan:
     options: tuple[str, ...] = ()
     # The parts of a run that it holds. Empty for a whole run.
     shards: tuple[Shard, ...] = ()
+    # The replaced actions that nearly all node tests share, each once.
+    routine_actions: tuple[ReplacedAction, ...] = ()

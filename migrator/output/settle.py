@@ -81,7 +81,7 @@ class Settler:
         rendered_in: dict[tuple[str, str | None], list[int]] = {}
         for index, test in enumerate(tests):
             # A released file often has the very path that the planner prefers for its successor.
-            if (test.spec, test.title, test.fingerprint) not in held:
+            if held.get((test.spec, test.title, test.fingerprint)) != (test.output, test.target):
                 rendered_in.setdefault((test.spec, test.output), []).append(index)
         drafts = []
         for file in sorted(plan.files, key=lambda file: (file.spec, file.path)):

@@ -23,6 +23,8 @@ class PlannedApp:
     rule_families: tuple[str, ...] = ()
     # Methods that do the same whatever text they are first given, so that one trace serves every call.
     free_text_calls: tuple[str, ...] = ()
+    # How the names begin of the calls that nearly every test makes. A report lists their UI actions once.
+    routine_calls: tuple[str, ...] = ()
 
     def __init__(self, project: Project) -> None:
         self.project = project

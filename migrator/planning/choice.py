@@ -1,9 +1,9 @@
 """Picks each test's target."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from migrator.model import Gap, Status
+from migrator.model import Gap, Reason, Status
 from migrator.planning.backend import Attempt, Backend
 from migrator.planning.declarations import declaration_gaps
 from migrator.planning.dependence import tied
@@ -16,6 +16,7 @@ _INSEPARABLE = Obstacle(
     "it shares a loop, a helper, a serial group or a variable with a test that cannot move",
     "Declare the tests apart, or close the other test's gaps.",
 )
+_GROUPED = 'it shares a loop, a helper, a serial group or a variable with "{}", which takes the DOM target'
 _ONLY = Obstacle(
     "only-not-kept",
     "spec",
@@ -36,6 +37,8 @@ class Choice:
     attempt: Attempt
     # None unless the test moves.
     backend: Backend | None = None
+    # Why it does not take a cheaper target.
+    reason: Reason | None = None
 
     @property
     def status(self) -> Status:
@@ -50,21 +53,31 @@ class Choice:
         )
 
 
-def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: str, judge: Backend) -> Choice:
-    """`judge` tells whether a test needs a browser, which no choice of target changes."""
+def choose(
+    spec: Spec,
+    test: SourceTest,
+    backends: Sequence[Backend],
+    target: str,
+    judge: Backend,
+    on_node: Attempt | None = None,
+) -> Choice:
+    """`judge` tells whether a test needs a browser, which no choice of target changes.
+
+    `on_node` is its attempt on the node target, if that has been made.
+    """
     own = [*declaration_gaps(test), *_focus(test)]
     if test.is_skipped:
         return Choice(Attempt(test, gaps=own))
     failed: list[Attempt] = []
     for backend in (each for each in backends if target in ("auto", each.target)):
-        attempt = backend.attempt(spec, test)
+        attempt = on_node if on_node and backend.target == "node" else backend.attempt(spec, test)
         attempt.gaps[:0] = own
         # A fault of the spec that did not stop it before the cheaper target did is still worth knowing.
         attempt.gaps += [
             replace(gap, blocking=False) for each in failed for gap in each.gaps if gap.kind == "spec"
         ]
         if attempt.is_viable:
-            return Choice(attempt, backend)
+            return Choice(attempt, backend, _first_reason(failed))
         failed.append(attempt)
         if all(gap.kind == "spec" for gap in attempt.gaps if gap.blocking):
             return Choice(attempt)
@@ -79,7 +92,12 @@ def choose(spec: Spec, test: SourceTest, backends: Sequence[Backend], target: st
     return Choice(judged)
 
 
-def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
+def _first_reason(failed: Sequence[Attempt]) -> Reason | None:
+    gaps = (gap for each in failed for gap in each.gaps if gap.blocking and gap.kind != "spec")
+    return next((Reason(gap.code, gap.file, gap.line, gap.message) for gap in gaps), None)
+
+
+def keep_groups_whole(spec: Spec, choices: list[Choice], node_only: Collection[SourceTest]) -> list[Choice]:
     """A DOM file keeps the spec's loops, serial groups and variables, so each moves whole or not at all."""
     # Groups matter only where some tests take the DOM target and some do not.
     on_dom_target = {
@@ -91,20 +109,20 @@ def keep_groups_whole(spec: Spec, choices: list[Choice]) -> list[Choice]:
         return choices
     choices = list(choices)
     for members in _groups(spec):
-        live = [index for index in members if not choices[index].attempt.test.is_skipped]
-        dom = next(
-            (backend for index in live if (backend := choices[index].backend) and backend.target == "dom"),
-            None,
-        )
-        if not dom or all(choices[index].backend is dom for index in live):
+        live = {index: spec.tests[index] for index in members if not spec.tests[index].is_skipped}
+        on_dom = {i: each for i in live if (each := choices[i].backend) and each.target == "dom"}
+        if len(on_dom) in (0, len(live)):
             continue
-        together = [choose(spec, choices[index].attempt.test, [dom], "dom", dom) for index in live]
-        for index, on_dom in zip(live, together, strict=True):
-            if all(each.backend for each in together):
-                choices[index] = on_dom
-            elif choices[index].backend is dom:
-                on_dom.attempt.gaps.append(_INSEPARABLE.at(on_dom.attempt.test.declaration.call))
-                choices[index] = Choice(on_dom.attempt)
+        first, dom = next(iter(on_dom.items()))
+        reason = Reason("grouped", spec.module.path, live[first].line, _GROUPED.format(live[first].title))
+        others = {i: choose(spec, test, [dom], "dom", dom) for i, test in live.items() if i not in on_dom}
+        if all(each.backend and live[index] not in node_only for index, each in others.items()):
+            for index, choice in others.items():
+                choices[index] = replace(choice, reason=reason)
+        else:
+            for index in on_dom:
+                choices[index].attempt.gaps.append(_INSEPARABLE.at(live[index].declaration.call))
+                choices[index] = Choice(choices[index].attempt)
     return choices
 
 

@@ -6,28 +6,30 @@ import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
-
-from migrator.model import Plan
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-Planner = Callable[[Sequence[str]], Plan]
+Part = TypeVar("Part")
+Planner = Callable[[Sequence[str]], Part]
 # Each process reads the page objects for itself, which pays off only over this many specs.
 _SPECS_PER_PROCESS = 40
 
 
-def plan_in_parts(plan: Planner, specs: Sequence[str], jobs: int | None) -> Plan:
+def plan_in_parts(
+    here: Planner[Part], apart: Planner[Part], specs: Sequence[str], jobs: int | None
+) -> list[Part]:
+    """`here` plans the first share in this process. `apart` is sent to another for each of the rest."""
     count = min(jobs or os.cpu_count() or 1, len(specs) // _SPECS_PER_PROCESS)
     if count < 2:
-        return plan(specs)
+        return [here(specs)]
     shares = [specs[len(specs) * part // count : len(specs) * (part + 1) // count] for part in range(count)]
-    waiting = [_start(plan, share) for share in shares[1:]]
-    return _joined([plan(shares[0]), *(result() for result in waiting)])
+    waiting = [_start(apart, share) for share in shares[1:]]
+    return [here(shares[0]), *(result() for result in waiting)]
 
 
-def _start(plan: Planner, specs: Sequence[str]) -> Callable[[], Plan]:
+def _start(plan: Planner[Part], specs: Sequence[str]) -> Callable[[], Part]:
     # Not a pool: its workers would wait for ever on a parent that was killed.
     from multiprocessing import Pipe, Process
 
@@ -36,9 +38,9 @@ def _start(plan: Planner, specs: Sequence[str]) -> Callable[[], Plan]:
     worker.start()
     sender.close()
 
-    def result() -> Plan:
+    def result() -> Part:
         try:
-            planned: Plan = receiver.recv()
+            planned: Part = receiver.recv()
         except EOFError:
             # Planning here raises whatever ended the worker, where it can be reported.
             planned = plan(specs)
@@ -48,18 +50,7 @@ def _start(plan: Planner, specs: Sequence[str]) -> Callable[[], Plan]:
     return result
 
 
-def _work(plan: Callable[[], Plan], receiver: Connection, sender: Connection) -> None:
+def _work(plan: Callable[[], object], receiver: Connection, sender: Connection) -> None:
     receiver.close()
     with suppress(Exception, KeyboardInterrupt):
         sender.send(plan())
-
-
-def _joined(plans: Sequence[Plan]) -> Plan:
-    files = [file for plan in plans for file in plan.files]
-    support = {file.path: file for file in files if not file.spec}
-    return Plan(
-        tuple(test for plan in plans for test in plan.tests),
-        (*(file for file in files if file.spec), *support.values()),
-        tuple(dict.fromkeys(error for plan in plans for error in plan.errors)),
-        tuple(dict.fromkeys(notice for plan in plans for notice in plan.notices)),
-    )

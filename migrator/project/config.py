@@ -4,7 +4,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -39,6 +39,20 @@ class CallMapping:
     note: str = ""
     # The ids of the checks in the method that `to` has an answer for.
     accounts_for: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True)
+class TargetSetting:
+    """An entry of `[targets]`."""
+
+    # As it is written.
+    key: str
+    spec: str
+    # Of a test or a block, after those of the blocks around it. Empty for the whole spec.
+    title: str
+    # "node", "dom" or "auto".
+    target: str
+    line: int = 0
 
 
 @dataclass(frozen=True)
@@ -80,6 +94,7 @@ class Config:
     harness: HarnessConfig = HarnessConfig()
     # By dotted call, such as "app.login".
     calls: Mapping[str, CallMapping] = field(default_factory=dict)
+    targets: tuple[TargetSetting, ...] = ()
     spa: SpaConfig = field(default_factory=SpaConfig)
     web: SpaConfig = field(default_factory=SpaConfig)
 
@@ -146,6 +161,24 @@ def _call(value: object, key: Key) -> CallMapping:
     return mapping
 
 
+def _target(value: object, key: Key) -> TargetSetting:
+    if isinstance(value, dict):
+        example = '"e2e/cart.spec.ts > group > title" = "dom"'
+        raise BadValue(key, f"`{spell(key)}` is a table; write each entry as one key in quotes: {example}")
+    spec, separator, title = key[-1].partition(" > ")
+    if separator and not title:
+        raise BadValue(key, f"`{spell(key)}` needs a title after `>`")
+    return TargetSetting(key[-1], _path(spec, key), title, one_of("node", "dom", "auto")(value, key))
+
+
+def _targets(value: object, key: Key) -> tuple[TargetSetting, ...]:
+    found: dict[tuple[str, str], TargetSetting] = {}
+    for each in mapping_of(_target)(value, key).values():
+        if (first := found.setdefault((each.spec, each.title), each)) is not each:
+            raise BadValue((*key, each.key), f'`{spell((*key, each.key))}` names the same as "{first.key}"')
+    return tuple(found.values())
+
+
 def _names(value: object, key: Key) -> tuple[str, ...]:
     names = list_of(text)(value, key) if isinstance(value, list) else [text(value, key)]
     return tuple(filter(None, names))
@@ -180,6 +213,7 @@ _KEYS: dict[str, Check[Any]] = {
     "playwright_command": list_of(text),
     "harness": table(HarnessConfig, _HARNESS_KEYS),
     "calls": mapping_of(_call),
+    "targets": _targets,
     "spa": table(SpaConfig, _SPA_KEYS),
     "web": table(SpaConfig, {key: check for key, check in _SPA_KEYS.items() if key not in _VITE_KEYS}),
 }
@@ -191,7 +225,9 @@ def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
         data = tomllib.loads(source)
         # A newer file has keys that we do not know: its version is the thing to report.
         _version(data.get("version", CONFIG_VERSION), ("version",))
-        return table(Config, _KEYS)(data, ())
+        config = table(Config, _KEYS)(data, ())
+        lines = schema.lines_of_keys(source, "targets") if config.targets else {}
+        return replace(config, targets=tuple(replace(t, line=lines.get(t.key, 0)) for t in config.targets))
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1

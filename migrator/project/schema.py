@@ -3,6 +3,7 @@
 import difflib
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -110,3 +111,14 @@ def line_of(source: str, key: Key) -> int:
             return start
         start = end + 1
     return 0
+
+
+def lines_of_keys(source: str, name: str) -> dict[str, int]:
+    """The line of each key of a table whose values take one line. `line_of` would be slow for many."""
+    lines: dict[str, int] = {}
+    for number, row in enumerate(source.split("\n"), 1):
+        with suppress(tomllib.TOMLDecodeError):
+            entries = tomllib.loads(row + "\n")
+            inner = entries.get(name)
+            lines |= dict.fromkeys(inner if isinstance(inner, dict) else entries, number)
+    return lines

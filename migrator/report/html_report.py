@@ -13,6 +13,7 @@ from migrator.report import listing
 from migrator.report.ranking import GapReport, rank
 from migrator.report.style import Style, count, inert, place
 from migrator.report.summary import grouped, total_lines, totals, unverified, verdict
+from migrator.report.target_notes import routine_calls
 
 _FOLDER = Path(__file__).with_name("html")
 _NOT_CHARTED = ("Shard", "Layout", "Proof", "Time", "Next")
@@ -30,6 +31,7 @@ def render_plan(plan: Plan, style: Style) -> str:
         totals=totals(plan),
         gaps=rank(plan),
         unverified=unverified(plan),
+        routine=routine_calls(plan),
         specs=grouped(listing.reviews(plan), lambda review: review.test.spec),
     )
 

@@ -9,6 +9,7 @@ from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 from migrator.model import Plan, PlannedTest
 from migrator.report.style import inert
 from migrator.report.summary import grouped, relevant_gaps
+from migrator.report.target_notes import by_call
 from migrator.syntax.literals import string_value
 from migrator.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
 
@@ -20,7 +21,7 @@ Tokens = list[tuple[str, str]]
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """An assertion's fidelity, or a gap."""
+    """An assertion's fidelity, a replaced action, the reason for the DOM target, or a gap."""
 
     label: str
     file: str
@@ -72,6 +73,12 @@ def _review(test: PlannedTest, output: list[Line]) -> Review:
         Mark("layout-dependent" if a.layout else a.fidelity, a.file, a.line, a.note) for a in test.assertions
     ]
     marks += (Mark("layout-dependent", a.file, a.line, a.note) for a in test.layout_actions)
+    marks += (
+        Mark("replaced", file, line, f"No longer performed: {'; '.join(actions)}")
+        for (file, line, _), actions in by_call(test).items()
+    )
+    if reason := test.dom_reason:
+        marks.append(Mark("dom", reason.file, reason.line, f"Why the DOM target: {reason.message}"))
     marks += dict.fromkeys(
         Mark("gap", gap.file, gap.line, gap.message, gap.next_step)
         if gap.blocking

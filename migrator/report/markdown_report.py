@@ -8,6 +8,7 @@ from migrator.report.markup import code, fenced, prose, table
 from migrator.report.ranking import GapReport, RankedGap, rank
 from migrator.report.style import Style, count, head, place
 from migrator.report.summary import causes, changed_files, layout_places, total_lines, unverified, verdict
+from migrator.report.target_notes import dom_reasons, replaced_calls, routine_calls
 
 # GitHub drops a step's whole summary when it is over 1 MiB.
 MAX_BYTES = 1_000_000
@@ -32,6 +33,8 @@ def render_plan(plan: Plan, style: Style) -> str:
             *_section("Top gaps", [_gap_table(top)]),
             _folded("Not migrated", ["Test", "Status", "Cause", "Next step"], _staying(plan)),
             _folded("Migrated", ["Test", "Target", "Output", "Verification", "Proof"], _migrated(plan)),
+            _folded("On the DOM target", ["Test", "Why"], _on_dom_target(plan)),
+            _folded("Replaced UI actions", ["Call", "No longer performed", "At"], _replaced(plan)),
             _folded("Projected assertions", ["Assertion", "What it no longer sees"], _projected(plan)),
             _folded(
                 "Layout-dependent",
@@ -151,6 +154,28 @@ def _migrated(plan: Plan) -> list[Sequence[str]]:
         )
         for test in plan.tests
         if test.status == "migrated"
+    ]
+
+
+def _on_dom_target(plan: Plan) -> list[Sequence[str]]:
+    return [
+        (
+            f"{code(place(test.spec, test.line))}<br>{code(test.title)}",
+            f"{code(place(reason.file, reason.line))}: {prose(reason.message)}",
+        )
+        for rows in dom_reasons(plan)
+        for test, reason in rows
+    ]
+
+
+def _replaced(plan: Plan) -> list[Sequence[str]]:
+    return [
+        (
+            code(call.name),
+            "<br>".join(map(code, call.actions)),
+            "<br>".join(map(code, call.places)) or "routine",
+        )
+        for call in (*routine_calls(plan), *replaced_calls(plan))
     ]
 
 

@@ -60,6 +60,7 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
             notices=tuple(notice for _, plan in plans for notice in plan.notices),
             options=plans[0][1].options,
             shards=tuple(shards),
+            routine_actions=tuple(sorted({each for _, plan in plans for each in plan.routine_actions})),
         )
     )
 

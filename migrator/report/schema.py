@@ -26,6 +26,25 @@ class LayoutAction(Struct):
     note: str = ""
 
 
+class ReplacedAction(Struct):
+    """What the source test does to a control, and the node test does not. `call` is what was replaced."""
+
+    file: str
+    line: int
+    call: str
+    action: str
+    control: str
+
+
+class Reason(Struct):
+    """Why a test takes the DOM target in a project that has the node target too."""
+
+    code: str
+    file: str
+    line: int
+    message: str
+
+
 class Gap(Struct):
     code: str
     kind: model.GapKind
@@ -82,6 +101,8 @@ class Test(Struct):
     fingerprint: str = ""
     held_back: bool = False
     prunable: bool = False
+    replaced_actions: tuple[ReplacedAction, ...] = ()
+    dom_reason: Reason | None = None
 
 
 class File(Struct):
@@ -133,6 +154,7 @@ class Report(Struct):
     # Absent from the reports of the first release, which may be shards all the same.
     shards: tuple[Shard, ...] | UnsetType = UNSET
     totals: Totals | UnsetType = UNSET
+    routine_actions: tuple[ReplacedAction, ...] = ()
 
 
 def json_schema() -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from migrator.model import Gap, Plan, PlannedTest, Problem
+from migrator.model import Gap, Plan, PlannedTest, Problem, Reason
 from migrator.report.ranking import Filing, GapReport, RankedGap
 from migrator.report.style import Style, count, head, inert, log_lines, one_line, place, shorten
 from migrator.report.summary import causes, changed_files, grouped, total_lines, unverified, verdict
+from migrator.report.target_notes import dom_reasons, replaced_calls, routine_calls
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20
@@ -18,6 +19,8 @@ _ACTION_COLORS = {"create": "green", "update": "green", "delete": "yellow", "ref
 def render_plan(plan: Plan, style: Style) -> str:
     sections = [
         *((heading, _staying(plan, status, style)) for status, heading in _HEADINGS.items()),
+        ("On the DOM target, and why", _on_dom_target(plan)),
+        ("UI actions that node tests no longer perform", _replaced(plan)),
         ("Projected assertions (narrower than the originals)", _projected(plan)),
         ("Files (dry run: nothing written)" if style.dry_run else "Files", _files(plan, style)),
         ("Not verified", _unverified(plan, style)),
@@ -123,6 +126,34 @@ def _aside(test: PlannedTest, gaps: list[Gap]) -> str:
     if len(gaps) > 1:
         parts.append(count(len(gaps) - 1, "more cause"))
     return f"  ({'; '.join(parts)})" if parts else ""
+
+
+def _on_dom_target(plan: Plan) -> Iterator[str]:
+    groups = dom_reasons(plan)
+    is_detailed = sum(map(len, groups)) <= DETAILED_TESTS
+    for rows in groups:
+        if is_detailed:
+            for test, reason in rows:
+                yield f"  {_test_name(test)}: {one_line(reason.message)} ({_near(test, reason)})"
+        else:
+            places = _some([place(reason.file, reason.line) for _, reason in rows])
+            yield f"  {count(len(rows), 'test')}: {one_line(rows[0][1].message)} ({places})"
+    if not is_detailed:
+        yield "  A run of one spec, and the other formats, give each test's reason."
+
+
+def _near(test: PlannedTest, reason: Reason) -> str:
+    return f"line {reason.line}" if reason.file == test.spec else one_line(place(reason.file, reason.line))
+
+
+def _replaced(plan: Plan) -> Iterator[str]:
+    if routine := routine_calls(plan):
+        total = count(len({action for call in routine for action in call.actions}), "action")
+        names = one_line(", ".join(call.name for call in routine))
+        yield f"  Routine steps ({names}): {total}, which the other formats list"
+    for call in replaced_calls(plan):
+        yield f"  {one_line(call.name)} at {_some(list(call.places))}"
+        yield from (f"    {one_line(action)}" for action in call.actions)
 
 
 def _projected(plan: Plan) -> Iterator[str]:

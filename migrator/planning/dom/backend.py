@@ -74,6 +74,10 @@ class DomBackend(Backend):
         """Whether the glue stands in for this call, so that its body never runs."""
         return False
 
+    def bypasses(self, call: Call) -> bool:
+        """Whether the glue may do this call's work without the controls that its body operates."""
+        return self.is_replaced(call)
+
     def is_action(self, call: Call) -> bool:
         """Whether a page-object method's own `expect`s only wait, and so stay out of the ledger."""
         return False

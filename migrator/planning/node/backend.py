@@ -17,7 +17,7 @@ from migrator.planning.node.closure import RESERVED, Carried, Wanted
 from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.remarks import closing_comments, opening_comments
 from migrator.planning.node.renaming import RenamedSource
-from migrator.planning.node.rewriter import Rewriter, checks_the_page
+from migrator.planning.node.rewriter import Rewriter
 from migrator.planning.node.surroundings import only_provides
 from migrator.planning.node.time_limit import configured_limit
 from migrator.planning.relocation import flatten_namespaces, relocated
@@ -111,8 +111,6 @@ class NodeBackend(Backend):
         return None
 
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
-        if self.context.falls_back_to_dom and (call := next(filter(checks_the_page, test.calls), None)):
-            return Attempt(test, gaps=[obstacles.NEEDS_DOM.at(call)])
         for state in self.starting_states(test):
             attempt = self._attempt(spec, test, state)
             if not any(gap.code == obstacles.CONFLICT.code for gap in attempt.gaps):

@@ -91,6 +91,10 @@ class DyadDom(DomBackend):
             and all(isinstance(position, int | float) and position <= _CORNER_SIZE for position in call.args)
         )
 
+    def bypasses(self, call: Call) -> bool:
+        # As runtime/src/dyad/set_up.ts picks them.
+        return call.name.startswith("po.setUp") or super().bypasses(call)
+
     def is_action(self, call: Call) -> bool:
         return call.name in chat_flow_actions()
 

@@ -23,6 +23,7 @@ class ChatFlowProfile(Profile):
     default_support_dir = "src/testing/migrated"
     rule_families = ("dyad", "playwright")
     free_text_calls = ("po.sendPrompt", "po.chatActions.sendPrompt")
+    routine_calls = ("po.setUp", *free_text_calls)
     loads_whole_app = False
 
     def is_evident(self) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from migrator.planning.backend import Backend
 from migrator.profiles.base import Finding, Profile
+from migrator.profiles.dyad.card_names import comparable_card
 from migrator.profiles.dyad.doctor import diagnose, missing_electron, verify_env
 from migrator.profiles.dyad.dom import DyadDom
 from migrator.profiles.dyad.node import ChatFlowNode
@@ -46,6 +47,8 @@ class ChatFlowProfile(Profile):
         return diagnose(self.project)
 
     def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:
+        if comparison == "card":
+            return comparable_card(baseline, snapshot)
         if comparison == "messages":
             return comparable_messages(baseline, snapshot)
         return comparable_files(baseline, snapshot) if comparison == "app-files" else (baseline, snapshot)

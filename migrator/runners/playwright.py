@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from migrator.project.packages import manifest
 from migrator.project.playwright_file import config_arguments
 from migrator.runners import environment
 from migrator.runners.listing import ListedTest
@@ -84,6 +85,10 @@ class Playwright(Runner[Collection[ListedTest]]):
                     process, self.options.timeout or DEFAULT_TIMEOUT
                 )
 
+    @property
+    def _version(self) -> tuple[int, ...]:
+        return tuple(map(int, re.findall(r"\d+", str(manifest(self.package).get("version")))))
+
     def _arguments(self, tests: Collection[ListedTest], scratch: Path) -> list[str]:
         names = {test.spec.rpartition("/")[2] for test in tests}
         return [
@@ -94,8 +99,9 @@ class Playwright(Runner[Collection[ListedTest]]):
             "--grep=/" + "|".join(map(_pattern, tests)) + "/",
             f"--reporter={environment.SCRIPTS / 'original.cjs'}",
             f"--output={scratch / 'results'}",
-            *("--update-snapshots=none", "--trace=off", "--repeat-each=1", "--max-failures=0"),
-            "--global-timeout=0",
+            *("--trace=off", "--repeat-each=1", "--max-failures=0", "--global-timeout=0"),
+            # Until 1.50 the flag takes no mode, and means "all". There, trace-playwright.cjs sets the mode.
+            *(["--update-snapshots=none"] if self._version >= (1, 50) else []),
             *(["--workers=1"] if self.options.jobs == 1 else []),
         ]
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from migrator.errors import InputError
 from migrator.runners import environment
 from migrator.runners.options import VerifyOptions
-from migrator.runners.outcomes import FileRun
+from migrator.runners.outcomes import FileRun, TestPath
 from migrator.runners.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
 from migrator.runners.toolchain import Node, vitest_user
 
@@ -39,9 +39,9 @@ class Vitest(Runner[str]):
     support_dir: str
     # False where the tests start the user's own server.
     isolated: bool = True
-    # Whether snapshots are written, and the full names of tests to leave out.
+    # Whether snapshots are written, and the tests to leave out, each with its file.
     record: bool = True
-    skip: Sequence[str] = ()
+    skip: Sequence[tuple[str, TestPath]] = ()
 
     def run(self, files: Mapping[str, str]) -> Results:
         """Runs each file against its snapshot text. No snapshot of the checkout is read or written.

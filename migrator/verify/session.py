@@ -149,18 +149,11 @@ class Session:
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
-        bad = {(t.output, t.vitest_path) for o in outputs for t in self.tests[o] if self._has_bad_original(t)}
-        bad |= {(o, test.path) for o, run in firsts.items() for test in run.tests if test.state == "failed"}
         # These will be held back, so the others must pass without them.
-        names = [
-            (" ".join(test.path), (output, test.path) in bad)
-            for output, run in firsts.items()
-            for test in run.tests
-        ]
-        # vitest filters by name across files, so a name is skipped only if it failed in all of them.
-        skip = {name for name, failed in names if failed} - {name for name, failed in names if not failed}
+        bad = {(o, t.vitest_path) for o in outputs for t in self.tests[o] if self._has_bad_original(t)}
+        bad |= {(o, test.path) for o, run in firsts.items() for test in run.tests if test.state == "failed"}
         snapshots = {output: run.snapshots for output, run in firsts.items()}
-        results = replace(vitest, record=False, skip=sorted(skip)).run(snapshots)
+        results = replace(vitest, record=False, skip=sorted(bad)).run(snapshots)
         with self.holds.lifted(outputs), progress("Replaying", len(outputs)) as finished, closing(results):
             for output, run in results:
                 replay = structs.replace(run, snapshots="")

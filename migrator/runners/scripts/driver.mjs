@@ -6,6 +6,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 
+import { isLeftOut } from "./left-out.cjs";
 import { ownFrames } from "./tracer.cjs";
 
 /**
@@ -14,7 +15,7 @@ import { ownFrames } from "./tracer.cjs";
  * @property {string[]} files Relative to the root.
  * @property {string[]} args More arguments of `vitest run`.
  * @property {string} vitestUser The folder from which vitest is found.
- * @property {string[]} skip Full names of tests to leave out.
+ * @property {[file: string, titles: string[]][]} skip The tests to leave out.
  * @property {boolean} record Whether snapshots are written.
  * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
  * @property {string[]} foreign Folders of generated support code.
@@ -65,10 +66,12 @@ function outcome(test) {
   for (let parent = test.parent; parent.type === "suite"; parent = parent.parent) suites.unshift(parent);
   const result = test.result();
   const diagnostic = test.diagnostic();
+  const titles = [...suites.map((suite) => suite.name), test.name];
   return {
-    path: [...suites.map((suite) => suite.name), test.name],
+    path: titles,
     project: playwrightProject(test.project),
-    state: result.state,
+    // vitest does not hear of a test that its worker has switched off.
+    state: isLeftOut(test.module.moduleId, titles) ? "skipped" : result.state,
     seconds: (diagnostic?.duration ?? 0) / 1000,
     retried: Boolean(diagnostic?.retryCount),
     errors: (result.errors ?? []).map(describe),
@@ -153,19 +156,15 @@ function importVitest() {
   return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
 }
 
-/** @param {string[]} names */
-function allBut(names) {
-  const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return new RegExp(`^(?!(?:${escaped.join("|")})$)`);
-}
-
 /** In the project, because Vite serves no other file to a test in a DOM environment. */
 function writeSetUpFile() {
   const file = path.join(job.root, ".migrate/verify/trace.mjs");
   const text = `import { createRequire } from "node:module";
 import * as vitest from "vitest";
 const tracer = ${JSON.stringify(path.join(HERE, "trace-vitest.cjs"))};
-createRequire(tracer)(tracer)(vitest, globalThis);
+const require = createRequire(tracer);
+require(tracer)(vitest, globalThis);
+require("./left-out.cjs").switchOff(vitest);
 `;
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, text);
@@ -178,7 +177,6 @@ async function main() {
   const { options } = parseCLI(["vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false", ...job.args]);
   const vitest = await createVitest("test", { ...options, watch: false, cache: false, reporters: [reporter] });
   reporter.unhandledErrors = () => vitest.state.getUnhandledErrors();
-  if (job.skip.length) vitest.setGlobalTestNamePattern(allBut(job.skip));
 
   const tracing = writeSetUpFile();
   for (const { config } of vitest.projects) config.setupFiles.unshift(tracing);

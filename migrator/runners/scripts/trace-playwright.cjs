@@ -34,7 +34,9 @@ let evaluateAll;
 
 function currentTest() {
   try {
-    const info = playwright.test.info();
+    const info = fromProject("playwright/test").test.info();
+    // Until 1.50 no flag stops the writing of baselines. The matchers read this, and each is traced first.
+    info.config.updateSnapshots = "none";
     if (current?.info !== info) current = { info, trace: newTrace() };
     return current;
   } catch {
@@ -78,8 +80,9 @@ const tracer = createTracer({
   foreign: [],
   running() {
     const test = currentTest();
-    // Nothing public says which hook or fixture is running.
-    const { type, fixture } = test?.info._timeoutManager?._running?.runnable ?? {};
+    // Nothing public says which hook or fixture is running. `_running` came with 1.43.
+    const { _running, _runnable, _fixture } = test?.info._timeoutManager ?? {};
+    const { type, fixture } = _running?.runnable ?? { ..._runnable, fixture: _fixture };
     if (!test || type === "beforeAll" || type === "afterAll") return undefined;
     return {
       trace: test.trace,
@@ -196,8 +199,9 @@ function adoptBrowser(browser) {
 function traceLaunch(owner, name, adopt) {
   wrap(Object.getPrototypeOf(owner), name, async (call, args, self) => {
     if (job.loopbackOnly && name === "launch" && self === playwright.chromium) {
-      // The config's options are defaults that the browser type holds.
-      const given = args[0]?.args ?? self._playwright?._defaultLaunchOptions?.args ?? [];
+      // The config's options are defaults, which older versions keep on the browser type.
+      const defaults = self._playwright?._defaultLaunchOptions ?? self._defaultLaunchOptions;
+      const given = args[0]?.args ?? defaults?.args ?? [];
       args = [{ ...args[0], args: [LOOPBACK_ONLY, ...given] }];
     }
     const launched = await call(args).catch((/** @type {unknown} */ error) => {
@@ -249,7 +253,8 @@ function traceWorker() {
     expect: tracedExpect(exported.expect),
     mergeExpects: (/** @type {unknown[]} */ ...all) => tracedExpect(exported.mergeExpects(...all)),
   };
-  playwright = fromProject("playwright/test");
+  // Not `playwright/test`: loaded before its ES module loader is ready, 1.40 waits for ever.
+  playwright = fromProject("playwright");
   for (const name of ["launch", "connect", "connectOverCDP"])
     traceLaunch(playwright.chromium, name, adoptBrowser);
   traceLaunch(playwright.chromium, "launchPersistentContext", adoptContext);

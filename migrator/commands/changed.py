@@ -11,7 +11,7 @@ from pathlib import Path
 from migrator.errors import InputError
 from migrator.output.inventory import Inventory, snapshot_of
 from migrator.project.checkout import Project
-from migrator.project.git import Git
+from migrator.project.git import Git, is_first_push
 from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.project.resolver import Resolver
 from migrator.readers.locate import Found, all_specs
@@ -36,6 +36,10 @@ _COMPUTED_LOAD = re.compile(
 
 def reached_since(project: Project, ref: str, found: Found, inventory: Inventory) -> Found:
     git = Git.at(project.root, "for --changed")
+    if is_first_push(ref):
+        return replace(
+            found, notices=(*found.notices, "--changed takes every spec, since this is a first push.")
+        )
     commit = git.commit(ref)
     base = commit and git.merge_base(commit)
     if not base:

@@ -10,6 +10,12 @@ from migrator.errors import InputError
 from migrator.project.paths import repository_top
 
 LINK_MODE = "120000"
+_TRUNK_NAMES = ("main", "master", "develop", "trunk")
+
+
+def is_first_push(base: str) -> bool:
+    """For the commit before a branch's first push, CI gives a SHA-1 or SHA-256 id of all zeros."""
+    return base in ("0" * 40, "0" * 64)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +46,26 @@ class Git:
         # For a range git fails, but prints both its ends.
         found = self._text(*arguments, may_fail=True)
         return found if found.isalnum() else None
+
+    def start_of_branch(self) -> str | None:
+        """Where HEAD left a trunk, or else any other branch, or else its first commit."""
+        if not self.commit("HEAD"):
+            return None
+        own = self._text("branch", "--show-current")
+        defaults = self._text("for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD").split()
+        names = {*defaults, *_TRUNK_NAMES}
+        trunks = [ref for ref, name in self._branches() if name in names and own not in names]
+        # A branch that has all of HEAD may be part of the same push.
+        others = [ref for ref, name in self._branches("--no-contains=HEAD") if name != own]
+        for refs in filter(None, (trunks, others)):
+            if fork := self._text("merge-base", "HEAD", *refs, may_fail=True):
+                return fork
+        return self._text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+
+    def _branches(self, *filters: str) -> list[tuple[str, str]]:
+        """The ref of each, local or remote, and its name without the remote's."""
+        refs = self._text("for-each-ref", "--format=%(refname)", *filters, "refs/heads", "refs/remotes")
+        return [(ref, ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]) for ref in refs.split()]
 
     def merge_base(self, commit: str) -> str | None:
         return self._text("merge-base", commit, "HEAD", may_fail=True) or None
@@ -94,7 +120,7 @@ class Git:
         return {name.removeprefix("./") for name in found}
 
     def _text(self, *arguments: str, may_fail: bool = False) -> str:
-        return self._run(*arguments, may_fail=may_fail).decode().strip()
+        return os.fsdecode(self._run(*arguments, may_fail=may_fail)).strip()
 
     def _fields(self, *arguments: str, stdin: str = "", may_fail: bool = False) -> list[str]:
         return os.fsdecode(self._run(*arguments, stdin=stdin, may_fail=may_fail)).split("\0")[:-1]

@@ -163,3 +163,25 @@ def test_before_the_first_commit(tmp_path):
     git(put(tmp_path, {MOCK: "new", "a.ts": ""}), "init", "--quiet")
     git(tmp_path, "add", "--all")
     assert list(guard(tmp_path, "--staged")) == [MOCK]
+
+
+@pytest.mark.parametrize(("hashing", "zeros"), [("sha1", "0" * 40), ("sha256", "0" * 64)])
+@pytest.mark.parametrize("trunk", ["main", "stable"])
+def test_a_first_push_is_compared_with_where_the_branch_began(tmp_path, hashing, zeros, trunk):
+    git(tmp_path, "init", "--quiet", f"--initial-branch={trunk}", f"--object-format={hashing}")
+    root = commit(tmp_path, FILES)
+    assert guard(root, "--base", zeros) == {}
+    commit(root, {"kit/a.ts": "by its owners"})
+    git(root, "update-ref", f"refs/remotes/origin/{trunk}", "HEAD")
+    assert [*guard(root, "--base", zeros)] == ["kit/a.ts"]
+
+    git(root, "switch", "--quiet", "--create", "topic/work")
+    git(root, "branch", "--delete", trunk)
+    commit(root, {"src/app.ts": "new"})
+    assert guard(root, "--base", zeros) == {}
+    commit(commit(root, {MOCK: "new"}), {"src/app.ts": "newer"})
+    for name in ("topic/work", "pushed-with-it"):
+        git(root, "update-ref", f"refs/remotes/origin/{name}", "HEAD")
+    assert [*guard(root, "--base", zeros)] == [MOCK]
+    git(root, "switch", "--quiet", "--detach")
+    assert [*guard(root, "--base", zeros)] == [MOCK]

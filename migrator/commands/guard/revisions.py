@@ -7,7 +7,7 @@ from pathlib import Path
 
 from migrator.errors import InputError
 from migrator.project.config import CONFIG_NAME
-from migrator.project.git import LINK_MODE, Change, Git
+from migrator.project.git import LINK_MODE, Change, Git, is_first_push
 from migrator.project.paths import files_under, real, repository_top
 from migrator.project.root import locations
 
@@ -44,7 +44,7 @@ def branch(git: Git, base: str) -> Revision:
     if git.is_shallow():
         remedy = "run `git fetch --unshallow`, or check out with `fetch-depth: 0`"
         raise InputError(f"this is a shallow clone, so the merge base with {base} is unknown; {remedy}")
-    commit = git.commit(base)
+    commit = git.start_of_branch() if is_first_push(base) else git.commit(base)
     if commit is None:
         raise InputError(f"--base {base!r} is not a branch, tag or commit here; fetch it first")
     fork = git.merge_base(commit)

@@ -10,7 +10,17 @@ from typing import get_args
 from migrator.commands import expectation
 from migrator.commands import migrate as pipeline
 from migrator.commands.completeness import NOT_COMPARED, within
-from migrator.model import BaselineState, Fidelity, Plan, PlannedTest, Problem, Status, Target, VerifyState
+from migrator.model import (
+    BaselineState,
+    Fidelity,
+    Plan,
+    PlannedTest,
+    Problem,
+    Status,
+    Target,
+    Verification,
+    VerifyState,
+)
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.report.style import count, one_line, shorten
@@ -75,10 +85,11 @@ def measure(
         plan = pipeline.run(project, suite, replace(options, compare_lists=False), verify)
     else:
         plan = records.current(profile_for(project), pipeline.prepare(project, suite, options))
-    return score(replace(plan, notices=(*plan.notices, *notices)), listed)
+    plan = replace(plan, notices=(*plan.notices, *notices))
+    return score(plan, listed, needs_baselines=not profile_for(project).ignores_snapshots)
 
 
-def score(plan: Plan, listed: set[tuple[str, str]] | None) -> Scorecard:
+def score(plan: Plan, listed: set[tuple[str, str]] | None, *, needs_baselines: bool = True) -> Scorecard:
     migrated = [test for test in plan.tests if test.status == "migrated"]
     verified = [test for test in migrated if _state(test) == "verified"]
     baselines = [baseline for test in migrated if test.verify for baseline in test.verify.baselines]
@@ -93,7 +104,7 @@ def score(plan: Plan, listed: set[tuple[str, str]] | None) -> Scorecard:
         verified_share=round(len(verified) / len(migrated), 4) if migrated else None,
         baselines=_tally(get_args(BaselineState), (baseline.state for baseline in baselines)),
         assertions=_tally(get_args(Fidelity), (a.fidelity for test in plan.tests for a in test.assertions)),
-        causes=_ranked_causes(migrated),
+        causes=_ranked_causes(migrated, needs_baselines),
         errors=(*plan.errors, *refused),
         notices=plan.notices,
         outcomes=expectation.outcomes(plan),
@@ -161,17 +172,31 @@ def _compared(plan: Plan, listed: set[tuple[str, str]]) -> Listing:
     return Listing(len(listed), sorted(theirs - ours), sorted(ours - theirs))
 
 
-def _ranked_causes(migrated: Iterable[PlannedTest]) -> list[Cause]:
+def _ranked_causes(migrated: Iterable[PlannedTest], needs_baselines: bool) -> list[Cause]:
     groups: dict[tuple[str, str], list[str]] = {}
     for test in migrated:
         if test.verify and test.verify.state != "verified":
             state = test.verify.state
-            cause = (
-                "Disagrees with a Playwright baseline" if state == "differs" else _gist(test.verify.message)
+            cause = (state == "differs" and _difference(test.verify, needs_baselines)) or _gist(
+                test.verify.message
             )
             groups.setdefault((state, cause), []).append(f"{test.spec}: {test.title}")
     ranked = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
     return [Cause(state, cause, tests) for (state, cause), tests in ranked]
+
+
+def _difference(verdict: Verification, needs_baselines: bool) -> str:
+    """What a test differs from, in the order in which it is judged."""
+    baselines = {baseline.state for baseline in verdict.baselines}
+    causes = {
+        "The original fails under Playwright": verdict.original == "failed",
+        "The original is flaky under Playwright": verdict.original == "flaky",
+        "Playwright skips the original": verdict.original == "skipped",
+        "Disagrees with a Playwright baseline": "differs" in baselines,
+        "Has no Playwright baseline": "absent" in baselines and needs_baselines,
+        "Disagrees with the original's run": verdict.original == "passed",
+    }
+    return next((cause for cause, applies in causes.items() if applies), "")
 
 
 def _gist(message: str) -> str:

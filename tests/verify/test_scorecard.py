@@ -1,6 +1,7 @@
 """The scorecard's figures, and Playwright's own list of tests."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -57,6 +58,22 @@ Not listed by Playwright
 
 def test_text():
     assert scorecard.render(scorecard.score(PLAN, LISTED), "text") == TEXT
+
+
+@pytest.mark.parametrize(
+    ("original", "baseline", "cause"),
+    [
+        ("failed", "differs", "The original fails under Playwright"),
+        ("skipped", "matches", "Playwright skips the original"),
+        ("passed", "differs", "Disagrees with a Playwright baseline"),
+        ("not-run", "absent", "Has no Playwright baseline"),
+        ("passed", "matches", "Disagrees with the original's run"),
+    ],
+)
+def test_each_kind_of_difference_is_a_cause_of_its_own(original, baseline, cause):
+    test = migrated("one", "node", "differs", "any words", [baseline])
+    test = replace(test, verify=replace(test.verify, original=original))
+    assert [each.cause for each in scorecard.score(Plan((test,)), None).causes] == [cause]
 
 
 def test_json_and_exit_code():

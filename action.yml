@@ -58,7 +58,7 @@ runs:
 
     - id: python
       if: inputs.command != 'emulator' && inputs.command != 'browsers'
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false

@@ -78,6 +78,28 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
+def test_no_action_is_of_a_version_that_runs_on_node_20():
+    first_on_node_24 = {
+        "checkout": 5,
+        "setup-node": 5,
+        "setup-python": 6,
+        "upload-artifact": 6,
+        "download-artifact": 7,
+    }
+    text = "".join((ROOT / file).read_text(encoding="utf-8") for file in ("action.yml", "docs/ci.md"))
+    used = re.findall(r"uses: actions/(.+)@v(\d+)", text)
+    assert used and [each for each in used if int(each[1]) < first_on_node_24[each[0]]] == []
+
+
+def test_the_recipe_installs_a_browser_and_fails_without_a_proof():
+    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)
+    jobs = yaml.safe_load(recipe[1])["jobs"]
+    *_, install, verify, _ = jobs["verify"]["steps"]
+    assert "playwright install" in install["run"]
+    assert (verify["with"]["command"], verify["with"]["args"]) == ("verify", "--proof=require")
+    assert jobs["report"]["steps"][-1] == {"if": "needs.verify.result != 'success'", "run": "exit 1"}
+
+
 def test_inputs_reach_the_shell_only_through_the_environment():
     assert not any("${{" in step.get("run", "") for step in STEPS)
 

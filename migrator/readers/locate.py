@@ -12,6 +12,7 @@ from migrator.project.checkout import Project
 from migrator.project.files import is_generated
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under, real, relative
 from migrator.project.root import WILDCARD, locations
+from migrator.readers.python_specs import first_python_test
 from migrator.readers.suite_files import SuiteFiles
 
 _ONLY_SCRIPTS = "Python specs are not read, only TypeScript and JavaScript ones"
@@ -76,25 +77,15 @@ class _Search:
             names = {name for name in names if name.startswith(folders)}
         specs = [name for name in self.suite.among(sorted(names)) if self._is_spec(name)]
         self.specs.update(specs)
-        python = [name for name in everything if self._is_python_test(name, surely=bool(specs))]
-        if python:
-            message = f"holds Python tests, such as {min(python)}: {_ONLY_SCRIPTS}"
+        # Beside specs that are read, a server's unit tests are not worth a word.
+        if python := first_python_test(root, everything, only_in_browser=bool(specs)):
+            message = f"holds Python tests, such as {python}: {_ONLY_SCRIPTS}"
             if specs:
                 self.notices.append(f"{shown} {message}.")
             else:
                 self._fail(shown, message)
         elif not specs and None not in starts:
             self.notices.append(f"{shown} holds no Playwright spec.")
-
-    def _is_python_test(self, name: str, *, surely: bool) -> bool:
-        """Beside specs that are read, a server's unit tests are not worth a word."""
-        base = name.rpartition("/")[2]
-        if not (base.endswith("_test.py") or (base.startswith("test_") and base.endswith(".py"))):
-            return False
-        file = self.project.root / name
-        return not surely or (
-            os.access(file, os.R_OK) and file.is_file() and b"playwright" in file.read_bytes()
-        )
 
     def _add_named(self, file: Path, shown: str) -> None:
         name = relative(self.project.root, real(file))

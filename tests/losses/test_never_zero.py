@@ -112,6 +112,21 @@ def test_python_specs_are_said_not_to_be_read(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("e2e_test_cart.py", "from helpers import run\n"),
+        ("cart.py", "\ufeffimport playwright.async_api\r\n"),
+        ("checks/корзина.py", "async def test_корзина(\n\tpage,\n): ...\n"),
+    ],
+)
+def test_python_specs_are_told_whatever_their_names(tmp_path, name, code):
+    others = {"py/a.py": "print(1)", "py/.venv/lib/site-packages/a.py": "import playwright"}
+    root = lay(tmp_path, files={f"py/{name}": code, **others})
+    (error,) = migrate(root, "py", "--dry-run", code=2)["errors"]
+    assert f"Python tests, such as py/{name}:" in error["message"]
+
+
+@pytest.mark.parametrize(
     "step", ["a = [...a, ...a]", "a = a.concat(a)", "a.push(...a)", "a = [1, 2].flatMap(() => a)"]
 )
 def test_a_doubling_array_is_a_gap(tmp_path, step):

@@ -14,9 +14,9 @@ _NO_HARNESS = Obstacle(
     "no-harness",
     "harness",
     "the project has no harness that runs the app inside a test process",
-    "For a Vite app, run `migrate init`. Otherwise provide a harness that starts the app's server with "
+    "Provide a harness that starts the app's server with "
     "fresh state for each test, loads its pages and their scripts into a DOM emulator, and stops it "
-    "afterwards; then name it in migrate.toml.",
+    "afterwards; then name it in migrate.toml. For a Vite app, run `migrate init` instead.",
 )
 _NAVIGATION = Obstacle(
     "no-harness:navigation",

@@ -44,7 +44,8 @@ def outcomes(github, plan=SAMPLE, **options):
 def test_files_each_harness_gap_once_a_second_apart(github):
     assert outcomes(github) == ["created"] * 3
     assert github.waits == [1, 1]
-    assert github.issues[0]["title"] == "Harness gap upload: No `upload` here."
+    assert github.issues[0]["title"] == "Harness gap, blocks tests: Add upload (upload)"
+    assert github.issues[-1]["title"].startswith("Harness gap, worked around: Add ")
     for part in ("Add upload.", "await po.upload();", "`e2e/share.spec.ts:12`", "alone blocks 1 test"):
         assert part in github.issues[0]["body"]
     assert outcomes(github) == ["unchanged"] * 3
@@ -58,6 +59,12 @@ def test_finds_a_closed_and_retitled_issue_on_a_late_page(github):
     github.issues[-1].update(state="closed", title="Ours now")
     assert outcomes(github) == ["closed", "created", "created"]
     assert github.count("PATCH") == 0
+
+
+def test_an_issue_that_an_earlier_version_filed_is_not_filed_again(github):
+    marker = "<!-- migrate-gap v1 ff4085ad157354dc -->"
+    github.add(title="Harness gap upload: No `upload` here.", body=f"{marker}\nOld\n<!-- /migrate-gap -->")
+    assert outcomes(github, ONE) == ["updated"]
 
 
 def test_a_pull_request_that_quotes_the_issue_is_not_the_issue(github):

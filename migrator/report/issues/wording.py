@@ -9,7 +9,7 @@ from migrator.report.style import one_line, place, shorten
 
 # GitHub allows 256 characters in a title and 65,536 in a body. Every part here is bounded, so that a body
 # stays far below that, with room for what people add to it.
-TITLE_LENGTH = 120
+TITLE_LENGTH = 200
 LISTED = 25
 ITEM_LENGTH = 160
 SENTENCE_LENGTH = 1500
@@ -30,7 +30,10 @@ def fingerprint_in(body: str) -> str | None:
 
 
 def title(gap: RankedGap) -> str:
-    return shorten(one_line(f"Harness gap {gap.code}: {gap.message}"), TITLE_LENGTH)
+    """What to add. It has no count, which would go stale: a title is never updated."""
+    wanted = re.split(r"(?<=\.)\s+(?=[A-Z])", gap.next_step or gap.message)[0].removesuffix(".")
+    heading = "Harness gap, blocks tests" if gap.blocks else "Harness gap, worked around"
+    return shorten(one_line(f"{heading}: {wanted} ({gap.code})"), TITLE_LENGTH)
 
 
 def body(gap: RankedGap) -> str:

@@ -56,7 +56,9 @@ def _with_twins(
     forms = [form for each in planned.values() for form in each.forms]
     released = {path for path, target in options.held.values() if target == "dom"}
     others = [
-        form for path in search.files_to_search(forms, planned, released) for form in planner.node_forms(path)
+        form
+        for path in search.files_to_search(forms, planned, released)
+        for form in planner.node_forms(path, is_released=path in released)
     ]
     found = search.among([*forms, *others])
     return {path: planner.plan(path, twins) for path, twins in found.items() if path in planned}

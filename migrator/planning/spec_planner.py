@@ -8,6 +8,7 @@ from migrator.model import OutputFile, Plan, PlannedTest, Problem, Reason
 from migrator.planning.absent import unseen_tests
 from migrator.planning.backend import Attempt, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
+from migrator.planning.dom.released import read_released
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.node.backend import NodeBackend
 from migrator.planning.replaced_actions import own_actions, routine_actions
@@ -83,10 +84,11 @@ class SpecPlanner:
             self._forget()
         return SpecPlan(Plan(errors=tuple(errors)))
 
-    def node_forms(self, path: str) -> list[NodeForm]:
+    def node_forms(self, path: str, *, is_released: bool) -> list[NodeForm]:
         """For a file outside the run, whose faults are not this run's to report."""
         try:
-            spec = self.context.reader.read(path)
+            reader = self.context.reader
+            spec = read_released(reader, path) if is_released else reader.read(path)
             tried = (self._on_node(spec, index, may_stop=True)[1] for index in range(len(spec.tests)))
             return [form for form in tried if form]
         except (RecursionError, InputError):
@@ -161,7 +163,7 @@ class SpecPlanner:
             return None, None
         self.context.falls_back_to_dom = may_stop
         attempt = self._node.attempt(spec, test)
-        has_form = attempt.is_viable and attempt.draft and not test.is_filtered_out
+        has_form = attempt.is_viable and attempt.draft
         return attempt, node_form(self._node, test, index, attempt.draft) if has_form else None
 
     def _entry(self, choice: Choice, output: str | None) -> PlannedTest:

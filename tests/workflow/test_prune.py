@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from workflow_support import (
     OUT,
+    STAYING_SPEC,
     actions,
     all_verified,
     browser_case,
@@ -34,7 +35,7 @@ PROJECTED = case("projected", 'await po.sendPrompt("tc=chat1");', "await po.snap
 def migrated(tmp_path, monkeypatch):
     def build(text, baselines=(), files=None, options=()):
         named = {BASELINES + name: "baseline" for name in baselines}
-        root = chat_app(tmp_path / "app", {A: text, **named, **(files or {})})
+        root = chat_app(tmp_path / "app", {A: text, **STAYING_SPEC, **named, **(files or {})})
         report(root, "e2e-tests", *options)
         return root
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from workflow_support import (
+    STAYING_SPEC,
     all_verified,
     chat_app,
     commit,
@@ -40,7 +41,7 @@ def verified(tmp_path, monkeypatch):
         monkeypatch.setattr(records, "current", with_proof)
         monkeypatch.setattr("migrator.commands.migrate.verify", with_proof)
         monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
-        root = chat_app(tmp_path / "app", {A: spec(node_case("one"))})
+        root = chat_app(tmp_path / "app", {A: spec(node_case("one")), **STAYING_SPEC})
         put(root, {"migrate.toml": setting + read(root, "migrate.toml")})
         report(root, A)
         return commit(root)

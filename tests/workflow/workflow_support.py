@@ -121,7 +121,13 @@ def node_case(title, name=None):
 
 
 def browser_case(title, *steps):
-    return case(title, *steps, "await po.page.screenshot();", "await po.page.pdf();")
+    """It stays in Playwright, and operates every control that `node_case` does."""
+    prompt = 'await po.sendPrompt("hi");'
+    return case(title, prompt, *steps, "await po.page.screenshot();", "await po.page.pdf();")
+
+
+# Without it, prune keeps one test for the sake of its controls.
+STAYING_SPEC = {"e2e-tests/staying.spec.ts": spec(browser_case("stays"))}
 
 
 def all_verified(project, plan):

@@ -9,6 +9,7 @@ from migrator.commands.migrate import read_inventory, select
 from migrator.commands.prune.baselines import orphaned_baselines
 from migrator.commands.prune.helpers import orphaned_helpers
 from migrator.commands.prune.judge import Judge
+from migrator.commands.prune.last_operators import last_operators
 from migrator.commands.prune.selection import Choices, plan_as_migrated, reasons_to_stay
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
@@ -25,6 +26,7 @@ from migrator.report.style import count, place
 from migrator.report.summary import grouped
 
 LISTED = 10
+LAST_OPERATOR = "no other test would still operate one of its controls through the UI"
 UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo the pruning"
 
 
@@ -108,18 +110,31 @@ def plan_pruning(project: Project, paths: Sequence[str | Path], choices: Choices
         test: why or judge.reason_to_stay(test, choices.dropped_projects) for test, why in reasons.items()
     }
     unread = {error.file for error in plan.errors}
-    for spec, tests in grouped(
-        (test for test in plan.tests if test.spec not in unread), lambda t: t.spec
-    ).items():
+    by_spec = grouped((test for test in plan.tests if test.spec not in unread), lambda test: test.spec)
+
+    def edit_of(spec: str) -> SpecEdit | None:
         try:
-            edit = _edit(project, tests, reasons, inventory, judge)
+            edit = _edit(project, by_spec[spec], reasons, inventory, judge)
         except InputError as error:
             pruning.errors.append(Problem(error.file or spec, error.line, error.message))
-            continue
-        if edit:
-            file = permitted(edit.spec)
-            pruning.edits.append(SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file))
+            return None
+        if edit is None:
+            return None
+        file = permitted(edit.spec)
+        return SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file)
+
+    edits = {spec: edit_of(spec) for spec in by_spec}
+    # Last, since a test that stays for any other reason goes on operating its controls.
+    going = [test for edit in edits.values() if edit for test in edit.removed]
+    controls = last_operators(project, going, inventory, judge) if going else {}
+    reasons |= dict.fromkeys(controls, LAST_OPERATOR)
+    edits |= {spec: edit_of(spec) for spec in dict.fromkeys(test.spec for test in controls)}
+    pruning.edits.extend(filter(None, edits.values()))
     pruning.notices.extend(_staying(reasons))
+    pruning.notices.extend(
+        "\n".join([f'Kept {place(test.spec, test.line)} "{test.title}" for:', *names])
+        for test, names in controls.items()
+    )
     if choices.format:
         _format_specs(project, pruning)
     pruning.orphans.extend(_orphans(project, plan, inventory, pruning, permitted))

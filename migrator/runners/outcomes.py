@@ -64,6 +64,16 @@ class Trace(Struct, frozen=True, omit_defaults=True):
     has_page: bool = False
 
 
+class Refusal(Struct, frozen=True):
+    """A host that the network rule kept a test from, as scripts/refusals.cjs reports it."""
+
+    host: str
+    # One that the test's code has set, and whose value holds the host.
+    variable: str = ""
+    # It happened in an earlier test of the file.
+    earlier: bool = False
+
+
 class TestRun(Struct, frozen=True):
     path: TestPath
     # "passed", "failed", "skipped" or "pending".
@@ -76,6 +86,7 @@ class TestRun(Struct, frozen=True):
     trace: Trace | None = None
     # Playwright's. Empty for a migrated test, unless its suite runs in several.
     project: str = ""
+    refused: tuple[Refusal, ...] = ()
 
     @property
     def lacked_resources(self) -> bool:

@@ -4,6 +4,7 @@ const dgram = require("node:dgram");
 const dns = require("node:dns");
 const { syncBuiltinESMExports } = require("node:module");
 const net = require("node:net");
+const { record } = require("./refusals.cjs");
 
 /** @typedef {(this: any, ...args: any[]) => unknown} Method */
 
@@ -42,7 +43,9 @@ function guard(owner, name, hostOf, refuse) {
   /** @type {Method} */
   const loopbackOnly = function (...args) {
     const host = hostOf(args);
-    return isLocal(host) ? original.apply(this, args) : refuse(this, host, args);
+    if (isLocal(host)) return original.apply(this, args);
+    record(host);
+    return refuse(this, host, args);
   };
   // util.promisify reads its instructions from symbols on the function.
   for (const key of Object.getOwnPropertySymbols(original)) {

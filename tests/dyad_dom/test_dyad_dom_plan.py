@@ -5,7 +5,26 @@ import re
 
 import pytest
 
-HYBRID = {"src/testing/hybrid_chat_harness.tsx": "export {};\n"}
+HYBRID = {
+    "src/testing/hybrid_chat_harness.tsx": "export {};\n",
+    "src/Page.tsx": """import { Frame } from "./Frame";
+import { Shared } from "./Shared";
+export const Page = () => <Frame><Shared /><button>Cancel</button>{t("page.title")}</Frame>;""",
+    "src/Frame.tsx": """import { Banner } from './banner';
+import { Shared } from "./Shared";
+export const Frame = ({ id }) => <div>
+  <button data-testid={`route-${id}`} aria-label="Reload frame">Cancel</button>
+  <button data-testid="preview-toggle-chat-panel-button">{t("frame.empty")}{t("page.title")}</button>
+  <iframe data-testid="the-frame" /></div>;""",
+    "src/banner/index.tsx": "\ufeffexport const Banner = () =>"
+    '<p data-testid="crash-note">Your app\r\n has crashed</p>;',
+    "src/Banner.test.tsx": 'import { Banner } from "./banner"; getByTestId("crash-note");',
+    "src/Shared.tsx": 'export const Shared = () => <p data-testid="shared-note" />;',
+    "src/Shell.tsx": 'import { Terminal } from "@xterm/xterm"; <p data-testid="shell" />;',
+    "src/Problems.tsx": 'export default () => <p data-testid="type-error" />;',
+    "src/AppUpgrades.tsx": 'export default () => <p data-testid="upgrade" />;',
+    "src/i18n/locales/en/home.json": '{"frame": {"empty": "Nothing runs"}, "page": {"title": "My apps"}}',
+}
 IMPORTS = """import { execSync, spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -34,11 +53,11 @@ def blocking(plan):
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        ('await expect(po.page.getByTestId("preview-iframe-element")).toBeVisible();', "app-preview"),
-        ('await po.page.getByRole("button", { name: "Restart" }).click();', "app-preview"),
+        ('await expect(po.page.getByTestId("the-frame")).toBeVisible();', "app-preview"),
+        ('await po.page.getByRole("button", { name: "Reload frame" }).click();', "app-preview"),
         ('await po.page.waitForSelector(".monaco-editor");', "monaco"),
         ("await po.page.evaluate(() => (window as any).monaco.editor.getModels());", "monaco"),
-        ('await po.page.getByTestId("toggle-terminal-button").click();', "terminal"),
+        ('await po.page.getByTestId("shell").click();', "terminal"),
         (
             'await po.page.getByRole("textbox").fill(path.join("x", "fake-stdio-mcp-server.mjs"));',
             "mcp-subprocess",
@@ -59,7 +78,12 @@ def test_a_test_that_needs_something_stubbed_stays(plan_body, body, code):
 @pytest.mark.parametrize(
     "body",
     [
-        'await expect(po.page.getByTestId("preview-error-banner")).not.toBeVisible();',
+        'await expect(po.page.getByTestId("crash-note")).not.toBeVisible();',
+        'await expect(po.page.getByTestId("route-7")).toHaveCount(0);',
+        "await expect(po.page.getByText(/app has crashed/)).toBeHidden();",
+        'await expect(po.page.getByText("Nothing runs")).toBeHidden();',
+        """await expect(po.page.locator("p[data-testid='crash-note']")).toBeHidden();""",
+        """await po.page.evaluate(() => document.querySelector('[data-testid="crash-note"]'));""",
         'await expect(po.page.locator(".monaco-editor").getByText("x").first()).toBeHidden();',
     ],
 )
@@ -70,8 +94,8 @@ def test_a_negative_assertion_about_something_absent_is_never_migrated(plan_body
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        ('await expect(po.page.getByTestId("problem-row")).toHaveCount(0);', "build-worker"),
-        ('await po.page.getByTestId("app-upgrade-capacitor").click();', "package-install"),
+        ('await expect(po.page.getByTestId("type-error")).toHaveCount(0);', "build-worker"),
+        ('await po.page.getByTestId("upgrade").click();', "package-install"),
         ('execSync("pnpm install");', "package-install"),
         ('await po.page.getByTestId("app-blueprint-template-select").selectOption("next");', "network"),
         ('console.log(require("db").prepare("SELECT headers_encrypted FROM mcp_servers"));', "os-keyring"),
@@ -105,7 +129,10 @@ def test_a_test_of_start_up_runs_main(plan_body, body, hook, glue):
 @pytest.mark.parametrize(
     "body",
     [
-        'await po.page.getByTestId("toggle-preview-panel-button").click();',
+        'await po.page.getByTestId("preview-toggle-chat-panel-button").click();',
+        'await expect(po.page.getByTestId("shared-note")).toBeHidden();',
+        'await po.page.getByRole("button", { name: "Cancel" }).click();',
+        'await expect(po.page.getByText("My apps")).toBeVisible();',
         'await expect(po.page.getByTestId("plan-content")).toBeVisible();',
         'await po.page.getByPlaceholder("pnpm install").fill("pnpm install");',
         'execSync("git status -- pnpm-workspace.yaml");',

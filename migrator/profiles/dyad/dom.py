@@ -1,13 +1,14 @@
 """Dyad's DOM target: the spec itself, run over the hybrid harness by runtime/src/dyad."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from migrator.model import Gap, OutputFile
 from migrator.planning.backend import Attempt
 from migrator.planning.dom.backend import DomBackend
 from migrator.planning.dom.survey import Survey
 from migrator.profiles.dyad import dom_stubs, dom_workarounds
+from migrator.profiles.dyad.dom_components import StubbedComponents
 from migrator.profiles.dyad.dom_needs import hook_needs, stubbed_needs
 from migrator.profiles.dyad.node import chat_flow_actions
 from migrator.readers.scope import Call
@@ -40,6 +41,10 @@ class DyadDom(DomBackend):
     def glue(self) -> str:
         return f"{self.profile.support_dir}/dyad_dom/index.ts"
 
+    @cached_property
+    def _components(self) -> StubbedComponents:
+        return StubbedComponents(self.project)
+
     def glue_for(self, attempts: Sequence[Attempt]) -> str:
         needs_main = any(gap.code == dom_workarounds.START_UP.code for each in attempts for gap in each.gaps)
         return f"{self.profile.support_dir}/dyad_dom/with_main.ts" if needs_main else self.glue
@@ -64,7 +69,7 @@ class DyadDom(DomBackend):
         return attempt
 
     def inspect(self, call: Call) -> Iterator[Obstacle]:
-        yield from stubbed_needs(self.project, call)
+        yield from stubbed_needs(self.project, self._components, call)
         yield from dom_workarounds.BY_CALL.get(call.name, ())
 
     def inspect_test(self, test: SourceTest) -> Iterator[Gap]:
@@ -80,7 +85,7 @@ class DyadDom(DomBackend):
         launch = test.fixtures["electronApp"].calls if hooks and "electronApp" in test.fixtures else ()
         ran = [call for top in launch for call in (top, *top.descendants()) if call.function in hooks]
         if ran:
-            yield from Survey(partial(hook_needs, self.project)).of(
+            yield from Survey(partial(hook_needs, self.project, self._components)).of(
                 SourceTest(test.spec, test.declaration), ran
             )[1]
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from migrator.profiles.dyad import dom_stubs as stubs
+from migrator.profiles.dyad.dom_components import StubbedComponents
 from migrator.project.checkout import Project
 from migrator.readers.handles import IN_PAGE, LOCATING
 from migrator.readers.scope import Call
@@ -31,7 +32,7 @@ _TYPING = frozenset({"fill", "type", "pressSequentially", "insertText", "sendPro
 _LOCAL_TEMPLATE = "react"
 
 
-def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
+def stubbed_needs(project: Project, components: StubbedComponents, call: Call) -> Iterator[Obstacle]:
     if not call.function and call.name.startswith(_NARRATING):
         return
     if call.name in stubs.BY_CALL:
@@ -51,7 +52,8 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
         steps = [word for _, word in locator_steps(call.receiver)]
         takes_code_first = call.member in IN_PAGE and not call.member.startswith("$")
         selectors = words[:1] if call.name.startswith("page.") and not takes_code_first else []
-        yield from stubs.IN_LOCATOR.found(steps + selectors) if steps or selectors else ()
+        yield from stubs.IN_LOCATOR.found(steps + selectors)
+        yield from (stub for word in steps + selectors for stub in components.rendering(word))
         if call.member == "selectOption" and _picks_remote_template(steps, words):
             yield stubs.NETWORK
     if call.name == "electronApp.evaluate":
@@ -59,7 +61,9 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
             yield stubs.ELECTRON
     elif call.member in IN_PAGE and (code := page_code(call)):
         names = (name for name in sorted(used_names(code)) if name.isidentifier())
-        yield from stubs.IN_PAGE_CODE.found([" ".join((*names, *strings_passed_to(code, _LOOKING_UP)))])
+        sought = strings_passed_to(code, _LOOKING_UP)
+        yield from stubs.IN_PAGE_CODE.found([" ".join((*names, *sought))])
+        yield from (stub for word in sought for stub in components.rendering(word))
     elif call.name.startswith("child_process."):
         yield from stubs.IN_COMMAND.found(words)
         if call.member.endswith("Sync"):
@@ -69,8 +73,8 @@ def stubbed_needs(project: Project, call: Call) -> Iterator[Obstacle]:
             )
 
 
-def hook_needs(project: Project, call: Call) -> Iterator[Obstacle]:
-    yield from stubbed_needs(project, call)
+def hook_needs(project: Project, components: StubbedComponents, call: Call) -> Iterator[Obstacle]:
+    yield from stubbed_needs(project, components, call)
     yield from stubs.IN_HOOK.found(word for arg in call.args for word in _own_texts(arg))
 
 

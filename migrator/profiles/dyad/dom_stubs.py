@@ -1,7 +1,8 @@
-"""What Dyad's DOM glue stubs or leaves out, and the words by which a test shows that it needs it.
+"""What Dyad's DOM glue stubs or leaves out, and what tells planning that a test needs it.
 
 A test that touches one of these stays in Playwright even if it would pass: with the thing absent,
-any negative assertion about it holds for the wrong reason.
+any negative assertion about it holds for the wrong reason. The stubs report at run time what
+planning misses (runtime/src/dyad/stubs.ts).
 """
 
 import re
@@ -57,28 +58,39 @@ class Clues:
     def __init__(self, *pairs: tuple[str, Obstacle]) -> None:
         self._pairs = pairs
         # Page objects pass the same few texts in every test.
-        self._in_text = lru_cache(maxsize=4096)(self._search)
+        self._cached = lru_cache(maxsize=4096)(self.in_text)
 
-    def _search(self, text: str) -> list[Obstacle]:
+    def in_text(self, text: str) -> list[Obstacle]:
         return [obstacle for pattern, obstacle in self._pairs if re.search(pattern, text)]
 
     def found(self, texts: Iterable[str]) -> list[Obstacle]:
-        return [obstacle for text in texts for obstacle in self._in_text(text)]
+        return [obstacle for text in texts for obstacle in self._cached(text)]
 
 
-# In the test ids, selectors, names and texts of a locator.
+# In the source of a component that holds a stub.
+IN_COMPONENT = Clues(
+    (r"""from ["']@monaco-editor/react""", MONACO),
+    (r"""from ["']@xterm/""", TERMINAL),
+    (r"""from ["']react-konva""", CANVAS),
+    (r"<iframe\s", PREVIEW),
+)
+
+# In the path of one that is real, but has nothing to show except what comes from a stub.
+FED_COMPONENTS = Clues(
+    (r"/(?:Console|SelectedComponentDisplay|VisualEditingChangesDialog)\.tsx$", PREVIEW),
+    (r"/(?:AppUpgrades|CapacitorControls|PackageManagerWarningBanner)\.tsx$", INSTALL),
+    (r"/Problems\.tsx$", WORKER),
+)
+
+# Of all that those components render, these have nothing to do with the stub.
+WORKING_CONTROLS = frozenset({"preview-toggle-chat-panel-button"})
+
+# In a locator: the markup of the stubbed libraries themselves, and the dialog that main.ts opens.
 IN_LOCATOR = Clues(
-    (
-        r"\biframe\b|^preview-(?:loading|error|pick|annotator|navigate|address|refresh|record|cloud|copy|open)"
-        r"|^(?:console-entry|clear-logs-button|device-mode-button|selected-component-display)$"
-        r"|^cloud-snapshot|^(?:Restart|Rebuild|System Messages)$|(?i:(?:preparing|loading app) preview)",
-        PREVIEW,
-    ),
-    (r"monaco|diff-editor|^save-file-button$|^Editor content", MONACO),
-    (r"xterm|^(?:toggle-)?terminal-", TERMINAL),
+    (r"\biframe\b", PREVIEW),
+    (r"monaco|^Editor content", MONACO),
+    (r"xterm", TERMINAL),
     (r"konva|^canvas$", CANVAS),
-    (r"^app-upgrade-|^capacitor-controls$|^package-manager-warning", INSTALL),
-    (r"^problem(?:s-pane|-row|-summary)$|^(?:recheck|fix-all|generate-test)-button$", WORKER),
     (r"(?i)force.close|closed unexpectedly", START_UP),
 )
 
@@ -117,6 +129,7 @@ IN_REPLY = Clues((r"<dyad-add-dependency", INSTALL))
 IN_TOOL_NAME = Clues(
     (r"^add_dependency$", ADDS_DEPENDENCY),
     (r"^enable_nitro$", INSTALL),
+    (r"^(?:read_logs|restart_app|rebuild_app)$", PREVIEW),
     (r"^(?:run_type_checks|explore_code|run_build|run_tests)$", WORKER),
 )
 

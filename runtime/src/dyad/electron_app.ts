@@ -5,6 +5,7 @@ import { guarded } from "../page/index";
 import { type Bundle, loadBundle } from "./bundle";
 import type { LlmPort } from "./llm_port";
 import { startMainProcess } from "./main_process";
+import { electronForTest } from "./main_stubs";
 import type { Globals } from "./process_scope";
 import { MAIN, RENDERER } from "./recipes";
 import { Renderer } from "./renderer";
@@ -62,7 +63,7 @@ export async function launch(
     windows: () => [renderer.page],
     async evaluate(run: (electron: object, argument: unknown) => unknown, argument: unknown) {
       await renderer.settle();
-      const result = await run(main.electron, argument);
+      const result = await run(electronForTest(main.electron), argument);
       await renderer.settle();
       return result;
     },

@@ -70,7 +70,11 @@ async function standIn(startsWithMain: boolean): Promise<void> {
     overrides: {
       // There are no pixels; the runtime prints the page's accessibility tree instead.
       // oxlint-disable-next-line no-empty-pattern
-      attachScreenshotsToReport: ({}, use) => use(undefined),
+      attachScreenshotsToReport: async ({}, use) => {
+        await use(undefined);
+        // Here because every test has this fixture, and can still fail while it is torn down.
+        app?.renderer.stubs.finish();
+      },
     },
   });
 

@@ -5,6 +5,7 @@
 
 import { setImmediate as nextTask, setTimeout as sleep } from "node:timers/promises";
 import { unloadedTime } from "./clock";
+import { servedChannel } from "./main_stubs";
 
 type Listener = (...args: unknown[]) => void;
 type Invoke = (channel: string, ...args: unknown[]) => Promise<unknown>;
@@ -48,7 +49,7 @@ export function connectWindow(bridge: Preload): WindowIpc {
     (invoke: Invoke): Invoke =>
     (channel, ...args) => {
       if (!connected) return new Promise(() => {});
-      const reply = invoke(channel, ...args);
+      const reply = servedChannel.run(channel, invoke, channel, ...args);
       const call = { since: unloadedTime() };
       if (!LONG_RUNNING.test(channel)) calls.add(call);
       return new Promise((resolve, reject) => {

@@ -5,7 +5,8 @@ import fs from "node:fs";
 import path from "node:path";
 import * as vitest from "vitest";
 import type { Bundle } from "./bundle";
-import { importFromCheckout, inCheckout } from "./checkout";
+import { importFromCheckout, inCheckout, ROOT } from "./checkout";
+import { electronForApp } from "./main_stubs";
 import { createProcessScope, type Globals } from "./process_scope";
 import { type ElectronModule, runMain, startUpModules, windowFor } from "./start_up";
 
@@ -92,7 +93,11 @@ export async function startMainProcess(
   const electronMock = { ipcHandlers: new Map(), ipcListeners: new Map() };
   const electron = createElectronMock(electronMock);
   const { version } = JSON.parse(fs.readFileSync(inCheckout("package.json"), "utf8"));
-  Object.assign(electron.app, { getPath: () => options.userDataDir, getVersion: () => version });
+  Object.assign(electron.app, {
+    getPath: () => options.userDataDir,
+    getAppPath: () => ROOT,
+    getVersion: () => version,
+  });
   // The mock cancels at once. Under Playwright nobody answers a dialog that the test has not stubbed.
   for (const name of Object.keys(electron.dialog))
     electron.dialog[name] = () => new Promise(() => {});
@@ -100,7 +105,7 @@ export async function startMainProcess(
   if (options.startsWithMain) Object.assign(electron, startUpModules());
   fs.mkdirSync(options.userDataDir, { recursive: true });
 
-  const scope = createProcessScope({ electron, vitest });
+  const scope = createProcessScope({ electron: electronForApp(electron), vitest });
   const launchEnv = { ...scope.env };
   function release(): void {
     scope.exit();

@@ -5,11 +5,13 @@ import { EventEmitter } from "node:events";
 import { createRequire } from "node:module";
 import { inCheckout } from "./checkout";
 import { appConsole } from "./diagnostics";
+import { refuseInstall, workerThreads } from "./main_stubs";
+import { guardedFetch } from "./network";
 import { BUILD_DIRECTORY, type MAIN_SCOPE } from "./recipes";
+import { reportStub } from "./stubs";
 
 const requireFromApp = createRequire(inCheckout("package.json"));
 const requireFromServer = createRequire(inCheckout("testing/fake-llm-server/package.json"));
-const LOOPBACK = new Set(["localhost", "127.0.0.1", "[::1]"]);
 /** Installs and serves nothing, but prints an address: the app holds git operations until it sees one. */
 const IDLE_DEV_SERVER = 'console.log("http://localhost:9/"); process.stdin.resume()';
 
@@ -20,15 +22,6 @@ export interface ProcessScope {
   env: NodeJS.ProcessEnv;
   /** Stops the timers and the child processes that the app left running. */
   exit(): void;
-}
-
-/** A test's result must not depend on Dyad's live services. */
-export function loopbackFetch(...[input, init]: Parameters<typeof fetch>): Promise<Response> {
-  const url = new URL(typeof input === "object" && "url" in input ? input.url : input);
-  if (url.protocol.startsWith("http") && !LOOPBACK.has(url.hostname)) {
-    return Promise.reject(new TypeError(`fetch failed: migrated tests do not call ${url.host}`));
-  }
-  return fetch(input, init);
 }
 
 function requireTypeScript(file: string): unknown {
@@ -58,6 +51,7 @@ export function createProcessScope(modules: Record<string, unknown>): ProcessSco
     }, start);
 
   const spawn = (...args: Parameters<typeof childProcess.spawn>) => {
+    refuseInstall(args[0], args[1]);
     const child = childProcess.spawn(...args);
     children.add(child);
     return child;
@@ -67,6 +61,15 @@ export function createProcessScope(modules: Record<string, unknown>): ProcessSco
     ...modules,
     child_process: processes,
     "node:child_process": processes,
+    worker_threads: workerThreads,
+    "node:worker_threads": workerThreads,
+    "node-pty": {
+      spawn(command: string, args: unknown, options: unknown): unknown {
+        refuseInstall(command, args);
+        return requireFromApp("node-pty").spawn(command, args, options);
+      },
+    },
+    "migrated:stubs": reportStub,
     "migrated:dev-server": {
       ...childProcess,
       spawn: () => spawn(process.execPath, ["-e", IDLE_DEV_SERVER], {}),
@@ -94,7 +97,7 @@ export function createProcessScope(modules: Record<string, unknown>): ProcessSco
       __dirname: BUILD_DIRECTORY,
       process: ownProcess,
       console: appConsole("main"),
-      fetch: loopbackFetch,
+      fetch: guardedFetch,
       setTimeout: tracked(setTimeout),
       setInterval: tracked(setInterval),
       window: undefined,

@@ -1,10 +1,12 @@
-/** What goes into the two bundles, and everything that is stubbed in them. */
+/** What goes into the two bundles, and what stands in for their imports. */
 
 import fs from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Recipe, StandIn } from "./bundle";
 import { inCheckout } from "./checkout";
+import { FALLBACKS } from "./main_stubs";
 import { REACT_COMPILER } from "./react_compiler";
+import { RENDERER_STUBS } from "./renderer_stubs";
 
 /** A module whose every export is a function that does nothing and renders nothing. */
 const INERT = `module.exports = Object.create(new Proxy({}, {
@@ -76,6 +78,7 @@ export const MAIN: Recipe = {
         return { terminate: async () => {} };
       }`,
     },
+    ...FALLBACKS,
     // A test must not end whatever listens on the app's port, nor start a login shell.
     { module: "kill-port|fix-path", source: "export default async () => {};" },
     { module: "shell-env", source: "export const shellEnvSync = () => ({ ...process.env });" },
@@ -105,7 +108,7 @@ export const MAIN: Recipe = {
     external: [
       "electron",
       "vitest",
-      "migrated:dev-server",
+      "migrated:*",
       "better-sqlite3",
       "node-pty",
       "mustardscript",
@@ -142,20 +145,7 @@ export const RENDERER: Recipe = {
     window.__lexical = lexical;
   `,
   standIns: [
-    {
-      module: "posthog-js(/react)?",
-      source: `const members = { init: () => client, people: { set() {} } };
-        const client = new Proxy(members, { get: (_, name) => members[name] ?? (() => {}) });
-        export default client;
-        export const usePostHog = () => client;
-        export const PostHogProvider = ({ children }) => children;`,
-    },
-    {
-      module: "@monaco-editor/react",
-      source: `export default () => null;
-        export const DiffEditor = () => null;
-        export const loader = { init: () => new Promise(() => {}), config() {} };`,
-    },
+    ...RENDERER_STUBS,
     // With no layout a virtual list has no height and shows nothing; this is its own way around that.
     {
       module: "react-virtuoso",
@@ -165,7 +155,6 @@ export const RENDERER: Recipe = {
         export const Virtuoso = (props) =>
           createElement(VirtuosoMockContext.Provider, { value }, createElement(List, props));`,
     },
-    { module: "@xterm/.*|react-konva", source: INERT },
   ],
   options: {
     platform: "browser",

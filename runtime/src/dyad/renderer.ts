@@ -8,6 +8,7 @@ import { cornerMouse } from "./corner_mouse";
 import { takeAppLog } from "./diagnostics";
 import { connectWindow, type Preload, type WindowIpc } from "./ipc";
 import { editWithLexical } from "./lexical";
+import { watchStubs } from "./renderer_stubs";
 import { request } from "./request";
 import { type Hold, holdableTimers } from "./timers";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
@@ -19,6 +20,7 @@ const ONLY_IPC = /^(?!.*\bdocument\b).*\bipcRenderer\.invoke\b/s;
 
 export class Renderer {
   readonly page: Page;
+  readonly stubs = watchStubs();
   onLoad = (): void => {};
   private readonly bundle: Bundle<(window: DomWindow) => void>;
   private readonly css: string;
@@ -35,8 +37,12 @@ export class Renderer {
     this.page = createPage(
       {
         settle: () => this.settle(),
-        evaluate: (source) =>
-          new Function("window", `with (window) return (${source})`)(this.window),
+        evaluate: (source) => {
+          this.stubs.evaluates(source);
+          return new Function("window", `with (window) return (${source})`)(this.window);
+        },
+        queried: this.stubs.queried,
+        readsText: this.stubs.readsText,
         now: unloadedTime,
         edit: editWithLexical,
         pageMembers: (page) => ({

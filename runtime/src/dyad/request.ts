@@ -1,14 +1,14 @@
 /** `page.request`, which Dyad's page objects use to talk to the fake GitHub server. */
 
 import { checkOptions, guarded } from "../page/index";
-import { loopbackFetch } from "./process_scope";
+import { guardedFetch } from "./network";
 
 function send(method: string) {
   return async (url: string, options: { data?: unknown } = {}) => {
     checkOptions(`request.${method.toLowerCase()}`, options, ["data"]);
     const { data } = options;
     const isJson = data !== undefined && typeof data !== "string";
-    const response = await loopbackFetch(url, {
+    const response = await guardedFetch(url, {
       method,
       headers: isJson ? { "content-type": "application/json" } : {},
       body: isJson ? JSON.stringify(data) : data,

@@ -5,7 +5,8 @@ import { prepareWindow } from "../page/index";
 import { installStyles, linkedCss } from "../spa/css/index";
 import { addBrowserBehaviour } from "./browser_behaviour";
 import { appConsole } from "./diagnostics";
-import { loopbackFetch } from "./process_scope";
+import { guardedFetch } from "./network";
+import { watchGlobals } from "./renderer_stubs";
 import { completeSelection } from "./selection";
 
 export type DomWindow = Window & typeof globalThis;
@@ -43,7 +44,7 @@ export function openWindow(url: string, css: string): DomWindow {
     },
   }) as unknown as DomWindow;
   Object.assign(window, {
-    fetch: loopbackFetch,
+    fetch: guardedFetch,
     // happy-dom's frames follow each other at once, and an animation would take a whole core.
     requestAnimationFrame: (draw: FrameRequestCallback) =>
       window.setTimeout(() => draw(window.performance.now()), FRAME_MS),
@@ -58,6 +59,7 @@ export function openWindow(url: string, css: string): DomWindow {
   prepareWindow(window);
   completeSelection(window);
   addBrowserBehaviour(window);
+  watchGlobals(window);
   installStyles(window, VIEWPORT);
   return window;
 }

@@ -1,5 +1,6 @@
 /** What the runtime asks of the glue that knows the app. Every part is optional. */
 
+import type { Locator } from "./locator";
 import type { Page } from "./page";
 
 /** One change to a contenteditable, named as in `InputEvent.inputType`. */
@@ -28,6 +29,10 @@ export interface Host {
   url?(): string;
   /** Applies an edit through a rich-text editor's own API; false leaves it to the runtime. */
   edit?(editable: HTMLElement, edit: Edit): boolean | Promise<boolean>;
+  /** Hears what each query found, and may throw. */
+  queried?(locator: Locator, elements: Element[]): void;
+  /** Hears that the test reads all that a locator's elements hold, and may throw. */
+  readsText?(locator: Locator): void;
   /** Hears of an element that the test has scrolled into view. */
   scrolledTo?(element: Element): void;
   /** Members to add to the page, or to replace: `goto`, `reload`, `route`, `clock`... */

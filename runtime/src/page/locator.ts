@@ -50,7 +50,9 @@ export class Locator extends Finder {
   /** The matches at this moment. */
   elements(): Element[] {
     const pinned = this[HANDLED];
-    return pinned ? [pinned] : queryAll(this.selector);
+    const found = pinned ? [pinned] : queryAll(this.selector);
+    this.driver.host.queried?.(this, found);
+    return found;
   }
 
   override toString(): string {
@@ -104,11 +106,11 @@ export class Locator extends Finder {
   }
 
   async allTextContents(): Promise<string[]> {
-    return (await this.current()).map((element) => element.textContent ?? "");
+    return (await this.reading(this.current())).map((element) => element.textContent ?? "");
   }
 
   async allInnerTexts(): Promise<string[]> {
-    return (await this.current()).map(innerText);
+    return (await this.reading(this.current())).map(innerText);
   }
 
   async isVisible(): Promise<boolean> {
@@ -137,15 +139,15 @@ export class Locator extends Finder {
   }
 
   async textContent(options?: Timeout): Promise<string | null> {
-    return (await waitForElement(this, "textContent", options)).textContent;
+    return (await this.reading(waitForElement(this, "textContent", options))).textContent;
   }
 
   async innerText(options?: Timeout): Promise<string> {
-    return innerText(await waitForElement(this, "innerText", options));
+    return innerText(await this.reading(waitForElement(this, "innerText", options)));
   }
 
   async innerHTML(options?: Timeout): Promise<string> {
-    return (await waitForElement(this, "innerHTML", options)).innerHTML;
+    return (await this.reading(waitForElement(this, "innerHTML", options))).innerHTML;
   }
 
   async inputValue(options?: Timeout): Promise<string> {
@@ -157,7 +159,7 @@ export class Locator extends Finder {
   }
 
   async ariaSnapshot(options?: Timeout): Promise<string> {
-    return ariaSnapshot(await waitForElement(this, "ariaSnapshot", options));
+    return ariaSnapshot(await this.reading(waitForElement(this, "ariaSnapshot", options)));
   }
 
   async elementHandle(options?: Timeout): Promise<Locator> {
@@ -287,6 +289,12 @@ export class Locator extends Finder {
   private async current(): Promise<Element[]> {
     await this.driver.ready();
     return this.elements();
+  }
+
+  private async reading<Found>(search: Promise<Found>): Promise<Found> {
+    const found = await search;
+    this.driver.host.readsText?.(this);
+    return found;
   }
 
   private async perform<T>(

@@ -16,6 +16,8 @@ export interface Assertion extends Claim {
   timeout: number;
 }
 
+const READS_TEXT = /^to(HaveText|ContainText|MatchAriaSnapshot)$/;
+
 export function isWebMatcher(name: string): boolean {
   return Object.hasOwn(locatorMatchers, name) || Object.hasOwn(pageMatchers, name);
 }
@@ -49,6 +51,8 @@ async function repeat<Subject extends Page | Locator>(
   let last: Observation | undefined;
   const passed = await retry(subject.driver.host, timeout, async () => {
     await subject.driver.ready();
+    if (subject instanceof Locator && READS_TEXT.test(name))
+      subject.driver.host.readsText?.(subject);
     last = check.observe(subject);
     if (run) run.waitingFor = last.holds === !isNot ? undefined : call();
     return last.holds === !isNot;

@@ -11,7 +11,8 @@ import { connectWindow } from "../../src/dyad/ipc";
 import { editWithLexical } from "../../src/dyad/lexical";
 import { openLlmPort } from "../../src/dyad/llm_port";
 import { startMainProcess } from "../../src/dyad/main_process";
-import { createProcessScope, loopbackFetch } from "../../src/dyad/process_scope";
+import { guardedFetch } from "../../src/dyad/network";
+import { createProcessScope } from "../../src/dyad/process_scope";
 import { deferred } from "../../src/dyad/recipes";
 import { shortenSetUp } from "../../src/dyad/set_up";
 import { holdableTimers } from "../../src/dyad/timers";
@@ -178,10 +179,19 @@ describe("a launch of the main process", () => {
     expect([process.env.ONLY_IN_APP, tick.mock.calls]).toEqual([undefined, []]);
   });
 
-  it("hands no other host to fetch", async () => {
+  it("hands fetch only the outside hosts that the test asks for", async () => {
     const sent = vi.spyOn(globalThis, "fetch").mockResolvedValue(new Response());
-    await expect(loopbackFetch("https://service.invalid/")).rejects.toThrow("service.invalid");
+    // In pieces, or this file would name it.
+    const url = ["https://service", "invalid/"].join(".");
+    await expect(guardedFetch(url)).rejects.toThrow("MIGRATE_ALLOW_NETWORK");
     expect(sent).not.toHaveBeenCalled();
+    await guardedFetch("https://catalog.example.invalid/");
+    for (const name of ["CATALOG_URL", "MIGRATE_ALLOW_NETWORK", "MIGRATE_VERIFY"]) {
+      vi.stubEnv(name, name === "CATALOG_URL" ? url : "1");
+      await guardedFetch(url);
+      vi.unstubAllEnvs();
+    }
+    expect(sent).toHaveBeenCalledTimes(4);
     sent.mockRestore();
   });
 
@@ -193,7 +203,7 @@ describe("a launch of the main process", () => {
       });
       await once(server.listen(0, "127.0.0.1"), "listening");
       llm.forwardTo((server.address() as AddressInfo).port);
-      expect(await (await loopbackFetch(`http://127.0.0.1:${llm.port}`)).text()).toBe(name);
+      expect(await (await guardedFetch(`http://127.0.0.1:${llm.port}`)).text()).toBe(name);
       server.close();
     }
   });

@@ -148,6 +148,9 @@ class PlannedTest:
     held_back: bool = False
     # After --verify: `migrate prune` would now remove it from its spec.
     prunable: bool = False
+    # The outside hosts that its code names, and those of them that it puts in the app's environment.
+    named_hosts: tuple[str, ...] = ()
+    pointed_hosts: tuple[str, ...] = ()
     layout_actions: tuple[LayoutAction, ...] = ()
     # On the node target. Those of its set-up and its prompts are the plan's `routine_actions`.
     replaced_actions: tuple[ReplacedAction, ...] = ()

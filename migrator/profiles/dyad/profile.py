@@ -9,6 +9,7 @@ from migrator.profiles.base import Finding, Profile
 from migrator.profiles.dyad.card_names import comparable_card
 from migrator.profiles.dyad.doctor import diagnose, missing_electron, verify_env
 from migrator.profiles.dyad.dom import DyadDom
+from migrator.profiles.dyad.dom_components import StubbedComponents
 from migrator.profiles.dyad.node import ChatFlowNode
 from migrator.profiles.dyad.own_dom import OwnGlueDom
 from migrator.profiles.dyad.transcript import comparable_files, comparable_messages
@@ -38,7 +39,8 @@ class ChatFlowProfile(Profile):
         return [ChatFlowNode(context, self)]
 
     def verify_env(self) -> Mapping[str, str]:
-        return verify_env(self.project)
+        names = StubbedComponents(self.project).as_variables() if self.project.has(_HYBRID_HARNESS) else {}
+        return verify_env(self.project) | names
 
     def original_obstacle(self) -> str:
         return missing_electron(self.project.root)

@@ -77,6 +77,7 @@ function outcome(test) {
     errors: (result.errors ?? []).map(describe),
     hook_errors: suites.flatMap((suite) => suite.errors()).map(describe),
     baselines: /** @type {{baselines?: unknown[]}} */ (test.meta()).baselines ?? [],
+    refused: /** @type {{refused?: unknown[]}} */ (test.meta()).refused ?? [],
     trace: /** @type {{trace?: unknown}} */ (test.meta()).trace,
   };
 }

@@ -12,6 +12,7 @@ from migrator.errors import InputError
 from migrator.output.inventory import Inventory, snapshot_of
 from migrator.project.checkout import Project
 from migrator.project.git import Git, is_first_push
+from migrator.project.imports import Imports
 from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.project.resolver import Resolver
 from migrator.readers.locate import Found, all_specs
@@ -108,10 +109,8 @@ class _Reach:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        files = {path: file for path, file in self._files.items() if path.endswith(_MAY_LOAD)}
-        return {
-            path: f.read_text(encoding="utf-8", errors="replace") for path, f in files.items() if f.is_file()
-        }
+        imports = Imports(self._project)
+        return {path: imports.text(path) for path in self._files if path.endswith(_MAY_LOAD)}
 
     @cached_property
     def _computing_loads(self) -> list[str]:

@@ -1,12 +1,12 @@
 """The state of the harness, to show that a run left it as it was."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from migrator.output.protection import ALWAYS, Protection
 from migrator.project.checkout import Project
+from migrator.project.files import sha256_of
 from migrator.project.paths import files_under
 
 
@@ -32,5 +32,4 @@ def harness_changes(before: Mapping[str, str], after: Mapping[str, str]) -> list
 
 
 def _digest(file: Path) -> str:
-    content = file.read_bytes() if file.is_file() else b""
-    return f"{file.lstat().st_mode:o}:{hashlib.sha256(content).hexdigest()}"
+    return f"{file.lstat().st_mode:o}:{sha256_of(file) if file.is_file() else ''}"

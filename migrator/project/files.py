@@ -1,7 +1,9 @@
 """Reads the text of the project's files."""
 
+import hashlib
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ from migrator.errors import InputError
 from migrator.project.checkout import Project
 
 MAX_FILE_BYTES = 2_000_000
+# A spec's loops are written out, so its migrated file may be much larger than the spec.
+_MAX_GENERATED_BYTES = 10 * MAX_FILE_BYTES
 _JSONC_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,(?=\s*[}\]])')
 # The line that marks a generated file.
@@ -20,7 +24,7 @@ def read_text(project: Project, path: str) -> str:
     try:
         # Generated code names the file, and Node could not open it.
         path.encode()
-        if file.stat().st_size > MAX_FILE_BYTES:
+        if is_oversized(file):
             raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
         content = file.read_text(encoding="utf-8-sig")
     except UnicodeEncodeError as error:
@@ -51,9 +55,31 @@ def read_exactly(file: Path) -> str:
     return file.read_bytes().decode("utf-8", "surrogateescape")
 
 
+def is_oversized(file: Path) -> bool:
+    """Too large to be anyone's source, and so never read whole."""
+    return file.stat().st_size > MAX_FILE_BYTES
+
+
+def may_be_generated(file: Path) -> bool:
+    """Whether it is small enough to be read for a stamp."""
+    return file.stat().st_size <= _MAX_GENERATED_BYTES
+
+
+def sha256_of(file: Path) -> str:
+    """Read in pieces, and once for as long as the file stays the same."""
+    stat = file.stat()
+    return _sha256_of(file, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+
+
+@lru_cache(maxsize=256)
+def _sha256_of(file: Path, _version: tuple[int, ...]) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def is_generated(file: Path) -> bool:
     try:
-        return STAMP_LINE.search(plain(read_exactly(file))) is not None
+        return may_be_generated(file) and STAMP_LINE.search(plain(read_exactly(file))) is not None
     except OSError:
         return False
 

@@ -20,7 +20,6 @@ _SYSTEM = re.compile(
 )
 _SETTINGS = re.compile(r"TZ|NODE_OPTIONS|VITE_\w+|MIGRATE_\w+")
 _SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSW|CREDENTIAL|PRIVATE|DSN")
-_SHORTEST_SECRET = 6
 
 _GIT_CONFIG = """\
 [user]
@@ -70,14 +69,6 @@ def users_own(*, allow_network: bool) -> dict[str, str]:
     ours = re.compile(r"PWDEBUG|PW_TEST_REPORTER|PLAYWRIGHT_LAST_RUN_OUTPUT_FILE")
     environment = {name: value for name, value in os.environ.items() if not ours.fullmatch(name)}
     return environment if allow_network else _loopback_only(environment)
-
-
-def without_secrets(text: str) -> str:
-    """For what an original did or printed: it had the user's variables, and reports are shared."""
-    for name, value in os.environ.items():
-        if _SECRET.search(name.upper()) and len(value) >= _SHORTEST_SECRET:
-            text = text.replace(value, f"${name}")
-    return text
 
 
 def _loopback_only(environment: dict[str, str]) -> dict[str, str]:

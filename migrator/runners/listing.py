@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from migrator.masking.mask import mask_for
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.project.paths import real
@@ -36,7 +37,7 @@ class NoListing(Exception):
 class ListedProject:
     name: str
     browser: str = "chromium"
-    # Its `use`, each value as text. Values may be secrets: show the names only.
+    # Its `use`, each value as text or, where it may be a secret, as a digest.
     options: Mapping[str, str] = field(default_factory=dict, hash=False)
     dependencies: tuple[str, ...] = ()
     teardown: str | None = None
@@ -161,9 +162,9 @@ def list_suite(
     for problem in found.get("errors", ()):
         file = _within(root, problem.get("file", root.parent))
         place = "" if file.startswith("..") else f"{file}:{problem['line']}: "
-        raise NoListing(place + _first_line(problem["message"]))
+        raise NoListing(place + mask_for(root).text(_first_line(problem["message"])))
     if result.returncode or not found.get("projects"):
-        raise NoListing(_first_line(result.stderr.decode("utf-8", "replace")))
+        raise NoListing(mask_for(root).text(_first_line(result.stderr.decode("utf-8", "replace"))))
     return _listing(root, found)
 
 

@@ -1,22 +1,25 @@
 """A runner's process: started under the watchdog, given a job, and followed through the lines it writes."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from migrator.masking.mask import Mask, mask_for
 from migrator.runners.outcomes import FileRun
 
 DEFAULT_TIMEOUT = 600
 _TEARDOWN_SECONDS = 20
+_TAIL = 1500
 
 Results = Generator[tuple[str, FileRun], None, None]
 Event = TypeVar("Event")
@@ -34,6 +37,7 @@ class Runner(Protocol[Work]):
 class Process:
     scratch: Path
     watchdog: subprocess.Popen[bytes]
+    mask: Mask
 
     def events(self, kind: type[Event]) -> Iterator[Event | None]:
         """Each line that the script writes, until it exits. None, often, while it is silent."""
@@ -42,15 +46,23 @@ class Process:
             while True:
                 exited = (self.scratch / "exited").exists() or self.watchdog.poll() is not None
                 *lines, unread = (unread + events.read()).split(b"\n")
-                yield from (_decode(line, kind) for line in lines)
+                for event in map(_decode, lines):
+                    if event.get("type") == "secret":
+                        self.mask.learn_named([(event["name"], event["value"])])
+                    else:
+                        self.mask.learn_from(event)
+                        yield msgspec.convert(event, kind)
                 if exited:
                     return
                 yield None
                 time.sleep(0.05)
 
     def log_tail(self) -> str:
-        log = self.scratch / "log"
-        return log.read_bytes()[-1500:].decode("utf-8", "replace").strip() if log.exists() else ""
+        with suppress(FileNotFoundError), (self.scratch / "log").open("rb") as log:
+            # More than is shown, so that the cut does not go through a secret.
+            log.seek(max(0, log.seek(0, os.SEEK_END) - 20 * _TAIL))
+            return self.mask.text(log.read().decode("utf-8", "replace"))[-_TAIL:].strip()
+        return ""
 
 
 @contextmanager
@@ -71,8 +83,8 @@ def started(
 ) -> Iterator[Process]:
     """The script finds its job through MIGRATE_JOB. Leaving the block ends all that it started."""
     grace = str(_TEARDOWN_SECONDS if tears_down else 0)
-    files = {"root": str(root), "events": str(scratch / "events")}
-    (scratch / "job.json").write_text(json.dumps({**files, **job}), encoding="utf-8")
+    common = {"root": str(root), "events": str(scratch / "events"), "inherited": list(variables)}
+    (scratch / "job.json").write_text(json.dumps({**common, **job}), encoding="utf-8")
     (scratch / "events").touch()
     with (scratch / "log").open("wb") as log:
         watchdog = subprocess.Popen(
@@ -90,12 +102,12 @@ def started(
         line = json.dumps({**variables, "MIGRATE_JOB": str(scratch / "job.json")})
         watchdog.stdin.write(f"{line}\n".encode())
         watchdog.stdin.flush()
-        yield Process(scratch, watchdog)
+        yield Process(scratch, watchdog, mask_for(root))
     finally:
         watchdog.communicate()
 
 
-def _decode(line: bytes, kind: type[Event]) -> Event:
+def _decode(line: bytes) -> dict[str, Any]:
     # JavaScript writes half of a surrogate pair, from a cut message, as an escape that is not valid text.
     text = json.dumps(json.loads(line), ensure_ascii=False)
-    return msgspec.json.decode(text.encode("utf-8", "replace"), type=kind)
+    return msgspec.json.decode(text.encode("utf-8", "replace"), type=dict[str, Any])

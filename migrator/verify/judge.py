@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from msgspec import structs
+from msgspec import convert, structs, to_builtins
 
 from migrator.errors import InputError
 from migrator.model import (
@@ -19,7 +19,6 @@ from migrator.model import (
 )
 from migrator.output.stamp import without_stamp
 from migrator.project.files import read_exactly
-from migrator.runners.environment import without_secrets
 from migrator.runners.outcomes import BaselineUse, FileRun, Step, TestRun, Trace
 from migrator.verify import snapfile
 from migrator.verify.app import VerifiedApp
@@ -82,8 +81,7 @@ class Judge:
         verdict = replace(verdict, original=state, original_seconds=round(run.seconds, 3))
 
         def refused(ours: VerifyState, *lines: str) -> Verification:
-            message = without_secrets("\n".join(lines))
-            return replace(verdict, state=ours, proof="none", message=message)
+            return replace(verdict, state=ours, proof="none", message="\n".join(lines))
 
         if state != "passed":
             fault = (f"The original is at fault: {_FAULTS[state]}", *run.errors)
@@ -169,7 +167,11 @@ class Judge:
     def _used(self, use: BaselineUse) -> BaselineResult:
         if use.state != "differs" or use.actual is None or not (self.store.root / use.path).is_file():
             return BaselineResult(use.path, use.state)
-        return BaselineResult(use.path, "differs", _diff(use.path, self._read(use.path), use.actual))
+        return BaselineResult(
+            use.path,
+            "differs",
+            _diff(use.path, *map(self.store.mask.known_in, (self._read(use.path), use.actual))),
+        )
 
     def _read(self, baseline: str) -> str:
         try:
@@ -214,7 +216,9 @@ def agreement(
         for trace in _traces([original.first, original.second])
     ]
     output = without_stamp(read_exactly(store.root / (test.output or "")))
-    return Comparison(test, output, _is_whole_app(profile, test)).of(theirs, ours)
+    # A kept run is masked, so a new one must be too.
+    masked = convert(store.mask.run(to_builtins([theirs, ours])), list[list[Trace]])
+    return Comparison(test, output, _is_whole_app(profile, test)).of(*masked)
 
 
 def _is_whole_app(profile: VerifiedApp, test: PlannedTest) -> bool:

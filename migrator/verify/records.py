@@ -37,7 +37,7 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
                 # Without its snapshots in the checkout, the migrated test would check nothing.
                 written = snapshots.recorded(path).items() <= snapshots.on_disk.items()
                 if verdict.state != "verified" or (written and not snapshots.obsolete and not test.held_back):
-                    verdicts[output, path] = verdict
+                    verdicts[output, path] = replace(verdict, kept=True)
         except InputError:
             continue  # An unreadable snapshot proves nothing; --verify names it.
     return with_verdicts(plan, verdicts)

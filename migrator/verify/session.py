@@ -38,7 +38,15 @@ def lister_for(profile: VerifiedApp, options: VerifyOptions) -> Lister:
 
 def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions, lister: Lister | None = None) -> Plan:
     """Fills in `verify` for each migrated test. The plan's files must already be written."""
-    return Session(profile, plan, options, lister or lister_for(profile, options)).run()
+    session = Session(profile, plan, options, lister or lister_for(profile, options))
+    mask = session.store.mask
+    try:
+        checked = session.run()
+    except InputError as error:
+        raise InputError(mask.text(error.message), error.file, error.line) from None
+    finally:
+        session.store.files.mask_again()
+    return mask.plan(checked)
 
 
 class Session:
@@ -68,7 +76,7 @@ class Session:
                 outputs.append(output)
         if outputs:
             vitest, conditions = self._find_vitest()
-            self.store.prepare()
+            self.store.files.prepare()
             self._load(outputs, conditions)
             tests = [test for output in outputs for test in self.tests[output]]
             # One after the other, since both may start the project's server. Set-up projects run first.
@@ -80,7 +88,7 @@ class Session:
             if self.originals:
                 self.originals.run_again([(test, name) for test in tests for name in self._disputed_in(test)])
                 self._report_unrun(self.originals, tests)
-                self.notices += map(environment.without_secrets, dict.fromkeys(self.originals.warnings))
+                self.notices += dict.fromkeys(self.originals.warnings)
             self._forget_if_app_changed()
         for output in outputs:
             try:
@@ -182,7 +190,7 @@ class Session:
         if unrun := sum(map(originals.lacks, tests)):
             is_all = not any(map(originals.of, tests))
             which = "The originals" if is_all else f"{unrun} of the originals"
-            cause = environment.without_secrets(originals.obstacle) or _LEFT_OUT
+            cause = originals.obstacle or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
 
     def _keep(self, output: str, record: Record) -> None:
@@ -206,7 +214,10 @@ class Session:
         snapshots = Snapshots(self.store, output, record.first, rewritten=rewritten)
         judge = Judge(self.profile, self.store, record, snapshots)
         for test in self.tests[output]:
-            self.verdicts[output, test.vitest_path] = judge.verdict(test, self._originals(test))
+            originals = self._originals(test)
+            has_run = self.originals is not None and test.spec in self.originals.ran
+            kept = output not in self.ran or (bool(originals) and not has_run)
+            self.verdicts[output, test.vitest_path] = replace(judge.verdict(test, originals), kept=kept)
         if snapshots.path:
             snapshots.save_origins()
         if snapshots.entries == snapshots.on_disk:

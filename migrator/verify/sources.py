@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,13 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.output import stamp
+from migrator.project.files import may_be_generated, sha256_of
 from migrator.project.imports import Imports
 from migrator.project.packages import dependencies, package_dir
+from migrator.project.paths import repository_top
 from migrator.runners.toolchain import ask
 
 # Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
 # Changing one does not change the app. One that a test or the app imports counts through `Sources.imported`.
 _TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")
+_DIGITS = 20
 _FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
 _NEVER_SOURCE = {".git", ".migrate", "node_modules"}
 _VARIABLE = re.compile(rb"[A-Z][A-Z0-9_]+")
@@ -32,6 +36,8 @@ class Sources:
     test_files: list[str]
     # The files of the root that `app` and `support` stand for.
     covered: frozenset[str]
+    # The variables that are set and that the repository's code may read, in any language.
+    variables: frozenset[str]
 
     def imported(self, imports: Imports, starts: Iterable[str]) -> dict[str, str]:
         """Digests of what they import beyond `covered`: ignored files, say, or ones named like tests."""
@@ -45,7 +51,7 @@ class Sources:
 
 def digest(content: bytes | str) -> str:
     data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
-    return hashlib.sha256(data).hexdigest()[:20]
+    return hashlib.sha256(data).hexdigest()[:_DIGITS]
 
 
 def body_digest(content: bytes) -> str:
@@ -56,7 +62,7 @@ def body_digest(content: bytes) -> str:
 def file_digest(file: Path) -> str:
     """Empty for a missing file."""
     try:
-        return body_digest(file.read_bytes())
+        return body_digest(file.read_bytes()) if may_be_generated(file) else sha256_of(file)[:_DIGITS]
     except OSError:
         return ""
 
@@ -66,40 +72,68 @@ def read_sources(root: Path) -> Sources:
     support: dict[str, str] = {}
     test_files: list[str] = []
     covered: set[str] = set()
-    for number, folder in enumerate([root, *_linked_packages(root)]):
-        # Vite builds these into the app, although git usually ignores them.
-        env_files = (file.name for file in folder.glob(".env*") if file.is_file())
-        for path in sorted({*_listed(folder), *env_files}):
-            if _TEST_OR_SNAPSHOT.search(path) and not _FIXTURE.search(path):
-                test_files += [path] if folder == root else []
-                continue
+    words: set[bytes] = set()
+    for number, (folder, paths) in enumerate(_parts_of_app(root)):
+        for path in paths:
+            # Only in the root do we follow imports, and so know that the app loads no such file.
+            is_test = folder == root and _TEST_OR_SNAPSHOT.search(path) and not _FIXTURE.search(path)
+            test_files += [path] if is_test else []
             try:
-                content = (folder / path).read_bytes()
+                content = (folder / path).read_bytes() if may_be_generated(folder / path) else None
             except OSError:
                 continue
-            # `migrate ... > report.json` must not invalidate the results that it reports.
-            if "/" not in path and (path.endswith(".log") or _OUR_REPORT.match(content)):
+            if _is_our_output(folder / path, path, content):
                 continue
-            generated = _stamp_of(content, path) if folder == root else None
+            if content and (b"env" in content or b"ENV" in content or path.endswith("package.json")):
+                words.update(_VARIABLE.findall(content))
+            if is_test:
+                continue
+            generated = _stamp_of(content or b"", path)
             if generated is None:
-                app.append(f"{number}\0{path}\0{digest(content)}")
-            elif not generated.spec:
-                support[path] = body_digest(content)
+                app.append(
+                    f"{number}\0{path}\0{file_digest(folder / path) if content is None else digest(content)}"
+                )
+            elif folder == root and not generated.spec:
+                support[path] = body_digest(content or b"")
             if folder == root and not (generated and generated.spec):
                 covered.add(path)
-    return Sources(digest("\n".join(app)), support, test_files, frozenset(covered))
+    variables = os.environ.keys() & {word.decode() for word in words} - _SHELLS_OWN
+    return Sources(digest("\n".join(app)), support, test_files, frozenset(covered), frozenset(variables))
 
 
-def named_variables(root: Path, sources: Sources) -> list[tuple[str, str]]:
-    """The variables that are set and that the project's code may read, in any language."""
-    names: set[bytes] = set()
-    for path in (*sources.covered, *sources.test_files):
-        with suppress(OSError):
-            content = (root / path).read_bytes()
-            if b"env" in content or b"ENV" in content or path.endswith("package.json"):
-                names.update(_VARIABLE.findall(content))
-    named = {name.decode() for name in names} - _SHELLS_OWN
-    return sorted((name, value) for name, value in os.environ.items() if name in named)
+def _is_our_output(file: Path, path: str, content: bytes | None) -> bool:
+    """`migrate ... > report.json` must not invalidate the results that it reports."""
+    if "/" in path:
+        return False
+    if content is None:
+        with suppress(OSError), file.open("rb") as stream:
+            content = stream.read(1000)
+    return path.endswith(".log") or _OUR_REPORT.match(content or b"") is not None
+
+
+def _parts_of_app(root: Path) -> Iterator[tuple[Path, list[str]]]:
+    """The root, the rest of its repository, and the linked packages beyond that. Each with its files."""
+    top = _outermost_repository(root)
+    for folder in dict.fromkeys(
+        [root, top, *(each for each in _linked_packages(root) if not each.is_relative_to(top))]
+    ):
+        paths = set(_listed(folder))
+        # An app reads these, although git usually ignores them.
+        for parent in {"", *map(posixpath.dirname, paths)}:
+            found = (folder / parent).glob(".env*")
+            paths.update(posixpath.join(parent, file.name) for file in found if file.is_file())
+        if folder != root:
+            paths = {p for p in paths if not ((folder / p).is_relative_to(root) or p.endswith(".snap"))}
+        yield folder, sorted(paths)
+
+
+def _outermost_repository(root: Path) -> Path:
+    """The root itself, unless it is part of a repository. A submodule is part of the one that holds it."""
+    top = repository_top(root)
+    if top is None or (top != root and ask(root, "git", "check-ignore", ".")):
+        return root
+    holder = ask(top, "git", "rev-parse", "--show-superproject-working-tree")
+    return _outermost_repository(Path(holder)) if holder else top
 
 
 def _stamp_of(content: bytes, path: str) -> stamp.Stamp | None:

@@ -5,28 +5,23 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
-from migrator.errors import InputError
 from migrator.model import PlannedTest
 from migrator.project.checkout import Project
 from migrator.project.imports import Imports
 from migrator.runners.outcomes import FileRun, TestRun
-from migrator.verify.sources import Sources, digest, file_digest, named_variables, read_sources
+from migrator.verify.result_files import VERSION, ResultFiles, Stored
+from migrator.verify.sources import Sources, digest, file_digest, read_sources
 
-VERSION = 1
 # For each output, so that going back to an earlier state of the app costs no run.
 _RECORDS_KEPT = 8
 
-Stored = TypeVar("Stored", "Record", "Original", "Origins")
 
-
-class Record(msgspec.Struct, frozen=True):
+class Record(Stored, frozen=True):
     """Both runs of one output. Verdicts are not stored: they follow from this and the files on disk."""
 
-    version: int
     # The digests of the support code and of the baselines that the tests read themselves.
     inputs: dict[str, str]
     # A digest of the tools and settings that it ran with.
@@ -51,10 +46,9 @@ class OriginalTest(msgspec.Struct, frozen=True):
     second: TestRun | None = None
 
 
-class Original(msgspec.Struct, frozen=True):
+class Original(Stored, frozen=True):
     """Playwright's runs of the tests of one spec."""
 
-    version: int
     spec: str
     # The digests of the spec, and of its imports and baselines that are no part of the app.
     inputs: dict[str, str]
@@ -72,8 +66,7 @@ class Original(msgspec.Struct, frozen=True):
         return {project: test for (its, _, project), test in parts if its == title}
 
 
-class Origins(msgspec.Struct, frozen=True):
-    version: int
+class Origins(Stored, frozen=True):
     # For the digest of each snapshot entry, the digest of the test file that it was recorded for.
     entries: dict[str, str]
 
@@ -81,6 +74,8 @@ class Origins(msgspec.Struct, frozen=True):
 class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.files = ResultFiles(root)
+        self.mask = self.files.mask
         self._bodies: dict[str, str] = {}
 
     @cached_property
@@ -89,7 +84,8 @@ class Store:
 
     @cached_property
     def variables(self) -> list[tuple[str, str]]:
-        return named_variables(self.root, self.sources)
+        """Those that are set and that the repository's code may read."""
+        return [(name, self.mask.known_in(os.environ[name])) for name in sorted(self.sources.variables)]
 
     @cached_property
     def _imports(self) -> Imports:
@@ -107,7 +103,7 @@ class Store:
 
     def load(self, output: str) -> Record | None:
         """The record of this output for today's test file, support code, baselines and app."""
-        record = _read(self._record_file(output), Record)
+        record = self.files.read(self._record_file(output), Record)
         if record is None:
             return None
         support = self.sources.support
@@ -119,7 +115,21 @@ class Store:
         # Prune deletes the baselines and helpers that only pruned tests used.
         optional = record.spec_baselines | (record.imports or {})
         found = ((file_digest(self.root / path), old) for path, old in optional.items())
-        return record if all(now in ("", old) for now, old in found) else None
+        return (
+            self._with_clear_snapshots(record, output)
+            if all(now in ("", old) for now, old in found)
+            else None
+        )
+
+    def _with_clear_snapshots(self, record: Record, output: str) -> Record | None:
+        """Snapshots are replayed and written, so they may hold no mask. None if a secret is unknown."""
+        sources = (self._imports.text(path) for path in (output, record.first.snapshot_path))
+        snapshots = self.mask.revealed(record.first.snapshots, sources)
+        if snapshots is None:
+            return None
+        return msgspec.structs.replace(
+            record, first=msgspec.structs.replace(record.first, snapshots=snapshots)
+        )
 
     def new_record(self, run: FileRun, conditions: str, tests: Sequence[PlannedTest]) -> Record:
         baselines = {use.path: file_digest(self.root / use.path) for t in run.tests for use in t.baselines}
@@ -135,13 +145,13 @@ class Store:
 
     def load_original(self, spec: str) -> Original | None:
         """The runs of this spec for today's text, imports, baselines and app."""
-        kept = _read(self._original_file(spec), Original)
+        kept = self.files.read(self._original_file(spec), Original)
         return kept if kept and kept.inputs == self._original_inputs(spec) else None
 
     def originals(self) -> list[Original]:
         """All that are current."""
         files = self.root.glob(f".migrate/verify/*/original-{self.sources.app}.json")
-        kept = (_read(file, Original) for file in files)
+        kept = (self.files.read(file, Original) for file in files)
         return [each for each in kept if each and each.inputs == self._original_inputs(each.spec)]
 
     def new_original(self, spec: str, conditions: str) -> Original:
@@ -164,17 +174,12 @@ class Store:
                 file.replace(file.with_name(file.name.replace(self.sources.app, app)))
 
     def origins(self, output: str) -> dict[str, str]:
-        stored = _read(self._folder(output) / "origins.json", Origins)
+        stored = self.files.read(self._folder(output) / "origins.json", Origins)
         return stored.entries if stored else {}
 
     def save_origins(self, output: str, entries: dict[str, str]) -> None:
         if entries != self.origins(output):
             self._write(self._folder(output) / "origins.json", Origins(VERSION, entries))
-
-    def prepare(self) -> None:
-        ignore = self.root / ".migrate" / ".gitignore"
-        if not ignore.exists():
-            _replace(ignore, b"*\n")
 
     def _folder(self, output: str) -> Path:
         return self.root / ".migrate" / "verify" / digest(output)
@@ -189,31 +194,9 @@ class Store:
         own = {path: file_digest(self.root / path) for path in (spec, *self.sources.named_after(spec))}
         return own | self._imported_by_app | self.sources.imported(self._imports, [spec])
 
-    def _write(self, file: Path, value: Record | Original | Origins) -> None:
-        self.prepare()
-        _replace(file, msgspec.json.encode(value))
+    def _write(self, file: Path, value: Stored) -> None:
+        self.files.write(file, value)
         with suppress(OSError):
             runs = sorted(file.parent.glob("*-*.json"), key=lambda path: path.stat().st_mtime)
             for old in runs[:-_RECORDS_KEPT]:
                 old.unlink()
-
-
-def _read(file: Path, kind: type[Stored]) -> Stored | None:
-    """None for a file that is missing, damaged or of another version: the work is then done again."""
-    try:
-        value = msgspec.json.decode(file.read_bytes(), type=kind)
-    except (OSError, ValueError, msgspec.DecodeError):
-        return None
-    return value if value.version == VERSION else None
-
-
-def _replace(file: Path, content: bytes) -> None:
-    partial = file.with_name(f".{os.getpid()}.tmp")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(file)
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise InputError(f"cannot keep the results of --verify: {error.strerror}", str(file)) from error

@@ -3,7 +3,6 @@
 import pytest
 
 from migrator.model import Assertion, PlannedTest
-from migrator.runners.environment import without_secrets
 from migrator.runners.outcomes import Request, Step, Trace
 from migrator.verify.comparison import Comparison
 from migrator.verify.noise import agree
@@ -47,11 +46,6 @@ def test_noise_agrees(ours, theirs):
 )
 def test_the_rest_does_not(ours, theirs):
     assert not agree(ours, theirs) and not agree(theirs, ours)
-
-
-def test_a_secret_that_an_original_typed_is_not_reported(monkeypatch):
-    monkeypatch.setenv("E2E_PASSWORD", "open sesame")
-    assert without_secrets('fill("open sesame")') == 'fill("$E2E_PASSWORD")'
 
 
 def compared(theirs, ours, target="dom", whole_app=True, ledger=()):

@@ -9,6 +9,7 @@ from tiny_project import TinyProject
 
 from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
+from migrator.report import render
 from migrator.verify import records
 from migrator.verify.store import Store
 
@@ -51,6 +52,18 @@ def test_a_second_run_starts_no_vitest_and_changes_nothing(project):
     assert project.states() == {"greets": "verified", "dom": "verified"}
     assert (project.loads("a"), project.snapshots("a"), project.git("status", "--short")) == (2, before, "")
     assert ".migrate/" not in project.git("ls-files")
+    assert all(test.verify.kept for test in project.result.tests)
+    assert "Kept results: 2 from an earlier run" in render(project.result, "text")
+    assert not project.verify(fresh=True)["greets"].kept
+
+
+def test_a_snapshot_that_holds_a_secret_is_kept_masked_and_written_whole(project):
+    project.write(".env", "GREETING_PASSWORD=hello")
+    assert project.states()["greets"] == "verified"
+    assert not any("hello" in file.read_text() for file in project.root.glob(".migrate/verify/*/*.json"))
+    (project.root / "out/__snapshots__/a.test.js.snap").unlink()
+    assert project.verify()["greets"].kept
+    assert '"hello"' in project.snapshots("a")
 
 
 @pytest.mark.parametrize("in_git", [False, True])
@@ -106,7 +119,7 @@ def test_results_survive_a_change_that_is_declared_harmless(project):
     assert project.kept()["greets"] == "verified"
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:40], lambda text: text.replace(":1,", ":2,", 1)])
+@pytest.mark.parametrize("damage", [lambda text: text[:40], lambda text: text.replace(":2,", ":3,", 1)])
 def test_a_damaged_or_newer_record_is_ignored(project, damage):
     for file in project.root.glob(".migrate/verify/*/run-*.json"):
         file.write_text(damage(file.read_text()))

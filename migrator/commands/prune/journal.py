@@ -10,7 +10,7 @@ from migrator.output.writer import Writer
 from migrator.project.checkout import Project
 from migrator.project.files import read_exactly
 from migrator.project.git import Git
-from migrator.verify.store import Store
+from migrator.verify.result_files import ResultFiles
 
 PATH = ".migrate/prune.json"
 VERSION = 1
@@ -52,7 +52,7 @@ class Journal:
             if path in after
         ]
         journal = cls(_head(project), steps)
-        Store(project.root).prepare()
+        ResultFiles(project.root).prepare()
         writer.write(PATH, json.dumps({"version": VERSION, **asdict(journal)}))
         return journal
 

@@ -1,11 +1,14 @@
-// A Playwright config that reports its environment, and waits until the report has been emptied. See wrapper.py.
+// A Playwright config that never loads. It waits for a child, whose environment wrapper.py reads before it
+// ends that child: a file would leave every secret of the shell on the disk.
 
+const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
 
-const { MIGRATE_JOB = "", MIGRATE_RUN_ID: _, ...variables } = process.env;
-const { events } = JSON.parse(fs.readFileSync(MIGRATE_JOB, "utf8"));
-
-fs.appendFileSync(events, `${JSON.stringify(variables)}\n`);
-const nap = new Int32Array(new SharedArrayBuffer(4));
-while (fs.statSync(events).size) Atomics.wait(nap, 0, 0, 50);
-process.exit(0);
+if (require.main === module) {
+  const { events } = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
+  fs.appendFileSync(events, `${JSON.stringify({ pid: process.pid })}\n`);
+  setInterval(() => {}, 60_000);
+} else {
+  spawnSync(process.execPath, [__filename], { stdio: "ignore" });
+  process.exit(0);
+}

@@ -1,4 +1,5 @@
 // A Playwright reporter for `--list`. The JSON reporter leaves out each project's options and dependencies.
+const crypto = require("node:crypto");
 const fs = require("node:fs");
 const path = require("node:path");
 
@@ -26,6 +27,16 @@ function surroundings(suite) {
 function asTexts(values) {
   const given = Object.entries(values).filter(([, value]) => value !== undefined);
   return Object.fromEntries(given.map(([key, value]) => [key, stable(value)]));
+}
+
+/** Options are only compared, and may hold passwords. listing.py knows the defaults of these few. */
+const IN_CLEAR = new Set(["viewport", "isMobile", "hasTouch"]);
+const SALT = crypto.randomBytes(16);
+
+/** @param {Record<string, string>} texts */
+function digested(texts) {
+  const digest = (/** @type {string} */ text) => crypto.createHmac("sha256", SALT).update(text).digest("hex");
+  return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, IN_CLEAR.has(key) ? text : digest(text)]));
 }
 
 /** What besides `use` can change a test's outcome. @param {any} project @param {Suite} root */
@@ -56,7 +67,7 @@ module.exports = class {
       const { name, use, dependencies, teardown } = project;
       const browser = use.channel ?? use.browserName ?? use.defaultBrowserType ?? "chromium";
       const settings = settingsOf(project, root);
-      return { name, browser, options: asTexts(use), dependencies, teardown, settings };
+      return { name, browser, options: digested(asTexts(use)), dependencies, teardown, settings };
     });
     this.listing.tests = root.allTests().flatMap((test) => {
       const suites = lineage(test.parent);

@@ -4,6 +4,7 @@ const fs = require("node:fs");
 const { createRequire } = require("node:module");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
+const secrets = require("./secrets.cjs");
 const { ACTIONS, LISTENING, createTracer, describe, newTrace } = require("./tracer.cjs");
 
 /** @type {import("./original.cjs").Job} */
@@ -26,6 +27,7 @@ let playwright;
 /** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean} | undefined} */
 let current;
 const kinds = new Map();
+const contexts = new Set();
 /** The requests for scripts that are under way, and when the last one ended. */
 const loading = new Set();
 let loadedAt = 0;
@@ -37,7 +39,11 @@ function currentTest() {
     const info = fromProject("playwright/test").test.info();
     // Until 1.50 no flag stops the writing of baselines. The matchers read this, and each is traced first.
     info.config.updateSnapshots = "none";
-    if (current?.info !== info) current = { info, trace: newTrace() };
+    if (current?.info !== info) {
+      current = { info, trace: newTrace() };
+      secrets.tellOfVariables();
+      secrets.tellOfOptions(info.project.use);
+    }
     return current;
   } catch {
     return undefined;
@@ -68,12 +74,20 @@ async function rest() {
   loading.clear();
 }
 
-/** @type {(locator: any, query: object) => Promise<object | undefined>} */
-const look = (locator, query) =>
+/** @type {(locator: any, query?: object, inPage?: Function) => Promise<any>} */
+const look = (locator, query, inPage = describe) =>
   Promise.race([
-    evaluateAll.call(locator, describe, query).catch(() => {}),
+    evaluateAll.call(locator, inPage, query).catch(() => {}),
     sleep(LOOK_MS, undefined, { ref: false }),
   ]);
+
+/** @param {Iterable<any>} open Contexts. */
+async function lookForSecrets(open) {
+  const frames = [...open].flatMap((context) => context.pages()).flatMap((page) => page.frames());
+  const fields = frames.map((frame) => frame.locator(secrets.PASSWORD_FIELDS));
+  const looks = fields.map((locator) => look(locator, undefined, secrets.secretsInPage));
+  for (const found of await Promise.all(looks)) secrets.tell(found ?? []);
+}
 
 const tracer = createTracer({
   root: job.root,
@@ -111,6 +125,7 @@ const tracer = createTracer({
   },
   rest,
   changed: save,
+  typed: () => lookForSecrets(contexts),
 });
 
 /** The file that Playwright loaded, which need not be the one that declares the test. @param {any} info */
@@ -182,9 +197,36 @@ function adoptContext(context) {
     const isCutOff = job.loopbackOnly && /NAME_NOT_RESOLVED/.test(request.failure()?.errorText);
     if (isCutOff) note("cutOff", new URL(request.url()).host);
   });
-  if (traceClass(context))
-    wrap(Object.getPrototypeOf(context), "close", (call, args) => rest().then(() => call(args)));
+  watchForSecrets(context);
+  if (!traceClass(context)) return context;
+  const prototype = Object.getPrototypeOf(context);
+  wrap(prototype, "close", async (call, args, self) => {
+    await rest();
+    await lookForSecrets([self]);
+    secrets.tellOfVariables();
+    return call(args);
+  });
+  wrap(prototype, "addCookies", (call, args) => {
+    secrets.tell([["storageState", JSON.stringify(args[0])]]);
+    return call(args);
+  });
   return context;
+}
+
+/** @param {any} context */
+function watchForSecrets(context) {
+  contexts.add(context);
+  context.on("close", () => contexts.delete(context));
+  // Nothing public gives the options that `test.use` has set.
+  secrets.tellOfOptions(context._options);
+  context.on("request", (/** @type {any} */ request) => secrets.tell(Object.entries(request.headers())));
+  context.on("response", (/** @type {any} */ response) => {
+    if (!/^(document|xhr|fetch)$/.test(response.request().resourceType())) return;
+    response.headerValues("set-cookie").then(
+      (/** @type {string[]} */ cookies) => secrets.tell([["set-cookie", cookies]]),
+      () => {},
+    );
+  });
 }
 
 /** @param {any} browser */
@@ -245,6 +287,7 @@ const tracedExpect = (expect, polls = false) =>
   });
 
 function traceWorker() {
+  secrets.watchRequests();
   // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.
   const file = path.join(home, "lib/matchers/expect.js");
   const exported = require(file);

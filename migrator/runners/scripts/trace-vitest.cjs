@@ -1,6 +1,7 @@
 // Traces each migrated test. The page runtime reports to the tracer that it finds here. A node test has
 // no runtime, so its assertions are taken from vitest's `expect`.
 const fs = require("node:fs");
+const secrets = require("./secrets.cjs");
 const { createTracer, describe, newTrace } = require("./tracer.cjs");
 
 /** @type {{root: string, foreign: string[]}} */
@@ -11,7 +12,15 @@ const shared = {};
 /** @type {import("./tracer.cjs").Running | undefined} */
 let running;
 
-shared.tracer = createTracer({
+/** The password fields that an action has reached, which may lie in a shadow tree. */
+const fields = new Set();
+
+function lookForSecrets() {
+  const document = shared.kindOf && Reflect.get(globalThis, "window")?.document;
+  if (document) secrets.tell(secrets.secretsInPage([...fields, ...document.querySelectorAll(secrets.PASSWORD_FIELDS)]));
+}
+
+const tracer = createTracer({
   root,
   foreign,
   running: () => running,
@@ -24,7 +33,23 @@ shared.tracer = createTracer({
       // The page has moved on, so what the step saw stays unknown.
     }
   },
+  typed: lookForSecrets,
+  changed: lookForSecrets,
 });
+
+shared.tracer = {
+  ...tracer,
+  reached(/** @type {any} */ element) {
+    if (element.type === "password") fields.add(element);
+    tracer.reached(element);
+  },
+  event(/** @type {string} */ name, /** @type {any} */ value) {
+    if (name === "context") secrets.tellOfOptions(value);
+    if (name === "request") secrets.tell(Object.entries(value.headers()));
+    tracer.event(name, value);
+  },
+};
+secrets.watchRequests();
 
 /** Returns the undoing. A test file may have put its own matchers in place by now. @param {any} chai */
 function traceMatchers({ Assertion: { prototype }, util }) {
@@ -58,6 +83,8 @@ module.exports = ({ beforeEach, chai }, scope) => {
     const restore = traceMatchers(chai);
     onTestFinished(() => {
       restore();
+      secrets.tellOfVariables();
+      fields.clear();
       running = undefined;
       Object.assign(task.meta, {
         trace: JSON.parse(JSON.stringify({ ...trace, has_page: !!shared.kindOf })),

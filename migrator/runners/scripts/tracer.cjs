@@ -22,6 +22,7 @@ const { fileURLToPath } = require("node:url");
  *   Looks before an action. It may go on looking until the function that it gives is called.
  * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
  * @property {() => void} [changed]
+ * @property {() => unknown} typed Called after typing, in or out of a test, to look for passwords.
  *
  * @typedef {{name: string, attribute?: string, inRow: boolean}} Query
  */
@@ -31,6 +32,7 @@ const ACTIONS =
   words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
   type insertText selectOption selectText setInputFiles focus blur dispatchEvent dragTo dragAndDrop down up
   move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
+const TYPING = words("fill pressSequentially type insertText");
 // These take a function that the page calls when it likes, so its steps have no place in the order.
 const LISTENING =
   words(`on once off addListener removeListener route unroute waitForEvent waitForRequest
@@ -228,7 +230,7 @@ function createTracer(engine) {
       if (!ACTIONS.has(name)) return invoke(args);
       const kind = engine.kindOf(self);
       const target = kind === "locator" ? engine.nameOf(self) : undefined;
-      return record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
+      const result = record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
         const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload)/.test(name));
         if (!step || !engine.lookAhead || !isOnElement || name.startsWith("waitFor"))
           return invoke(args);
@@ -237,6 +239,7 @@ function createTracer(engine) {
           .lookAhead(locator, queryOf(step), noteOn(step))
           .then((stop) => invoke(args).finally(stop));
       });
+      return TYPING.has(name) ? Promise.resolve(result).finally(engine.typed) : result;
     },
 
     /** From an engine that knows which element its action has come to. @param {unknown} element */

@@ -12,6 +12,7 @@ import {
   unsupported,
 } from "../page/index";
 import { Emitter, type Listener } from "../page/emitter";
+import { tracer } from "../page/tracing";
 import { Clock, clockApi } from "./browser/clock";
 import { type Emulator, loadEmulator } from "./browser/emulator";
 import { USER_AGENT } from "./browser/environment";
@@ -101,6 +102,7 @@ export class Context {
     app: RunningApp,
   ): Promise<Context> {
     if (options.javaScriptEnabled === false) unsupported("The option javaScriptEnabled: false");
+    tracer?.event("context", options);
     const context = new Context(options, settings, app);
     const { storageState = {}, timezoneId = MACHINE_ZONE } = options;
     context.store.restore(

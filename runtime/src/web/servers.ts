@@ -4,11 +4,14 @@
  */
 
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createRequire } from "node:module";
+import { type AddressInfo, createServer } from "node:net";
 import os from "node:os";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 
@@ -31,8 +34,8 @@ function wrapperSource(config: string, folder: string): string {
 import config from ${JSON.stringify(`./${path.basename(config)}`)};
 
 const folder = ${JSON.stringify(folder)};
-const plain = (_key, value) => (value instanceof RegExp ? { source: value.source, flags: value.flags } : value);
-fs.writeFileSync(folder + "/config.json", JSON.stringify(config, plain));
+globalThis[Symbol.for("migrate.config")] = config;
+fs.writeFileSync(folder + "/loaded", "");
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 const isWanted = () => {
   try {
@@ -55,13 +58,16 @@ export default {
 `;
 }
 
-const HOLD = `const fs = require("node:fs");
+/** The config and the environment hold secrets, so they go through a socket and not through a file. */
+function holdSource(port: number, token: string): string {
+  return `const plain = (_key, value) => (value instanceof RegExp ? { source: value.source, flags: value.flags } : value);
 module.exports = () => {
-  fs.writeFileSync(__dirname + "/env", JSON.stringify(process.env));
-  fs.renameSync(__dirname + "/env", __dirname + "/env.json");
+  const held = { config: globalThis[Symbol.for("migrate.config")], env: process.env };
+  require("node:net").connect(${port}, "127.0.0.1").end("${token}" + JSON.stringify(held, plain));
   return new Promise(() => setInterval(() => {}, 60_000));
 };
 `;
+}
 
 /** Resolves, once the app is up, to what Playwright knows and to a function that stops it all. */
 export async function startServers(
@@ -73,12 +79,20 @@ export async function startServers(
   const [command = "", ...args] = playwrightCommand.length
     ? playwrightCommand
     : [process.execPath, cli(), "test"];
+  const token = randomUUID();
+  let held: Held | undefined;
+  const receiver = createServer(async (socket) => {
+    const message = await text(socket).catch(() => "");
+    if (message.startsWith(token)) held = JSON.parse(message.slice(token.length));
+  });
+  await once(receiver.listen(0, "127.0.0.1"), "listening");
+  const { port } = receiver.address() as AddressInfo;
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "migrate-servers-"));
   const inFolder = (name: string): string => path.join(folder, name);
   // Beside the config, since Playwright takes its paths from there.
   const wrapper = path.join(path.dirname(config), `.migrate-${process.pid}${path.extname(config)}`);
   const removeWrapper = (): void => fs.rmSync(wrapper, { force: true });
-  fs.writeFileSync(inFolder("hold.cjs"), HOLD);
+  fs.writeFileSync(inFolder("hold.cjs"), holdSource(port, token));
   fs.writeFileSync(wrapper, wrapperSource(config, folder));
   process.once("exit", removeWrapper);
 
@@ -91,7 +105,7 @@ export async function startServers(
     stdio: ["ignore", "pipe", "pipe"],
   });
   let output = "";
-  const hear = (text: unknown): void => void (output = (output + String(text)).slice(-20_000));
+  const hear = (said: unknown): void => void (output = (output + String(said)).slice(-20_000));
   for (const stream of [child.stdout, child.stderr]) stream.on("data", hear);
   const lastOutput = (): string =>
     stripVTControlCharacters(output).trim().split("\n").slice(-SHOWN_LINES).join("\n");
@@ -108,18 +122,18 @@ export async function startServers(
     fs.rmSync(folder, { recursive: true, force: true });
   };
 
-  while (!hasEnded && !fs.existsSync(inFolder("env.json"))) {
-    if (fs.existsSync(inFolder("config.json"))) removeWrapper();
+  while (!hasEnded && !held) {
+    if (fs.existsSync(inFolder("loaded"))) removeWrapper();
     await sleep(POLL);
   }
+  receiver.close();
   removeWrapper();
   process.off("exit", removeWrapper);
-  if (hasEnded) {
+  if (hasEnded || !held) {
     await stop();
     throw new Error(
       `The app did not start as ${playwrightConfig} says. Its last output:\n\n${lastOutput()}`,
     );
   }
-  const read = (name: string) => JSON.parse(fs.readFileSync(inFolder(name), "utf8"));
-  return [{ config: read("config.json"), env: read("env.json") }, stop];
+  return [held, stop];
 }

@@ -1,0 +1,1 @@
+"""Keeps secrets out of reports and kept results."""

@@ -1,0 +1,123 @@
+"""What counts as a secret: by its name, or by the text around it."""
+
+import base64
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+# Below these lengths, a value recurs by chance. People choose short passwords; programs make long tokens.
+SHORTEST_PASSWORD = 4
+_SHORTEST_KEY = 6
+_SHORTEST_COOKIE = 8
+
+_PASSWORD = r"passw(?:or)?d|passphrase|passcode"
+_PASSWORD_NAME = re.compile(rf"(?i){_PASSWORD}|(^|[\W_])pass($|[\W_])|[\W_]pwd?$")
+_KEY_NAME = re.compile(
+    r"(?i)token|secret|credential|private|jwt|webhook|session|cookie|signature|bearer"
+    r"|(key|auth|dsn|salt|[\W_]pat|[\W_]pin|otp)s?($|[\W_])"
+)
+# These name where a secret is, or whose it is.
+_PLAIN_NAME = re.compile(
+    r"(?i)^XDG_|^DESKTOP_|^GIT_CONFIG_KEY"
+    r"|(^|[\W_])(ur[il]|file|path|dir|sock|type|env|host|port|name|user|domain)$"
+)
+_ENDS_IN_SECRET = (
+    rf"[\w.-]{{0,40}}?(?:(?:{_PASSWORD})\w{{0,16}}"
+    r"|pwd|token|secret|jwt|session_?id|(?:api|access|private)[_-]?key)"
+)
+_FIELD_LABEL = re.compile(rf"(?i){_PASSWORD}|pwd|secret|api.?key|\btoken\b")
+_TYPING = re.compile(r"(not\.)?(fill|type|pressSequentially|toHaveValue)")
+
+# In each, the group is the secret.
+_PASSWORD_CONTEXTS = (
+    re.compile(r"://[^\s/:@]*:([^\s/@]+)@"),
+    re.compile(rf'(?im)textbox "[^"\n]*(?:{_PASSWORD})[^"\n]*"(?: \[[^\]\n]*\])*\'?: "?([^\n]+?)"?$'),
+    re.compile(r'<input(?=[^<>]*\btype="password")[^<>]*?\bvalue="([^"]+)"'),
+)
+_TOKEN_CONTEXTS = (
+    re.compile(r"\bBearer ([\w.~+/=-]{8,})"),
+    re.compile(r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"),
+    re.compile(rf'(?i)"{_ENDS_IN_SECRET}\\?": ?\\?"([^"\\\n]+)\\?"'),
+    re.compile(rf"(?i)(?<=[?&#\s]){_ENDS_IN_SECRET}=([^\s&\"'\\]+)"),
+)
+_HEADER = re.compile(
+    r"""(?im)(?:^[ \t+-]*|["'])((?:set-)?cookie|(?:proxy-)?authorization|x-[\w-]*(?:key|token|secret|auth))"""
+    r"""\\?["']?: ?\\?["']?([^\n"'\\]+)"""
+)
+_COOKIE_VALUE = re.compile(r'(?:^|[;\n])\s*[^=;\s]+="?([^;"\n]+)')
+_SCHEME = re.compile(r"(?:[A-Za-z][\w-]* )?")
+
+
+def in_named_value(name: str, value: str) -> Iterator[str]:
+    """The secrets in a variable, a header, a field or an entry of a page's storage."""
+    yield from in_text(value)
+    if name == "storageState":
+        yield from _in_storage_state(_parsed(value))
+    elif re.fullmatch(r"(?i)(set-)?cookie|(proxy-)?authorization", name):
+        parts = (value[start:end] for start, end in _header_spans(name, value))
+        yield from (part for part in parts if len(part) >= _SHORTEST_COOKIE)
+        if value.startswith("Basic "):
+            with suppress(ValueError):
+                yield base64.b64decode(value[6:]).decode().partition(":")[2]
+    elif _PLAIN_NAME.search(name) and "webhook" not in name.lower():
+        return
+    elif _PASSWORD_NAME.search(name) or (_KEY_NAME.search(name) and len(value) >= _SHORTEST_KEY):
+        yield value
+
+
+def in_text(text: str) -> Iterator[str]:
+    """Those that the text itself gives away, and that are long enough to look for elsewhere."""
+    return (text[start:end] for start, end, shortest in spans(text) if end - start >= shortest)
+
+
+def spans(text: str) -> Iterator[tuple[int, int, int]]:
+    """Where the text shows a secret, and the least length at which that kind recurs only on purpose."""
+    for patterns, shortest in ((_PASSWORD_CONTEXTS, SHORTEST_PASSWORD), (_TOKEN_CONTEXTS, _SHORTEST_COOKIE)):
+        yield from ((*found.span(1), shortest) for each in patterns for found in each.finditer(text))
+    for header in _HEADER.finditer(text):
+        at = header.start(2)
+        yield from (
+            (at + start, at + end, _SHORTEST_COOKIE) for start, end in _header_spans(*header.groups())
+        )
+
+
+def in_step(step: dict[str, Any]) -> Iterator[str]:
+    """What a traced step typed into a password field, or read from one."""
+    if not _TYPING.fullmatch(step.get("name", "")):
+        return
+    arguments = _parsed(step.get("args") or "")
+    texts = [each for each in arguments if isinstance(each, str)] if isinstance(arguments, list) else []
+    # `page.fill` takes a selector first.
+    field = [step.get("target") or "", (step.get("element") or "").partition(" in <")[0], *texts[:-1]]
+    if any(map(_FIELD_LABEL.search, field)):
+        yield from (*texts[-1:], step.get("value") or "")
+
+
+def _header_spans(name: str, value: str) -> list[tuple[int, int]]:
+    if name.lower() == "cookie":
+        return [found.span(1) for found in _COOKIE_VALUE.finditer(value)]
+    if name.lower() == "set-cookie":
+        # What follows a semicolon is an attribute.
+        return [found.span(1) for found in _COOKIE_VALUE.finditer(value) if found[0][0] != ";"]
+    scheme = _SCHEME.match(value)
+    return [(scheme.end() if scheme else 0, len(value.rstrip()))]
+
+
+def _in_storage_state(state: object) -> Iterator[str]:
+    pending = [state]
+    for item in pending:
+        if isinstance(item, list):
+            pending += item
+        elif isinstance(item, dict):
+            pending += item.values()
+            if isinstance(value := item.get("value"), str):
+                yield from in_named_value(str(item.get("name", "")), value)
+                yield from [value] if len(value) >= _SHORTEST_COOKIE else []
+
+
+def _parsed(text: str) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None

@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import { expect, test } from "@playwright/test";
+
+// Put together here, so that a search for the word finds only leaks.
+const secret = (rest: string) => `can${"ary"}-${rest}`;
+
+test("names a password before any field has it", () => {
+  expect(secret('typed 3 "&é')).toBe("");
+});
+
+test("signs in", async ({ page }) => {
+  await page.goto("/");
+  await page.getByLabel("Your code").fill(process.env.E2E_PASSWORD!);
+  await page.getByRole("button").click();
+  await expect(page.getByRole("status")).toContainText(process.env.E2E_PASSWORD!);
+});
+
+test("fails with secrets on the page", async ({ page }) => {
+  await page.goto("/");
+  await page.getByLabel("Your code").focus();
+  await page.keyboard.type(secret('typed 3 "&é'));
+  await page.getByRole("button").click();
+  await expect(page.getByRole("status")).toContainText("sid");
+  await expect(page.getByRole("status")).toHaveText("nothing", { timeout: 1 });
+});
+
+test("fails in a request", async ({ request }) => {
+  await request.post("/login");
+  await request.get("/hang-up", { headers: { authorization: `Bearer ${secret("bearer-4")}` } });
+});
+
+test("fails with variables", () => {
+  expect([process.env.ADDED_TOKEN, fs.readFileSync("e2e/.env.local", "utf8")].join()).toBe("");
+});

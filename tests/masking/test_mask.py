@@ -1,0 +1,91 @@
+import json
+
+import pytest
+
+from migrator.masking.mask import MASKED, Mask
+from migrator.verify.result_files import ResultFiles
+
+JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJtZSJ9.c2lnbmF0dXJl"
+
+
+def shown(text):
+    return MASKED.sub("#", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("  - cookie: sid=abc; theme=dark\n  - accept: */*", "  - cookie: sid=#; theme=#\n  - accept: */*"),
+        ("  - set-cookie: sid=s%3A12345678; Path=/\ns:12345678", "  - set-cookie: sid=#; Path=/\n#"),
+        ("- Authorization: Basic bWU6cGFzcw==", "- Authorization: Basic #"),
+        (
+            '{"x-api-key":"k1","user":"me","newPassword":"pw"}',
+            '{"x-api-key":"#","user":"me","newPassword":"#"}',
+        ),
+        (
+            '- textbox "Password" [active]: hunter 2\n- text: hunter 2',
+            '- textbox "Password" [active]: #\n- text: #',
+        ),
+        ('<input value="x1" id="a" type="password"/>', '<input value="#" id="a" type="password"/>'),
+        ("GET /reset?access_token=abc&page=2", "GET /reset?access_token=#&page=2"),
+        (f"expected {JWT} at redis://:hunter2@localhost", "expected # at redis://:#@localhost"),
+        ('Unexpected token: "<", max_tokens=9, {"key":"Enter"}', None),
+    ],
+)
+def test_text_that_gives_a_secret_away(tmp_path, text, expected):
+    mask = Mask(tmp_path)
+    assert shown(mask.text(text)) == (expected or text)
+    assert mask.text(mask.text(text)) == mask.text(text)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "text", "expected"),
+    [
+        (
+            "db_pass",
+            'ä "b"&c',
+            'ä "b"&c, ä \\"b\\"&c, c=%C3%A4+%22b%22%26c, ä &quot;b&quot;&amp;c',
+            "#, #, c=#, #",
+        ),
+        ("STRIPE_KEY", "sk_0123456789abcdefgh", "expected 'sk_0123456789ab…' to be", "expected '#…' to be"),
+        ("ADMIN_PWD", "admin", 'fill("admin") at e2e/admin.spec.ts', 'fill("#") at e2e/admin.spec.ts'),
+        ("cookie", "a=1; sid=0123456789", "1 0123456789", "1 #"),
+        ("authorization", "Basic bWU6aHVudGVyMg==", "hunter2", "#"),
+        ("AUTH_URL", "http://localhost:3000", "http://localhost:3000", None),
+        ("USE_TOKEN", "true", "true", None),
+        ("PWD", "/home/me", "/home/me", None),
+    ],
+)
+def test_a_named_secret_wherever_it_recurs(tmp_path, name, value, text, expected):
+    mask = Mask(tmp_path)
+    mask.learn_named([(name, value)])
+    assert shown(mask.text(text)) == (expected or text)
+
+
+def test_masks_compare_as_their_secrets_do_and_only_within_a_project(tmp_path):
+    one, other = Mask(tmp_path), Mask(tmp_path)
+    texts = ["Bearer 0123456789", "Bearer 0123456789", "Bearer 0123456780"]
+    first, again, changed = map(one.text, texts)
+    assert first == again != changed
+    assert first != other.text(texts[0])
+
+
+def test_records_of_version_1_are_masked_when_first_read(tmp_path):
+    typed = {"kind": "action", "name": "fill", "args": '["hunter2"]', "element": '<input type="password">'}
+    runs = {
+        "a/run-1-stale.json": {
+            "path": ["hunter2"],
+            "errors": ["- text: hunter2\n  - cookie: sid=0123456789"],
+        },
+        "b/original-1.json": {"path": ["b"], "trace": {"steps": [typed]}},
+    }
+    folder = tmp_path / ".migrate/verify"
+    for path, run in runs.items():
+        (folder / path).parent.mkdir(parents=True)
+        (folder / path).write_text(json.dumps({"version": 1, "first": run}, separators=(",", ":")))
+    ResultFiles(tmp_path)
+    failed, traced = (json.loads(shown((folder / path).read_text()))["first"] for path in runs)
+    assert failed == {"path": ["hunter2"], "errors": ["- text: #\n  - cookie: sid=#"]}
+    assert traced["trace"]["steps"] == [typed | {"args": '["#"]'}]
+    # A later process knows the password only by its digest.
+    assert shown(Mask(tmp_path).text("it was hunter2.")) == "it was #."

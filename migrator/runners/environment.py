@@ -9,7 +9,7 @@ from migrator.runners.toolchain import Node
 
 SCRIPTS = Path(__file__).parent / "scripts"
 # Kept results hold traces, so raise this when the tracer writes anything else.
-TRACE_VERSION = 1
+TRACE_VERSION = 2
 VERIFYING = {"NO_COLOR": "1", "MIGRATE_VERIFY": "1"}
 
 # Secrets go by any name, so variables are let in by name rather than kept out.

@@ -101,6 +101,8 @@ class FileRun(Struct, frozen=True):
     # Where the project keeps this file's snapshots, and the text of the scratch copy after the run.
     snapshot_path: str = ""
     snapshots: str = ""
+    # Whether it ran with --allow-network.
+    had_network: bool = False
 
     def named(self, path: TestPath) -> list[TestRun]:
         return [test for test in self.tests if test.path == path]

@@ -20,7 +20,7 @@ from migrator.model import (
 from migrator.output.stamp import without_stamp
 from migrator.project.files import read_exactly
 from migrator.runners.outcomes import BaselineUse, FileRun, Step, TestRun, Trace
-from migrator.verify import snapfile
+from migrator.verify import network, snapfile
 from migrator.verify.app import VerifiedApp
 from migrator.verify.comparison import Agreement, Comparison
 from migrator.verify.snapshots import Snapshots
@@ -74,7 +74,17 @@ class Judge:
             verdict = self._alone(test)
         except InputError as error:
             verdict = Verification("failed", 0, message=str(error))
-        return self._beside(verdict, test, original) if original else verdict
+        verdict = self._beside(verdict, test, original) if original else verdict
+        return verdict if self.record.first.had_network else self._offline(verdict, test)
+
+    def _offline(self, verdict: Verification, test: PlannedTest) -> Verification:
+        path, first, replay = test.vitest_path, self.record.first, self.record.replay
+        runs = [*first.named(path), *(replay.named(path) if replay else ())]
+        if verdict.state != "verified":
+            note = network.refusal_note(runs)
+            return replace(verdict, message="\n".join(filter(None, (verdict.message, note))))
+        cause = network.lost_subject(test, runs, self.snapshots.recorded(path).values())
+        return replace(verdict, state="failed", proof="none", message=cause) if cause else verdict
 
     def _beside(self, verdict: Verification, test: PlannedTest, original: OriginalTest) -> Verification:
         run, state = original.first, state_of(original.first)

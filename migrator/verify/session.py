@@ -17,7 +17,7 @@ from migrator.runners.listing import Lister, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import TestPath
 from migrator.runners.vitest import NOT_INCLUDED, SEE_DOCTOR, Vitest
-from migrator.verify import records, snapfile
+from migrator.verify import network, records, snapfile
 from migrator.verify.app import VerifiedApp
 from migrator.verify.holds import Holds
 from migrator.verify.judge import Judge, agreement, state_of
@@ -101,6 +101,7 @@ class Session:
         firsts = [record.first for record in self.records.values()]
         if any(run.errors or any(test.hook_errors for test in run.tests) for run in firsts):
             self.notices.append(f"Some tests could not be loaded or set up. {SEE_DOCTOR}")
+        self._report_refusals()
         plan = self.holds.shown(records.with_verdicts(self.plan, self.verdicts))
         return replace(plan, errors=tuple(self.errors), notices=tuple(self.notices))
 
@@ -138,7 +139,8 @@ class Session:
         results = vitest.run(dict.fromkeys(outputs, ""))
         with self.holds.lifted(outputs), progress("Recording", len(outputs)) as finished, closing(results):
             for output, run in results:
-                self._keep(output, self.store.new_record(run, conditions, self.tests[output]))
+                first = structs.replace(run, had_network=self.options.allow_network)
+                self._keep(output, self.store.new_record(first, conditions, self.tests[output]))
                 finished(output)
 
     def _awaits_replay(self, output: str) -> bool:
@@ -192,6 +194,12 @@ class Session:
             which = "The originals" if is_all else f"{unrun} of the originals"
             cause = originals.obstacle or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
+
+    def _report_refusals(self) -> None:
+        verified = [key for key, verdict in self.verdicts.items() if verdict.state == "verified"]
+        runs = [run for output, path in verified for run in self.records[output or ""].first.named(path)]
+        if notice := network.background_notice(runs):
+            self.notices.append(notice)
 
     def _keep(self, output: str, record: Record) -> None:
         self.records[output] = record

@@ -1,7 +1,12 @@
 """The network guard. Node's own connect, send and lookup are replaced first, so nothing can get out."""
 
 import json
+import re
 import subprocess
+from dataclasses import replace
+
+import pytest
+from tiny_project import TinyProject
 
 from migrator.runners.environment import SCRIPTS
 
@@ -65,3 +70,54 @@ def test_only_loopback_reaches_nodes_own_functions():
 
 def test_a_server_of_the_tests_own_is_reached():
     assert node("--require", SCRIPTS / "loopback.cjs", "-e", SERVES) == "served\n"
+
+
+APP = """
+const load = (url) => fetch(url).then((response) => response.text(), () => "fallback");
+const CATALOG = "https://catalog.example.invalid/";
+const inChild = 'fetch(process.env.CHILD_URL).catch(() => {})';
+"""
+
+REFUSED = """
+it("has a request in the background", async () => expect(await load("https://ping.example.invalid")).toBeTruthy());
+it("sets a variable", async () => {
+  process.env.CATALOG_URL = CATALOG;
+  await load(process.env.CATALOG_URL);
+  delete process.env.CATALOG_URL;
+});
+it("comes after that", () => expect(greeting).toBe("hello"));
+it("gets the fallback that the app kept", () => void (process.env.KEPT_URL = CATALOG));
+it("starts the app in a process", async () => {
+  delete process.env.KEPT_URL;
+  const { execFileSync } = await import("node:child_process");
+  execFileSync(process.execPath, ["-e", inChild], { env: { ...process.env, CHILD_URL: CATALOG } });
+});
+it("names it", () => load(CATALOG));
+it("is planned so", () => {});
+it("checks the refusal", async () => {
+  expect(await fetch(CATALOG).catch((error) => error.cause.message)).toBeTruthy();
+});
+it("fails", async () => expect(await load(CATALOG)).toBe("models"));
+"""
+
+
+@pytest.mark.slow
+def test_only_a_test_that_depends_on_a_refused_host_loses_its_verification(tmp_path):
+    project, host = TinyProject(tmp_path), "catalog.example.invalid"
+    project.output("a", APP + REFUSED, *re.findall(r'^it\("(.*?)"', REFUSED, re.MULTILINE))
+    planned = {"names it": {"named_hosts": (host,)}, "is planned so": {"pointed_hosts": (host,)}}
+    project.tests = [replace(test, **planned.get(test.title, {})) for test in project.tests]
+    verdicts = project.verify()
+    lost = {title: verdict.message for title, verdict in verdicts.items() if verdict.state != "verified"}
+    assert verdicts.keys() - lost.keys() == {"has a request in the background", "comes after that"}
+    assert all(host in message and "--allow-network" in message for message in lost.values())
+    assert "CATALOG_URL" in lost["sets a variable"]
+    assert any("Requests to ping.example.invalid were refused" in each for each in project.result.notices)
+
+
+@pytest.mark.slow
+def test_with_the_network_allowed_a_test_may_point_the_app_outside(tmp_path):
+    project = TinyProject(tmp_path)
+    project.output("a", 'it("asks nobody", () => expect(greeting).toBe("hello"));', "asks nobody")
+    project.tests = [replace(project.tests[0], pointed_hosts=("catalog.example.invalid",))]
+    assert project.states(allow_network=True) == {"asks nobody": "verified"}

@@ -2,10 +2,13 @@
 // no runtime, so its assertions are taken from vitest's `expect`.
 const fs = require("node:fs");
 const secrets = require("./secrets.cjs");
+const refusals = require("./refusals.cjs");
 const { createTracer, describe, newTrace } = require("./tracer.cjs");
 
-/** @type {{root: string, foreign: string[]}} */
-const { root, foreign } = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
+/** @type {{root: string, foreign: string[], events: string}} */
+const { root, foreign, events } = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
+
+const inherited = { ...process.env };
 
 /** @type {any} The runtime adds `kindOf` and `nameOf`. */
 const shared = {};
@@ -77,7 +80,9 @@ function traceMatchers({ Assertion: { prototype }, util }) {
 /** For a set-up file. @type {(vitest: typeof import("vitest"), scope: object) => void} */
 module.exports = ({ beforeEach, chai }, scope) => {
   Reflect.set(scope, Symbol.for("migrate.tracer"), shared);
+  const listen = refusals.collect(events, inherited);
   beforeEach(({ task, onTestFinished }) => {
+    const refused = listen();
     const trace = newTrace();
     running = { trace, file: task.file.filepath };
     const restore = traceMatchers(chai);
@@ -87,6 +92,7 @@ module.exports = ({ beforeEach, chai }, scope) => {
       fields.clear();
       running = undefined;
       Object.assign(task.meta, {
+        refused: refused(),
         trace: JSON.parse(JSON.stringify({ ...trace, has_page: !!shared.kindOf })),
       });
     });

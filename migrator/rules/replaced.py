@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from migrator.readers.handles import is_handle
 from migrator.readers.scope import Call, Module
@@ -31,7 +31,7 @@ class InnerCheck:
     def place(self) -> str:
         return f"{self.module.path}:{line(self.node)}"
 
-    @property
+    @cached_property
     def id(self) -> str:
         """The same in any layout, with any comments and time limit; another once the check itself changes."""
         return f"{self.kind}:{_digest(self.node, self.kind)}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from migrator.model import Gap
 from migrator.readers.scope import Call
@@ -43,7 +44,7 @@ def read_launch(test: SourceTest) -> Launch:
             launch.gaps.append(_OPTION.saying(key).at(test.declaration.call))
     before, after = (config.props.get(name) for name in _HOOKS)
     ran = set()
-    for call in (call for run in test.fixtures.values() for call in _fixture_calls(run.calls)):
+    for call in (call for run in test.fixtures.values() for call in _launch_calls(run.calls)):
         if call.function and call.function in (before, after):
             ran.add(call.function)
             for inner in call.descendants():
@@ -53,6 +54,12 @@ def read_launch(test: SourceTest) -> Launch:
     if any(isinstance(hook, Func) and hook not in ran for hook in (before, after)):
         launch.gaps.append(_HOOK.at(test.declaration.call))
     return launch
+
+
+@lru_cache(maxsize=64)
+def _launch_calls(calls: tuple[Call, ...]) -> list[Call]:
+    """Those that may be a hook or set a variable. Most tests share their fixtures' traces."""
+    return [call for call in _fixture_calls(calls) if call.function or call.name.startswith(_ENV)]
 
 
 def _fixture_calls(calls: tuple[Call, ...]) -> Iterator[Call]:

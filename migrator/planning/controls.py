@@ -51,8 +51,9 @@ class Operation:
 
     @property
     def place_if_vague(self) -> str:
-        """Locators that are built at run time look alike, so only their place tells them apart."""
-        return f"{self.call.file}:{self.call.line}" if _AT_RUN_TIME in self.control + self.action else ""
+        """Only the place tells what has the focus or the pointer, or what a run makes of a locator."""
+        is_vague = self.control in _ON_DEVICE or _AT_RUN_TIME in self.control + self.action
+        return f"{self.call.file}:{self.call.line}" if is_vague else ""
 
 
 def _never(_: Call) -> bool:

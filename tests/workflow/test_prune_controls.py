@@ -82,6 +82,15 @@ def test_only_a_test_that_surely_operates_the_control_counts(migrated, other, go
     assert prune(migrated({A: suite(clicking("a", RETRY)), B: suite(other), **STAYING_SPEC}), A)[0] == gone
 
 
+def test_a_key_pressed_elsewhere_is_another_control(migrated):
+    enter = 'await po.page.keyboard.press("Enter");'
+    root = migrated({A: suite(clicking("a", enter)), B: suite(browser_case("b", enter))})
+    config = read(root, "migrate.toml") + '[calls]\n"keyboard.press" = "console.log($1)"\n'
+    assert report(put(root, {"migrate.toml": config}), A)["tests"][0]["target"] == "node"
+    gone, [said] = prune(commit(root), A)
+    assert (gone, said.split("\n")[1:]) == ([], [f'press("Enter") on keyboard at {A}:8'])
+
+
 def test_a_released_dom_test_counts_while_it_runs(migrated):
     files = {A: suite(clicking("a", RETRY)), B: suite(clicking("b", RETRY)), **STAYING_SPEC}
     root = migrated(files, f'"{B}" = "dom"')

@@ -98,7 +98,7 @@ class DyadDom(DomBackend):
 
     def bypasses(self, call: Call) -> bool:
         # As runtime/src/dyad/set_up.ts picks them.
-        return call.name.startswith("po.setUp") or super().bypasses(call)
+        return call.name.startswith("po.setUp")
 
     def is_action(self, call: Call) -> bool:
         return call.name in chat_flow_actions()

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +26,18 @@ class TsConfig:
     # None when it names no files, and so takes in all.
     include: list[str] | None = None
     references: tuple["TsConfig", ...] = ()
+    target: str = ""
+    use_define_for_class_fields: bool | None = None
+
+    @property
+    def assigns_fields(self) -> bool:
+        """Whether class fields are assigned, not defined. As in Playwright, the first file that says counts."""
+        for each in (self, *self.references):
+            if each.use_define_for_class_fields is not None:
+                return not each.use_define_for_class_fields
+            if each.target:
+                return re.fullmatch(r"es(\d|201\d|202[01])", each.target) is not None
+        return False
 
     @property
     def aliases(self) -> Aliases:
@@ -48,11 +61,17 @@ def read_tsconfig(project: Project, path: str, above: tuple[str, ...] = ()) -> T
     try:
         parents, options = data.get("extends") or [], data.get("compilerOptions") or {}
         for parent in map(other, [parents] if isinstance(parents, str) else parents):
-            config = replace(config, **{key: each for key, each in vars(parent).items() if each})
+            config = replace(
+                config, **{key: each for key, each in vars(parent).items() if each or each is False}
+            )
         if "baseUrl" in options:
             config = replace(config, base_url=_joined(folder, options["baseUrl"]))
         if "paths" in options:
             config = replace(config, paths=(folder, options["paths"] or {}))
+        if "target" in options:
+            config = replace(config, target=str(options["target"] or "").lower())
+        if "useDefineForClassFields" in options:
+            config = replace(config, use_define_for_class_fields=options["useDefineForClassFields"])
         if "include" in data or "files" in data:
             config = replace(config, include=[str(each) for each in data.get("include") or []])
         references = (other(each["path"]) for each in data.get("references") or [])

@@ -3,12 +3,14 @@
 import json
 import posixpath
 import re
+from pathlib import PurePosixPath
 
 from migrator.model import OutputFile
 from migrator.profiles.vite.app import SETTINGS_MODULE, ViteApp
 from migrator.project.config import CONFIG_NAME
 from migrator.project.packages import dependencies
 from migrator.project.paths import files_under, relative
+from migrator.project.tsconfig import TSCONFIG_NAMES, read_tsconfig
 from migrator.rules.context import Context
 
 # Neither .test nor .spec, which the project's other runners would pick up.
@@ -32,6 +34,14 @@ def _aliases(context: Context) -> list[dict[str, object]]:
     return scopes
 
 
+def _assigns_fields(context: Context) -> bool:
+    """By the tsconfig that is nearest to the tests."""
+    folder = PurePosixPath(context.playwright.test_dir)
+    names = (str(at / name) for at in (folder, *folder.parents) for name in TSCONFIG_NAMES)
+    nearest = next(filter(context.project.has, names), None)
+    return nearest is not None and read_tsconfig(context.project, nearest).assigns_fields
+
+
 def settings_file(context: Context, profile: ViteApp) -> OutputFile:
     spa = context.project.config.pages
     folder = re.sub(r"([*?()\[\]{}!])", r"\\\1", profile.output_dir)
@@ -53,6 +63,7 @@ def settings_file(context: Context, profile: ViteApp) -> OutputFile:
         "baseURL": spa.base_url,
         "backends": spa.backends,
         "aliases": _aliases(context),
+        **({"assignsFields": True} if _assigns_fields(context) else {}),
         **profile.own_settings(),
     }
     content = (

@@ -29,6 +29,8 @@ export interface Settings {
   baseURL: string;
   backends: string[];
   aliases: PathAliases[];
+  /** Whether the tests' tsconfig has class fields assigned, and not defined. */
+  assignsFields?: boolean;
   /** The `web` profile: Playwright starts the app, and the settings for Vite do not apply. */
   hasOwnServer?: boolean;
   /** What stands for `playwright test` in a project that wraps it. */

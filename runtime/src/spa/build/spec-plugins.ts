@@ -1,5 +1,6 @@
 /** Vite plugins that load specs and their helpers the way Playwright does. */
 
+import { createRequire } from "node:module";
 import path from "node:path";
 
 import { transform } from "esbuild";
@@ -7,22 +8,38 @@ import type { Plugin } from "vitest/config";
 
 import type { PathAliases, Settings } from "../settings";
 
-/** Playwright ignores tsconfig's emit options, supports decorators, and assigns fields in the constructor. */
-export function compileLikePlaywright({ supportDir }: Settings): Plugin {
+/** Until 1.65, Playwright assigns class fields whatever the tsconfig says. */
+function canDefineFields(root: string): boolean {
+  const { version } = createRequire(path.resolve(root, "package.json"))(
+    "@playwright/test/package.json",
+  );
+  return version.localeCompare("1.65", "en", { numeric: true }) >= 0;
+}
+
+/** Playwright supports decorators, and ignores tsconfig's emit options but for those on class fields. */
+export function compileLikePlaywright({ supportDir, assignsFields }: Settings): Plugin {
+  let root = "";
   return {
     name: "migrate:compile-like-playwright",
     enforce: "pre",
+    configResolved: (config) => void (root = config.root),
     async transform(source, id) {
       if (!/\.[cm]?tsx?$/.test(id) || id.includes("/node_modules/")) return null;
       if (id.includes(`/${supportDir}/`)) return null;
-      const { code, map } = await transform(source, {
+      const useDefineForClassFields = !assignsFields && canDefineFields(root);
+      // Vite compiles the result again, and may drop a bare field that resets an inherited one.
+      const mustLower = useDefineForClassFields && /\bextends\b/.test(source);
+      const compiled = await transform(source, {
         loader: id.endsWith("x") ? "tsx" : "ts",
         target: "node20",
         jsx: "automatic",
         sourcefile: id,
-        sourcemap: true,
-        tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
+        sourcemap: mustLower ? "inline" : true,
+        tsconfigRaw: { compilerOptions: { useDefineForClassFields } },
       });
+      // In one pass, esbuild would set the constructor's properties before the fields.
+      const lowering = { sourcefile: id, sourcemap: true, supported: { "class-field": false } };
+      const { code, map } = mustLower ? await transform(compiled.code, lowering) : compiled;
       return { code, map };
     },
   };

@@ -1,14 +1,16 @@
 /** The app's own log and stray errors, which Playwright shows but never fails a test for. */
 
 import { format } from "node:util";
+import { configure } from "../page/config";
+import { clipped } from "../page/long-values";
 import { CACHE } from "./cache";
 
-const KEPT_LINES = 40;
+const KEPT_LINES = 8;
 const recent: string[] = [];
 
 function record(line: string): void {
   if (process.env.DEBUG_LOGS === "true") console.log(line);
-  recent.push(line.slice(0, 1000));
+  recent.push(clipped(line.split("\n", 3).join(" ").replace(/\s+/g, " "), 1, 200));
   if (recent.length > KEPT_LINES) recent.shift();
 }
 
@@ -25,9 +27,12 @@ export function takeAppLog(): string {
 
 /**
  * Electron logs what the app leaves unhandled and carries on. Anything that does not come from
- * the app's bundles is the test's own, and still goes to vitest.
+ * the app's bundles is the test's own, and fails it.
  */
 export function tolerateAppErrors(): () => void {
+  const isAppError = (error: unknown) =>
+    String((error as Error | undefined)?.stack).includes(CACHE);
+  configure({ isAppError });
   const emitter: NodeJS.EventEmitter = process;
   const restores = ["unhandledRejection", "uncaughtException"].map((event) => {
     const original = emitter.listeners(event) as ((error: unknown) => void)[];
@@ -36,7 +41,7 @@ export function tolerateAppErrors(): () => void {
       for (const listener of original) emitter.on(event, listener);
     };
     const filter = (error: unknown) => {
-      if (String((error as Error | undefined)?.stack).includes(CACHE)) {
+      if (isAppError(error)) {
         record(`[${event}] ${format(error)}`);
       } else {
         for (const listener of original) listener(error);

@@ -22,6 +22,8 @@ export interface Config {
   overrides: Fixtures;
   /** Whether a test, given by its titles and tags, belongs to this project. */
   selects?(spec: string | undefined, words: string[]): boolean;
+  /** Whether an unhandled error is the app's, which Playwright would not see, and not the test's. */
+  isAppError?(error: unknown): boolean;
   /** Stands for `request.newContext`. */
   newRequestContext?(options?: object): Promise<object>;
 }

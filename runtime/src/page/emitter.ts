@@ -2,7 +2,7 @@
 
 import { TimeoutError, unsupported } from "./errors";
 import { currentRun, recordFailure } from "./running";
-import { startTimer } from "./timing";
+import { startTimer, untilTestEnds } from "./timing";
 
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Listener = (value: any) => unknown;
@@ -45,7 +45,7 @@ export class Emitter {
   next(event: string, predicate: Listener | undefined, timeout: number): Promise<unknown> {
     const run = currentRun();
     if (run) run.waitingFor = `the event "${event}"`;
-    return new Promise((resolve, reject) => {
+    const wait = new Promise((resolve, reject) => {
       const listener = async (value: unknown): Promise<void> => {
         if (predicate && !(await predicate(value))) return;
         cancel();
@@ -55,11 +55,11 @@ export class Emitter {
       this.add(event, listener);
       const cancel = startTimer(timeout, () => {
         this.remove(event, listener);
-        if (run?.ended) return;
         reject(
           new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for event "${event}"`),
         );
       });
     });
+    return untilTestEnds(wait);
   }
 }

@@ -26,7 +26,10 @@ export function asError(thrown: unknown): Error {
 }
 
 export function appendToMessage(error: Error, text: string): void {
-  const message = `${error.message}\n\n${text}`;
+  setMessage(error, `${error.message}\n\n${text}`);
+}
+
+export function setMessage(error: Error, message: string): void {
   const stack = error.stack?.replace(error.message, () => message);
   // DOMException has a read-only message.
   Object.defineProperty(error, "message", { value: message, configurable: true, writable: true });

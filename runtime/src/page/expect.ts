@@ -55,7 +55,8 @@ async function onPageClock(wait: (clock: Clock) => Promise<void>): Promise<void>
       if (failure instanceof UnsupportedError) throw failure;
       if (run) run.waitingFor = `a retried assertion: ${failure.message}`;
       await pause(host, milliseconds);
-      if (run?.ended) throw new Error("Test ended.");
+      // Playwright drops a poll that outlives its test, with no error.
+      if (run?.ended) await new Promise(() => {});
     },
   }).finally(() => run && (run.waitingFor = undefined));
 }

@@ -3,11 +3,17 @@
 import { fileURLToPath } from "node:url";
 import { locate, pendingCalls } from "../matchers/call-site";
 import { ariaSnapshot } from "./aria";
-import { TimeoutError, appendToMessage } from "./errors";
+import type { TimeSlot } from "./deadline";
+import { TimeoutError, setMessage } from "./errors";
+import { PRINT_LIMIT, aroundDifference, clipped } from "./long-values";
+import { pageExcerpt } from "./page-excerpt";
 import type { Run } from "./running";
 import { prepareWindow } from "./window";
 
-const MAX_PAGE_LENGTH = Number(process.env.DEBUG_PRINT_LIMIT ?? 7000);
+const ERROR_LINES = 28;
+const OTHER_LINES = 5;
+const PAGE_LINES = 16;
+const PAGE_WIDTH = 160;
 const FRAME = /^ +at .*\n?/gm;
 /** The runtime's folder, as source or as built. A frame names it by URL or by path. */
 const OWN_URL = import.meta.url.replace(/(page\/|dist\/)?[^/]*$/, "");
@@ -23,24 +29,33 @@ export function atPendingCall<Thrown>(error: Thrown): Thrown {
   return site ? locate(error, site) : error;
 }
 
-export function timeoutOf({ info, waitingFor }: Run): Error {
+export function timeoutOf({ waitingFor }: Run, { owner, timeout }: TimeSlot): Error {
   const waiting = waitingFor ? `\nWaiting for ${waitingFor}` : "";
-  return atPendingCall(new TimeoutError(`Test timeout of ${info.timeout}ms exceeded.${waiting}`));
+  return atPendingCall(new TimeoutError(`${owner} timeout of ${timeout}ms exceeded.${waiting}`));
 }
 
-export function describePage(): string {
-  if (!globalThis.window?.document?.body) return "";
+export function describePage({ lastSelector = "" }: Run): string {
+  if (!globalThis.window?.document?.body || PRINT_LIMIT === 0) return "";
   prepareWindow(window);
-  const snapshot = ariaSnapshot(document.body);
-  const shown =
-    snapshot.length > MAX_PAGE_LENGTH ? `${snapshot.slice(0, MAX_PAGE_LENGTH)}\n...` : snapshot;
+  const shown = PRINT_LIMIT
+    ? ariaSnapshot(document.body).slice(0, PRINT_LIMIT)
+    : clipped(pageExcerpt(lastSelector, PAGE_LINES), Infinity, PAGE_WIDTH);
   return shown && `The page at that moment:\n${shown}`;
 }
 
-/** One error that tells of them all, without the runtime's frames. */
+/** vitest prints the two values as a diff, with every line of both. Returns whether they were long. */
+function cutDiff(error: { expected: unknown; actual: unknown }): boolean {
+  const [expected, actual] = aroundDifference(error.expected, error.actual);
+  if (Object.is(expected, error.expected) && Object.is(actual, error.actual)) return false;
+  return Reflect.set(error, "expected", expected) && Reflect.set(error, "actual", actual);
+}
+
+/** One error that tells of them all on one screen, without the runtime's frames. */
 export function firstOf([first, ...others]: Error[], page = ""): Error {
-  const notes = [...others.map((other) => `Also: ${other.message}`), page].filter(Boolean);
-  if (notes.length) appendToMessage(first, notes.join("\n\n"));
+  const also = others.map(({ message }) => `Also: ${clipped(message, OTHER_LINES)}`).join("\n\n");
+  const hasDiff = "expected" in first && "actual" in first && cutDiff(first);
+  const own = clipped(String(first.message), hasDiff ? OTHER_LINES : ERROR_LINES);
+  setMessage(first, [own, clipped(also, 2 * OTHER_LINES), page].filter(Boolean).join("\n\n"));
   Reflect.set(
     first,
     "stack",

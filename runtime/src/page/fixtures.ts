@@ -1,6 +1,7 @@
 /** Playwright's fixtures: set up on demand, in dependency order, and torn down in reverse. */
 
 import { config } from "./config";
+import { timeSlot } from "./deadline";
 import { unsupported } from "./errors";
 import type { TestInfo } from "./test-info";
 
@@ -21,6 +22,7 @@ interface Settings {
   auto?: boolean;
   option?: boolean;
   scope?: "test" | "worker";
+  timeout?: number;
 }
 
 interface Definition extends Settings {
@@ -96,7 +98,9 @@ function define(extensions: Fixtures[], uses: Fixtures[]): Map<string, Definitio
   const add = (name: string, entry: unknown): void => {
     const [body, settings] = split(entry);
     const previous = definitions.get(name);
-    definitions.set(name, { ...previous, ...settings, name, body, previous });
+    // Settings that are given anew do not inherit the timeout.
+    const timeout = Object.is(body, entry) ? previous?.timeout : settings.timeout;
+    definitions.set(name, { ...previous, ...settings, timeout, name, body, previous });
     if (settings.option && config.use[name] !== undefined) add(name, config.use[name]);
   };
   const builtIn: Fixtures[] = [
@@ -121,18 +125,12 @@ interface Instance {
   body: unknown;
   inputs: unknown[];
   value: unknown;
-  tearDown(): Promise<unknown>;
+  tearDown(info: TestInfo): Promise<unknown>;
 }
 
 /** The fixtures that are alive in one scope: a test, or a file, which stands for a worker. */
 export class Scope {
   readonly instances: Instance[] = [];
-
-  async tearDown(info: TestInfo): Promise<void> {
-    for (let instance = this.instances.pop(); instance; instance = this.instances.pop()) {
-      await instance.tearDown().catch((error: unknown) => info.recordError(error));
-    }
-  }
 }
 
 export class FixtureRunner {
@@ -203,11 +201,25 @@ export class FixtureRunner {
         other.body === body && other.inputs.every((input, index) => input === inputs[index]),
     );
     if (!instance) {
-      instance = { body, inputs, ...(await this.start(definition, fixtures)) };
+      instance = { body, inputs, ...(await this.startInTime(definition, fixtures)) };
       scope.instances.push(instance);
     }
     this.values.set(definition, instance.value);
     return instance.value;
+  }
+
+  /** A worker fixture, or one with a `timeout`, has that long to set up and tear down, apart from the test. */
+  private async startInTime(
+    definition: Definition,
+    fixtures: FixtureValues,
+  ): Promise<Pick<Instance, "value" | "tearDown">> {
+    const { name, scope, timeout = scope === "worker" ? config.timeout : undefined } = definition;
+    if (timeout === undefined) return this.start(definition, fixtures);
+    const slot = timeSlot(timeout, `Fixture "${name}"`);
+    const timed = <T>({ deadline }: TestInfo, work: () => Promise<T>): Promise<T> =>
+      deadline ? deadline.lend(slot, work) : work();
+    const { value, tearDown } = await timed(this.info, () => this.start(definition, fixtures));
+    return { value, tearDown: (info) => timed(info, () => tearDown(info)) };
   }
 
   private start(

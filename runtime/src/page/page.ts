@@ -13,7 +13,7 @@ import type { Keyboard } from "./keyboard";
 import { createLocator, type Locator, type WaitOptions } from "./locator";
 import { resetPointer } from "./pointer";
 import { elementMembers } from "./surface";
-import { pause } from "./timing";
+import { pause, untilTestEnds } from "./timing";
 import { tracer } from "./tracing";
 import { urlMatches, type UrlPattern } from "./urls";
 import { prepareWindow } from "./window";
@@ -116,7 +116,7 @@ export class Page extends Finder {
   }
 
   async waitForTimeout(milliseconds: number): Promise<void> {
-    await pause(this.driver.host, milliseconds);
+    await untilTestEnds(pause(this.driver.host, milliseconds));
     await this.driver.ready();
   }
 

@@ -2,6 +2,7 @@
 
 import { engine, selectors } from "./engine";
 import { unsupported } from "./errors";
+import { currentRun } from "./running";
 import { domVersion, inspect } from "./styles";
 import { prepareWindow } from "./window";
 
@@ -14,6 +15,8 @@ let lastMiss: { selector: string; version: object } | undefined;
 
 export function queryAll(selector: string): Element[] {
   prepareWindow(window);
+  const run = currentRun();
+  if (run) run.lastSelector = selector;
   return inspect(() => {
     const version = domVersion();
     if (lastMiss?.selector === selector && lastMiss.version === version) return [];

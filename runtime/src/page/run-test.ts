@@ -3,34 +3,51 @@
 import type { TestContext } from "vitest";
 import { pendingCalls } from "../matchers/call-site";
 import { config } from "./config";
+import { Deadline, isSpent, timeSlot, type TimeSlot } from "./deadline";
 import { UnsupportedError } from "./errors";
 import { describePage, firstOf, timeoutOf } from "./failures";
-import { FixtureRunner, type Fixtures } from "./fixtures";
+import { FixtureRunner, type Scope } from "./fixtures";
 import { guarded } from "./guard";
 import { setRun, type Run } from "./running";
-import type { Body, Details, Hook, Suite } from "./suite";
-import { TestInfo, type Modifier } from "./test-info";
+import { catchStrayErrors } from "./stray-errors";
+import type { Body, Hook, Suite, TestCase } from "./suite";
+import { TestInfo } from "./test-info";
+import { nextTask, now, sleep } from "./timing";
 
-export interface TestCase {
-  suite: Suite;
-  title: string;
-  details: Details;
-  body: Body;
-  extensions: Fixtures[];
-  modifier?: Modifier;
-}
+/** How long a wait that was not awaited gets for its first attempt. */
+const FIRST_ATTEMPT_MS = 1000;
 
-function startRun(suite: Suite, title: string, isSuiteHook: boolean): Run {
+/** Runs a test or a suite hook, with all that it leaves behind. */
+async function inRun(
+  suite: Suite,
+  title: string,
+  isSuiteHook: boolean,
+  work: (run: Run) => Promise<void>,
+): Promise<TestInfo> {
   const titles = [...suite.path.map((block) => block.title).filter(Boolean), title];
   const blocks = isSuiteHook ? [] : suite.path;
   const timeout = blocks.reduce((outer, block) => block.timeout ?? outer, config.timeout);
   const info = guarded("testInfo", new TestInfo(suite.path[0].file, titles, timeout));
-  const run = { info, isSuiteHook, ended: false };
+  const run: Run = { info, isSuiteHook, ended: false, waits: new Set(), firstAttempts: 0 };
   setRun(run);
-  return run;
+  const stopCatching = catchStrayErrors(run);
+  try {
+    await work(run);
+  } finally {
+    run.ended = true;
+    // The page of a suite hook stays open.
+    for (const reject of isSuiteHook ? [] : run.waits)
+      reject(new Error("Test ended while this call was still waiting. Is an `await` missing?"));
+    // Node reports an unhandled rejection only once the microtasks have run.
+    await nextTask();
+    stopCatching();
+    pendingCalls.clear();
+    setRun(undefined);
+  }
+  return info;
 }
 
-function fixturesFor(suite: Suite, extensions: Fixtures[], info: TestInfo): FixtureRunner {
+function fixturesFor({ suite, extensions }: TestCase, info: TestInfo): FixtureRunner {
   return new FixtureRunner(
     extensions,
     suite.path.flatMap((block) => block.uses),
@@ -39,25 +56,31 @@ function fixturesFor(suite: Suite, extensions: Fixtures[], info: TestInfo): Fixt
   );
 }
 
-/** Runs a phase against the test's timeout, and records whatever goes wrong. */
-async function attempt(run: Run, phase: () => Promise<unknown>): Promise<void> {
+/** Runs a phase against a time limit, and records whatever goes wrong. */
+async function attempt(run: Run, slot: TimeSlot, phase: () => Promise<unknown>): Promise<void> {
   const { info } = run;
-  let isLate = false;
-  const recorded = (): Promise<void> =>
-    phase().then(
-      () => {},
-      (error: unknown) => void (isLate || info.recordError(error)),
-    );
-  if (await info.finishesInTime(recorded)) return;
-  isLate = true;
-  info.recordError(timeoutOf(run));
+  // Cleaning up goes on after a time-out, as it does when Playwright ends the worker.
+  const deadline = new Deadline(isSpent(slot) ? timeSlot(config.timeout) : slot);
+  info.deadline = deadline;
+  phase()
+    .catch((error: unknown) => deadline.isOver || info.recordError(error))
+    .finally(() => deadline.stop());
+  const spent = await deadline.over;
+  info.deadline = undefined;
+  if (!spent) return;
+  info.recordError(timeoutOf(run, spent));
   info.status = "timedOut";
 }
 
-function endRun(run: Run): void {
-  run.ended = true;
-  pendingCalls.clear();
-  setRun(undefined);
+async function tearDown(run: Run, slot: TimeSlot, { instances }: Scope): Promise<void> {
+  while (instances.length)
+    await attempt(run, slot, async () => instances.pop()?.tearDown(run.info));
+}
+
+/** In a browser, an assertion that is not awaited but holds at once is done before the page closes. */
+async function letFirstAttemptsEnd(run: Run): Promise<void> {
+  const end = now() + FIRST_ATTEMPT_MS;
+  while (run.firstAttempts && !run.info.errors.length && now() < end) await sleep(1);
 }
 
 async function applyModifiers(
@@ -83,29 +106,34 @@ export async function runTest(test: TestCase, context: TestContext): Promise<voi
   const { suite } = test;
   const retry = context.task.result?.retryCount ?? 0;
   if (!retry && suite.path.some((block) => block.isSerial && block.hasFailure)) context.skip();
-  const run = startRun(suite, test.title, false);
-  const { info } = run;
-  info.retry = retry;
-  addDetails(info, test);
-  const fixtures = fixturesFor(suite, test.extensions, info);
+  for (const block of suite.path) block.nearestTest = test;
 
-  let hasStarted = false;
-  await attempt(run, async () => {
-    if (test.modifier) info.modify(test.modifier, []);
-    await applyModifiers(suite, fixtures, info);
-    hasStarted = true;
-    await fixtures.setUpAutomatic("worker");
-    await fixtures.setUpAutomatic("test");
-    for (const hook of suite.path.flatMap((block) => block.hooksOf("beforeEach")))
-      await fixtures.call(hook.body);
-    await fixtures.call(test.body);
+  let page = "";
+  const info = await inRun(suite, test.title, false, async (run) => {
+    run.info.retry = retry;
+    addDetails(run.info, test);
+    const fixtures = fixturesFor(test, run.info);
+    let hasStarted = false;
+    await attempt(run, run.info.slot, async () => {
+      if (test.modifier) run.info.modify(test.modifier, []);
+      await applyModifiers(suite, fixtures, run.info);
+      hasStarted = true;
+      await fixtures.setUpAutomatic("worker");
+      await fixtures.setUpAutomatic("test");
+      for (const hook of suite.path.flatMap((block) => block.hooksOf("beforeEach")))
+        await fixtures.call(hook.body);
+      await fixtures.call(test.body);
+    });
+    await letFirstAttemptsEnd(run);
+    if (run.info.errors.length) page = describePage(run);
+
+    const limits = [config.timeout, run.info.timeout];
+    const after = timeSlot(limits.includes(0) ? 0 : Math.max(...limits));
+    const afterEach = suite.path.reverse().flatMap((block) => block.hooksOf("afterEach"));
+    for (const hook of hasStarted ? afterEach : [])
+      await attempt(run, after, () => fixtures.call(hook.body));
+    await tearDown(run, after, fixtures.testScope);
   });
-  const page = info.errors.length ? describePage() : "";
-  const afterEach = suite.path.reverse().flatMap((block) => block.hooksOf("afterEach"));
-  for (const hook of hasStarted ? afterEach : [])
-    await attempt(run, () => fixtures.call(hook.body));
-  await attempt(run, () => fixtures.testScope.tearDown(info));
-  endRun(run);
 
   const { tags, annotations } = info;
   Object.assign(context.task.meta, { baselines: info.baselines.list(), tags, annotations });
@@ -123,17 +151,19 @@ export async function runTest(test: TestCase, context: TestContext): Promise<voi
 }
 
 async function runHook(suite: Suite, hook: Hook): Promise<Error[]> {
-  const run = startRun(suite, `${hook.kind} hook`, true);
-  const fixtures = fixturesFor(suite, hook.extensions, run.info);
-  await attempt(run, async () => {
-    await applyModifiers(suite, fixtures, run.info);
-    await fixtures.setUpAutomatic("worker");
-    await fixtures.call(hook.body);
+  const test = suite.nearestTest;
+  if (!test) return [];
+  const { status, errors } = await inRun(suite, `${hook.kind} hook`, true, async (run) => {
+    const fixtures = fixturesFor(test, run.info);
+    await attempt(run, run.info.slot, async () => {
+      await applyModifiers(suite, fixtures, run.info);
+      await fixtures.setUpAutomatic("worker");
+      await fixtures.call(hook.body);
+    });
+    await tearDown(run, run.info.slot, fixtures.testScope);
   });
-  await attempt(run, () => fixtures.testScope.tearDown(run.info));
-  endRun(run);
-  if (run.info.status === "skipped") suite.modifiers.push({ type: "skip", args: [] });
-  return run.info.errors;
+  if (status === "skipped") suite.modifiers.push({ type: "skip", args: [] });
+  return errors;
 }
 
 export async function runBeforeAll(suite: Suite): Promise<void> {
@@ -147,10 +177,10 @@ export async function runAfterAll(suite: Suite): Promise<void> {
   const errors: Error[] = [];
   for (const hook of suite.hooksOf("afterAll")) errors.push(...(await runHook(suite, hook)));
   if (!suite.parent) {
-    const run = startRun(suite, "worker teardown", true);
-    await attempt(run, () => suite.workerScope.tearDown(run.info));
-    endRun(run);
-    errors.push(...run.info.errors);
+    const info = await inRun(suite, "worker teardown", true, (run) =>
+      tearDown(run, run.info.slot, suite.workerScope),
+    );
+    errors.push(...info.errors);
   }
   if (errors.length) throw firstOf(errors);
 }

@@ -9,6 +9,12 @@ export interface Run {
   ended: boolean;
   /** What the latest unfinished call waits for; explains a test timeout. */
   waitingFor?: string;
+  /** The selector that was last looked up; a failure shows the page around it. */
+  lastSelector?: string;
+  /** The waits under way, each by the function that rejects it when the test ends. */
+  waits: Set<(error: Error) => void>;
+  /** How many of them are at their first attempt. */
+  firstAttempts: number;
 }
 
 let current: Run | undefined;

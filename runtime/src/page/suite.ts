@@ -14,7 +14,15 @@ export interface Details {
 export interface Hook {
   kind: HookKind;
   body: Body;
+}
+
+export interface TestCase {
+  suite: Suite;
+  title: string;
+  details: Details;
+  body: Body;
   extensions: Fixtures[];
+  modifier?: Modifier;
 }
 
 export class Suite {
@@ -32,6 +40,8 @@ export class Suite {
   retries: number | undefined;
   isSerial = false;
   hasFailure = false;
+  /** `beforeAll` and `afterAll` get this test's fixtures: the first to run, and later the last that ran. */
+  nearestTest: TestCase | undefined;
 
   constructor(parent?: Suite, title = "", details: Details = {}) {
     this.parent = parent;

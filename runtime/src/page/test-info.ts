@@ -5,10 +5,10 @@ import os from "node:os";
 import path from "node:path";
 import { BaselineLog, updatesBaselines } from "./baselines";
 import { config } from "./config";
+import { timeSlot, type Deadline, type TimeSlot } from "./deadline";
 import { asError } from "./errors";
 import { guarded } from "./guard";
 import { snapshotPath, type SnapshotKind } from "./snapshot-paths";
-import { now, startTimer } from "./timing";
 
 export type Status = "passed" | "failed" | "timedOut" | "skipped";
 export type Modifier = "skip" | "fixme" | "fail" | "slow";
@@ -46,16 +46,21 @@ export class TestInfo {
   status: Status = "passed";
   expectedStatus: Status = "passed";
   snapshotSuffix: string = process.platform;
-  timeout: number;
+  readonly slot: TimeSlot;
+  /** Of the phase that is running. */
+  deadline: Deadline | undefined = undefined;
   private isSlow = false;
   private folder: string | undefined = undefined;
-  private restartTimer = (): void => {};
 
   constructor(file: string, titles: string[], timeout: number) {
     this.file = file;
     this.titlePath = [path.relative(path.resolve(config.rootDir, config.testDir), file), ...titles];
     this.title = titles.at(-1) ?? "";
-    this.timeout = timeout;
+    this.slot = timeSlot(timeout);
+  }
+
+  get timeout(): number {
+    return this.slot.timeout;
   }
 
   get error(): Error | undefined {
@@ -106,9 +111,11 @@ export class TestInfo {
     this.baselines.record(baseline, "differs", actual.toString());
   }
 
+  /** Within a fixture that has its own timeout, this changes that one. */
   setTimeout(timeout: number): void {
-    this.timeout = timeout;
-    this.restartTimer();
+    const slot = this.deadline?.slot ?? this.slot;
+    slot.timeout = timeout;
+    this.deadline?.switchTo(slot);
   }
 
   skip(...args: unknown[]): void {
@@ -141,7 +148,7 @@ export class TestInfo {
       throw new Skipped(description);
     } else if (!this.isSlow) {
       this.isSlow = true;
-      this.setTimeout(this.timeout * 3);
+      this.setTimeout((this.deadline?.slot ?? this.slot).timeout * 3);
     }
   }
 
@@ -153,27 +160,6 @@ export class TestInfo {
     const error = asError(thrown);
     if (!this.errors.includes(error)) this.errors.push(error);
     if (this.status !== "timedOut") this.status = "failed";
-  }
-
-  /** Runs one phase of the test. False if the timeout, which the phase may change, ran out. */
-  async finishesInTime(phase: () => Promise<void>): Promise<boolean> {
-    const start = now();
-    let cancel = (): void => {};
-    const expired = new Promise<boolean>((resolve) => {
-      this.restartTimer = () => {
-        cancel();
-        cancel = startTimer(this.timeout && Math.max(1, start + this.timeout - now()), () =>
-          resolve(false),
-        );
-      };
-    });
-    this.restartTimer();
-    try {
-      return await Promise.race([phase().then(() => true), expired]);
-    } finally {
-      cancel();
-      this.restartTimer = () => {};
-    }
   }
 
   removeOutput(): void {

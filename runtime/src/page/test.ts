@@ -138,6 +138,7 @@ function createTest(extensions: Fixtures[]): TestType {
       modifier === "fixme" ||
       isHeldBack(root?.testPath ?? "", titles) ||
       isOfAnotherProject([...test.suite.path, test]);
+    if (!isOff) for (const block of test.suite.path) block.nearestTest ??= test;
     const declarer = isOff ? vitest.it.skip : it;
     // Where no block names a number, vitest's own setting holds.
     const retry = test.suite.path.flatMap((block) => block.retries ?? []).at(-1);
@@ -156,7 +157,7 @@ function createTest(extensions: Fixtures[]): TestType {
   const hook =
     (kind: HookKind): AddHook =>
     (...args) => {
-      currentSuite().hooks.push({ kind, body: args.at(-1) as Body, extensions });
+      currentSuite().hooks.push({ kind, body: args.at(-1) as Body });
     };
   const test = Object.assign((...args: Declaration<Body>) => declare(args), {
     describe,

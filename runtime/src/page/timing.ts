@@ -51,8 +51,17 @@ export async function within<T>(timeout: number, promise: Promise<T>, fallback: 
 
 const INTERVALS = [5, 15, 30, 50, 50, 100, 100, 100, 100, 100, 250];
 
+/** As when Playwright closes the page, the end of the test fails a wait that it left behind. */
+export function untilTestEnds<T>(wait: Promise<T>): Promise<T> {
+  const waits = currentRun()?.waits;
+  return new Promise((resolve, reject) => {
+    waits?.add(reject);
+    wait.finally(() => waits?.delete(reject)).then(resolve, reject);
+  });
+}
+
 /** Repeats an attempt until it gives true (true) or the timeout passes (false). */
-export async function retry(
+export function retry(
   host: Host,
   timeout: number,
   attempt: () => boolean | Promise<boolean>,
@@ -60,11 +69,23 @@ export async function retry(
 ): Promise<boolean> {
   const run = currentRun();
   const deadline = timeout ? timeOf(host) + timeout : Infinity;
-  for (let count = 0; ; count++) {
-    if (await attempt()) return true;
-    const remaining = deadline - timeOf(host);
-    if (remaining <= 0) return false;
-    await pause(host, Math.min(intervals[Math.min(count, intervals.length - 1)] ?? 100, remaining));
-    if (run?.ended) throw new Error("Test ended.");
-  }
+  const firstAttempt = async (): Promise<boolean> => {
+    if (run) run.firstAttempts++;
+    try {
+      return await attempt();
+    } finally {
+      if (run) run.firstAttempts--;
+    }
+  };
+  const repeat = async (): Promise<boolean> => {
+    for (let count = 0; ; count++) {
+      if (await (count ? attempt() : firstAttempt())) return true;
+      const remaining = deadline - timeOf(host);
+      if (remaining <= 0) return false;
+      const interval = intervals[Math.min(count, intervals.length - 1)] ?? 100;
+      await pause(host, Math.min(interval, remaining));
+      if (run?.ended) throw new Error("Test ended.");
+    }
+  };
+  return untilTestEnds(repeat());
 }

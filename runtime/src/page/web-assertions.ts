@@ -5,6 +5,7 @@ import type { Claim } from "../matchers/values";
 import { displayPath, readBaseline, updatesBaselines, writeBaseline } from "./baselines";
 import type { Timeout } from "./driver";
 import { Locator } from "./locator";
+import { aroundDifference } from "./long-values";
 import { Page } from "./page";
 import { currentInfo, currentRun } from "./running";
 import { snapshotPath } from "./snapshot-paths";
@@ -60,13 +61,14 @@ async function repeat<Subject extends Page | Locator>(
   if (passed) return;
   if (run) run.waitingFor = undefined;
   const isPage = subject instanceof Page;
+  const [expected, received] = aroundDifference(check.expected, last?.received);
   const lines = [
     ...(message ? [message, ""] : []),
     `expect(${isPage ? "page" : "locator"}).${isNot ? "not." : ""}${name}() failed`,
     "",
     ...(isPage ? [] : [`Locator: ${subject.toString()}`]),
-    `Expected: ${isNot ? "not " : ""}${printed(check.expected)}`,
-    `Received: ${printed(last?.received)}`,
+    `Expected: ${isNot ? "not " : ""}${printed(expected)}`,
+    `Received: ${printed(received)}`,
     `Timeout: ${timeout}ms`,
   ];
   throw new Error(lines.join("\n"));

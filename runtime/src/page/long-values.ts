@@ -1,0 +1,43 @@
+/** Cuts what a failure prints to what fits a screen. */
+
+import { inspect } from "node:util";
+
+/** Asks for whole messages, and for so many characters from the top of the page. */
+export const PRINT_LIMIT = process.env.DEBUG_PRINT_LIMIT
+  ? Number(process.env.DEBUG_PRINT_LIMIT)
+  : undefined;
+
+const VALUE_LINES = 8;
+const LINES_BEFORE = 2;
+
+/** At most so many lines, none very long. */
+export function clipped(text: string, height: number, width = 600): string {
+  if (PRINT_LIMIT) return text;
+  const lines = text.split("\n");
+  const rest = lines.length > height + 1 ? lines.splice(height) : [];
+  return [
+    ...lines.map((line) => (line.length > width ? `${line.slice(0, width)}...` : line)),
+    ...(rest.length ? [`... ${rest.length} more lines; DEBUG_PRINT_LIMIT shows them`] : []),
+  ].join("\n");
+}
+
+function linesOf(value: unknown): string[] {
+  const options = { depth: 10, sorted: true, maxArrayLength: null, maxStringLength: null };
+  return (typeof value === "string" ? value : inspect(value, options)).split("\n");
+}
+
+/** Two short values as they are. Of long ones, the lines around the first difference. */
+export function aroundDifference(expected: unknown, received: unknown): unknown[] {
+  const sides = [expected, received].map(linesOf);
+  if (PRINT_LIMIT || sides.every(({ length }) => length <= VALUE_LINES + 2))
+    return [expected, received];
+  const differs = sides[0].findIndex((line, index) => line !== sides[1][index]);
+  const first = Math.max(0, (differs < 0 ? sides[0].length : differs) - LINES_BEFORE);
+  return sides.map((lines) =>
+    [
+      ...(first ? [`... from line ${first + 1}:`] : []),
+      ...lines.slice(first, first + VALUE_LINES),
+      ...(lines.length > first + VALUE_LINES ? ["..."] : []),
+    ].join("\n"),
+  );
+}

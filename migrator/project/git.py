@@ -10,6 +10,8 @@ from migrator.errors import InputError
 from migrator.project.paths import repository_top
 
 LINK_MODE = "120000"
+# Far above any source file, and any bundle of them.
+MAX_READ_BYTES = 50_000_000
 _TRUNK_NAMES = ("main", "master", "develop", "trunk")
 
 
@@ -94,7 +96,14 @@ class Git:
         return {path: info.split()[2 if commit else 1] for info, _, path in rows if info[:3] != "160"}
 
     def read(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
-        """The content of each blob, under the same keys."""
+        """The content of each blob, under the same keys. One over `MAX_READ_BYTES` counts as empty."""
+        sizes = self._run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in blobs.values()))
+        found = zip(blobs, (line.split()[-1] for line in sizes.splitlines()), strict=True)
+        huge = {path for path, size in found if size.isdigit() and int(size) > MAX_READ_BYTES}
+        contents = self._read({path: blob for path, blob in blobs.items() if path not in huge})
+        return {path: contents.get(path, b"") for path in blobs}
+
+    def _read(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
         output = self._run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs.values()))
         contents, start = {}, 0
         for path in blobs:

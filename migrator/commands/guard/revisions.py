@@ -7,7 +7,7 @@ from pathlib import Path
 
 from migrator.errors import InputError
 from migrator.project.config import CONFIG_NAME
-from migrator.project.git import LINK_MODE, Change, Git, is_first_push
+from migrator.project.git import LINK_MODE, MAX_READ_BYTES, Change, Git, is_first_push
 from migrator.project.paths import files_under, real, repository_top
 from migrator.project.root import locations
 
@@ -120,4 +120,4 @@ def _configs_on_disk(files: Iterable[Path]) -> list[tuple[Path, bytes]]:
 
 
 def _from_disk(files: Sequence[Path]) -> Iterable[bytes]:
-    return (file.read_bytes() for file in files)
+    return (file.read_bytes() if file.stat().st_size <= MAX_READ_BYTES else b"" for file in files)

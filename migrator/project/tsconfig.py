@@ -31,7 +31,7 @@ class TsConfig:
 
     @property
     def assigns_fields(self) -> bool:
-        """Whether class fields are assigned, not defined. As in Playwright, the first file that says counts."""
+        """Class fields are assigned or defined. As in Playwright, the first file that says counts."""
         for each in (self, *self.references):
             if each.use_define_for_class_fields is not None:
                 return not each.use_define_for_class_fields

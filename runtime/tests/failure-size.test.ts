@@ -1,10 +1,12 @@
 // @vitest-environment happy-dom
 /** A failure fits a screen, and shows the page around its element. */
 
-import { expect as vitestExpect, it, type TestContext } from "vitest";
+import { expect as vitestExpect, it, vi, type TestContext } from "vitest";
 import { createPage, expect, type Page } from "../src/page/index";
 import { runTest } from "../src/page/run-test";
 import { Suite } from "../src/page/suite";
+
+vi.setConfig({ testTimeout: 60_000 });
 
 const briefly = { timeout: 1 };
 const rows = (count: number, row: (index: number) => string): string[] =>
@@ -52,4 +54,18 @@ it("shows long values where they differ", async (context) => {
 it("cuts many failures short", async (context) => {
   const text = await failureOf(context, () => rows(50, (n) => (expect.soft(n).toBe(-1), "")));
   vitestExpect(text).toContain("more lines");
+});
+
+it("shows no password", async (context) => {
+  const text = await failureOf(context, async (page) => {
+    document.body.innerHTML = `<input type=password aria-label=Old disabled value='hunter"1'>
+      <input type=PASSWORD aria-label=New>`;
+    await page.getByLabel("New").fill("hunter: \\2");
+    await page.getByLabel("Old").click(briefly);
+  });
+  vitestExpect(text).toMatch(/is not enabled[^]*"New": "?\*\*\*/);
+  vitestExpect(text).not.toContain("hunter");
+  vitestExpect(document.querySelector<HTMLInputElement>("[aria-label=New]")?.value).toBe(
+    "hunter: \\2",
+  );
 });

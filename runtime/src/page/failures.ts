@@ -7,6 +7,7 @@ import type { TimeSlot } from "./deadline";
 import { TimeoutError, setMessage } from "./errors";
 import { PRINT_LIMIT, aroundDifference, clipped } from "./long-values";
 import { pageExcerpt } from "./page-excerpt";
+import { MASK, queryAll } from "./query";
 import type { Run } from "./running";
 import { prepareWindow } from "./window";
 
@@ -34,12 +35,31 @@ export function timeoutOf({ waitingFor }: Run, { owner, timeout }: TimeSlot): Er
   return atPendingCall(new TimeoutError(`${owner} timeout of ${timeout}ms exceeded.${waiting}`));
 }
 
+/** On the fields and not in the text, where a value may be quoted or escaped. */
+function withPasswordsMasked(print: () => string): string {
+  const fields = queryAll("input[type=password i]").filter((field) => Reflect.get(field, "value"));
+  // React has a `value` of its own on each field.
+  const own = fields.map((field) => Object.getOwnPropertyDescriptor(field, "value"));
+  for (const field of fields)
+    Object.defineProperty(field, "value", { value: MASK, configurable: true });
+  try {
+    return print();
+  } finally {
+    fields.forEach((field, index) => {
+      Reflect.deleteProperty(field, "value");
+      if (own[index]) Object.defineProperty(field, "value", own[index]);
+    });
+  }
+}
+
 export function describePage({ lastSelector = "" }: Run): string {
   if (!globalThis.window?.document?.body || PRINT_LIMIT === 0) return "";
   prepareWindow(window);
-  const shown = PRINT_LIMIT
-    ? ariaSnapshot(document.body).slice(0, PRINT_LIMIT)
-    : clipped(pageExcerpt(lastSelector, PAGE_LINES), Infinity, PAGE_WIDTH);
+  const shown = withPasswordsMasked(() =>
+    PRINT_LIMIT
+      ? ariaSnapshot(document.body).slice(0, PRINT_LIMIT)
+      : clipped(pageExcerpt(lastSelector, PAGE_LINES), Infinity, PAGE_WIDTH),
+  );
   return shown && `The page at that moment:\n${shown}`;
 }
 

@@ -4,7 +4,11 @@ import { engine, selectors } from "./engine";
 import { unsupported } from "./errors";
 import { currentRun } from "./running";
 import { domVersion, inspect } from "./styles";
+import { isTag } from "./tree";
 import { prepareWindow } from "./window";
+
+/** Stands for a password. */
+export const MASK = "***";
 
 const BY_POSITION = /:(left-of|right-of|above|below|near)\(/;
 /** State that changes without a mutation. */
@@ -45,7 +49,12 @@ export function describeSelector(selector: string): string {
 }
 
 export function preview(element: Element): string {
-  return engine().injected.previewNode(element);
+  if (!isTag(element, "input") || element.type !== "password")
+    return engine().injected.previewNode(element);
+  // React copies a field's value to its attribute.
+  const copy = element.cloneNode() as Element;
+  if (copy.getAttribute("value")) copy.setAttribute("value", MASK);
+  return engine().injected.previewNode(copy);
 }
 
 /** The only match, if any. More than one is an error. */

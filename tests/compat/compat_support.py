@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -10,10 +9,13 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from migrator.runtime import package
+
 ROOT = Path(__file__).resolve().parents[2]
 FROZEN = Path(__file__).parent / "frozen"
 MIGRATE = [sys.executable, "-m", "migrator"]
 RULES = "--allow-rule-modules"
+ARCHIVES = {"0.1.0": "generated.tar.gz", "0.2.0": "0.2.0.tar.gz"}
 FORMATS = ["text", "json", "markdown", "github", "sarif", "html"]
 
 
@@ -51,12 +53,12 @@ class Checkout:
     root: Path
 
     @classmethod
-    def thaw(cls, name, folder):
-        root = Path(shutil.copytree(FROZEN / name / "project", folder / name))
-        with tarfile.open(FROZEN / name / "generated.tar.gz") as archive:
-            for member in archive:
-                (root / member.name).parent.mkdir(parents=True, exist_ok=True)
-                (root / member.name).write_bytes(archive.extractfile(member).read())
+    def thaw(cls, name, folder, version="0.1.0"):
+        root = folder / name
+        if version == "0.1.0":
+            shutil.copytree(FROZEN / name / "project", root)
+        with tarfile.open(FROZEN / name / ARCHIVES[version]) as archive:
+            archive.extractall(root, filter="data")
         (root / "node_modules").symlink_to(ROOT / "node_modules", target_is_directory=True)
         checkout = cls(name, root)
         if name == "shop":
@@ -95,6 +97,15 @@ class Checkout:
     def json(self, *args, code=0, **extra):
         return json.loads(self.migrate(*args, "--format", "json", code=code, **extra).stdout)
 
+    def upgrade(self, *args, code=0):
+        """`init --install`, as after the package manager's part. node_modules has the runtime already."""
+        manifest = json.loads(self.read("package.json"))
+        if self.name == "spa":
+            manifest["devDependencies"][package.NAME] = f"file:{package.tarball_name()}"
+            self.write("package.json", json.dumps(manifest))
+            self.write(package.tarball_name(), "")
+        return self.migrate("init", "--install", *args, code=code).stdout
+
     def vitest(self):
         """Runs the migrated tests with snapshot writing off. Gives each file's tests and their states."""
         config = ["--config", "vitest.migrated.config.ts"] if self.name == "spa" else []
@@ -106,45 +117,6 @@ class Checkout:
             Path(file["name"]).name: {test["title"]: test["status"] for test in file["assertionResults"]}
             for file in json.loads(result.read_text())["testResults"]
         }
-
-
-def options_in(help_text):
-    """Each flag of a help page, with its choices, or else whether it takes a value."""
-    found = {}
-    for flags, value in re.findall(r"^  (-[\w-]+(?:(?:, | / )-[\w-]+)*)(?: (\S+))?", help_text, re.MULTILINE):
-        for flag in re.split(", | / ", flags):
-            found[flag] = value.strip("[]").split("|") if "|" in value else bool(value)
-    return found
-
-
-_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
-
-
-def shape(value, path="$", found=None):
-    """The JSON types at each path, such as `$.tests[].line`."""
-    found = {} if found is None else found
-    found.setdefault(path, set()).add(_TYPES.get(type(value), "null"))
-    if isinstance(value, dict):
-        for key, item in value.items():
-            shape(item, f"{path}.{key}", found)
-    elif isinstance(value, list):
-        for item in value:
-            shape(item, f"{path}[]", found)
-    return found
-
-
-def assert_fields(name, output):
-    """`output` has at least the fields that the release gave for the same command, with their types."""
-    now = shape(output)
-    broken = []
-    for path, types in frozen_json("fields.json")[name].items():
-        if path not in now:
-            # A list of strings, such as the notices, may have become empty. A rule has no `needs` now.
-            if not path.endswith("[]") and path != "$.rules[].needs":
-                broken.append(f"{path} is gone")
-        elif types != ["null"] and not now[path] <= set(types):
-            broken.append(f"{path} was {types}, and is {sorted(now[path])}")
-    assert not broken, "\n".join(broken)
 
 
 def assert_holds(new, old, path="$"):

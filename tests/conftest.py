@@ -10,12 +10,15 @@ from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.runtime import package
 
-CORPUS_PROJECT = Path(__file__).parent.parent / "corpus" / "project"
+ROOT = Path(__file__).parent.parent
+CORPUS_PROJECT = ROOT / "corpus" / "project"
 
 
 def pytest_configure():
-    """Builds the runtime once, ahead of the workers and of tests that take Node off the PATH."""
+    """Ahead of the workers, and of tests that take Node off the PATH. Sample projects link here."""
     package.tarball()
+    for folder in filter(Path.is_dir, (ROOT / "node_modules", ROOT / "harness/node_modules")):
+        package.unpack(folder)
 
 
 @pytest.fixture

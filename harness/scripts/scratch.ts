@@ -1,6 +1,6 @@
 /** A disposable copy of this project, and the commands that run in it. */
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import os from "node:os";
@@ -12,8 +12,10 @@ import which from "which";
 export const PROJECT = path.resolve(import.meta.dirname, "..");
 const NOT_COPIED = ["node_modules", "test-results", ".migrate", ".data"];
 
-/** The copy shares this project's node_modules. */
+/** The copy shares this project's node_modules, into which the tool's own Python puts the runtime. */
 export function makeScratchCopy(): string {
+  const python = path.join(path.dirname(fs.realpathSync(findMigrate())), "python");
+  execFileSync(python, ["-m", "migrator.runtime", path.join(PROJECT, "node_modules")]);
   const copy = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "migrate-harness-")));
   const filter = (source: string): boolean => !NOT_COPIED.includes(path.relative(PROJECT, source));
   fs.cpSync(PROJECT, copy, { recursive: true, filter });

@@ -21,7 +21,7 @@ def _summary(plan: Plan, dry_run: bool) -> str:
     verbs = {"create": "Would write" if dry_run else "Wrote", "unchanged": "Kept your", "update": "Updated"}
     files = [f"{verbs[file.action]} {file.path}" for file in plan.files if file.action in verbs]
     if deleted := sum(file.action == "delete" for file in plan.files):
-        files.append(f"Deleted {count(deleted, 'file')} of the earlier runtime")
+        files.append(f"Deleted {count(deleted, 'support file')} that no test needs")
     files += (f"Refused {file.path}: {file.note}" for file in plan.files if file.action == "refused")
     steps = [f"  {number}. {one_line(step)}" for number, step in enumerate(plan.notices, 1)]
     return "\n".join([*files, "", "Next:", *steps, ""])

@@ -6,10 +6,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from migrator.commands import install
-from migrator.commands.needs import misfit
-from migrator.output.inventory import read_generated
-from migrator.output.stamp import digest
-from migrator.planning import support_in_use
+from migrator.commands.needs import misfit, peers, uses_runtime
+from migrator.commands.upgrade import leftovers
 from migrator.profiles import profile_for
 from migrator.profiles.base import Finding, Profile
 from migrator.profiles.checks import check_dependencies
@@ -82,8 +80,8 @@ def _vitest(root: Path) -> Finding:
 
 
 def _packages(profile: Profile) -> Iterator[Finding]:
-    root, backends = profile.project.root, profile.backends(profile.context())
-    names = dict.fromkeys(name for backend in backends for name in backend.packages() if name != "vitest")
+    root = profile.project.root
+    names = [name for name in peers(profile) if name != "vitest"]
     versions = {name: packages.installed_version(root, name) for name in names}
     if missing := [name for name, version in versions.items() if not version]:
         is_declared = set(missing) <= set(packages.dependencies(root))
@@ -111,17 +109,10 @@ def _runtime(profile: Profile) -> Iterator[Finding]:
             )
         case "missing":
             yield Finding(False, f"{NAME} is not installed, or its tarball is gone", remedy)
-        case "undeclared":
-            if planned := support_in_use(profile).files:
-                stamps = (read_generated(project.root, file.path) for file in planned)
-                is_same = all(
-                    old and old.stamp.rendered == digest(file.content)
-                    for old, file in zip(stamps, planned, strict=True)
-                )
-                age = "" if is_same else ", older than this tool's"
-                # It goes on working, so this is advice.
-                advice = f"`{install.COMMAND}` replaces it with the package."
-                yield Finding(True, f"The runtime is a copy in {profile.support_dir}{age}", advice)
+        case "undeclared" if uses_runtime(profile):
+            yield Finding(False, f"DOM tests need the runtime, {NAME}", remedy)
+    if peers(profile) and leftovers(profile):
+        yield Finding(False, f"{profile.support_dir} holds files of an earlier runtime", remedy)
 
 
 def _add(root: Path, names: Sequence[str]) -> str:

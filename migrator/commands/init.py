@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from migrator.commands import install as installer
-from migrator.commands import migrate
 from migrator.commands.needs import Needs, needs, peers
+from migrator.commands.upgrade import upgrade
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
 from migrator.output.writer import Writer
@@ -56,15 +56,17 @@ def initialise(
     # Without a target for its tests, a project has no use for the runtime.
     wanted = needs(profile) if peers(profile) and project.has("package.json") else None
     state = installer.state(project)
-    is_due = wanted is not None and (
-        state != "current"
-        or bool(wanted.additions)
-        or wanted.with_vitest != toolchain.runtime_has_vitest(project.root)
+    lacks_runtime = (
+        wanted is not None
+        and wanted.with_runtime
+        and (state != "current" or wanted.with_vitest != toolchain.runtime_has_vitest(project.root))
     )
+    is_due = wanted is not None and (lacks_runtime or bool(wanted.additions))
+    docker_steps = installer.docker_steps(project) if lacks_runtime else []
     if wanted and install:
-        _check(wanted, state)
+        _check(wanted, state, docker_steps)
     elif wanted and is_due:
-        plan = replace(plan, notices=(*_steps(wanted), *plan.notices))
+        plan = replace(plan, notices=(*docker_steps, *_steps(wanted), *plan.notices))
     if wanted and install and is_due:
         line = shlex.join(installer.command(project, wanted))
         if wanted.with_vitest:
@@ -80,12 +82,12 @@ def initialise(
             return plan
         if is_due:
             installer.install(project, writer, wanted)
-        support = migrate.refresh_support(project, writer, migrate.Options(force=force))
+        support = upgrade(profile, writer, force=force)
     changed = (file for file in support.files if file.action != "unchanged")
     return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
 
 
-def _check(wanted: Needs, state: installer.State) -> None:
+def _check(wanted: Needs, state: installer.State, docker_steps: list[str]) -> None:
     if state == "newer":
         raise InputError(f"the project's {package.NAME} is newer than this tool; upgrade migrate")
     if wanted.conflicts:
@@ -94,9 +96,13 @@ def _check(wanted: Needs, state: installer.State) -> None:
             "`--install` does not change your version, since your other tests may depend on it. "
             f"Change it yourself, then run `{installer.COMMAND}` again."
         )
+    if docker_steps:
+        reason = "a Dockerfile would install from package.json without the runtime's tarball, and so fail"
+        again = f"Then run `{installer.COMMAND}` again."
+        raise InputError("\n".join([f"nothing was installed: {reason}.", *docker_steps, again]))
 
 
 def _steps(wanted: Needs) -> list[str]:
-    added = "".join(f", {name}" for name in wanted.additions)
+    added = ", ".join([*["the runtime"] * wanted.with_runtime, *wanted.additions])
     changes = [f"Change a version: {conflict}" for conflict in wanted.conflicts]
-    return [*changes, f"Add the runtime{added}: {installer.COMMAND}"]
+    return [*changes, f"Add {added}: {installer.COMMAND}"]

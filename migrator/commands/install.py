@@ -1,5 +1,6 @@
-"""Adds the runtime's tarball to a project, with the project's own package manager."""
+"""Adds the runtime's tarball and what else tests need to a project, with its own package manager."""
 
+import os
 import re
 import shlex
 import shutil
@@ -14,6 +15,7 @@ from nodesemver import gt, valid  # type: ignore[import-untyped]
 from migrator.commands.needs import Needs, manager_major
 from migrator.errors import InputError
 from migrator.output.writer import WriteError, Writer
+from migrator.project import dockerfiles, locks
 from migrator.project.checkout import Project
 from migrator.project.files import read_exactly, saved_like
 from migrator.project.packages import (
@@ -50,20 +52,16 @@ def state(project: Project) -> State:
 
 def command(project: Project, wanted: Needs) -> list[str]:
     manager, name = package_manager(project.root), package.tarball_name(with_vitest=wanted.with_vitest)
-    return [
-        manager,
-        "add",
-        "-D",
-        *_options(project, manager),
-        f"{package.NAME}@file:{name}",
-        *wanted.additions,
-    ]
+    runtime = [f"{package.NAME}@file:{name}"] if wanted.with_runtime else []
+    return [manager, "add", "-D", *_options(project, manager), *runtime, *wanted.additions]
 
 
 def _options(project: Project, manager: str) -> Iterator[str]:
     if manager == "npm":
         # NODE_ENV=production would leave out the very packages that are added.
         yield "--include=dev"
+        # Otherwise npm raises a locked package wherever one newer version serves old and new users alike.
+        yield "--install-strategy=shallow"
     if manager == "yarn" and "workspaces" in manifest(project.root) and manager_major(project) == 1:
         yield "--ignore-workspace-root-check"
     if manager == "pnpm":
@@ -90,7 +88,10 @@ def install(project: Project, writer: Writer, wanted: Needs) -> None:
     names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
     at_stake = [folder / each for folder in upwards(project.root) for each in names]
     with _restored_on_failure([*at_stake, project.root / name]):
-        writer.write(name, package.tarball(with_vitest=wanted.with_vitest).decode("utf-8", "surrogateescape"))
+        locked = _locked(project)
+        if wanted.with_runtime:
+            tarball = package.tarball(with_vitest=wanted.with_vitest)
+            writer.write(name, tarball.decode("utf-8", "surrogateescape"))
         done = subprocess.run(
             [program, *words[1:]],
             cwd=project.root,
@@ -105,9 +106,45 @@ def install(project: Project, writer: Writer, wanted: Needs) -> None:
             raise InputError(
                 f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
             )
+        if changes := locks.moved(locked, _locked(project)):
+            listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
+            raise InputError(
+                f"nothing was installed, because `{shlex.join(words)}` moved {listed}. package.json and the "
+                f"lock file are as they were: run `{words[0]} install` to put node_modules back too. "
+                f"Make that update in a change of its own, then run `{COMMAND}` again."
+            )
+    if not wanted.with_runtime:
+        return
     if earlier != name and re.fullmatch(rf"{package.NAME}-[\w.+-]+\.tgz", earlier):
         writer.delete(earlier)
     _keep_in_git(project, writer, name)
+
+
+def _locked(project: Project) -> set[locks.Resolution]:
+    """The project's own versions: not the runtime's, nor those that only it asks for."""
+    manager = package_manager(project.root)
+    files = (
+        at / name for at in upwards(project.root) for name, tool in LOCK_FILES.items() if tool == manager
+    )
+    file = next(filter(Path.is_file, files), None)
+    if file is None:
+        return set()
+    text = toolchain.ask(file.parent, "bun", file.name) if file.name == "bun.lockb" else read_exactly(file)
+    try:
+        found = locks.resolutions(file.name, text or "")
+    except ValueError as error:
+        raise InputError(f"not a lock file that {manager} wrote: {error}", os.path.relpath(file)) from error
+    return {each for each in found if package.NAME not in each[0] and each[1] != package.NAME}
+
+
+def docker_steps(project: Project) -> list[str]:
+    """What to add so that images still build, once the manifest names the tarball."""
+    steps = []
+    for remedy in dockerfiles.remedies(project.root, f"{package.NAME}-*.tgz"):
+        name = Path(os.path.relpath(remedy.file, project.root)).as_posix()
+        place = f"before line {remedy.line} of {name}" if remedy.line else f"at the end of {name}"
+        steps.append(f"Add this line {place}: {remedy.addition}")
+    return steps
 
 
 def _keep_in_git(project: Project, writer: Writer, name: str) -> None:

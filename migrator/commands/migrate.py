@@ -8,11 +8,12 @@ from typing import Literal
 from migrator import planning
 from migrator.commands.changed import reached_since
 from migrator.commands.completeness import compared
-from migrator.model import OutputFile, Plan, Verification
+from migrator.model import OutputFile, Plan, PlannedTest, Verification
 from migrator.output.fingerprint import fingerprint_harness, harness_changes
 from migrator.output.inventory import Inventory
 from migrator.output.settle import Settler
 from migrator.output.writer import WriteError, Writer
+from migrator.planning.support import HelperFile
 from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.readers.locate import Found, find_specs
@@ -44,21 +45,33 @@ DEFAULTS = Options()
 def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """The fate of each test, for commands that have no use for files."""
     inventory = read_inventory(project)
-    found = select(project, paths, inventory, options.shard, options.changed)
+    found = _of_shard(select(project, paths, inventory, options.changed), options.shard)
     return _with_findings(replace(_plan(project, found.specs, options, inventory), files=()), found)
 
 
 def prepare(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
     """What a run would do: each file with its final path, text and action. Writes nothing."""
+    return _prepare(project, paths, options)[0]
+
+
+def _prepare(project: Project, paths: Sequence[str | Path], options: Options) -> tuple[Plan, Found]:
     inventory = read_inventory(project)
-    found = select(project, paths, inventory, options.shard, options.changed)
-    return _with_findings(prepare_specs(project, found.specs, options, inventory), found)
+    every = select(project, paths, inventory, options.changed)
+    found = _of_shard(every, options.shard)
+    others = sorted(set(every.specs) - set(found.specs))
+    return _with_findings(prepare_specs(project, found.specs, options, inventory, others), found), found
 
 
-def prepare_specs(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
-    """`prepare` for specs that are already found, by their root-relative paths."""
+def prepare_specs(
+    project: Project, specs: Sequence[str], options: Options, inventory: Inventory, others: Sequence[str] = ()
+) -> Plan:
+    """`prepare` for specs that are already found. `others` are those of the other shards."""
+    plan = _plan(project, specs, options, inventory)
+    # Each shard writes the helpers of all, so that their files can be put together.
+    shares_helpers = others and any(isinstance(file, HelperFile) for file in plan.files)
+    elsewhere = _plan(project, others, options, inventory).files if shares_helpers else ()
     settler = Settler(project, inventory, options.target, options.force, options.format)
-    return settler.settle(_plan(project, specs, options, inventory), specs)
+    return settler.settle(plan, specs, elsewhere=elsewhere)
 
 
 def run(
@@ -69,21 +82,14 @@ def run(
 ) -> Plan:
     """Migrate, and verify if asked, with other runs locked out."""
     with Writer(project).locked() as writer:
-        inventory = read_inventory(project)
-        found = select(project, paths, inventory, options.shard, options.changed)
-        plan = _write(writer, _with_findings(prepare_specs(project, found.specs, options, inventory), found))
+        plan, found = _prepare(project, paths, options)
+        plan = write(writer, plan)
         if verify is None:
             return plan
         lister = lister_for(profile_for(project), verify)
         if options.compare_lists:
             plan = compared(project, lister, plan, paths, found.specs, with_unfound=options.shard[0] == 1)
         return _verify(project, plan, verify, lister)
-
-
-def refresh_support(project: Project, writer: Writer, options: Options = DEFAULTS) -> Plan:
-    """Bring the support code that is there up to date. No test changes."""
-    settler = Settler(project, read_inventory(project), force=options.force)
-    return _write(writer, settler.settle(planning.support_in_use(profile_for(project)), ()))
 
 
 def exit_code(plan: Plan, *, check: bool = False, strict: bool = False, proof: bool = False) -> int:
@@ -100,17 +106,13 @@ def exit_code(plan: Plan, *, check: bool = False, strict: bool = False, proof: b
 
 def read_inventory(project: Project) -> Inventory:
     profile = profile_for(project)
-    return Inventory.read(project.root, profile.output_dir, profile.support_dir)
+    return Inventory.read(project.root, profile.output_dir)
 
 
 def select(
-    project: Project,
-    paths: Sequence[str | Path],
-    inventory: Inventory,
-    shard: tuple[int, int] = (1, 1),
-    changed: str | None = None,
+    project: Project, paths: Sequence[str | Path], inventory: Inventory, changed: str | None = None
 ) -> Found:
-    """A shard's specs. A path that prune took away is no error, so that a script can go on naming it."""
+    """A path that prune took away is no error, so that a script can go on naming it."""
     found = find_specs(project, paths)
     if changed is not None:
         found = reached_since(project, changed, found, inventory)
@@ -122,8 +124,12 @@ def select(
     ]
     errors = tuple(error for error in found.errors if error not in pruned)
     notices = (f"{error.file} was pruned: all its tests are migrated." for error in pruned)
+    return Found(found.specs, errors, (*found.notices, *notices))
+
+
+def _of_shard(found: Found, shard: tuple[int, int]) -> Found:
     part, parts = shard
-    return Found(found.specs[part - 1 :: parts], errors, (*found.notices, *notices))
+    return replace(found, specs=found.specs[part - 1 :: parts])
 
 
 def _with_findings(plan: Plan, found: Found) -> Plan:
@@ -137,7 +143,7 @@ def _plan(project: Project, specs: Sequence[str], options: Options, inventory: I
     return planning.plan(profile_for(project), specs, settings)
 
 
-def _write(writer: Writer, plan: Plan) -> Plan:
+def write(writer: Writer, plan: Plan) -> Plan:
     """Write in an order that can be cut short anywhere: support code, tests, and only then deletions."""
     done: list[OutputFile] = []
     failed = {file.spec for file in plan.files if file.action == "refused"}
@@ -163,12 +169,23 @@ def _write(writer: Writer, plan: Plan) -> Plan:
 def _verify(project: Project, plan: Plan, options: VerifyOptions, lister: Lister) -> Plan:
     # A refused file is not what we planned, so running it would prove nothing about the spec.
     refused = {file.path for file in plan.files if file.action == "refused"}
-    runnable = replace(plan, tests=tuple(test for test in plan.tests if test.output not in refused))
+    profile = profile_for(project)
+    backends = profile.backends(profile.context())
+    obstacles = {
+        each.target: each.obstacle() for each in backends if any(t.target == each.target for t in plan.tests)
+    }
+    unrun: dict[int, PlannedTest] = {}
+    for index, test in enumerate(plan.tests):
+        if test.output in refused:
+            unrun[index] = test
+        elif test.target and (obstacle := obstacles.get(test.target)):
+            unrun[index] = replace(test, verify=Verification("failed", 0.0, message=obstacle))
+    runnable = replace(plan, tests=tuple(test for index, test in enumerate(plan.tests) if index not in unrun))
     before = fingerprint_harness(project)
-    checked = verify(profile_for(project), runnable, options, lister)
+    checked = verify(profile, runnable, options, lister)
     changes = harness_changes(before, fingerprint_harness(project))
     results = iter(checked.tests)
-    tests = [test if test.output in refused else next(results) for test in plan.tests]
+    tests = [unrun.get(index) or next(results) for index in range(len(plan.tests))]
     if changes:
         spoilt = Verification("failed", 0.0, message="\n".join(changes))
         tests = [replace(test, verify=spoilt) if test.verify else test for test in tests]

@@ -31,14 +31,22 @@ class Needs:
     additions: list[str]
     # Packages of the project's own that do not fit. They are the team's to change.
     conflicts: list[str]
+    # Node tests need no package.
+    with_runtime: bool
     # Whether the runtime must bring a vitest, because the project's own does not fit.
     with_vitest: bool = False
 
 
 def peers(profile: Profile) -> list[str]:
-    """What the runtime takes from this project. Nothing, if there is no target for its tests."""
+    """What migrated tests take from this project. Nothing, if there is no target for its tests."""
     backends = profile.backends(profile.context())
     return list(dict.fromkeys(name for backend in backends for name in backend.peers()))
+
+
+def uses_runtime(profile: Profile) -> bool:
+    """A project that has the package keeps it up to date, although its tests may no longer need it."""
+    has_dom = any(backend.target == "dom" for backend in profile.backends(profile.context()))
+    return has_dom or package.NAME in dependencies(profile.project.root)
 
 
 def misfit(name: str, version: str) -> str:
@@ -71,8 +79,9 @@ def needs(profile: Profile) -> Needs:
         elif problem and name in own:
             conflicts.append(f"{problem}; the project has {own[name]}")
         elif problem or name not in in_reach:
-            additions.append(f"{name}@{_to_add(project, name) if problem or not version else f'^{version}'}")
-    return Needs(additions, conflicts, with_vitest)
+            # Given a range, a package manager would take the newest in place of the installed one.
+            additions.append(f"{name}@{_to_add(project, name) if problem or not version else version}")
+    return Needs(additions, conflicts, uses_runtime(profile), with_vitest)
 
 
 def manager_major(project: Project) -> int:

@@ -2,13 +2,16 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.errors import InputError
 from migrator.output.stamp import Stamped, parse
-from migrator.project.files import read_exactly
+from migrator.project.files import MAX_FILE_BYTES, read_exactly
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under
+
+# A spec's loops are written out, so its file may be much larger than the spec.
+_MAX_GENERATED_BYTES = 50 * MAX_FILE_BYTES
 
 
 @dataclass(frozen=True)
@@ -16,20 +19,10 @@ class Inventory:
     """The test files with a stamp, by path."""
 
     files: dict[str, Stamped]
-    # The stamped files in the subfolders of the support folder: the runtime, or the way to it.
-    runtime: dict[str, Stamped] = field(default_factory=dict)
-    support_dir: str = ""
 
     @classmethod
-    def read(cls, root: Path, output_dir: str, support_dir: str) -> "Inventory":
-        tests = {name: file for name, file in _stamped_under(root, output_dir) if file.stamp.spec}
-        support = (each for each in _stamped_under(root, support_dir) if not each[1].stamp.spec)
-        runtime = {name: file for name, file in support if posixpath.dirname(name) != support_dir}
-        return cls(tests, runtime, support_dir)
-
-    def is_entrance(self, path: str) -> bool:
-        """Whether this is a file by which tests or glue enter the runtime."""
-        return path.removeprefix(f"{self.support_dir}/").split("/")[1:] == ["index.ts"]
+    def read(cls, root: Path, output_dir: str) -> "Inventory":
+        return cls({name: file for name, file in stamped_under(root, output_dir) if file.stamp.spec})
 
     def managed(self) -> Iterator[tuple[str, Stamped]]:
         """Those that runs still rewrite and delete."""
@@ -47,7 +40,7 @@ class Inventory:
         }
 
 
-def _stamped_under(root: Path, folder: str) -> Iterator[tuple[str, Stamped]]:
+def stamped_under(root: Path, folder: str) -> Iterator[tuple[str, Stamped]]:
     for file in files_under(root / folder):
         name = file.relative_to(root).as_posix()
         if name.endswith(SCRIPT_SUFFIXES) and (found := read_generated(root, name)):
@@ -56,7 +49,9 @@ def _stamped_under(root: Path, folder: str) -> Iterator[tuple[str, Stamped]]:
 
 def read_generated(root: Path, path: str) -> Stamped | None:
     try:
-        return parse(read_exactly(root / path), path) if (root / path).is_file() else None
+        file = root / path
+        is_ours = file.is_file() and file.stat().st_size <= _MAX_GENERATED_BYTES
+        return parse(read_exactly(file), path) if is_ours else None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
 

@@ -24,6 +24,8 @@ class Stamp:
     # Digests of the text before the formatter, and of the text above the stamp.
     rendered: str = ""
     content: str = ""
+    # Of a helper file: the digest of the module that it is a part of, which stays as the part grows.
+    whole: str = ""
     # The titles and fingerprints of its tests, once prune has handed the file over to the team.
     released: tuple[tuple[str, str], ...] = ()
     # Fields that a later migrate wrote. They are carried along, and mean nothing here.
@@ -72,6 +74,12 @@ def without_stamp(text: str) -> str:
     return STAMP_LINE.sub("", holding.lifted(plain(text))).rstrip() + "\n"
 
 
+def identity(text: str) -> str:
+    """What the results of tests depend on. Helpers that are added for other tests do not change it."""
+    found = parse(text)
+    return found.stamp.whole if found and found.stamp.whole and not found.edited else without_stamp(text)
+
+
 def parse(text: str, path: str = "") -> Stamped | None:
     """None for a file that we did not generate, or whose stamp is damaged: we leave both alone."""
     source = plain(text)
@@ -85,7 +93,8 @@ def parse(text: str, path: str = "") -> Stamped | None:
         fields = json.loads(line[2])
         tests = tuple(map(str, fields.pop("tests", ())))
         released = tuple((str(title), str(mark)) for title, mark in fields.pop("released", ()))
-        texts = {key: str(fields.pop(key, "")) for key in ("spec", "target", "name", "rendered", "content")}
+        keys = ("spec", "target", "name", "rendered", "content", "whole")
+        texts = {key: str(fields.pop(key, "")) for key in keys}
         stamp = Stamp(**texts, tests=tests, released=released, unknown=fields)
     except (ValueError, TypeError, RecursionError):
         return None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from migrator.model import Assertion, Baseline, Gap, LayoutAction, OutputFile, Target
-from migrator.planning.support import copy_for, imported_by, thin_file
+from migrator.planning.support import thin_file
 from migrator.project.checkout import Project
 from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.context import Context
@@ -67,6 +67,8 @@ class Attempt:
 
 class Backend(ABC):
     target: Target
+    # What follows the spec's name in that of a test file.
+    suffix = ""
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         self.context = context
@@ -88,16 +90,20 @@ class Backend(ABC):
         return ()
 
     def peers(self) -> Sequence[str]:
-        """The packages that the runtime takes from the project."""
+        """The packages that rendered tests take from the project."""
         return ("vitest",)
-
-    def packages(self) -> list[str]:
-        """All that rendered tests need installed."""
-        return [*self.peers(), *imported_by(copy_for(self.profile.support_dir, self.support_files()))]
 
     def runtime_file(self, name: str, entry: str, code: str = "export * from {};") -> OutputFile:
         """A support file that only leads to an entry of the runtime, which `{}` stands for."""
-        return thin_file(self.project, f"{self.profile.support_dir}/{name}", name.count("/"), entry, code)
+        return thin_file(f"{self.profile.support_dir}/{name}", entry, code)
+
+    def obstacle(self) -> str:
+        """Why no rendered test can run in this checkout, with the remedy. Empty if they can."""
+        return ""
+
+    def has_earlier_runtime(self) -> bool:
+        """Whether its support files lead to a copy of the runtime, which only an upgrade may replace."""
+        return False
 
     def notices(self) -> Sequence[str]:
         """What the user must do before rendered tests run."""

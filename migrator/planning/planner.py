@@ -8,7 +8,6 @@ from migrator.planning.backend import Backend, PlannedApp
 from migrator.planning.declarations import imported_once
 from migrator.planning.parallel import plan_in_parts
 from migrator.planning.spec_planner import PlanOptions, SpecPlan, SpecPlanner
-from migrator.planning.support import copy_for
 from migrator.planning.twins import Twins
 from migrator.rules.custom.loading import custom_rules
 
@@ -23,7 +22,8 @@ def plan(profile: PlannedApp, specs: Sequence[str], options: PlanOptions | None 
     tests = [test for each in plans for test in each.tests]
     targets = {test.target for test in tests}
     used = [backend for backend in planner.backends if backend.target in targets]
-    support = _support(profile, planner.backends, used) if used else ()
+    current = [backend for backend in planner.backends if used and not backend.has_earlier_runtime()]
+    support = _support(profile, current, used)
     own = custom_rules(planner.context)
     notices = (
         *(notice for each in plans for notice in each.notices),
@@ -72,9 +72,9 @@ def support_in_use(profile: PlannedApp) -> Plan:
 def _support(
     profile: PlannedApp, backends: Sequence[Backend], used: Sequence[Backend]
 ) -> tuple[OutputFile, ...]:
-    """Also that of tests outside this run, since all share one runtime."""
+    """Also that of tests outside this run, since all share these files."""
     files: list[OutputFile] = []
     for backend in backends:
         own = backend.support_files()
         files += own if backend in used or any(profile.project.has(file.path) for file in own) else ()
-    return (*files, *copy_for(profile.support_dir, files))
+    return tuple(files)

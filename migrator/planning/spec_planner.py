@@ -11,6 +11,7 @@ from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.dom.released import read_released
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.node.backend import NodeBackend
+from migrator.planning.ports import find_ports, staying_if_ported
 from migrator.planning.replaced_actions import own_actions, routine_actions
 from migrator.planning.targets import Targets
 from migrator.planning.twins import NodeForm, node_form, twin_gap
@@ -105,8 +106,14 @@ class SpecPlanner:
         demands = {test: self._demand(test) for test in spec.tests}
         chosen = [self._choose(spec, i, demands[test], twins.get(i)) for i, test in enumerate(spec.tests)]
         node_only = {test for test, each in demands.items() if each.is_fixed and each.target == "node"}
-        choices = keep_groups_whole(spec, [choice for choice, _ in chosen], node_only)
         outputs = {test: each.released_in for test, each in demands.items() if each.released_in}
+        movable = [c.attempt.test for c, _ in chosen if c.backend and c.attempt.test not in outputs]
+        ports = find_ports(self.backends, spec, movable)
+        choices = keep_groups_whole(
+            spec, [staying_if_ported(choice, ports) for choice, _ in chosen], node_only
+        )
+        # Joining a group on the DOM target chooses anew.
+        choices = [staying_if_ported(choice, ports) for choice in choices]
         files: list[OutputFile] = []
         for backend in self.backends:
             moving = [c.attempt for c in choices if c.backend is backend and c.attempt.test not in outputs]
@@ -114,7 +121,7 @@ class SpecPlanner:
                 files.append(file)
                 outputs.update((attempt.test, file.path) for attempt in attempts)
         listed = [choice for choice in choices if not choice.attempt.test.is_filtered_out]
-        notices = list(self.targets.without_test(spec))
+        notices = [*self.targets.without_test(spec), *(port.notice for port in ports)]
         if left_out := len(choices) - len(listed):
             notices.append(f"{path}: `grep` or `grepInvert` leaves out {left_out} of its tests; they stay.")
         on_node = (each.attempt.test for each in listed if each.backend and each.backend is self._node)

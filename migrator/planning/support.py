@@ -1,52 +1,45 @@
-"""The thin files through which tests reach the runtime, and its copy for a project without the package."""
+"""The files that migrated tests import: helpers for node tests, and the way to the package for DOM tests."""
 
 import posixpath
-import re
-from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
 
 from migrator.model import OutputFile
-from migrator.project.checkout import Project
-from migrator.project.packages import (
-    dependencies,
-)
 from migrator.runtime import package
 from migrator.syntax.literals import literal
+from migrator.syntax.shaking import exports
+from migrator.syntax.tree import Source
 
-COPY_FOLDER = "runtime"
-_ENTRY_IN_COPY = re.compile(rf'from "[./]+/{COPY_FOLDER}/([\w-]+)\.mjs"')
-_COPY_HEAD = f"""\
-// Built code of {package.NAME}. `migrate init --install` replaces this folder with that package.
-// @ts-nocheck
-// biome-ignore-all lint: built code
-/* eslint-disable */
-"""
+_INTERNAL = {f"matchers/{name}.ts" for name in ("asymmetric", "call-site", "equality", "polling")}
+_INDEX_HEAD = "/** The helpers that migrated tests use. `migrate` adds and removes them as needed. */\n\n"
 
 
-def has_package(project: Project) -> bool:
-    return package.NAME in dependencies(project.root)
+@dataclass(frozen=True, slots=True)
+class HelperFile(OutputFile):
+    """Planned whole. Only the declarations that tests reach are written."""
 
 
-def thin_file(project: Project, path: str, depth: int, entry: str, code: str) -> OutputFile:
+def thin_file(path: str, entry: str, code: str) -> OutputFile:
     """Tests import these paths, so a new runtime never has to change a test."""
-    in_copy = f"{'../' * depth or './'}{COPY_FOLDER}/{entry}.mjs"
-    specifier = f"{package.NAME}/{entry}" if has_package(project) else in_copy
-    return OutputFile(path, code.replace("{}", literal(specifier)) + "\n")
+    return OutputFile(path, code.replace("{}", literal(f"{package.NAME}/{entry}")) + "\n")
 
 
-def copy_for(folder: str, support: Iterable[OutputFile]) -> list[OutputFile]:
-    """The built files that this support code imports. None, where it imports the package."""
-    entries = {entry for file in support for entry in _ENTRY_IN_COPY.findall(file.content)}
-    return [
-        OutputFile(
-            posixpath.join(folder, COPY_FOLDER, name),
-            _COPY_HEAD + text.partition("\n//# sourceMappingURL=")[0],
+@cache
+def helper_sources(*folders: str) -> dict[str, str]:
+    """The modules in these folders of runtime/src, and the matchers, by their names in the support folder."""
+    own = {name: text for folder in folders for name, text in package.sources(folder).items()}
+    return own | {f"matchers/{name}": text for name, text in package.sources("matchers").items()}
+
+
+def helper_files(index: str, sources: dict[str, str]) -> list[HelperFile]:
+    """The modules beside `index`, which exports all that they do."""
+    lines = []
+    for name in sorted(sources.keys() - _INTERNAL):
+        names = sorted(exports(Source(name, sources[name])).items())
+        listed = ", ".join(f"type {each}" if is_type else each for each, is_type in names)
+        lines += (
+            [f"export {{ {listed} }} from {literal('./' + name.removesuffix('.ts'))};\n"] if names else []
         )
-        for name, text in sorted(package.built_files(entries).items())
-    ]
-
-
-def imported_by(copy: Iterable[OutputFile]) -> list[str]:
-    """The package's dependencies, which a project with a copy has to provide itself."""
-    code = "".join(file.content for file in copy)
-    names = package.manifest()["dependencies"] if code else ()
-    return [name for name in names if re.search(rf'(from |import\()"{re.escape(name)}["/]', code)]
+    folder = posixpath.dirname(index)
+    files = (HelperFile(posixpath.join(folder, name), text) for name, text in sources.items())
+    return [HelperFile(index, _INDEX_HEAD + "".join(lines)), *files]

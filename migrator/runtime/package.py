@@ -4,9 +4,10 @@ import gzip
 import hashlib
 import io
 import json
+import os
 import re
 import tarfile
-from collections.abc import Iterable
+import tempfile
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,6 @@ from migrator.runtime import build
 NAME = "playwright-migrate-runtime"
 _CARRIED = Path(__file__).with_name("runtime.tgz")
 _CHECKOUT = Path(__file__).parents[2]
-# A built file names another in an import, or in a call of `builtFile`. Each pattern starts with plain text,
-# which is much faster to search for.
-_SIBLINGS = (re.compile(r"""\./(?<=["']\./)([\w-]+)\.mjs["']"""), re.compile(r'builtFile\("([\w-]+)"\)'))
 
 
 @cache
@@ -60,11 +58,36 @@ def _files() -> dict[str, str]:
         return {name.removeprefix("package/"): stream.read().decode() for name, stream in streams if stream}
 
 
+def unpack(node_modules: Path) -> None:
+    """Without a package manager, so the package's own dependencies must be there already."""
+    place = node_modules / NAME
+    if (place / "package.json").is_file() and (place / "package.json").read_text() == _files()[
+        "package.json"
+    ]:
+        return
+    with tempfile.TemporaryDirectory(dir=node_modules) as temporary:
+        for name, text in _files().items():
+            Path(temporary, "new", name).parent.mkdir(parents=True, exist_ok=True)
+            Path(temporary, "new", name).write_bytes(text.encode())
+        if os.path.lexists(place):
+            place.rename(Path(temporary, "old"))
+        Path(temporary, "new").rename(place)
+
+
 def source(path: str) -> str:
     """A file under runtime/src."""
     if _CARRIED.exists():
         return _files()[f"src/{path}"]
     return (_CHECKOUT / "runtime/src" / path).read_text(encoding="utf-8")
+
+
+def sources(folder: str) -> dict[str, str]:
+    """The modules directly in a folder of runtime/src, by file name."""
+    if _CARRIED.exists():
+        names = [Path(name).name for name in _files() if Path(name).parent == Path("src", folder)]
+    else:
+        names = [file.name for file in (_CHECKOUT / "runtime/src" / folder).iterdir()]
+    return {name: source(f"{folder}/{name}") for name in sorted(names) if name.endswith(".ts")}
 
 
 def manifest() -> dict[str, Any]:
@@ -78,16 +101,3 @@ def ranges() -> dict[str, str]:
 
 def oldest_major(name: str) -> int:
     return int(re.findall(r"\d+", ranges()[name])[0])
-
-
-def built_files(entries: Iterable[str]) -> dict[str, str]:
-    """The scripts and declarations that these entries consist of, by file name."""
-    found: dict[str, str] = {}
-    pending = [f"{entry}{ending}" for entry in entries for ending in (".mjs", ".d.mts")]
-    while pending:
-        name = pending.pop()
-        if name not in found:
-            found[name] = _files()[f"dist/{name}"]
-            ending = name[name.index(".") :]
-            pending += (stem + ending for pattern in _SIBLINGS for stem in pattern.findall(found[name]))
-    return found

@@ -3,7 +3,8 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { assert, beforeAll, expect, test, vi } from "vitest";
-import * as steps from "../src/node/steps";
+import * as values from "../src/matchers/values";
+import * as steps from "../src/matchers/vitest";
 import { expect as pageExpect } from "../src/page/index";
 import { CLAIMS, verdicts } from "./matchers/claims.mjs";
 
@@ -33,6 +34,22 @@ test("the node target agrees with Playwright", { timeout: LONG }, async () => {
 test("the DOM target agrees with Playwright", { timeout: LONG }, async () => {
   assertAgreement(await verdicts(pageExpect));
 });
+
+test(
+  "vitest agrees too, on the matchers that a node test leaves to it",
+  { timeout: LONG },
+  async () => {
+    const own = values.VALUE_MATCHERS.filter((name) => !(name in values)).join("|");
+    const plain = new RegExp(`^expect\\(.*\\)(\\.not)?\\.(?!toBe(Truthy|Null)\\(1)(${own})\\(`);
+    const claims = CLAIMS.filter((claim) => plain.test(claim) && !claim.includes("toPass"));
+    const state = vi.spyOn(expect, "getState").mockReturnValue({ testPath: "other" } as never);
+    const found = await verdicts(expect, undefined, claims);
+    state.mockRestore();
+    const wrong = claims.filter((claim, index) => found[index] !== wanted[CLAIMS.indexOf(claim)]);
+    assert.isAbove(claims.length, 2000);
+    assert.deepEqual(wrong, []);
+  },
+);
 
 test("snapshots and vitest's other matchers still work", () => {
   expect("a").toMatchInlineSnapshot(`"a"`);

@@ -33,16 +33,14 @@ def free_ports():
 def site(tmp_path_factory):
     root = shutil.copytree(CASES, tmp_path_factory.mktemp("loading") / "site")
     (root / "package.json").write_text('{"type": "module"}')
-    (root / "node_modules/built").mkdir(parents=True)
+    (root / "node_modules").mkdir()
     for package in (ROOT / "node_modules").glob("[!.]*"):
         (root / "node_modules" / package.name).symlink_to(package, target_is_directory=True)
-    for name, text in runtime.built_files(["spa", "vitest"]).items():
-        (root / "node_modules/built" / name).write_text(text, encoding="utf-8")
     return root
 
 
 def run(site, script, *args, **env):
-    env |= {"PORT": str(free_ports()), "RUNTIME_DIST": str(site / "node_modules/built")}
+    env |= {"PORT": str(free_ports()), "RUNTIME_DIST": str(ROOT / "node_modules" / runtime.NAME / "dist")}
     command = ["node", f"node_modules/{script}", *args, "--reporter=json"]
     result = subprocess.run(
         command, cwd=site, env=os.environ | env, capture_output=True, text=True, timeout=900

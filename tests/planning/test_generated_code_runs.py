@@ -37,7 +37,7 @@ def test_what_holds_verifies_and_what_does_not_fails(migrated):
 
 def test_the_output_and_its_support_code_type_check(migrated):
     root, _ = migrated
-    # It imports the page runtime, which the node target does not write.
+    # It imports the page runtime, whose support file the node target does not write.
     (root / "src/testing/migrate_dom_glue.ts").unlink()
 
     done = subprocess.run(

@@ -120,7 +120,7 @@ def test_a_module_extends_the_chat_flow_rules(plan_spec):
 test("t", async ({ po }) => { await po.sendPrompt("hi"); await po.clickRestart(); });"""
     code = output(plan_spec(spec, files=files, allow_rule_modules=True))
     assert "await invoke(harness, 'restart');" in code
-    assert "import { expectSuccess, invoke, matchLikePlaywright, startApp }" in code
+    assert "import { expectSuccess, invoke, startApp }" in code
 
 
 def test_a_case_that_does_not_hold_fails(shop):

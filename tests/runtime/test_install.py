@@ -20,6 +20,8 @@ MANAGER = """
 import json, os, pathlib, shutil, sys, tarfile
 if sys.argv[1] == "--version":
     sys.exit(print(os.environ.get("VERSION", "10.0.0")))
+if sys.argv[1] == "bun.lockb":
+    sys.exit()
 pathlib.Path(os.environ["LOG"]).write_text(" ".join([pathlib.Path(sys.argv[0]).name, *sys.argv[1:]]))
 file = pathlib.Path("package.json")
 manifest = json.loads(file.read_text(encoding="utf-8-sig"))
@@ -32,6 +34,8 @@ for word in sys.argv[2:]:
             shutil.rmtree(f"node_modules/{name}", ignore_errors=True)
             os.rename("node_modules/package", f"node_modules/{name}")
 file.write_text(json.dumps(manifest))
+if text := os.environ.get("NEW_LOCK"):
+    pathlib.Path("yarn.lock").write_text(text)
 if lock := os.environ.get("FAIL_AFTER_WRITING"):
     pathlib.Path(lock).write_text("half")
     sys.exit("the registry is down")
@@ -85,7 +89,7 @@ def everything(folder):
 @pytest.mark.parametrize(
     ("files", "manifest", "version", "start"),
     [
-        ({}, {}, "10.0.0", "npm add -D --include=dev"),
+        ({}, {}, "10.0.0", "npm add -D --include=dev --install-strategy=shallow"),
         ({"../pnpm-lock.yaml": ""}, {}, "10.0.0", "pnpm add -D"),
         ({"pnpm-lock.yaml": ""}, {}, "11.0.0", "pnpm add -D --allow-build=esbuild"),
         ({"pnpm-lock.yaml": ""}, {}, "12.0.0", "pnpm add -D --allow-build=!esbuild"),
@@ -154,12 +158,38 @@ def test_an_old_vitest_stays_and_the_runtime_brings_its_own(app):
 @pytest.mark.parametrize("lock", ["../pnpm-lock.yaml", "package-lock.json"])
 def test_a_failed_install_changes_nothing(app, monkeypatch, lock):
     manifest = "\ufeff" + json.dumps({"devDependencies": FITTING}, indent="\t").replace("\n", "\r\n")
-    root = app(files={"../pnpm-lock.yaml": "whole", "package.json": manifest})
+    root = app(files={"../pnpm-lock.yaml": "whole: {}", "package.json": manifest})
     migrate(root, "init")
     before = everything(root.parent)
     monkeypatch.setenv("FAIL_AFTER_WRITING", lock)
     assert "the registry is down" in migrate(root, "init", "--install", code=2).output
     assert everything(root.parent) == before
+
+
+def test_an_install_that_moves_a_locked_version_is_undone(app, monkeypatch):
+    root = app(files={"yarn.lock": 'postcss@^8.4.0:\n  version "8.4.1"\n'})
+    migrate(root, "init")
+    before = everything(root)
+    monkeypatch.setenv("NEW_LOCK", 'postcss@^8.4.0, postcss@^8.5.0:\n  version "8.5.9"\n')
+    assert "moved postcss from 8.4.1 to 8.5.9" in migrate(root, "init", "--install", code=2).output
+    assert everything(root) == before
+
+
+def test_a_dockerfile_that_would_break_stops_the_install_until_it_has_the_line(app, log):
+    root = app(files={"Dockerfile": "FROM node\nCOPY package*.json ./\nRUN npm ci\nCOPY . .\n"})
+    before, line = everything(root), f"COPY {package.NAME}-*.tgz ./"
+    assert f"before line 3 of Dockerfile: {line}" in migrate(root, "init", "--install", code=2).output
+    assert not log.exists() and everything(root) == before
+    (root / "Dockerfile").write_text((root / "Dockerfile").read_text().replace("RUN", f"{line}\nRUN"))
+    migrate(root, "init", "--install")
+    assert list(root.glob("*.tgz"))
+
+
+def test_a_project_with_only_node_tests_gets_no_package(app, log):
+    files = {"migrate.toml": 'profile = "harness"\n', "Dockerfile": "COPY package.json .\nRUN npm ci\n"}
+    root = app({}, files)
+    migrate(root, "init", "--install")
+    assert log.read_text().endswith("shallow vitest@4") and not list(root.glob("*.tgz"))
 
 
 def test_a_protected_manifest_is_not_changed(app, log):

@@ -88,14 +88,20 @@ def test_without_node(tmp_path, monkeypatch):
 def test_the_profile_adds_its_packages_and_checks(tmp_path, monkeypatch):
     class Demanding(Profile):
         def backends(self, context):
-            return [Mock(spec=DomBackend, packages=lambda: ["vitest", "jsdom"], support_files=list)]
+            return [
+                Mock(spec=DomBackend, target="dom", peers=lambda: ["vitest", "jsdom"], support_files=list)
+            ]
 
         def diagnose(self):
             return [Finding(False, "Its own", "Fix it.")]
 
     monkeypatch.setattr(doctor, "profile_for", Demanding)
     found = problems(doctor.diagnose(checkout(tmp_path, {"package.json": {}, **VITEST})))
-    assert found == ["The DOM target needs jsdom. Run `migrate init --install`.", "Its own. Fix it."]
+    assert found == [
+        "The DOM target needs jsdom. Run `migrate init --install`.",
+        "DOM tests need the runtime, playwright-migrate-runtime. Run `migrate init --install`.",
+        "Its own. Fix it.",
+    ]
 
 
 def test_the_command(tmp_path):

@@ -130,8 +130,8 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
         interrupted.send_signal(signal.SIGINT)
     assert (log.read_text().split(), is_listening(port)) == (["up", "down"] * 2, False)
 
-    def failure(*command):
-        result = run(app, *command or VITEST)
+    def failure():
+        result = run(app, *VITEST)
         assert result.returncode == 1
         assert not is_listening(port)
         return result.stderr + result.stdout
@@ -139,9 +139,7 @@ def test_a_run_that_cannot_start_says_why_and_leaves_nothing_running(app, port):
     edit(app / "e2e/auth.setup.ts", 'await page.goto("/");', 'throw new Error("no account");')
     assert re.search(r'"setup", which the tests depend on, failed.*no account', failure(), re.S)
     edit(config, "python3 server.py", "python3 missing.py")
-    diagnosis = failure(sys.executable, "-m", "migrator", "doctor")
-    assert "missing.py': [Errno 2]" in diagnosis
-    assert "The first page was not reached: The app did not start" in diagnosis
+    assert "missing.py': [Errno 2]" in failure()
     edit(config, "webServer:", "unused:")
     assert f"Nothing answers at http://127.0.0.1:{port}" in failure()
 

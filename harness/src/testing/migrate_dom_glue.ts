@@ -1,6 +1,6 @@
 /**
  * What tests migrated to the DOM target import first. Declared in migrate.toml.
- * The suite's fixtures and page objects then run unchanged, on the page runtime that `migrate` writes.
+ * The suite's fixtures and page objects then run unchanged, on the runtime package.
  */
 
 import { sql } from "drizzle-orm";

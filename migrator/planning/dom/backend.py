@@ -13,7 +13,8 @@ from migrator.planning.dom.survey import Survey
 from migrator.planning.relocation import moved_specifier, relocated
 from migrator.planning.removal import cut
 from migrator.planning.rendering import render
-from migrator.project.packages import dependencies, package_dir
+from migrator.project.files import is_generated, read_exactly
+from migrator.project.packages import dependencies, manifest, package_dir
 from migrator.project.resolver import relative_specifier
 from migrator.readers.handles import is_handle
 from migrator.readers.scope import Call
@@ -21,6 +22,7 @@ from migrator.readers.specs import SourceTest, Spec
 from migrator.rules.context import Context
 from migrator.rules.gaps import RECURSION, Obstacle
 from migrator.rules.playwright.browser import browser_needs
+from migrator.runtime import package
 from migrator.syntax.edits import Edits
 from migrator.syntax.names import import_lines, requires_of
 from migrator.syntax.tree import callee, child, kids, span, text
@@ -39,7 +41,6 @@ class DomBackend(Backend):
     api_files: Sequence[str] = ("page/api.json",)
     # The project's fixtures that the glue stands in for, and that are therefore not followed.
     replaced_fixtures: frozenset[str] = frozenset()
-    # Between the spec's name and its extension.
     suffix = ".test"
     # The file's `@vitest-environment`, unless the configuration sets it.
     environment = ""
@@ -141,24 +142,41 @@ class DomBackend(Backend):
                 edits.replace(span(statement), "\n".join(lines))
 
     def support_files(self) -> Sequence[OutputFile]:
-        """A team's own glue builds on this file. Ours does not, but earlier versions wrote it."""
+        """A team's own glue builds on this file."""
         page = self.runtime_file("page/index.ts", "page", "export * from {};\nexport { default } from {};")
-        return [page] if "dom" in self.project.config.glue or self.project.has(page.path) else []
+        return [page] if "dom" in self.project.config.glue else []
 
     def peers(self) -> Sequence[str]:
         listed = dependencies(self.project.root)
         is_bare = "playwright" in listed and "@playwright/test" not in listed
         return (*super().peers(), "playwright" if is_bare else "@playwright/test")
 
+    def has_earlier_runtime(self) -> bool:
+        thin = (
+            self.project.root / each.path for each in self.support_files() if package.NAME in each.content
+        )
+        return any(is_generated(file) and package.NAME not in read_exactly(file) for file in thin)
+
+    def obstacle(self) -> str:
+        folder = package_dir(self.project.root, package.NAME)
+        build = manifest(folder).get("build") if folder else None
+        if self.has_earlier_runtime():
+            lack = f"{self.profile.support_dir} holds an earlier copy of"
+        elif not folder:
+            lack = "the project lacks"
+        elif build and build != package.manifest()["build"]:
+            lack = "the project has another version than this tool of"
+        else:
+            return ""
+        return f"DOM tests cannot run yet, because {lack} {package.NAME}: run `migrate init --install`"
+
     def notices(self) -> Sequence[str]:
         listed = dependencies(self.project.root)
         missing = [
-            name
-            for name in self.packages()
-            if name not in listed and not package_dir(self.project.root, name)
+            name for name in self.peers() if name not in listed and not package_dir(self.project.root, name)
         ]
-        advice = f"DOM tests need {', '.join(missing)}: run `migrate init --install`"
-        return [advice] if missing else []
+        advice = [f"DOM tests need {', '.join(missing)}: run `migrate init --install`"] if missing else []
+        return [*filter(None, [self.obstacle()]), *advice]
 
 
 def _drop_only(spec: Spec, edits: Edits) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -18,10 +17,12 @@ from migrator.planning.node.draft import Draft, make_draft
 from migrator.planning.node.remarks import closing_comments, opening_comments
 from migrator.planning.node.renaming import RenamedSource
 from migrator.planning.node.rewriter import Rewriter
+from migrator.planning.node.strictness import matchers_in
 from migrator.planning.node.surroundings import only_provides
 from migrator.planning.node.time_limit import configured_limit
 from migrator.planning.relocation import flatten_namespaces, relocated
 from migrator.planning.rendering import render
+from migrator.planning.support import helper_files, helper_sources
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.handles import is_handle
@@ -31,11 +32,11 @@ from migrator.rules import obstacles
 from migrator.rules.api import UNMASKED_HINT, Outcome, Site, Snapshot
 from migrator.rules.context import Context
 from migrator.rules.registry import Registry, known_checks
-from migrator.runtime import package
 from migrator.syntax.edits import Edits
 from migrator.syntax.literals import literal
-from migrator.syntax.names import declared_names, import_lines
-from migrator.syntax.tree import Source, kids, text, walk
+from migrator.syntax.names import import_lines
+from migrator.syntax.shaking import exports
+from migrator.syntax.tree import Source, text
 from migrator.syntax.unused import without_unused_locals
 
 _DECLARING = ("identifier", "shorthand_property_identifier_pattern")
@@ -53,9 +54,10 @@ class Shell:
 class NodeBackend(Backend):
     target = "node"
     template = "node_test.ts.j2"
-    suffix = ".integration.test.ts"
-    # The module under runtime/src that tests import their support functions from.
-    support_module = "node/steps.ts"
+    suffix = ".integration.test"
+    # Tests import their helpers from this file. It offers every export of these folders of runtime/src.
+    helper_index = "steps.ts"
+    helper_folders: tuple[str, ...] = ("node",)
     # Names that the preamble declares.
     preamble_names: frozenset[str] = frozenset()
 
@@ -208,27 +210,25 @@ class NodeBackend(Backend):
 
     def _file(self, spec: Spec, attempts: Sequence[Attempt], number: int) -> OutputFile:
         source = spec.module.path
-        path = (
-            f"{self.profile.output_dir}/{spec_stem(source)}{f'_{number}' if number > 1 else ''}{self.suffix}"
-        )
+        name = spec_stem(source) + (f"_{number}" if number > 1 else "")
+        path = f"{self.profile.output_dir}/{name}{self.suffix}.ts"
         drafts: list[Draft] = [attempt.draft for attempt in attempts]
         shells = [self.shell(draft) for draft in drafts]
-        support = self.specifier(
-            path, f"{self.profile.support_dir}/{posixpath.basename(self.support_module)}"
-        )
-        imports = [wanted for draft in drafts for wanted in draft.needs.imports.values()]
-        imports += [
-            Wanted(support, exported, local, exported[0].isupper() and not exported.isupper())
-            for draft in drafts
-            for exported, local in sorted(draft.names.items())
-            if exported in self._support_exports and local in draft.needs.unbound
-        ]
-        hooks = {kind for draft in drafts for kind in draft.bodies} & {"beforeEach", "afterEach"}
-        imports += [Wanted("vitest", kind, kind) for kind in sorted(hooks - self.preamble_names)]
         shared = _in_order(
             {carried.code: carried for draft in drafts for carried in draft.needs.shared}.values()
         )
-        strict = {f"{draft.names['matchLikePlaywright']}();" for draft in drafts}
+        strict = self._strict_matchers(attempts, shells, shared)
+        support = self.specifier(path, f"{self.profile.support_dir}/{self.helper_index}")
+        imports = [wanted for draft in drafts for wanted in draft.needs.imports.values()]
+        imports += [
+            Wanted(support, exported, local, self._helpers[exported])
+            for draft in drafts
+            for exported, local in sorted(draft.names.items())
+            if exported in self._helpers and local in draft.needs.unbound
+        ]
+        imports += [Wanted(support, exported, local) for exported, local in strict.items()]
+        hooks = {kind for draft in drafts for kind in draft.bodies} & {"beforeEach", "afterEach"}
+        imports += [Wanted("vitest", kind, kind) for kind in sorted(hooks - self.preamble_names)]
         loads = dict.fromkeys(specifier for draft in drafts for specifier in draft.needs.loads)
         closing = {node.start_byte: text(node) for each in attempts for node in closing_comments(each.test)}
         content = render(
@@ -236,7 +236,7 @@ class NodeBackend(Backend):
             self.template,
             spec=source,
             imports=[*(f"import {literal(each)};" for each in loads), *import_lines(imports)],
-            shared=[*sorted(strict), *shared],
+            shared=[*_installing(strict), *shared],
             hook_timeout=configured_limit(self.context.playwright),
             remarks=opening_comments(spec.module.source),
             hoisted=self.hoisted(drafts[0]),
@@ -251,23 +251,44 @@ class NodeBackend(Backend):
         content += "".join(f"\n{closing[start]}" for start in sorted(closing)) + "\n" * bool(closing)
         return OutputFile(path, without_unused_locals(content, path), source, "node")
 
+    def _strict_matchers(
+        self, attempts: Sequence[Attempt], shells: Sequence[Shell], shared: Sequence[str]
+    ) -> dict[str, str]:
+        """The function that puts a file's strict matchers in place, then those, each with its local name."""
+        drafts: list[Draft] = [attempt.draft for attempt in attempts]
+        pieces = [self.preamble(drafts[0]), *shared]
+        for draft, shell in zip(drafts, shells, strict=True):
+            pieces += (shell.setup, shell.teardown, *_in_order(draft.needs.local))
+            pieces += (body for bodies in draft.bodies.values() for body in bodies)
+        matchers = matchers_in("\n;".join(pieces))
+        names = (
+            ["matchLikePlaywright"] if matchers is None else ["matchStrictly", *matchers] if matchers else []
+        )
+        return {name: max((self._free_name(name, each.test) for each in attempts), key=len) for name in names}
+
+    def helper_sources(self) -> dict[str, str]:
+        """Each helper module's text, by its name in the support folder."""
+        return helper_sources(*self.helper_folders)
+
     def support_files(self) -> Sequence[OutputFile]:
-        return [self.runtime_file("steps.ts", "steps")]
+        return helper_files(f"{self.profile.support_dir}/{self.helper_index}", self.helper_sources())
 
     def specifier(self, importer: str, file: str) -> str:
         """How generated code names a project file."""
         return relative_specifier(importer, file)
 
     @cached_property
-    def _support_exports(self) -> set[str]:
-        code = package.source(self.support_module)
-        exports = [
-            part for part in kids(Source(self.support_module, code).root) if part.type == "export_statement"
-        ]
-        listed = [node for part in exports if not declared_names(part) for node in walk(part)]
-        return {name for part in exports for name in declared_names(part)} | {
-            text(node).split()[-1] for node in listed if node.type == "export_specifier"
-        }
+    def _helpers(self) -> dict[str, bool]:
+        """The names that tests may import, and whether each is a type."""
+        return exports(Source(self.helper_index, self.support_files()[0].content))
+
+
+def _installing(strict: dict[str, str]) -> list[str]:
+    if not strict:
+        return []
+    (_, function), *matchers = strict.items()
+    listed = ", ".join(name if name == local else f"{name}: {local}" for name, local in matchers)
+    return [f"{function}({listed and f'{{ {listed} }}'});"]
 
 
 def _baselines(snapshots: Sequence[Snapshot], test_name: str) -> Iterator[Baseline]:

@@ -76,7 +76,6 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
         )
     carry_surroundings(rewriter.context.reader, spec, test, closure)
     timeout = time_limit(rewriter, closure)
-    closure.needs.unbound.add(rewriter.name("matchLikePlaywright"))
     rewriter.gaps += closure.gaps
     carried = [each.code for each in (*closure.needs.shared, *closure.needs.local)]
     if not closure.gaps:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 
-from migrator.model import Gap, OutputFile
+from migrator.model import Gap
 from migrator.planning.backend import PlannedApp
 from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.draft import Draft
@@ -28,11 +28,8 @@ from migrator.rules.dyad.flow import WRONG_PAGE, Flow
 from migrator.rules.gaps import Obstacle
 from migrator.rules.obstacles import NEEDS_DOM, READS_BACK
 from migrator.rules.registry import Registry, built_in
-from migrator.runtime import package
 from migrator.syntax.literals import Code, literal
 
-# These import the app's modules under the preamble's `vi.mock`, which a package cannot.
-_SUPPORT = ("chat_support.ts", "chat_ipc.ts", "chat_apps.ts", "chat_turns.ts", "chat_views.ts")
 _HIDDEN_CHECK = Obstacle(
     "check-in-action",
     "rule",
@@ -49,7 +46,8 @@ def chat_flow_actions() -> frozenset[str]:
 
 
 class ChatFlowNode(NodeBackend):
-    support_module = "dyad/node/chat_support.ts"
+    helper_index = "chat_support.ts"
+    helper_folders = ("node", "dyad/node")
     preamble_names = frozenset({"h", "setupChatFlowHarness", "ChatFlowHarness"})
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
@@ -149,12 +147,11 @@ class ChatFlowNode(NodeBackend):
             else super().specifier(importer, file)
         )
 
-    def support_files(self) -> Sequence[OutputFile]:
-        folder = self.profile.support_dir
-        files = [OutputFile(f"{folder}/{name}", package.source(f"dyad/node/{name}")) for name in _SUPPORT]
-        path = f"{folder}/app_glue.ts"
+    def helper_sources(self) -> dict[str, str]:
         if own := self.project.config.glue.get("node"):
-            glue = f"export * from {literal(relative_specifier(path, own))};\n"
+            specifier = literal(relative_specifier(f"{self.profile.support_dir}/app_glue.ts", own))
+            # The index can offer only a name that it sees.
+            glue = f"export * from {specifier};\nexport {{ AI_RULES_PROMPT }} from {specifier};\n"
         else:
             glue = render(
                 self.project,
@@ -163,7 +160,7 @@ class ChatFlowNode(NodeBackend):
                 reverts_through_service="export const versionPreviewHandlerService"
                 in self.checkout.text(_VERSION_HANDLERS),
             )
-        return [*super().support_files(), *files, OutputFile(path, glue)]
+        return super().helper_sources() | {"app_glue.ts": glue}
 
     def _ai_rules_prompt(self) -> object:
         """Read from the dialog that sends it, since importing that module would load the whole UI."""

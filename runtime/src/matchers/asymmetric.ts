@@ -1,11 +1,9 @@
 /** Playwright's `expect.any`, `expect.objectContaining` and their like. */
 
 import { inspect } from "node:util";
-import { equals, getObjectKeys, isA } from "@jest/expect-utils";
+import { equals, isA, ownKeys, type Value } from "./equality";
 import { isClose, printed } from "./values";
 
-// oxlint-disable-next-line typescript/no-explicit-any
-type Value = any;
 /** Undefined rejects a value with `not` as well as without. */
 type Test = (other: Value) => boolean | undefined;
 type Factory = (...samples: Value[]) => Test;
@@ -41,7 +39,7 @@ const NEGATABLE = {
   objectContaining: (sample) => (other) => {
     demand(typeof sample === "object", "an object", sample);
     if (typeof other !== "object" || Array.isArray(other)) return undefined;
-    return getObjectKeys(sample).every(
+    return ownKeys(sample).every(
       (key) => other !== null && key in other && equals(sample[key], other[key]),
     );
   },

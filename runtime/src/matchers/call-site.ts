@@ -1,6 +1,6 @@
 /** Makes a failure point at the line that called us, as Playwright's do, and not at our own code. */
 
-import { isError } from "@jest/expect-utils";
+import { isError } from "./equality";
 
 // oxlint-disable-next-line typescript/no-explicit-any
 type Method = (this: any, ...args: any[]) => any;

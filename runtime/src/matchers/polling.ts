@@ -1,7 +1,7 @@
 /** Playwright's `expect.poll` and `toPass`: attempts at intervals, against a deadline. */
 
-import { isError } from "@jest/expect-utils";
 import { keepFrames } from "./call-site";
+import { isError } from "./equality";
 
 export interface Pace {
   /** Zero sets no limit. */

@@ -1,23 +1,20 @@
 /**
- * Playwright's matchers on plain values. vitest's namesakes convert types, accept more kinds of
- * value and compare errors differently, so none of them is used.
+ * Playwright's matchers on plain values. Where one is exported, vitest's namesake converts types,
+ * accepts more kinds of value or compares errors differently.
  */
 
 import { inspect } from "node:util";
 import {
-  arrayBufferEquality,
   equals,
-  getObjectSubset,
-  getPath,
+  hasSubset,
   isError,
-  iterableEquality,
-  sparseArrayEquality,
-  subsetEquality,
-  typeEquality,
-} from "@jest/expect-utils";
-
-// oxlint-disable-next-line typescript/no-explicit-any
-type Value = any;
+  isObject,
+  sameBytes,
+  sameClass,
+  sameHoles,
+  sameItems,
+  type Value,
+} from "./equality";
 
 export interface Claim {
   name: string;
@@ -30,14 +27,11 @@ export interface Claim {
 
 /** A verdict, with what to show in place of the whole value where a part of it was judged. */
 type Verdict = boolean | { holds: boolean; found: unknown };
-type Matcher = (received: Value, ...args: Value[]) => Verdict;
+export type Matcher = (received: Value, ...args: Value[]) => Verdict;
 
-const STRICT = [iterableEquality, typeEquality, sparseArrayEquality, arrayBufferEquality];
 const COMPARES = /^to(Be|Equal|StrictEqual|MatchObject)$/;
 const NOTHING_THROWN = { [inspect.custom]: () => "no error was thrown" };
 
-const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
-const isEqual = (a: unknown, b: unknown): boolean => equals(a, b, [iterableEquality]);
 const isNumeric = (value: unknown): boolean => /^(number|bigint)$/.test(typeof value);
 
 export function printed(value: unknown): string {
@@ -113,7 +107,7 @@ function thrownTest(expected: Value): (thrown: Value, message: string) => boolea
     (!namesClass || typeof thrown.stack !== "string" || thrown instanceof expected.constructor);
 }
 
-function toThrow(action: Value, expected: Value): Verdict {
+export function toThrow(action: Value, expected: Value): Verdict {
   demand(typeof action === "function", "received value must be a function", action);
   const test = thrownTest(expected);
   try {
@@ -125,10 +119,89 @@ function toThrow(action: Value, expected: Value): Verdict {
   return { holds: false, found: NOTHING_THROWN };
 }
 
-const MATCHERS = {
+export const toThrowError = toThrow;
+
+export function toEqual(received: Value, expected: Value): boolean {
+  return equals(received, expected, [sameItems]);
+}
+
+export function toStrictEqual(received: Value, expected: Value): boolean {
+  return equals(received, expected, [sameItems, sameClass, sameHoles, sameBytes], true);
+}
+
+export function toBeCloseTo(received: Value, expected: Value, digits = 2): boolean {
+  demand(typeof received === "number", "received value must be a number", received);
+  demand(typeof expected === "number", "expected value must be a number", expected);
+  return isClose(received, expected, digits);
+}
+
+export function toBeInstanceOf(received: Value, expected: Value): boolean {
+  demand(typeof expected === "function", "expected value must be a function", expected);
+  return received instanceof expected;
+}
+
+export function toContain(received: Value, expected: Value): boolean {
+  // Unlike `includes`, this never finds NaN.
+  if (typeof received !== "string") return [...present(received)].some((item) => item === expected);
+  demand(typeof expected === "string", "expected value must be a string", expected);
+  return received.includes(expected);
+}
+
+export function toContainEqual(received: Value, expected: Value): boolean {
+  return [...present(received)].some((item) => toEqual(item, expected));
+}
+
+export function toHaveLength(received: Value, expected: Value): boolean {
+  demand(typeof received?.length === "number", "received value must have a length", received);
+  const isCount = Number.isSafeInteger(expected) && expected >= 0;
+  demand(isCount, "expected value must be a non-negative integer", expected);
+  return received.length === expected;
+}
+
+/** Of a path such as `a.b[0]`. A key may be empty. */
+function keysOf(path: string): string[] {
+  const first = path === "" || path.startsWith(".") ? [""] : [];
+  return [...first, ...(path.match(/[^.[\]]+|(?=\.(?:\.|$))/g) ?? [])];
+}
+
+export function toHaveProperty(received: Value, path: Value, ...expected: Value[]): boolean {
+  const isPath = typeof path === "string" || (Array.isArray(path) && path.length > 0);
+  demand(isPath, "expected path must be a string or a list of keys", path);
+  const keys: PropertyKey[] = typeof path === "string" ? keysOf(path) : [...path];
+  const last = keys.pop();
+  const owner = keys.reduce((object: Value, key) => object?.[key], present(received));
+  if (owner == null || last === undefined) return false;
+  if (Object(owner) !== owner || !(last in owner)) return owner[last] !== undefined;
+  return !expected.length || toEqual(owner[last], expected[0]);
+}
+
+export function toMatch(received: Value, expected: Value): boolean {
+  demand(typeof received === "string", "received value must be a string", received);
+  if (typeof expected === "string") return received.includes(expected);
+  const isPattern = typeof expected?.test === "function";
+  demand(isPattern, "expected value must be a string or pattern", expected);
+  return new RegExp(expected).test(received);
+}
+
+/** Without the keys that `subset` does not ask for. */
+function trimmed(value: Value, subset: Value, ancestors: unknown[] = []): unknown {
+  if (!isObject(value) || !isObject(subset) || ancestors.includes(subset)) return value;
+  const entries = Object.entries(value)
+    .filter(([key]) => Array.isArray(value) || key in subset)
+    .map(([key, each]) => [key, trimmed(each, Reflect.get(subset, key), [subset, ...ancestors])]);
+  if (Array.isArray(value)) return entries.map(([, each]) => each);
+  return entries.length ? Object.fromEntries(entries) : value;
+}
+
+export function toMatchObject(received: Value, expected: Value): Verdict {
+  demand(isObject(received), "received value must be an object", received);
+  demand(isObject(expected), "expected value must be an object", expected);
+  const holds = equals(received, expected, [sameItems, hasSubset]);
+  return holds || { holds, found: trimmed(received, expected) };
+}
+
+export const MATCHERS = {
   toBe: (received, expected) => Object.is(received, expected),
-  toEqual: isEqual,
-  toStrictEqual: (received, expected) => equals(received, expected, STRICT, true),
   toBeDefined: unary((received) => received !== undefined),
   toBeUndefined: unary((received) => received === undefined),
   toBeNull: unary((received) => received === null),
@@ -139,54 +212,18 @@ const MATCHERS = {
   toBeGreaterThanOrEqual: ordering((received, expected) => received >= expected),
   toBeLessThan: ordering((received, expected) => received < expected),
   toBeLessThanOrEqual: ordering((received, expected) => received <= expected),
-  toBeCloseTo(received, expected, digits = 2) {
-    demand(typeof received === "number", "received value must be a number", received);
-    demand(typeof expected === "number", "expected value must be a number", expected);
-    return isClose(received, expected, digits);
-  },
-  toBeInstanceOf(received, expected) {
-    demand(typeof expected === "function", "expected value must be a function", expected);
-    return received instanceof expected;
-  },
-  toContain(received, expected) {
-    // Unlike `includes`, this never finds NaN.
-    if (typeof received !== "string")
-      return [...present(received)].some((item) => item === expected);
-    demand(typeof expected === "string", "expected value must be a string", expected);
-    return received.includes(expected);
-  },
-  toContainEqual: (received, expected) =>
-    [...present(received)].some((item) => isEqual(item, expected)),
-  toHaveLength(received, expected) {
-    demand(typeof received?.length === "number", "received value must have a length", received);
-    const isCount = Number.isSafeInteger(expected) && expected >= 0;
-    demand(isCount, "expected value must be a non-negative integer", expected);
-    return received.length === expected;
-  },
-  toHaveProperty(received, path, ...expected) {
-    const isPath = typeof path === "string" || (Array.isArray(path) && path.length > 0);
-    demand(isPath, "expected path must be a string or a list of keys", path);
-    const { endPropIsDefined, hasEndProp, value } = getPath(present(received), path);
-    return expected.length && endPropIsDefined ? isEqual(value, expected[0]) : !!hasEndProp;
-  },
-  toMatch(received, expected) {
-    demand(typeof received === "string", "received value must be a string", received);
-    if (typeof expected === "string") return received.includes(expected);
-    demand(
-      typeof expected?.test === "function",
-      "expected value must be a string or pattern",
-      expected,
-    );
-    return new RegExp(expected).test(received);
-  },
-  toMatchObject(received, expected) {
-    demand(isObject(received), "received value must be an object", received);
-    demand(isObject(expected), "expected value must be an object", expected);
-    const holds = equals(received, expected, [iterableEquality, subsetEquality]);
-    return holds || { holds, found: getObjectSubset(received, expected) };
-  },
+  toBeCloseTo,
+  toBeInstanceOf,
+  toContain,
+  toContainEqual,
+  toEqual,
+  toHaveLength,
+  toHaveProperty,
+  toMatch,
+  toMatchObject,
+  toStrictEqual,
   toThrow,
-  toThrowError: toThrow,
+  toThrowError,
 } satisfies Record<string, Matcher>;
 
 export type ValueMatcher = keyof typeof MATCHERS;
@@ -201,14 +238,16 @@ function asAction(settled: unknown): unknown {
 }
 
 /** Throws unless the claim holds for the value. */
-export function assertValue(received: unknown, claim: Claim): void {
+export function assertWith(matcher: Matcher, received: unknown, claim: Claim): void {
   const { name, args, isNot = false, promise, message } = claim;
-  const matcher: Matcher = MATCHERS[name as ValueMatcher];
   const call = [promise, isNot && "not", name].filter(Boolean).join(".");
   const heading = `${message ? `${message}\n\n` : ""}expect(received).${call}(${args.length ? "expected" : ""})`;
   let verdict: Verdict;
   try {
-    verdict = matcher(promise && matcher === toThrow ? asAction(received) : received, ...args);
+    verdict = matcher(
+      promise && name.startsWith("toThrow") ? asAction(received) : received,
+      ...args,
+    );
   } catch (error) {
     throw new TypeError(`${heading}\n\n${(error as Error).message}`);
   }
@@ -223,4 +262,8 @@ export function assertValue(received: unknown, claim: Claim): void {
   if (!isNot && isLong && COMPARES.test(name))
     Object.assign(error, { actual: found, expected: args[0], showDiff: true });
   throw error;
+}
+
+export function assertValue(received: unknown, claim: Claim): void {
+  assertWith(MATCHERS[claim.name as ValueMatcher], received, claim);
 }

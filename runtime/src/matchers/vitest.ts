@@ -4,7 +4,14 @@ import { chai, expect } from "vitest";
 import { asymmetricMatchers } from "./asymmetric";
 import { blamingCaller, callSite, locate } from "./call-site";
 import { pollBlock, pollValue, type Clock, type Pace } from "./polling";
-import { VALUE_MATCHERS, assertValue, type ValueMatcher } from "./values";
+import {
+  MATCHERS,
+  VALUE_MATCHERS,
+  assertValue,
+  assertWith,
+  type Matcher,
+  type ValueMatcher,
+} from "./values";
 
 type Method = (this: object, ...args: unknown[]) => unknown;
 type Polled = Record<ValueMatcher, (...args: unknown[]) => Promise<void>>;
@@ -31,18 +38,24 @@ function replaceIn(file: unknown, owner: object, name: string, ours: Method): vo
   });
 }
 
-/** Call it once, at the top of a test file. Snapshots and vitest's other matchers stay as they are. */
-export function matchLikePlaywright(): void {
+/** Call it once, at the top of a test file. It puts these matchers in place of vitest's. */
+export function matchStrictly(matchers: Record<string, Matcher>): void {
   const file = expect.getState().testPath;
-  const { prototype } = chai.Assertion;
-  for (const name of VALUE_MATCHERS) {
-    replaceIn(file, prototype, name, function (...args) {
+  for (const [name, matcher] of Object.entries(matchers)) {
+    replaceIn(file, chai.Assertion.prototype, name, function (...args) {
       const given = flag(this, "message");
       const [isNot, promise] = [!!flag(this, "negate"), flag(this, "promise")];
       const message = typeof given === "object" ? given?.message : given;
-      assertValue(flag(this, "object"), { name, args, isNot, promise, message });
+      assertWith(matcher, flag(this, "object"), { name, args, isNot, promise, message });
     });
   }
+}
+
+/** The same for all that Playwright has. Snapshots and vitest's other matchers stay as they are. */
+export function matchLikePlaywright(): void {
+  const file = expect.getState().testPath;
+  const { prototype } = chai.Assertion;
+  matchStrictly(MATCHERS);
   const { not, ...plain } = asymmetricMatchers;
   for (const [name, ours] of Object.entries(plain)) replaceIn(file, expect, name, ours);
   for (const [name, ours] of Object.entries(not)) replaceIn(file, expect.not, name, ours);

@@ -64,10 +64,7 @@ export function migratedTests(settings: Settings, configUrl: string): ViteUserCo
       alias: [
         { find: /^(@playwright|playwright)\/test$/, replacement: builtFile("page") },
         // The tests' glue file leads to the entry for Playwright, which has no aliases of its own.
-        {
-          find: /^(playwright-migrate-runtime\/playwright|\.\.\/runtime\/playwright\.mjs)$/,
-          replacement: builtFile("spa"),
-        },
+        { find: /^playwright-migrate-runtime\/playwright$/, replacement: builtFile("spa") },
       ],
     },
     // The specs import no CSS; this keeps Vite from loading the app's PostCSS plugins a second time.

@@ -1,2 +1,2 @@
 export const CLAIMS: string[];
-export function verdicts(expect: unknown, waits?: object): Promise<boolean[]>;
+export function verdicts(expect: unknown, waits?: object, claims?: string[]): Promise<boolean[]>;

@@ -15,6 +15,13 @@ const OBJECTS = lines(String.raw`
   new Uint8Array([1])  Buffer.from([1])  new Uint8Array([1]).buffer  new Uint8Array([2]).buffer
   new Error("x")  new TypeError("x")  new Error("x", { cause: 1 })  Object.assign(new Error("x"), { a: 1 })
   Point`);
+const NESTED = lines(`
+  new Set([1, 2])  new Set([2, 1])  new Set([[1], [1]])  new Set([[1], [2]])  new Set([new Set([1])])
+  new Map([[{ a: 1 }, 1]])  new Map([[{ a: 1, b: 2 }, 1]])  new Map([[1, undefined]])  new Map([[undefined, 1]])
+  [1].values()  [1, 2].values()  Object.assign(new Set([1, 2]), { a: 1 })  new Headers({ a: "1" })
+  { a: new Set([1]) }  { a: new Set([2]) }  { a: new Date(0) }  { a: new Date(1) }  { a: [{ a: 1, b: 2 }] }
+  { a: [{ a: 1 }] }  { a: new Point() }  { a: { a: 1 } }  { a: cyclic() }  { a: [undefined] }  { a: Array(1) }
+  new DataView(new ArrayBuffer(1))  new DataView(new ArrayBuffer(2))  new Int8Array([1])  new Uint8Array([0, 1]).subarray(1)`);
 const VALUES = [...SCALARS, ...OBJECTS];
 const SAMPLES = lines(
   `undefined  null  1  NaN  "1"  []  [1]  [new Set([1])]  {}  { a: 1 }  { a: undefined }  { size: 1 }  /1/`,
@@ -127,6 +134,7 @@ export const CLAIMS = [
     ["1", "2"],
     lines(".resolves  .resolves.not  .rejects  .rejects.not"),
   ),
+  ...cross(NESTED, "toEqual toStrictEqual toMatchObject", NESTED, [""]),
   ...WAITS,
 ];
 
@@ -140,12 +148,12 @@ function cyclic() {
 }
 
 /** Whether each claim passes. `waits` has `poll` and `toPass` for an `expect` that lacks them. */
-export async function verdicts(expect, waits) {
+export async function verdicts(expect, waits, claims = CLAIMS) {
   const passes = [];
   // Most of the time would go into stack traces.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;
-  for (const claim of CLAIMS) {
+  for (const claim of claims) {
     const source = waits
       ? claim
           .replace("expect.poll", "waits.poll")

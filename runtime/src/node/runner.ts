@@ -1,7 +1,6 @@
 /** Stand-ins for parts of Playwright's runner. */
 
 export { setTimeout as sleep } from "node:timers/promises";
-export { matchLikePlaywright, poll, toPass } from "../matchers/vitest";
 
 /** Runs a step in place. A failure in it names the step. */
 export async function step<T>(title: string, body: () => T | Promise<T>): Promise<T> {

@@ -56,7 +56,7 @@ def digest(content: bytes | str) -> str:
 
 def body_digest(content: bytes) -> str:
     """Of a generated file, less its stamp: prune rewrites that line and leaves the tests as they were."""
-    return digest(stamp.without_stamp(content.decode("utf-8", "surrogateescape")))
+    return digest(stamp.identity(content.decode("utf-8", "surrogateescape")))
 
 
 def file_digest(file: Path) -> str:

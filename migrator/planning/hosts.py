@@ -41,6 +41,8 @@ class HostFinder:
         named: set[str] = set()
         pointed: dict[str, Gap] = {}
         for call in all_calls([*fixtures, *test.settings, *test.calls]):
+            if not call.args:
+                continue
             if call not in self._named:
                 self._named[call] = _outside(_texts_given(call), _IN_URL, _ALONE)
                 self._pointed_at[call] = _outside(_texts(_environment_set(call)), _IN_URL)

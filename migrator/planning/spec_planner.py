@@ -9,6 +9,7 @@ from migrator.planning.absent import unseen_tests
 from migrator.planning.backend import Attempt, PlannedApp
 from migrator.planning.choice import Choice, choose, keep_groups_whole
 from migrator.planning.dom.released import read_released
+from migrator.planning.hosts import HostFinder
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.node.backend import NodeBackend
 from migrator.planning.ports import find_ports, staying_if_ported
@@ -125,11 +126,16 @@ class SpecPlanner:
         if left_out := len(choices) - len(listed):
             notices.append(f"{path}: `grep` or `grepInvert` leaves out {left_out} of its tests; they stay.")
         on_node = (each.attempt.test for each in listed if each.backend and each.backend is self._node)
+        hosts = HostFinder()
+        entries = [
+            hosts.added_to(self._entry(choice, outputs.get(choice.attempt.test)), choice.attempt.test)
+            for choice in listed
+        ]
         plan = Plan(
-            tuple(self._entry(choice, outputs.get(choice.attempt.test)) for choice in listed),
+            tuple(entries),
             tuple(files),
             tuple(unseen_tests(spec, was_pruned=path in self._pruned)),
-            tuple(notices),
+            (*notices, *hosts.notices),
             routine_actions=routine_actions(on_node, self._profile.routine_calls),
         )
         return SpecPlan(plan, tuple(form for _, form in chosen if form))

@@ -1,3 +1,3 @@
-expect(
-  harness.getServerDump({ type: "request", dumpIndex: 0, maskModel: false, maskToolDescriptions: false }).text,
-).toMatchSnapshot();
+const dump = serverDump(harness, { type: "request", dumpIndex: 0, fixtures: ["scaffold"] });
+expect(dump.model).toMatchSnapshot("model");
+expect(dump.text).toMatchSnapshot();

@@ -29,6 +29,13 @@ export async function appFiles(harness: ChatFlowHarness, only?: string[]): Promi
     .join("\n\n");
 }
 
+/** A new app's name is made up, and the app writes it into some files. */
+export async function withoutAppName(harness: ChatFlowHarness, text: string): Promise<string> {
+  const name = await appName(harness);
+  const compact = name.toLowerCase().replaceAll("-", "");
+  return text.replaceAll(compact, "[[normalizedAppName]]").replaceAll(name, "[[appName]]");
+}
+
 /** The chat's rows, without what differs from run to run. */
 export async function transcript(harness: ChatFlowHarness, chat: Chat = harness): Promise<string> {
   const versions = (await versionsOf(harness, chat)).reverse();

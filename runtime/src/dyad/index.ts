@@ -1,6 +1,6 @@
 /** Dyad's glue. Its fixtures and page objects run unchanged, over the hybrid harness. */
 
-import { afterAll, beforeEach, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, vi } from "vitest";
 import * as runtime from "../page/index";
 import { optimiseOnlyHotCode } from "../page/tiering";
 import { importFromCheckout, inCheckout } from "./checkout";
@@ -86,14 +86,25 @@ async function standIn(startsWithMain: boolean): Promise<void> {
   // For the whole file: what an app left unfinished can still fail after its test.
   afterAll(tolerateAppErrors());
 
+  async function quit(): Promise<void> {
+    const finished = app;
+    app = undefined;
+    await finished?.quit();
+  }
+
+  // The harness's own hook comes next, and would print hundreds of lines from the top of the page.
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== "fail") return;
+    await quit();
+    globalThis.document?.body?.replaceChildren();
+  }, QUIT_TIMEOUT_MS);
+
   beforeEach(({ onTestFinished, task }) => {
     takeAppLog();
     onTestFinished(async () => {
       // Not through the console: the project drops any output that matches its noise patterns.
       if (task.result?.state === "fail") process.stderr.write(`Dyad's log:\n${takeAppLog()}\n`);
-      const finished = app;
-      app = undefined;
-      await finished?.quit();
+      await quit();
     }, QUIT_TIMEOUT_MS);
   });
 }

@@ -33,7 +33,7 @@ def compared(
     try:
         tests = listing().tests
     except NoListing as error:
-        return replace(plan, notices=(*plan.notices, NOT_COMPARED.format(error)))
+        return replace(plan, notices=tuple(dict.fromkeys((*plan.notices, NOT_COMPARED.format(error)))))
     unfound = {test.spec for test in within(project, paths, tests)} - {*find_specs(project, paths).specs}
     wanted = {*specs, *unfound} if with_unfound else {*specs}
     return _completed(

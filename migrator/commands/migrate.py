@@ -8,6 +8,7 @@ from typing import Literal
 from migrator import planning
 from migrator.commands.changed import reached_since
 from migrator.commands.completeness import compared
+from migrator.commands.excluded import without_excluded
 from migrator.model import OutputFile, Plan, PlannedTest, Verification
 from migrator.output.fingerprint import fingerprint_harness, harness_changes
 from migrator.output.inventory import Inventory
@@ -140,7 +141,9 @@ def _plan(project: Project, specs: Sequence[str], options: Options, inventory: I
     settings = planning.PlanOptions(
         target=options.target, exact=options.exact, held=inventory.held(), jobs=options.jobs
     )
-    return planning.plan(profile_for(project), specs, settings)
+    return without_excluded(
+        project, specs, lambda known, kept: planning.plan(profile_for(known), kept, settings)
+    )
 
 
 def write(writer: Writer, plan: Plan) -> Plan:

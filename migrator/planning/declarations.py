@@ -44,7 +44,13 @@ _UNREAD = Obstacle(
     "its `test` comes from `{}`, which could not be read, so its fixtures are not known",
     "Install the project's packages, or extend `test` of @playwright/test in the project.",
 )
-_FILTERED_OUT = Obstacle("filtered-out", "spec", "`grep` or `grepInvert` leaves it out of every project")
+_FILTERED_OUT = Obstacle("filtered-out", "spec", "Playwright's config leaves it out")
+_MAY_BE_FILTERED_OUT = Obstacle(
+    "maybe-filtered-out",
+    "spec",
+    "Playwright's config may leave it out, by a value that is known only at run time",
+    "Make `npx playwright test --list` work, which settles it.",
+)
 _TOO_LARGE = Obstacle(
     "value-too-large",
     "rule",
@@ -68,6 +74,8 @@ def declaration_gaps(test: SourceTest) -> Iterator[Gap]:
     yield from (_OPAQUE_HOOK.at(call) for call in test.settings if call.member in HOOKS)
     if test.is_filtered_out:
         yield _FILTERED_OUT.at(declaration.call)
+    elif test.may_be_filtered_out:
+        yield _MAY_BE_FILTERED_OUT.at(declaration.call)
     if test.overflow:
         yield _TOO_LARGE.at(test.overflow)
     if not declaration.is_static:

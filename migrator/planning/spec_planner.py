@@ -124,7 +124,7 @@ class SpecPlanner:
         listed = [choice for choice in choices if not choice.attempt.test.is_filtered_out]
         notices = [*self.targets.without_test(spec), *(port.notice for port in ports)]
         if left_out := len(choices) - len(listed):
-            notices.append(f"{path}: `grep` or `grepInvert` leaves out {left_out} of its tests; they stay.")
+            notices.append(f"{path}: Playwright's config leaves out {left_out} of its tests; they stay.")
         on_node = (each.attempt.test for each in listed if each.backend and each.backend is self._node)
         hosts = HostFinder()
         entries = [

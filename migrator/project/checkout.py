@@ -12,6 +12,8 @@ class Project:
     config: Config
     # Python rule modules run code, so the user opts in on the command line.
     allow_rule_modules: bool = False
+    # The spec and title of each test that Playwright lists, where its config is not enough to tell.
+    listed_tests: frozenset[tuple[str, str]] | None = None
 
     @classmethod
     def open(cls, root: Path, *, allow_rule_modules: bool = False) -> "Project":

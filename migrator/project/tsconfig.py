@@ -5,6 +5,7 @@ import posixpath
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from migrator.errors import InputError
 from migrator.project.checkout import Project
@@ -61,9 +62,8 @@ def read_tsconfig(project: Project, path: str, above: tuple[str, ...] = ()) -> T
     try:
         parents, options = data.get("extends") or [], data.get("compilerOptions") or {}
         for parent in map(other, [parents] if isinstance(parents, str) else parents):
-            config = replace(
-                config, **{key: each for key, each in vars(parent).items() if each or each is False}
-            )
+            given: dict[str, Any] = {key: each for key, each in vars(parent).items() if each or each is False}
+            config = replace(config, **given)
         if "baseUrl" in options:
             config = replace(config, base_url=_joined(folder, options["baseUrl"]))
         if "paths" in options:

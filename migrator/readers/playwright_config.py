@@ -42,7 +42,7 @@ class PlaywrightConfig:
     @property
     def serving(self) -> list[str]:
         """The names of the projects that are another's set-up or teardown."""
-        return _serving(self.projects)
+        return serving(self.projects)
 
     def selection(self, settings: Mapping[str, Value]) -> Selection:
         return Selection(self.root, self.folder, settings)
@@ -58,14 +58,13 @@ class PlaywrightConfig:
         found = [each for each, chosen in self.selections.items() if chosen.runs(spec)] or [*self.selections]
         if words is None:
             return found
+        return [each for each in found if self.selections[each].greps(self.grep_words(spec, words))]
+
+    def grep_words(self, spec: str, words: Sequence[str]) -> list[str]:
+        """What `grep` searches, after the project's name."""
         top = project_path(self.value.props.get("testDir"), self.folder)
         file = posixpath.relpath(f"/{spec}", f"/{self.folder if top is None else top}")
-        title = [file, *texts_of(self.value.props.get("tag")), *words]
-        return [each for each in found if self.selections[each].greps(title)]
-
-    @property
-    def filters_tests(self) -> bool:
-        return any(each.settings.keys() & {"grep", "grepInvert"} for each in self.selections.values())
+        return [file, *texts_of(self.value.props.get("tag")), *words]
 
     def get(self, *keys: str, project: Obj | None = None) -> Value:
         """A setting such as ("use", "baseURL"): the project's, or else the top level's. Only `use` merges."""
@@ -189,11 +188,12 @@ def read_playwright_config(reader: _Evaluator) -> PlaywrightConfig:
     projects = [each for each in projects if each.props.keys() != {"...0"}]
     wanted = reader.project.config.pages.playwright_project
     chosen = [each for each in projects if each.props.get("name") in wanted]
-    chosen += [each for each in projects if each.props.get("name") not in _serving(projects)]
+    served = [each for each in projects if each.props.get("name") not in serving(projects)]
+    chosen += sorted(served, key=lambda each: each.props.get("default") is False)
     return PlaywrightConfig(root, path, config, projects, (*chosen, *projects, Obj({}))[0])
 
 
-def _serving(projects: Sequence[Obj]) -> list[str]:
+def serving(projects: Sequence[Obj]) -> list[str]:
     keys = ("dependencies", "teardown")
     return [name for each in projects for key in keys for name in texts_of(each.props.get(key))]
 

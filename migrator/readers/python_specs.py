@@ -6,7 +6,8 @@ from pathlib import Path
 
 _READ_BYTES = 256 * 1024
 _USES_BROWSER = re.compile(
-    rb"\b(from|import)[ \t]+(pytest_)?playwright\b|\bdef[ \t]+test[^(\n]{0,200}\([^)]{0,500}\b(page|browser)\b"
+    rb"\b(from|import)[ \t]+(pytest_)?playwright\b"
+    rb"|\bdef[ \t]+test[^(\n]{0,200}\([^)]{0,500}\b(page|browser)\b"
 )
 _DECLARES_TEST = re.compile(rb"\bdef[ \t]+test|\b(from|import)[ \t]+(pytest|unittest)")
 _NAMED_AS_TEST = re.compile(r"(^|[/_.-])(tests?|spec)([_.-][^/]*)?\.py$")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from migrator.project.paths import real, relative
 from migrator.readers.builtins import ROOT, project_path
-from migrator.readers.values import Arr, Regex, Value
+from migrator.readers.values import UNDEFINED, Arr, Regex, Value
 
 _SPEC_NAME = re.compile(r"\.(spec|test)\.[cm]?[jt]sx?$", re.IGNORECASE)
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL}
@@ -90,6 +90,15 @@ class Selection:
             lines = file.read_text("utf-8-sig", "replace").split("\n") if file.is_file() else []
             self._rules[folder] = [rule for line in lines if (rule := line.strip()) and rule[0] != "#"]
         return self._rules[folder]
+
+
+def is_exact(setting: Value) -> bool:
+    """Whether a selection follows it as Playwright does."""
+    if isinstance(setting, Arr):
+        return not setting.open and all(map(is_exact, setting.items))
+    if isinstance(setting, Regex):
+        return _compiled(setting) is not None
+    return setting is UNDEFINED or isinstance(setting, str | bool)
 
 
 def _compiled(regex: Regex) -> re.Pattern[str] | None:

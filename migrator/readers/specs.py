@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from migrator.project.checkout import Project
+from migrator.readers.exclusion import Exclusion
 from migrator.readers.fixtures import FixtureRun, Fixtures, wanted
 from migrator.readers.handles import TEST_INFO
 from migrator.readers.joining import Joined
@@ -49,8 +50,10 @@ class SourceTest:
     decisions: list[tuple[Module, Node, bool]] = field(default_factory=list)
     # Where it, or its spec, builds a value that is too large to evaluate.
     overflow: Call | None = None
-    # By `grep` or `grepInvert`, from every project. Playwright does not list it.
+    # By Playwright's config, from every project that runs by default. Playwright does not list it.
     is_filtered_out: bool = False
+    # The same, for some value of a computed setting, where Playwright could not be asked.
+    may_be_filtered_out: bool = False
 
     @cached_property
     def suites(self) -> list[Suite]:
@@ -115,6 +118,16 @@ class SourceTest:
         return hashlib.sha256("\0".join(pieces).encode()).hexdigest()[:12]
 
 
+def _grep_words(test: SourceTest) -> list[str] | None:
+    """Its titles and tags, if all are constant."""
+    words: list[Value] = []
+    for call in (*(suite.call for suite in test.suites if suite.title), test.declaration.call):
+        details = call.args[1] if call and len(call.args) > 2 else Obj({})
+        tags = details.props.get("tag", Arr([])) if isinstance(details, Obj) else UNKNOWN
+        words += [call.args[0] if call else "", *(tags.items if isinstance(tags, Arr) else [tags])]
+    return list(map(str, words)) if all(isinstance(word, str) for word in words) else None
+
+
 def _constant_text(value: Value) -> str:
     try:
         return literal(plain(value))
@@ -163,6 +176,10 @@ class Reader:
     def playwright(self) -> PlaywrightConfig:
         return read_playwright_config(self)
 
+    @cached_property
+    def exclusion(self) -> Exclusion:
+        return Exclusion(self.playwright, self.project.listed_tests)
+
     def value_of(self, path: str, name: str = "default") -> Value:
         """An export of a project file, as far as it is constant."""
         self.machine.steps = 0
@@ -171,7 +188,9 @@ class Reader:
     def read(self, path: str, *, traced: bool = True) -> Spec:
         spec = self._declared(path)
         for test in spec.tests if traced else ():
-            test.is_filtered_out = self.playwright.filters_tests and not self.projects_running(test)
+            title, words = test.title if test.declaration.is_static else None, _grep_words(test)
+            test.is_filtered_out = self.exclusion.leaves_out(path, title, words)
+            test.may_be_filtered_out = self.exclusion.may_leave_out(path, words)
             with self.machine.one_test():
                 self._trace(test)
             if self.machine.has_overflowed:
@@ -197,13 +216,7 @@ class Reader:
 
     def projects_running(self, test: SourceTest) -> list[Obj]:
         """Empty when `grep` or `grepInvert` leaves it out of every Playwright project."""
-        config, words = self.playwright, []
-        for call in (*(suite.call for suite in test.suites if suite.title), test.declaration.call):
-            details = call.args[1] if call and len(call.args) > 2 else Obj({})
-            tags = details.props.get("tag", Arr([])) if isinstance(details, Obj) else UNKNOWN
-            words += [call.args[0] if call else "", *(tags.items if isinstance(tags, Arr) else [tags])]
-        is_known = all(isinstance(word, str) for word in words)
-        return config.projects_for(test.spec.path, list(map(str, words)) if is_known else None)
+        return self.playwright.projects_for(test.spec.path, _grep_words(test))
 
     def _with_options(self, fixture: Fixture, project: Obj) -> Fixture:
         given = self.playwright.get("use", fixture.name, project=project) if fixture.is_option else UNDEFINED

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.paths import SCRIPT_SUFFIXES
+from migrator.readers.exclusion import Exclusion
 from migrator.readers.playwright_config import PlaywrightConfig
 from migrator.readers.specs import Reader
 from migrator.readers.values import Obj, Value
@@ -12,13 +13,21 @@ from migrator.readers.values import Obj, Value
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*&#%`^+<=>|~$"
 
 
+def _config_of(project: Project) -> PlaywrightConfig:
+    try:
+        return Reader(project).playwright
+    except InputError:
+        # The planner reports it.
+        return PlaywrightConfig(project.root, "", Obj({}), [], Obj({}))
+
+
+def exclusion_of(project: Project) -> Exclusion:
+    return Exclusion(_config_of(project), project.listed_tests)
+
+
 class SuiteFiles:
     def __init__(self, project: Project) -> None:
-        try:
-            self._config = Reader(project).playwright
-        except InputError:
-            # The planner reports it.
-            self._config = PlaywrightConfig(project.root, "", Obj({}), [], Obj({}))
+        self._config = _config_of(project)
         self._selections = list(self._config.selections.values())
         self.folders = {selection.folder for selection in self._selections}
 

@@ -90,9 +90,13 @@ class Listing:
         return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
 
     def main(self, names: Collection[str] = ()) -> ListedProject:
-        """The first that is named, or else the first that serves no other."""
+        """The first that is named, or else the first that has tests and serves no other."""
         named = (each for each in self.projects if each.name in names)
-        return next(chain(named, (each for each in self.projects if not self.served_by(each)), self.projects))
+        used = {test.project for test in self.tests}
+        served = sorted(
+            (each for each in self.projects if not self.served_by(each)), key=lambda p: p not in used
+        )
+        return next(chain(named, served, self.projects))
 
     def unlike(self, projects: Collection[ListedProject]) -> list[ListedProject]:
         """One of them for each set of options. runtime/src/spa/projects.ts picks the same."""

@@ -12,8 +12,9 @@ from migrator.errors import InputError
 from migrator.model import Plan, PlannedTest, Problem, Verification
 from migrator.output.writer import Writer
 from migrator.project import packages
+from migrator.readers.suite_files import exclusion_of
 from migrator.runners import environment, toolchain
-from migrator.runners.listing import Lister, list_suite
+from migrator.runners.listing import Lister, Listing, list_suite
 from migrator.runners.options import VerifyOptions
 from migrator.runners.outcomes import TestPath
 from migrator.runners.vitest import NOT_INCLUDED, SEE_DOCTOR, Vitest
@@ -31,9 +32,14 @@ _LEFT_OUT = "it leaves them out. Look for a `.only`, or a filter in its config."
 
 
 def lister_for(profile: VerifiedApp, options: VerifyOptions) -> Lister:
-    """One listing serves a whole run. It is taken in the environment of the originals, if they will run."""
+    """One listing serves a whole run. It is taken in the user's environment where that matters."""
     has_originals = options.proof != "off" and not profile.original_obstacle()
-    return cache(lambda: list_suite(profile.project, None if has_originals else profile.verify_env()))
+
+    def listing() -> Listing:
+        is_users = has_originals or exclusion_of(profile.project).is_computed
+        return list_suite(profile.project, None if is_users else profile.verify_env())
+
+    return cache(listing)
 
 
 def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions, lister: Lister | None = None) -> Plan:

@@ -56,7 +56,8 @@ def test_our_choice_of_specs_and_tests_is_playwrights(tmp_path):
     assert {spec.split("/")[2] for spec, _ in listed if spec.startswith("qa")} == {*FOLDERS} - {"anchored"}
     (output,) = (file["content"] for file in report["files"] if file["spec"] == "qa/suites/grep/a.spec.ts")
     assert "inner" in output and "tagged" not in output
-    assert any(notice.startswith("qa/suites/grep/a.spec.ts: `grep`") for notice in report["notices"])
+    notice = "qa/suites/grep/a.spec.ts: Playwright's config leaves out 2 of its tests; they stay."
+    assert notice in report["notices"]
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from contextlib import suppress
 from migrator.errors import InputError
 from migrator.output import holding
 from migrator.project.checkout import Project
-from migrator.project.files import MAX_FILE_BYTES, plain, read_exactly
+from migrator.project.files import may_be_generated, plain, read_exactly
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under
 from migrator.project.resolver import Resolver
 from migrator.syntax.shaking import imported_names
@@ -57,7 +57,7 @@ class Importers:
         for file in files_under(root, endings=SCRIPT_SUFFIXES):
             path = file.relative_to(root).as_posix()
             with suppress(OSError):
-                is_source = path not in ignored and file.is_file() and file.stat().st_size <= MAX_FILE_BYTES
+                is_source = path not in ignored and file.is_file() and may_be_generated(file)
                 if is_source and (taken := self.taken_by(path, read_exactly(file))):
                     yield path, taken
 

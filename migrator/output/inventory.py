@@ -7,11 +7,8 @@ from pathlib import Path
 
 from migrator.errors import InputError
 from migrator.output.stamp import Stamped, parse
-from migrator.project.files import MAX_FILE_BYTES, read_exactly
+from migrator.project.files import may_be_generated, read_exactly
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under
-
-# A spec's loops are written out, so its file may be much larger than the spec.
-_MAX_GENERATED_BYTES = 50 * MAX_FILE_BYTES
 
 
 @dataclass(frozen=True)
@@ -50,8 +47,7 @@ def stamped_under(root: Path, folder: str) -> Iterator[tuple[str, Stamped]]:
 def read_generated(root: Path, path: str) -> Stamped | None:
     try:
         file = root / path
-        is_ours = file.is_file() and file.stat().st_size <= _MAX_GENERATED_BYTES
-        return parse(read_exactly(file), path) if is_ours else None
+        return parse(read_exactly(file), path) if file.is_file() and may_be_generated(file) else None
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
 

@@ -14,7 +14,7 @@ from migrator.output.stamp import Stamp, Stamped, digest, source_digest, stamped
 from migrator.output.writer import Writer
 from migrator.planning.support import HelperFile
 from migrator.project.checkout import Project
-from migrator.project.files import read_exactly
+from migrator.project.files import may_be_generated, read_exactly
 from migrator.project.paths import SCRIPT_SUFFIXES
 from migrator.syntax.shaking import shake
 from migrator.syntax.tree import Source
@@ -159,7 +159,9 @@ class Settler:
         if not os.path.exists(place):
             return replace(file, action="create", content=text)
         # Running the formatter on our file afterwards is no edit: it gives the text that we would write.
-        same_text = digest(old.body if old else read_exactly(place)) == stamp.content
+        same_text = (
+            may_be_generated(place) and digest(old.body if old else read_exactly(place)) == stamp.content
+        )
         if same_text and not has_comments:
             return replace(file, action="unchanged", content=text)
         if same_text or self.force or (old and not old.edited):

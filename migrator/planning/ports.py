@@ -42,8 +42,8 @@ def find_ports(backends: Sequence[Backend], spec: Spec, movable: Sequence[Source
             originals = {_original(titles, spec) for titles in _tests(Imports(project).source(path))}
             tests = frozenset(test for test in movable if test in originals)
             notice = (
-                f"You have already ported {own}, as {path}. Going by titles, that has {len(tests)} of the "
-                f"{len(movable)} that can move, and only other tests are written."
+                f"You have already ported {own}, as {path}. Tests found there by title, and so not written: "
+                f"{len(tests)} of {len(movable)}."
             )
             ports += [Port(path, tests, notice)] if originals else []
     return ports
@@ -68,19 +68,31 @@ def _tests(source: Source) -> Iterator[list[str]]:
 
 
 def _original(titles: Sequence[str], spec: Spec) -> SourceTest | None:
-    """The one test that goes by these titles. A port often moves a title's start into `describe`."""
+    """The one test that goes by these titles."""
     own, around = _words(titles[-1]), set(_words(" ".join([spec_stem(spec.module.path), *titles[:-1]])))
+    blocks = [_words(re.sub(r"\(\w+\)$", "", title)) for title in titles[:-1]]
 
-    def fits(title: str) -> bool:
+    def likeness(title: str) -> tuple[int, int]:
+        """A port may keep a title, move its start or all of it into `describe`, or add to its end."""
         words = _words(title)
-        start, end = words[: len(words) - len(own)], words[len(words) - len(own) :]
-        return bool(own) and end == own and around.issuperset(start)
+        start, end = words[: -len(own)], words[-len(own) :]
+        ways = (
+            words in blocks,
+            len(words) > 1 and own[: len(words)] == words,
+            end == own and around.issuperset(start),
+            words == own,
+        )
+        return max(
+            ((rank, len(words)) for rank, fits in enumerate(ways, 1) if fits and words), default=(0, 0)
+        )
 
-    same = [test for test in spec.tests if _words(test.declaration.title) == own] or [
-        test
+    # What stands before " - " is often the name of the spec's subject, which the port leaves out.
+    scores = {
+        test: max(likeness(test.declaration.title), likeness(test.declaration.title.partition(" - ")[2]))
         for test in spec.tests
-        if fits(test.declaration.title) or fits(test.declaration.title.partition(" - ")[2])
-    ]
+    }
+    best = max(scores.values())
+    same = [test for test in spec.tests if scores[test] == best and best[0]]
     if len(same) > 1:
         same = [test for test in same if around.issuperset(_words(" ".join(test.titles[:-1])))]
     return same[0] if len(same) == 1 else None

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wcmatch import glob
 
-from migrator.project.files import MAX_FILE_BYTES, plain, read_exactly
+from migrator.project.files import is_oversized, plain, read_exactly
 from migrator.project.paths import files_under, repository_top, upwards
 
 _NAME = re.compile(r"(.+\.)?(docker|container)file([.-](?!dockerignore$|md$)[\w-]+)*", re.IGNORECASE)
@@ -39,7 +39,7 @@ class _Transfer:
 def remedies(root: Path, pattern: str) -> Iterator[Remedy]:
     """What to add, so that each image that installs from root's manifest has the files of this glob."""
     for file in files_under(repository_top(root) or root):
-        if _NAME.fullmatch(file.name) and file.is_file() and file.stat().st_size <= MAX_FILE_BYTES:
+        if _NAME.fullmatch(file.name) and file.is_file() and not is_oversized(file):
             yield from dict.fromkeys(_check(file, root, pattern))
 
 

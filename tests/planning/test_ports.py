@@ -16,6 +16,8 @@ test("cannot add twice", {BODY.replace("NUMBER", "2")});
     [
         ("it('Agent: cart adds an item', () => {});", True),
         ('describe("cart (hybrid)", () => { it.skipIf(a)(`adds an item`, () => {}); });', True),
+        ('it("cart adds an item, and shows it", f);', True),
+        ('describe("agent cart adds_an_item (integration)", () => it("works", f));', True),
         ('it("add twice", () => {});', False),
         ('it.todo("x", 1); describe.skip("a", () => it("agent - cart adds an item", f)); it("b", f);', False),
     ],

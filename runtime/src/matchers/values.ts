@@ -200,7 +200,8 @@ export function toMatchObject(received: Value, expected: Value): Verdict {
   return holds || { holds, found: trimmed(received, expected) };
 }
 
-export const MATCHERS = {
+/** On these, vitest gives the same verdicts. */
+export const SIMPLE_MATCHERS = {
   toBe: (received, expected) => Object.is(received, expected),
   toBeDefined: unary((received) => received !== undefined),
   toBeUndefined: unary((received) => received === undefined),
@@ -212,6 +213,10 @@ export const MATCHERS = {
   toBeGreaterThanOrEqual: ordering((received, expected) => received >= expected),
   toBeLessThan: ordering((received, expected) => received < expected),
   toBeLessThanOrEqual: ordering((received, expected) => received <= expected),
+} satisfies Record<string, Matcher>;
+
+export const MATCHERS = {
+  ...SIMPLE_MATCHERS,
   toBeCloseTo,
   toBeInstanceOf,
   toContain,

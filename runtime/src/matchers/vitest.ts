@@ -4,22 +4,17 @@ import { chai, expect } from "vitest";
 import { asymmetricMatchers } from "./asymmetric";
 import { blamingCaller, callSite, locate } from "./call-site";
 import { pollBlock, pollValue, type Clock, type Pace } from "./polling";
-import {
-  MATCHERS,
-  VALUE_MATCHERS,
-  assertValue,
-  assertWith,
-  type Matcher,
-  type ValueMatcher,
-} from "./values";
+import { MATCHERS, SIMPLE_MATCHERS, assertWith, type Matcher } from "./values";
 
 type Method = (this: object, ...args: unknown[]) => unknown;
-type Polled = Record<ValueMatcher, (...args: unknown[]) => Promise<void>>;
+type Polled = Record<string, (...args: unknown[]) => Promise<void>>;
 
 // Taken now, because a test may fake them.
 const { setTimeout } = globalThis;
 const now = performance.now.bind(performance);
 const { flag } = chai.util;
+/** The matchers that test files have put in place. */
+const strict: Record<string, Matcher> = {};
 
 /** Without isolation, files share `expect`, so each replacement holds for one of them. */
 function replaceIn(file: unknown, owner: object, name: string, ours: Method): void {
@@ -41,6 +36,7 @@ function replaceIn(file: unknown, owner: object, name: string, ours: Method): vo
 /** Call it once, at the top of a test file. It puts these matchers in place of vitest's. */
 export function matchStrictly(matchers: Record<string, Matcher>): void {
   const file = expect.getState().testPath;
+  Object.assign(strict, matchers);
   for (const [name, matcher] of Object.entries(matchers)) {
     replaceIn(file, chai.Assertion.prototype, name, function (...args) {
       const given = flag(this, "message");
@@ -85,19 +81,22 @@ function testClock(): Clock {
   };
 }
 
-/** Playwright's `expect.poll`. */
+/** Playwright's `expect.poll`, with the simple matchers and those that the file has put in place. */
 export function poll(
   read: () => unknown,
   options: Pace & { timeout: number },
 ): Polled & { not: Polled } {
   const matchers = (isNot: boolean): Polled => {
-    const matcher = (name: string) =>
-      blamingCaller((...args: unknown[]) =>
-        pollValue(read, (value) => assertValue(value, { name, args, isNot }), options, testClock()),
-      );
-    return Object.fromEntries(VALUE_MATCHERS.map((name) => [name, matcher(name)])) as Polled;
+    const entries = Object.entries({ ...SIMPLE_MATCHERS, ...strict }).map(([name, matcher]) => [
+      name,
+      blamingCaller((...args: unknown[]) => {
+        const assert = (value: unknown): void => assertWith(matcher, value, { name, args, isNot });
+        return pollValue(read, assert, options, testClock());
+      }),
+    ]);
+    return Object.fromEntries(entries);
   };
-  return { ...matchers(false), not: matchers(true) };
+  return Object.assign(matchers(false), { not: matchers(true) });
 }
 
 /** Playwright's `expect(block).toPass()`. Without a timeout, only the test's own limits it. */

@@ -5,6 +5,7 @@ from textwrap import indent
 
 import pytest
 
+from migrator.planning.node.rewriter import checks_the_page
 from migrator.project.checkout import Project
 from migrator.readers.specs import Reader
 from migrator.rules.cases import Case
@@ -25,7 +26,8 @@ def calls_in(root):
     """The names of the calls that the planned spec itself makes."""
     tests = Reader(Project.open(root)).read(SPEC).tests
     calls = [each for test in tests for call in test.calls for each in (call, *call.descendants())]
-    return {call.name for call in calls if call.file == SPEC}
+    own = [call for call in calls if call.file == SPEC]
+    return {f"locator.{call.member}" if checks_the_page(call) else call.name for call in own}
 
 
 @pytest.fixture
@@ -73,6 +75,7 @@ def test_the_docstring_is_true(check, id):
     body = f"{doc.before} // gap: {doc.gap}" if doc.gap else doc.before
     # The last check makes a test of an example that only sets things up.
     spec = f"""import {{ expect }} from "@playwright/test";
+import * as eph from "electron-playwright-helpers";
 import {{ test }} from "./helpers/test_helper";
 
 test("example", async ({{ po }}) => {{

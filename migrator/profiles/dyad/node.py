@@ -13,6 +13,7 @@ from migrator.planning.node.backend import NodeBackend, Shell
 from migrator.planning.node.draft import Draft
 from migrator.planning.node.rewriter import CHECKING_METHODS, Rewriter
 from migrator.planning.rendering import render
+from migrator.profiles.dyad.data_folder import map_data_folder
 from migrator.profiles.dyad.launch import read_launch
 from migrator.profiles.dyad.read_backs import review_assertion
 from migrator.project.resolver import relative_specifier
@@ -25,6 +26,7 @@ from migrator.rules.custom.loading import registry_for
 from migrator.rules.dyad import set_up
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD, Checkout
 from migrator.rules.dyad.flow import WRONG_PAGE, Flow
+from migrator.rules.dyad.folders import needs_apps_folder
 from migrator.rules.gaps import Obstacle
 from migrator.rules.obstacles import NEEDS_DOM, READS_BACK
 from migrator.rules.registry import Registry, built_in
@@ -42,7 +44,8 @@ _VERSION_HANDLERS = "src/ipc/handlers/version_handlers.ts"
 @cache
 def chat_flow_actions() -> frozenset[str]:
     """The page-object calls that act on the app, as against those that check it."""
-    return frozenset(call for rule in built_in("dyad") for call in rule.calls if ".snapshot" not in call)
+    calls = (call for rule in built_in("dyad") for call in rule.calls)
+    return frozenset(call for call in calls if not call.rpartition(".")[2].startswith(("snapshot", "is")))
 
 
 class ChatFlowNode(NodeBackend):
@@ -61,6 +64,7 @@ class ChatFlowNode(NodeBackend):
     def starting_states(self, test: SourceTest) -> Sequence[Flow]:
         launch = read_launch(test)
         flow = Flow(self.checkout, launch.env, launch.url_env, launch_gaps=tuple(launch.gaps))
+        flow = replace(flow, uses_apps_folder=needs_apps_folder(test.calls))
         return [flow, replace(flow, names_chat=True, has_other_dumps=True)]
 
     def stands_in_for(self, run: FixtureRun, test: SourceTest) -> bool:
@@ -88,8 +92,12 @@ class ChatFlowNode(NodeBackend):
         flow: Flow = rewriter.state
         at = rewriter.test.declaration.call
         yield from flow.launch_gaps
-        if flow.attaching or flow.attachments:
+        if flow.uses_apps_folder:
+            map_data_folder(rewriter)
+        if flow.attaching or flow.attachments or flow.awaited or flow.typed is not None:
             yield NEEDS_DOM.at(at)
+        if flow.unused_setting:
+            yield flow.unused_setting
         if flow.asks_before_app:
             yield WRONG_PAGE.saying(
                 "it makes an IPC call before it has an app, and the harness always has one"
@@ -100,7 +108,8 @@ class ChatFlowNode(NodeBackend):
     def process_key(self, draft: Draft) -> Hashable:
         flow: Flow = draft.state
         # The app caches its environment on first use, the fake server's port included.
-        return id(draft) if flow.needs_own_process or flow.url_env else tuple(flow.env.items())
+        is_alone = flow.needs_own_process or flow.url_env
+        return id(draft) if is_alone else (flow.uses_apps_folder, *flow.env.items())
 
     def preamble(self, first: Draft) -> str:
         return render(self.project, "chat_flow_preamble.ts.j2").rstrip("\n")
@@ -116,8 +125,9 @@ class ChatFlowNode(NodeBackend):
     def shell(self, draft: Draft) -> Shell:
         flow: Flow = draft.state
         harness = draft.use("harness")
-        is_new = flow.first_app == ""
-        fixture = posixpath.relpath(f"/{SCAFFOLD}", f"/{APP_FIXTURES}") if is_new else flow.first_app
+        own_app = None if flow.uses_apps_folder else flow.first_app
+        is_new = own_app == ""
+        fixture = posixpath.relpath(f"/{SCAFFOLD}", f"/{APP_FIXTURES}") if is_new else own_app
         options = {"electronMock": Code("h"), **({"fixtureApp": fixture} if fixture else {}), **flow.options}
         if not flow.is_set_up and "selectedModel" not in options:
             options["selectedModel"] = set_up.AUTO_MODEL
@@ -129,6 +139,8 @@ class ChatFlowNode(NodeBackend):
             f"{_env(name)} = {harness}.fakeLlmUrl + {literal(path)};" for name, path in flow.url_env.items()
         ]
         setup.append(f"await {draft.use('startApp')}({harness}, {literal(start)});")
+        if flow.uses_apps_folder:
+            setup.append(f"await {draft.use('startWithoutApp')}({harness});")
         variables, teardown = [f"let {harness}: ChatFlowHarness;"], [f"await {harness}?.dispose();"]
         if chat := draft.names.get("chat"):
             variables.append(f"let {chat}: {draft.use('Chat')};")

@@ -5,7 +5,9 @@ from dataclasses import replace
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD
 from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, chat_field, flow_of, helper
+from migrator.rules.dyad.screens import leave_for
 from migrator.rules.gaps import Obstacle, workaround
+from migrator.rules.obstacles import NEEDS_DOM
 from migrator.syntax.literals import literal
 
 NEW_APP = workaround(
@@ -28,7 +30,13 @@ def open_app(site: Site, fixture: str) -> Rewrite | Obstacle:
     flow = flow_of(site)
     if not fixture and not flow.checkout.project.has(SCAFFOLD):
         return MISSING_FIXTURE.saying(f"{SCAFFOLD}/")
-    opened = replace(flow, page="chat", app_count=flow.app_count + 1, has_turns=False)
+    opened = replace(flow, page="chat", screen="", app_count=flow.app_count + 1, has_turns=False, replies=())
+    if flow.uses_apps_folder:
+        if fixture or flow.names_chat or flow.app_count:
+            return WRONG_PAGE.saying("it changes an app's folder, and has other apps than one new one")
+        state = replace(opened, first_app="", first_mode=flow.home_mode)
+        code = f"await {helper(site, 'createAppInAppsFolder', literal(flow.home_mode))};\n"
+        return Rewrite(code, state=state, workarounds=(_SECOND_APP,))
     if not flow.app_count:
         state = replace(opened, first_app=fixture, first_mode=flow.home_mode)
         return Rewrite("", state=state, workarounds=() if fixture else (NEW_APP,))
@@ -65,7 +73,7 @@ def import_app(site: Site) -> Outcome:
     return replace(opened, code=f"{opened.code}{turn}", state=replace(opened.state, has_turns=True))
 
 
-@rule("navigate", calls=[f"po.navigation.goTo{page}Tab" for page in ("Apps", "Settings", "Chat")])
+@rule("navigate", calls=[f"po.navigation.goTo{page}Tab" for page in ("Apps", "Settings", "Library", "Chat")])
 def navigate(site: Site) -> Outcome:
     """Moving between pages leaves no code, but a prompt on the home page then creates another app.
 
@@ -79,11 +87,16 @@ def navigate(site: Site) -> Outcome:
         chat = await createApp(harness, "build");
     """
     flow = flow_of(site)
-    if site.call.member != "goToChatTab":
-        return Rewrite("", state=replace(flow, page="home" if site.call.member == "goToAppsTab" else "other"))
+    tab = site.call.member.removeprefix("goTo").removesuffix("Tab").lower()
+    if flow.typed is not None:
+        return NEEDS_DOM
+    if tab == "apps":
+        return Rewrite("", state=replace(flow, page="home", screen=""))
+    if tab != "chat":
+        return leave_for(flow, tab)
     if flow.page != "chat" and (flow.app_count != 1 or flow.has_other_dumps):
         return WRONG_PAGE.saying("it opens whichever chat the sidebar lists first")
-    return Rewrite("", state=replace(flow, page="chat"))
+    return Rewrite("", state=replace(flow, page="chat", screen=""))
 
 
 @rule("app-path", calls=["po.appManagement.getCurrentAppPath"])
@@ -103,7 +116,7 @@ def app_path(site: Site) -> Outcome:
 
 @rule("app-name", calls=["po.appManagement.getCurrentAppName"])
 def app_name(site: Site) -> Outcome:
-    """The name may be used, in a prompt for instance. A check on it is a gap, as support code chose it.
+    """The name may be used, in a prompt for instance. A check on it needs a rename or a copy first.
 
     Before:
         await po.importApp("minimal");

@@ -3,15 +3,9 @@
 from dataclasses import replace
 
 from migrator.rules.api import Outcome, Rewrite, Site, rule
-from migrator.rules.dyad.flow import NO_CHAT, WRONG_PAGE, chat_helper, flow_of, helper, idle_chat
-from migrator.rules.gaps import workaround
+from migrator.rules.dyad.flow import HANDLERS, NO_CHAT, WRONG_PAGE, chat_helper, flow_of, helper, idle_chat
 from migrator.syntax.literals import literal
 
-HANDLERS = workaround(
-    "ipc-handlers",
-    "the harness registers only the stream handlers, so support code registers and calls the others",
-    "Add an `invoke(channel, input)` to the harness that registers every handler and unwraps the envelope.",
-)
 _MODES = {
     "build": "build",
     "ask": "ask",
@@ -87,7 +81,7 @@ def new_chat(site: Site) -> Outcome:
     """
     flow = flow_of(site)
     code = f"{site.name('chat')} = await {chat_helper(site, 'newChat', literal(flow.home_mode))}"
-    state = replace(flow, names_chat=True, has_other_dumps=True, has_turns=False)
+    state = replace(flow, names_chat=True, has_other_dumps=True, has_turns=False, replies=())
     return idle_chat(flow) or Rewrite(code, state=state, workarounds=(HANDLERS,))
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 
 from migrator.project.files import read_text
 from migrator.rules.context import Context
@@ -22,12 +25,16 @@ _SCHEMA = "src/db/schema.ts"
 _SERVER_DUMP = "src/testing/server_dump.ts"
 # The fake server's catalog first: it overrides the app's built-in list.
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
+_CONTRACTS = ("src/ipc/types",)
+_REPLYING = ("src/ipc", "src/pro/main", "testing/fake-llm-server")
+_RENDERING = ("src/components", "src/pages", "src/app", "src/pro/ui", "src/i18n/locales/en")
 
 
 class Checkout:
     def __init__(self, context: Context) -> None:
         self.project = context.project
         self._texts: dict[str, str] = {}
+        self._sources: dict[tuple[str, ...], bytes] = {}
 
     def text(self, path: str) -> str:
         """Empty when the file is absent."""
@@ -41,6 +48,21 @@ class Checkout:
     def holds(self, path: str, words: str) -> bool:
         """For baselines, which may hold binary files."""
         return self.has_file(path) and words.encode() in (self.project.root / path).read_bytes()
+
+    def _says(self, folders: tuple[str, ...], words: str) -> bool:
+        """Whether the source files in these folders, tests aside, hold the words."""
+        if folders not in self._sources:
+            files = (file for folder in folders for file in _source_files(self.project.root / folder))
+            self._sources[folders] = b"\0".join(file.read_bytes() for file in files)
+        return words.encode(errors="replace") in self._sources[folders]
+
+    def has_channel(self, channel: str) -> bool:
+        return any(self._says(_CONTRACTS, quote + channel + quote) for quote in "\"'")
+
+    def only_replies_say(self, words: str, fixtures: Iterable[str]) -> bool:
+        """Whether words on the page can only have come in a reply: from a fixture or the main process."""
+        is_sent = any(words in self.text(path) for path in fixtures) or self._says(_REPLYING, words)
+        return is_sent and not self._says(_RENDERING, words)
 
     def _members(self, path: str, type_name: str) -> frozenset[str]:
         for statement in kids(self.tree(path)):
@@ -99,6 +121,11 @@ class Checkout:
         folder = self.project.root / FIXTURES
         return sorted(each.name for each in folder.iterdir() if each.is_dir()) if folder.is_dir() else []
 
+    def options(self, path: str) -> dict[str, str]:
+        """The label and value of each option that a file lists for a select."""
+        entries = (_string_fields(node) for node in walk(self.tree(path)) if node.type == "object")
+        return {each["label"]: each["value"] for each in entries if each.keys() >= {"label", "value"}}
+
     def model_id(self, provider: str, model: str) -> dict[str, str] | None:
         """The ids behind the names that the model picker shows."""
         providers, models = self._catalog
@@ -122,6 +149,13 @@ class Checkout:
                 else:
                     providers.setdefault(shown, fields.get("id") or _key_of(entry))
         return providers, models
+
+
+def _source_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name not in ("node_modules", "dist", "__tests__")]
+        wanted = (name for name in names if name.endswith((".ts", ".tsx", ".json")) and ".test." not in name)
+        yield from (file for name in wanted if (file := Path(parent, name)).is_file())
 
 
 def _string_fields(entry: Node) -> dict[str, str]:

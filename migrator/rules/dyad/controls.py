@@ -1,33 +1,83 @@
-"""The few controls that specs drive directly and that the main process can stand in for."""
+"""Clicks and typing on the controls that the main process can stand in for."""
 
 from dataclasses import replace
 
-from migrator.readers.builtins import project_path
 from migrator.rules.api import Outcome, Rewrite, Site, rule
-from migrator.rules.dyad.apps import MISSING_FIXTURE
-from migrator.rules.dyad.chats import HANDLERS
-from migrator.rules.dyad.flow import chat_helper, flow_of
+from migrator.rules.dyad import (
+    app_details,
+    attachments,
+    chat_input,
+    context_picker,
+    folders,
+    replies,
+    security,
+    settings,
+    versions,
+)
+from migrator.rules.dyad.flow import Flow, flow_of
+from migrator.rules.dyad.locators import Locator, locator_of
+from migrator.rules.dyad.screens import Control
 from migrator.rules.obstacles import NEEDS_DOM
-from migrator.rules.playwright.browser import locator_steps
-from migrator.syntax.literals import literal
-
-_MENU = ("auxiliary-actions-menu", "Attach files")
-_PURPOSES = {
-    "Attach file as chat context": "chat-context",
-    "Upload file to codebase": "upload-to-codebase",
-    "chat-context-file-input": "chat-context",
-    "upload-to-codebase-file-input": "upload-to-codebase",
-}
 
 
-def _control(site: Site) -> str:
-    steps = locator_steps(site.call.receiver)
-    return steps[-1][1] if steps else ""
+def _go_back(site: Site, _: Locator) -> Outcome:
+    flow = flow_of(site)
+    if not flow.came_from or flow.typed is not None:
+        return NEEDS_DOM
+    return Rewrite("", state=replace(flow, page=flow.came_from, screen="", came_from=None))
+
+
+_CONTROLS = [
+    Control("settings", "button:Go Back", _go_back),
+    Control("details", "button:Back", _go_back),
+    *(
+        control
+        for area in (app_details, attachments, chat_input, folders, security, settings, versions)
+        for control in area.CONTROLS
+    ),
+]
+_ONE_CLICK = [
+    "po.navigation.clickBackButton",
+    *(
+        f"po.appManagement.{name}"
+        for name in (
+            *("clickAppDetailsCopyAppButton", "clickAppDetailsMoreOptions", "clickAppDetailsRenameAppButton"),
+            *("clickConnectSupabaseButton", "clickOpenInChatButton", "startDatabaseIntegrationSetup"),
+        )
+    ),
+]
+
+
+def control_at(flow: Flow, place: str, target: Locator) -> Control | None:
+    """The one control there that the locator finds. With a position, it may be another of that name."""
+    found = [each for each in _CONTROLS if each.is_at(place) and target.finds(each.name)]
+    if len(found) != 1 or (target.index is not None and not found[0].name.startswith("any:")):
+        return None
+    return found[0] if not found[0].channel or flow.checkout.has_channel(found[0].channel) else None
+
+
+def _click(site: Site, target: Locator) -> Outcome:
+    flow = flow_of(site)
+    control = control_at(flow, flow.place, target)
+    if not control:
+        clicks = (replies.click_card, context_picker.click_remove, app_details.click_listed_app)
+        return next(filter(None, (each(site, target) for each in clicks)), NEEDS_DOM)
+    if callable(control.does):
+        outcome = control.does(site, target)
+    else:
+        outcome = Rewrite("", state=replace(flow, screen=control.does or flow.screen))
+    if not isinstance(outcome, Rewrite):
+        return outcome
+    state: Flow = outcome.state or flow
+    closed = flow.place if outcome.code and state.place != flow.place else ""
+    return replace(outcome, state=replace(state, awaited=flow.awaited - {control.name}, just_closed=closed))
 
 
 @rule("click", calls=["locator.click"], options=["timeout"])
 def click(site: Site) -> Outcome:
-    """Cancel stops the turn, and the attachment menu sets a file's purpose. Other clicks need the DOM.
+    """A known control, on the screen that shows it, calls the handlers that the renderer would.
+
+    docs/chat-flow.md lists the controls. Any other click needs the DOM.
 
     Before:
         await po.sendPrompt("[sleep=medium]", { skipWaitForCompletion: true });
@@ -36,54 +86,47 @@ def click(site: Site) -> Outcome:
     After:
         await cancelTurn(harness);
     """
-    flow, control = flow_of(site), _control(site)
-    if control == "Cancel generation" and flow.is_streaming and flow.page == "chat":
-        return Rewrite(f"await {chat_helper(site, 'cancelTurn')}", workarounds=(HANDLERS,))
-    if control in _MENU:
-        return Rewrite("", state=replace(flow, attaching="menu"))
-    return (
-        Rewrite("", state=replace(flow, attaching=_PURPOSES[control])) if control in _PURPOSES else NEEDS_DOM
-    )
+    return _click(site, locator_of(site.call.receiver))
 
 
-@rule("file-chooser", calls=["page.waitForEvent"], positional=1, options=["timeout"])
-def file_chooser(site: Site) -> Outcome:
-    """Waiting for the file chooser leaves no code; choosing files does the work.
+@rule("named-click", calls=_ONE_CLICK, positional=None)
+def named_click(site: Site) -> Outcome:
+    """A page-object method that is one click is that click.
 
     Before:
-        const opening = po.page.waitForEvent("filechooser");
-        await po.page.getByText("Attach file as chat context").click();
-        await (await opening).setFiles("package.json");
         await po.sendPrompt("hi");
+        await po.appManagement.startDatabaseIntegrationSetup("supabase");
+        await po.appManagement.clickConnectSupabaseButton();
 
     After:
-        attachments: [...attachFiles("package.json", "chat-context")]
+        await connectSupabase(harness);
     """
-    return Rewrite("") if site.value(0) == "filechooser" else NEEDS_DOM
-
-
-@rule("attach-files", calls=["fileChooser.setFiles", "locator.setInputFiles"], positional=1)
-def attach_files(site: Site) -> Outcome:
-    """Chosen files go with the next prompt.
-
-    Before:
-        await po.page.getByTestId("upload-to-codebase-file-input").setInputFiles("package.json");
-        await po.sendPrompt("hi");
-
-    After:
-        attachments: [...attachFiles("package.json", "upload-to-codebase")]
-    """
-    flow = flow_of(site)
-    purpose = flow.attaching if site.call.member == "setFiles" else _PURPOSES.get(_control(site))
-    paths = site.constant(0)
-    listed = paths if isinstance(paths, list) else [paths]
-    if purpose not in _PURPOSES.values() or not all(isinstance(path, str) for path in listed):
+    steps = [
+        call for call in site.call.descendants() if not call.function and not locator_of(call.result).kind
+    ]
+    if [step.name for step in steps] != ["locator.click"] or not steps[0].certain:
         return NEEDS_DOM
-    files = [project_path(path) for path in listed]
-    for file in files:
-        if not flow.checkout.has_file(file or ""):
-            return MISSING_FIXTURE.saying(file or "")
-    code = (
-        f"...{site.name('attachFiles')}({literal(files if len(files) > 1 else files[0])}, {literal(purpose)})"
-    )
-    return Rewrite("", state=replace(flow, attaching="", attachments=(*flow.attachments, code)))
+    return _click(site, locator_of(steps[0].receiver))
+
+
+@rule("fill", calls=["locator.fill"], positional=1, options=["timeout"])
+def fill(site: Site) -> Outcome:
+    """Text in a known field is kept for the button that submits it.
+
+    Before:
+        await po.page.locator('[data-lexical-editor="true"]').fill("hi");
+        await po.page.getByRole("button", { name: "Send message" }).click();
+
+    After:
+        turn = harness.streamChat("hi");
+    """
+    flow, words = flow_of(site), site.value(0)
+    control = control_at(flow, flow.place, locator_of(site.call.receiver))
+    if (
+        not control
+        or not control.name.startswith("textbox:")
+        or not isinstance(words, str)
+        or not words.strip()
+    ):
+        return NEEDS_DOM
+    return Rewrite("", state=replace(flow, typed=words, awaited=flow.awaited - {control.name}))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from migrator.model import Gap
 from migrator.rules.api import Site
 from migrator.rules.dyad.checkout import Checkout
-from migrator.rules.gaps import Obstacle
+from migrator.rules.gaps import Obstacle, workaround
 
 WRONG_PAGE = Obstacle(
     "page-state",
@@ -19,6 +19,11 @@ WRONG_PAGE = Obstacle(
 )
 TURN_RUNNING = WRONG_PAGE.saying("it acts while a turn is still streaming")
 NO_CHAT = WRONG_PAGE.saying("it acts on a chat while none is open")
+HANDLERS = workaround(
+    "ipc-handlers",
+    "the harness registers only the stream handlers, so support code registers and calls the others",
+    "Add an `invoke(channel, input)` to the harness that registers every handler and unwraps the envelope.",
+)
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,31 @@ class Flow:
     options: Mapping[str, object] = field(default_factory=lambda: {"autoApprove": False})
     is_set_up: bool = False
     page: Literal["home", "chat", "other"] = "home"
+    # What is open on that page, such as "settings" or the "rename" dialog; and where Back leads.
+    screen: str = ""
+    came_from: Literal["home", "chat"] | None = None
+    # The dialog that the last click submitted.
+    just_closed: str = ""
+    # What the test has typed, and the controls that it has waited for, and has not yet used.
+    typed: str | None = None
+    awaited: frozenset[str] = frozenset()
     # The mode that a new chat gets. None leaves it to the app.
     home_mode: str | None = None
     # The harness makes one app with one chat. This is what stands for them: a fixture's name, or "".
     first_app: str | None = None
     first_mode: str | None = None
     app_count: int = 0
+    # True when the real handlers make the test's apps, and the harness follows the current one.
+    uses_apps_folder: bool = False
+    # True once its name or folder is a handler's doing.
+    has_changed_app: bool = False
+    has_supabase: bool = False
+    # The answer of the stubbed folder dialog; the titles in the prompt library; the version on show.
+    dialog_paths: tuple[object, ...] = ()
+    prompts: tuple[str, ...] = ()
+    version: str = ""
+    # The fixtures that have answered in this chat.
+    replies: tuple[str, ...] = ()
     # True once the test has left the harness's own chat, and calls must name theirs.
     names_chat: bool = False
     has_turns: bool = False
@@ -49,9 +73,24 @@ class Flow:
     asks_before_app: bool = False
     # Settings that the test wrote through IPC itself; any other was written by the UI, or not at all.
     written_settings: frozenset[str] = frozenset()
-    # For the next prompt: the open file chooser's purpose, and the code of each chosen file.
+    # Those that a mapped control wrote; and the gap of a check on one, until a turn uses it.
+    control_settings: frozenset[str] = frozenset()
+    unused_setting: Gap | None = None
+    # For the next prompt: the open file chooser's purpose, and each chosen file's code and name.
     attaching: str = ""
-    attachments: tuple[str, ...] = ()
+    attachments: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def place(self) -> str:
+        return self.screen or self.page
+
+    def setting(self, *keys: str) -> dict[str, Any]:
+        """What changes when a control writes these settings."""
+        return {
+            "written_settings": self.written_settings.difference(keys),
+            "control_settings": self.control_settings.union(keys),
+            "is_set_up": True,
+        }
 
 
 def flow_of(site: Site) -> Flow:

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from migrator.readers.values import Func, Obj
 from migrator.rules.api import Outcome, Rewrite, Site, rule
-from migrator.rules.dyad.chats import HANDLERS
-from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
+from migrator.rules.dyad.flow import HANDLERS, WRONG_PAGE, flow_of, helper
 from migrator.rules.obstacles import NEEDS_DOM, NOT_CONSTANT
 from migrator.syntax.names import free_names
 from migrator.syntax.tree import Source, arguments, child, kids, parameters, text

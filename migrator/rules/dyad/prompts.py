@@ -30,7 +30,20 @@ INSTALLS = Obstacle(
 _MCP = browser_only(
     "mcp-subprocess", "MCP tool calls run real subprocess servers, and stay end-to-end by design"
 )
+_NO_LOGS = Obstacle(
+    "app-logs",
+    "harness",
+    "the agent reads the app's logs, and the harness runs no app that could write any",
+    "Let the harness run the app's dev server, or seed its log store.",
+)
+_NO_WORKER = Obstacle(
+    "sandbox-worker",
+    "harness",
+    "a script is meant for a worker, and under vitest it runs in the main process",
+    "Let the harness build the sandbox worker.",
+)
 _TOOLS = {
+    "read_logs": _NO_LOGS,
     "planning_questionnaire": _ASKS_THE_USER,
     "add_integration": _ASKS_THE_USER,
     "execute_sql": _ASKS_THE_USER,
@@ -59,8 +72,12 @@ def _prompt_obstacle(flow: Flow, prompt: object) -> Obstacle | None:
         return None
     if not flow.checkout.has_reply(fixture):
         return MISSING_FIXTURE.saying(fixture)
-    tools = values_of_key(flow.checkout.tree(fixture), "name") if fixture.endswith(".ts") else []
-    return next((_TOOLS[tool].saying(tool) for tool in tools if tool in _TOOLS), None)
+    if not fixture.endswith(".ts"):
+        return None
+    turns = flow.checkout.tree(fixture)
+    if "worker" in values_of_key(turns, "execution_thread"):
+        return _NO_WORKER
+    return next((_TOOLS[tool].saying(tool) for tool in values_of_key(turns, "name") if tool in _TOOLS), None)
 
 
 @rule(
@@ -80,7 +97,11 @@ def send_prompt(site: Site) -> Outcome:
     After:
         expectSuccess(await harness.streamChat("tc=basic"));
     """
-    flow, prompt = flow_of(site), site.value(0)
+    return send(site, site.value(0), site.code(0), goes_on=bool(site.option("skipWaitForCompletion")))
+
+
+def send(site: Site, prompt: object, prompt_code: str, *, goes_on: bool) -> Outcome:
+    flow = flow_of(site)
     if flow.page == "other":
         return WRONG_PAGE.saying("it sends a prompt from a page that has no chat input")
     opened = open_app(site, "") if flow.page == "home" else Rewrite("", state=flow)
@@ -89,15 +110,17 @@ def send_prompt(site: Site) -> Outcome:
     if isinstance(opened, Obstacle):
         return opened
     files = {"attachments": f"[{', '.join(flow.attachments)}]"} if flow.attachments else {}
-    turn = stream(site, opened.state, site.code(0), **files)
-    goes_on = bool(site.option("skipWaitForCompletion"))
+    turn = stream(site, opened.state, prompt_code, **files)
+    reply = flow.checkout.reply_fixture(prompt) if isinstance(prompt, str) else None
     # The fake server's counter outlives a harness.
     counts = any("[increment]" in each for each in ingredients(prompt) if isinstance(each, str))
     state = replace(
         opened.state,
         has_turns=True,
         is_streaming=goes_on,
-        attachments=(),
+        attachments={},
+        unused_setting=None,
+        replies=tuple(dict.fromkeys(filter(None, [*opened.state.replies, reply]))),
         needs_own_process=flow.needs_own_process or counts,
     )
     code = f"{site.name('turn')} = {turn}" if goes_on else f"{site.name('expectSuccess')}(await {turn})"

@@ -29,7 +29,9 @@ def _set_up(
         chosen["settings"] = settings
     for name in chosen.keys() - flow.checkout.harness_options:
         return _NO_OPTION.saying(name)
-    return Rewrite("", state=replace(flow, options=chosen, is_set_up=True, home_mode=mode, page="home"))
+    return Rewrite(
+        "", state=replace(flow, options=chosen, is_set_up=True, home_mode=mode, page="home", screen="")
+    )
 
 
 @rule(

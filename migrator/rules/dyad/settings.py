@@ -1,10 +1,14 @@
-"""Settings: the toggles, the Pro modes dialog, and reading the settings file."""
+"""Settings: the switches and selects, the Pro modes dialog, and reading the settings file."""
 
 from dataclasses import replace
 
 from migrator.rules.api import Outcome, Rewrite, Site, rule
-from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
+from migrator.rules.dyad.flow import WRONG_PAGE, Flow, flow_of, helper
+from migrator.rules.dyad.locators import Locator
+from migrator.rules.dyad.screens import Control, acts, projected
 from migrator.rules.gaps import Obstacle
+from migrator.rules.obstacles import NEEDS_DOM
+from migrator.rules.playwright.expects import text_snapshot
 from migrator.syntax.literals import Code, literal
 
 AUTO_FIX = Obstacle(
@@ -39,6 +43,57 @@ _PRO_MODES: dict[str, dict[str, dict[str, object]]] = {
     },
 }
 _DIALOG = "po.openProModesDialog"
+# Each select's setting, and the file that lists its options.
+_SELECTS = {
+    "Thinking Budget": ("thinkingBudget", "src/lib/thinkingEffort.ts"),
+    "Max Chat Turns in Context": ("maxChatTurnsInContext", "src/components/MaxChatTurnsSelector.tsx"),
+}
+_MIGRATIONS = ("switch:Write SQL migration files", "enableSupabaseWriteSqlMigration")
+SET_BY_CONTROL = projected(
+    "the test writes the setting through the control's handler, so it does not see that the control does",
+    reads_back=True,
+)
+
+
+def awaiting_turn(site: Site) -> Flow:
+    """The state after a check on a control's setting. If no turn follows, the control was the subject."""
+    return replace(flow_of(site), unused_setting=SETTING_READ_BACK.at(site.call))
+
+
+def _pick(site: Site, target: Locator) -> Outcome:
+    flow = flow_of(site)
+    key, path = next(each for each in _SELECTS.values() if each[0] == flow.screen)
+    # The select adds that word to the label of its default.
+    wanted = replace(target, name=str(target.name).removesuffix(" (default)"))
+    values = [
+        value for label, value in flow.checkout.options(path).items() if wanted.finds(f"option:{label}")
+    ]
+    if len(values) != 1:
+        return NEEDS_DOM
+    patch = {key: int(values[0]) if values[0].isdecimal() else values[0]}
+    return acts(site, "updateSettings", literal(patch), screen="settings", **flow.setting(key))
+
+
+def _flip_migrations(site: Site, _: Locator) -> Outcome:
+    """The page has this switch only once Supabase is connected."""
+    flow, key = flow_of(site), _MIGRATIONS[1]
+    return acts(site, "toggleSetting", literal(key), **flow.setting(key)) if flow.has_supabase else NEEDS_DOM
+
+
+CONTROLS = [
+    Control("settings", _MIGRATIONS[0], _flip_migrations),
+    *(Control("settings", f"combobox:{label}", key) for label, (key, _) in _SELECTS.items()),
+    *(Control(key, "option:*", _pick) for key, _ in _SELECTS.values()),
+]
+
+
+def check_switch(site: Site, target: Locator) -> Outcome | None:
+    flow, (name, key) = flow_of(site), _MIGRATIONS
+    is_switch = flow.screen == "settings" and target.finds(name) and key in flow.control_settings
+    if site.call.member != "toBeChecked" or not is_switch:
+        return None
+    code = f"expect({helper(site, 'readSettingsFile')}.{key}).toBe({literal(not site.call.modifiers)})"
+    return Rewrite(code, SET_BY_CONTROL, state=awaiting_turn(site))
 
 
 @rule("toggle-setting", calls=[f"po.settings.{name}" for name in _TOGGLES])
@@ -52,7 +107,7 @@ def toggle(site: Site) -> Outcome:
         await toggleSetting(harness, "autoApproveChanges");
     """
     flow, key = flow_of(site), _TOGGLES[site.call.member]
-    state = replace(flow, written_settings=flow.written_settings - {key}, is_set_up=True)
+    state = replace(flow, **flow.setting(key))
     return Rewrite(f"await {helper(site, 'toggleSetting', literal(key))}", state=state)
 
 
@@ -90,13 +145,13 @@ def pro_mode(site: Site) -> Outcome:
     patch = _PRO_MODES[site.call.member].get(mode)
     if patch is None:
         return WRONG_PAGE.saying(f'it picks the unknown Pro mode "{mode}"')
-    state = replace(flow, written_settings=flow.written_settings - patch.keys(), is_set_up=True)
+    state = replace(flow, **flow.setting(*patch))
     return Rewrite(f"await {helper(site, 'updateSettings', literal(patch))}", state=state)
 
 
 @rule("record-settings", calls=["po.settings.recordSettings"])
 def record_settings(site: Site) -> Outcome:
-    """Reads the settings file. A check on it moves only for settings that the test wrote through IPC.
+    """Reads the settings file. A check on it moves only for settings that IPC or a mapped control wrote.
 
     Before:
         console.log(po.settings.recordSettings().autoApproveChanges);
@@ -109,12 +164,19 @@ def record_settings(site: Site) -> Outcome:
 
 @rule("settings-delta", calls=["po.settings.snapshotSettingsDelta"], positional=1)
 def settings_delta(site: Site) -> Outcome:
-    """Always a gap on the node target: the change under test is the UI's.
+    """A projection, for a setting that a turn then uses. Its baseline proves that the rule wrote the same.
 
     Before:
-        po.settings.snapshotSettingsDelta(po.settings.recordSettings());
+        const before = po.settings.recordSettings();
+        await po.settings.toggleAutoApprove();
+        po.settings.snapshotSettingsDelta(before);
+        await po.sendPrompt("hi");
 
-    Gap:
-        reads-back
+    After:
+        expect(settingsDelta(harness, before)).toMatchSnapshot();
     """
-    return SETTING_READ_BACK
+    flow = flow_of(site)
+    if not flow.control_settings:
+        return SETTING_READ_BACK
+    code = f"expect({helper(site, 'settingsDelta', site.code(0))}).toMatchSnapshot()"
+    return Rewrite(code, SET_BY_CONTROL, text_snapshot(site, ""), awaiting_turn(site))

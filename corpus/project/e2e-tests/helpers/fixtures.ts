@@ -28,7 +28,8 @@ export const test = base.extend<{
     },
     { auto: true },
   ],
-  po: async ({ electronApp }, use) => use(new PageObject(await electronApp.firstWindow())),
+  po: async ({ electronApp }, use, info) =>
+    use(new PageObject(await electronApp.firstWindow(), electronApp, info.outputPath("data"))),
 });
 
 const onWindows = os.platform() === "win32";

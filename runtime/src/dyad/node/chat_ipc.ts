@@ -58,6 +58,20 @@ export function readSettingsFile(harness: ChatFlowHarness): Record<string, unkno
   return JSON.parse(fs.readFileSync(file, "utf8"));
 }
 
+/** What has changed in the settings file, in the form of Playwright's snapshotSettingsDelta. */
+export function settingsDelta(harness: ChatFlowHarness, before: Record<string, unknown>): string {
+  const after = readSettingsFile(harness);
+  const lines = (mark: string, key: string, value: unknown): string[] => {
+    const json = JSON.stringify(value, null, 2)?.replaceAll("\n", `\n${mark}   `);
+    return json === undefined ? [] : [`${mark} "${key}": ${json}`];
+  };
+  return Object.keys({ ...before, ...after })
+    .filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]))
+    .sort()
+    .flatMap((key) => [...lines("-", key, before[key]), ...lines("+", key, after[key])])
+    .join("\n");
+}
+
 export async function messagesOf(
   harness: ChatFlowHarness,
   chat: Chat,

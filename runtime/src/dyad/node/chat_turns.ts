@@ -115,14 +115,18 @@ const MEDIA_TYPES: Record<string, string> = {
 
 type Purpose = "chat-context" | "upload-to-codebase";
 
+function readChosen(file: string): { name: string; mimeType: string; buffer: Buffer } {
+  const mimeType = MEDIA_TYPES[path.extname(file).toLowerCase()] ?? "application/octet-stream";
+  return { name: path.basename(file), mimeType, buffer: fs.readFileSync(file) };
+}
+
 /** Files as the renderer sends them with a prompt. */
 export function attachFiles(
-  files: string | string[],
+  files: string | string[] | { name: string; mimeType: string; buffer: Buffer },
   attachmentType: Purpose,
 ): { name: string; type: string; data: string; attachmentType: Purpose }[] {
   return [files].flat().map((file) => {
-    const type = MEDIA_TYPES[path.extname(file).toLowerCase()] ?? "application/octet-stream";
-    const data = `data:${type};base64,${fs.readFileSync(file, "base64")}`;
-    return { name: path.basename(file), type, data, attachmentType };
+    const { name, mimeType: type, buffer } = typeof file === "string" ? readChosen(file) : file;
+    return { name, type, data: `data:${type};base64,${buffer.toString("base64")}`, attachmentType };
   });
 }

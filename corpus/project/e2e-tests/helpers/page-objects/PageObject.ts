@@ -1,5 +1,6 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type ElectronApplication, type Locator, type Page } from "@playwright/test";
 import { AppManagement, ChatActions, Navigation } from "./chat";
+import { ContextPicker, PreviewPanel, PromptLibrary, SecurityReview } from "./panels";
 import { ModelPicker, ProModesDialog, Settings } from "./preferences";
 
 export class PageObject {
@@ -7,13 +8,23 @@ export class PageObject {
   readonly chatActions: ChatActions;
   readonly modelPicker: ModelPicker;
   readonly navigation: Navigation;
+  readonly previewPanel: PreviewPanel;
+  readonly promptLibrary: PromptLibrary;
+  readonly securityReview: SecurityReview;
   readonly settings: Settings;
 
-  constructor(readonly page: Page) {
+  constructor(
+    readonly page: Page,
+    readonly electronApp: ElectronApplication,
+    readonly userDataDir: string,
+  ) {
     this.appManagement = new AppManagement(page);
     this.chatActions = new ChatActions(page);
     this.modelPicker = new ModelPicker(page);
     this.navigation = new Navigation(page);
+    this.previewPanel = new PreviewPanel(page);
+    this.promptLibrary = new PromptLibrary(page);
+    this.securityReview = new SecurityReview(page);
     this.settings = new Settings(page);
   }
 
@@ -59,6 +70,11 @@ export class PageObject {
     return new ProModesDialog(this.page);
   }
 
+  async openContextFilesPicker() {
+    await this.page.getByText("Context").click();
+    return new ContextPicker(this.page);
+  }
+
   async sleep(milliseconds: number) {
     await this.page.waitForTimeout(milliseconds);
   }
@@ -73,6 +89,10 @@ export class PageObject {
 
   async snapshotMessages({ name = "", stable = true } = {}) {
     await expect(this.page.getByTestId(stable ? "rows" : "messages")).toMatchAriaSnapshot({ name });
+  }
+
+  async snapshotStableAria(locator: Locator, name: string) {
+    await this.snapshotMessages({ name: `${name}-${await locator.count()}` });
   }
 
   // No rule claims these two: an action and an assertion.

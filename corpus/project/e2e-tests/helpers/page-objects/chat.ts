@@ -1,3 +1,4 @@
+import path from "node:path";
 import { expect, type Page } from "@playwright/test";
 
 export class Panel {
@@ -17,6 +18,14 @@ export class Navigation extends Panel {
     await this.press("Chat");
   }
 
+  async goToLibraryTab() {
+    await this.press("Library");
+  }
+
+  async clickBackButton() {
+    await this.press("Back");
+  }
+
   async goToSettingsTab() {
     await this.press("Settings");
   }
@@ -26,6 +35,40 @@ export class AppManagement extends Panel {
   async importApp(folder: string) {
     await this.page.getByLabel("Folder").fill(folder);
     await this.press("Import");
+  }
+
+  getAppPath({ appName }: { appName: string }) {
+    return path.join("apps", appName);
+  }
+
+  getAppListItem({ appName }: { appName: string }) {
+    return this.page.getByTestId(`app-list-item-${appName}`);
+  }
+
+  async showAppList() {
+    await this.press("All apps");
+  }
+
+  async isCurrentAppNameNone() {
+    await this.page.getByText("No app").hover();
+  }
+
+  async startDatabaseIntegrationSetup(_provider: string) {
+    await this.page.getByTestId("title-bar-app-name-button").click();
+  }
+
+  async clickConnectSupabaseButton() {
+    await this.page.getByTestId("connect-supabase-button").click();
+  }
+
+  async clickAppDetailsMoreOptions() {
+    await this.page.getByTestId("app-details-more-options-button").click();
+  }
+
+  // More than one click.
+  async clickOpenInChatButton() {
+    await this.press("Share");
+    await this.press("Open in Chat");
   }
 
   async getCurrentAppName() {

@@ -1,0 +1,4 @@
+export const EFFORTS = [
+  { value: "brief", label: "Short" },
+  { value: "full", label: "Long" },
+];

@@ -1,0 +1,1 @@
+console.log(appFolder(harness, { appName: "shop" }));

@@ -1,0 +1,2 @@
+await deleteApp(harness);
+expect(await appNames(harness)).not.toContain(name);

@@ -1,0 +1,2 @@
+await addContextPath(harness, "manual", "src/**");
+await removeFirstContextPath(harness, "manual");

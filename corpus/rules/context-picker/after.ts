@@ -1,0 +1,1 @@
+expect(await contextPaths(harness)).not.toContain(glob);

@@ -1,0 +1,2 @@
+await renameApp(harness, "shop", { withFolder: false });
+expect(await appName(harness)).toBe("shop");

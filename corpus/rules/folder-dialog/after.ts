@@ -1,0 +1,6 @@
+await startWithoutApp(harness);
+// ...
+const other = path.join(harness.userDataDir, "other");
+stubOpenDialog({ filePaths: [other] });
+await chooseAppsFolder(harness);
+await createAppInAppsFolder(harness, null);

@@ -1,0 +1,2 @@
+await connectSupabase(harness);
+expectSuccess(await harness.streamChat("hi"));

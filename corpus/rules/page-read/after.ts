@@ -1,0 +1,1 @@
+const count = async (id: string) => await countContextPaths(harness, id);

@@ -1,0 +1,2 @@
+await saveSecurityRules(harness, "No eval");
+chat = await runSecurityReview(harness);

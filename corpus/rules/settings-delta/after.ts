@@ -1,0 +1,1 @@
+expect(settingsDelta(harness, before)).toMatchSnapshot();

@@ -1,0 +1,1 @@
+expect((await toolCard(harness, "dyad-grep", 0)).name).toMatchSnapshot();

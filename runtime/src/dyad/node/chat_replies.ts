@@ -1,0 +1,115 @@
+/** A chat's replies, as the paragraphs and tool cards that the page makes of them. */
+import path from "node:path";
+
+import { expect } from "vitest";
+
+import type { ChatFlowHarness } from "@/testing/chat_flow_harness";
+
+import { invoke, type Chat } from "./chat_ipc";
+
+interface ToolCard {
+  tag: string;
+  /** The words on its button. */
+  name: string;
+  /** Those, and the output that opening it shows. */
+  text: string;
+}
+
+const TOOL_TAG = /<(dyad-[\w-]+)((?:[^>"]|"[^"]*")*)>([\s\S]*?)<\/\1>/g;
+
+function unescapeXml(text: string): string {
+  return text
+    .replaceAll("&lt;", "<")
+    .replaceAll("&gt;", ">")
+    .replaceAll("&quot;", '"')
+    .replaceAll("&amp;", "&");
+}
+
+function joinWords(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ").replace(/\s+/g, " ").trim();
+}
+
+function cardName(tag: string, given: Record<string, string>, output: string): string {
+  switch (tag) {
+    case "dyad-grep": {
+      const total = given.truncated === "true" && given.total;
+      const matches = total ? `of ${total} matches` : given.count === "1" ? "match" : "matches";
+      return joinWords(
+        `GREP "${given.query}"`,
+        given.include && `in ${given.include}`,
+        given.exclude && `excluding ${given.exclude}`,
+        given["case-sensitive"] === "true" && "(case-sensitive)",
+        given.count && `(${given.count} ${matches})`,
+      );
+    }
+    case "dyad-list-files":
+      return joinWords(
+        given.directory || "List Files",
+        given.recursive === "true" && "recursive",
+        given.include_ignored === "true" && "include ignored",
+        output,
+      );
+    case "dyad-write":
+      return joinWords(path.posix.basename(given.path ?? ""), given.path, "Edit", given.description);
+    default:
+      return joinWords(given.title, given.path, given.description);
+  }
+}
+
+export async function replyText(harness: ChatFlowHarness, chat: Chat = harness): Promise<string> {
+  const { messages } = await invoke<{ messages: { role: string; content: string }[] }>(
+    harness,
+    "get-chat",
+    chat.chatId,
+  );
+  const replies = messages.filter((message) => message.role === "assistant");
+  return replies.map((reply) => reply.content).join("\n\n");
+}
+
+/** The paragraphs and tool tags that hold the words. */
+export async function repliesWith(
+  harness: ChatFlowHarness,
+  words: string,
+  chat: Chat = harness,
+): Promise<string[]> {
+  const text = await replyText(harness, chat);
+  const tags = (text.match(TOOL_TAG) ?? []).map(unescapeXml);
+  const paragraphs = text.replace(TOOL_TAG, "\n\n").split("\n\n");
+  return [...paragraphs, ...tags].filter((block) => joinWords(block).includes(words));
+}
+
+async function toolCards(harness: ChatFlowHarness, chat: Chat): Promise<ToolCard[]> {
+  const tags = (await replyText(harness, chat)).matchAll(TOOL_TAG);
+  return Array.from(tags, ([, tag, attributes, content]) => {
+    const pairs = Array.from(attributes.matchAll(/([\w-]+)="([^"]*)"/g));
+    const given = Object.fromEntries(pairs.map(([, key, value]) => [key, unescapeXml(value)]));
+    const body = unescapeXml(content);
+    // A script's tag also holds its source, which could pass for its output.
+    const output = tag === "dyad-script" && body.startsWith("{") ? JSON.parse(body).output : body;
+    const name = cardName(tag, given, output);
+    return { tag, name, text: joinWords(name, output) };
+  });
+}
+
+export async function cardsNamed(
+  harness: ChatFlowHarness,
+  name: string | RegExp,
+  chat: Chat = harness,
+): Promise<ToolCard[]> {
+  return (await toolCards(harness, chat)).filter((card) =>
+    typeof name === "string" ? card.name.includes(name) : name.test(card.name),
+  );
+}
+
+/** The card at that position among those of its tag, or else the only one. */
+export async function toolCard(
+  harness: ChatFlowHarness,
+  tag: string,
+  index?: number,
+): Promise<ToolCard> {
+  const cards = (await toolCards(harness, harness)).filter((card) => card.tag === tag);
+  if (index === undefined) expect(cards, `the ${tag} cards`).toHaveLength(1);
+  const card = cards.at(index ?? 0);
+  if (!card) throw new Error(`No ${tag} card at index ${index}: the chat has ${cards.length}`);
+  return card;
+}

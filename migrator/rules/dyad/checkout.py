@@ -27,7 +27,9 @@ _SERVER_DUMP = "src/testing/server_dump.ts"
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
 _CONTRACTS = ("src/ipc/types",)
 _REPLYING = ("src/ipc", "src/pro/main", "testing/fake-llm-server")
-_RENDERING = ("src/components", "src/pages", "src/app", "src/pro/ui", "src/i18n/locales/en")
+_RENDERING = tuple(
+    f"src/{name}" for name in ("app", "components", "hooks", "i18n/locales/en", "pages", "pro/ui", "renderer")
+)
 
 
 class Checkout:

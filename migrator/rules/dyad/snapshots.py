@@ -127,7 +127,7 @@ def snapshot_app_files(site: Site) -> Outcome:
         expect(await appChanges(harness, "scaffold")).toMatchSnapshot();
     """
     flow, name, files = flow_of(site), site.option("name"), site.option("files")
-    if flow.app_count != 1:
+    if flow.app_count != 1 and not (flow.app_count and flow.uses_apps_folder):
         return _OTHER_APP_FILES if flow.app_count else NO_CHAT
     snapshot = text_snapshot(site, f"{name}.txt" if name else "", "app-files")
     fixture, baseline = _fixtures(site)[0], _baseline(site, snapshot)
@@ -160,7 +160,8 @@ def _file_checks(site: Site, changes: Changes) -> Iterator[str]:
             yield f"expect({site.harness}.appFileExists({literal(path)})).toBe(true)"
     for path in changes.absent:
         yield f"expect({site.harness}.appFileExists({literal(path)})).toBe(false)"
-    if _was_committed(site, changes):
+    # A copy may have left its history behind.
+    if not flow_of(site).has_changed_app and _was_committed(site, changes):
         yield f"expect({site.harness}.gitLog().length).toBeGreaterThan(1)"
 
 

@@ -143,7 +143,14 @@ await po.snapshotServerDump("request", { name: "no ext" }); await po.snapshotSer
         "no-ext",
         "a-b-c-d-2.txt",
     ]
-    assert baselines[3].snapshot_key == "a: b > c (d) (integration) > c (d) 4"
+    assert [
+        baseline.snapshot_key.removeprefix("a: b > c (d) (integration) > ") for baseline in baselines
+    ] == [
+        "c (d) > unmasked, for migrate --verify 1",
+        "c (d) 2",
+        "c (d) > unmasked, for migrate --verify 2",
+        "c (d) > unmasked, for migrate --verify 3",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,6 @@ SCAFFOLD = "scaffold"
 PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _DISPLAY_NAME = re.compile(rb"displayName")
 _SCHEMA = "src/db/schema.ts"
-_SERVER_DUMP = "src/testing/server_dump.ts"
 # The fake server's catalog first: it overrides the app's built-in list.
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
 _CONTRACTS = ("src/ipc/types",)
@@ -80,10 +79,6 @@ class Checkout:
     @cached_property
     def harness_options(self) -> frozenset[str]:
         return self._members(CHAT_FLOW_HARNESS, "ChatFlowHarnessOptions")
-
-    @cached_property
-    def dump_options(self) -> frozenset[str]:
-        return self._members(_SERVER_DUMP, "ServerDumpOptions")
 
     @cached_property
     def keeps_model_per_chat(self) -> bool:

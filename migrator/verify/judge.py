@@ -1,7 +1,7 @@
 """Decides what the runs of a test and of its original prove."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -123,7 +123,7 @@ class Judge:
             return Verification(state, seconds, tuple(baselines), message, proof)
 
         recorded = self.snapshots.taken(path)
-        planned = [baseline for baseline in test.baselines if baseline.snapshot_key]
+        planned = list(_planned_baselines(test, recorded))
         compared = [
             self._compared(b, recorded[b.snapshot_key]) for b in planned if b.snapshot_key in recorded
         ]
@@ -197,6 +197,15 @@ class Judge:
             "If the change is intended, update the snapshot with `vitest run -u`.\n"
             + _diff(path, snapfile.plain(self.snapshots.on_disk[key]), snapfile.plain(value))
         )
+
+
+def _planned_baselines(test: PlannedTest, taken: Collection[str]) -> Iterator[Baseline]:
+    """A file that an earlier version released takes no unmasked snapshot: its own hold the whole text."""
+    for index, baseline in enumerate(test.baselines, 1):
+        own = f"{' > '.join(test.vitest_path)} {index}"
+        if baseline.snapshot_key:
+            is_whole = baseline.snapshot_key not in taken and own in taken
+            yield replace(baseline, snapshot_key=own) if is_whole else baseline
 
 
 def _together(verdicts: Sequence[Verification]) -> Verification:

@@ -19,6 +19,9 @@ TEST = """it("{}", () => {{
 def test_the_whole_baseline_proves_it_and_stays_out_of_the_checkout(tmp_path):
     project, words = TinyProject(tmp_path), {"sound": "hello", "stale": "bye"}
     body = "\n".join(TEST.format(title, UNMASKED_HINT, word) for title, word in words.items())
+    # As a file that was released before snapshots were masked.
+    body += '\nit("released", () => expect(`${greeting} in full`).toMatchSnapshot());'
+    words["released"] = "hello"
     project.output("a", body, *words, baselines=words)
     for title, word in words.items():
         project.write(f"e2e/{title}.spec.ts_1.txt", f"{word} in full")
@@ -32,8 +35,9 @@ def test_the_whole_baseline_proves_it_and_stays_out_of_the_checkout(tmp_path):
     assert [(each.state, each.proof) for each in verdicts.values()] == [
         ("verified", "baselines"),
         ("differs", "none"),
+        ("verified", "baselines"),
     ]
-    assert "[[MASKED]]" in project.snapshots("a") and "in full" not in project.snapshots("a")
+    assert "[[MASKED]]" in project.snapshots("a") and UNMASKED_HINT not in project.snapshots("a")
     assert project.kept()["sound"] == "verified"
     project.write("e2e/sound.spec.ts_1.txt", "hello in part")
     assert project.kept()["sound"] == "differs"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from migrator.model import Gap
 from migrator.planning.backend import PlannedApp
@@ -19,6 +19,7 @@ from migrator.profiles.dyad.read_backs import review_assertion
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.loader import Namespace
+from migrator.readers.scope import Call, all_calls
 from migrator.readers.specs import SourceTest
 from migrator.rules.api import Outcome, Rewrite, Site
 from migrator.rules.context import Context
@@ -83,9 +84,8 @@ class ChatFlowNode(NodeBackend):
     def review(self, site: Site, outcome: Outcome) -> Outcome:
         if not isinstance(outcome, Rewrite):
             return outcome
-        for inner in site.call.descendants() if site.call.is_method and not outcome.check else ():
-            if inner.is_method and inner.member.startswith(CHECKING_METHODS):
-                return _HIDDEN_CHECK.saying(f"`{site.call.name}` also calls `{inner.name}`")
+        if site.call.is_method and not outcome.check and (inner := _checking_method(site.call.children)):
+            return _HIDDEN_CHECK.saying(f"`{site.call.name}` also calls `{inner}`")
         return review_assertion(site, outcome)
 
     def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
@@ -183,6 +183,13 @@ class ChatFlowNode(NodeBackend):
         loader.machine.steps = 0
         prompt = loader.exported(Namespace(loader.parse(dialog)), "AI_RULES_PROMPT")
         return prompt if isinstance(prompt, str) else None
+
+
+@lru_cache(maxsize=256)
+def _checking_method(calls: tuple[Call, ...]) -> str:
+    """The first at any depth. Tests that call a method alike share its trace."""
+    methods = (call for call in all_calls(calls) if call.is_method)
+    return next((call.name for call in methods if call.member.startswith(CHECKING_METHODS)), "")
 
 
 def _env(name: str) -> str:

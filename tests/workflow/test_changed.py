@@ -116,3 +116,7 @@ def test_uncommitted_work_counts_and_shards_split_what_is_left(top):
 def test_an_unknown_ref_is_an_error_not_an_empty_run(top, ref):
     result = migrate(top / "app", "e2e", "--check", f"--changed={ref}")
     assert result.exit_code == 2 and "is not a commit" in result.stderr
+
+
+def test_a_first_push_takes_every_spec(top):
+    assert taken(top, "--changed", "0" * 40) == ALL

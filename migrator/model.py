@@ -3,7 +3,7 @@
 Paths are relative to the project root, with forward slashes. Lines count from 1.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Status = Literal["migrated", "blocked", "browser-only", "skipped"]
@@ -155,6 +155,8 @@ class PlannedTest:
     # On the node target. Those of its set-up and its prompts are the plan's `routine_actions`.
     replaced_actions: tuple[ReplacedAction, ...] = ()
     dom_reason: Reason | None = None
+    # What its code types into password fields. No report has this.
+    passwords: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import os
 import sys
 
 from migrator import report
+from migrator.masking.reports import masked
 from migrator.model import Plan
 from migrator.output.diff import unified_diff
 from migrator.project.checkout import Project
@@ -24,6 +25,7 @@ def show(project: Project, plan: Plan, format: str, *, dry_run: bool, check: boo
     as_diff = dry_run and format == "text"
     if as_diff:
         emit(unified_diff(project, plan.files))
+    plan = masked(plan, project.root, keep_files=dry_run or check)
     color = report.wants_color(sys.stderr if as_diff else sys.stdout)
     emit(
         report.render(plan, format, with_content=dry_run or check, color=color, root=project.root),

@@ -12,6 +12,7 @@ from migrator import report
 from migrator.cli import console, options
 from migrator.commands import migrate as pipeline
 from migrator.errors import InputError
+from migrator.masking.reports import masked
 from migrator.project.root import open_project
 from migrator.report.ranking import rank
 
@@ -63,7 +64,8 @@ def command(
         raise click.UsageError("--file-issues and --repo OWNER/NAME go together.")
     tracker = _tracker(repo, dry_run) if repo else None
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    gaps = rank(pipeline.plan_only(project, paths, pipeline.Options(target=target, exact=exact)))
+    plan = pipeline.plan_only(project, paths, pipeline.Options(target=target, exact=exact))
+    gaps = rank(masked(plan, project.root))
     if file_issues:
         from migrator.report.issues import filing
 

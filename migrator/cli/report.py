@@ -9,6 +9,7 @@ import click
 from migrator import report
 from migrator.cli import console, options
 from migrator.commands import migrate as pipeline
+from migrator.masking.reports import masked
 from migrator.report.json_report import is_dry_run
 from migrator.report.merge import merge, read_reports
 from migrator.report.schema import json_schema
@@ -43,8 +44,9 @@ def command(
     those of one run over all their specs. A missing shard is an error.
     """
     reports = read_reports(files)
-    plan = merge(reports, partial=partial)
     dry_run = any(is_dry_run(each) for _, each in reports)
+    # An earlier version's report may hold secrets.
+    plan = masked(merge(reports, partial=partial), root or Path.cwd(), keep_files=dry_run)
     color = report.wants_color(sys.stdout)
     console.emit(report.render(plan, format, with_content=dry_run, color=color, root=root))
     sys.exit(pipeline.exit_code(plan, check=check, strict=strict))

@@ -3,7 +3,7 @@
 import base64
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -15,8 +15,8 @@ _SHORTEST_COOKIE = 8
 _PASSWORD = r"passw(?:or)?d|passphrase|passcode"
 _PASSWORD_NAME = re.compile(rf"(?i){_PASSWORD}|(^|[\W_])pass($|[\W_])|[\W_]pwd?$")
 _KEY_NAME = re.compile(
-    r"(?i)token|secret|credential|private|jwt|webhook|session|cookie|signature|bearer"
-    r"|(key|auth|dsn|salt|[\W_]pat|[\W_]pin|otp)s?($|[\W_])"
+    r"(?i)token|secret|credential|private|jwt|webhook|session|cookie|signature|bearer|mnemonic|seed_?phrase"
+    r"|(key|auth|dsn|salt|[\W_](pat|pin|sk)|otp)s?($|[\W_])"
 )
 # These name where a secret is, or whose it is.
 _PLAIN_NAME = re.compile(
@@ -28,7 +28,7 @@ _ENDS_IN_SECRET = (
     r"|pwd|token|secret|jwt|session_?id|(?:api|access|private)[_-]?key)"
 )
 _FIELD_LABEL = re.compile(rf"(?i){_PASSWORD}|pwd|secret|api.?key|\btoken\b")
-_TYPING = re.compile(r"(not\.)?(fill|type|pressSequentially|toHaveValue)")
+_TYPING = re.compile(r"(not\.)?(fill|type|pressSequentially|insertText|toHaveValue)")
 
 # In each, the group is the secret.
 _PASSWORD_CONTEXTS = (
@@ -37,6 +37,11 @@ _PASSWORD_CONTEXTS = (
     re.compile(r'<input(?=[^<>]*\btype="password")[^<>]*?\bvalue="([^"]+)"'),
 )
 _TOKEN_CONTEXTS = (
+    re.compile(
+        r"\b((?:[sr]k[_-](?:live|test|ant|proj)|gh[opsu]|github_pat|xox[abp]|glpat|npm)[_-][\w-]{12,})"
+    ),
+    # A cookie, as `context.cookies()` gives it.
+    re.compile(r'"httpOnly": ?(?:true|false)[^{}]{0,400}?"value": ?"([^"]+)"'),
     re.compile(r"\bBearer ([\w.~+/=-]{8,})"),
     re.compile(r"\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"),
     re.compile(rf'(?i)"{_ENDS_IN_SECRET}\\?": ?\\?"([^"\\\n]+)\\?"'),
@@ -47,6 +52,7 @@ _HEADER = re.compile(
     r"""\\?["']?: ?\\?["']?([^\n"'\\]+)"""
 )
 _COOKIE_VALUE = re.compile(r'(?:^|[;\n])\s*[^=;\s]+="?([^;"\n]+)')
+_WORD = re.compile(r"\S+")
 _SCHEME = re.compile(r"(?:[A-Za-z][\w-]* )?")
 
 
@@ -63,7 +69,9 @@ def in_named_value(name: str, value: str) -> Iterator[str]:
                 yield base64.b64decode(value[6:]).decode().partition(":")[2]
     elif _PLAIN_NAME.search(name) and "webhook" not in name.lower():
         return
-    elif _PASSWORD_NAME.search(name) or (_KEY_NAME.search(name) and len(value) >= _SHORTEST_KEY):
+    elif _PASSWORD_NAME.search(name) or (
+        _KEY_NAME.search(name) and len(value) >= _SHORTEST_KEY and (name.isupper() or " " not in value)
+    ):
         yield value
 
 
@@ -74,25 +82,35 @@ def in_text(text: str) -> Iterator[str]:
 
 def spans(text: str) -> Iterator[tuple[int, int, int]]:
     """Where the text shows a secret, and the least length at which that kind recurs only on purpose."""
-    for patterns, shortest in ((_PASSWORD_CONTEXTS, SHORTEST_PASSWORD), (_TOKEN_CONTEXTS, _SHORTEST_COOKIE)):
-        yield from ((*found.span(1), shortest) for each in patterns for found in each.finditer(text))
+    for found in (found for each in _PASSWORD_CONTEXTS for found in each.finditer(text)):
+        yield *found.span(1), SHORTEST_PASSWORD
+    tokens = [found.span(1) for each in _TOKEN_CONTEXTS for found in each.finditer(text)]
     for header in _HEADER.finditer(text):
-        at = header.start(2)
-        yield from (
-            (at + start, at + end, _SHORTEST_COOKIE) for start, end in _header_spans(*header.groups())
-        )
+        tokens += ((header.start(2) + a, header.start(2) + b) for a, b in _header_spans(*header.groups()))
+    # Word by word, so that a random word does not keep its neighbours from being compared.
+    yield from ((*word.span(), _SHORTEST_COOKIE) for token in tokens for word in _WORD.finditer(text, *token))
 
 
-def in_step(step: dict[str, Any]) -> Iterator[str]:
-    """What a traced step typed into a password field, or read from one."""
-    if not _TYPING.fullmatch(step.get("name", "")):
-        return
-    arguments = _parsed(step.get("args") or "")
-    texts = [each for each in arguments if isinstance(each, str)] if isinstance(arguments, list) else []
-    # `page.fill` takes a selector first.
-    field = [step.get("target") or "", (step.get("element") or "").partition(" in <")[0], *texts[:-1]]
-    if any(map(_FIELD_LABEL.search, field)):
-        yield from (*texts[-1:], step.get("value") or "")
+def is_password_field(description: str) -> bool:
+    """By a locator, a label or an element's tag."""
+    return _FIELD_LABEL.search(description) is not None
+
+
+def in_steps(steps: Iterable[dict[str, Any]]) -> Iterator[tuple[dict[str, Any], list[str]]]:
+    """Each traced step that typed into a password field or read from one, with that text."""
+    has_focus = False
+    for step in steps:
+        arguments = _parsed(step.get("args") or "")
+        texts = [each for each in arguments if isinstance(each, str)] if isinstance(arguments, list) else []
+        # `page.fill` takes a selector first. The keyboard has no field of its own.
+        field = [step.get("target") or "", (step.get("element") or "").partition(" in <")[0], *texts[:-1]]
+        is_password = any(map(is_password_field, field)) if any(field) else has_focus
+        is_character = step.get("name") == "press" and [len(text) for text in texts[-1:]] == [1]
+        is_typing = is_character or bool(_TYPING.fullmatch(step.get("name", "")))
+        if is_password and is_typing:
+            yield step, [*texts[-1:], step.get("value") or ""]
+        if step.get("kind") == "action":
+            has_focus = is_password and (is_typing or any(field))
 
 
 def _header_spans(name: str, value: str) -> list[tuple[int, int]]:

@@ -9,7 +9,6 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus, unquote
@@ -18,10 +17,11 @@ import msgspec
 
 from migrator.masking import detection
 from migrator.masking.secret_files import in_files
-from migrator.model import Plan, PlannedTest
+from migrator.masking.volatile import without_noise
 
 MEMORY_FILE = ".migrate/verify/masks.json"
-MASKED = re.compile(r"\*\*\*[0-9a-f]{8}")
+# The first half is the digest of the secret less its times and ids, and the second that of all of it.
+MASKED = re.compile(r"\*\*\*[0-9a-f]{12}")
 
 Data = TypeVar("Data")
 
@@ -59,6 +59,11 @@ def mask_for(root: Path, *, refresh: bool = False) -> "Mask":
     return _masks[root]
 
 
+def comparable(text: str) -> str:
+    """Without what changes from run to run, also inside a mask: else a mask could hide a real difference."""
+    return without_noise(MASKED.sub(lambda found: f"{found[0][:9]}x", text))
+
+
 class Mask:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -84,7 +89,7 @@ class Mask:
     def learn_from(self, run: object) -> None:
         """From the messages and steps of a run, in its JSON form."""
         parts = list(_fields(run))
-        self.learn(secret for part in parts if "kind" in part for secret in detection.in_step(part))
+        self.learn(text for part in parts for _, typed in _password_steps(part) for text in typed)
         self.learn(detection.in_text("\n".join(_texts(parts, _MESSAGES))))
 
     def text(self, text: str) -> str:
@@ -112,19 +117,13 @@ class Mask:
             item = self._replaced(item, present)
             return item if key in _RECORDINGS else self._in_context(item)
 
+        # A key or a short password is too common to look for elsewhere.
+        for step, typed in [found for part in parts for found in _password_steps(part)]:
+            for text in (text for text in typed if 0 < len(text) < detection.SHORTEST_PASSWORD):
+                step["args"] = (step.get("args") or "").replace(json.dumps(text), f'"{self._digest(text)}"')
         for part in parts:
             part.update({key: masked(key, part[key]) for key in part.keys() & (_MESSAGES | _RECORDINGS)})
         return data
-
-    def plan(self, plan: Plan) -> Plan:
-        """For the report of a run whose files are already written."""
-        return replace(
-            plan,
-            tests=tuple(map(self._test, plan.tests)),
-            files=tuple(replace(f, content=self.known_in(f.content)) if f.spec else f for f in plan.files),
-            errors=tuple(replace(error, message=self.text(error.message)) for error in plan.errors),
-            notices=tuple(map(self.text, plan.notices)),
-        )
 
     def revealed(self, text: str, sources: Iterable[str]) -> str | None:
         """With each secret put back. None unless each is known by now, or stands in one of `sources`."""
@@ -135,27 +134,23 @@ class Mask:
             return None
         return MASKED.sub(lambda found: self._known.get(found[0], found[0]), text)
 
-    def _test(self, test: PlannedTest) -> PlannedTest:
-        verify = test.verify and replace(
-            test.verify,
-            message=self.text(test.verify.message),
-            baselines=tuple(replace(each, diff=self.text(each.diff)) for each in test.verify.baselines),
-        )
-        gaps = tuple(replace(gap, excerpt=self.known_in(gap.excerpt)) for gap in test.gaps)
-        return replace(test, verify=verify, gaps=gaps, source=self.known_in(test.source))
-
     def _digest(self, secret: str) -> str:
-        data = secret.encode("utf-8", "surrogatepass")
-        return f"***{hashlib.blake2b(data, key=self.memory.salt.encode()[:64], digest_size=4).hexdigest()}"
+        return f"***{self._hash(without_noise(secret))}{self._hash(secret)}"
+
+    def _hash(self, text: str) -> str:
+        data, key = text.encode("utf-8", "surrogatepass"), self.memory.salt.encode()[:64]
+        return hashlib.blake2b(data, key=key, digest_size=3).hexdigest()
 
     def _recognise(self, text: str) -> None:
         unknown = {mask: length for mask, length in self.memory.lengths.items() if mask not in self._known}
+        halves = {mask[-6:] for mask in unknown}
         starts = [found.start() for found in _WORD_START.finditer(text)] if unknown else []
         for length in set(unknown.values()):
             words = {
                 text[at : at + length] for at in starts if not text[at + length : at + length + 1].isalnum()
             }
-            self.learn([word for word in words if self._digest(word) in unknown])
+            likely = [word for word in words if self._hash(word) in halves]
+            self.learn([word for word in likely if self._digest(word) in unknown])
 
     def _present(self, text: str) -> list[str]:
         self._recognise(text)
@@ -202,24 +197,28 @@ class Mask:
 
 
 def _spellings(secret: str) -> set[str]:
-    """As JSON, HTML, a URL, a form and a page's text carry it."""
+    """As a page's text, JSON, YAML, HTML, a URL, a form and Base64 carry it."""
     secret = secret.encode("utf-8", "replace").decode()
-    in_json = json.dumps(secret, ensure_ascii=False)[1:-1]
-    forms = {secret, secret.strip(), " ".join(secret.split()), unquote(secret), secret.replace("'", "\\'")}
-    forms |= {in_json, json.dumps(secret)[1:-1], json.dumps(in_json, ensure_ascii=False)[1:-1]}
-    forms |= {
-        html.escape(secret),
-        html.escape(secret, quote=False),
-        re.sub(r"[`\\]|\$(?=\{)", r"\\\g<0>", secret),
-    }
-    forms |= {
-        quote(secret, safe=""),
-        quote(secret, safe="!'()*"),
-        quote_plus(secret, safe="*").replace("~", "%7E"),
-    }
-    if len(secret) >= _DISTINCT:
-        forms.add(base64.b64encode(secret.encode()).decode().rstrip("="))
-    return forms | {line.strip() for line in secret.splitlines() if len(line.strip()) > 2 * _PREFIX}
+    lines = {line.strip() for line in secret.splitlines() if len(line.strip()) >= _DISTINCT}
+    forms = set[str]()
+    for text in {secret, secret.strip(), " ".join(secret.split()), unquote(secret), *lines}:
+        in_json = json.dumps(text, ensure_ascii=False)[1:-1]
+        forms |= {text, in_json, json.dumps(text)[1:-1], json.dumps(in_json, ensure_ascii=False)[1:-1]}
+        forms |= {
+            text.replace("'", "\\'"),
+            text.replace("'", "''"),
+            re.sub(r"[`\\]|\$(?=\{)", r"\\\g<0>", text),
+        }
+        forms |= {html.escape(text), html.escape(text, quote=False), quote(text, safe="")}
+        forms |= {quote(text, safe="!'()*"), quote_plus(text, safe="*").replace("~", "%7E")}
+    data = secret.encode()
+    # Base64 takes three bytes at a time, and the secret may start at any of them.
+    wholes = (data[start:][: (len(data) - start) // 3 * 3] for start in range(3))
+    return forms | {base64.b64encode(whole).decode() for whole in wholes if len(whole) >= _DISTINCT}
+
+
+def _password_steps(part: dict[str, Any]) -> Iterator[tuple[dict[str, Any], list[str]]]:
+    return detection.in_steps(part.get("steps") or part.get("inner") or ())
 
 
 def _fields(data: object) -> Iterator[dict[str, Any]]:

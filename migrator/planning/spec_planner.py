@@ -12,6 +12,7 @@ from migrator.planning.dom.released import read_released
 from migrator.planning.hosts import HostFinder
 from migrator.planning.no_harness import NoHarness
 from migrator.planning.node.backend import NodeBackend
+from migrator.planning.passwords import passwords_of
 from migrator.planning.ports import find_ports, staying_if_ported
 from migrator.planning.replaced_actions import own_actions, routine_actions
 from migrator.planning.targets import Targets
@@ -202,4 +203,5 @@ class SpecPlanner:
             + text(test.declaration.anchor),
             end_line=test.declaration.anchor.end_point[0] + 1,
             fingerprint=test.fingerprint if backend else "",
+            passwords=passwords_of(test),
         )

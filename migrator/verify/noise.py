@@ -4,19 +4,8 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-_NOISE = re.compile(
-    r"""(?ix)
-      \d{4}-\d\d-\d\d[T ]\d\d(:|%3A)\d\d((:|%3A)\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?  # A moment.
-    | (?<!\d)\d\d?:\d\d(?!\d)(:\d\d(\.\d+)?)?(\s?[AP]M\b)?  # A time of day.
-    | (?<![\d.])\d+(\.\d+)?\s?(ms|s|secs?|seconds?)\b  # A duration.
-    | (?<!\d)1\d{9}(\d{3})?(?!\d)  # Seconds or milliseconds since 1970.
-    | [0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
-    | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{12,}\b
-    | :r[0-9a-z]+: | «r[0-9a-z]+» | _r_[0-9a-z]+_ | \b(mui|v|reka|radix)-\d+\b  # A generated id.
-    | \bblob:(nodedata:|https?://[^/]+/)  # Each engine has its own form.
-    | \b(localhost|127\.0\.0\.1):\d+
-    """
-)
+from migrator.masking.mask import comparable
+
 _BETWEEN_WORDS = re.compile(r"(?:%[0-9A-F]{2}|[^\w.*-])+")
 
 
@@ -25,7 +14,7 @@ def agree(ours: Iterable[str | None], theirs: Iterable[str | None]) -> bool:
 
     A word that one side changes between its own runs is random, so the other side may have any word there.
     """
-    one, other = ({_NOISE.sub("*", text) for text in side if text is not None} for side in (ours, theirs))
+    one, other = ({comparable(text) for text in side if text is not None} for side in (ours, theirs))
     if not one or not other or one & other:
         return True
     here, there = ([_words(text) for text in sorted(side)] for side in (one, other))

@@ -9,6 +9,7 @@ from itertools import dropwhile
 from msgspec import structs
 
 from migrator.errors import InputError
+from migrator.masking.reports import masked
 from migrator.model import Plan, PlannedTest, Problem, Verification
 from migrator.output.writer import Writer
 from migrator.project import packages
@@ -46,13 +47,14 @@ def verify(profile: VerifiedApp, plan: Plan, options: VerifyOptions, lister: Lis
     """Fills in `verify` for each migrated test. The plan's files must already be written."""
     session = Session(profile, plan, options, lister or lister_for(profile, options))
     mask = session.store.mask
+    mask.learn(password for test in plan.tests for password in test.passwords)
     try:
         checked = session.run()
     except InputError as error:
         raise InputError(mask.text(error.message), error.file, error.line) from None
     finally:
         session.store.files.mask_again()
-    return mask.plan(checked)
+    return masked(checked, profile.project.root)
 
 
 class Session:

@@ -3,6 +3,9 @@ import json
 import pytest
 
 from migrator.masking.mask import MASKED, Mask
+from migrator.masking.reports import masked
+from migrator.report import render
+from migrator.verify.noise import agree
 from migrator.verify.result_files import ResultFiles
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJtZSJ9.c2lnbmF0dXJl"
@@ -49,6 +52,8 @@ def test_text_that_gives_a_secret_away(tmp_path, text, expected):
         ),
         ("STRIPE_KEY", "sk_0123456789abcdefgh", "expected 'sk_0123456789ab…' to be", "expected '#…' to be"),
         ("ADMIN_PWD", "admin", 'fill("admin") at e2e/admin.spec.ts', 'fill("#") at e2e/admin.spec.ts'),
+        ("password", 'a\tb "cd"', 'textbox "Wort": "a b \\"cd\\""', 'textbox "Wort": "#"'),
+        ("password", "correct horse", "Ym9iOmNvcnJlY3QgaG9yc2U=", "Ym9iOmNv#c2U="),
         ("cookie", "a=1; sid=0123456789", "1 0123456789", "1 #"),
         ("authorization", "Basic bWU6aHVudGVyMg==", "hunter2", "#"),
         ("AUTH_URL", "http://localhost:3000", "http://localhost:3000", None),
@@ -89,3 +94,30 @@ def test_records_of_version_1_are_masked_when_first_read(tmp_path):
     assert traced["trace"]["steps"] == [typed | {"args": '["#"]'}]
     # A later process knows the password only by its digest.
     assert shown(Mask(tmp_path).text("it was hunter2.")) == "it was #."
+
+
+@pytest.mark.parametrize("shape", ["Authorization: access {} at {}", "?token={}:{}", '{{"token":"{} x{}"}}'])
+def test_a_mask_hides_no_difference_beside_a_value_that_varies(tmp_path, shape):
+    def runs(word, *times):
+        return [mask.text(shape.format(word, 1700000000000 + time)) for time in times]
+
+    mask = Mask(tmp_path)
+    assert agree(runs("granted", 1), runs("granted", 2, 3))
+    assert not agree(runs("granted", 1, 4), runs("DENIED", 2, 3))
+
+
+def test_short_passwords_and_the_keyboard_are_masked_by_the_field_that_has_the_focus(tmp_path):
+    field = {"kind": "action", "target": "getByLabel('Kennwort')", "element": '<input type="password">'}
+    keys = [("type", "hunter2"), ("press", "x"), ("press", "Tab"), ("type", "Anna")]
+    steps = [field | {"name": "fill", "args": '["Zq7"]'}]
+    steps += [{"kind": "action", "name": name, "args": f'["{text}"]'} for name, text in keys]
+    Mask(tmp_path).run({"steps": steps})
+    assert [shown(step["args"])[2:-2] for step in steps] == ["#", "#", "#", "Tab", "Anna"]
+
+
+def test_a_password_that_a_spec_spells_is_in_no_report(plan_spec, corpus_root):
+    text = """import { test } from "./helpers/test_helper";
+    const logIn = (page, word) => page.getByLabel("Password").fill(word);
+    test("a", async ({ page }) => { await logIn(page, "hunter2"); await page.fill("#pwd", "hunter3"); });"""
+    report = render(masked(plan_spec(text), corpus_root), "json")
+    assert "hunter" not in report and 'logIn(page, \\"***\\")' in report

@@ -27,6 +27,7 @@ _WORKFLOWS = (
     "bitbucket-pipelines.yml",
 )
 _SHELL_KEYS = ("run", "script", "command", "commands")
+_NEVER = ("false", "${{ false }}")
 _ONLY_NAMES_IT = {"echo", "install", "i", "add", "remove", "uninstall", "ls", "why"}
 _IN_EVERY_PACKAGE = re.compile(r"\s(-r|--recursive|-ws|--workspaces)\b|\b(turbo|nx|lerna|workspaces)\s")
 _OTHER_MODES = ("bench", "list", "related", "init")
@@ -59,6 +60,8 @@ class _Search:
     def scripts(self) -> list[str]:
         """Those that run the tests, themselves or through another script."""
         lines = {name: str(line) for name, line in manifest(self.project.root).get("scripts", {}).items()}
+        # What follows a `cd` runs in another folder.
+        lines = {name: re.split(r"\b(?:cd|pushd)\s", line)[0] for name, line in lines.items()}
         found: list[str] = []
         while new := [name for name in lines if name not in found and self._runs(lines[name], found)]:
             found += new
@@ -98,6 +101,9 @@ class _Search:
     def _takes_all(self, arguments: Sequence[str]) -> bool:
         if any(word.partition("=")[0] in (*_NARROWING, *_OTHER_MODES) for word in arguments):
             return False
+        # A fixed shard is one part. One from a matrix stands as 0.
+        if re.search(r"--shard[= ][1-9]", " ".join(arguments)):
+            return False
         filters = [
             posixpath.normpath(word)
             for before, word in zip(["", *arguments], arguments, strict=False)
@@ -130,7 +136,7 @@ def _shell_lines(document: yaml.Node | None) -> Iterator[str]:
             yield from [node.value] if is_shell else []
         elif node and id(node) not in seen:
             seen.add(id(node))
-            if isinstance(node, yaml.MappingNode):
-                pending += ((value, key.value in _SHELL_KEYS) for key, value in node.value)
-            else:
+            if isinstance(node, yaml.SequenceNode):
                 pending += ((item, is_shell) for item in node.value)
+            elif not any(key.value == "if" and value.value in _NEVER for key, value in node.value):
+                pending += ((value, key.value in _SHELL_KEYS) for key, value in node.value)

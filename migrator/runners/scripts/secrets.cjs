@@ -1,7 +1,9 @@
 // Tells `migrate` of the secrets that only a running test sees, so that it can mask them wherever they
 // recur. Each is a name and a value; migrator/masking/detection.py decides what is secret in it.
+const { ChildProcess } = require("node:child_process");
 const diagnostics = require("node:diagnostics_channel");
 const fs = require("node:fs");
+const zlib = require("node:zlib");
 
 /** @type {{events: string, inherited: string[]}} */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
@@ -9,6 +11,7 @@ const { appendFileSync } = fs;
 
 const PASSWORD_FIELDS = "input[type=password i], input[autocomplete*=password i]";
 const MAY_BE_SECRET = /auth|cookie|key|token|secret|pass|pwd|jwt|session|credential|^storageState$/i;
+const LONGEST_BODY = 65_536;
 const inherited = new Set(job.inherited);
 const told = new Set();
 
@@ -24,8 +27,48 @@ function tell(pairs) {
 }
 
 /** Those that a config or a set-up has added. `migrate` knows the others. */
-function tellOfVariables() {
-  tell(Object.entries(process.env).filter(([name]) => !inherited.has(name)));
+function tellOfVariables(variables = Object.entries(process.env)) {
+  tell(variables.filter(([name]) => !inherited.has(name)));
+}
+
+/** A `webServer` has variables of its own, and what it prints is shown when it fails. */
+function watchProcesses() {
+  const { spawn } = /** @type {any} */ (ChildProcess.prototype);
+  Reflect.set(ChildProcess.prototype, "spawn", function (/** @type {{envPairs?: string[]}} */ options) {
+    tellOfVariables(options.envPairs?.map((pair) => /** @type {[string, string]} */ (pair.split(/=(.*)/s, 2))));
+    // @ts-expect-error `this` is the child.
+    return spawn.call(this, options);
+  });
+}
+
+/** A login answers with its token. @param {string} json */
+function tellOfBody(json) {
+  const pairs = json.length > LONGEST_BODY ? [] : json.matchAll(/"([\w-]+)":\s*"([^"\\]+)"/g);
+  tell(Array.from(pairs, ([, name, value]) => [/(token|secret|jwt|password|api_?key|session_?id)$/i.test(name) ? name : "", value]));
+}
+
+/** Copies what arrives, since a listener would start the stream before its reader is there. @param {any} response */
+function watchBody(response) {
+  if (!/json/.test(response.headers["content-type"])) return;
+  const { push } = response;
+  /** @type {Buffer[]} */
+  const chunks = [];
+  let size = 0;
+  response.push = (/** @type {Buffer | null} */ chunk, /** @type {unknown[]} */ ...rest) => {
+    if (!chunk) tellOfBody(decoded(Buffer.concat(chunks), response.headers["content-encoding"]));
+    else if ((size += chunk.length) <= LONGEST_BODY) chunks.push(Buffer.from(chunk));
+    return push.call(response, chunk, ...rest);
+  };
+}
+
+/** @type {(body: Buffer, encoding?: string) => string} */
+function decoded(body, encoding) {
+  const unpack = encoding === "br" ? zlib.brotliDecompressSync : zlib.unzipSync;
+  try {
+    return String(encoding ? unpack(body, { maxOutputLength: LONGEST_BODY }) : body);
+  } catch {
+    return ""; // Too long to be a login's answer.
+  }
 }
 
 /** @param {any} options Of a browser context. */
@@ -48,9 +91,13 @@ function tellOfOptions({ storageState, extraHTTPHeaders, httpCredentials, proxy 
  */
 function secretsInPage(fields) {
   /** @type {[string, string][]} */
-  const found = fields.map((field) => ["password", field.value]);
+  const found = [];
   try {
-    const { document, localStorage, sessionStorage } = /** @type {any} */ (globalThis).window;
+    const { window } = /** @type {any} */ (globalThis);
+    // Those that the tracer has seen, which "show password" may have made plain since.
+    const earlier = window.document[Symbol.for("migrate.passwordFields")] ?? [];
+    for (const field of [...fields, ...earlier]) found.push(["password", field.value]);
+    const { document, localStorage, sessionStorage } = window;
     found.push(["cookie", document.cookie]);
     for (const storage of [localStorage, sessionStorage])
       for (let at = 0; at < storage.length; at++) found.push([storage.key(at), storage.getItem(storage.key(at))]);
@@ -74,6 +121,16 @@ function watchRequests() {
   };
   for (const [channel, headers] of Object.entries(headersOf))
     diagnostics.subscribe(channel, (message) => tell(headers(message)));
+  diagnostics.subscribe("http.client.response.finish", (/** @type {any} */ { response }) => watchBody(response));
 }
 
-module.exports = { PASSWORD_FIELDS, secretsInPage, tell, tellOfOptions, tellOfVariables, watchRequests };
+module.exports = {
+  PASSWORD_FIELDS,
+  secretsInPage,
+  tell,
+  tellOfBody,
+  tellOfOptions,
+  tellOfVariables,
+  watchProcesses,
+  watchRequests,
+};

@@ -226,6 +226,8 @@ function watchForSecrets(context) {
       (/** @type {string[]} */ cookies) => secrets.tell([["set-cookie", cookies]]),
       () => {},
     );
+    if (response.request().method() === "POST" && /json/.test(response.headers()["content-type"]))
+      response.text().then(secrets.tellOfBody, () => {});
   });
 }
 
@@ -305,3 +307,4 @@ function traceWorker() {
 }
 
 if (process.send && process.argv[1]?.startsWith(home + path.sep)) traceWorker();
+else secrets.watchProcesses();

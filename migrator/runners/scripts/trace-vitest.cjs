@@ -15,12 +15,9 @@ const shared = {};
 /** @type {import("./tracer.cjs").Running | undefined} */
 let running;
 
-/** The password fields that an action has reached, which may lie in a shadow tree. */
-const fields = new Set();
-
 function lookForSecrets() {
   const document = shared.kindOf && Reflect.get(globalThis, "window")?.document;
-  if (document) secrets.tell(secrets.secretsInPage([...fields, ...document.querySelectorAll(secrets.PASSWORD_FIELDS)]));
+  if (document) secrets.tell(secrets.secretsInPage([...document.querySelectorAll(secrets.PASSWORD_FIELDS)]));
 }
 
 const tracer = createTracer({
@@ -42,10 +39,6 @@ const tracer = createTracer({
 
 shared.tracer = {
   ...tracer,
-  reached(/** @type {any} */ element) {
-    if (element.type === "password") fields.add(element);
-    tracer.reached(element);
-  },
   event(/** @type {string} */ name, /** @type {any} */ value) {
     if (name === "context") secrets.tellOfOptions(value);
     if (name === "request") secrets.tell(Object.entries(value.headers()));
@@ -89,7 +82,6 @@ module.exports = ({ beforeEach, chai }, scope) => {
     onTestFinished(() => {
       restore();
       secrets.tellOfVariables();
-      fields.clear();
       running = undefined;
       Object.assign(task.meta, {
         refused: refused(),

@@ -59,6 +59,9 @@ function describe(elements, { name, attribute, inRow }) {
   };
   const [first] = elements;
   if (!first) return {};
+  // For secrets.cjs, since a field may stop looking like one.
+  const passwordFields = (first.ownerDocument[Symbol.for("migrate.passwordFields")] ??= new Set());
+  for (const field of first.getRootNode().querySelectorAll("input[type=password]")) passwordFields.add(field);
   if (/^to(Have|Contain)Text$/.test(name)) {
     const texts = elements.map((element) => textOf(element, 200));
     return { value: texts.includes(undefined) ? undefined : texts.join(" | ") };

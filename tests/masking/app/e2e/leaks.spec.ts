@@ -17,6 +17,7 @@ test("signs in", async ({ page }) => {
 
 test("fails with secrets on the page", async ({ page }) => {
   await page.goto("/");
+  await page.getByText("Show").click();
   await page.getByLabel("Your code").focus();
   await page.keyboard.type(secret('typed 3 "&é'));
   await page.getByRole("button").click();
@@ -26,6 +27,7 @@ test("fails with secrets on the page", async ({ page }) => {
 
 test("fails in a request", async ({ request }) => {
   await request.post("/login");
+  expect((await (await request.post("/token")).json()).accessToken).toBeTruthy();
   await request.get("/hang-up", { headers: { authorization: `Bearer ${secret("bearer-4")}` } });
 });
 

@@ -9,7 +9,7 @@ const zlib = require("node:zlib");
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 const { appendFileSync } = fs;
 
-const PASSWORD_FIELDS = "input[type=password i], input[autocomplete*=password i]";
+const PASSWORD_FIELDS = 'input[type="password" i], input[autocomplete*="password" i]';
 const MAY_BE_SECRET = /auth|cookie|key|token|secret|pass|pwd|jwt|session|credential|^storageState$/i;
 const LONGEST_BODY = 65_536;
 const inherited = new Set(job.inherited);

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from nodesemver import satisfies  # type: ignore[import-untyped]
 
 from migrator.masking.mask import mask_for
 from migrator.project import packages
@@ -117,11 +118,15 @@ def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple
 
 
 def list_suite(
-    project: Project, defaults: Mapping[str, str] | None, overlay: Mapping[str, str | None] | None = None
+    project: Project,
+    defaults: Mapping[str, str] | None,
+    overlay: Mapping[str, str | None] | None = None,
+    opt_in: bool = False,
 ) -> Listing:
     """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted).
 
-    Without `defaults`, it runs in the user's own environment, as the originals do.
+    Without `defaults`, it runs in the user's own environment, as the originals do. `opt_in` adds the
+    projects that run only when they are named.
     """
     root = project.root
     node, package = toolchain.find_node(root), packages.package_dir(root, "@playwright/test")
@@ -150,6 +155,9 @@ def list_suite(
             "--pass-with-no-tests",
             *config_arguments(root),
         ]
+        # A version without the wildcard has no such projects.
+        if opt_in and satisfies(packages.installed_version(root, "@playwright/test"), ">=1.50", loose=True):
+            command += ["--project=*"]
         command += ["--reporter", str(environment.SCRIPTS / "list-reporter.cjs")]
         try:
             result = subprocess.run(

@@ -40,8 +40,8 @@ def listings(monkeypatch):
     """The titles, by spec, of each list that prune takes."""
     taken, real = [], judge.list_suite
 
-    def noting(*arguments):
-        listing = real(*arguments)
+    def noting(*arguments, **options):
+        listing = real(*arguments, **options)
         taken.append({(test.spec.removeprefix("e2e/"), test.title) for test in listing.tests})
         return listing
 
@@ -75,6 +75,17 @@ def test_a_set_up_test_and_one_with_other_options_stay(migrated):
     assert [test["spec"] for test in report["tests"]] == ["e2e/a.spec.ts"]
     assert 'project "one" (chromium) 1 test, project "two" (chromium) 1 test' in " ".join(report["notices"])
     assert (root / "e2e/seed.setup.ts").exists()
+
+
+def test_a_project_that_runs_only_when_named_keeps_a_test_too(migrated):
+    projects = '[{ name: "desk" }, { name: "phone", default: false, use: { isMobile: true } }]'
+    config = f'export default {{ testDir: "e2e", projects: {projects} }};'
+    root = migrated(files={"playwright.config.ts": config, "e2e/a.spec.ts": HEAD + GOES})
+    (root / "node_modules").unlink()
+    (root / "node_modules").symlink_to(CASES.parents[1] / "runtime/ends/newest/node_modules")
+    report = migrate(root, "prune", "e2e", "--dry-run")
+    assert report["tests"] == []
+    assert 'options of project "phone"' in " ".join(report["notices"])
 
 
 def test_browsers_do_not_block_and_a_phone_does(migrated):

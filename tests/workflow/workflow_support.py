@@ -137,7 +137,7 @@ def all_verified(project, plan):
     return replace(plan, tests=tuple(tests))
 
 
-def listed_by_title(project, defaults, overlay=None):
+def listed_by_title(project, defaults, overlay=None, opt_in=False):
     """Stands in for `playwright test --list`, which takes seconds. tests/losses asks the real one."""
     default, tests = ListedProject(""), []
     for path in (

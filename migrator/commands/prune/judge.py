@@ -25,7 +25,7 @@ class Judge:
 
     @cached_property
     def before(self) -> Listing:
-        return list_suite(self.project, self._profile.verify_env())
+        return list_suite(self.project, self._profile.verify_env(), opt_in=True)
 
     @cached_property
     def _runs(self) -> dict[tuple[str, str], list[ListedTest]]:
@@ -95,7 +95,7 @@ class Judge:
         deleted = {test.spec: "" for test in removed if rehearsing and rehearsing[test.spec] is None}
         try:
             env = self._profile.verify_env()
-            after = list_suite(self.project, env, {**(rehearsing or {}), **deleted})
+            after = list_suite(self.project, env, {**(rehearsing or {}), **deleted}, opt_in=True)
         except NoListing as error:
             return [Problem(self.config, 0, f"Playwright could not list the pruned suite: {error}")]
         gone = {(test.spec, test.title) for test in removed}

@@ -9,7 +9,6 @@ const zlib = require("node:zlib");
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 const { appendFileSync } = fs;
 
-const PASSWORD_FIELDS = 'input[type="password" i], input[autocomplete*="password" i]';
 const MAY_BE_SECRET = /auth|cookie|key|token|secret|pass|pwd|jwt|session|credential|^storageState$/i;
 const LONGEST_BODY = 65_536;
 const inherited = new Set(job.inherited);
@@ -86,10 +85,11 @@ function tellOfOptions({ storageState, extraHTTPHeaders, httpCredentials, proxy 
 
 /**
  * Playwright runs this in the page, so it stands alone.
- * @param {any[]} fields
+ * @param {any[]} inputs
  * @returns {[string, string][]}
  */
-function secretsInPage(fields) {
+function secretsInPage(inputs) {
+  const fields = inputs.filter((input) => /password/i.test(input.type + input.getAttribute("autocomplete")));
   /** @type {[string, string][]} */
   const found = [];
   try {
@@ -125,7 +125,6 @@ function watchRequests() {
 }
 
 module.exports = {
-  PASSWORD_FIELDS,
   secretsInPage,
   tell,
   tellOfBody,

@@ -84,8 +84,8 @@ const look = (locator, query, inPage = describe) =>
 /** @param {Iterable<any>} open Contexts. */
 async function lookForSecrets(open) {
   const frames = [...open].flatMap((context) => context.pages()).flatMap((page) => page.frames());
-  const fields = frames.map((frame) => frame.locator(secrets.PASSWORD_FIELDS));
-  const looks = fields.map((locator) => look(locator, undefined, secrets.secretsInPage));
+  const inputs = frames.map((frame) => frame.locator("input"));
+  const looks = inputs.map((locator) => look(locator, undefined, secrets.secretsInPage));
   for (const found of await Promise.all(looks)) secrets.tell(found ?? []);
 }
 

@@ -17,7 +17,7 @@ let running;
 
 function lookForSecrets() {
   const document = shared.kindOf && Reflect.get(globalThis, "window")?.document;
-  if (document) secrets.tell(secrets.secretsInPage([...document.querySelectorAll(secrets.PASSWORD_FIELDS)]));
+  if (document) secrets.tell(secrets.secretsInPage([...document.querySelectorAll("input")]));
 }
 
 const tracer = createTracer({

@@ -39,6 +39,7 @@ const NEGATABLE = {
   objectContaining: (sample) => (other) => {
     demand(typeof sample === "object", "an object", sample);
     if (typeof other !== "object" || Array.isArray(other)) return undefined;
+    demand(sample !== null, "an object", sample);
     return ownKeys(sample).every(
       (key) => other !== null && key in other && equals(sample[key], other[key]),
     );

@@ -4,17 +4,7 @@
  */
 
 import { inspect } from "node:util";
-import {
-  equals,
-  hasSubset,
-  isError,
-  isObject,
-  sameBytes,
-  sameClass,
-  sameHoles,
-  sameItems,
-  type Value,
-} from "./equality";
+import { equals, isError, isObject, type Value } from "./equality";
 
 export interface Claim {
   name: string;
@@ -122,11 +112,11 @@ export function toThrow(action: Value, expected: Value): Verdict {
 export const toThrowError = toThrow;
 
 export function toEqual(received: Value, expected: Value): boolean {
-  return equals(received, expected, [sameItems]);
+  return equals(received, expected, { items: true });
 }
 
 export function toStrictEqual(received: Value, expected: Value): boolean {
-  return equals(received, expected, [sameItems, sameClass, sameHoles, sameBytes], true);
+  return equals(received, expected, { items: true, types: true, undefinedProperties: true });
 }
 
 export function toBeCloseTo(received: Value, expected: Value, digits = 2): boolean {
@@ -196,7 +186,7 @@ function trimmed(value: Value, subset: Value, ancestors: unknown[] = []): unknow
 export function toMatchObject(received: Value, expected: Value): Verdict {
   demand(isObject(received), "received value must be an object", received);
   demand(isObject(expected), "expected value must be an object", expected);
-  const holds = equals(received, expected, [sameItems, hasSubset]);
+  const holds = equals(received, expected, { items: true, partial: true });
   return holds || { holds, found: trimmed(received, expected) };
 }
 

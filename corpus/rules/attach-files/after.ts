@@ -3,4 +3,3 @@ expectSuccess(
     attachments: [...attachFiles("e2e-tests/fixtures/notes.txt", "upload-to-codebase")],
   }),
 );
-expectSuccess(await harness.streamChat("again"));

@@ -16,6 +16,7 @@ from migrator.planning.rendering import render
 from migrator.profiles.dyad.data_folder import map_data_folder
 from migrator.profiles.dyad.launch import read_launch
 from migrator.profiles.dyad.read_backs import review_assertion
+from migrator.profiles.dyad.unfinished import interrupts, is_unfinished
 from migrator.project.resolver import relative_specifier
 from migrator.readers.fixtures import FixtureRun
 from migrator.readers.loader import Namespace
@@ -86,7 +87,7 @@ class ChatFlowNode(NodeBackend):
             return outcome
         if site.call.is_method and not outcome.check and (inner := _checking_method(site.call.children)):
             return _HIDDEN_CHECK.saying(f"`{site.call.name}` also calls `{inner}`")
-        return review_assertion(site, outcome)
+        return interrupts(site, outcome) or review_assertion(site, outcome)
 
     def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
         flow: Flow = rewriter.state
@@ -94,7 +95,7 @@ class ChatFlowNode(NodeBackend):
         yield from flow.launch_gaps
         if flow.uses_apps_folder:
             map_data_folder(rewriter)
-        if flow.attaching or flow.attachments or flow.awaited or flow.typed is not None:
+        if is_unfinished(flow):
             yield NEEDS_DOM.at(at)
         if flow.unused_setting:
             yield flow.unused_setting

@@ -8,7 +8,7 @@ from migrator.readers.values import Ref, Unknown
 from migrator.rules.api import Outcome, Rewrite, Site, rule
 from migrator.rules.dyad.flow import flow_of, helper
 from migrator.rules.dyad.locators import Locator, name_code
-from migrator.rules.dyad.screens import Control, acts, contains, leave_for, projected
+from migrator.rules.dyad.screens import Control, acts, contains, expects_shown, leave_for, projected
 from migrator.rules.obstacles import NEEDS_DOM
 from migrator.syntax.literals import literal
 
@@ -127,7 +127,11 @@ def check_details(site: Site, target: Locator) -> Outcome | None:
     if not is_path and not is_name:
         return None
     shown = f"(await {helper(site, 'appDetails')}).{'resolvedPath' if is_path else 'name'}"
-    return contains(site, shown, name_code(site, target), APP_ROW)
+    # Playwright ignores case, so the absence of these very letters would prove less.
+    if not expects_shown(site):
+        return NEEDS_DOM
+    matcher = "toBe" if target.is_exact else "toContain"
+    return Rewrite(f"expect({shown}).{matcher}({name_code(site, target)})", APP_ROW)
 
 
 @rule("app-list", calls=["po.appManagement.showAppList", "po.appManagement.isCurrentAppNameNone"])

@@ -105,5 +105,9 @@ def context_path(site: Site) -> Outcome:
     if flow_of(site).screen != "context":
         return NEEDS_DOM
     if member.startswith("add"):
-        return acts(site, "addContextPath", name, site.code(0))
+        path, added = site.value(0), flow_of(site).context_paths
+        # It is the dialog that ignores a blank or a repeated path.
+        if (name, path) in added or (isinstance(path, str) and not path.strip()):
+            return NEEDS_DOM
+        return acts(site, "addContextPath", name, site.code(0), context_paths=added | {(name, path)})
     return acts(site, "removeFirstContextPath", name)

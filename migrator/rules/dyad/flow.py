@@ -62,6 +62,9 @@ class Flow:
     version: str = ""
     # The fixtures that have answered in this chat.
     replies: tuple[str, ...] = ()
+    # The tool cards that show their output, by test id and position; the context paths added so far.
+    open_cards: frozenset[tuple[object, int]] = frozenset()
+    context_paths: frozenset[tuple[str, object]] = frozenset()
     # True once the test has left the harness's own chat, and calls must name theirs.
     names_chat: bool = False
     has_turns: bool = False
@@ -79,6 +82,7 @@ class Flow:
     # For the next prompt: the open file chooser's purpose, and each chosen file's code and name.
     attaching: str = ""
     attachments: Mapping[str, str] = field(default_factory=dict)
+    has_sent_files: bool = False
 
     @property
     def place(self) -> str:

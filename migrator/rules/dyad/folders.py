@@ -94,6 +94,8 @@ def app_folder(site: Site) -> Outcome:
         await po.sendPrompt("hi");
         await po.page.getByTestId("title-bar-app-name-button").click();
         await po.appManagement.clickAppDetailsMoreOptions();
+        await po.page.getByRole("button", { name: "Delete" }).click();
+        await po.page.getByRole("button", { name: "Delete App" }).click();
         console.log(po.appManagement.getAppPath({ appName: "shop" }));
 
     After:

@@ -58,7 +58,7 @@ def page_check(site: Site) -> Outcome:
         await expect(po.page.getByTestId("dyad-grep")).toContainText("App.tsx");
 
     After:
-        expect((await toolCard(harness, "dyad-grep")).text).toContain("App.tsx");
+        expect((await toolCard(harness, "dyad-grep")).header).toContain("App.tsx");
     """
     call, target = site.call, locator_of(site.call.receiver)
     options = call.args[call.member in ("toContainText", "toHaveCount") :]

@@ -104,6 +104,8 @@ def send(site: Site, prompt: object, prompt_code: str, *, goes_on: bool) -> Outc
     flow = flow_of(site)
     if flow.page == "other":
         return WRONG_PAGE.saying("it sends a prompt from a page that has no chat input")
+    if flow.has_sent_files:
+        return WRONG_PAGE.saying("it relies on the page to clear the files of the last prompt")
     opened = open_app(site, "") if flow.page == "home" else Rewrite("", state=flow)
     if obstacle := TURN_RUNNING if flow.is_streaming else _prompt_obstacle(flow, prompt):
         return obstacle
@@ -119,6 +121,7 @@ def send(site: Site, prompt: object, prompt_code: str, *, goes_on: bool) -> Outc
         has_turns=True,
         is_streaming=goes_on,
         attachments={},
+        has_sent_files=bool(flow.attachments),
         unused_setting=None,
         replies=tuple(dict.fromkeys(filter(None, [*opened.state.replies, reply]))),
         needs_own_process=flow.needs_own_process or counts,

@@ -1,11 +1,12 @@
 """The replies in a chat, as text and as tool cards."""
 
 import re
+from dataclasses import replace
 
 from migrator.readers.playwright_config import anonymous_name, sanitize
 from migrator.readers.values import Regex
 from migrator.rules.api import Check, Outcome, Rewrite, Site, Snapshot, rule
-from migrator.rules.dyad.flow import HANDLERS, chat_helper, flow_of, helper, idle_chat
+from migrator.rules.dyad.flow import HANDLERS, Flow, chat_helper, flow_of, helper, idle_chat
 from migrator.rules.dyad.locators import Locator, locator_of, name_code
 from migrator.rules.dyad.screens import expects_shown, projected
 from migrator.rules.obstacles import NEEDS_DOM
@@ -45,9 +46,15 @@ def _card(site: Site, target: Locator) -> str:
 def click_card(site: Site, target: Locator) -> Outcome | None:
     """Opening a card, or a script's output, shows what its tag already holds."""
     if target.within and target.within.name == "dyad-script-card" and target.finds("tab:Output"):
-        return Rewrite("") if _card(site, target.within) else None
+        return Rewrite("", state=_opening(site, target.within)) if _card(site, target.within) else None
     card = "" if target.within else _card(site, target)
-    return Rewrite(card, workarounds=(HANDLERS,)) if card else None
+    # A script's card opens on its source.
+    state = None if target.name == "dyad-script-card" else _opening(site, target)
+    return Rewrite(card, state=state, workarounds=(HANDLERS,)) if card else None
+
+
+def _opening(site: Site, card: Locator) -> Flow:
+    return replace(flow_of(site), open_cards=flow_of(site).open_cards | {(card.name, card.index or 0)})
 
 
 def _check_card(site: Site, target: Locator, card: str) -> Outcome:
@@ -57,7 +64,8 @@ def _check_card(site: Site, target: Locator, card: str) -> Outcome:
     if site.call.modifiers:
         return NEEDS_DOM
     if member == "toContainText" and isinstance(site.value(0), str):
-        return Rewrite(f"expect(({card}).text).toContain({site.code(0)})", _CARD)
+        shown = "text" if (target.name, target.index or 0) in flow_of(site).open_cards else "header"
+        return Rewrite(f"expect(({card}).{shown}).toContain({site.code(0)})", _CARD)
     if member != "toMatchAriaSnapshot":
         return NEEDS_DOM
     return _snapshot(site, target, anonymous_name(site.test.titles, site.counters.get("aria", 0) + 1), "aria")
@@ -85,13 +93,15 @@ def check_replies(site: Site, target: Locator) -> Outcome | None:
     is_reply = isinstance(name, str) and flow.checkout.only_replies_say(name, flow.replies)
     source = name.source if isinstance(name, Regex) else name if isinstance(name, str) else ""
     if target.kind == "button" and (_CARD_NAME.search(source) or (is_reply and expects_shown(site))):
-        return _count(site, target, "cardsNamed", _CARD)
-    return (
-        _count(site, target, "repliesWith", TEXT) if is_reply and target.kind in ("text", "heading") else None
-    )
+        return NEEDS_DOM if target.is_exact else _count(site, target, "cardsNamed", _CARD)
+    if not is_reply or target.kind not in ("text", "heading"):
+        return None
+    # Words that must be absent are looked for more widely than the page would show them.
+    options = {"hidden": True} if expects_shown(site) is False else {"exact": True} if target.is_exact else {}
+    return _count(site, target, "repliesWith", TEXT, literal(options) if options or flow.names_chat else "")
 
 
-def _count(site: Site, target: Locator, function: str, check: Check) -> Outcome:
+def _count(site: Site, target: Locator, function: str, check: Check, options: str = "") -> Outcome:
     is_shown = expects_shown(site)
     if target.index not in (None, 0, -1):
         return NEEDS_DOM
@@ -104,7 +114,8 @@ def _count(site: Site, target: Locator, function: str, check: Check) -> Outcome:
         matcher = f"toHaveLength({site.code(0)})"
     else:
         return NEEDS_DOM
-    return Rewrite(f"expect(await {chat_helper(site, function, name_code(site, target))}).{matcher}", check)
+    found = chat_helper(site, function, name_code(site, target), options)
+    return Rewrite(f"expect(await {found}).{matcher}", check)
 
 
 def read_text(site: Site, target: Locator) -> Outcome | None:

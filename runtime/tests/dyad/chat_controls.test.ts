@@ -48,6 +48,14 @@ describe("replies", () => {
     expect(await repliesWith(harness, "Looking.")).toHaveLength(2);
     expect(await repliesWith(harness, "Only the prompt")).toHaveLength(0);
   });
+
+  it("finds words as getByText does, and only where the page shows them", async () => {
+    expect(await repliesWith(harness, "LOOKING")).toHaveLength(2);
+    expect(await repliesWith(harness, "Looking", { exact: true })).toHaveLength(0);
+    expect(await repliesWith(harness, "Count", { exact: true })).toHaveLength(1);
+    expect(await repliesWith(harness, "x.ts:1")).toHaveLength(0);
+    expect(await repliesWith(harness, "x.ts:1", { hidden: true })).toHaveLength(1);
+  });
 });
 
 describe("the context picker without Smart Context", () => {

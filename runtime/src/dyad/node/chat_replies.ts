@@ -9,13 +9,15 @@ import { invoke, type Chat } from "./chat_ipc";
 
 interface ToolCard {
   tag: string;
-  /** The words on its button. */
+  /** The words that it shows while it is closed. */
+  header: string;
+  /** The name of its button, once it is open. */
   name: string;
-  /** Those, and the output that opening it shows. */
+  /** All that it shows once it is open. */
   text: string;
 }
 
-const TOOL_TAG = /<(dyad-[\w-]+)((?:[^>"]|"[^"]*")*)>([\s\S]*?)<\/\1>/g;
+const TOOL_TAG = /<(dyad-[\w-]+|think)((?:[^>"]|"[^"]*")*)>([\s\S]*?)<\/\1>/g;
 
 function unescapeXml(text: string): string {
   return text
@@ -29,7 +31,7 @@ function joinWords(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(" ").replace(/\s+/g, " ").trim();
 }
 
-function cardName(tag: string, given: Record<string, string>, output: string): string {
+function headerOf(tag: string, given: Record<string, string>): string {
   switch (tag) {
     case "dyad-grep": {
       const total = given.truncated === "true" && given.total;
@@ -47,10 +49,14 @@ function cardName(tag: string, given: Record<string, string>, output: string): s
         given.directory || "List Files",
         given.recursive === "true" && "recursive",
         given.include_ignored === "true" && "include ignored",
-        output,
       );
     case "dyad-write":
-      return joinWords(path.posix.basename(given.path ?? ""), given.path, "Edit", given.description);
+      return joinWords(
+        path.posix.basename(given.path ?? ""),
+        given.path,
+        "Edit",
+        given.description,
+      );
     default:
       return joinWords(given.title, given.path, given.description);
   }
@@ -66,28 +72,44 @@ export async function replyText(harness: ChatFlowHarness, chat: Chat = harness):
   return replies.map((reply) => reply.content).join("\n\n");
 }
 
-/** The paragraphs and tool tags that hold the words. */
+function attributesOf(source: string): Record<string, string> {
+  const pairs = Array.from(source.matchAll(/([\w-]+)="([^"]*)"/g));
+  return Object.fromEntries(pairs.map(([, key, value]) => [key, unescapeXml(value)]));
+}
+
+/** As Playwright's `getByText` has it. */
+function hasWords(text: string, words: string, exact = false): boolean {
+  const [whole, part] = [joinWords(text), joinWords(words)];
+  return exact ? whole === part : whole.toLowerCase().includes(part.toLowerCase());
+}
+
+/** The paragraphs and closed cards that show the words. `hidden` also looks inside every tag. */
 export async function repliesWith(
   harness: ChatFlowHarness,
   words: string,
+  { exact = false, hidden = false } = {},
   chat: Chat = harness,
-): Promise<string[]> {
+): Promise<string[][]> {
   const text = await replyText(harness, chat);
-  const tags = (text.match(TOOL_TAG) ?? []).map(unescapeXml);
+  const cards = Array.from(text.matchAll(TOOL_TAG), ([whole, , attributes]) => {
+    const { title, description, message, path: file, to = file } = attributesOf(attributes);
+    const shown = [title, description, message, to, to && path.posix.basename(to)];
+    return [...shown.filter(Boolean), ...(hidden ? [unescapeXml(whole)] : [])];
+  });
   const paragraphs = text.replace(TOOL_TAG, "\n\n").split("\n\n");
-  return [...paragraphs, ...tags].filter((block) => joinWords(block).includes(words));
+  const blocks = [...paragraphs.map((paragraph) => [paragraph]), ...cards];
+  return blocks.filter((block) => block.some((part) => hasWords(part, words, exact)));
 }
 
 async function toolCards(harness: ChatFlowHarness, chat: Chat): Promise<ToolCard[]> {
   const tags = (await replyText(harness, chat)).matchAll(TOOL_TAG);
   return Array.from(tags, ([, tag, attributes, content]) => {
-    const pairs = Array.from(attributes.matchAll(/([\w-]+)="([^"]*)"/g));
-    const given = Object.fromEntries(pairs.map(([, key, value]) => [key, unescapeXml(value)]));
     const body = unescapeXml(content);
     // A script's tag also holds its source, which could pass for its output.
     const output = tag === "dyad-script" && body.startsWith("{") ? JSON.parse(body).output : body;
-    const name = cardName(tag, given, output);
-    return { tag, name, text: joinWords(name, output) };
+    const header = headerOf(tag, attributesOf(attributes));
+    const text = joinWords(header, output);
+    return { tag, header, name: tag === "dyad-list-files" ? text : header, text };
   });
 }
 
@@ -97,7 +119,7 @@ export async function cardsNamed(
   chat: Chat = harness,
 ): Promise<ToolCard[]> {
   return (await toolCards(harness, chat)).filter((card) =>
-    typeof name === "string" ? card.name.includes(name) : name.test(card.name),
+    typeof name === "string" ? hasWords(card.header, name) : name.test(card.header),
   );
 }
 

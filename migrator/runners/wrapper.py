@@ -43,6 +43,7 @@ def running(root: Path, command: Sequence[str], *, allow_network: bool) -> Itera
         given = {name: value for name, value in holder.environ().items() if name not in _OURS}
         process.mask.learn_named(given.items())
         yield {name: value for name, value in given.items() if own.get(name) != value}
+        (scratch / "events").write_bytes(b"")
         # Its end lets the script go on to clean up.
         with suppress(psutil.NoSuchProcess):
             holder.kill()

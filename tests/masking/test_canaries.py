@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,7 +44,9 @@ class App:
 
     def start(self, *arguments):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        return subprocess.Popen([*MIGRATE, *arguments], cwd=self.root, env=self.env, **pipes)
+        # A shell's background job hands down a Ctrl-C that is ignored.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen([*MIGRATE, *arguments], cwd=self.root, env=self.env, preexec_fn=heed, **pipes)
 
     def leaks(self, word=b"canary-"):
         files = (Path(folder, name) for folder, _, names in os.walk(self.root.parent) for name in names)

@@ -5,7 +5,7 @@ import path from "node:path";
 import { eq } from "drizzle-orm";
 import { expect, vi } from "vitest";
 
-import { chats } from "@/db/schema";
+import { chats, messages } from "@/db/schema";
 import type { ChatFlowHarness } from "@/testing/chat_flow_harness";
 
 import { invoke, messagesOf, type Chat } from "./chat_ipc";
@@ -20,7 +20,19 @@ export function expectSuccess(turn: Awaited<Turn>): void {
   expect(turn.event("chat:response:end")).toBeDefined();
 }
 
-async function decide(harness: ChatFlowHarness, channel: string, { chatId }: Chat): Promise<void> {
+/** Dyad finds the last reply by its time in whole seconds, and without the UI turns come faster. */
+async function ageEarlierMessages(harness: ChatFlowHarness, chat: Chat): Promise<void> {
+  for (const row of (await messagesOf(harness, chat)).slice(0, -1)) {
+    const createdAt: unknown = Reflect.get(row, "createdAt");
+    if (!(createdAt instanceof Date)) return;
+    const aged = { ...row, createdAt: new Date(createdAt.getTime() - 1000) };
+    await harness.db.update(messages).set(aged).where(eq(messages.id, row.id));
+  }
+}
+
+async function decide(harness: ChatFlowHarness, channel: string, chat: Chat): Promise<void> {
+  const { chatId } = chat;
+  await ageEarlierMessages(harness, chat);
   const pending = async (): Promise<number | undefined> => {
     const found = await invoke<{
       messageId: number;

@@ -63,7 +63,9 @@ function holdSource(port: number, token: string): string {
   return `const plain = (_key, value) => (value instanceof RegExp ? { source: value.source, flags: value.flags } : value);
 module.exports = () => {
   const held = { config: globalThis[Symbol.for("migrate.config")], env: process.env };
-  require("node:net").connect(${port}, "127.0.0.1").end("${token}" + JSON.stringify(held, plain));
+  // If we have been interrupted, no one listens, and Playwright must still live to tear down.
+  const socket = require("node:net").connect(${port}, "127.0.0.1").on("error", () => {});
+  socket.end("${token}" + JSON.stringify(held, plain));
   return new Promise(() => setInterval(() => {}, 60_000));
 };
 `;

@@ -22,8 +22,8 @@ from pathlib import Path
 
 from usage import Usage, usage_of
 
-from migrator.profiles import profile_for
-from migrator.profiles.vite.app import ViteApp
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.profiles.vite.app import ViteApp
 from migrator.project.checkout import Project
 
 ENGINES = ("browser", "emulator")

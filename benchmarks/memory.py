@@ -16,8 +16,8 @@ from pathlib import Path
 import psutil
 from usage import WORKER
 
-from migrator.profiles import profile_for
-from migrator.profiles.vite.app import ViteApp
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.profiles.vite.app import ViteApp
 from migrator.project.checkout import Project
 
 PARTS = 5

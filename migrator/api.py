@@ -1,10 +1,10 @@
 """What a project's rule modules import. These names are stable; the rest of the package is not."""
 
-from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Site, rule
-from migrator.rules.cases import Case
-from migrator.rules.custom.checks import unfinished
-from migrator.rules.gaps import Obstacle, browser_only
-from migrator.syntax.literals import Code, literal
+from migrator.codemod.mapping.api import EXACT, Check, Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.cases import Case
+from migrator.codemod.mapping.custom.checks import unfinished
+from migrator.codemod.mapping.gaps import Obstacle, browser_only
+from migrator.codemod.syntax.literals import Code, literal
 
 __all__ = [
     "EXACT",

@@ -200,3 +200,12 @@ class Plan:
     shards: tuple[Shard, ...] = ()
     # The replaced actions that nearly all node tests share, each once.
     routine_actions: tuple[ReplacedAction, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of `migrate doctor`."""
+
+    ok: bool
+    message: str
+    remedy: str = ""

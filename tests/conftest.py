@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.planning import PlanOptions, plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import PlanOptions, plan
+from migrator.codemod.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.runtime import package
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from migrator.syntax.tree import FUNCTIONS, Node, Source, callee, child, kids, line, text
+from migrator.codemod.syntax.tree import FUNCTIONS, Node, Source, callee, child, kids, line, text
 
 _EFFECTS = ("call_expression", "await_expression", "assignment_expression", "augmented_assignment_expression")
 # No test reads a log, so a mutant in one would only waste a place. `super()` cannot be left out.

@@ -15,9 +15,9 @@ from typing import TextIO
 
 import msgspec
 
-from migrator.profiles import profile_for
+from migrator.codemod.profiles import profile_for
+from migrator.playwright import environment, toolchain
 from migrator.project.checkout import Project
-from migrator.runners import environment, toolchain
 from mutation.workspace import Location
 
 _SCRIPTS = ("driver.mjs", "runner.mjs")

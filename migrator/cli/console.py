@@ -4,10 +4,10 @@ import os
 import sys
 
 from migrator import report
-from migrator.masking.reports import masked
 from migrator.model import Plan
-from migrator.output.diff import unified_diff
 from migrator.project.checkout import Project
+from migrator.project.diff import unified_diff
+from migrator.project.masking.reports import masked
 
 
 def emit(text: str, *, err: bool = False) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from migrator.errors import InputError
-from migrator.report.style import inert
+from migrator.wording import inert
 
 # Each is the `command` of the module of that name, which is imported only when it runs.
 SUBCOMMANDS = {

@@ -7,9 +7,10 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands import doctor
+from migrator.codemod.install import doctor
 from migrator.model import Problem
 from migrator.project.root import open_project
+from migrator.report.doctor import render
 
 
 @click.command("doctor")
@@ -22,7 +23,7 @@ def command(checkout: str | None, root: Path | None, format: str) -> None:
     findings = doctor.diagnose(project)
     problems = [Problem("package.json", 0, f"{f.message}. {f.remedy}") for f in findings if not f.ok]
     if format in ("text", "json"):
-        console.emit(doctor.render(findings, format, color=report.wants_color(sys.stdout)))
+        console.emit(render(findings, format, color=report.wants_color(sys.stdout)))
     else:
         console.emit(report.render_problems(problems, format, title="Doctor", root=project.root))
     sys.exit(1 if problems else 0)

@@ -10,9 +10,9 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands import migrate as pipeline
+from migrator.codemod.pipeline import migrate as pipeline
 from migrator.errors import InputError
-from migrator.masking.reports import masked
+from migrator.project.masking.reports import masked
 from migrator.project.root import open_project
 from migrator.report.ranking import rank
 

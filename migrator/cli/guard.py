@@ -7,7 +7,7 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands.guard.check import violations
+from migrator.codemod.guard.check import violations
 from migrator.project.paths import real
 from migrator.project.root import enclosing_root, open_project
 

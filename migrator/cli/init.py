@@ -9,12 +9,12 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands.init import initialise
-from migrator.commands.migrate import exit_code
+from migrator.codemod.install.init import initialise
 from migrator.model import Plan
-from migrator.output.diff import unified_diff
+from migrator.project.diff import unified_diff
 from migrator.project.root import open_project
-from migrator.report.style import count, one_line
+from migrator.report.summary import exit_code
+from migrator.wording import count, one_line
 
 
 def _summary(plan: Plan, dry_run: bool) -> str:

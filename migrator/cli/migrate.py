@@ -11,6 +11,7 @@ from click.shell_completion import CompletionItem
 from migrator.cli import console, options
 from migrator.cli.dispatch import SUBCOMMANDS, RootCommand
 from migrator.model import Shard
+from migrator.report.summary import exit_code
 
 
 def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
@@ -74,7 +75,7 @@ def command(
 
     Each PATH is a spec file, a folder or a glob.
     """
-    from migrator.commands import migrate as pipeline
+    from migrator.codemod.pipeline import migrate as pipeline
     from migrator.project.root import open_project
 
     if verify and (dry_run or check):
@@ -88,8 +89,8 @@ def command(
     if dry_run or check:
         plan = pipeline.prepare(project, paths, settings)
     elif verify:
-        from migrator.commands.prune import mark_prunable
-        from migrator.runners.options import VerifyOptions
+        from migrator.codemod.prune import mark_prunable
+        from migrator.playwright.options import VerifyOptions
 
         limits = VerifyOptions(
             jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh, proof=proof
@@ -106,4 +107,4 @@ def command(
     shards = (Shard(*shard),) if shard[1] > 1 else ()
     plan = replace(plan, options=tuple(flag for flag, is_on in given.items() if is_on), shards=shards)
     console.show(project, plan, format, dry_run=dry_run, check=check)
-    sys.exit(pipeline.exit_code(plan, check=check, strict=strict, proof=proof == "require"))
+    sys.exit(exit_code(plan, check=check, strict=strict, proof=proof == "require"))

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from migrator.cli import console, options
-from migrator.commands.migrate import exit_code
-from migrator.commands.prune import Choices, prune
+from migrator.codemod.prune import Choices, prune
 from migrator.project.root import open_project
+from migrator.report.summary import exit_code
 
 
 @click.command("prune")

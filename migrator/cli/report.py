@@ -8,11 +8,11 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands import migrate as pipeline
-from migrator.masking.reports import masked
+from migrator.project.masking.reports import masked
 from migrator.report.json_report import is_dry_run
 from migrator.report.merge import merge, read_reports
 from migrator.report.schema import json_schema
+from migrator.report.summary import exit_code
 
 
 def _print_schema(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
@@ -49,4 +49,4 @@ def command(
     plan = masked(merge(reports, partial=partial), root or Path.cwd(), keep_files=dry_run)
     color = report.wants_color(sys.stdout)
     console.emit(report.render(plan, format, with_content=dry_run, color=color, root=root))
-    sys.exit(pipeline.exit_code(plan, check=check, strict=strict))
+    sys.exit(exit_code(plan, check=check, strict=strict))

@@ -9,23 +9,24 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.commands.rules import reference
-from migrator.commands.rules.adding import add_rule
-from migrator.commands.rules.finding import split_place
-from migrator.commands.rules.testing import case_failures
+from migrator.codemod.authoring.adding import add_rule
+from migrator.codemod.authoring.catalog import find, rules_in_force
+from migrator.codemod.authoring.finding import split_place
+from migrator.codemod.authoring.testing import case_failures
+from migrator.codemod.mapping.context import Context
+from migrator.codemod.mapping.custom.loading import custom_rules
+from migrator.codemod.output.writer import WriteError, Writer
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.profiles.base import Profile
 from migrator.errors import InputError
-from migrator.output.diff import unified_diff
-from migrator.output.writer import WriteError, Writer
-from migrator.profiles import profile_for
-from migrator.profiles.base import Profile
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
+from migrator.project.diff import unified_diff
 from migrator.project.paths import real, relative
 from migrator.project.root import open_project
 from migrator.report import markup
-from migrator.report.style import count, inert
-from migrator.rules.context import Context
-from migrator.rules.custom.loading import custom_rules
+from migrator.report import rule_reference as reference
+from migrator.wording import count, inert
 
 _format = click.option(
     "--format", type=click.Choice(reference.FORMATS), default="text", show_default=True, help="On stdout."
@@ -63,7 +64,7 @@ def _report_loading(context: Context) -> int:
 def list_rules(format: str, allow_rule_modules: bool, root: Path | None) -> None:
     """List the rules in force. This is the default."""
     profile, context = _open(open_project(root=root, allow_rule_modules=allow_rule_modules))
-    console.emit(reference.render_list(reference.rules_in_force(profile, context), format))
+    console.emit(reference.render_list(rules_in_force(profile, context), format))
     sys.exit(_report_loading(context))
 
 
@@ -76,9 +77,7 @@ def explain(name: str, format: str, allow_rule_modules: bool, root: Path | None)
     """Show a rule's calls, options and example. ID may also be a call."""
     profile, context = _open(open_project(root=root, allow_rule_modules=allow_rule_modules))
     code = _report_loading(context)
-    console.emit(
-        reference.render_entry(reference.find(reference.rules_in_force(profile, context), name), format)
-    )
+    console.emit(reference.render_entry(find(rules_in_force(profile, context), name), format))
     sys.exit(code)
 
 

@@ -7,10 +7,11 @@ from typing import Literal
 import click
 
 from migrator.cli import console, options
-from migrator.commands import expectation, scorecard
-from migrator.commands import migrate as pipeline
+from migrator.codemod.pipeline import migrate as pipeline
+from migrator.codemod.scorecard import expectation, scorecard
+from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
-from migrator.runners.options import VerifyOptions
+from migrator.report.scorecard import render
 
 
 @click.command("scorecard")
@@ -62,7 +63,7 @@ def command(
     card = scorecard.measure(project, suite, pipeline.Options(target=target, exact=exact), verify)
     if expect:
         card = scorecard.against(card, expected, is_whole=not paths)
-    console.emit(scorecard.render(card, format))
+    console.emit(render(card, format))
     # After an error, tests are missing from the card.
     if expect and update and not card.errors:
         expectation.save(expect, (expected if paths else {}) | card.outcomes)

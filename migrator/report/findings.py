@@ -6,8 +6,8 @@ from typing import Literal
 
 from migrator.model import Plan, PlannedTest, Problem
 from migrator.report.ranking import GapReport, rank
-from migrator.report.style import head
-from migrator.report.summary import causes, changed_files, grouped, unverified, verdict
+from migrator.report.summary import causes, changed_files, unverified, verdict
+from migrator.wording import grouped, head
 
 Level = Literal["error", "warning", "note"]
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")

@@ -8,8 +8,9 @@ from migrator.model import Plan, Problem
 from migrator.report import findings, markdown_report
 from migrator.report.findings import Finding
 from migrator.report.ranking import GapReport
-from migrator.report.style import Style, count, inert, log_lines, one_line, place
+from migrator.report.style import Style
 from migrator.report.summary import total_lines
+from migrator.wording import count, inert, log_lines, one_line, place
 
 # The escapes of the runner's own parser. Properties also end at ":" and ",".
 _MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}

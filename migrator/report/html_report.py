@@ -11,9 +11,10 @@ from markupsafe import Markup, escape
 from migrator.model import Plan, Problem
 from migrator.report import listing
 from migrator.report.ranking import GapReport, rank
-from migrator.report.style import Style, count, inert, place
-from migrator.report.summary import grouped, total_lines, totals, unverified, verdict
+from migrator.report.style import Style
+from migrator.report.summary import total_lines, totals, unverified, verdict
 from migrator.report.target_notes import routine_calls
+from migrator.wording import count, grouped, inert, place
 
 _FOLDER = Path(__file__).with_name("html")
 _NOT_CHARTED = ("Shard", "Layout", "Proof", "Time", "Next")

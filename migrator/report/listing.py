@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pygments.lexers.javascript import TypeScriptLexer
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 
+from migrator.codemod.syntax.literals import string_value
+from migrator.codemod.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
 from migrator.model import Plan, PlannedTest
-from migrator.report.style import inert
-from migrator.report.summary import grouped, relevant_gaps
+from migrator.report.summary import relevant_gaps
 from migrator.report.target_notes import by_call
-from migrator.syntax.literals import string_value
-from migrator.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
+from migrator.wording import grouped, inert
 
 _LEXER = TypeScriptLexer(stripnl=False)
 _COLORS = ((Comment, "c"), (Keyword, "k"), (String, "s"), (Number, "n"))

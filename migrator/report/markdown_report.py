@@ -6,9 +6,10 @@ from migrator.model import Plan, Problem
 from migrator.report.findings import Finding
 from migrator.report.markup import code, fenced, prose, table
 from migrator.report.ranking import GapReport, RankedGap, rank
-from migrator.report.style import Style, count, head, place
+from migrator.report.style import Style
 from migrator.report.summary import causes, changed_files, layout_places, total_lines, unverified, verdict
 from migrator.report.target_notes import dom_reasons, replaced_calls, routine_calls
+from migrator.wording import count, head, place
 
 # GitHub drops a step's whole summary when it is over 1 MiB.
 MAX_BYTES = 1_000_000

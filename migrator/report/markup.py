@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from migrator.report.style import inert, one_line
+from migrator.wording import inert, one_line
 
 # GitHub finds mentions, references, links and emoji after it has read the escapes; only code is exempt.
 _LINKED = re.compile(r"@|#\w|://|www\.|\bGH-\d|:[\w+-]+:|\b[0-9a-f]{7,40}\b", re.IGNORECASE)

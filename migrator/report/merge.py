@@ -10,7 +10,8 @@ from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard
 from migrator.report.json_report import as_plan, parse
 from migrator.report.schema import Report
-from migrator.report.summary import grouped, in_order
+from migrator.report.summary import in_order
+from migrator.wording import grouped
 
 # Shards that share a checkout see a support file differently: the first creates it, the next finds it.
 _WEIGHT: dict[FileAction, int] = {"unchanged": 0, "delete": 1, "update": 2, "create": 3, "refused": 4}

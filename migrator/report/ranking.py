@@ -7,8 +7,8 @@ from itertools import chain, zip_longest
 from typing import Literal
 
 from migrator.model import Gap, GapKind, Plan, PlannedTest, Problem
-from migrator.report.style import count, head
-from migrator.report.summary import grouped, in_order, relevant_gaps
+from migrator.report.summary import in_order, relevant_gaps
+from migrator.wording import count, grouped, head
 
 EXCERPT_LINES = 6
 

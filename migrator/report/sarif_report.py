@@ -11,8 +11,9 @@ from migrator.model import Plan, Problem
 from migrator.report import findings
 from migrator.report.findings import Finding
 from migrator.report.ranking import GapReport
-from migrator.report.style import Style, count, inert, shorten
-from migrator.report.summary import grouped, total_lines
+from migrator.report.style import Style
+from migrator.report.summary import total_lines
+from migrator.wording import count, grouped, inert, shorten
 
 # In a SARIF message, brackets make links and braces make placeholders (sections 3.11.5 and 3.11.6).
 _BRACE_ESCAPES = str.maketrans({"{": "{{", "}": "}}"})

@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from posixpath import commonpath, dirname
 from typing import TypeVar, get_args
@@ -21,9 +21,9 @@ from migrator.model import (
     Verification,
     VerifyState,
 )
-from migrator.report.style import Style, count, one_line
+from migrator.report.style import Style
+from migrator.wording import count, grouped, one_line
 
-Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 LISTED_SUPPORT_FILES = 3
@@ -213,13 +213,6 @@ def unverified(plan: Plan) -> list[PlannedTest]:
     return [test for test in plan.tests if test.verify and test.verify.state != "verified"]
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    groups: dict[Key, list[Item]] = {}
-    for item in items:
-        groups.setdefault(key(item), []).append(item)
-    return groups
-
-
 def _tally(keys: Iterable[Key], values: Iterable[Key]) -> dict[Key, int]:
     counts = Counter(values)
     return {key: counts[key] for key in keys}
@@ -232,3 +225,15 @@ def _listed(counts: dict[Key, int]) -> str:
 def _file_words(total: Totals) -> dict[str, int]:
     words = {"create": "new", "update": "changed", "delete": "removed"}
     return {words.get(action, action): number for action, number in total.files.items()}
+
+
+def exit_code(plan: Plan, *, check: bool = False, strict: bool = False, proof: bool = False) -> int:
+    if plan.errors or any(file.action == "refused" for file in plan.files):
+        return 2
+    findings = (
+        check and any(file.action != "unchanged" for file in plan.files),
+        strict and any(test.status == "blocked" for test in plan.tests),
+        any(test.verify and test.verify.state != "verified" for test in plan.tests),
+        proof and any(test.verify and test.verify.proof == "none" for test in plan.tests),
+    )
+    return int(any(findings))

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from migrator.model import Plan, PlannedTest, Reason, ReplacedAction
-from migrator.report.style import place
-from migrator.report.summary import grouped
+from migrator.wording import grouped, place
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Gap, Plan, PlannedTest, Problem, Reason
 from migrator.report.ranking import Filing, GapReport, RankedGap
-from migrator.report.style import Style, count, head, inert, log_lines, one_line, place, shorten
-from migrator.report.summary import causes, changed_files, grouped, total_lines, unverified, verdict
+from migrator.report.style import Style
+from migrator.report.summary import causes, changed_files, total_lines, unverified, verdict
 from migrator.report.target_notes import dom_reasons, replaced_calls, routine_calls
+from migrator.wording import count, grouped, head, inert, log_lines, one_line, place, shorten
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
 DETAILED_TESTS = 20

@@ -1,1 +1,1 @@
-"""Records and replays migrated tests, and compares them with what Playwright holds."""
+"""Compares two runs of a test, whatever ran them."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product, zip_longest
 
 from migrator.model import PlannedTest
-from migrator.runners.outcomes import Step, Trace
+from migrator.playwright.outcomes import Step, Trace
 from migrator.verify.noise import agree
 
 # One step, as each run of one engine made it.

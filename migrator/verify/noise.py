@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from migrator.masking.mask import comparable
+from migrator.project.masking.mask import comparable
 
 _BETWEEN_WORDS = re.compile(r"(?:%[0-9A-F]{2}|[^\w.*-])+")
 

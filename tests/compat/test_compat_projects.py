@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pytest
 from compat_support import FORMATS, FROZEN, RULES, Checkout, assert_holds, frozen_json
 
-from migrator.verify.store import Store
+from migrator.codemod.vitest.store import Store
 
 FROZEN_DIGEST = "51362ce7394cc0199f1f2a49720227b84523dafd8ebfc2f10b5e5026dfea5222"
 

@@ -7,11 +7,11 @@ import sys
 import pytest
 from compat_support import ROOT, Checkout
 
-from migrator.profiles import profile_for
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.syntax.shaking import exports
+from migrator.codemod.syntax.tree import Source
 from migrator.project.checkout import Project
 from migrator.runtime import package
-from migrator.syntax.shaking import exports
-from migrator.syntax.tree import Source
 
 SUPPORT = {"spa": "migrated-tests/support", "shop": "tests/migrated/support"}
 THIN = {"spa-settings.ts", "spa/index.ts", "spa/vitest.ts"}

@@ -5,12 +5,12 @@ from textwrap import indent
 
 import pytest
 
-from migrator.planning.node.rewriter import checks_the_page
+from migrator.codemod.mapping.cases import Case
+from migrator.codemod.mapping.docstrings import parse_doc
+from migrator.codemod.mapping.registry import built_in, families
+from migrator.codemod.planning.node.rewriter import checks_the_page
+from migrator.codemod.reader.specs import Reader
 from migrator.project.checkout import Project
-from migrator.readers.specs import Reader
-from migrator.rules.cases import Case
-from migrator.rules.docstrings import parse_doc
-from migrator.rules.registry import built_in, families
 
 CASES = Path(__file__).parents[2] / "corpus" / "rules"
 SPEC = "e2e-tests/case.spec.ts"

@@ -3,13 +3,13 @@
 import pytest
 from loss_cases import lay, migrate
 
-from migrator.planning import PlanOptions, plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import PlanOptions, plan
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.reader.locate import find_specs
+from migrator.codemod.reader.specs import Reader
+from migrator.codemod.reader.values import NotConstant
+from migrator.playwright.listing import playwright_tests
 from migrator.project.checkout import Project
-from migrator.readers.locate import find_specs
-from migrator.readers.specs import Reader
-from migrator.readers.values import NotConstant
-from migrator.runners.listing import playwright_tests
 
 HEAD = 'import { test, expect } from "@playwright/test";\n'
 TESTS = f"""{HEAD}test("plain", () => {{}});

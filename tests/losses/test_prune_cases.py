@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 from loss_cases import CASES, commit, git, lay, migrate
 
-from migrator.commands.prune import edits, judge
+from migrator.codemod.prune import edits, judge
+from migrator.codemod.vitest import records
 from migrator.model import Verification
+from migrator.playwright.listing import ListedProject
 from migrator.project.checkout import Project
-from migrator.runners.listing import ListedProject
-from migrator.verify import records
 
 pytestmark = pytest.mark.slow
 

@@ -5,8 +5,8 @@ import json
 import pytest
 from loss_cases import lay, migrate
 
+from migrator.playwright.listing import playwright_tests
 from migrator.project.checkout import Project
-from migrator.runners.listing import playwright_tests
 
 PLAYWRIGHT = 'import { test, expect } from "@playwright/test";\n'
 HOOK = 'test.afterEach(async ({ page }) => { await expect(page.getByText("hook")).toBeVisible(); });\n'

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from migrator.masking.mask import MASKED, Mask
-from migrator.masking.reports import masked
+from migrator.codemod.vitest.result_files import ResultFiles
+from migrator.project.masking.mask import MASKED, Mask
+from migrator.project.masking.reports import masked
 from migrator.report import render
 from migrator.verify.noise import agree
-from migrator.verify.result_files import ResultFiles
 
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJtZSJ9.c2lnbmF0dXJl"
 

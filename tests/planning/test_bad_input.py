@@ -1,8 +1,8 @@
 import pytest
 from specs import HEAD, one_test, shape
 
-from migrator.planning import plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import plan
+from migrator.codemod.profiles import profile_for
 from migrator.project.checkout import Project
 
 GOOD = one_test('  await po.sendPrompt("hi");')

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from migrator.codemod.planning import PlanOptions, parallel, plan
+from migrator.codemod.profiles import profile_for
 from migrator.errors import InputError
-from migrator.planning import PlanOptions, parallel, plan
-from migrator.profiles import profile_for
 from migrator.project.checkout import Project
 from migrator.project.config import parse_config
 from migrator.report import html_report, json_report, markdown_report, text_report

@@ -3,7 +3,7 @@
 import pytest
 from specs import blockers, one_test, output, squeezed
 
-from migrator.profiles.dyad.card_names import comparable_card
+from migrator.rules.dyad.profile.card_names import comparable_card
 
 PROMPT = 'await po.sendPrompt("tc=done");\n'
 DONE = {"e2e-tests/fixtures/done.md": "All done."}

@@ -2,8 +2,8 @@
 
 import pytest
 
-from migrator.planning import PlanOptions, plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import PlanOptions, plan
+from migrator.codemod.profiles import profile_for
 from migrator.project.checkout import Project
 
 PAGE_OBJECT = """import { expect } from "@playwright/test";

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from specs import HEAD, one_test, shape
 
-from migrator.planning import plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import plan
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.syntax.literals import string_value
+from migrator.codemod.syntax.tree import Source, walk
 from migrator.project.checkout import Project
-from migrator.syntax.literals import string_value
-from migrator.syntax.tree import Source, walk
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 

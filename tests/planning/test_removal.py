@@ -1,9 +1,9 @@
 import pytest
 
-from migrator.planning.removal import cut, without_tests
+from migrator.codemod.planning.removal import cut, without_tests
+from migrator.codemod.reader.specs import Reader
+from migrator.codemod.syntax.edits import Edits
 from migrator.project.checkout import Project
-from migrator.readers.specs import Reader
-from migrator.syntax.edits import Edits
 
 SPEC = """\
 import fs from "fs";

@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.profiles.dyad.transcript import comparable_files, comparable_messages
+from migrator.rules.dyad.profile.transcript import comparable_files, comparable_messages
 
 BASELINE = """\
 - paragraph: tc=notes

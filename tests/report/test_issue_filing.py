@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from sample_plans import ODD_TEXT, SAMPLE, blocked, gap, with_text
 
 from migrator.cli import main
-from migrator.commands import migrate as pipeline
+from migrator.codemod.pipeline import migrate as pipeline
 from migrator.model import Plan
 from migrator.report.issues import wording
 from migrator.report.issues.filing import file_issues

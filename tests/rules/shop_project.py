@@ -6,8 +6,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from migrator.cli import main
-from migrator.planning import PlanOptions, plan
-from migrator.profiles import profile_for
+from migrator.codemod.planning import PlanOptions, plan
+from migrator.codemod.profiles import profile_for
 from migrator.project.checkout import Project
 
 REPOSITORY = Path(__file__).parents[2]

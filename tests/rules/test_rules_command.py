@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from shop_project import REPOSITORY, Shop, gaps
 
 from migrator.cli import main
-from migrator.rules.registry import built_in, families
+from migrator.codemod.mapping.registry import built_in, families
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from migrator.codemod.imports.tsconfig import read_tsconfig
 from migrator.project.checkout import Project
-from migrator.project.tsconfig import read_tsconfig
 
 ROOT = Path(__file__).parents[2]
 NEWEST = ROOT / "tests/runtime/ends/newest"

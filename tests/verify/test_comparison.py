@@ -3,7 +3,7 @@
 import pytest
 
 from migrator.model import Assertion, PlannedTest
-from migrator.runners.outcomes import Request, Step, Trace
+from migrator.playwright.outcomes import Request, Step, Trace
 from migrator.verify.comparison import Comparison
 from migrator.verify.noise import agree
 

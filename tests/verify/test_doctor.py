@@ -10,11 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 from migrator.cli import main
-from migrator.commands import doctor
-from migrator.planning.dom.backend import DomBackend
-from migrator.profiles.base import Finding, Profile
-from migrator.profiles.dyad import doctor as dyad
+from migrator.codemod.install import doctor
+from migrator.codemod.planning.dom.backend import DomBackend
+from migrator.codemod.profiles.base import Profile
+from migrator.model import Finding
 from migrator.project.checkout import Project
+from migrator.rules.dyad.profile import doctor as dyad
 
 VITEST = {"node_modules/vitest/package.json": {"version": "3.2.4"}}
 EXE = ".exe" if sys.platform == "win32" else ""

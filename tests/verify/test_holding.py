@@ -6,8 +6,8 @@ import subprocess
 import pytest
 from tiny_project import NODE_MODULES, TinyProject
 
-from migrator.output import stamp
-from migrator.output.holding import Hold
+from migrator.codemod.output import stamp
+from migrator.codemod.output.holding import Hold
 
 BODY = """import { describe, it } from 'vitest'
 

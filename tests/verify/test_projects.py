@@ -4,10 +4,10 @@ from unittest.mock import Mock
 
 import pytest
 
+from migrator.codemod.vitest.judge import Judge
+from migrator.codemod.vitest.store import OriginalTest, Record
 from migrator.model import PlannedTest
-from migrator.runners import outcomes
-from migrator.verify.judge import Judge
-from migrator.verify.store import OriginalTest, Record
+from migrator.playwright import outcomes
 
 TEST = PlannedTest("a.spec.ts", "t", 1, "migrated", "dom", "a.migrated.ts", vitest_path=("t",))
 

@@ -8,11 +8,12 @@ from click.testing import CliRunner
 from tiny_project import NODE_MODULES, TinyProject
 
 from migrator.cli import main
-from migrator.commands import expectation, scorecard
+from migrator.codemod.scorecard import expectation, scorecard
 from migrator.errors import InputError
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
+from migrator.playwright.listing import NoListing, playwright_tests
 from migrator.project.checkout import Project
-from migrator.runners.listing import NoListing, playwright_tests
+from migrator.report.scorecard import render
 
 
 def migrated(title, target, state, message="", baselines=()):
@@ -57,7 +58,7 @@ Not listed by Playwright
 
 
 def test_text():
-    assert scorecard.render(scorecard.score(PLAN, LISTED), "text") == TEXT
+    assert render(scorecard.score(PLAN, LISTED), "text") == TEXT
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_each_kind_of_difference_is_a_cause_of_its_own(original, baseline, cause
 
 def test_json_and_exit_code():
     card = scorecard.score(PLAN, None)
-    figures = json.loads(scorecard.render(card, "json"))["scorecard"]
+    figures = json.loads(render(card, "json"))["scorecard"]
     assert (figures["listing"], figures["verified_share"], scorecard.exit_code(card)) == (None, 0.3333, 1)
     assert figures["causes"][0]["tests"] == ["a.spec.ts: late", "a.spec.ts: later"]
 
@@ -92,7 +93,7 @@ def test_against_a_stored_expectation(tmp_path):
     worse = Plan((migrated("one", "node", "flaky"), *PLAN.tests[1:]))
     card = scorecard.against(scorecard.score(worse, None), stored, is_whole=True)
     assert scorecard.exit_code(card) == 1
-    assert scorecard.render(card, "text").endswith(
+    assert render(card, "text").endswith(
         "Was: node: verified, proof none, 1 exact\nNow: node: flaky, proof none, 1 exact\n  a.spec.ts: one\n"
         "\nWas: skipped\nNow: absent\n  gone.spec.ts: é\n"
     )
@@ -111,7 +112,7 @@ def test_a_bad_expectation_is_named(tmp_path, text, words):
 def test_an_empty_suite():
     card = scorecard.score(Plan(), set())
     assert (card.verified_share, scorecard.exit_code(card)) == (None, 0)
-    assert "Verified      0 node, 0 dom\n" in scorecard.render(card, "text")
+    assert "Verified      0 node, 0 dom\n" in render(card, "text")
 
 
 def test_playwright_lists_each_test_once(tmp_path):

@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 from tiny_project import TinyProject
 
-from migrator.profiles.base import Profile
+from migrator.codemod.profiles.base import Profile
+from migrator.codemod.vitest import records
+from migrator.codemod.vitest.store import Store
 from migrator.project.checkout import Project
 from migrator.report import render
-from migrator.verify import records
-from migrator.verify.store import Store
 
 GREETS = 'it("greets", () => expect(greeting).toMatchSnapshot());'
 SHOUTS = 'it("greets", () => expect(greeting.toUpperCase()).toMatchSnapshot());'

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from tiny_project import TinyProject
 
-from migrator.runners.environment import SCRIPTS
+from migrator.playwright.environment import SCRIPTS
 
 PROBE = """
 const [net, dns, dgram, http, https] = ["net", "dns", "dgram", "http", "https"].map(require);

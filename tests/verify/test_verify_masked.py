@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from tiny_project import TinyProject
 
-from migrator.rules.api import UNMASKED_HINT
+from migrator.codemod.mapping.api import UNMASKED_HINT
 
 pytestmark = pytest.mark.slow
 

@@ -4,12 +4,12 @@ import json
 import subprocess
 from pathlib import Path
 
+from migrator.codemod.profiles.base import Profile
+from migrator.codemod.vitest import records
+from migrator.codemod.vitest.session import verify
 from migrator.model import Baseline, OutputFile, Plan, PlannedTest
-from migrator.profiles.base import Profile
+from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
-from migrator.runners.options import VerifyOptions
-from migrator.verify import records
-from migrator.verify.session import verify
 
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 

@@ -17,8 +17,8 @@ from chromium import CHROMIUM, needs_chromium
 from click.testing import CliRunner
 
 from migrator.cli import main
+from migrator.playwright import wrapper
 from migrator.project.config import load_config
-from migrator.runners import wrapper
 
 HERE = Path(__file__).parent
 NODE_MODULES = HERE.parents[1] / "node_modules"

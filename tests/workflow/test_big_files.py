@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import pytest
 from workflow_support import OUT, chat_app, node_case, put, report, spec
 
-from migrator.masking.secret_files import in_files
-from migrator.output.fingerprint import fingerprint_harness
+from migrator.codemod.output.fingerprint import fingerprint_harness
+from migrator.codemod.vitest.sources import read_sources
 from migrator.project.checkout import Project
-from migrator.verify.sources import read_sources
+from migrator.project.masking.secret_files import in_files
 
 SIZE = 50_000_000
 PLACES = ["dump.sql", "data.json", ".env.big", "src/bundle.js", "e2e-tests/big.spec.ts", f"{OUT}/big.test.ts"]

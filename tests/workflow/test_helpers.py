@@ -5,7 +5,7 @@ import shutil
 import pytest
 from workflow_support import put, read, report, tree
 
-from migrator.output.stamp import identity
+from migrator.codemod.output.stamp import identity
 
 SUPPORT = "src/testing/migrated"
 OUTPUTS = "src/ipc/handlers/__tests__"

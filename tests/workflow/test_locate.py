@@ -1,10 +1,10 @@
 import pytest
 from workflow_support import put, repository
 
+from migrator.codemod.output.stamp import Stamp, stamped
+from migrator.codemod.reader.locate import find_specs
 from migrator.errors import InputError
-from migrator.output.stamp import Stamp, stamped
 from migrator.project.root import open_project
-from migrator.readers.locate import find_specs
 
 SPECS = ["e2e/a.spec.ts", "e2e/b c/é.spec.tsx", "e2e/b.test.js", "e2e/c.spec.mjs", "e2e/d.spec.cjs"]
 

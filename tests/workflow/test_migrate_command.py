@@ -22,7 +22,7 @@ from workflow_support import (
     tree,
 )
 
-from migrator.output import settle
+from migrator.codemod.output import settle
 
 A, NAME = "e2e-tests/a.spec.ts", "a.integration.test.ts"
 OUTPUT = f"{OUT}/{NAME}"
@@ -171,7 +171,7 @@ def test_a_verification_that_changes_the_harness_counts_for_nothing(root, monkey
         put(root, {"src/testing/server_dump.ts": "changed"})
         return all_verified(project, plan)
 
-    monkeypatch.setattr("migrator.commands.migrate.verify", meddle)
+    monkeypatch.setattr("migrator.codemod.pipeline.migrate.verify", meddle)
     verdict = report(root, A, "--verify", code=1)["tests"][0]["verify"]
     assert verdict["state"] == "failed"
     assert "src/testing/server_dump.ts was changed" in verdict["message"]
@@ -204,7 +204,7 @@ def test_a_closed_pipe_is_quiet(root):
 
 def test_an_internal_fault_shows_no_traceback(root):
     result = migrate_process(
-        root, A, before="import migrator.planning as p; p.plan = None", env={"MIGRATE_DEBUG": ""}
+        root, A, before="import migrator.codemod.planning as p; p.plan = None", env={"MIGRATE_DEBUG": ""}
     )
     assert result.returncode == 2
     assert result.stderr.startswith(b"Error: a fault in migrate itself (TypeError")

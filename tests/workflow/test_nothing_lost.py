@@ -25,9 +25,9 @@ from workflow_support import (
     tree,
 )
 
-from migrator.output.writer import Writer
+from migrator.codemod.output.writer import Writer
+from migrator.codemod.vitest import records
 from migrator.project.checkout import Project
-from migrator.verify import records
 
 resource = pytest.importorskip("resource", reason="the faults are injected into a forked process")
 COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2e-tests"]}
@@ -37,7 +37,7 @@ COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2
 def scene(request, tmp_path, monkeypatch):
     """A checkout, a command that has files to create, update and delete in it, and both end states."""
     monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
+    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
     files = {
         "e2e-tests/a.spec.ts": spec(node_case("first"), browser_case("second")),
         "e2e-tests/b.spec.ts": spec(node_case("third")),

@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from workflow_support import git, put, repository, tree
 
+from migrator.codemod.output.formatter import FormatterError, format_files
+from migrator.codemod.output.stamp import Stamp, digest, parse, stamped, without_stamp
 from migrator.errors import InputError
 from migrator.model import OutputFile
-from migrator.output.diff import unified_diff
-from migrator.output.formatter import FormatterError, format_files
-from migrator.output.stamp import Stamp, digest, parse, stamped, without_stamp
 from migrator.project.checkout import Project
+from migrator.project.diff import unified_diff
 
 BODY = "// @vitest-environment node\nit('é', () => {});\n"
 STAMP = Stamp('e2e/a "b"\n*/\u2028.spec.ts', "node", "a.test.ts", ("1234abcd",), "r", digest(BODY))

@@ -22,8 +22,8 @@ from workflow_support import (
     tree,
 )
 
+from migrator.codemod.vitest import records
 from migrator.model import Verification
-from migrator.verify import records
 
 A, NAME = "e2e-tests/a.spec.ts", "a.integration.test.ts"
 OUTPUT, BASELINES = f"{OUT}/{NAME}", "e2e-tests/snapshots/a.spec.ts_"
@@ -40,7 +40,7 @@ def migrated(tmp_path, monkeypatch):
         return root
 
     monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
+    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
     return build
 
 
@@ -194,7 +194,7 @@ def test_a_helper_goes_with_its_last_user(migrated):
 def test_a_spec_that_is_saved_meanwhile_is_left_alone(migrated, monkeypatch):
     root = migrated(spec(node_case("one"), browser_case("two")), ["one-1.txt"])
     monkeypatch.setattr(
-        "migrator.commands.prune.edits._format_specs", lambda *_: put(root, {A: spec(node_case("new"))})
+        "migrator.codemod.prune.edits._format_specs", lambda *_: put(root, {A: spec(node_case("new"))})
     )
     assert actions(report(root, "prune", A, code=2))["a.spec.ts"] == "refused"
     assert (read(root, A), baselines(root)) == (spec(node_case("new")), ["one-1.txt"])
@@ -209,7 +209,7 @@ def test_a_spec_is_formatted_only_if_it_was_before(migrated, monkeypatch, gap, e
         }
 
     root = migrated(spec(node_case("one"), browser_case("two", f"await po.page.pdf();{gap}")))
-    monkeypatch.setattr("migrator.commands.prune.edits.format_files", format_files)
+    monkeypatch.setattr("migrator.codemod.prune.edits.format_files", format_files)
     report(root, "prune", A)
     assert ("tidy" if read(root, A).endswith("// tidy\n") else "own style") == expected
 

@@ -16,7 +16,7 @@ from workflow_support import (
     spec,
 )
 
-from migrator.verify import records
+from migrator.codemod.vitest import records
 
 A, B = "e2e-tests/a.spec.ts", "e2e-tests/b.spec.ts"
 RETRY, UNDO = "await po.chatActions.clickRetry();", "await po.chatActions.clickUndo();"
@@ -39,7 +39,7 @@ def migrated(tmp_path, monkeypatch):
         return commit(root)
 
     monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
+    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
     return build
 
 
@@ -106,7 +106,7 @@ def test_a_dom_test_does_not_count_for_what_its_glue_bypasses(migrated, monkeypa
     root = migrated({A: suite(clicking("a"), clicking("b", RETRY))}, f'"{A}" = "dom"')
     assert len(report(root, "prune", A, "--accept-unproven", "--dry-run")["tests"]) == 2
     monkeypatch.setattr(
-        "migrator.profiles.dyad.own_dom.OwnGlueDom.bypasses", lambda _, call: call.name == "po.importApp"
+        "migrator.rules.dyad.profile.own_dom.OwnGlueDom.bypasses", lambda _, call: call.name == "po.importApp"
     )
     gone, [said] = prune(root, A)
     assert (gone, "Import" in said, "Retry" in said) == (["b"], True, False)

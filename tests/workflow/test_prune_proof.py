@@ -19,9 +19,9 @@ from workflow_support import (
     spec,
 )
 
-from migrator.commands.prune.vitest_command import advice
+from migrator.codemod.prune.vitest_command import advice
+from migrator.codemod.vitest import records
 from migrator.project.checkout import Project
-from migrator.verify import records
 
 A = "e2e-tests/a.spec.ts"
 OUTPUT = "tests/migrated/a.test.ts"
@@ -39,8 +39,8 @@ def verified(tmp_path, monkeypatch):
             )
 
         monkeypatch.setattr(records, "current", with_proof)
-        monkeypatch.setattr("migrator.commands.migrate.verify", with_proof)
-        monkeypatch.setattr("migrator.commands.prune.judge.list_suite", listed_by_title)
+        monkeypatch.setattr("migrator.codemod.pipeline.migrate.verify", with_proof)
+        monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
         root = chat_app(tmp_path / "app", {A: spec(node_case("one")), **STAYING_SPEC})
         put(root, {"migrate.toml": setting + read(root, "migrate.toml")})
         report(root, A)

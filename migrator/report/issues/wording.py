@@ -5,7 +5,7 @@ import re
 
 from migrator.report.markup import code, fenced, prose
 from migrator.report.ranking import RankedGap
-from migrator.report.style import one_line, place, shorten
+from migrator.wording import one_line, place, shorten
 
 # GitHub allows 256 characters in a title and 65,536 in a body. Every part here is bounded, so that a body
 # stays far below that, with room for what people add to it.

@@ -4,7 +4,6 @@ from migrator.project.paths import SCRIPT_SUFFIXES
 
 # What `migrate rules` calls this family.
 TITLE = "chat-flow"
-CHAT_FLOW_HARNESS = "src/testing/chat_flow_harness.ts"
 _MODULES = (
     "chat_flow_harness",
     "electron_mock",

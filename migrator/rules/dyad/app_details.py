@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from migrator.readers.values import Ref, Unknown
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.reader.values import Ref, Unknown
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import flow_of, helper
 from migrator.rules.dyad.locators import Locator, name_code
 from migrator.rules.dyad.screens import Control, acts, contains, expects_shown, leave_for, projected
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 APP_NAME = "po.appManagement.getCurrentAppName()"
 APP_PATH = "po.appManagement.getCurrentAppPath()"

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.gaps import Obstacle, workaround
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD
 from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, chat_field, flow_of, helper
 from migrator.rules.dyad.screens import leave_for
-from migrator.rules.gaps import Obstacle, workaround
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 NEW_APP = workaround(
     "new-app-scaffold",

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from migrator.readers.builtins import project_path
-from migrator.readers.values import Obj
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.reader.builtins import project_path
+from migrator.codemod.reader.values import Obj
+from migrator.codemod.syntax.literals import literal
+from migrator.codemod.syntax.names import free_names
+from migrator.codemod.syntax.tree import arguments
 from migrator.rules.dyad.apps import MISSING_FIXTURE
 from migrator.rules.dyad.flow import flow_of
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control, expects_shown, projected
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
-from migrator.syntax.names import free_names
-from migrator.syntax.tree import arguments
 
 _PURPOSES = {
     "Attach file as chat context": "chat-context",

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import HANDLERS, chat_helper, flow_of
 from migrator.rules.dyad.locators import CHAT_INPUT, Locator
 from migrator.rules.dyad.prompts import send
 from migrator.rules.dyad.screens import Control, acts
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 
 def _cancel(site: Site, _: Locator) -> Outcome:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import HANDLERS, NO_CHAT, WRONG_PAGE, chat_helper, flow_of, helper, idle_chat
-from migrator.syntax.literals import literal
 
 _MODES = {
     "build": "build",

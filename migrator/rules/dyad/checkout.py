@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from migrator.codemod.mapping.context import Context
+from migrator.codemod.syntax.literals import string_value
+from migrator.codemod.syntax.tree import Node, Source, child, kids, text, walk
+from migrator.codemod.syntax.uses import key_of
 from migrator.project.files import read_text
-from migrator.rules.context import Context
-from migrator.rules.dyad import CHAT_FLOW_HARNESS
-from migrator.syntax.literals import string_value
-from migrator.syntax.tree import Node, Source, child, kids, text, walk
-from migrator.syntax.uses import key_of
+from migrator.project.route import CHAT_FLOW_HARNESS
 
 FIXTURES = "e2e-tests/fixtures"
 APP_FIXTURES = f"{FIXTURES}/import-app"

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import flow_of, helper, idle_chat
 from migrator.rules.dyad.locators import Locator, name_code
 from migrator.rules.dyad.screens import acts, contains, projected
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 _PICKER = "po.openContextFilesPicker"
 _LISTS = {"Manual": "manual", "AutoInclude": "auto-include", "Exclude": "exclude"}

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.rules.dyad import (
     app_details,
     attachments,
@@ -17,7 +18,6 @@ from migrator.rules.dyad import (
 from migrator.rules.dyad.flow import Flow, flow_of
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control
-from migrator.rules.obstacles import NEEDS_DOM
 
 
 def _go_back(site: Site, _: Locator) -> Outcome:

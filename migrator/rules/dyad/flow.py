@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from migrator.codemod.mapping.api import Site
+from migrator.codemod.mapping.gaps import Obstacle, workaround
 from migrator.model import Gap
-from migrator.rules.api import Site
 from migrator.rules.dyad.checkout import Checkout
-from migrator.rules.gaps import Obstacle, workaround
 
 WRONG_PAGE = Obstacle(
     "page-state",

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from migrator.readers.builtins import project_path
-from migrator.readers.scope import Call
-from migrator.readers.values import Obj
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.reader.builtins import project_path
+from migrator.codemod.reader.scope import Call
+from migrator.codemod.reader.values import Obj
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.app_details import CHANGING
 from migrator.rules.dyad.apps import MISSING_FIXTURE
 from migrator.rules.dyad.checkout import APP_FIXTURES
 from migrator.rules.dyad.flow import flow_of, helper
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control, acts
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 _STUB_DIALOG = "electron-playwright-helpers.stubDialog"
 

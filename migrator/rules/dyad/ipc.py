@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from migrator.readers.values import Func, Obj
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM, NOT_CONSTANT
+from migrator.codemod.reader.values import Func, Obj
+from migrator.codemod.syntax.names import free_names
+from migrator.codemod.syntax.tree import Source, arguments, child, kids, parameters, text
 from migrator.rules.dyad.flow import HANDLERS, WRONG_PAGE, flow_of, helper
-from migrator.rules.obstacles import NEEDS_DOM, NOT_CONSTANT
-from migrator.syntax.names import free_names
-from migrator.syntax.tree import Source, arguments, child, kids, parameters, text
 
 INVOKE = "window.electron.ipcRenderer.invoke"
 # Globals that mean the same in a page and in Node.

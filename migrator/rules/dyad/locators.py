@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from migrator.readers.values import UNDEFINED, NotConstant, Obj, Ref, Regex, Value, plain
-from migrator.rules.api import Site
-from migrator.syntax.literals import literal
-from migrator.syntax.tree import Node, arguments, callee, child, kids, text, unwrap, walk
-from migrator.syntax.uses import key_of
+from migrator.codemod.mapping.api import Site
+from migrator.codemod.reader.values import UNDEFINED, NotConstant, Obj, Ref, Regex, Value, plain
+from migrator.codemod.syntax.literals import literal
+from migrator.codemod.syntax.tree import Node, arguments, callee, child, kids, text, unwrap, walk
+from migrator.codemod.syntax.uses import key_of
 
 CHAT_INPUT = "chat input"
 _KINDS = {"getByTestId": "testid", "getByText": "text", "getByLabel": "label", "locator": "css"}

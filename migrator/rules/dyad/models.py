@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
-from migrator.rules.gaps import Obstacle
-from migrator.syntax.literals import literal
 
 UNKNOWN_MODEL = Obstacle(
     "unknown-model",

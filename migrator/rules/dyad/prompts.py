@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from migrator.readers.values import Unknown, ingredients
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.gaps import Obstacle, browser_only
+from migrator.codemod.reader.values import Unknown, ingredients
+from migrator.codemod.syntax.uses import values_of_key
 from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
 from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
-from migrator.rules.gaps import Obstacle, browser_only
-from migrator.syntax.uses import values_of_key
 
 _FAILING_TURN = Obstacle(
     "needs-dom", "rule", "the turn is meant to fail, and only the UI shows how", "Use the DOM target."

@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from migrator.readers.playwright_config import anonymous_name, sanitize
-from migrator.readers.values import Regex
-from migrator.rules.api import Check, Outcome, Rewrite, Site, Snapshot, rule
+from migrator.codemod.mapping.api import Check, Outcome, Rewrite, Site, Snapshot, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.reader.playwright_config import anonymous_name, sanitize
+from migrator.codemod.reader.values import Regex
+from migrator.codemod.syntax.literals import literal
+from migrator.codemod.syntax.tree import FUNCTIONS, text
 from migrator.rules.dyad.flow import HANDLERS, Flow, chat_helper, flow_of, helper, idle_chat
 from migrator.rules.dyad.locators import Locator, locator_of, name_code
 from migrator.rules.dyad.screens import expects_shown, projected
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
-from migrator.syntax.tree import FUNCTIONS, text
 
 _DUMP = "dyad-dump-path="
 _MESSAGES = "testid:messages-list"

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from migrator.rules.api import Check, Outcome, Rewrite, Site
+from migrator.codemod.mapping.api import Check, Outcome, Rewrite, Site
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.rules.dyad.flow import HANDLERS, Flow, flow_of, helper
 from migrator.rules.dyad.locators import Locator
-from migrator.rules.obstacles import NEEDS_DOM
 
 Action = Callable[[Site, Locator], Outcome]
 # None for a check that is not this screen's.

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.flow import HANDLERS, chat_helper, flow_of, idle_chat
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.syntax.literals import literal
 
 
 def _save_rules(site: Site, _: Locator) -> Outcome:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from migrator.readers.values import Obj, plain
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.reader.values import Obj, plain
 from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
 from migrator.rules.dyad.models import UNKNOWN_MODEL
 from migrator.rules.dyad.settings import AUTO_FIX
-from migrator.rules.gaps import Obstacle
 
 AUTO_MODEL = {"provider": "auto", "name": "auto"}
 _NO_OPTION = Obstacle(

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.baselines import text_snapshot
+from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
+from migrator.codemod.syntax.literals import Code, literal
 from migrator.rules.dyad.flow import WRONG_PAGE, Flow, flow_of, helper
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts, projected
-from migrator.rules.gaps import Obstacle
-from migrator.rules.obstacles import NEEDS_DOM
-from migrator.rules.playwright.expects import text_snapshot
-from migrator.syntax.literals import Code, literal
 
 AUTO_FIX = Obstacle(
     "typescript-worker",

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from migrator.readers.playwright_config import sanitize
-from migrator.readers.scope import Call, all_calls
-from migrator.rules.api import EXACT, Check, Outcome, Rewrite, Site, Snapshot, rule
+from migrator.codemod.mapping.api import EXACT, Check, Outcome, Rewrite, Site, Snapshot, rule
+from migrator.codemod.mapping.baselines import text_snapshot
+from migrator.codemod.mapping.gaps import Obstacle, workaround
+from migrator.codemod.reader.playwright_config import sanitize
+from migrator.codemod.reader.scope import Call, all_calls
+from migrator.codemod.syntax.literals import Code, literal
+from migrator.codemod.syntax.tree import Node
 from migrator.rules.dyad.baseline_facts import Changes, Request, read_app_files, read_dump, text_of
 from migrator.rules.dyad.checkout import APP_FIXTURES, PNPM_WORKSPACE, SCAFFOLD
 from migrator.rules.dyad.flow import NO_CHAT, chat_helper, finish_turn, flow_of, helper, idle_chat
-from migrator.rules.gaps import Obstacle, workaround
-from migrator.rules.playwright.expects import text_snapshot
-from migrator.syntax.literals import Code, literal
-from migrator.syntax.tree import Node
 
 _ROWS = Check(
     "projected",

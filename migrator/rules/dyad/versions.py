@@ -3,11 +3,11 @@
 import re
 from dataclasses import replace
 
-from migrator.rules.api import Outcome, Rewrite, Site
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site
+from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.rules.dyad.flow import flow_of, helper
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts, expects_shown, projected
-from migrator.rules.obstacles import NEEDS_DOM
 
 _COUNT = projected("counts the versions that the main process lists, and does not see the chat's header")
 

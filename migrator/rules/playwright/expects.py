@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
-from migrator.readers.playwright_config import anonymous_name, split_name
-from migrator.readers.values import UNDEFINED, NotConstant, Obj, plain
-from migrator.rules.api import EXACT, Outcome, Rewrite, Site, Snapshot, rule
-from migrator.rules.gaps import Obstacle
-from migrator.syntax.literals import Code, literal
-from migrator.syntax.tree import Node, arguments, callee, child, kids, text, unwrap
+from migrator.codemod.mapping.api import EXACT, Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.baselines import text_snapshot
+from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.reader.values import UNDEFINED, NotConstant, Obj, plain
+from migrator.codemod.syntax.literals import Code, literal
+from migrator.codemod.syntax.tree import Node, arguments, callee, child, kids, text, unwrap
 
 VALUE_MATCHERS = [
     *("toBe", "toBeCloseTo", "toBeDefined", "toBeFalsy", "toBeGreaterThan", "toBeGreaterThanOrEqual"),
@@ -94,15 +94,6 @@ def to_pass(site: Site) -> Outcome:
     if site.call.modifiers or not start or options is None:
         return _ODD_FORM.saying("this form of `toPass`")
     return Rewrite(f"await {site.name('toPass')}({site.edits.text(arguments(start)[0])}, {options})", EXACT)
-
-
-def text_snapshot(site: Site, name: object, comparison: str = "text") -> Snapshot:
-    """The baseline of Playwright's `toMatchSnapshot(name)`."""
-    config, spec = site.context.playwright, site.test.spec.path
-    if isinstance(name, str) and name:
-        return Snapshot(config.snapshot_path(spec, *split_name(name), site.test.titles), comparison)
-    stem = anonymous_name(site.test.titles, site.counters.get("text", 0) + 1)
-    return Snapshot(config.snapshot_path(spec, stem, ".txt", site.test.titles), comparison, "text")
 
 
 @rule("text-snapshot", calls=["expect.toMatchSnapshot"], positional=None)

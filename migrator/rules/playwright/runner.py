@@ -1,8 +1,8 @@
 """What a test says to the test runner."""
 
-from migrator.readers.values import Func
-from migrator.rules.api import Outcome, Rewrite, Site, rule
-from migrator.rules.gaps import Obstacle
+from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
+from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.reader.values import Func
 
 
 @rule("test-step", calls=["test.step"], positional=2, options=["box"], keeps_callbacks=True)

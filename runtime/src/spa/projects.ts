@@ -1,6 +1,6 @@
 /**
  * Which Playwright projects a migrated test runs in: one for each set of options that its original had.
- * migrator/runners/listing.py draws the same lines for the originals.
+ * migrator/playwright/listing.py draws the same lines for the originals.
  */
 
 import path from "node:path";

@@ -1,0 +1,1 @@
+"""Harness apps: reads their specs, and writes, verifies and prunes vitest files."""

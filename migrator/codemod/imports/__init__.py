@@ -1,0 +1,1 @@
+"""What an import leads to, and which files a file reaches."""

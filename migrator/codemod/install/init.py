@@ -1,0 +1,108 @@
+"""`migrate init`: the files that it writes, and what it leaves for the user to do."""
+
+import posixpath
+import shlex
+from collections.abc import Callable
+from dataclasses import replace
+
+from migrator.codemod.install import install as installer
+from migrator.codemod.install.needs import Needs, needs, peers
+from migrator.codemod.install.upgrade import upgrade
+from migrator.codemod.output.writer import Writer
+from migrator.codemod.profiles import proposed_for
+from migrator.codemod.profiles.base import Profile
+from migrator.errors import InputError
+from migrator.model import OutputFile, Plan
+from migrator.playwright import toolchain
+from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, parse_config
+from migrator.project.packages import dependencies
+from migrator.runtime import package
+
+_HEAD = f"""\
+# Settings for `migrate`. Its docs/configuration.md describes every key.
+version = {CONFIG_VERSION}
+"""
+_OWN_VITEST = "Your vitest stays at {}. Migrated tests need {}, so the runtime brings one for them."
+
+
+def _propose(project: Project) -> tuple[Profile, Plan]:
+    """A file that exists is `unchanged`. The notices are the next steps, in order."""
+    profile = proposed_for(project)
+    playwright = profile.context().playwright
+    if not project.has("package.json") and not playwright.path:
+        raise InputError(
+            f"{project.root} has no package.json; run this in the project, or name it with --root"
+        )
+    config = OutputFile(CONFIG_NAME, _HEAD + profile.config_text())
+    if not project.has(CONFIG_NAME):
+        profile = type(profile)(replace(project, config=parse_config(config.content)))
+    steps = list(profile.next_steps(shlex.quote(posixpath.normpath(playwright.test_dir))))
+    if profile.name != profile.project.config.profile and not profile.is_evident():
+        steps.insert(0, f'Add `profile = "{profile.name}"` at the top of {CONFIG_NAME}')
+
+    def kept(file: OutputFile) -> OutputFile:
+        is_there = project.has(file.path) or (project.root / file.path).is_symlink()
+        return replace(file, content="", action="unchanged", note="already there") if is_there else file
+
+    return profile, Plan(files=tuple(map(kept, (config, *profile.set_up_files()))), notices=tuple(steps))
+
+
+def initialise(
+    project: Project, *, install: bool, dry_run: bool, force: bool, tell: Callable[[str], None]
+) -> Plan:
+    profile, plan = _propose(project)
+    project = profile.project
+    # Without a target for its tests, a project has no use for the runtime.
+    wanted = needs(profile) if peers(profile) and project.has("package.json") else None
+    state = installer.state(project)
+    lacks_runtime = (
+        wanted is not None
+        and wanted.with_runtime
+        and (state != "current" or wanted.with_vitest != toolchain.runtime_has_vitest(project.root))
+    )
+    is_due = wanted is not None and (lacks_runtime or bool(wanted.additions))
+    docker_steps = installer.docker_steps(project) if lacks_runtime else []
+    if wanted and install:
+        _check(wanted, state, docker_steps)
+    elif wanted and is_due:
+        plan = replace(plan, notices=(*docker_steps, *_steps(wanted), *plan.notices))
+    if wanted and install and is_due:
+        line = shlex.join(installer.command(project, wanted))
+        if wanted.with_vitest:
+            tell(_OWN_VITEST.format(dependencies(project.root)["vitest"], package.ranges()["vitest"]))
+        tell(f"{'Would run' if dry_run else 'Running'} {line}")
+    if dry_run:
+        return plan
+    with Writer(project).locked() as writer:
+        for file in plan.files:
+            if file.action == "create":
+                writer.write(file.path, file.content)
+        if not (wanted and install):
+            return plan
+        if is_due:
+            installer.install(project, writer, wanted)
+        support = upgrade(profile, writer, force=force)
+    changed = (file for file in support.files if file.action != "unchanged")
+    return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
+
+
+def _check(wanted: Needs, state: installer.State, docker_steps: list[str]) -> None:
+    if state == "newer":
+        raise InputError(f"the project's {package.NAME} is newer than this tool; upgrade migrate")
+    if wanted.conflicts:
+        raise InputError(
+            f"nothing was installed: {'. '.join(wanted.conflicts)}. "
+            "`--install` does not change your version, since your other tests may depend on it. "
+            f"Change it yourself, then run `{installer.COMMAND}` again."
+        )
+    if docker_steps:
+        reason = "a Dockerfile would install from package.json without the runtime's tarball, and so fail"
+        again = f"Then run `{installer.COMMAND}` again."
+        raise InputError("\n".join([f"nothing was installed: {reason}.", *docker_steps, again]))
+
+
+def _steps(wanted: Needs) -> list[str]:
+    added = ", ".join([*["the runtime"] * wanted.with_runtime, *wanted.additions])
+    changes = [f"Change a version: {conflict}" for conflict in wanted.conflicts]
+    return [*changes, f"Add {added}: {installer.COMMAND}"]

@@ -1,0 +1,181 @@
+"""Adds the runtime's tarball and what else tests need to a project, with its own package manager."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from nodesemver import gt, valid  # type: ignore[import-untyped]
+
+from migrator.codemod.install.needs import Needs, manager_major
+from migrator.codemod.output.writer import WriteError, Writer
+from migrator.errors import InputError
+from migrator.playwright import toolchain
+from migrator.project import dockerfiles, locks
+from migrator.project.checkout import Project
+from migrator.project.files import read_exactly, saved_like
+from migrator.project.packages import (
+    LOCK_FILES,
+    dependencies,
+    manifest,
+    package_dir,
+    package_manager,
+)
+from migrator.project.paths import upwards
+from migrator.runtime import package
+
+COMMAND = "migrate init --install"
+_PNPM_SETTINGS = "pnpm-workspace.yaml"
+State = Literal["undeclared", "missing", "older", "current", "newer"]
+
+
+def state(project: Project) -> State:
+    """How the project's package compares with this tool's. Another build of one version counts as older."""
+    source = dependencies(project.root).get(package.NAME)
+    if source is None:
+        return "undeclared"
+    folder = package_dir(project.root, package.NAME)
+    if not folder or (source.endswith(".tgz") and not project.has(source.removeprefix("file:"))):
+        return "missing"
+    installed, own = manifest(folder), package.manifest()
+    version = str(installed.get("version"))
+    if valid(version, loose=True) and valid(own["version"], loose=True) and gt(version, own["version"], True):
+        return "newer"
+    is_same = version == own["version"] and installed.get("build") == own["build"]
+    return "current" if is_same and own["version"] in source else "older"
+
+
+def command(project: Project, wanted: Needs) -> list[str]:
+    manager, name = package_manager(project.root), package.tarball_name(with_vitest=wanted.with_vitest)
+    runtime = [f"{package.NAME}@file:{name}"] if wanted.with_runtime else []
+    return [manager, "add", "-D", *_options(project, manager), *runtime, *wanted.additions]
+
+
+def _options(project: Project, manager: str) -> Iterator[str]:
+    if manager == "npm":
+        # NODE_ENV=production would leave out the very packages that are added.
+        yield "--include=dev"
+        # Otherwise npm raises a locked package wherever one newer version serves old and new users alike.
+        yield "--install-strategy=shallow"
+    if manager == "yarn" and "workspaces" in manifest(project.root) and manager_major(project) == 1:
+        yield "--ignore-workspace-root-check"
+    if manager == "pnpm":
+        if project.has(_PNPM_SETTINGS):
+            yield "--workspace-root"
+        # From 11 on, an install fails until the project has ruled on each install script.
+        # esbuild works without its script, but only 12 can be told no.
+        settings = (folder / _PNPM_SETTINGS for folder in upwards(project.root))
+        is_ruled = any(file.is_file() and b"esbuild" in file.read_bytes() for file in settings)
+        if not is_ruled and (major := manager_major(project)) >= 11:
+            yield "--allow-build=esbuild" if major == 11 else "--allow-build=!esbuild"
+
+
+def install(project: Project, writer: Writer, wanted: Needs) -> None:
+    """Either all is installed, or the project's files are as they were."""
+    words, name = command(project, wanted), package.tarball_name(with_vitest=wanted.with_vitest)
+    program = shutil.which(words[0])
+    if not program:
+        raise InputError(f"the project uses {words[0]}, which is not on PATH")
+    for path in ("package.json", *filter(project.has, LOCK_FILES)):
+        if reason := writer.refusal(path):
+            raise WriteError(reason, path)
+    earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
+    names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
+    at_stake = [folder / each for folder in upwards(project.root) for each in names]
+    with _restored_on_failure([*at_stake, project.root / name]):
+        locked = _locked(project)
+        if wanted.with_runtime:
+            tarball = package.tarball(with_vitest=wanted.with_vitest)
+            writer.write(name, tarball.decode("utf-8", "surrogateescape"))
+        done = subprocess.run(
+            [program, *words[1:]],
+            cwd=project.root,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            said = "\n".join(done.stdout.strip().splitlines()[-30:])
+            raise InputError(
+                f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
+            )
+        if changes := locks.moved(locked, _locked(project)):
+            listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
+            raise InputError(
+                f"nothing was installed, because `{shlex.join(words)}` moved {listed}. package.json and the "
+                f"lock file are as they were: run `{words[0]} install` to put node_modules back too. "
+                f"Make that update in a change of its own, then run `{COMMAND}` again."
+            )
+    if not wanted.with_runtime:
+        return
+    if earlier != name and re.fullmatch(rf"{package.NAME}-[\w.+-]+\.tgz", earlier):
+        writer.delete(earlier)
+    _keep_in_git(project, writer, name)
+
+
+def _locked(project: Project) -> set[locks.Resolution]:
+    """The project's own versions: not the runtime's, nor those that only it asks for."""
+    manager = package_manager(project.root)
+    files = (
+        at / name for at in upwards(project.root) for name, tool in LOCK_FILES.items() if tool == manager
+    )
+    file = next(filter(Path.is_file, files), None)
+    if file is None:
+        return set()
+    text = toolchain.ask(file.parent, "bun", file.name) if file.name == "bun.lockb" else read_exactly(file)
+    try:
+        found = locks.resolutions(file.name, text or "")
+    except ValueError as error:
+        raise InputError(f"not a lock file that {manager} wrote: {error}", os.path.relpath(file)) from error
+    return {each for each in found if package.NAME not in each[0] and each[1] != package.NAME}
+
+
+def docker_steps(project: Project) -> list[str]:
+    """What to add so that images still build, once the manifest names the tarball."""
+    steps = []
+    for remedy in dockerfiles.remedies(project.root, f"{package.NAME}-*.tgz"):
+        name = Path(os.path.relpath(remedy.file, project.root)).as_posix()
+        place = f"before line {remedy.line} of {name}" if remedy.line else f"at the end of {name}"
+        steps.append(f"Add this line {place}: {remedy.addition}")
+    return steps
+
+
+def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
+    """A clone without the tarball's very bytes cannot be installed. `*.tgz` and `* text` are common rules."""
+
+    def add(file: str, line: str) -> None:
+        before = read_exactly(project.root / file) if project.has(file) else ""
+        lines = [*before.removeprefix("\ufeff").splitlines(), line, ""]
+        writer.write(file, saved_like(before, "\n".join(lines)))
+
+    if toolchain.ask(project.root, "git", "check-ignore", name):
+        add(".gitignore", f"!/{package.NAME}-*.tgz")
+    said = toolchain.ask(project.root, "git", "check-attr", "text", "eol", "--", name) or ""
+    if re.match(r".*: text: (set|unspecified\r?\n.*: eol: (lf|crlf))", said):
+        add(".gitattributes", f"/{package.NAME}-*.tgz binary")
+
+
+@contextmanager
+def _restored_on_failure(files: Sequence[Path]) -> Iterator[None]:
+    """Not through the writer: a workspace's lock file lies outside the project."""
+
+    def content(file: Path) -> bytes | None:
+        return file.read_bytes() if file.is_file() else None
+
+    before = {file: content(file) for file in files}
+    try:
+        yield
+    except BaseException:
+        for file, was in before.items():
+            if was is None and file.is_file():
+                file.unlink()
+            elif was is not None and content(file) != was:
+                file.write_bytes(was)
+        raise

@@ -1,0 +1,1 @@
+"""What a rule is given and may return, and the registry that finds the rules."""

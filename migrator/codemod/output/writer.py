@@ -1,0 +1,126 @@
+"""The only code that writes to the user's checkout."""
+
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from migrator.codemod.output.protection import Protection
+from migrator.errors import InputError
+from migrator.project.checkout import Project
+from migrator.project.paths import entry_and_target, folded, real, relative
+
+
+class WriteError(InputError):
+    """A write that was refused, or that failed. The file is as it was."""
+
+
+class Writer:
+    """Changes one whole file at a time. Paths are relative to the root."""
+
+    def __init__(self, project: Project) -> None:
+        self.root = project.root
+        self._protection = Protection(project.root, project.config.protected)
+
+    def refusal(self, path: str) -> str | None:
+        """Why this path may not be touched; None if it may."""
+        if "\0" in path:
+            return "not a valid path"
+        given = self.root / path
+        names = {relative(self.root, place) for place in set(entry_and_target(given))}
+        if None in names:
+            return "outside the project"
+        if any(".git" in folded(str(name)).split("/") for name in names):
+            return "part of git's own files"
+        if harness_file := self._protection.reached_by(path):
+            what = "a harness file" if harness_file == path else f"leads to the harness file {harness_file}"
+            return f"{what}, which is never changed; report a gap instead"
+        return "a folder is in the way" if os.path.isdir(given) else None
+
+    def write(self, path: str, text: str) -> None:
+        """Create or replace a file in one step. Line endings are written as given."""
+        with self._attempt(path, "written"):
+            file = real(self.root / path)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            # The name is fixed, so what a killed run left goes with the next write.
+            draft = file.with_name(f".{_short_hash(file.name)}.migrate-tmp")
+            draft.unlink(missing_ok=True)
+            try:
+                with draft.open("xb") as stream:
+                    stream.write(text.encode("utf-8", "surrogateescape"))
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                if file.exists():
+                    shutil.copymode(file, draft)
+                os.replace(draft, file)
+            finally:
+                draft.unlink(missing_ok=True)
+
+    def delete(self, path: str) -> None:
+        """Remove a file if it is there, and its folder if nothing else is in it."""
+        with self._attempt(path, "deleted"):
+            file = self.root / path
+            file.unlink(missing_ok=True)
+            if real(file.parent) not in (self.root, real(Path.cwd())):
+                with suppress(OSError):
+                    file.parent.rmdir()
+
+    @contextmanager
+    def locked(self) -> Iterator["Writer"]:
+        """Keep other runs out, from the first read to the last write. The lock ends with the process."""
+        descriptor = _open_lock(self.root)
+        try:
+            if not _try_lock(descriptor):
+                raise InputError(
+                    f"another migrate run is at work in {self.root}; try again when it has ended"
+                )
+            yield self
+        finally:
+            os.close(descriptor)
+
+    @contextmanager
+    def _attempt(self, path: str, done: str) -> Iterator[None]:
+        try:
+            if reason := self.refusal(path):
+                raise WriteError(reason, path)
+            yield
+        except OSError as error:
+            raise WriteError(f"cannot be {done}: {error.strerror}", path) from error
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]
+
+
+if sys.platform == "win32":
+    import msvcrt
+    import tempfile
+
+    def _open_lock(root: Path) -> int:
+        name = f"migrate-{_short_hash(folded(str(root)))}.lock"
+        return os.open(Path(tempfile.gettempdir(), name), os.O_CREAT | os.O_RDWR)
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except PermissionError:
+            return False
+        return True
+
+else:
+    import fcntl
+
+    def _open_lock(root: Path) -> int:
+        # Locking the folder itself leaves no file behind.
+        return os.open(root, os.O_RDONLY)
+
+    def _try_lock(descriptor: int) -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            # Some network file systems have no such locks. Each write is still atomic there.
+            return not isinstance(error, BlockingIOError)
+        return True

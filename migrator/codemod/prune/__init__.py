@@ -1,0 +1,84 @@
+"""Removes verified tests from the Playwright specs, with Playwright as the judge."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from migrator.codemod.output.writer import WriteError, Writer
+from migrator.codemod.profiles import profile_for
+from migrator.codemod.prune.edits import Pruning, plan_pruning
+from migrator.codemod.prune.journal import Journal, recover
+from migrator.codemod.prune.judge import Judge
+from migrator.codemod.prune.selection import Choices, prescribed_narrowings
+from migrator.codemod.prune.vitest_command import advice
+from migrator.codemod.vitest import records
+from migrator.errors import InputError
+from migrator.model import Plan, Problem
+from migrator.project.checkout import Project
+
+__all__ = ["Choices", "mark_prunable", "prune"]
+
+
+def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dry_run: bool) -> Plan:
+    """The removed tests and the changed files. Notices say why other migrated tests stay."""
+    judge = Judge(project)
+    if dry_run:
+        if Journal.found(project):
+            raise InputError("an earlier prune was cut short; run it without --dry-run to put that right")
+        pruning = plan_pruning(project, paths, choices, judge)
+        return _outcome(
+            project, pruning, judge, judge.objections(pruning.removed(), rehearsing=pruning.changes())
+        )
+    with Writer(project).locked() as writer:
+        notices = recover(project, writer)
+        pruning = plan_pruning(project, paths, choices, judge).less_what_changed(project)
+        pruning.notices[:0] = notices
+        if not pruning.removed():
+            return pruning.as_plan()
+        with records.preserved(project):
+            return _outcome(project, pruning, judge, _carry_out(project, writer, pruning, judge))
+
+
+def mark_prunable(project: Project, plan: Plan) -> Plan:
+    """Marks the tests of a verified plan that a plain prune would remove."""
+    verdicts = [(test.spec, test.verify) for test in plan.tests if test.verify]
+    specs = {
+        project.root / spec
+        for spec, verdict in verdicts
+        if verdict.state == "verified" and (verdict.proof != "none" or not project.config.require_proof)
+    }
+    if not specs:
+        return plan
+    try:
+        removed = plan_pruning(project, sorted(specs), Choices(format=False), Judge(project)).removed()
+    except InputError:
+        return plan  # Such as outside git, where prune refuses too.
+    names = {(test.spec, test.title) for test in removed}
+    return replace(plan, tests=tuple(replace(t, prunable=(t.spec, t.title) in names) for t in plan.tests))
+
+
+def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge) -> list[Problem]:
+    """All of it, or with a problem, none of it."""
+    journal = Journal.begin(project, writer, pruning)
+    is_accepted = False
+    try:
+        journal.apply(writer)
+        problems = judge.objections(pruning.removed())
+        is_accepted = not problems
+    except WriteError as error:
+        problems = [Problem(error.file, 0, error.message)]
+    finally:
+        if not is_accepted:
+            journal.undo(writer)
+        journal.end(writer)
+    return problems
+
+
+def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
+    if not problems:
+        outputs = {test.output or "" for test in pruning.removed()}
+        where = [advice(project, profile_for(project).vitest_args(), outputs)] if outputs else []
+        narrowed = prescribed_narrowings(pruning.removed())
+        return pruning.as_plan(*judge.notices(pruning.removed()), *narrowed, *where)
+    undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
+    return undone.as_plan("Every file is as it was.")

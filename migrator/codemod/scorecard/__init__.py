@@ -1,0 +1,1 @@
+"""The figures of a whole suite, and how they differ from a stored expectation."""

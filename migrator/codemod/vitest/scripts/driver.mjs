@@ -1,0 +1,228 @@
+// Runs one batch of test files with the project's own vitest, and appends what happens to a file of
+// JSON lines. migrator/codemod/vitest/runner.py writes the job and reads the lines.
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+
+import { isLeftOut } from "./left-out.cjs";
+import { ownFrames } from "../../../playwright/scripts/tracer.cjs";
+
+/**
+ * @typedef {object} Job
+ * @property {string} root
+ * @property {string[]} files Relative to the root.
+ * @property {string[]} args More arguments of `vitest run`.
+ * @property {string} vitestUser The folder from which vitest is found.
+ * @property {[file: string, titles: string[]][]} skip The tests to leave out.
+ * @property {boolean} record Whether snapshots are written.
+ * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
+ * @property {string[]} foreign Folders of generated support code.
+ * @property {string} events
+ *
+ * @typedef {import("vitest/node").TestModule} TestModule
+ * @typedef {import("vitest/node").TestCase} TestCase
+ * @typedef {import("vitest/node").TestSuite} TestSuite
+ */
+
+// A stray rejection can arrive just after its file's last test, so a file's result waits this long.
+const SETTLE_MS = 750;
+const HERE = path.dirname(fileURLToPath(import.meta.url));
+
+/** @type {Job} */
+const job = JSON.parse(readFileSync(process.env.MIGRATE_JOB ?? "", "utf8"));
+
+/** @param {object} event */
+const emit = (event) => appendFileSync(job.events, `${JSON.stringify(event)}\n`);
+
+/** @param {string} file */
+const relative = (file) => path.relative(job.root, file).replaceAll(path.sep, "/");
+
+/** @param {any} error */
+function describe(error) {
+  const headline = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
+  const cause = error?.cause?.message && `Caused by: ${error.cause.message}`;
+  // Only vitest 4 parses the stack for us.
+  const frames = ownFrames(error?.stacks ?? String(error?.stack), job.root, [HERE, ...job.foreign]);
+  const places = frames.map(({ file, line }) => `${file}:${line}`);
+  // The outermost frame is the test's own line. It comes first, since reports cut a long message short.
+  const own = places.at(-1);
+  const inner = [...new Set(places)].filter((place) => place !== own).slice(0, 3);
+  const parts = [own ? `${own}: ${headline}` : headline, error?.diff, ...inner.map((place) => `at ${place}`), cause];
+  return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
+}
+
+/** The Playwright project that a vitest project stands for, if any. @param {TestModule["project"]} project */
+function playwrightProject(project) {
+  const { migrateSettings } = /** @type {any} */ (project.getProvidedContext());
+  return migrateSettings?.playwrightProjects?.includes(project.name) ? project.name : "";
+}
+
+/** @param {TestCase} test */
+function outcome(test) {
+  /** @type {TestSuite[]} */
+  const suites = [];
+  for (let parent = test.parent; parent.type === "suite"; parent = parent.parent) suites.unshift(parent);
+  const result = test.result();
+  const diagnostic = test.diagnostic();
+  const titles = [...suites.map((suite) => suite.name), test.name];
+  return {
+    path: titles,
+    project: playwrightProject(test.project),
+    // vitest does not hear of a test that its worker has switched off.
+    state: isLeftOut(test.module.moduleId, titles) ? "skipped" : result.state,
+    seconds: (diagnostic?.duration ?? 0) / 1000,
+    retried: Boolean(diagnostic?.retryCount),
+    errors: (result.errors ?? []).map(describe),
+    hook_errors: suites.flatMap((suite) => suite.errors()).map(describe),
+    baselines: /** @type {{baselines?: unknown[]}} */ (test.meta()).baselines ?? [],
+    refused: /** @type {{refused?: unknown[]}} */ (test.meta()).refused ?? [],
+    trace: /** @type {{trace?: unknown}} */ (test.meta()).trace,
+  };
+}
+
+/** Reports each file once it has settled, and every unhandled error as soon as vitest knows of it. */
+class Reporter {
+  /** @type {Map<string, NodeJS.Timeout>} */
+  settling = new Map();
+  /** A file has a module in each project that runs it. @type {Map<string, Set<TestModule>>} */
+  ended = new Map();
+  /** @type {{moduleId: string}[]} */
+  scheduled = [];
+  /** @type {Map<string, string>} */
+  snapshotPaths = new Map();
+  /** @type {() => unknown[]} */
+  unhandledErrors = () => [];
+  reportedErrors = new Set();
+
+  /** @param {TestModule} module */
+  onTestModuleQueued(module) {
+    emit({ type: "started", file: relative(module.moduleId) });
+  }
+
+  /** @param {TestModule} module */
+  onTestModuleCollected(module) {
+    // vitest 3 reports no end for a file that fails to load.
+    if (module.errors().length) this.onTestModuleEnd(module);
+  }
+
+  /** @param {TestCase} test */
+  onTestCaseResult(test) {
+    emit({ type: "started", file: relative(test.module.moduleId) });
+  }
+
+  /** @param {TestModule} module */
+  onTestModuleEnd(module) {
+    const file = relative(module.moduleId);
+    const ended = (this.ended.get(file) ?? new Set()).add(module);
+    this.ended.set(file, ended);
+    if (ended.size < this.scheduled.filter(({ moduleId }) => moduleId === module.moduleId).length)
+      return emit({ type: "paused", file });
+    clearTimeout(this.settling.get(file));
+    emit({ type: "ended", file });
+    this.settling.set(file, setTimeout(() => this.report(file), SETTLE_MS));
+  }
+
+  /** @param {string} file */
+  report(file) {
+    clearTimeout(this.settling.get(file));
+    this.settling.delete(file);
+    this.reportErrors();
+    const modules = [...(this.ended.get(file) ?? [])];
+    const tests = modules.flatMap((module) => [...module.children.allTests()]).map(outcome);
+    const errors = modules.flatMap((module) => module.errors()).map(describe);
+    emit({ type: "finished", file, run: { tests, errors, snapshot_path: this.snapshotPaths.get(file) } });
+  }
+
+  reportErrors() {
+    for (const error of this.unhandledErrors()) {
+      if (this.reportedErrors.has(error)) continue;
+      this.reportedErrors.add(error);
+      const source = /** @type {{VITEST_TEST_PATH?: string}} */ (error)?.VITEST_TEST_PATH;
+      emit({ type: "unhandled", file: source ? relative(source) : "", message: describe(error) });
+    }
+  }
+
+  flush() {
+    for (const file of this.settling.keys()) this.report(file);
+    this.reportErrors();
+  }
+}
+
+/** @returns {Promise<typeof import("vitest/node")>} */
+function importVitest() {
+  const manifest = createRequire(path.join(job.vitestUser, "package.json")).resolve("vitest/package.json");
+  const entry = JSON.parse(readFileSync(manifest, "utf8")).exports["./node"].default;
+  return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
+}
+
+/** In the project, because Vite serves no other file to a test in a DOM environment. */
+function writeSetUpFile() {
+  const file = path.join(job.root, ".migrate/verify/trace.mjs");
+  const text = `import { createRequire } from "node:module";
+import * as vitest from "vitest";
+const tracer = ${JSON.stringify(path.join(HERE, "trace-vitest.cjs"))};
+const require = createRequire(tracer);
+require(tracer)(vitest, globalThis);
+require("./left-out.cjs").switchOff(vitest);
+`;
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  return file;
+}
+
+async function main() {
+  const { createVitest, parseCLI } = await importVitest();
+  const reporter = new Reporter();
+  const { options } = parseCLI(["vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false", ...job.args]);
+  const vitest = await createVitest("test", { ...options, watch: false, cache: false, reporters: [reporter] });
+  reporter.unhandledErrors = () => vitest.state.getUnhandledErrors();
+
+  const tracing = writeSetUpFile();
+  for (const { config } of vitest.projects) config.setupFiles.unshift(tracing);
+
+  // Set here, since vitest 3 has no option for either mode: it goes by whether it is in CI.
+  vitest.config.snapshotOptions.updateSnapshot = job.record ? "new" : "none";
+
+  const found = await vitest.globTestSpecifications();
+  const specifications = job.files.flatMap((file) => {
+    const including = found.filter(({ moduleId }) => relative(moduleId) === file);
+    const [specification] = including;
+    if (!specification) {
+      emit({ type: "excluded", file });
+      return [];
+    }
+    const context = { config: specification.project.serializedConfig };
+    reporter.snapshotPaths.set(file, relative(vitest.snapshot.resolvePath(specification.moduleId, context)));
+    // Of several projects of the user's own that include a file, the first runs it.
+    return playwrightProject(specification.project) ? including : [specification];
+  });
+  vitest.snapshot.resolvePath = (file) => job.snapshots[relative(file)] ?? "";
+
+  // The runtime's sequencer drops the files that a Playwright project does not run.
+  const { prototype } = vitest.config.sequence.sequencer;
+  const { sort } = prototype;
+  prototype.sort = async function (/** @type {typeof found} */ files) {
+    const sorted = await sort.call(this, files);
+    reporter.scheduled.push(...sorted);
+    return sorted;
+  };
+
+  if (specifications.length) await vitest.runTestSpecifications(specifications);
+  reporter.flush();
+  emit({ type: "done" });
+  await vitest.close();
+}
+
+// What the vitest command sets before it loads a config.
+process.env.TEST = process.env.VITEST = "true";
+process.env.NODE_ENV ??= "test";
+
+main().then(
+  () => process.exit(0),
+  (error) => {
+    emit({ type: "broken", message: describe(error) });
+    process.exit(1);
+  },
+);

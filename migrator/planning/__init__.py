@@ -1,6 +1,0 @@
-"""Runs rules over each test, picks its target, and renders the files."""
-
-from migrator.planning.planner import plan, support_in_use
-from migrator.planning.spec_planner import PlanOptions
-
-__all__ = ["PlanOptions", "plan", "support_in_use"]

@@ -1,0 +1,1 @@
+"""Lists, runs and traces a Playwright suite in the checkout."""

@@ -1,0 +1,203 @@
+"""The tests of a checkout according to Playwright itself."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+from nodesemver import satisfies  # type: ignore[import-untyped]
+
+from migrator.playwright import environment, toolchain, wrapper
+from migrator.project import packages
+from migrator.project.checkout import Project
+from migrator.project.masking.mask import mask_for
+from migrator.project.paths import real
+from migrator.project.playwright_file import config_arguments
+
+_SECONDS = 300
+# Options that choose the browser, or what is recorded of a run.
+_BROWSER_OPTIONS = {
+    *("browserName", "defaultBrowserType", "channel", "launchOptions", "connectOptions", "headless"),
+    *("userAgent", "screen", "deviceScaleFactor", "trace", "video", "screenshot"),
+}
+# Playwright's defaults for what its desktop devices spell out.
+_DEFAULT_OPTIONS = {"viewport": "{ height: 720, width: 1280 }", "isMobile": "false", "hasTouch": "false"}
+
+
+class NoListing(Exception):
+    """Playwright is missing or cannot load the suite."""
+
+
+@dataclass(frozen=True)
+class ListedProject:
+    name: str
+    browser: str = "chromium"
+    # Its `use`, each value as text or, where it may be a secret, as a digest.
+    options: Mapping[str, str] = field(default_factory=dict, hash=False)
+    dependencies: tuple[str, ...] = ()
+    teardown: str | None = None
+    # Its other settings that can change a test's outcome, as text.
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def differences(self, other: "ListedProject") -> list[str]:
+        """The options in which two projects differ, other than by browser."""
+        ours, theirs = ({**_DEFAULT_OPTIONS, **each.options} for each in (self, other))
+        return sorted(key for key in {*ours, *theirs} - _BROWSER_OPTIONS if ours.get(key) != theirs.get(key))
+
+    def departures(self, other: "ListedProject") -> list[str]:
+        """All that keeps a run in the other from standing for a run in this one."""
+        keys = {*self.settings, *other.settings}
+        found = {key for key in keys if self.settings.get(key) != other.settings.get(key)}
+        if self.browser == other.browser and self.options.get("userAgent") != other.options.get("userAgent"):
+            found.add("userAgent")
+        return sorted({*found, *self.differences(other)})
+
+
+@dataclass(frozen=True)
+class ListedTest:
+    """One test in one project."""
+
+    # The file that Playwright loads, even when a file that it imports declares the test.
+    spec: str
+    titles: tuple[str, ...]
+    project: ListedProject
+    # Where it is declared.
+    file: str = ""
+    line: int = 0
+    id: str = ""
+    # "skipped" for a test that is skipped when the spec loads, and otherwise "passed" or "failed".
+    expected: str = "passed"
+    # A label for each of its hooks, settings and tags.
+    surroundings: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return " > ".join(self.titles)
+
+
+@dataclass(frozen=True)
+class Listing:
+    projects: tuple[ListedProject, ...]
+    tests: tuple[ListedTest, ...]
+
+    def served_by(self, project: ListedProject) -> list[ListedProject]:
+        """The projects whose set-up or teardown it is."""
+        return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
+
+    def main(self, names: Collection[str] = ()) -> ListedProject:
+        """The first that is named, or else the first that has tests and serves no other."""
+        named = (each for each in self.projects if each.name in names)
+        used = {test.project for test in self.tests}
+        served = sorted(
+            (each for each in self.projects if not self.served_by(each)), key=lambda p: p not in used
+        )
+        return next(chain(named, served, self.projects))
+
+    def unlike(self, projects: Collection[ListedProject]) -> list[ListedProject]:
+        """One of them for each set of options. runtime/src/spa/projects.ts picks the same."""
+        chosen: list[ListedProject] = []
+        for project in sorted(self.projects, key=lambda each: each.browser != "chromium"):
+            if project in projects and all(map(project.differences, chosen)):
+                chosen.append(project)
+        return chosen
+
+
+# Lists the suite when it is first asked, or raises NoListing.
+Lister = Callable[[], Listing]
+
+
+def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple[str, str]]:
+    """The spec and title of each test, once for all Playwright projects."""
+    return {(test.spec, test.title) for test in list_suite(project, defaults).tests}
+
+
+def list_suite(
+    project: Project,
+    defaults: Mapping[str, str] | None,
+    overlay: Mapping[str, str | None] | None = None,
+    opt_in: bool = False,
+) -> Listing:
+    """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted).
+
+    Without `defaults`, it runs in the user's own environment, as the originals do. `opt_in` adds the
+    projects that run only when they are named.
+    """
+    root = project.root
+    node, package = toolchain.find_node(root), packages.package_dir(root, "@playwright/test")
+    if node is None or package is None:
+        raise NoListing("Node or @playwright/test is not installed")
+    with tempfile.TemporaryDirectory(prefix="migrate-", ignore_cleanup_errors=True) as folder:
+        report, texts = Path(folder, "list.json"), Path(folder, "overlay.json")
+        variables = environment.users_own(allow_network=False)
+        if defaults is not None:
+            variables = environment.isolated(
+                Path(folder), node, environment.settings(defaults), allow_network=False
+            )
+        try:
+            variables |= wrapper.variables(root, project.config.playwright_command)
+        except wrapper.NotStarted as error:
+            raise NoListing(str(error)) from error
+        variables |= {"MIGRATE_LISTING": str(report), "MIGRATE_OVERLAY": str(texts)}
+        command = [str(node.path)]
+        if overlay:
+            texts.write_text(json.dumps({str(real(root / path)): text for path, text in overlay.items()}))
+            command += ["--require", str(environment.SCRIPTS / "overlay.cjs")]
+        command += [
+            str(package / "cli.js"),
+            "test",
+            "--list",
+            "--pass-with-no-tests",
+            *config_arguments(root),
+        ]
+        # A version without the wildcard has no such projects.
+        if opt_in and satisfies(packages.installed_version(root, "@playwright/test"), ">=1.50", loose=True):
+            command += ["--project=*"]
+        command += ["--reporter", str(environment.SCRIPTS / "list-reporter.cjs")]
+        try:
+            result = subprocess.run(
+                command,
+                cwd=root,
+                env=variables,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise NoListing(f"it took over {_SECONDS} s") from error
+        found = json.loads(report.read_bytes()) if report.exists() else {}
+    for problem in found.get("errors", ()):
+        file = _within(root, problem.get("file", root.parent))
+        place = "" if file.startswith("..") else f"{file}:{problem['line']}: "
+        raise NoListing(place + mask_for(root).text(_first_line(problem["message"])))
+    if result.returncode or not found.get("projects"):
+        raise NoListing(mask_for(root).text(_first_line(result.stderr.decode("utf-8", "replace"))))
+    return _listing(root, found)
+
+
+def _listing(root: Path, found: dict[str, Any]) -> Listing:
+    projects = [ListedProject(**_frozen(each)) for each in found["projects"]]
+    tests = []
+    for each in found["tests"]:
+        places: dict[str, Any] = {key: _within(root, each[key]) for key in ("spec", "file")}
+        tests.append(ListedTest(**_frozen(each) | places | {"project": projects[each["project"]]}))
+    return Listing(tuple(projects), tuple(tests))
+
+
+def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
+
+
+def _within(root: Path, file: str) -> str:
+    return Path(os.path.relpath(real(Path(file)), root)).as_posix()
+
+
+def _first_line(message: str) -> str:
+    """Node prints the source of an uncaught error above the error itself."""
+    lines = click.unstyle(message).strip().splitlines() or ["it failed"]
+    return next((line for line in lines if line.partition(":")[0].endswith("Error")), lines[0])

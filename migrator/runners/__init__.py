@@ -1,1 +1,0 @@
-"""Starts vitest and Playwright in the checkout, and reads what they report."""

@@ -72,6 +72,8 @@ class Refusal(Struct, frozen=True):
     variable: str = ""
     # It happened in an earlier test of the file.
     earlier: bool = False
+    # The test's steps hold the host. Assumed until they have been searched.
+    in_steps: bool = True
 
 
 class TestRun(Struct, frozen=True):

@@ -121,3 +121,18 @@ def test_with_the_network_allowed_a_test_may_point_the_app_outside(tmp_path):
     project.output("a", 'it("asks nobody", () => expect(greeting).toBe("hello"));', "asks nobody")
     project.tests = [replace(project.tests[0], pointed_hosts=("catalog.example.invalid",))]
     assert project.states(allow_network=True) == {"asks nobody": "verified"}
+
+
+@pytest.mark.slow
+def test_a_host_inside_a_secret_counts_in_the_kept_result_too(tmp_path):
+    project = TinyProject(tmp_path)
+    project.write(".env", "WEBHOOK_URL=https://hooks.example.invalid/T0/a1b2c3d4")
+    body = """it("posts", async () => {
+      const url = fs.readFileSync(".env", "utf8").split("=")[1];
+      expect({ url, answer: await load(url) }).toHaveProperty("answer");
+    });"""
+    project.output("a", APP + body, "posts")
+    first, second = project.verify()["posts"], project.verify()["posts"]
+    assert (first.state, second.state, second.kept) == ("failed", "failed", True)
+    assert "it names hooks.example.invalid" in second.message
+    assert project.kept() == {"posts": "failed"}

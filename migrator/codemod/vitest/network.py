@@ -7,8 +7,22 @@ when its code or its run singles that host out. One that fails is told of every 
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from migrator.model import PlannedTest
-from migrator.playwright.outcomes import Step, TestRun
+from migrator.playwright.outcomes import FileRun, Step, TestRun
+
+
+def with_steps_searched(run: FileRun) -> FileRun:
+    """Call it before the run is kept: masking takes out a host that is part of a secret."""
+
+    def searched(test: TestRun) -> TestRun:
+        seen = _names_in(map(_text_of, test.trace.steps if test.trace and test.refused else ()))
+        return replace(
+            test, refused=tuple(replace(each, in_steps=each.host in seen) for each in test.refused)
+        )
+
+    return replace(run, tests=tuple(map(searched, run.tests)))
 
 
 def lost_subject(test: PlannedTest, runs: Sequence[TestRun], snapshots: Iterable[str]) -> str:
@@ -16,10 +30,12 @@ def lost_subject(test: PlannedTest, runs: Sequence[TestRun], snapshots: Iterable
     refusals = [refusal for run in runs for refusal in run.refused]
     causes = [f"it points the app at {host}" for host in test.pointed_hosts]
     causes += [f"its {each.variable} points the app at {each.host}" for each in refusals if each.variable]
-    if own := [each.host for each in refusals if not each.earlier or each.host in test.named_hosts]:
-        steps = (step for run in runs if run.trace for step in run.trace.steps)
-        seen = set(re.findall(r"[\w-]+(?:\.[\w-]+)*", " ".join([*snapshots, *map(_text_of, steps)]).lower()))
-        causes += [f"it names {host}" for host in own if host in test.named_hosts or host in seen]
+    recorded = _names_in(snapshots if refusals else ())
+    causes += [
+        f"it names {each.host}"
+        for each in refusals
+        if each.host in test.named_hosts or (not each.earlier and (each.in_steps or each.host in recorded))
+    ]
     if not causes:
         return ""
     return (
@@ -46,6 +62,10 @@ def background_notice(verified: Sequence[TestRun]) -> str:
 
 def refused_hosts(runs: Sequence[TestRun]) -> list[str]:
     return sorted({each.host for run in runs for each in run.refused if not each.earlier})
+
+
+def _names_in(texts: Iterable[str]) -> set[str]:
+    return set(re.findall(r"[\w-]+(?:\.[\w-]+)*", " ".join(texts).lower()))
 
 
 def _text_of(step: Step) -> str:

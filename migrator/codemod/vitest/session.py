@@ -147,7 +147,9 @@ class Session:
         results = vitest.run(dict.fromkeys(outputs, ""))
         with self.holds.lifted(outputs), progress("Recording", len(outputs)) as finished, closing(results):
             for output, run in results:
-                first = structs.replace(run, had_network=self.options.allow_network)
+                first = structs.replace(
+                    network.with_steps_searched(run), had_network=self.options.allow_network
+                )
                 self._keep(output, self.store.new_record(first, conditions, self.tests[output]))
                 finished(output)
 
@@ -174,7 +176,7 @@ class Session:
         results = replace(vitest, record=False, skip=sorted(bad)).run(snapshots)
         with self.holds.lifted(outputs), progress("Replaying", len(outputs)) as finished, closing(results):
             for output, run in results:
-                replay = structs.replace(run, snapshots="")
+                replay = structs.replace(network.with_steps_searched(run), snapshots="")
                 self._keep(output, structs.replace(self.records[output], replay=replay))
                 finished(output)
 

@@ -76,7 +76,8 @@ EXPECTED = {
     **dict.fromkeys(NAMES, ("verified", "")),
 }
 OTHERS = {
-    "rejects": ("failed", "stray"),
+    "rejects": ("failed", 'while "rejects" ran: out/stray.test.js:7: Error: stray'),
+    "does not await": ("failed", 'while "does not await" ran'),
     "does not load": ("failed", "at import"),
     "dies": ("failed", "died"),
     "is excluded": ("failed", "does not include"),
@@ -91,6 +92,10 @@ def project(request, tmp_path_factory):
     project.output("main", MAIN, *EXPECTED, baselines=with_baseline)
     stray = 'Promise.reject(new Error("stray")); await new Promise((done) => setTimeout(done, 20));'
     project.output("stray", f'it("rejects", async () => {{ {stray} }});', "rejects")
+    late = (
+        "Promise.resolve().then(() => expect(1).toBe(2)); await new Promise((done) => setTimeout(done, 20));"
+    )
+    project.output("late", f'it("does not await", async () => {{ {late} }});', "does not await")
     project.output("broken", 'throw new Error("at import");', "does not load")
     project.output("crash", 'it("dies", () => process.kill(process.pid, "SIGKILL"));', "dies")
     project.output("excluded", 'it("is excluded", () => {});', "is excluded")

@@ -139,8 +139,9 @@ class Reporter {
     for (const error of this.unhandledErrors()) {
       if (this.reportedErrors.has(error)) continue;
       this.reportedErrors.add(error);
-      const source = /** @type {{VITEST_TEST_PATH?: string}} */ (error)?.VITEST_TEST_PATH;
-      emit({ type: "unhandled", file: source ? relative(source) : "", message: describe(error) });
+      const { VITEST_TEST_PATH: source, VITEST_TEST_NAME: test } = /** @type {Record<string, string>} */ (error ?? {});
+      const message = `${test ? `while ${JSON.stringify(test)} ran: ` : ""}${describe(error)}`;
+      emit({ type: "unhandled", file: source ? relative(source) : "", message });
     }
   }
 

@@ -15,6 +15,7 @@ from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.registry import Registry, known_checks
 from migrator.codemod.planning.accounting import Accounts
 from migrator.codemod.planning.backend import Attempt, Backend, PlannedApp, spec_stem
+from migrator.codemod.planning.class_fields import ClassFields
 from migrator.codemod.planning.dependence import tied
 from migrator.codemod.planning.node.closure import RESERVED, Carried, Wanted
 from migrator.codemod.planning.node.draft import Draft, make_draft
@@ -38,6 +39,7 @@ from migrator.codemod.syntax.shaking import exports
 from migrator.codemod.syntax.tree import Source, text
 from migrator.codemod.syntax.unused import without_unused_locals
 from migrator.model import Baseline, Gap, OutputFile
+from migrator.rules import obstacles
 
 _DECLARING = ("identifier", "shorthand_property_identifier_pattern")
 
@@ -64,6 +66,7 @@ class NodeBackend(Backend):
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
         self.accounts = Accounts(self.project.config.accounts_for, self.runs_on_harness)
+        self._fields = ClassFields(context, profile.output_dir, runs_page_objects=False)
         self._relocations: dict[Module, Edits] = {}
         self._tied: dict[Spec, list[tuple[str, Set[SourceTest]]]] = {}
         self._taken_names: dict[tuple[Module, str], bool] = {}
@@ -135,7 +138,7 @@ class NodeBackend(Backend):
             rewriter.gaps[:0] = self._surroundings(spec, test)
         attempt = Attempt(test, gaps=rewriter.gaps)
         if attempt.is_viable:
-            rewriter.gaps += self.finish(rewriter)
+            rewriter.gaps += (*self.finish(rewriter), *self._fields.gaps(test.spec.path))
             if rewriter.reads_back and not rewriter.has_real_check:
                 rewriter.gaps.append(obstacles.READS_BACK.at(test.declaration.call))
         key = ""

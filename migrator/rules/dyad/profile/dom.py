@@ -5,12 +5,14 @@ from functools import cached_property, partial
 
 from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.planning.backend import Attempt
+from migrator.codemod.planning.class_fields import ClassFields
 from migrator.codemod.planning.dom.backend import DomBackend
 from migrator.codemod.planning.dom.survey import Survey
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.reader.values import Func, Obj
 from migrator.model import Gap, OutputFile
+from migrator.profiles.dyad import dom_stubs, dom_workarounds
 from migrator.rules.dyad.profile import dom_stubs, dom_workarounds
 from migrator.rules.dyad.profile.dom_components import StubbedComponents
 from migrator.rules.dyad.profile.dom_needs import hook_needs, stubbed_needs
@@ -45,6 +47,10 @@ class DyadDom(DomBackend):
     def _components(self) -> StubbedComponents:
         return StubbedComponents(self.project)
 
+    @cached_property
+    def _fields(self) -> ClassFields:
+        return ClassFields(self.context, self.profile.output_dir, runs_page_objects=True)
+
     def glue_for(self, attempts: Sequence[Attempt]) -> str:
         needs_main = any(gap.code == dom_workarounds.START_UP.code for each in attempts for gap in each.gaps)
         return f"{self.profile.support_dir}/dyad_dom/with_main.ts" if needs_main else self.glue
@@ -74,6 +80,7 @@ class DyadDom(DomBackend):
 
     def inspect_test(self, test: SourceTest) -> Iterator[Gap]:
         declared = test.declaration.call
+        yield from self._fields.gaps(test.spec.path)
         yield from (obstacle.at(declared) for obstacle in dom_workarounds.ALWAYS)
         config = test.fixtures["electronConfig"].value if "electronConfig" in test.fixtures else None
         options = config.props if isinstance(config, Obj) else {}

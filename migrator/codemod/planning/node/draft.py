@@ -9,7 +9,7 @@ from typing import Any
 from migrator.codemod.mapping import obstacles
 from migrator.codemod.planning.node.closure import Closure, Needs
 from migrator.codemod.planning.node.placing import statement_of
-from migrator.codemod.planning.node.remarks import leading_remarks
+from migrator.codemod.planning.node.remarks import drop_orphan_comments, leading_remarks
 from migrator.codemod.planning.node.rewriter import Rewriter
 from migrator.codemod.planning.node.surroundings import carry_surroundings
 from migrator.codemod.planning.node.time_limit import Limit, time_limit
@@ -21,6 +21,7 @@ from migrator.codemod.reader.values import Func
 from migrator.codemod.syntax.edits import commented_start
 from migrator.codemod.syntax.names import binders, free_names
 from migrator.codemod.syntax.tree import Node, arguments, child, kids, parameters, span, text, walk
+from migrator.rules import obstacles
 
 # Of these only the time limit bears on what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
@@ -55,6 +56,8 @@ def make_draft(spec: Spec, rewriter: Rewriter, folder: str, reserved: Collection
         | {name for part in test.parts for name, is_data in _fixture_names(test, part) if not is_data}
     )
     _mark_unreached_branches(rewriter)
+    for call in rewriter.dropped_actions:
+        drop_orphan_comments(call.node, rewriter.edits(call.module))
     closure = Closure(rewriter, folder, dropped, reserved)
     bodies: dict[str, list[str]] = {}
     data: dict[str, str] = {}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from migrator.codemod.reader.specs import SourceTest
-from migrator.codemod.syntax.edits import commented_start
+from migrator.codemod.syntax.edits import Edits, commented_start
 from migrator.codemod.syntax.literals import comment
 from migrator.codemod.syntax.names import declared_names, requires_of
-from migrator.codemod.syntax.tree import Node, Source, arguments, kids, outermost, text
+from migrator.codemod.syntax.tree import Node, Source, arguments, kids, outermost, span, text
 
 _BLOCKS = ("program", "statement_block")
 
@@ -29,6 +29,24 @@ def closing_comments(test: SourceTest) -> list[Node]:
                 last = last.prev_sibling
         node = block
     return found
+
+
+def drop_orphan_comments(dropped: Node, edits: Edits) -> None:
+    """Those of the paragraph that a dropped call is in, if none of its statements is left."""
+    block = dropped
+    while block.parent and block.type not in _BLOCKS:
+        block = block.parent
+    paragraph: list[Node] = []
+    for statement in kids(block):
+        if paragraph and statement.start_point[0] > paragraph[-1].end_point[0] + 1:
+            if statement.start_byte > dropped.start_byte:
+                break
+            paragraph = []
+        paragraph.append(statement)
+    gone = [(start, end) for start, end, code in edits.changes(*span(block)) if not code]
+    if all(any(start <= each.start_byte < end for start, end in gone) for each in paragraph):
+        for statement in paragraph:
+            edits.remove(statement, with_comments=True)
 
 
 def _details(test: SourceTest) -> Iterator[str]:

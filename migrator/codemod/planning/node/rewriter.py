@@ -74,6 +74,8 @@ class Rewriter:
         self.dropped_parameters: set[str] = set()
         # Each rewritten call or kept assertion, with the code that must reach the output for it.
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
+        # The clicks, and other uses of the page, that leave no code.
+        self.dropped_actions: list[Call] = []
         self._recursive: set[Node] = set()
         self._changes = self._debts = self._visits = 0
         self.is_left_to_dom = False
@@ -186,6 +188,8 @@ class Rewriter:
         if rewrite.code is None:
             return rewrite
         self._changes += 1
+        if not rewrite.code and (not call.is_method or call.member.startswith(("click", "goTo"))):
+            self.dropped_actions.append(call)
         # A rule that takes an argument as a constant would drop any step or assertion inside it.
         if any(b"(" in (argument.text or b"") for argument in arguments(call.node)):
             inside = [key for key in self.owed if key[0] == call.file and _holds(call.node, key[1])]

@@ -24,6 +24,39 @@ def test_a_control_whose_channel_the_checkout_lacks_needs_the_dom(plan_spec):
     assert blockers(plan_spec(spec, files={"src/ipc/types/channels.ts": ""})) == ["needs-dom"] * 2
 
 
+def test_controls_go_through_the_channels_that_the_checkout_has(plan_spec):
+    spec = one_test(
+        'await po.modelPicker.selectModel({ provider: "OpenAI", model: "GPT 5" });\n'
+        f"{PROMPT}await po.chatActions.clickNewChat();\n{PROMPT}"
+    )
+    calls = [
+        "awaitsetUpTestModel(harness);",
+        'awaitselectModel(harness,"openai","GPT5");',
+        "awaitexpectChatListed(harness,chat);",
+    ]
+    assert not any(call in squeezed(output(plan_spec(spec, files=DONE))) for call in calls)
+    channels = '["create-custom-language-model-provider", "get-language-models-by-providers", "get-chats"];'
+    code = squeezed(output(plan_spec(spec, files={"src/ipc/types/more.ts": channels})))
+    assert [call for call in calls if call not in code] == []
+
+
+def test_a_comment_goes_only_if_all_that_it_heads_is_dropped(plan_spec):
+    spec = one_test(f"""{PROMPT}
+// orphan above
+await po.navigation.goToSettingsTab(); // orphan beside
+await po.page.getByRole("button", {{ name: "Go Back" }}).click();
+// heads a toggle
+await po.navigation.goToSettingsTab();
+await po.settings.toggleAutoApprove();
+// orphan of one click
+await po.page.getByRole("button", {{ name: "Go Back" }}).click();
+
+// heads a prompt
+{PROMPT}""")
+    code = output(plan_spec(spec, files=DONE))
+    assert ("orphan" in code, code.count("// heads a")) == (False, 2)
+
+
 def test_a_test_that_only_reads_back_its_context_paths_is_not_migrated(plan_spec):
     spec = one_test("""await po.importApp("minimal");
 const dialog = await po.openContextFilesPicker();

@@ -8,7 +8,7 @@ from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.reader.values import Ref, Unknown
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import flow_of, helper
+from migrator.rules.dyad.flow import flow_of, from_chat_list, helper
 from migrator.rules.dyad.locators import Locator, name_code
 from migrator.rules.dyad.screens import Control, acts, contains, expects_shown, leave_for, projected
 
@@ -62,7 +62,8 @@ def _delete(site: Site, _: Locator) -> Outcome:
 
 def _open_chat(site: Site, _: Locator) -> Outcome:
     """It opens the app's newest chat, which is the test's current one."""
-    return Rewrite("", state=replace(flow_of(site), page="chat", screen=""))
+    state = replace(flow_of(site), page="chat", screen="")
+    return Rewrite(from_chat_list(site, state), state=state)
 
 
 def _connect_supabase(site: Site, _: Locator) -> Outcome:

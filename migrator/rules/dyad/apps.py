@@ -7,7 +7,16 @@ from migrator.codemod.mapping.gaps import Obstacle, workaround
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD
-from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, chat_field, flow_of, helper
+from migrator.rules.dyad.flow import (
+    NO_CHAT,
+    TURN_RUNNING,
+    WRONG_PAGE,
+    Flow,
+    chat_field,
+    flow_of,
+    from_chat_list,
+    helper,
+)
 from migrator.rules.dyad.screens import leave_for
 
 NEW_APP = workaround(
@@ -96,7 +105,7 @@ def navigate(site: Site) -> Outcome:
         return leave_for(flow, tab)
     if flow.page != "chat" and (flow.app_count != 1 or flow.has_other_dumps):
         return WRONG_PAGE.saying("it opens whichever chat the sidebar lists first")
-    return Rewrite("", state=replace(flow, page="chat", screen=""))
+    return Rewrite(from_chat_list(site, flow), state=replace(flow, page="chat", screen=""))
 
 
 @rule("app-path", calls=["po.appManagement.getCurrentAppPath"])

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import HANDLERS, NO_CHAT, WRONG_PAGE, chat_helper, flow_of, helper, idle_chat
+from migrator.rules.dyad.flow import (
+    HANDLERS,
+    NO_CHAT,
+    WRONG_PAGE,
+    chat_helper,
+    flow_of,
+    from_chat_list,
+    helper,
+    idle_chat,
+)
 
 _MODES = {
     "build": "build",
@@ -82,6 +91,7 @@ def new_chat(site: Site) -> Outcome:
     flow = flow_of(site)
     code = f"{site.name('chat')} = await {chat_helper(site, 'newChat', literal(flow.home_mode))}"
     state = replace(flow, names_chat=True, has_other_dumps=True, has_turns=False, replies=())
+    code = ";\n".join(filter(None, [code, from_chat_list(site, state)]))
     return idle_chat(flow) or Rewrite(code, state=state, workarounds=(HANDLERS,))
 
 

@@ -25,6 +25,7 @@ _SCHEMA = "src/db/schema.ts"
 # The fake server's catalog first: it overrides the app's built-in list.
 _CATALOGS = ("testing/fake-llm-server/index.ts", "src/ipc/shared/language_model_constants.ts")
 _CONTRACTS = ("src/ipc/types",)
+_MODEL_CHANNELS = ("create-custom-language-model-provider", "get-language-models-by-providers")
 _REPLYING = ("src/ipc", "src/pro/main", "testing/fake-llm-server")
 _RENDERING = tuple(
     f"src/{name}" for name in ("app", "components", "hooks", "i18n/locales/en", "pages", "pro/ui", "renderer")
@@ -59,6 +60,11 @@ class Checkout:
 
     def has_channel(self, channel: str) -> bool:
         return any(self._says(_CONTRACTS, quote + channel + quote) for quote in "\"'")
+
+    @cached_property
+    def has_model_handlers(self) -> bool:
+        """Whether a test can add a provider and pick a model as the page does."""
+        return all(map(self.has_channel, _MODEL_CHANNELS))
 
     def only_replies_say(self, words: str, fixtures: Iterable[str]) -> bool:
         """Whether words on the page can only have come in a reply: from a fixture or the main process."""

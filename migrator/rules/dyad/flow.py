@@ -116,6 +116,13 @@ def chat_field(site: Site, name: str) -> str:
     return f"{site.name('chat') if flow_of(site).names_chat else site.harness}.{name}"
 
 
+def from_chat_list(site: Site, state: Flow) -> str:
+    """For a control that needs the chat to be in its app's list. Empty if no handler lists them."""
+    if not state.checkout.has_channel("get-chats"):
+        return ""
+    return f"await {helper(site, 'expectChatListed', site.name('chat') if state.names_chat else '')}"
+
+
 def finish_turn(site: Site) -> str:
     """Awaits a turn that was started without waiting, ahead of another statement."""
     return f"{site.name('expectSuccess')}(await {site.name('turn')});\n" if flow_of(site).is_streaming else ""

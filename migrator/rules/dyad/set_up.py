@@ -6,8 +6,8 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.reader.values import Obj, plain
-from migrator.rules.dyad.flow import WRONG_PAGE, flow_of, helper
-from migrator.rules.dyad.models import UNKNOWN_MODEL
+from migrator.rules.dyad.flow import HANDLERS, WRONG_PAGE, flow_of, helper
+from migrator.rules.dyad.models import UNKNOWN_MODEL, picking
 from migrator.rules.dyad.settings import AUTO_FIX
 
 AUTO_MODEL = {"provider": "auto", "name": "auto"}
@@ -17,7 +17,11 @@ _NO_OPTION = Obstacle(
 
 
 def _set_up(
-    site: Site, mode: str | None, options: Mapping[str, object], settings: Mapping[str, object]
+    site: Site,
+    mode: str | None,
+    options: Mapping[str, object],
+    settings: Mapping[str, object],
+    code: str = "",
 ) -> Outcome:
     flow = flow_of(site)
     if flow.is_set_up or flow.app_count:
@@ -29,9 +33,8 @@ def _set_up(
         chosen["settings"] = settings
     for name in chosen.keys() - flow.checkout.harness_options:
         return _NO_OPTION.saying(name)
-    return Rewrite(
-        "", state=replace(flow, options=chosen, is_set_up=True, home_mode=mode, page="home", screen="")
-    )
+    state = replace(flow, options=chosen, is_set_up=True, home_mode=mode, page="home", screen="")
+    return Rewrite(code, state=state, workarounds=(HANDLERS,) if code else ())
 
 
 @rule(
@@ -43,7 +46,9 @@ def _set_up(
     ],
 )
 def set_up(site: Site) -> Outcome:
-    """The test provider and model are the harness's own. `autoApprove` is passed: the defaults differ.
+    """`autoApprove` is passed to the harness, since the defaults differ.
+
+    `setUpTestModel` adds the test provider through the form's handlers, in a checkout that has them.
 
     Before:
         await po.setUp();
@@ -57,7 +62,8 @@ def set_up(site: Site) -> Outcome:
     settings = (
         {"enableSelectAppFromHomeChatInput": True} if site.option("enableSelectAppFromHomeChatInput") else {}
     )
-    return _set_up(site, None if site.option("enableBasicAgent") else "build", options, settings)
+    code = f"await {helper(site, 'setUpTestModel')}" if flow_of(site).checkout.has_model_handlers else ""
+    return _set_up(site, None if site.option("enableBasicAgent") else "build", options, settings, code)
 
 
 @rule(
@@ -73,19 +79,22 @@ def set_up_pro(site: Site) -> Outcome:
         engine: true
     """
     model: Mapping[str, str] | None = AUTO_MODEL
-    key = "testdyadkey"
+    key, code = "testdyadkey", ""
     for call in site.call.descendants():
         first = call.args[0] if call.args else None
         if call.name == "po.modelPicker.selectModel" and isinstance(first, Obj):
             shown = [str(plain(first.props.get(name))) for name in ("provider", "model")]
             if not (model := flow_of(site).checkout.model_id(*shown)):
                 return UNKNOWN_MODEL.saying(shown[1])
+            code = picking(site, model, shown[1])
         elif call.name == "po.settings.setUpDyadProvider":
             typed = [each.args[0] for each in call.descendants() if each.name == "locator.fill" and each.args]
             key = str(plain(typed[-1])) if typed else key
     settings = {"enableDyadPro": True, "providerSettings": {"auto": {"apiKey": {"value": key}}}}
     mode = "local-agent" if site.option("localAgent") else "build"
-    return _set_up(site, mode, {"engine": True, "selectedModel": model}, settings)
+    return _set_up(
+        site, mode, {"engine": True, "selectedModel": AUTO_MODEL if code else model}, settings, code
+    )
 
 
 @rule("set-up-azure", calls=["po.setUpAzure"], options=["autoApprove"])

@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { addContextPath, contextPaths, removeFirstContextPath } from "../../src/dyad/node/chat_context";
+import { selectModel } from "../../src/dyad/node/chat_models";
 import { cardsNamed, repliesWith, toolCard } from "../../src/dyad/node/chat_replies";
 
 const main = vi.hoisted(() => ({ answers: {} as Record<string, unknown>, sent: [] as unknown[] }));
@@ -8,9 +9,29 @@ vi.mock("../../src/dyad/node/chat_ipc", () => ({
     if (channel.startsWith("set-")) main.sent.push(input);
     return main.answers[channel];
   },
+  updateSettings: async (_harness: unknown, patch: unknown) => void main.sent.push(patch),
 }));
 
 const harness = { appId: 1, chatId: 1 } as never;
+
+it("picks only a model that the picker offers", async () => {
+  Object.assign(main.answers, {
+    "get-language-model-providers": [{ id: "own" }, { id: "ollama", type: "local" }],
+    "get-language-models-by-providers": {
+      own: [{ displayName: "Big", apiName: "big-1", type: "custom", id: 7 }],
+      unlisted: [{ displayName: "Big", apiName: "big-1" }],
+    },
+    "local-models:list-ollama": { models: [{ displayName: "Small", modelName: "small:1" }] },
+  });
+  await selectModel(harness, "own", "big");
+  await selectModel(harness, "ollama", "Small");
+  expect(main.sent.splice(0)).toEqual([
+    { selectedModel: { provider: "own", name: "big-1", customModelId: 7 } },
+    { selectedModel: { provider: "ollama", name: "small:1" } },
+  ]);
+  await expect(selectModel(harness, "own", "Small")).rejects.toThrow('no model "Small"');
+  await expect(selectModel(harness, "unlisted", "Big")).rejects.toThrow('no model "Big"');
+});
 
 describe("replies", () => {
   const script = JSON.stringify({ script: "secret source", output: '{ "n": 1 }' });

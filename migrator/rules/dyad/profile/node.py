@@ -40,6 +40,7 @@ _HIDDEN_CHECK = Obstacle(
     "{}, a check that its rule would drop",
     "Make the check in the test itself, or use the DOM target.",
 )
+_PRELOAD_CHANNELS = "src/ipc/preload/channels.ts"
 _VERSION_HANDLERS = "src/ipc/handlers/version_handlers.ts"
 
 
@@ -170,6 +171,7 @@ class ChatFlowNode(NodeBackend):
                 self.project,
                 "dyad_glue.ts.j2",
                 ai_rules_prompt=self._ai_rules_prompt(),
+                lists_channels="export const VALID_INVOKE_CHANNELS" in self.checkout.text(_PRELOAD_CHANNELS),
                 reverts_through_service="export const versionPreviewHandlerService"
                 in self.checkout.text(_VERSION_HANDLERS),
             )

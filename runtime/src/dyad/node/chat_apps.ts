@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 import { eq } from "drizzle-orm";
+import { expect } from "vitest";
 
 import { apps, chats } from "@/db/schema";
 import { writeSettings } from "@/main/settings";
@@ -105,6 +106,14 @@ export async function newChat(
   const chat = { appDir, appId, chatId };
   if (chatMode === null) await selectChatMode(harness, null, chat);
   return chat;
+}
+
+export async function expectChatListed(
+  harness: ChatFlowHarness,
+  { appId, chatId }: Chat = harness,
+): Promise<void> {
+  const listed = await invoke<{ id: number }[]>(harness, "get-chats", appId);
+  expect(listed.map(({ id }) => id)).toContain(chatId);
 }
 
 export async function selectChatMode(

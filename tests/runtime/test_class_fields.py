@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from migrator.codemod.imports.tsconfig import read_tsconfig
-from migrator.project.checkout import Project
-
 ROOT = Path(__file__).parents[2]
 NEWEST = ROOT / "tests/runtime/ends/newest"
 BASE = (

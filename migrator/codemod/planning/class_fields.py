@@ -123,6 +123,7 @@ def _assigned_in(constructor: Node) -> set[str]:
         for each in (kids(statement)[0] for statement in statements)
         if each.type == "assignment_expression"
         for name in _members_used(child(each, "left")) - _members_used(child(each, "right"))
+        if text(child(each, "left")) == f"this.{name}"
     }
 
 

@@ -39,7 +39,6 @@ from migrator.codemod.syntax.shaking import exports
 from migrator.codemod.syntax.tree import Source, text
 from migrator.codemod.syntax.unused import without_unused_locals
 from migrator.model import Baseline, Gap, OutputFile
-from migrator.rules import obstacles
 
 _DECLARING = ("identifier", "shorthand_property_identifier_pattern")
 

@@ -21,7 +21,6 @@ from migrator.codemod.reader.values import Func
 from migrator.codemod.syntax.edits import commented_start
 from migrator.codemod.syntax.names import binders, free_names
 from migrator.codemod.syntax.tree import Node, arguments, child, kids, parameters, span, text, walk
-from migrator.rules import obstacles
 
 # Of these only the time limit bears on what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")

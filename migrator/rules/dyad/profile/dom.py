@@ -12,7 +12,6 @@ from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.reader.values import Func, Obj
 from migrator.model import Gap, OutputFile
-from migrator.profiles.dyad import dom_stubs, dom_workarounds
 from migrator.rules.dyad.profile import dom_stubs, dom_workarounds
 from migrator.rules.dyad.profile.dom_components import StubbedComponents
 from migrator.rules.dyad.profile.dom_needs import hook_needs, stubbed_needs

@@ -121,6 +121,8 @@ class Verification:
     skipped_in: tuple[str, ...] = ()
     # It rests on an earlier run, of the test or of its original, and nothing that it depends on has changed.
     kept: bool = False
+    # In a web app: it is not verified, and simply stays in the browser, which is no finding.
+    tolerated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,6 +189,27 @@ class Shard:
     parts: int
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class LockEntry:
+    """A web app's test that is proven in one Playwright project, for as long as its code has this digest."""
+
+    spec: str
+    title: str
+    project: str
+    fingerprint: str
+
+
+@dataclass(frozen=True, slots=True)
+class WebRun:
+    """What a run in a web app does to migrate.lock and, after --verify, the time of its tests."""
+
+    proven: tuple[LockEntry, ...] = ()
+    dropped: tuple[LockEntry, ...] = ()
+    # The run in Chromium as measured, and the same under `exec` as worked out.
+    browser_seconds: float = 0.0
+    exec_seconds: float = 0.0
+
+
 @dataclass(frozen=True, slots=True)
 class Plan:
     tests: tuple[PlannedTest, ...] = ()
@@ -200,6 +223,7 @@ class Plan:
     shards: tuple[Shard, ...] = ()
     # The replaced actions that nearly all node tests share, each once.
     routine_actions: tuple[ReplacedAction, ...] = ()
+    web: WebRun | None = None
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,16 @@
-// Builds the package's `dist` into the folder that is given, or beside this file.
+// `node build.mjs package FOLDER` builds the `dist` of harness apps' npm package, and
+// `node build.mjs emulator FOLDER` the scripts that run a web app's tests, with all their libraries.
 
 import fs from "node:fs";
 import path from "node:path";
 
 import { build } from "esbuild";
-import { rollup } from "rollup";
-import { dts } from "rollup-plugin-dts";
-import ts from "typescript";
 
 const here = import.meta.dirname;
-const outdir = path.resolve(process.argv[2] ?? path.join(here, "dist"));
-const json = (name) => JSON.parse(fs.readFileSync(path.join(here, name), "utf8"));
-const manifest = json("package.json");
-const { public: PUBLIC, startedByPath } = json("entries.json");
-const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+const [kind, outdir] = [process.argv[2], path.resolve(process.argv[3])];
+const manifest = JSON.parse(fs.readFileSync(path.join(here, "package.json"), "utf8"));
+const PUBLIC = { page: "page/index", dyad: "dyad/index" };
+const OPTIONAL = ["bufferutil", "utf-8-validate", "canvas"];
 const inFolder = (entries, folder, ending) =>
   Object.fromEntries(
     Object.entries(entries).map(([name, file]) => [name, path.join(folder, file + ending)]),
@@ -42,22 +39,11 @@ async function buildScripts(entries, options) {
     entryPoints: inFolder(entries, "src", ".ts"),
     // Written as if beside `src`, where the source maps then point.
     outdir: "dist",
-    outExtension: { ".js": ".mjs" },
-    chunkNames: "shared-[hash]",
     bundle: true,
-    splitting: true,
-    format: "esm",
     platform: "node",
     target: "node20",
     // A link to node_modules must not show in the output.
     preserveSymlinks: true,
-    external: [...external, "bufferutil", "utf-8-validate"],
-    // For bundled CommonJS that requires Node's own modules.
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
-    sourcemap: true,
-    sourcesContent: false,
     legalComments: "none",
     metafile: true,
     write: false,
@@ -69,12 +55,15 @@ async function buildScripts(entries, options) {
     const notes = licences(Object.keys(metafile.outputs[`dist/${name}`].inputs));
     fs.writeFileSync(
       path.join(outdir, name),
-      text.replace(/^(?=\/\/# sourceMappingURL)/m, () => notes),
+      text.replace(/(?=\/\/# sourceMappingURL\S*\n$)|$/, () => notes),
     );
   }
 }
 
 async function buildDeclarations() {
+  const { rollup } = await import("rollup");
+  const { dts } = await import("rollup-plugin-dts");
+  const { default: ts } = await import("typescript");
   const folder = path.join(outdir, "declarations");
   const { config } = ts.readConfigFile(path.join(here, "../tsconfig.json"), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, here);
@@ -108,9 +97,43 @@ async function buildDeclarations() {
   fs.rmSync(folder, { recursive: true });
 }
 
+async function buildPackage() {
+  await buildScripts(PUBLIC, {
+    outExtension: { ".js": ".mjs" },
+    chunkNames: "shared-[hash]",
+    splitting: true,
+    format: "esm",
+    external: [
+      ...Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+      ...OPTIONAL,
+    ],
+    // For bundled CommonJS that requires Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+    sourcemap: true,
+    sourcesContent: false,
+  });
+  await buildDeclarations();
+}
+
+async function buildEmulator() {
+  const options = {
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    external: [...OPTIONAL, "./jsdom.cjs"],
+    banner: {
+      js: '"use strict"; const ownUrl = require("node:url").pathToFileURL(__filename).href;',
+    },
+    define: { "import.meta.url": "ownUrl" },
+  };
+  await buildScripts({ preload: "playwright/preload", reporter: "playwright/reporter" }, options);
+  const inject = ["src/spa/browser/globals.ts"];
+  await buildScripts({ worker: "playwright/worker" }, { ...options, inject });
+  // jsdom looks for a helper of its XMLHttpRequest, which we replace.
+  const define = { "require.resolve": "undefined" };
+  await buildScripts({ jsdom: "spa/browser/jsdom" }, { ...options, banner: {}, define });
+}
+
 fs.mkdirSync(outdir, { recursive: true });
-const { playwright, ...others } = PUBLIC;
-await buildScripts({ ...others, ...startedByPath });
-// Playwright may compile this one to CommonJS, where the banner's `import.meta` is an error.
-await buildScripts({ playwright }, { banner: {} });
-await buildDeclarations();
+await (kind === "emulator" ? buildEmulator() : buildPackage());

@@ -16,6 +16,7 @@ from migrator.wording import inert
 # Each is the `command` of the module of that name, which is imported only when it runs.
 SUBCOMMANDS = {
     "doctor": "Check that the checkout can run migrated tests.",
+    "exec": "Run a web app's suite, with its proven tests on the emulator.",
     "gaps": "Rank what blocks migration; file harness gaps as issues.",
     "guard": "Fail when a change touches a harness file.",
     "init": "Write migrate.toml.",
@@ -25,6 +26,8 @@ SUBCOMMANDS = {
     "scorecard": "Print the figures of a migration of a ready checkout.",
 }
 INTERRUPTED = 130
+# The key of the words after `--`, which click gives as more paths.
+AFTER_DASHES = "migrate.after_dashes"
 
 
 class RootCommand(click.Command):
@@ -36,6 +39,10 @@ class RootCommand(click.Command):
             settings = {**self.context_settings, **extra}
             return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **settings)
         return super().make_context(info_name, args, parent, **extra)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[AFTER_DASHES] = args[args.index("--") + 1 :] if "--" in args else []
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -7,9 +7,9 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.codemod.install import doctor
-from migrator.model import Problem
+from migrator.model import Finding, Problem
 from migrator.project.root import open_project
+from migrator.project.route import UPGRADE_STEP, route_of
 from migrator.report.doctor import render
 
 
@@ -20,7 +20,16 @@ from migrator.report.doctor import render
 def command(checkout: str | None, root: Path | None, format: str) -> None:
     """Check that the checkout can run migrated tests."""
     project = open_project([checkout or "."], root)
-    findings = doctor.diagnose(project)
+    if route_of(project) == "harness":
+        from migrator.codemod.install import doctor
+
+        findings = doctor.diagnose(project)
+    elif route_of(project) == "web":
+        from migrator.web.doctor import diagnose
+
+        findings = list(diagnose(project))
+    else:
+        findings = [Finding(False, "An earlier migrate set up this web app", f"First {UPGRADE_STEP}.")]
     problems = [Problem("package.json", 0, f"{f.message}. {f.remedy}") for f in findings if not f.ok]
     if format in ("text", "json"):
         console.emit(render(findings, format, color=report.wants_color(sys.stdout)))

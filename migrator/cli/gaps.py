@@ -10,10 +10,10 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.codemod.pipeline import migrate as pipeline
 from migrator.errors import InputError
 from migrator.project.masking.reports import masked
 from migrator.project.root import open_project
+from migrator.project.route import require_upgraded, route_of
 from migrator.report.ranking import rank
 
 if TYPE_CHECKING:
@@ -64,7 +64,15 @@ def command(
         raise click.UsageError("--file-issues and --repo OWNER/NAME go together.")
     tracker = _tracker(repo, dry_run) if repo else None
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    plan = pipeline.plan_only(project, paths, pipeline.Options(target=target, exact=exact))
+    require_upgraded(project)
+    if route_of(project) == "web":
+        from migrator.web.plan import plan_in_place
+
+        plan = plan_in_place(project, paths)
+    else:
+        from migrator.codemod.pipeline import migrate as pipeline
+
+        plan = pipeline.plan_only(project, paths, pipeline.Options(target=target, exact=exact))
     gaps = rank(masked(plan, project.root))
     if file_issues:
         from migrator.report.issues import filing

@@ -9,8 +9,9 @@ import click
 from click.shell_completion import CompletionItem
 
 from migrator.cli import console, options
-from migrator.cli.dispatch import SUBCOMMANDS, RootCommand
+from migrator.cli.dispatch import AFTER_DASHES, SUBCOMMANDS, RootCommand
 from migrator.model import Shard
+from migrator.playwright.options import VerifyOptions
 from migrator.report.summary import exit_code
 
 
@@ -29,11 +30,16 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     epilog="Exit codes: 0 done; 1 a finding; 2 bad usage, bad input or a refused write.",
 )
 @click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH, shell_complete=_complete
+    "paths",
+    metavar="PATH... [-- COMMAND...]",
+    nargs=-1,
+    required=True,
+    type=options.PATH,
+    shell_complete=_complete,
 )
 @click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
 @click.option("--check", is_flag=True, help="Write nothing. Exit 1 if a run would change a file.")
-@click.option("--verify", is_flag=True, help="Run the migrated tests and compare them with the originals.")
+@click.option("--verify", is_flag=True, help="Run the tests both ways, and compare the runs.")
 @options.proof
 @options.target
 @options.exact
@@ -71,33 +77,59 @@ def command(
     allow_rule_modules: bool,
     root: Path | None,
 ) -> None:
-    """Turn Playwright specs into vitest tests that check the same things.
+    """Turn Playwright specs into fast tests that check the same things.
 
-    Each PATH is a spec file, a folder or a glob.
+    Each PATH is a spec file, a folder or a glob. On a harness, specs become vitest files. In a web app they
+    stay as they are, and --verify records in migrate.lock those that `migrate exec` may run on the emulator.
+    There, COMMAND is what starts Playwright.
     """
-    from migrator.codemod.pipeline import migrate as pipeline
     from migrator.project.root import open_project
+    from migrator.project.route import require_upgraded, route_of
 
-    if verify and (dry_run or check):
-        raise click.UsageError("--verify runs the written tests, so it cannot go with --dry-run or --check.")
     if proof == "require" and not verify:
         raise click.UsageError("--proof require needs --verify, which is what gives a proof.")
-    project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
-    settings = pipeline.Options(
-        target=target, exact=exact, force=force, shard=shard, format=not no_format, jobs=jobs, changed=changed
-    )
-    if dry_run or check:
-        plan = pipeline.prepare(project, paths, settings)
-    elif verify:
-        from migrator.codemod.prune import mark_prunable
-        from migrator.playwright.options import VerifyOptions
+    words = click.get_current_context().meta[AFTER_DASHES]
+    before = paths[: len(paths) - len(words)]
+    project = open_project(before or paths, root, allow_rule_modules=allow_rule_modules)
+    require_upgraded(project)
+    limits = VerifyOptions(jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh, proof=proof)
+    if route_of(project) == "web":
+        from migrator.web import lock
+        from migrator.web.plan import plan_in_place
 
-        limits = VerifyOptions(
-            jobs=jobs, timeout=timeout, allow_network=allow_network, fresh=fresh, proof=proof
+        if proof == "off" or target == "node":
+            raise click.UsageError("A web app has no node target, and no way to skip the proof.")
+        plan = plan_in_place(
+            project, before or paths, words if before else (), limits if verify else None, shard
         )
-        plan = mark_prunable(project, pipeline.run(project, paths, settings, limits))
+        if changed is not None:
+            plan = replace(plan, notices=(*plan.notices, "--changed takes every spec of a web app."))
+        if not (dry_run or check):
+            lock.write(project.root, plan.files)
     else:
-        plan = pipeline.run(project, paths, settings)
+        from migrator.codemod.pipeline import migrate as pipeline
+
+        if verify and (dry_run or check):
+            raise click.UsageError(
+                "--verify runs the written tests, so it cannot go with --dry-run or --check."
+            )
+        settings = pipeline.Options(
+            target=target,
+            exact=exact,
+            force=force,
+            shard=shard,
+            format=not no_format,
+            jobs=jobs,
+            changed=changed,
+        )
+        if dry_run or check:
+            plan = pipeline.prepare(project, paths, settings)
+        elif verify:
+            from migrator.codemod.prune import mark_prunable
+
+            plan = mark_prunable(project, pipeline.run(project, paths, settings, limits))
+        else:
+            plan = pipeline.run(project, paths, settings)
     given = {
         f"--target={target}": target != "auto",
         "--exact": exact,

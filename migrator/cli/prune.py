@@ -5,9 +5,11 @@ from pathlib import Path
 
 import click
 
+from migrator import report
 from migrator.cli import console, options
-from migrator.codemod.prune import Choices, prune
+from migrator.model import Plan
 from migrator.project.root import open_project
+from migrator.project.route import require_upgraded, route_of
 from migrator.report.summary import exit_code
 
 
@@ -39,6 +41,15 @@ def command(
 ) -> None:
     """Remove from the Playwright specs the tests that have a current proof."""
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
+    require_upgraded(project)
+    if route_of(project) == "web":
+        notice = "There is nothing to prune: a web app's tests stay in their specs."
+        plain = format == "text"
+        return console.emit(
+            f"{notice}\n" if plain else report.render(Plan(notices=(notice,)), format), err=plain and dry_run
+        )
+    from migrator.codemod.prune import Choices, prune
+
     choices = Choices(accept_projected, accept_unproven, drop_project, format=not no_format)
     plan = prune(project, paths, choices, dry_run=dry_run)
     console.show(project, plan, format, dry_run=dry_run)

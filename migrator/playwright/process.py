@@ -46,7 +46,7 @@ class Process:
             while True:
                 exited = (self.scratch / "exited").exists() or self.watchdog.poll() is not None
                 *lines, unread = (unread + events.read()).split(b"\n")
-                for event in map(_decode, lines):
+                for event in map(decode_event, lines):
                     if event.get("type") == "secret":
                         self.mask.learn_named([(event["name"], event["value"])])
                     else:
@@ -80,6 +80,7 @@ def started(
     job: Mapping[str, object],
     *,
     tears_down: bool = True,
+    folder: Path | None = None,
 ) -> Iterator[Process]:
     """The script finds its job through MIGRATE_JOB. Leaving the block ends all that it started."""
     grace = str(_TEARDOWN_SECONDS if tears_down else 0)
@@ -89,7 +90,7 @@ def started(
     with (scratch / "log").open("wb") as log:
         watchdog = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("watchdog.py"), scratch, grace, *command],
-            cwd=root,
+            cwd=folder or root,
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
@@ -107,7 +108,7 @@ def started(
         watchdog.communicate()
 
 
-def _decode(line: bytes) -> dict[str, Any]:
+def decode_event(line: bytes) -> dict[str, Any]:
     # JavaScript writes half of a surrogate pair, from a cut message, as an escape that is not valid text.
     text = json.dumps(json.loads(line), ensure_ascii=False)
     return msgspec.json.decode(text.encode("utf-8", "replace"), type=dict[str, Any])

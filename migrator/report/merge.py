@@ -1,13 +1,14 @@
 """Shards' reports, joined into the plan that one run would have made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 from msgspec import UNSET
 
 from migrator.errors import InputError
-from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard
+from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard, WebRun
 from migrator.report.json_report import as_plan, parse
 from migrator.report.schema import Report
 from migrator.report.summary import in_order
@@ -53,10 +54,13 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
             listed = ", ".join(islice(missing, 10)) + (", ..." if lacking > 10 else "")
             message = f"The report of shard {listed} {_MISSING}"
             errors += [] if partial else [Problem("", 0, message)]
+    web = _web_run([plan.web for _, plan in plans if plan.web])
     return in_order(
         Plan(
-            tests=_tests(plans),
-            files=_files(plans),
+            tests=_web_tests(plans) if web else _tests(plans),
+            # Each shard has a lock of its own.
+            files=_files(plans) if len(plans) == 1 or not web else (),
+            web=web,
             errors=tuple(errors),
             notices=tuple(notice for _, plan in plans for notice in plan.notices),
             options=plans[0][1].options,
@@ -64,6 +68,33 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
             routine_actions=tuple(sorted({each for _, plan in plans for each in plan.routine_actions})),
         )
     )
+
+
+def _web_run(runs: Sequence[WebRun]) -> WebRun | None:
+    if not runs:
+        return None
+    dropped = {entry for run in runs for entry in run.dropped}
+    return WebRun(
+        tuple(sorted({entry for run in runs for entry in run.proven} - dropped)),
+        tuple(sorted(dropped)),
+        round(sum(run.browser_seconds for run in runs), 1),
+        round(sum(run.exec_seconds for run in runs), 1),
+    )
+
+
+def _web_tests(reports: Sequence[tuple[str, Plan]]) -> tuple[PlannedTest, ...]:
+    """Playwright's own shards may divide a spec, and a test's projects."""
+
+    def joined(parts: list[PlannedTest]) -> PlannedTest:
+        test = min(parts, key=lambda part: part.status != "migrated")
+        results = [part.verify for part in parts if part.verify]
+        # A finding goes first, then a proof.
+        verify = min(results, key=lambda each: (each.tolerated, each.state == "verified"), default=None)
+        projects = tuple(dict.fromkeys(name for each in results for name in each.projects))
+        return replace(test, verify=verify and replace(verify, projects=projects))
+
+    tests = (test for _, plan in reports for test in plan.tests)
+    return tuple(map(joined, grouped(tests, lambda test: (test.spec, test.title)).values()))
 
 
 def _tests(reports: Sequence[tuple[str, Plan]]) -> tuple[PlannedTest, ...]:

@@ -79,6 +79,8 @@ class Verification(Struct):
     original_seconds: float = 0
     steps: int = 0
     kept: bool = False
+    projects: tuple[str, ...] = ()
+    tolerated: bool = False
 
 
 class Test(Struct):
@@ -155,6 +157,7 @@ class Report(Struct):
     shards: tuple[Shard, ...] | UnsetType = UNSET
     totals: Totals | UnsetType = UNSET
     routine_actions: tuple[ReplacedAction, ...] = ()
+    web: model.WebRun | None = None
 
 
 def json_schema() -> dict[str, Any]:

@@ -20,6 +20,7 @@ from migrator.model import (
     Target,
     Verification,
     VerifyState,
+    WebRun,
 )
 from migrator.report.style import Style
 from migrator.wording import count, grouped, one_line
@@ -84,9 +85,20 @@ def totals(plan: Plan) -> Totals:
 def total_lines(plan: Plan, style: Style) -> list[str]:
     total = totals(plan)
     tests = count(total.tests, "test")
-    proofs = ("against the original", "by baselines alone", "none (only passed twice)")
     rows = [
         ("Shard", ", ".join(f"{shard.part}/{shard.parts}" for shard in plan.shards)),
+        *(_web_rows(plan, plan.web) if plan.web else _harness_rows(plan, total)),
+        ("Files", _listed(_file_words(total))),
+        ("Errors", str(total.errors or "")),
+        ("Next", _next_in_place(plan, style) if plan.web else _next_command(plan, style)),
+    ]
+    headline = f"{tests}: {_listed(total.status)}" if total.tests else tests
+    return [headline, *(f"{label}: {text}" for label, text in rows if text)]
+
+
+def _harness_rows(plan: Plan, total: Totals) -> list[tuple[str, str]]:
+    proofs = ("against the original", "by baselines alone", "none (only passed twice)")
+    return [
         ("Targets", _listed(total.target)),
         ("Assertions in migrated tests", _listed(total.fates())),
         ("Layout", _layout(total)),
@@ -94,19 +106,32 @@ def total_lines(plan: Plan, style: Style) -> list[str]:
         ("Proof", _listed(dict(zip(proofs, total.proof.values(), strict=True)))),
         ("Kept results", _kept(plan)),
         ("Time in tests", _times([test.verify for test in plan.tests if test.verify])),
-        ("Files", _listed(_file_words(total))),
-        ("Errors", str(total.errors or "")),
-        ("Next", _next_command(plan, style)),
     ]
-    headline = f"{tests}: {_listed(total.status)}" if total.tests else tests
-    return [headline, *(f"{label}: {text}" for label, text in rows if text)]
+
+
+def _web_rows(plan: Plan, run: WebRun) -> list[tuple[str, str]]:
+    staying = [test for test in plan.tests if test.status not in ("migrated", "skipped")]
+    ranked = Counter(causes(test)[0].topic.replace(":", ": ", 1) for test in staying).most_common()
+    times = f"{run.browser_seconds:.1f} s in the browser, about {run.exec_seconds:.1f} s under `migrate exec`"
+    return [
+        ("Proven", f"{sum(test.status == 'migrated' for test in plan.tests)} of {len(plan.tests)}"),
+        ("In the browser", one_line("; ".join(f"{number} {topic}" for topic, number in ranked))),
+        ("Time", times if run.browser_seconds else ""),
+    ]
+
+
+def _next_in_place(plan: Plan, style: Style) -> str:
+    if plan.shards:
+        return "merge the shards' JSON reports into the lock: migrate report FILE..."
+    is_ready = any(test.status == "migrated" for test in plan.tests) and not (style.dry_run or plan.errors)
+    return "commit migrate.lock, and run your tests with: migrate exec -- COMMAND" if is_ready else ""
 
 
 def _layout(total: Totals) -> str:
     which = " and ".join(count(number, what[:-1]) for what, number in total.layout.items() if number)
     return which and (
         f"the emulator has none, so {which} would miss an element that is covered, off screen or of no "
-        "size. Only a browser run sees that (a web app has `playwright.migrated.config.ts` for it)."
+        "size. Only a browser run sees that."
     )
 
 
@@ -156,6 +181,14 @@ def _next_command(plan: Plan, style: Style) -> str:
 def verdict(test: PlannedTest) -> str:
     """What `--verify` found, as the rest of a sentence about the test."""
     assert test.verify
+    if test.verify.state != "verified" and not test.output:
+        if test.verify.tolerated:
+            return "stays in the browser"
+        return (
+            "fails in the browser"
+            if test.verify.original == "failed"
+            else "was proven, but the engines now disagree"
+        )
     if test.verify.state == "verified":
         return _PROOFS[test.verify.proof]
     is_at_fault = test.verify.original in ("failed", "flaky")
@@ -210,7 +243,7 @@ def changed_files(plan: Plan) -> list[OutputFile]:
 
 
 def unverified(plan: Plan) -> list[PlannedTest]:
-    return [test for test in plan.tests if test.verify and test.verify.state != "verified"]
+    return [t for t in plan.tests if t.verify and t.verify.state != "verified" and not t.verify.tolerated]
 
 
 def _tally(keys: Iterable[Key], values: Iterable[Key]) -> dict[Key, int]:
@@ -233,7 +266,7 @@ def exit_code(plan: Plan, *, check: bool = False, strict: bool = False, proof: b
     findings = (
         check and any(file.action != "unchanged" for file in plan.files),
         strict and any(test.status == "blocked" for test in plan.tests),
-        any(test.verify and test.verify.state != "verified" for test in plan.tests),
+        unverified(plan),
         proof and any(test.verify and test.verify.proof == "none" for test in plan.tests),
     )
     return int(any(findings))

@@ -104,6 +104,8 @@ def _by_test(tests: list[PlannedTest], style: Style) -> Iterator[str]:
             yield f"    {one_line(place(gap.file, gap.line))}: {one_line(gap.message)} {_tag(gap, style)}"
             if gap.next_step:
                 yield f"      Next: {one_line(gap.next_step)}"
+        if test.status == "blocked" and test.verify and test.verify.tolerated and "\n" in test.verify.message:
+            yield from _quoted(test.verify.message, "    ", style)
 
 
 def _by_cause(tests: list[PlannedTest], style: Style) -> Iterator[str]:

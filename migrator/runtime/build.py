@@ -1,4 +1,4 @@
-"""Packs a checkout's runtime/ as an npm tarball. The wheel's build hook runs this file on its own."""
+"""Builds a checkout's runtime/. The wheel's build hook runs this file on its own."""
 
 import gzip
 import hashlib
@@ -11,13 +11,18 @@ import tarfile
 import tempfile
 import time
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 # What npm needs to install the build's tools, and what else decides the result.
 _SETTINGS = (".npmrc", "package.json", "package-lock.json", "tsconfig.json", "pyproject.toml")
-_SCRIPTS = ("runtime/package.json", "runtime/entries.json", "runtime/build.mjs")
+_SCRIPTS = ("runtime/package.json", "runtime/build.mjs")
 # Another process may still be about to read an earlier build.
 _KEEP_SECONDS = 3600
+# Playwright compiles every script that it loads, unless it lies in such a folder.
+EMULATOR = "node_modules/playwright-migrate-emulator"
+_WEB_ONLY = ("src/playwright/", "src/spa/")
 
 
 class BuildError(Exception):
@@ -25,6 +30,28 @@ class BuildError(Exception):
 
 
 def tarball(checkout: Path) -> Path:
+    """The npm package of harness apps."""
+
+    def pack(workshop: Path, draft: Path, stamp: dict[str, str]) -> None:
+        _run(workshop, "node", "runtime/build.mjs", "package", str(draft.with_name("dist")))
+        manifest = json.loads((checkout / "runtime/package.json").read_bytes()) | stamp
+        content = _files(draft.parent, "dist") | _files(checkout / "runtime", "src")
+        content = {name: data for name, data in content.items() if not name.startswith(_WEB_ONLY)}
+        draft.write_bytes(_packed(content | {"package.json": json.dumps(manifest, indent=2).encode()}))
+
+    return _built(checkout, ".tgz", pack)
+
+
+def emulator(checkout: Path) -> Path:
+    """The folder of the scripts that run a web app's tests."""
+
+    def bundle(workshop: Path, draft: Path, _stamp: dict[str, str]) -> None:
+        _run(workshop, "node", "runtime/build.mjs", "emulator", str(draft / EMULATOR))
+
+    return _built(checkout, "", bundle) / EMULATOR
+
+
+def _built(checkout: Path, suffix: str, make: Callable[[Path, Path, dict[str, str]], None]) -> Path:
     """The build of the sources as they are now. It appears whole, so processes may ask at once."""
     sources = _files(checkout, "runtime/src") | {
         name: (checkout / name).read_bytes() for name in (*_SETTINGS, *_SCRIPTS)
@@ -34,26 +61,24 @@ def tarball(checkout: Path) -> Path:
     for name in sorted(sources.keys() - {"pyproject.toml", "package.json"}):
         digest.update(name.encode() + b"\0" + sources[name].replace(b"\r\n", b"\n") + b"\0")
     build = digest.hexdigest()[:12]
-    file = checkout / "runtime/dist" / f"{build}.tgz"
-    if file.exists():
-        return file
-    file.parent.mkdir(exist_ok=True)
-    for earlier in file.parent.glob("*.tgz"):
-        if earlier.stat().st_mtime < time.time() - _KEEP_SECONDS:
-            earlier.unlink(missing_ok=True)
-    with tempfile.TemporaryDirectory(dir=file.parent) as temporary:
+    result = checkout / "runtime/dist" / f"{build}{suffix}"
+    if result.exists():
+        return result
+    result.parent.mkdir(exist_ok=True)
+    for earlier in result.parent.iterdir():
+        with suppress(OSError):
+            if earlier.stem != build and earlier.stat().st_mtime < time.time() - _KEEP_SECONDS:
+                shutil.rmtree(earlier) if earlier.is_dir() else earlier.unlink()
+    with tempfile.TemporaryDirectory(dir=result.parent) as temporary:
         folder = Path(temporary)
         workshop = (
             checkout if (checkout / "node_modules/rollup-plugin-dts").is_dir() else _set_up(sources, folder)
         )
-        _run(workshop, "node", "runtime/build.mjs", str(folder / "dist"))
-        manifest = json.loads(sources["runtime/package.json"]) | {"version": version, "build": build}
-        content = _files(folder, "dist") | _files(checkout / "runtime", "src")
-        (folder / "draft").write_bytes(
-            _packed(content | {"package.json": json.dumps(manifest, indent=2).encode()})
-        )
-        os.replace(folder / "draft", file)
-    return file
+        make(workshop, folder / "draft", {"version": version, "build": build})
+        # Another process has put the same folder there first.
+        with suppress(OSError):
+            os.replace(folder / "draft", result)
+    return result
 
 
 def _files(root: Path, folder: str) -> dict[str, bytes]:

@@ -52,6 +52,15 @@ def tarball_name(*, with_vitest: bool = False) -> str:
 
 
 @cache
+def emulator() -> Path:
+    """The folder of the scripts that run a web app's tests."""
+    try:
+        return _CARRIED.parent / build.EMULATOR if _CARRIED.exists() else build.emulator(_CHECKOUT)
+    except build.BuildError as error:
+        raise InputError(str(error)) from error
+
+
+@cache
 def _files() -> dict[str, str]:
     with tarfile.open(fileobj=io.BytesIO(tarball())) as archive:
         streams = ((member.name, archive.extractfile(member)) for member in archive)

@@ -93,16 +93,16 @@ class Comparison:
             where = self._place(theirs[0]) if theirs else f"{self.test.spec}:{self.test.line}"
             calls = [_call(side[0]) if side else "no such step" for side in (theirs, ours)]
             if ours:
-                calls[1] += f", at {ours[0].helper or f'{self.test.output}:{ours[0].line}'}"
-            return _told(f"{where}: the two runs take different steps.", *calls)
+                calls[1] += f", at {ours[0].helper or f'{self.test.output or self.test.spec}:{ours[0].line}'}"
+            return self._told(f"{where}: the two runs take different steps.", *calls)
         where = f"{self._place(theirs[0])}: {_call(theirs[0])}"
         if theirs[0].failed != ours[0].failed:
             outcomes = ("it fails" if side[0].failed else "it succeeds" for side in (theirs, ours))
-            return _told(f"{where} ends differently.", *outcomes)
+            return self._told(f"{where} ends differently.", *outcomes)
         for name, words in _SEEN.items():
             there, here = ([getattr(step, name) for step in side] for side in (theirs, ours))
             if not agree(there, here):
-                return _told(
+                return self._told(
                     f"{where} {words}.", *(next(t for t in s if t is not None) for s in (there, here))
                 )
         return ""
@@ -112,8 +112,17 @@ class Comparison:
             return False
         if self.test.target == "node":
             return True
+        if self.whole_app and not self.test.output:
+            return (theirs.helper, theirs.line) == (ours.helper, ours.line)
         lines = None if theirs.helper else _moved_lines(self.test, self.output).get(theirs.line)
         return theirs.helper == ours.helper and (lines is None or ours.line in lines)
+
+    def _told(self, headline: str, theirs: str, ours: str) -> str:
+        if not self.test.output:
+            return f"{headline}\nbrowser:  {theirs}\nemulator: {ours}"
+        return (
+            f"Disagrees with the original's run at {headline}\nPlaywright:    {theirs}\nmigrated test: {ours}"
+        )
 
     def _place(self, step: Step) -> str:
         own = f"{self.test.spec}:{step.line or self.test.line}"
@@ -126,7 +135,7 @@ class Comparison:
         for step in theirs[0].steps:
             key = (step.helper, step.name)
             if step.aside and key not in made and all(key in each for each in always):
-                yield _told(
+                yield self._told(
                     f"{self._place(step)}: a listener asserts in one run only.", _call(step), "nothing"
                 )
 
@@ -144,7 +153,7 @@ class Comparison:
         for what, owed, given in (("uncaught errors", errors, errors), ("requests", answered, sent)):
             there, here = _unmatched(theirs, ours, owed, given), _unmatched(ours, theirs, owed, given)
             if there or here:
-                yield _told(
+                yield self._told(
                     f"{where}: the page's {what} differ.", there or "no such one", here or "no such one"
                 )
 
@@ -252,7 +261,3 @@ def _call(step: Step) -> str:
     if step.kind == "action":
         return f"{step.target}.{call}" if step.target else call
     return f"expect({step.target or '…'}).{call}"
-
-
-def _told(headline: str, theirs: str, ours: str) -> str:
-    return f"Disagrees with the original's run at {headline}\nPlaywright:    {theirs}\nmigrated test: {ours}"

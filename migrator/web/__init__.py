@@ -1,1 +1,1 @@
-"""Web apps migrate in place: the lock, `exec` and `--verify`. Nothing here reads a spec."""
+"""Web apps, which migrate in place: migrate.lock, `--verify` and `exec`. Playwright runs the tests."""

@@ -4,9 +4,8 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
-import entries from "../entries.json";
 
-const PUBLIC = entries.public;
+const PUBLIC = { page: "page/index", dyad: "dyad/index" };
 const here = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 it("each public entry is exported, with its types", () => {

@@ -91,7 +91,7 @@ class Reporter {
           : "failed";
     const obstacle = state === "failed" ? obstacleOf(result, facts) : "";
     const hint = facts.cutOff
-      ? `\nThe page could not reach ${facts.cutOff}; pass --allow-network to allow it.`
+      ? `\nThe page could not reach ${facts.cutOff.join(", ")}; pass --allow-network to allow it.`
       : "";
     // So a Playwright that the tracer does not fit proves nothing.
     const isTraced =

@@ -20,7 +20,7 @@ function record(refused) {
   const host = refused.toLowerCase().replace(/\.$/, "");
   try {
     if (file)
-      fs.appendFileSync(file, `${JSON.stringify({ host, variables: variablesNaming(host) })}\n`);
+      fs.appendFileSync(file, `${JSON.stringify({ host, variables: variablesNaming(host), at: Date.now() })}\n`);
   } catch {
     // A process has outlived the run, and its folder.
   }

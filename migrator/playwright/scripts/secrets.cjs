@@ -124,7 +124,18 @@ function watchRequests() {
   diagnostics.subscribe("http.client.response.finish", (/** @type {any} */ { response }) => watchBody(response));
 }
 
+/** The tracer as the emulator gets it, whose events show secrets too. @param {any} tracer */
+const listeningTo = (tracer) => ({
+  ...tracer,
+  event(/** @type {string} */ name, /** @type {any} */ value) {
+    if (name === "context") tellOfOptions(value);
+    if (name === "request") tell(Object.entries(value.headers()));
+    tracer.event(name, value);
+  },
+});
+
 module.exports = {
+  listeningTo,
   secretsInPage,
   tell,
   tellOfBody,

@@ -5,12 +5,13 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const secrets = require("./secrets.cjs");
-const { ACTIONS, LISTENING, createTracer, describe, newTrace } = require("./tracer.cjs");
+const { ACTIONS, LISTENING, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
 /** @type {import("./original.cjs").Job} */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
-const fromProject = createRequire(job.cli);
-const home = path.dirname(fromProject.resolve("playwright/package.json"));
+const [, entry = ""] = process.argv;
+const isWorker = !!process.send && /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/.test(entry);
+const lib = path.join(entry, "../..");
 
 const REST_MS = 300;
 // A route may hold a script back for good.
@@ -24,7 +25,7 @@ const LOOPBACK_ONLY =
 
 /** @type {any} */
 let playwright;
-/** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean} | undefined} */
+/** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean, cutOff?: string[]} | undefined} */
 let current;
 const kinds = new Map();
 const contexts = new Set();
@@ -36,7 +37,7 @@ let evaluateAll;
 
 function currentTest() {
   try {
-    const info = fromProject("playwright/test").test.info();
+    const info = require(path.join(lib, "index.js")).test.info();
     // Until 1.50 no flag stops the writing of baselines. The matchers read this, and each is traced first.
     info.config.updateSnapshots = "none";
     if (current?.info !== info) {
@@ -89,6 +90,17 @@ async function lookForSecrets(open) {
   for (const found of await Promise.all(looks)) secrets.tell(found ?? []);
 }
 
+/** @type {any} The emulator, if this worker has one, reports to its `tracer` and adds `kindOf`. */
+const emulator = {};
+
+/** Until 1.34 a locator prints its raw selector. @param {any} locator */
+function nameOf(locator) {
+  const selector = String(emulator.kindOf?.(locator) ? locator.selector : locator._selector);
+  // A described locator prints its description, which the emulator does not keep.
+  if (selector.includes("internal:describe")) return undefined;
+  return Number(require(path.join(lib, "../package.json")).version.split(".")[1]) < 34 ? selector : String(locator);
+}
+
 const tracer = createTracer({
   root: job.root,
   foreign: [],
@@ -105,12 +117,14 @@ const tracer = createTracer({
     };
   },
   kindOf: (value) =>
-    Object(value) === value ? kinds.get(Object.getPrototypeOf(value)) : undefined,
-  // A described locator prints its description, which the page runtime does not keep.
-  nameOf: (locator) =>
-    String(locator._selector).includes("internal:describe") ? undefined : String(locator),
-  look: async (locator, query, take) => take((await look(locator, query)) ?? {}),
+    Object(value) === value ? (emulator.kindOf?.(value) ?? kinds.get(Object.getPrototypeOf(value))) : undefined,
+  nameOf,
+  async look(locator, query, take) {
+    take((emulator.kindOf?.(locator) ? describeEmulated(locator, query) : await look(locator, query)) ?? {});
+  },
   async lookAhead(locator, query, take) {
+    // The emulator says which element it has reached.
+    if (emulator.kindOf?.(locator)) return;
     await rest();
     const seen = await look(locator, query);
     if (seen && "element" in seen) return take(seen);
@@ -195,7 +209,9 @@ function adoptContext(context) {
   });
   context.on("requestfailed", (/** @type {any} */ request) => {
     const isCutOff = job.loopbackOnly && /NAME_NOT_RESOLVED/.test(request.failure()?.errorText);
-    if (isCutOff) note("cutOff", new URL(request.url()).host);
+    // A test does not fail for want of a font or a picture.
+    if (isCutOff && !/^(font|image|media|stylesheet|ping|manifest)$/.test(request.resourceType()))
+      note("cutOff", [...new Set([...(currentTest()?.cutOff ?? []), new URL(request.url()).hostname])]);
   });
   watchForSecrets(context);
   if (!traceClass(context)) return context;
@@ -249,7 +265,7 @@ function traceLaunch(owner, name, adopt) {
       args = [{ ...args[0], args: [LOOPBACK_ONLY, ...given] }];
     }
     const launched = await call(args).catch((/** @type {unknown} */ error) => {
-      note("launchFailed");
+      if (self !== playwright.firefox && self !== playwright.webkit) note("launchFailed");
       throw error;
     });
     adopt(launched);
@@ -266,7 +282,7 @@ function tracedMatchers(start, subject, path, polls) {
       if (typeof name !== "string" || name === "then") return Reflect.get(matchers, name);
       if (/^(not|resolves|rejects)$/.test(name))
         return tracedMatchers(start, subject, [...path, name], polls);
-      const matcher = { name, isNot: path.includes("not"), polls };
+      const matcher = { name: name.replace(/ \(emulator\)$/, ""), isNot: path.includes("not"), polls };
       return (/** @type {any[]} */ ...args) =>
         tracer.assertion(matcher, subject, args, (value) => reach(value)[name](...args));
     },
@@ -275,6 +291,7 @@ function tracedMatchers(start, subject, path, polls) {
 
 /** @type {(expect: any, polls?: boolean) => any} */
 const tracedExpect = (expect, polls = false) =>
+  expect &&
   new Proxy(expect, {
     apply: (target, _self, [subject, ...rest]) =>
       tracedMatchers((value) => target(value, ...rest), subject, [], polls),
@@ -289,9 +306,11 @@ const tracedExpect = (expect, polls = false) =>
   });
 
 function traceWorker() {
+  emulator.tracer = secrets.listeningTo(tracer);
+  Reflect.set(globalThis, Symbol.for("migrate.tracer"), emulator);
   secrets.watchRequests();
   // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.
-  const file = path.join(home, "lib/matchers/expect.js");
+  const file = path.join(lib, "matchers/expect.js");
   const exported = require(file);
   /** @type {any} */ (require.cache[file]).exports = {
     ...exported,
@@ -299,12 +318,12 @@ function traceWorker() {
     mergeExpects: (/** @type {unknown[]} */ ...all) => tracedExpect(exported.mergeExpects(...all)),
   };
   // Not `playwright/test`: loaded before its ES module loader is ready, 1.40 waits for ever.
-  playwright = fromProject("playwright");
+  playwright = createRequire(entry)("playwright-core");
   for (const name of ["launch", "connect", "connectOverCDP"])
     traceLaunch(playwright.chromium, name, adoptBrowser);
   traceLaunch(playwright.chromium, "launchPersistentContext", adoptContext);
   traceLaunch(playwright._electron, "launch", (app) => adoptContext(app.context()));
 }
 
-if (process.send && process.argv[1]?.startsWith(home + path.sep)) traceWorker();
+if (isWorker) traceWorker();
 else secrets.watchProcesses();

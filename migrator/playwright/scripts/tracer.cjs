@@ -84,6 +84,15 @@ function describe(elements, { name, attribute, inRow }) {
   return { element, label: row ?? label, value: typeof value === "string" ? value : undefined };
 }
 
+/** @type {(locator: any, query: Query) => object} */
+function describeEmulated(locator, query) {
+  try {
+    return describe(locator.elements(), query);
+  } catch {
+    return {}; // The page has moved on, so what the step saw stays unknown.
+  }
+}
+
 /**
  * Data as text, whichever realm made it. Undefined for anything else.
  * @param {unknown} data
@@ -196,7 +205,7 @@ function createTracer(engine) {
   const queryOf = ({ name, target }, attribute) => ({
     name,
     attribute,
-    inRow: /\.(first|last|nth)\(/.test(target ?? ""),
+    inRow: /\.(first|last|nth)\(|>> nth=/.test(target ?? ""),
   });
   const noteOn = (/** @type {Step} */ step) => (/** @type {object} */ seen) =>
     void Object.assign(step, seen);
@@ -303,4 +312,4 @@ function createTracer(engine) {
 /** @returns {Trace} */
 const newTrace = () => ({ steps: [], errors: [], requests: [] });
 
-module.exports = { ACTIONS, LISTENING, createTracer, describe, newTrace, ownFrames };
+module.exports = { ACTIONS, LISTENING, createTracer, describe, describeEmulated, newTrace, ownFrames };

@@ -7,6 +7,8 @@ export interface Config {
   rootDir: string;
   /** Where a relative path template starts, if not at the root. */
   configDir?: string;
+  /** A file of the Playwright that runs the tests. The default is the one that the root has. */
+  playwrightFile?: string;
   testDir: string;
   snapshotDir?: string;
   snapshotPathTemplate?: string;
@@ -20,8 +22,6 @@ export interface Config {
   fixtures: Fixtures;
   /** Fixtures that replace the project's own definitions of the same names. */
   overrides: Fixtures;
-  /** Whether a test, given by its titles and tags, belongs to this project. */
-  selects?(spec: string | undefined, words: string[]): boolean;
   /** Whether an unhandled error is the app's, which Playwright would not see, and not the test's. */
   isAppError?(error: unknown): boolean;
   /** Stands for `request.newContext`. */

@@ -8,6 +8,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import vm from "node:vm";
 import { config } from "./config";
+import { unsupported } from "./errors";
 import type { TextPattern } from "./text";
 import { xpathEngine } from "./xpath";
 
@@ -52,7 +53,7 @@ interface Names {
 }
 
 const DOM_NAMES =
-  /\b(?:(?:HTML|SVG)\w*Element|Element|Node|NodeFilter|Text|ShadowRoot|Document)\b/g;
+  /\b(?:(?:HTML|SVG)\w*Element|Element|Node|NodeFilter|Text|ShadowRoot|Document|getComputedStyle)\b/g;
 const TOP_LEVEL = /^(?:function|var) (\w+)/gm;
 
 /** Loads a module as the project's Playwright would. */
@@ -63,12 +64,15 @@ export function requireAsPlaywright(): NodeJS.Require {
 
 /** The path of a file of `playwright-core`, whether or not the package exports it. */
 function inCore(file: string): string {
-  const fromPlaywright = createRequire(requireAsPlaywright().resolve("playwright"));
+  const fromPlaywright = createRequire(
+    config.playwrightFile ?? requireAsPlaywright().resolve("playwright"),
+  );
   return path.join(fromPlaywright.resolve("playwright-core/package.json"), "..", file);
 }
 
 export function requireFromCore<Module>(file: string): Module {
-  return requireAsPlaywright()(inCore(file));
+  const path = inCore(file);
+  return createRequire(path)(path);
 }
 
 /** The script is a string literal on one line: of a file of its own, or later of a bundle. */
@@ -79,7 +83,7 @@ function readScript(): string {
   const middle = text.indexOf("InjectedScript = class");
   if (middle < 0) {
     const { version } = requireFromCore<{ version: string }>("package.json");
-    throw new Error(`This runtime cannot use Playwright ${version}; upgrade migrate`);
+    unsupported(`Playwright ${version}`);
   }
   const line = text.slice(text.lastIndexOf("\n", middle), text.indexOf("\n", middle));
   return vm.runInThisContext(line.slice(line.search(/["']/)));

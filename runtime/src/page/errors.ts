@@ -8,13 +8,17 @@ export class TimeoutError extends Error {
 
 export class UnsupportedError extends Error {
   override name = "UnsupportedError";
+  readonly feature: string;
+
+  constructor(feature: string) {
+    super(`${feature} is not supported without a browser.`);
+    this.feature = feature;
+  }
 }
 
 /** Throws, and fails the test even if the test catches it: a swallowed gap would check less. */
 export function unsupported(what: string): never {
-  const error = new UnsupportedError(
-    `${what} is not supported without a browser. Keep this test in Playwright.`,
-  );
+  const error = new UnsupportedError(what);
   recordFailure(error);
   throw error;
 }

@@ -5,9 +5,11 @@ import { blamingCaller } from "../matchers/call-site";
 import { pollBlock, pollValue, type Clock, type Pace } from "../matchers/polling";
 import { printed } from "../matchers/values";
 import { activeDriver } from "./active-page";
+import { assertAriaBaseline } from "./aria-baselines";
 import { config } from "./config";
 import { UnsupportedError, unsupported } from "./errors";
 import { checkCall, guarded } from "./guard";
+import { Locator } from "./locator";
 import { currentRun, recordFailure } from "./running";
 import { surface } from "./surface";
 import { pause, timeOf } from "./timing";
@@ -82,6 +84,8 @@ async function onSettled(given: unknown, assertion: Assertion): Promise<void> {
 
 function assertNow(subject: unknown, assertion: Assertion): void | Promise<void> {
   if (assertion.name === "toPass") return toPass(subject as () => unknown, assertion);
+  if (assertion.name === "toMatchAriaSnapshot" && typeof assertion.args[0] !== "string")
+    if (subject instanceof Locator) return assertAriaBaseline(subject, assertion);
   return (isWebMatcher(assertion.name) ? assertOnWeb : assertOnValue)(subject, assertion);
 }
 

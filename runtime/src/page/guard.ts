@@ -6,7 +6,8 @@ import { surface } from "./surface";
 import { declareKind, traced } from "./tracing";
 
 /** Names that `await`, printers and equality checks read from any object. */
-const PROBE = /^(then|toJSON|asymmetricMatch|nodeType|tagName|hasAttribute|_.*|@@.*|\$\$typeof)$/;
+const PROBE =
+  /^(then|toJSON|asymmetricMatch|nodeType|tagName|hasAttribute|_(?!expect).*|@@.*|\$\$typeof)$/;
 
 export function checkOptions(what: string, options: unknown, allowed: readonly string[]): void {
   if (typeof options !== "object" || options === null || Array.isArray(options)) return;

@@ -18,6 +18,11 @@ const JSDOM_FILES = [
 ];
 let jsdom: JsdomInternals | undefined;
 
+/** For a jsdom that is not the project's. */
+export function useJsdomInternals(internals: JsdomInternals): void {
+  jsdom = internals;
+}
+
 export function jsdomInternals(): JsdomInternals {
   if (jsdom) return jsdom;
   const fromHere = createRequire(import.meta.url);

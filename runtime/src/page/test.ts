@@ -110,12 +110,6 @@ async function step<T>(
   return result;
 }
 
-function isOfAnotherProject(blocks: Pick<Suite, "title" | "details">[]): boolean {
-  const spec = root?.suite.file === root?.testPath ? undefined : root?.suite.file;
-  const words = blocks.flatMap(({ title, details }) => [title || [], details.tag ?? []].flat());
-  return config.selects?.(spec, words) === false;
-}
-
 function createTest(extensions: Fixtures[]): TestType {
   const declare = (
     args: Declaration<Body>,
@@ -134,10 +128,7 @@ function createTest(extensions: Fixtures[]): TestType {
     };
     const titles = [...test.suite.path.map((block) => block.title), title];
     const isOff =
-      modifier === "skip" ||
-      modifier === "fixme" ||
-      isHeldBack(root?.testPath ?? "", titles) ||
-      isOfAnotherProject([...test.suite.path, test]);
+      modifier === "skip" || modifier === "fixme" || isHeldBack(root?.testPath ?? "", titles);
     if (!isOff) for (const block of test.suite.path) block.nearestTest ??= test;
     const declarer = isOff ? vitest.it.skip : it;
     // Where no block names a number, vitest's own setting holds.

@@ -2,13 +2,10 @@
 
 import { inspect as show } from "node:util";
 import type { Claim } from "../matchers/values";
-import { displayPath, readBaseline, updatesBaselines, writeBaseline } from "./baselines";
-import type { Timeout } from "./driver";
 import { Locator } from "./locator";
 import { aroundDifference } from "./long-values";
 import { Page } from "./page";
-import { currentInfo, currentRun } from "./running";
-import { snapshotPath } from "./snapshot-paths";
+import { currentRun } from "./running";
 import { retry } from "./timing";
 import { locatorMatchers, pageMatchers, type Check, type Observation } from "./web-matchers";
 
@@ -34,9 +31,6 @@ export async function assertOnWeb(subject: unknown, assertion: Assertion): Promi
     name in pageMatchers ? [Page, pageMatchers] : [Locator, locatorMatchers];
   if (!(subject instanceof Subject))
     throw new Error(`${name} can be only used with ${Subject.name} object`);
-  if (name === "toMatchAriaSnapshot" && typeof args[0] !== "string") {
-    return assertAriaBaseline(subject as Locator, assertion);
-  }
   await repeat(subject, Reflect.get(matchers, name)(...args), assertion);
 }
 
@@ -72,24 +66,4 @@ async function repeat<Subject extends Page | Locator>(
     `Timeout: ${timeout}ms`,
   ];
   throw new Error(lines.join("\n"));
-}
-
-async function assertAriaBaseline(locator: Locator, assertion: Assertion): Promise<void> {
-  const info = currentInfo("toMatchAriaSnapshot()");
-  const { name, timeout } = (assertion.args[0] ?? {}) as Timeout & { name?: string };
-  const key = name || ++info.snapshotCounts.aria;
-  const candidates = [snapshotPath(info, "aria", key), snapshotPath(info, "aria", key, ".yml")];
-  const file = candidates.find((candidate) => readBaseline(candidate)) ?? candidates[0];
-  const baseline = readBaseline(file);
-  try {
-    if (!baseline) throw new Error(`A snapshot doesn't exist at ${displayPath(file)}.`);
-    await repeat(locator, locatorMatchers.toMatchAriaSnapshot(baseline, { timeout }), assertion);
-    if (!assertion.isNot) info.baselines.record(file, "matches");
-  } catch (error) {
-    if (assertion.isNot) throw error;
-    const actual = (await locator.count()) === 1 ? await locator.ariaSnapshot() : undefined;
-    if (actual !== undefined && updatesBaselines()) return writeBaseline(file, actual);
-    info.baselines.record(file, baseline ? "differs" : "absent", actual);
-    throw error;
-  }
 }

@@ -1,6 +1,6 @@
 /** On a blank page everything is absent, so there an absence proves nothing and the assertion keeps waiting. */
 
-import type { Locator } from "../page/index";
+import type { Locator } from "../page/locator";
 import { type Check, locatorMatchers } from "../page/web-matchers";
 
 const CONTENT = "input, textarea, select, button, img, svg, canvas, video, iframe";

@@ -3,20 +3,15 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 
-import {
-  checkOptions,
-  guarded,
-  type Page,
-  type PageOptions,
-  test,
-  unsupported,
-} from "../page/index";
+import { type PageOptions } from "../page/driver";
+import { unsupported } from "../page/errors";
+import { checkOptions, guarded } from "../page/guard";
+import { type Page } from "../page/page";
 import { Emitter, type Listener } from "../page/emitter";
 import { tracer } from "../page/tracing";
 import { Clock, clockApi } from "./browser/clock";
-import { type Emulator, loadEmulator } from "./browser/emulator";
 import { USER_AGENT } from "./browser/environment";
-import { loadIndexedDB } from "./browser/indexed-db";
+import { createIndexedDB } from "./browser/indexed-db";
 import type { Sender } from "./browser/scope";
 import { type CookieData, type StorageState, Store } from "./browser/storage";
 import type { Device } from "./css/index";
@@ -24,7 +19,6 @@ import { ApiRequests } from "./network/api-requests";
 import { type HeaderMap, lowerCased } from "./network/messages";
 import { Routes } from "./network/routes";
 import { Servers } from "./network/servers";
-import type { RunningApp, Settings } from "./settings";
 import { type InitScript, initScriptSource, Tab } from "./tab";
 
 export interface ContextOptions extends PageOptions, Omit<Device, "width" | "height"> {
@@ -36,8 +30,7 @@ export interface ContextOptions extends PageOptions, Omit<Device, "width" | "hei
   extraHTTPHeaders?: HeaderMap;
   javaScriptEnabled?: boolean;
   ignoreHTTPSErrors?: boolean;
-  /** The options of `request.newContext`. */
-  forRequests?: { timeout?: number };
+  acceptDownloads?: boolean;
   httpCredentials?: { username: string; password: string; origin?: string };
 }
 
@@ -51,6 +44,35 @@ const EVENTS = [
   "requestfailed",
 ];
 const MACHINE_ZONE = process.env.TZ;
+/** Any other option that is set may change what a test sees, and so needs a browser. */
+const KNOWN_OPTIONS = new Set(
+  `acceptDownloads actionTimeout baseURL bypassCSP colorScheme contrast defaultBrowserType deviceScaleFactor
+  extraHTTPHeaders forcedColors geolocation hasTouch httpCredentials ignoreHTTPSErrors isMobile javaScriptEnabled
+  locale navigationTimeout offline permissions recordVideo reducedMotion screen serviceWorkers storageState
+  testIdAttribute timezoneId userAgent viewport`.split(/\s+/),
+);
+
+/** What a context needs of the test runner. */
+export interface ContextOwner {
+  /** What the test has as `browser`. */
+  browser: object;
+  outputPath(name: string): string;
+  /** Hears of each call to a page, and may throw. */
+  used(): void;
+  closed(context: Context): void;
+}
+
+function checkContextOptions(options: ContextOptions): void {
+  for (const [name, value] of Object.entries(options))
+    if (value && !KNOWN_OPTIONS.has(name)) unsupported(`The option ${name}`);
+  for (const name of ["javaScriptEnabled", "acceptDownloads"] as const)
+    if (options[name] === false) unsupported(`The option ${name}: false`);
+}
+
+function setTimeZone(zone: string | undefined): void {
+  if (zone) process.env.TZ = zone;
+  else delete process.env.TZ;
+}
 
 async function readState(file: string): Promise<StorageState> {
   const text = await readFile(file, "utf8").catch((cause: unknown) => {
@@ -82,46 +104,34 @@ export class Context {
   /** The headers by which the browser introduces itself. */
   readonly identity: HeaderMap;
   readonly options: ContextOptions;
-  readonly settings: Settings;
-  readonly app: RunningApp;
+  readonly owner: ContextOwner;
   readonly routes: Routes;
   /** What the test sees. */
   readonly api: object;
   /** Its `request`. */
   readonly requestApi: object;
-  emulator!: Emulator;
-  indexedDB!: (origin: string) => object;
+  readonly indexedDB = createIndexedDB();
   extraHeaders: HeaderMap;
   isOffline: boolean;
   private readonly requests = new ApiRequests(this);
   private readonly events = new Emitter(EVENTS);
 
-  static async open(
-    options: ContextOptions,
-    settings: Settings,
-    app: RunningApp,
-  ): Promise<Context> {
-    if (options.javaScriptEnabled === false) unsupported("The option javaScriptEnabled: false");
+  static async open(options: ContextOptions, owner: ContextOwner): Promise<Context> {
+    checkContextOptions(options);
     tracer?.event("context", options);
-    const context = new Context(options, settings, app);
+    const context = new Context(options, owner);
     const { storageState = {}, timezoneId = MACHINE_ZONE } = options;
     context.store.restore(
       typeof storageState === "string" ? await readState(storageState) : storageState,
     );
-    context.emulator = await loadEmulator(settings.environment);
-    context.indexedDB = await loadIndexedDB(settings.hasIndexedDB);
-    if (timezoneId !== process.env.TZ) {
-      if (timezoneId) process.env.TZ = timezoneId;
-      else delete process.env.TZ;
-    }
+    if (timezoneId !== process.env.TZ) setTimeZone(timezoneId);
     return context;
   }
 
-  private constructor(options: ContextOptions, settings: Settings, app: RunningApp) {
+  private constructor(options: ContextOptions, owner: ContextOwner) {
     this.options = { ...options };
-    this.settings = settings;
-    this.app = app;
-    this.servers = new Servers(app, settings.backends, options);
+    this.owner = owner;
+    this.servers = new Servers(options);
     this.identity = {
       "user-agent": options.userAgent ?? USER_AGENT,
       "accept-language": options.locale ?? "en-US",
@@ -132,8 +142,6 @@ export class Context {
     this.requestApi = guarded("apiRequest", this.requests.members());
     this.api = guarded("browserContext", this.members());
   }
-
-  readonly outputPath = (name: string): string => test.info().outputPath(name);
 
   resolve(url: string): string {
     const { baseURL } = this.options;
@@ -163,6 +171,8 @@ export class Context {
     this.emit("close", this.api);
     await this.requests.dispose();
     this.servers.close();
+    if (this.options.timezoneId) setTimeZone(MACHINE_ZONE);
+    this.owner.closed(this);
   }
 
   async saveState(options: { path?: string } = {}): Promise<StorageState> {
@@ -191,6 +201,9 @@ export class Context {
     const pages = (): Page[] => Array.from(this.tabs, ({ page }) => page);
     return {
       ...this.routes.members(),
+      browser: () => this.owner.browser,
+      // Playwright's own `context` fixture closes it through this.
+      _wrapApiCall: (call: () => unknown) => call(),
       clock: this.clockApi,
       request: this.requestApi,
       pages,

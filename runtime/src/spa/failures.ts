@@ -1,4 +1,4 @@
-/** A failure often has its cause in the page: an error of the app, or a request that was not sent. */
+/** A failure often has its cause in the page: an error of the app, or a request that got no answer. */
 
 import { appendToMessage } from "../page/errors";
 import { APP_FRAME } from "./browser/realm";
@@ -27,7 +27,7 @@ function problemsIn(contexts: Context[]): Promise<string[]> {
 export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
   for (const error of errors.filter(({ stack = "" }) => APP_FRAME.test(stack))) {
     const { stack = "" } = error;
-    // vitest would look for a file at each address, and can crash on one.
+    // A reporter would look for a file at each address.
     error.stack = stack
       .split("\n")
       .filter((line) => !APP_FRAME.test(line))
@@ -38,10 +38,7 @@ export async function explainFailure(contexts: Context[], errors: Error[]): Prom
   if (!first) return;
   const described = await problemsIn(contexts);
   if (described.length) appendToMessage(first, `Errors in the page:\n${described.join("\n")}`);
-  const refused = new Set(contexts.flatMap(({ servers }) => [...servers.refused]));
-  if (!refused.size) return;
-  appendToMessage(
-    first,
-    `These requests matched no route and were not sent (see \`backends\` in migrate.toml):\n  ${[...refused].join("\n  ")}`,
-  );
+  const unanswered = new Set(contexts.flatMap(({ servers }) => [...servers.unanswered]));
+  const shown = [...unanswered].slice(0, MAX_PROBLEMS).join("\n  ");
+  if (shown) appendToMessage(first, `These requests got no answer:\n  ${shown}`);
 }

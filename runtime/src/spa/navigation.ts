@@ -1,6 +1,6 @@
 /** A tab's current document, and the ways to another: links, `location`, history and `page.goto`. */
 
-import { guarded } from "../page/index";
+import { guarded } from "../page/guard";
 import { download } from "./browser/download";
 import { LoadedDocument, type Owner } from "./browser/document";
 import { define } from "./browser/emulator";
@@ -218,7 +218,7 @@ export class Navigation implements Owner {
 
   private save({ url, status, headers, body }: Received, name = ""): void {
     const content = status < 400 ? body.bytes : Promise.reject(new Error("canceled"));
-    this.emit("download", download(url, headers, name, content, this.context.outputPath));
+    this.emit("download", download(url, headers, name, content, this.context.owner.outputPath));
   }
 
   /** Follows a `Refresh` header, or the `<meta>` that stands for one. */

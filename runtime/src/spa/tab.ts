@@ -3,17 +3,12 @@
 import { readFile } from "node:fs/promises";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-import {
-  checkOptions,
-  createPage,
-  guarded,
-  type Host,
-  type Page,
-  TimeoutError,
-  urlMatches,
-  type UrlPattern,
-} from "../page/index";
-import { within } from "../page/timing";
+import { TimeoutError } from "../page/errors";
+import { checkOptions, guarded } from "../page/guard";
+import { type Host } from "../page/host";
+import { createPage, type Page } from "../page/page";
+import { urlMatches, type UrlPattern } from "../page/urls";
+import { now, within } from "../page/timing";
 import { hasBackgroundWork } from "./browser/background-work";
 import { consoleMessage } from "./browser/console";
 import { FRAME } from "./browser/timers";
@@ -22,7 +17,6 @@ import type { Device } from "./css/index";
 import { Navigation } from "./navigation";
 import { type HeaderMap, lowerCased } from "./network/messages";
 import { Network } from "./network/network";
-import { countSkipped, testTime } from "./test-time";
 
 export type InitScript = string | ((arg: never) => unknown) | { path?: string; content?: string };
 
@@ -46,8 +40,7 @@ export const EVENTS =
   "request response requestfinished requestfailed console pageerror load domcontentloaded download popup close".split(
     " ",
   );
-// Skipped time passes in steps, so that it stops soon after the page has started real work.
-const SKIP_STEP = 50;
+const LOAD_POLL = 50;
 const MAX_START_UP_TURNS = 500;
 
 export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
@@ -79,8 +72,6 @@ export class Tab {
     this.navigation = new Navigation(context, this.network, emit);
     const host: Host = {
       events: EVENTS,
-      now: testTime,
-      pause: (milliseconds) => this.pause(milliseconds),
       settle: () => (this.call = this.settle()),
       evaluate: (text) => this.navigation.document.scripts.code.run({ text }),
       url: () => this.navigation.url,
@@ -108,49 +99,30 @@ export class Tab {
 
   /** Each call to the page takes one frame of the page's time, as a round trip to a browser would. */
   private async settle(): Promise<void> {
-    const { navigation } = this;
+    const { context, navigation } = this;
+    context.owner.used();
     await navigation.finished();
     await navigation.document.tasks.drain();
     await navigation.document.loadResources();
-    await this.skip(FRAME);
+    if (!context.clock.isPaused) await context.clock.run(FRAME);
     await navigation.finished();
     await navigation.document.tasks.drain();
     await navigation.finished();
     navigation.document.activate();
   }
 
-  private async skip(milliseconds: number): Promise<void> {
-    const { clock, servers } = this.context;
-    const skipped = clock.isPaused ? milliseconds : await clock.run(milliseconds);
-    if (!servers.keepRealTime) countSkipped(skipped);
-  }
-
-  /** Waits for real while a request or other work is under way, and otherwise moves the page's clock on. */
-  private async pause(milliseconds: number): Promise<void> {
-    if (this.context.servers.keepRealTime) return sleep(milliseconds);
-    const end = testTime() + milliseconds;
-    while (testTime() < end && !this.page.isClosed()) {
-      await sleep(1);
-      const wasBusy =
-        this.network.isBusy || hasBackgroundWork() || this.navigation.documentIfAny?.isLoading;
-      await this.navigation.documentIfAny?.tasks.drain();
-      if (wasBusy || this.network.isBusy) continue;
-      await this.skip(Math.max(0, Math.min(SKIP_STEP, end - testTime())));
-    }
-  }
-
   private async waitForLoadState(
     state = "load",
     { timeout = this.context.options.navigationTimeout }: LoadOptions = {},
   ): Promise<void> {
-    const deadline = timeout ? testTime() + timeout : Infinity;
+    const deadline = timeout ? now() + timeout : Infinity;
     await this.page.driver.ready();
     const isLoaded = (): boolean =>
       this.navigation.document.window.document.readyState !== "interactive";
     while ((state === "networkidle" && !this.network.isIdle) || (state === "load" && !isLoaded())) {
-      if (testTime() > deadline)
+      if (now() > deadline)
         throw new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for "${state}"`);
-      await this.pause(SKIP_STEP);
+      await sleep(LOAD_POLL);
       await this.page.driver.ready();
     }
   }
@@ -162,6 +134,7 @@ export class Tab {
   ): Promise<object | null> {
     checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
     if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
+    this.context.owner.used();
     await this.navigation.finished();
     await this.network.catchUp(({ method }) => method !== "GET");
     const { waitUntil = "load", timeout = this.page.driver.options.navigationTimeout } = options;
@@ -254,6 +227,7 @@ export class Tab {
       emulateMedia: (features: Partial<Device>) => this.emulate(features),
       // Aids to a developer, which check nothing. Playwright's own `pause` does nothing without a window either.
       pause: async () => {},
+      video: () => null,
       screenshot: async () => guarded("screenshot", {}),
       coverage: guarded("coverage", {
         startJSCoverage: none,

@@ -3,7 +3,7 @@
 const fs = require("node:fs");
 const secrets = require("../../../playwright/scripts/secrets.cjs");
 const refusals = require("../../../playwright/scripts/refusals.cjs");
-const { createTracer, describe, newTrace } = require("../../../playwright/scripts/tracer.cjs");
+const { createTracer, describeEmulated, newTrace } = require("../../../playwright/scripts/tracer.cjs");
 
 /** @type {{root: string, foreign: string[], events: string}} */
 const { root, foreign, events } = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
@@ -26,25 +26,12 @@ const tracer = createTracer({
   running: () => running,
   kindOf: (value) => shared.kindOf?.(value),
   nameOf: (locator) => shared.nameOf(locator),
-  look(locator, query, take) {
-    try {
-      take(describe(locator.elements(), query));
-    } catch {
-      // The page has moved on, so what the step saw stays unknown.
-    }
-  },
+  look: (locator, query, take) => take(describeEmulated(locator, query)),
   typed: lookForSecrets,
   changed: lookForSecrets,
 });
 
-shared.tracer = {
-  ...tracer,
-  event(/** @type {string} */ name, /** @type {any} */ value) {
-    if (name === "context") secrets.tellOfOptions(value);
-    if (name === "request") secrets.tell(Object.entries(value.headers()));
-    tracer.event(name, value);
-  },
-};
+shared.tracer = secrets.listeningTo(tracer);
 secrets.watchRequests();
 
 /** Returns the undoing. A test file may have put its own matchers in place by now. @param {any} chai */

@@ -61,7 +61,11 @@ async function changeList(
   await invoke(harness, "set-context-paths", { appId: harness.appId, chatContext });
 }
 
-export function addContextPath(harness: ChatFlowHarness, list: string, path: string): Promise<void> {
+export function addContextPath(
+  harness: ChatFlowHarness,
+  list: string,
+  path: string,
+): Promise<void> {
   return changeList(harness, list, (paths) =>
     path.trim() && !paths.includes(path) ? [...paths, path] : paths,
   );

@@ -28,7 +28,9 @@ export function appFolder(harness: ChatFlowHarness, { appName }: { appName: stri
 export async function startWithoutApp(harness: ChatFlowHarness): Promise<void> {
   // paths.ts finds that folder through require("electron"), which vi.mock does not reach.
   const require = createRequire(path.resolve("package.json"));
-  Object.assign(require.cache, { [require.resolve("electron")]: { exports: { app }, loaded: true } });
+  Object.assign(require.cache, {
+    [require.resolve("electron")]: { exports: { app }, loaded: true },
+  });
   Object.assign(process.versions, { electron: "0.0.0" });
   // Changing the folder adds it to git's safe directories, which are the developer's own.
   vi.stubEnv("GIT_CONFIG_GLOBAL", path.join(harness.userDataDir, "gitconfig"));

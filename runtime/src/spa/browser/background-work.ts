@@ -1,4 +1,4 @@
-/** Work that Node does for a page in real time. The clock must not skip ahead of it. */
+/** Work that Node does for a page in real time. `goto` waits for it. */
 
 let cryptoJobs = 0;
 

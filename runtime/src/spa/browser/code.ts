@@ -3,9 +3,7 @@
 import vm from "node:vm";
 
 import { encodingOf, mediaType, NetworkFailure } from "../network/messages";
-import { bundlePath } from "../settings";
 import { classicScript, type Runner, scriptText, type Source } from "./compiled";
-import { APP_FILE } from "./realm";
 import type { Scope } from "./scope";
 import { rememberSource } from "./source-maps";
 
@@ -13,22 +11,6 @@ type Specifiers = Record<string, string>;
 type Module = vm.SourceTextModule;
 
 export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
-
-const bundles = new Map<string, Promise<Source>>();
-
-/** The app's modules, joined by its Vite server into one script whose value is a promise. */
-export function bundleOf(server: string, entries: URL[]): Promise<Source> {
-  const address = server + bundlePath(entries.map((url) => url.pathname + url.search));
-  const url = APP_FILE + (bundles.size ? `?${bundles.size}` : "");
-  const build = async (): Promise<Source> => {
-    const response = await fetch(address);
-    if (!response.ok) throw new Error(`The app could not be built: ${await response.text()}`);
-    rememberSource(url, async () => (await fetch(`${address}&map`)).text());
-    return { url, text: await response.text() };
-  };
-  if (!bundles.has(address)) bundles.set(address, build());
-  return bundles.get(address) as Promise<Source>;
-}
 
 function asUrl(specifier: string, base: string): string | undefined {
   const isUrl = /^\.{0,2}\//.test(specifier)

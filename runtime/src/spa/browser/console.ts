@@ -2,7 +2,7 @@
 
 import { format } from "node:util";
 
-import { guarded } from "../../page/index";
+import { guarded } from "../../page/guard";
 import { define, type PageWindow } from "./emulator";
 
 const TYPES = {

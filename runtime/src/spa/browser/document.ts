@@ -3,7 +3,9 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { prepareWindow, recordFailure } from "../../page/index";
+import { UnsupportedError } from "../../page/errors";
+import { recordFailure } from "../../page/running";
+import { prepareWindow } from "../../page/window";
 import type { Context } from "../context";
 import { type Device, installStyles, type Styles } from "../css/index";
 import { installConnections } from "../network/connections";
@@ -12,13 +14,13 @@ import type { Network } from "../network/network";
 import { installXhr } from "../network/xhr";
 import { installAnimations } from "./animations";
 import { consoleMessage, installConsole } from "./console";
-import { define, type DocumentOptions, type Emulated, type PageWindow } from "./emulator";
+import { define, type DocumentOptions, emulate, type Emulated, type PageWindow } from "./emulator";
 import { installEnvironment } from "./environment";
 import { installHistory, type SessionHistory } from "./history";
 import { installIntersections } from "./intersections";
 import { type Actions, installLinks } from "./links";
 import { installBroadcasts } from "./other-pages";
-import { activate, addRealm, rememberPrototypes } from "./realm";
+import { activate, addRealm } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
 import { Scripts } from "./scripts";
@@ -62,7 +64,6 @@ export class LoadedDocument implements Scope {
   private readonly owner: Owner;
   private readonly life = new AbortController();
   private readonly ownEvents = new WeakSet<Event>();
-  private readonly restorePrototypes: () => void;
   private readonly resources: Resources;
   /** Code that is on its way, with the time at which it was asked for. */
   private readonly awaited = new Map<Promise<unknown>, number>();
@@ -74,7 +75,7 @@ export class LoadedDocument implements Scope {
     this.network = owner.network;
     this.closed = this.life.signal;
     setMaxListeners(0, this.closed);
-    this.emulated = context.emulator({ url, html, navigate: owner.assign, reload: owner.reload });
+    this.emulated = emulate({ url, html, navigate: owner.assign, reload: owner.reload });
     const window = (this.window = this.emulated.window);
     this.vm = this.emulated.vm;
     addRealm(this);
@@ -95,12 +96,10 @@ export class LoadedDocument implements Scope {
     installStorage(window, context.store, owner.sessionStorage, installBroadcasts(this, context));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
-    installWorkers(this, context.app, (worker) => this.equip(worker));
+    installWorkers(this, (worker) => this.equip(worker));
     this.styles = installStyles(window, owner.device);
     this.resources = new Resources(this);
     this.scripts = new Scripts(this, {
-      app: context.app,
-      isInert: this.emulated.isInert,
       policy,
       blocked(reason) {
         context.problems.push(reason);
@@ -110,7 +109,6 @@ export class LoadedDocument implements Scope {
       entryFailed: (error) => this.entryFailed(error),
     });
     this.emulated.onScript(this.scripts.added);
-    this.restorePrototypes = rememberPrototypes(window);
     leave();
   }
 
@@ -191,8 +189,7 @@ export class LoadedDocument implements Scope {
     this.dispatch(window.document, "visibilitychange");
     this.dispatch(window, "unload");
     this.life.abort();
-    this.restorePrototypes();
-    await this.emulated.close();
+    this.emulated.close();
   }
 
   /** What a page and a worker both have. */
@@ -225,7 +222,7 @@ export class LoadedDocument implements Scope {
     this.owner.emit("load");
   }
 
-  /** The DOM libraries send these events at the wrong times. Only ours get through. */
+  /** jsdom sends these events at the wrong times. Only ours get through. */
   private silenceLibrary(): void {
     const { window, ownEvents } = this;
     const screen = (event: Event): void => {
@@ -234,8 +231,6 @@ export class LoadedDocument implements Scope {
       if (isAboutThePage && !ownEvents.has(event)) event.stopImmediatePropagation();
     };
     for (const type of LIFECYCLE_EVENTS) window.addEventListener(type, screen, true);
-    // happy-dom's `load` has no capturing phase.
-    window.addEventListener("load", screen);
   }
 
   /** Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests. */
@@ -250,7 +245,7 @@ export class LoadedDocument implements Scope {
   private checkForMissingApi(thrown: unknown): void {
     const { name, message = "" } = Object(thrown) as Partial<Error>;
     const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
-    if (missing) recordFailure(new Error(`The app needs ${missing}, which a DOM emulator lacks.`));
+    if (missing) recordFailure(new UnsupportedError(`The page's ${missing}`));
   }
 
   private tell(thrown: unknown): void {

@@ -5,7 +5,7 @@ import path from "node:path";
 import { unescape } from "node:querystring";
 import { Readable } from "node:stream";
 
-import { guarded } from "../../page/index";
+import { guarded } from "../../page/guard";
 import type { HeaderMap } from "../network/messages";
 
 function nameIn(disposition = ""): string | undefined {

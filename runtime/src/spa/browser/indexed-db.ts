@@ -1,14 +1,13 @@
-/** IndexedDB, which neither DOM library has, for projects that have installed fake-indexeddb. */
+/** IndexedDB, which jsdom lacks. */
 
-import { load } from "./emulator";
+import * as library from "fake-indexeddb";
+
+const classes = Object.fromEntries(
+  Object.entries(library).filter(([name]) => name.startsWith("IDB")),
+);
 
 /** Returns a function that gives an origin's globals. Its databases live as long as that function. */
-export async function loadIndexedDB(isInstalled: boolean): Promise<(origin: string) => object> {
-  if (!isInstalled) return () => ({});
-  const library = await load<{ IDBFactory: new () => object }>("fake-indexeddb");
-  const classes = Object.fromEntries(
-    Object.entries(library).filter(([name]) => name.startsWith("IDB")),
-  );
+export function createIndexedDB(): (origin: string) => object {
   const factories = new Map<string, object>();
   return (origin) => {
     if (!factories.has(origin)) factories.set(origin, new library.IDBFactory());

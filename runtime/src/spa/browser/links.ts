@@ -3,7 +3,9 @@
 import { setImmediate } from "node:timers";
 import { unescape } from "node:querystring";
 
-import { onSubmission, recordFailure, unsupported } from "../../page/index";
+import { unsupported } from "../../page/errors";
+import { recordFailure } from "../../page/running";
+import { onSubmission } from "../../page/submission";
 import { define, type PageWindow } from "./emulator";
 
 export interface Actions {

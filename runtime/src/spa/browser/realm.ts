@@ -3,38 +3,17 @@
 import { setFlagsFromString } from "node:v8";
 
 import type { PageWindow } from "./emulator";
+import { pointGlobalsAt } from "./globals";
 import { freeClosedPages } from "./memory";
 import type { Scope } from "./scope";
 
-export const APP_FILE = "migrate-app.js";
-
-// What the page runtime and its selector engine read from the global scope.
-const DOM_GLOBALS =
-  `window document getComputedStyle Document Element HTMLElement HTMLFormElement HTMLIFrameElement
-  HTMLInputElement HTMLSelectElement HTMLSlotElement HTMLTextAreaElement MutationObserver Node NodeFilter ShadowRoot
-  SVGElement Text XPathResult`.split(/\s+/);
-// happy-dom's windows share these, so one page's patches would reach the next.
-const PATCHED =
-  `EventTarget Node Element HTMLElement SVGElement Document HTMLDocument Navigator Clipboard Range
-  XMLHttpRequest HTMLAnchorElement HTMLCanvasElement HTMLDialogElement HTMLFormElement HTMLIFrameElement
-  HTMLImageElement HTMLInputElement HTMLMediaElement HTMLTextAreaElement Response Blob`.split(
-    /\s+/,
-  );
-
-export const APP_FRAME = /^ +at .*(migrate-app\.js|\b(https?|blob|webpack[\w-]*):).*$/m;
+export const APP_FRAME = /^ +at .*\b(https?|blob|webpack[\w-]*):.*$/m;
 
 let active: PageWindow | undefined;
 const open = new Set<Scope>();
 let isPrepared = false;
 
-function exposeGlobals(): void {
-  for (const name of DOM_GLOBALS) {
-    const get = (): unknown => active && Reflect.get(active, name);
-    Object.defineProperty(globalThis, name, { get, configurable: true });
-  }
-}
-
-/** Sends the app's uncaught errors to `pageerror`. Those of the test itself still reach vitest. */
+/** Sends the app's uncaught errors to `pageerror`. Those of the test itself still reach Playwright. */
 function divertErrors(): void {
   const emit = process.emit.bind(process) as (event: string, ...args: unknown[]) => boolean;
   const diverted = (event: string, ...args: unknown[]): boolean => {
@@ -58,14 +37,13 @@ export function addRealm(scope: Scope): void {
     isPrepared = true;
     // Code in this cache keeps its first page alive, and an `import()` in it would go there.
     setFlagsFromString("--no-compilation-cache");
-    exposeGlobals();
     divertErrors();
   }
   freeClosedPages();
   open.add(scope);
   scope.closed.addEventListener("abort", () => {
     open.delete(scope);
-    if (active === scope.window) active = undefined;
+    if (active === scope.window) pointGlobalsAt((active = undefined));
   });
 }
 
@@ -75,23 +53,6 @@ export function addRealm(scope: Scope): void {
  */
 export function activate(window: PageWindow): () => void {
   const before = active;
-  active = window;
-  return () => void (active = before ?? window);
-}
-
-/** Returns a function that undoes whatever is done to the shared prototypes from now on. */
-export function rememberPrototypes(window: PageWindow): () => void {
-  const saved = PATCHED.flatMap((name) => Reflect.get(window, name)?.prototype ?? []).map(
-    (prototype: object) => [prototype, Object.getOwnPropertyDescriptors(prototype)] as const,
-  );
-  return () => {
-    for (const [prototype, descriptors] of saved) {
-      for (const [name, now] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-        const before = Object.hasOwn(descriptors, name) ? descriptors[name] : undefined;
-        if (!before) Reflect.deleteProperty(prototype, name);
-        else if (before.value !== now.value || before.get !== now.get)
-          Object.defineProperty(prototype, name, before);
-      }
-    }
-  };
+  pointGlobalsAt((active = window));
+  return () => pointGlobalsAt((active = before ?? window));
 }

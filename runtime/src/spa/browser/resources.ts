@@ -2,12 +2,11 @@
 
 import { elementsNamed } from "../../page/descendants";
 import { linkedCss } from "../css/index";
-import { decode, mediaType, Refusal } from "../network/messages";
+import { decode, mediaType } from "../network/messages";
 import { define } from "./emulator";
 import type { Scope } from "./scope";
 
-/** "unknown" is for another host's file, which a browser might well have got: the page is told nothing. */
-type Fetched = { text: string } | "failed" | "unknown";
+type Fetched = { text: string } | "failed";
 
 const IMPORT = /@import\s*(?:url\(\s*)?(["']?)([^"')\s]+)\1\s*\)?\s*([^;]*);/g;
 // Changes come in bursts, and one look at the document serves a whole burst.
@@ -75,7 +74,7 @@ export class Resources {
 
   private async loadOne(element: Element, address: string, resourceType: string): Promise<void> {
     const fetched = await this.fetch(address, this.scope.baseURL, resourceType);
-    if (fetched === "unknown" || this.requested.get(element) !== resourceType + address) return;
+    if (this.requested.get(element) !== resourceType + address) return;
     if (resourceType === "image")
       define(element, { complete: true, naturalWidth: fetched === "failed" ? 0 : 1 });
     else if (fetched !== "failed") linkedCss.set(element, fetched.text);
@@ -113,8 +112,8 @@ export class Resources {
             ? ""
             : await this.withImports(decode(bytes, headers), [url, ...importers]),
       };
-    } catch (error) {
-      return error instanceof Refusal ? "unknown" : "failed";
+    } catch {
+      return "failed";
     }
   }
 

@@ -1,9 +1,9 @@
 /** A document's script elements, run in the order and at the moments that the HTML standard gives. */
 
-import { recordFailure, unsupported } from "../../page/index";
+import { unsupported } from "../../page/errors";
+import { recordFailure } from "../../page/running";
 import { NetworkFailure } from "../network/messages";
-import { canonicalOrigin, isAppScript, type RunningApp } from "../settings";
-import { bundleOf, Code, JAVASCRIPT } from "./code";
+import { Code, JAVASCRIPT } from "./code";
 import { define } from "./emulator";
 import { violatedBy } from "./policy";
 import type { Scope } from "./scope";
@@ -12,8 +12,6 @@ import type { Scope } from "./scope";
 type Ready = Promise<() => void>;
 
 interface Surroundings {
-  app: RunningApp;
-  isInert(script: Element): boolean;
   /** The document's Content-Security-Policy header. */
   policy: string;
   blocked(reason: string): void;
@@ -92,7 +90,6 @@ export class Scripts {
     const { document } = this.scope.window;
     const scripts = Array.from(document.querySelectorAll("script")).filter(kindOf);
     for (const script of scripts) this.taken.add(script);
-    const own = this.bundled(scripts);
     for (const script of scripts) {
       if (kindOf(script) === "classic" && script.hasAttribute("src"))
         this.early.set(script, this.fetch(script));
@@ -102,10 +99,10 @@ export class Scripts {
       const nodes = Array.from(root.childNodes);
       root.replaceChildren();
       start();
-      await this.insert(nodes, (node) => root.append(node), own);
+      await this.insert(nodes, (node) => root.append(node));
     } else {
       start();
-      for (const script of scripts) if (!own.has(script)) await this.parsed(script);
+      for (const script of scripts) await this.parsed(script);
     }
   }
 
@@ -121,13 +118,7 @@ export class Scripts {
 
   /** For a script that the page has put into the document. */
   readonly added = (script: Element): void => {
-    if (
-      this.taken.has(script) ||
-      !script.isConnected ||
-      !kindOf(script) ||
-      this.around.isInert(script)
-    )
-      return;
+    if (this.taken.has(script) || !script.isConnected || !kindOf(script)) return;
     if (!script.hasAttribute("src") && !script.textContent) {
       const observer = new this.scope.window.MutationObserver(() => this.added(script));
       return observer.observe(script, { childList: true, attributes: true });
@@ -140,49 +131,20 @@ export class Scripts {
     else this.queue = this.runWhen(this.queue.then(() => ready));
   };
 
-  /** Under Vite, the app's modules run as one bundle, and those of Vite's own tools not at all. */
-  private bundled(scripts: HTMLScriptElement[]): Set<Node> {
-    const { server, origin } = this.around.app;
-    const isOwn = (script: HTMLScriptElement): boolean =>
-      script.src
-        ? canonicalOrigin(this.address(script)) === canonicalOrigin(origin)
-        : /["']\/@/.test(script.text);
-    const own = server
-      ? scripts.filter((script) => kindOf(script) === "module" && isOwn(script))
-      : [];
-    const entries = own.filter(({ src }) => src && isAppScript(src));
-    if (entries[0]) {
-      const ready = bundleOf(
-        server,
-        entries.map((script) => new URL(this.address(script))),
-      ).then(
-        (source) => () =>
-          void Promise.resolve(this.code.run(source)).catch(this.around.entryFailed),
-      );
-      this.early.set(entries[0], ready);
-      ready.catch(() => {});
-    }
-    return new Set(own.filter((script) => script !== entries[0]));
-  }
-
-  private async insert(
-    nodes: Node[],
-    place: (node: Node) => void,
-    skipped: Set<Node>,
-  ): Promise<void> {
+  private async insert(nodes: Node[], place: (node: Node) => void): Promise<void> {
     for (const node of nodes) {
       if (this.scope.closed.aborted) return;
       const element = node as Element;
       if (element.localName === "script") {
         this.taken.add(element);
         place(node);
-        const html = skipped.has(node) ? "" : await this.parsed(element);
-        if (html) await this.insert(this.fragment(html), place, skipped);
+        const html = await this.parsed(element);
+        if (html) await this.insert(this.fragment(html), place);
       } else if (element.querySelector?.("script") && element.localName !== "template") {
         const children = Array.from(node.childNodes);
         element.replaceChildren();
         place(node);
-        await this.insert(children, (child) => element.append(child), skipped);
+        await this.insert(children, (child) => element.append(child));
       } else place(node);
     }
   }

@@ -1,6 +1,6 @@
 /** Web APIs that Node implements better than the DOM libraries do. */
 
-import { fillFormData } from "../../page/index";
+import { fillFormData } from "../../page/submission";
 import { countedCrypto } from "./background-work";
 import { define, type PageWindow } from "./emulator";
 import { clone } from "./refusals";

@@ -2,11 +2,11 @@
 
 import vm from "node:vm";
 
-import { recordFailure, unsupported } from "../../page/index";
+import { unsupported } from "../../page/errors";
+import { recordFailure } from "../../page/running";
 import { originOf } from "../network/headers";
 import { NetworkFailure } from "../network/messages";
-import type { RunningApp } from "../settings";
-import { bundleOf, Code } from "./code";
+import { Code } from "./code";
 import type { Source } from "./compiled";
 import { define, type PageWindow } from "./emulator";
 import { type Scope, senderClass } from "./scope";
@@ -43,17 +43,9 @@ async function fetchImports(
 }
 
 /** Resolves to a function that runs the worker's script. */
-async function load(
-  scope: Scope,
-  isModule: boolean,
-  { server }: RunningApp,
-): Promise<() => unknown> {
+async function load(scope: Scope, isModule: boolean): Promise<() => unknown> {
   const code = new Code(scope);
   const url = new URL(scope.url);
-  if (isModule && server && url.searchParams.has("worker_file")) {
-    const bundle = await bundleOf(server, [url]);
-    return () => code.run(bundle);
-  }
   if (isModule) return code.load(url.href);
   const source = await code.fetch(url.href, null);
   const imports = new Map<string, Source | undefined>();
@@ -73,11 +65,7 @@ async function load(
 }
 
 /** `equip` gives a new scope its timers and web APIs. */
-export function installWorkers(
-  parent: Scope,
-  app: RunningApp,
-  equip: (scope: Scope) => void,
-): void {
+export function installWorkers(parent: Scope, equip: (scope: Scope) => void): void {
   const later = Reflect.get(parent.window, "setImmediate") as (task: () => void) => void;
 
   class Worker extends senderClass(parent, "message messageerror error") {
@@ -160,7 +148,7 @@ export function installWorkers(
       };
       parent.closed.addEventListener("abort", this.terminate);
       // The address of a blob is read now, since it is often revoked on the next line.
-      const started = track(load(scope, type === "module", app)).then(attempt, (error: Error) => {
+      const started = track(load(scope, type === "module")).then(attempt, (error: Error) => {
         if (error instanceof NetworkFailure) this.emit("error");
         else if (error.name === "SyntaxError") report(error);
         else recordFailure(error);

@@ -1,7 +1,9 @@
 /** Lets a document's own style sheets decide what is visible, on a given device. */
 
 import { elementsNamed } from "../../page/descendants";
-import { installMotion, invalidateStyles, setStyleSource } from "../../page/index";
+import { installMotion } from "../../page/motion";
+import { invalidateStyles } from "../../page/styles";
+import { setStyleSource } from "../../page/window";
 import { parsedSheet } from "../../page/internals";
 import { Cascade, TIMING } from "./cascade";
 import { type Device, matchesMedia } from "./media";

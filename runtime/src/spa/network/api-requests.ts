@@ -1,52 +1,20 @@
-/** `request` and `page.request`: Playwright's own client, with the context's cookies and its limits on where to go. */
+/** `page.request`: Playwright's own client, with the context's cookies. */
 
-import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import { type AddressInfo, connect } from "node:net";
-import { pipeline } from "node:stream";
 import { isDeepStrictEqual } from "node:util";
 
 import type * as Playwright from "@playwright/test";
 
 import { requireFromCore } from "../../page/engine";
-import { recordFailure } from "../../page/index";
 import type { Context } from "../context";
-import type { Servers } from "./servers";
 
 type Options = NonNullable<Parameters<Playwright.APIRequestContext["fetch"]>[1]>;
 
 export const METHODS = ["get", "post", "put", "patch", "delete", "head"];
 
-/** The client follows redirects itself. As its proxy, this gets to check each address that it goes to. */
-async function startGate(servers: Servers): Promise<Server> {
-  const gate = createServer().on("connect", ({ url: host = "" }, socket) => {
-    const schemes = ["http", "https"].map((scheme) => `${scheme}://${host}`);
-    const url = schemes.find((each) => servers.allows(each));
-    const address = url && servers.addressOf(url);
-    if (!address) {
-      recordFailure(
-        new Error(
-          `The test sent a request to ${host}, which is not the app's. To allow that, list it under \`backends\` in migrate.toml.`,
-        ),
-      );
-      return void socket.destroy();
-    }
-    const port = Number(address.port) || (address.protocol === "https:" ? 443 : 80);
-    const server = connect(port, address.hostname.replace(/^\[|\]$/g, ""), () => {
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
-      pipeline(socket, server, socket, () => {});
-    });
-    server.on("error", () => socket.destroy());
-  });
-  await once(gate.listen(0, "127.0.0.1").unref(), "listening");
-  return gate;
-}
-
 export class ApiRequests {
   private readonly context: Context;
   /** One for each request, since a client takes its cookies when it is made. It keeps the response's body. */
   private readonly clients: Playwright.APIRequestContext[] = [];
-  private gate: Promise<Server> | undefined;
   private isDisposed = false;
 
   constructor(context: Context) {
@@ -78,13 +46,11 @@ export class ApiRequests {
   async dispose(): Promise<void> {
     this.isDisposed = true;
     for (const client of this.clients.splice(0)) await client.dispose();
-    (await this.gate)?.close();
   }
 
   private async fetch(url: string, options?: Options): Promise<Playwright.APIResponse> {
     if (this.isDisposed) throw new Error("Target page, context or browser has been closed");
-    const { store, servers, extraHeaders, identity, options: own } = this.context;
-    const { port } = (await (this.gate ??= startGate(servers))).address() as AddressInfo;
+    const { store, extraHeaders, identity, options: own } = this.context;
     const before = (await store.cookies()) as Playwright.Cookie[];
     const client = await requireFromCore<typeof Playwright>("index.js").request.newContext({
       baseURL: own.baseURL,
@@ -92,15 +58,13 @@ export class ApiRequests {
       extraHTTPHeaders: extraHeaders,
       httpCredentials: own.httpCredentials,
       ignoreHTTPSErrors: own.ignoreHTTPSErrors,
-      ...own.forRequests,
       storageState: { cookies: before, origins: [] },
-      proxy: { server: `http://127.0.0.1:${port}` },
     });
     this.clients.push(client);
     const given = (await client.storageState()).cookies;
     try {
       return await client.fetch(url, {
-        timeout: own.forRequests?.timeout ?? own.actionTimeout,
+        timeout: own.actionTimeout,
         ...options,
       });
     } finally {

@@ -6,6 +6,7 @@ import type { WebSocket as Socket } from "ws";
 import { define } from "../browser/emulator";
 import { type Scope, senderClass } from "../browser/scope";
 import { send, toResponse } from "./fetch";
+import { socketMessages } from "./servers";
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
 const NO_CLOSE_FRAME = 1006;
@@ -62,8 +63,9 @@ function webSocket(scope: Scope): unknown {
         throw new DOMException("Still in CONNECTING state.", "InvalidStateError");
       const isBinary =
         data instanceof Blob || data instanceof window.ArrayBuffer || ArrayBuffer.isView(data);
-      if (this.readyState === STATES.OPEN)
-        sockets.get(this)?.send(isBinary ? (data as ArrayBuffer) : String(data));
+      if (this.readyState !== STATES.OPEN) return;
+      socketMessages.publish({ url: this.url, protocol: this.protocol });
+      sockets.get(this)?.send(isBinary ? (data as ArrayBuffer) : String(data));
     }
 
     close(code?: number, reason?: string): void {

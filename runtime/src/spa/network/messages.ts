@@ -3,7 +3,7 @@
 import { STATUS_CODES } from "node:http";
 import { Readable } from "node:stream";
 
-import { guarded } from "../../page/index";
+import { guarded } from "../../page/guard";
 
 export type HeaderMap = Record<string, string>;
 
@@ -77,9 +77,6 @@ export interface Incoming {
 
 /** The request got no response. The message is Chromium's name for the failure. */
 export class NetworkFailure extends Error {}
-
-/** The request was kept from leaving this machine. */
-export class Refusal extends NetworkFailure {}
 
 export async function toOutgoing(request: Request, resourceType: string): Promise<Outgoing> {
   const body = request.body && Buffer.from(await request.arrayBuffer());

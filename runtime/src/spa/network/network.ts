@@ -1,4 +1,4 @@
-/** The path of each request of a page: its routes, its context's routes, then a server or a refusal. */
+/** The path of each request of a page: its routes, its context's routes, then a server. */
 
 import { resolveObjectURL } from "node:buffer";
 import { STATUS_CODES } from "node:http";
@@ -6,9 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import type { WebSocket } from "ws";
 
-import { recordFailure } from "../../page/index";
+import { recordFailure } from "../../page/running";
+import { now } from "../../page/timing";
 import type { Context } from "../context";
-import { testTime } from "../test-time";
 import { Cors } from "./cors";
 import { browserHeaders, cookieHeader, originOf } from "./headers";
 import {
@@ -19,7 +19,6 @@ import {
   type Initiator,
   NetworkFailure,
   type Outgoing,
-  Refusal,
 } from "./messages";
 import { Routes } from "./routes";
 
@@ -113,7 +112,7 @@ export class Network {
   /** Playwright's "networkidle". */
   get isIdle(): boolean {
     const isLoading = this.has(({ resourceType }) => resourceType !== "eventsource");
-    return !isLoading && testTime() - this.lastActive >= IDLE_TIME;
+    return !isLoading && now() - this.lastActive >= IDLE_TIME;
   }
 
   /** Whether the test is holding back code that the page has asked for. */
@@ -127,8 +126,7 @@ export class Network {
   async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
     const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
       matters(outgoing) && !this.inRoutes.has(exchange);
-    for (const end = testTime() + HEAD_START; this.has(isAwaited) && testTime() < end; )
-      await sleep(2);
+    for (const end = now() + HEAD_START; this.has(isAwaited) && now() < end; ) await sleep(2);
   }
 
   /** Lets go of the requests of a document that is gone. */
@@ -207,7 +205,7 @@ export class Network {
     return String(await body.bytes);
   }
 
-  /** Undefined when the server may not be asked. */
+  /** Undefined when the context is offline. */
   connect(url: string, protocols: string[], from: string): WebSocket | undefined {
     const { identity, isOffline, servers, store } = this.context;
     const headers = { ...identity, origin: originOf(from), ...cookieHeader(store.jar, url, from) };
@@ -253,7 +251,7 @@ export class Network {
     const end = (failure?: string): void => {
       if (failure) exchange.fail(failure);
       if (!inFlight.delete(exchange)) return;
-      this.lastActive = testTime();
+      this.lastActive = now();
       observer.emit(failure ? "requestfailed" : "requestfinished", request);
     };
     const aborted = new Promise<never>((_, reject) => {
@@ -285,9 +283,7 @@ export class Network {
       if (!(error instanceof NetworkFailure)) recordFailure(error);
       const { message } = error as Error;
       end(message);
-      // Another host's font or image might well have loaded in a browser.
-      const isOurDoing = error instanceof Refusal && !isFromScript(outgoing);
-      if (!signal?.aborted && !isOurDoing) log(message);
+      if (!signal?.aborted) log(message);
       throw error;
     }
   }

@@ -4,13 +4,9 @@ import { readFile } from "node:fs/promises";
 
 import { lookup } from "mrmime";
 
-import {
-  checkOptions,
-  guarded,
-  recordFailure,
-  urlMatches,
-  type UrlPattern,
-} from "../../page/index";
+import { checkOptions, guarded } from "../../page/guard";
+import { recordFailure } from "../../page/running";
+import { urlMatches, type UrlPattern } from "../../page/urls";
 import {
   Body,
   type Exchange,

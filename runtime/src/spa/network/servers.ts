@@ -1,22 +1,16 @@
-/** The only real requests: to the app's own servers, and to the backends that migrate.toml lists. */
+/** The requests and connections that leave the process. */
 
+import { channel } from "node:diagnostics_channel";
+import dns from "node:dns";
 import http from "node:http";
 import https from "node:https";
+import type { LookupFunction } from "node:net";
 import { pipeline } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 
 import { WebSocket } from "ws";
 
-import { answers } from "../../web/answers";
-import { canonicalOrigin, PROXIED_HEADER, REFUSED_HEADER, type RunningApp } from "../settings";
-import {
-  Body,
-  type HeaderMap,
-  type Incoming,
-  NetworkFailure,
-  type Outgoing,
-  Refusal,
-} from "./messages";
+import { Body, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
 
 const DECODERS: Record<string, typeof createUnzip | undefined> = {
   gzip: createUnzip,
@@ -25,6 +19,13 @@ const DECODERS: Record<string, typeof createUnzip | undefined> = {
 };
 // A browser's limit for each host. Development servers have short queues, and count on it.
 const CONNECTIONS = 6;
+
+/** Hears `{ url, protocol }` for each message that a page sends on a WebSocket. */
+export const socketMessages = channel("migrate:websocket:send");
+
+/** Chromium takes every name under `localhost` for this machine. */
+const lookup: LookupFunction = (host, options, callback) =>
+  dns.lookup(host.endsWith(".localhost") ? "localhost" : host, options, callback);
 
 function toIncoming(message: http.IncomingMessage): Incoming {
   const headers = Object.fromEntries(
@@ -36,52 +37,21 @@ function toIncoming(message: http.IncomingMessage): Incoming {
 }
 
 export class Servers {
-  /** The addresses that got no answer, most of them because nothing else may be asked. */
-  readonly refused = new Set<string>();
-  /** A server with state lives in real time, so once one is in play no idle time may be skipped. */
-  keepRealTime: boolean;
-  private readonly app: RunningApp;
-  private readonly allowed: string[];
+  /** The addresses that got no answer, each with the cause. */
+  readonly unanswered = new Set<string>();
   private readonly rejectUnauthorized: boolean;
   private readonly agents = {
-    http: new http.Agent({ maxSockets: CONNECTIONS }),
-    https: new https.Agent({ maxSockets: CONNECTIONS }),
+    http: new http.Agent({ maxSockets: CONNECTIONS, lookup }),
+    https: new https.Agent({ maxSockets: CONNECTIONS, lookup }),
   };
 
-  constructor(app: RunningApp, backends: string[], { baseURL = "", ignoreHTTPSErrors = false }) {
-    this.app = app;
-    this.allowed = [...(app.origins ?? []), ...backends].map(canonicalOrigin);
-    // A fixture may start the app itself, at a port that only its context knows.
-    const own = canonicalOrigin(baseURL);
-    if (!app.server && /^https?:\/\/localhost(:\d+)?$/.test(own)) this.allowed.push(own);
+  constructor({ ignoreHTTPSErrors = false }) {
     this.rejectUnauthorized = !ignoreHTTPSErrors;
-    this.keepRealTime = !app.server;
   }
 
-  allows(url: string): boolean {
-    return this.isVite(url) || this.allowed.includes(canonicalOrigin(url));
-  }
-
-  /** Where a request for this address really goes, if it may go anywhere. */
-  addressOf(url: string): URL | undefined {
-    const address = this.locate(url);
-    this.keepRealTime ||= !!address && address.origin !== this.app.server;
-    return address;
-  }
-
-  private locate(url: string): URL | undefined {
-    const address = new URL(url.replace(/^ws/, "http"));
-    if (!this.allows(address.href)) return void this.refused.add(url);
-    if (this.isVite(address.href))
-      return new URL(this.app.server + address.pathname + address.search);
-    return address;
-  }
-
-  /** One request. A redirect goes back to the caller, so that its target is checked like any other address. */
-  async ask({ url, method, headers, body }: Outgoing, signal?: AbortSignal): Promise<Incoming> {
-    const address = this.locate(url);
-    if (!address) throw new Refusal("net::ERR_CONNECTION_REFUSED");
-    const isSecure = address.protocol === "https:";
+  /** One request. A redirect goes back to the caller. */
+  ask({ url, method, headers, body }: Outgoing, signal?: AbortSignal): Promise<Incoming> {
+    const isSecure = url.startsWith("https:");
     const { "content-length": _, ...sent } = headers;
     const options = {
       method,
@@ -90,39 +60,26 @@ export class Servers {
       rejectUnauthorized: this.rejectUnauthorized,
       maxHeaderSize: 256 * 1024,
     };
-    const request = (isSecure ? https : http).request(address, options);
+    const request = (isSecure ? https : http).request(url, options);
     signal?.addEventListener("abort", () => request.destroy(signal.reason));
-    const incoming = await new Promise<Incoming>((resolve, reject) => {
+    return new Promise<Incoming>((resolve, reject) => {
       request.on("response", (message) => resolve(toIncoming(message)));
-      request.on("error", (cause) => {
-        if (!signal?.aborted) this.refused.add(`${url} (no answer: ${cause.message})`);
-        reject(new NetworkFailure("net::ERR_CONNECTION_REFUSED", { cause }));
+      request.on("error", (cause: NodeJS.ErrnoException) => {
+        if (!signal?.aborted) this.unanswered.add(`${url} (${cause.message || cause.code})`);
+        const isUnknown = cause.code === "ENOTFOUND" || cause.code === "EAI_AGAIN";
+        const name = isUnknown ? "NAME_NOT_RESOLVED" : "CONNECTION_REFUSED";
+        reject(new NetworkFailure(`net::ERR_${name}`, { cause }));
       });
       request.end(body ?? undefined);
     });
-    const target = incoming.headers[REFUSED_HEADER];
-    if (target) this.refused.add(`${url} (proxied to ${decodeURI(target)})`);
-    const backend = incoming.headers[PROXIED_HEADER];
-    // Vite's own answer for a back end that is down.
-    const isDown = !!backend && incoming.status >= 500 && !(await answers(decodeURI(backend)));
-    if (isDown) this.refused.add(`${decodeURI(backend)} (no answer: to Vite's proxy)`);
-    this.keepRealTime ||= backend ? !isDown : !this.isVite(url);
-    delete incoming.headers[REFUSED_HEADER];
-    delete incoming.headers[PROXIED_HEADER];
-    return incoming;
   }
 
-  connect(url: string, protocols: string[], headers: HeaderMap): WebSocket | undefined {
-    const address = this.addressOf(url);
-    const { rejectUnauthorized } = this;
-    return address && new WebSocket(address, protocols, { headers, rejectUnauthorized });
+  connect(url: string, protocols: string[], headers: HeaderMap): WebSocket {
+    const options = { headers, lookup, rejectUnauthorized: this.rejectUnauthorized };
+    return new WebSocket(url, protocols, options);
   }
 
   close(): void {
     for (const agent of Object.values(this.agents)) agent.destroy();
-  }
-
-  private isVite(url: string): boolean {
-    return !!this.app.server && canonicalOrigin(url) === canonicalOrigin(this.app.origin);
   }
 }

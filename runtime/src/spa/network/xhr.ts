@@ -2,7 +2,7 @@
 
 import { STATUS_CODES } from "node:http";
 
-import { unsupported } from "../../page/index";
+import { unsupported } from "../../page/errors";
 import { define } from "../browser/emulator";
 import { type Scope, senderClass } from "../browser/scope";
 import { send } from "./fetch";

@@ -1,0 +1,78 @@
+"""The team's command that starts Playwright, and the job that our runtime finds in it."""
+
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from migrator.errors import InputError
+from migrator.model import LockEntry
+from migrator.project import packages
+from migrator.project.checkout import Project
+from migrator.project.paths import real, upwards
+from migrator.project.playwright_file import config_arguments
+from migrator.runtime import package
+
+NOT_JOINED = (
+    "`{}` did not start `playwright test` in a Node that gets NODE_OPTIONS from us. "
+    "In a container, run migrate inside it; with Bun, leave out `--bun`."
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    words: Sequence[str]
+    folder: Path
+
+    def __str__(self) -> str:
+        return shlex.join(self.words)
+
+    def executable(self) -> list[str]:
+        name, *arguments = self.words
+        program = shutil.which(self.folder / name if os.path.dirname(name) else name)
+        if not program:
+            raise InputError(f"cannot run `{self}`: {name} is not a program here, or on PATH")
+        return [os.path.abspath(program), *arguments]
+
+
+def command_of(project: Project, given: Sequence[str]) -> Command:
+    root = project.root
+    if given:
+        return Command(given, Path.cwd())
+    if project.config.playwright_command:
+        return Command(project.config.playwright_command, root)
+    arguments = ["test", *config_arguments(root)]
+    if installed := packages.package_dir(root, "@playwright/test") or packages.package_dir(
+        root, "playwright"
+    ):
+        return Command(["node", os.path.relpath(installed / "cli.js", root), *arguments], root)
+    if any((folder / ".pnp.cjs").is_file() for folder in upwards(root)):
+        return Command(["yarn", "playwright", *arguments], root)
+    raise InputError(
+        f"@playwright/test is not installed in {root}. Install the project's dependencies, "
+        "or name the command that runs Playwright after `--`."
+    )
+
+
+def proofs_of(root: Path, entries: Iterable[LockEntry]) -> list[dict[str, str]]:
+    return [asdict(entry) | {"spec": str(real(root / entry.spec))} for entry in entries]
+
+
+def preloading(scratch: Path, variables: Mapping[str, str]) -> tuple[dict[str, str], str]:
+    """Variables that lead each Node to `scratch`/job.json, and the entry of NODE_OPTIONS that does so.
+
+    Task runners pass NODE_OPTIONS on, and may drop a variable of our own.
+    """
+    preload, job = (
+        json.dumps(str(path)) for path in (package.emulator() / "preload.cjs", scratch / "job.json")
+    )
+    (scratch / "preload.cjs").write_text(f"require({preload}).start({job});\n", encoding="utf-8")
+    option = require_option(scratch / "preload.cjs")
+    return {**variables, "NODE_OPTIONS": f"{variables.get('NODE_OPTIONS', '')} {option}".strip()}, option
+
+
+def require_option(script: Path) -> str:
+    return f"--require={json.dumps(script.as_posix(), ensure_ascii=False)}"

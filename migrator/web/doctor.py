@@ -1,0 +1,34 @@
+"""`migrate doctor` in a web app. It runs nothing of the project."""
+
+from collections.abc import Iterator
+
+from nodesemver import satisfies  # type: ignore[import-untyped]
+
+from migrator.errors import InputError
+from migrator.model import Finding
+from migrator.playwright import toolchain
+from migrator.project import packages
+from migrator.project.checkout import Project
+from migrator.web import lock
+from migrator.web.command import command_of
+from migrator.wording import count
+
+_NODE, _PLAYWRIGHT = ">=20.19", ">=1.32"
+
+
+def diagnose(project: Project) -> Iterator[Finding]:
+    node = toolchain.find_node(project.root)
+    yield _version("Node", node.version if node else "missing", _NODE)
+    if version := packages.installed_version(project.root, "@playwright/test"):
+        yield _version("Playwright", version, _PLAYWRIGHT)
+    try:
+        yield Finding(True, f"The default command is `{command_of(project, ())}`")
+        yield Finding(True, f"{lock.NAME} has {count(len(lock.read(project.root)), 'proof')}")
+    except InputError as error:
+        yield Finding(False, str(error))
+
+
+def _version(name: str, version: str, wanted: str) -> Finding:
+    if satisfies(version.partition("-")[0], wanted, loose=True):
+        return Finding(True, f"{name} {version}")
+    return Finding(False, f"{name} is {version}", f"The emulator needs {name} {wanted}.")

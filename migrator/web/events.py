@@ -1,0 +1,96 @@
+"""What runtime/src/playwright/ reports of a run. Its paths are absolute."""
+
+from msgspec import Struct, field
+
+from migrator.model import LockEntry
+from migrator.playwright.outcomes import Trace
+
+
+class Place(Struct, frozen=True):
+    file: str
+    line: int
+
+
+class Failure(Struct, frozen=True):
+    message: str = ""
+    # Its frames in the project, innermost first.
+    places: tuple[Place, ...] = ()
+
+
+class Listed(Struct, frozen=True):
+    """One test in one project."""
+
+    id: str
+    spec: str
+    title: str
+    line: int
+    project: str
+    # Empty if one of its files cannot be parsed.
+    fingerprint: str
+    # The id of the first test of its serial group, or its own.
+    group: str
+    is_chromium: bool
+    is_skipped: bool
+    runs: bool
+
+
+class Started(Struct, tag="started"):
+    pass
+
+
+class Unusable(Struct, tag="unusable"):
+    """Why the whole run stays in browsers."""
+
+    message: str
+
+
+class Listing(Struct, tag="listing"):
+    tests: list[Listed]
+    gone: list[LockEntry]
+
+
+class Error(Struct, tag="error"):
+    """One outside any test."""
+
+    message: str
+    places: tuple[Place, ...]
+
+
+class Attempt(Struct, tag="attempt"):
+    id: str
+    # In Playwright's words.
+    status: str
+    expected: str
+    seconds: float
+    ended: float
+    error: Failure = field(default_factory=Failure)
+    # What it needed and the emulator lacks.
+    lacks: str = ""
+    # Why it ran in a browser although it was given to the emulator.
+    bypass: str = ""
+    # The hosts that the network rule refused meanwhile.
+    cut_off: tuple[str, ...] = ()
+    launch_failed: bool = False
+    trace: Trace | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.status == self.expected == "passed"
+
+
+class Ran(Struct, tag="ran"):
+    """Where a test's verdict came from, under `exec`."""
+
+    spec: str
+    title: str
+    line: int
+    project: str
+    engine: str
+    # Why that was the browser.
+    why: str
+    # What sent it back there: a gap of the emulator, or else a failure.
+    lacks: str = ""
+    cause: str = ""
+
+
+Event = Started | Unusable | Listing | Error | Attempt | Ran

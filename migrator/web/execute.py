@@ -1,0 +1,108 @@
+"""`migrate exec`: the team's command, with its proven tests on the emulator."""
+
+import json
+import os
+import signal
+import subprocess
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from migrator.playwright.process import decode_event, scratch_folder
+from migrator.project.checkout import Project
+from migrator.project.masking.mask import mask_for
+from migrator.project.paths import files_under
+from migrator.web import lock
+from migrator.web.command import NOT_JOINED, Command, preloading, proofs_of
+from migrator.web.events import Event, Ran, Started, Unusable
+from migrator.wording import count, log_lines, one_line, shorten
+
+_SHOWN_FALLBACKS = 10
+_REASONS = {
+    "fell-back": "fell back",
+    "not-proven": "not proven",
+    "changed": "changed since the proof",
+    "serial-group": "in a serial group with an unproven test",
+    "other-browser": "not in Chromium",
+    "own-browser": "in a browser that was not ours to replace",
+    "unusable": "since the emulator does not fit this Playwright",
+}
+
+
+def execute(project: Project, command: Command, engine: str) -> tuple[int, str]:
+    """The command's exit code, and a few lines on what ran where."""
+    # From the top of a monorepo, one command may run the suites of several packages.
+    below = (
+        file.parent for file in files_under(command.folder, endings=(lock.NAME,)) if file.name == lock.NAME
+    )
+    roots = sorted({project.root, *below}) if engine == "auto" else []
+    proofs = [proof for root in roots for proof in proofs_of(root, lock.read(root))]
+    with scratch_folder() as scratch:
+        variables, option = preloading(scratch, os.environ)
+        job = {"events": str(scratch / "events"), "nodeOption": option, "engine": engine, "proofs": proofs}
+        (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
+        (scratch / "events").touch()
+        code = _run(command, variables)
+        lines = (scratch / "events").read_bytes().split(b"\n")[:-1]
+    events: list[Event] = [msgspec.convert(decode_event(line), Event) for line in lines]
+    summary = list(_summary(project.root, events))
+    if not any(isinstance(event, Started | Unusable) for event in events):
+        summary.append(f"No test ran on the emulator: {NOT_JOINED.format(command)}")
+    elif engine == "auto" and not proofs and summary:
+        summary.append(f"No test is in a {lock.NAME} yet. To prove some: migrate PATH --verify")
+    return code, log_lines(summary) if summary else ""
+
+
+def _run(command: Command, variables: dict[str, str]) -> int:
+    child = subprocess.Popen(command.executable(), cwd=command.folder, env=variables)
+    # A terminal sends its Ctrl-C to the command too, and Playwright skips its teardown on a second one.
+    has_terminal = _is_in_foreground()
+    handlers = {
+        number: signal.signal(
+            number, lambda got, _: None if got == signal.SIGINT and has_terminal else child.send_signal(got)
+        )
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        code = child.wait()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return code if code >= 0 else 128 - code
+
+
+def _is_in_foreground() -> bool:
+    try:
+        with open("/dev/tty", "rb") as terminal:
+            return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    except OSError:
+        return os.name == "nt"
+
+
+def _summary(root: Path, events: Sequence[Event]) -> Iterator[str]:
+    tests = [event for event in events if isinstance(event, Ran)]
+    in_browser = [test for test in tests if test.engine == "browser"]
+    if tests:
+        reasons = Counter(test.why for test in in_browser if test.why).most_common()
+        why = ", ".join(f"{number} {_REASONS[reason]}" for reason, number in reasons)
+        on_emulator = count(len(tests) - len(in_browser), "test")
+        others = f"{len(in_browser)} in the browser{why and f' ({why})'}"
+        yield f"migrate: {on_emulator} on the emulator, {others}."
+    for message in dict.fromkeys(event.message for event in events if isinstance(event, Unusable)):
+        yield f"No test ran on the emulator: {message}."
+    fallen = [test for test in tests if test.why == "fell-back"]
+    for test in fallen[:_SHOWN_FALLBACKS]:
+        name = f"{os.path.relpath(test.spec)}:{test.line} {test.title}{test.project and f' [{test.project}]'}"
+        yield f"  {one_line(mask_for(root).text(f'{name} fell back: {_cause(test)}'))}"
+    if len(fallen) > _SHOWN_FALLBACKS:
+        yield f"  ... and {len(fallen) - _SHOWN_FALLBACKS} more, each with two `engine` annotations."
+
+
+def _cause(test: Ran) -> str:
+    if test.lacks:
+        return f"it needs a browser ({test.lacks})"
+    # Only the first line: the others show what the test typed and read.
+    failure = shorten(test.cause.partition("\n")[0], 200)
+    return f"it failed on the emulator ({failure})" if failure else "with its serial group"

@@ -1,0 +1,59 @@
+"""`--verify`: a run in Chromium, one on the emulator, and a second of each for the tests that disagree."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from migrator.web import causes
+from migrator.web.events import Attempt, Listed
+from migrator.web.suite import Run, Suite
+from migrator.web.verdicts import Evidence, Verdict, with_serial_groups
+
+
+@dataclass(frozen=True)
+class Trial:
+    verdicts: Sequence[Verdict]
+    browser: Run
+    emulator: Run
+
+    @property
+    def seconds_with_us(self) -> float:
+        """The browser run's time, less what the proven tests save each of its workers."""
+        attempts = [each for runs in self.browser.attempts.values() for each in runs if each.seconds]
+        proven = [(v.in_browser[-1], v.on_emulator) for v in self.verdicts if not v.cause and v.on_emulator]
+        if not attempts or not proven:
+            return self.browser.seconds
+        span = max(each.ended for each in attempts) - min(each.ended - each.seconds for each in attempts)
+        workers = max(1.0, sum(each.seconds for each in attempts) / span)
+        return self.browser.seconds - sum(theirs.seconds - ours.seconds for theirs, ours in proven) / workers
+
+
+def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
+    browser = suite.run("browser", "In the browser")
+    evidence = [
+        Evidence(suite, test, is_locked(test), browser.attempts.get(test.id, []))
+        for test in browser.tests.values()
+    ]
+
+    def run_only(engine: str, label: str, chosen: Sequence[Evidence]) -> Run:
+        ids = [each.test.id for each in chosen]
+        return suite.run(engine, label, ids, patient=engine == "browser") if ids else Run()
+
+    emulator = run_only("emulator", "On the emulator", [each for each in evidence if each.is_worth_emulating])
+    evidence = [replace(each, on_emulator=_last(emulator, each)) for each in evidence]
+    # A value may be random, a browser may be read too early, and a timing may be noise.
+    found = {each.test.id: each.verdict().cause for each in evidence}
+    differing = [each for each in evidence if found[each.test.id] is causes.DIFFERS]
+    slow = [each for each in evidence if found[each.test.id] is causes.SLOWER]
+    theirs = run_only("browser", "In the browser again", differing)
+    ours = run_only("emulator", "On the emulator again", [*differing, *slow])
+    verdicts = [
+        replace(each, in_browser_again=_last(theirs, each), on_emulator_again=_last(ours, each)).verdict()
+        for each in evidence
+    ]
+    return Trial(with_serial_groups(verdicts), browser, emulator)
+
+
+def _last(run: Run, evidence: Evidence) -> Attempt | None:
+    """A command may run a test twice. Then a failure counts."""
+    attempts = run.attempts.get(evidence.test.id, [])
+    return min(reversed(attempts), key=lambda attempt: attempt.passed, default=None)

@@ -1,0 +1,35 @@
+/** Gives a worker's specs our `test` and `expect`, however they import Playwright's. */
+
+import { existsSync } from "node:fs";
+import path from "node:path";
+
+import { configure } from "../page/config";
+import { attempt, followAttempts, orders } from "./attempt";
+import { hasRealPages } from "./browser";
+import { withEngines } from "./fixtures";
+import { withEmulatorMatchers } from "./matchers";
+import { interceptLoad } from "./modules";
+
+export function inject(entry: string): void {
+  const inPlaywright = (file: string): string => path.join(entry, "../..", file);
+  // Every `expect` and `test.expect` comes from the first file, and every `test` from the second.
+  const [expectFile, testFile] = ["matchers/expect.js", "index.js"].map(inPlaywright);
+  configure({ playwrightFile: entry });
+  followAttempts(() => (attempt.hasUsedBrowser = hasRealPages()));
+  if (!existsSync(expectFile)) return;
+  const exports = withEmulatorMatchers(require(expectFile));
+  require.cache[expectFile]!.exports = exports;
+  interceptLoad(
+    (file) => file === testFile && !!orders.emulates,
+    (module, run) => {
+      run();
+      const test = withEngines(module.exports.test);
+      if (test)
+        module.exports = {
+          ...module.exports,
+          test,
+          ...(module.exports.default && { default: test }),
+        };
+    },
+  );
+}

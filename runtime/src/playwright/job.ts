@@ -1,0 +1,55 @@
+/** What `migrate` asks of a Playwright run, and hears from it. migrator/web/command.py is the other end. */
+
+import { appendFileSync } from "node:fs";
+
+export type Engine = "emulator" | "browser";
+
+/** A line of migrate.lock. Its spec is an absolute path. */
+export interface Proof {
+  spec: string;
+  title: string;
+  project: string;
+  fingerprint: string;
+}
+
+/** The part of the suite that `migrate PATH...` lists or verifies. */
+export interface Trial {
+  /** Absolute files and folders. */
+  paths: string[];
+  shard: [part: number, parts: number];
+  /** The ids of the tests to run, if not all of them. */
+  only: string[] | null;
+  /** Added to Playwright's arguments. */
+  args: string[];
+  /** The script that traces a worker's tests. Empty for a listing. */
+  tracer: string;
+}
+
+export interface Job {
+  /** This job's file. */
+  file: string;
+  /** A file of JSON lines. */
+  events: string;
+  /** The entry of NODE_OPTIONS that loads the job. */
+  nodeOption: string;
+  /** The folder that the tracer writes to. */
+  traces: string;
+  engine: Engine | "auto";
+  proofs: Proof[];
+  trial?: Trial;
+}
+
+const JOB = Symbol.for("migrate.job");
+
+/** The preload and the reporter are separate scripts of one process. */
+export function shareJob(job: Job): void {
+  Reflect.set(globalThis, JOB, job);
+}
+
+export function sharedJob(): Job {
+  return Reflect.get(globalThis, JOB);
+}
+
+export function emit({ events }: Job, event: { type: string } & Record<string, unknown>): void {
+  appendFileSync(events, `${JSON.stringify(event)}\n`);
+}

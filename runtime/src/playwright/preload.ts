@@ -1,0 +1,48 @@
+/** Runs first in each Node process of the team's command, and acts only in `playwright test`. */
+
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+import { emit, type Job, shareJob } from "./job";
+import { interceptLoad } from "./modules";
+
+const CLI = /[\\/](@playwright[\\/]test|playwright|playwright-core)[\\/]cli\.js$/;
+const REPORTER = path.join(__dirname, "reporter.cjs");
+
+/** Why this run cannot be joined. */
+function obstacle(job: Job): string | undefined {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    return `the emulator needs Node 20.19 or later, and this is ${process.versions.node}`;
+  if (job.trial) return undefined;
+  if (process.argv.some((word) => /^--ui\b/.test(word))) return "UI mode shows a browser";
+  const other = process.env.PW_TEST_REPORTER;
+  return other && other !== REPORTER ? "another tool has set PW_TEST_REPORTER" : undefined;
+}
+
+function join(job: Job, cli: string): void {
+  const reason = obstacle(job);
+  if (reason) emit(job, { type: "unusable", message: reason });
+  // A trial that went on would run the suite with the team's own options.
+  if (reason && job.trial) process.exit(1);
+  if (reason) return;
+  shareJob(job);
+  if (!job.trial) return void (process.env.PW_TEST_REPORTER = REPORTER);
+  const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
+  const [, minor] = require(path.join(cli, "../package.json")).version.split(".");
+  // Until 1.50 the flag takes no mode, and means "all". There, the tracer sets the mode.
+  const keepSnapshots = Number(minor) >= 50 ? ["--update-snapshots=none"] : [];
+  process.argv.splice(end, 0, ...job.trial.args, ...keepSnapshots, `--reporter=${REPORTER}`);
+}
+
+export function start(jobFile: string): void {
+  let hasJoined = false;
+  interceptLoad(
+    (file) => !hasJoined && process.argv[2] === "test" && CLI.test(file),
+    ({ filename }, run) => {
+      hasJoined = true;
+      join({ ...JSON.parse(readFileSync(jobFile, "utf8")), file: jobFile }, filename);
+      run();
+    },
+  );
+}

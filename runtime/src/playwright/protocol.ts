@@ -1,0 +1,69 @@
+/** The messages between Playwright's runner and a worker: as much of Playwright's own as we read, and ours. */
+
+import type { TestError, TestStatus } from "@playwright/test/reporter";
+
+import type { Engine } from "./job";
+
+// oxlint-disable-next-line typescript/no-explicit-any
+export type Message = { method: string; params?: any };
+
+export interface TestEnd {
+  testId: string;
+  duration: number;
+  status: TestStatus;
+  expectedStatus: TestStatus;
+  errors: TestError[];
+  annotations: { type: string; description?: string }[];
+  timeout: number;
+  hasNonRetriableError?: boolean;
+  /** Ours. */
+  facts?: Facts;
+}
+
+export const WORKER_ENTRY = /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/;
+
+/** The method of our messages, which Playwright's worker ignores. */
+export const OURS = "migrate";
+
+/** From the runner: once before a worker starts, and then before each group of tests. */
+export interface Orders {
+  /** Whether this worker's project has tests for the emulator. */
+  emulates?: boolean;
+  /** The ids of the group's tests that go there, and whether they are all that will run. */
+  emulated?: string[];
+  isWholeGroup?: boolean;
+  fallsBack?: boolean;
+}
+
+/** From the worker, as things happen, since it may never get to the end of its test. */
+export interface Pulse {
+  /** The running test's time limit. */
+  timeout: number;
+  hasOpenContexts: boolean;
+  hasWritten: boolean;
+}
+
+/** What the worker knows at the end of an attempt. */
+export interface Facts {
+  engine: Engine;
+  /** What the test needed and the emulator lacks. */
+  lacks?: string;
+  /** It skipped itself, which only the browser may decide. */
+  wasSkipped?: boolean;
+  /** Why a test that was meant for the emulator ran in a browser. */
+  bypass?: "other-browser" | "own-browser" | "unusable";
+}
+
+/** Playwright's events and calls travel in an envelope. */
+export function wrapped(method: string, params: object): Message {
+  return { method: "__dispatch__", params: { method, params } };
+}
+
+export function unwrapped(message: Message): Message {
+  return message?.method === "__dispatch__" ? message.params : { method: "" };
+}
+
+export const engineAnnotation = (engine: Engine): { type: string; description: Engine } => ({
+  type: "engine",
+  description: engine,
+});

@@ -1,0 +1,113 @@
+/** Our part of Playwright's main process. As a reporter it sees the suite before any worker starts. */
+
+import childProcess, { type ChildProcess, type ForkOptions } from "node:child_process";
+import path from "node:path";
+
+import type { FullConfig, Suite, TestCase, TestError, TestResult } from "@playwright/test/reporter";
+
+import { emit, sharedJob } from "./job";
+import { engineAnnotation, WORKER_ENTRY } from "./protocol";
+import { type Entry, Schedule } from "./schedule";
+import { describeError, listing, trialResult } from "./trial";
+import { WorkerLink } from "./worker-link";
+
+const EMULATOR_FLAGS = [
+  "--experimental-vm-modules",
+  "--disable-warning=ExperimentalWarning",
+  `--require=${path.join(__dirname, "worker.cjs")}`,
+];
+
+export default class Reporter {
+  private readonly job = sharedJob();
+  private schedule: Schedule | undefined;
+  private hasWorkers = false;
+  private readonly finished = new Set<Entry>();
+
+  constructor() {
+    const { env } = process;
+    // Neither the app's servers nor a Playwright that a test starts are part of this run.
+    env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(this.job.nodeOption, "").trim() ?? "";
+    delete env.PW_TEST_REPORTER;
+    const { trial, file } = this.job;
+    if (trial?.tracer) {
+      env.MIGRATE_JOB = file;
+      require(trial.tracer);
+    }
+    // The results are in our events. A script that runs Playwright twice must get to its second run.
+    if (trial) process.on("exit", () => void (process.exitCode = 0));
+    emit(this.job, { type: "started" });
+  }
+
+  printsToStdio(): boolean {
+    return false;
+  }
+
+  onBegin(config: FullConfig, root: Suite): void {
+    const { job } = this;
+    const schedule = (this.schedule = new Schedule(config, root, job));
+    if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
+    if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
+    const emulates = [...schedule.entries.values()].some(({ isEmulated }) => isEmulated);
+    const tracing = job.trial?.tracer ? [`--require=${job.trial.tracer}`] : [];
+    const flags = [...tracing, ...(emulates ? EMULATOR_FLAGS : [])];
+    // A second try on the emulator would prove nothing.
+    if (job.trial && emulates) for (const test of root.allTests()) withoutRetries(test);
+    this.linkWorkers(schedule, flags);
+  }
+
+  onTestEnd(test: TestCase, result: TestResult): void {
+    const entry = this.schedule?.entries.get(test.id);
+    if (!entry?.runs) return;
+    // No worker sees a file whose tests are all skipped.
+    for (const { annotations } of [test, result]) {
+      if (annotations && !annotations.some(({ type }) => type === "engine"))
+        annotations.push(engineAnnotation("browser"));
+    }
+    if (!this.job.trial) this.finished.add(entry);
+    else if (result.status !== "interrupted") emit(this.job, trialResult(this.job, entry, result));
+  }
+
+  onError(error: TestError): void {
+    if (this.job.trial) emit(this.job, { type: "error", ...describeError(error) });
+  }
+
+  onEnd(): void {
+    for (const entry of this.finished) {
+      const { test, spec, title, project } = entry;
+      if (test.results.at(-1)?.status === "skipped" && !entry.hasFallenBack) continue;
+      const { engine = "browser", bypass } = entry.facts ?? {};
+      const { dropped: fallback } = entry;
+      const why = entry.hasFallenBack
+        ? "fell-back"
+        : (entry.reason ?? bypass ?? (entry.isEmulated && !entry.facts ? "unusable" : ""));
+      const cause =
+        fallback && (fallback.facts?.lacks ? "" : describeError(fallback.errors[0]).message);
+      const place = { spec, title, line: test.location.line, project: project.name };
+      emit(this.job, { type: "ran", ...place, engine, why, lacks: fallback?.facts?.lacks, cause });
+    }
+    const hasRun = [...this.finished].some(({ test }) => test.outcome() !== "skipped");
+    if (hasRun && !this.hasWorkers)
+      emit(this.job, {
+        type: "unusable",
+        message: "this Playwright starts its workers in a new way",
+      });
+  }
+
+  private linkWorkers(schedule: Schedule, flags: string[]): void {
+    const { fork } = childProcess;
+    const linked = (entry: string, options: ForkOptions, ...rest: unknown[]): ChildProcess => {
+      if (!WORKER_ENTRY.test(String(entry)))
+        return Reflect.apply(fork, undefined, [entry, options, ...rest]);
+      const child = fork(entry, { ...options, execArgv: [...process.execArgv, ...flags] });
+      this.hasWorkers = true;
+      new WorkerLink(child, schedule);
+      return child;
+    };
+    Reflect.set(childProcess, "fork", linked);
+  }
+}
+
+/** Newer versions work a test's retries out again after each failure. */
+function withoutRetries(test: TestCase): void {
+  Object.defineProperty(test, "retries", { get: () => 0, set() {} });
+}

@@ -1,0 +1,164 @@
+/** Chooses each test's engine before it runs. */
+
+import { realpathSync } from "node:fs";
+import path from "node:path";
+
+import type { FullConfig, FullProject, Suite, TestCase } from "@playwright/test/reporter";
+
+import { Fingerprints } from "./fingerprint";
+import type { Job, Trial } from "./job";
+import type { Facts, TestEnd } from "./protocol";
+
+/** Why a test that is not on the emulator starts in the browser. */
+export type Reason = "other-browser" | "not-proven" | "changed" | "serial-group";
+
+export interface Entry {
+  test: TestCase;
+  project: FullProject;
+  /** The file that Playwright loads, which need not be the one that declares the test. */
+  spec: string;
+  title: string;
+  /** The tests of its outermost serial group, or itself alone. */
+  group: Entry[];
+  /** Whether other projects depend on its own. */
+  isSetUp: boolean;
+  isChromium: boolean;
+  /** In a trial: whether it is one of those asked for, and whether it runs. */
+  isSelected: boolean;
+  runs: boolean;
+  isEmulated: boolean;
+  reason?: Reason;
+  /** Of its latest attempt. */
+  facts?: Facts;
+  /** Whether its group went back to the browser, and the attempt that sent it there, if that was its own. */
+  hasFallenBack?: boolean;
+  dropped?: TestEnd;
+}
+
+function lineage(suite: Suite | undefined): Suite[] {
+  return suite ? [...lineage(suite.parent), suite] : [];
+}
+
+/** Nothing public tells a serial group. */
+const modeOf = (suite: Suite): unknown => Reflect.get(suite, "_parallelMode");
+
+const servantsOf = ({ dependencies, teardown }: FullProject): string[] =>
+  [dependencies ?? [], teardown ?? []].flat();
+
+export const isSkipped = ({ test }: Entry): boolean => test.expectedStatus === "skipped";
+
+export const isWithin = (file: string, { paths }: Trial): boolean =>
+  paths.some((place) => file === place || file.startsWith(path.join(place, path.sep)));
+
+function entriesOf(config: FullConfig, root: Suite): Entry[] {
+  const groups = new Map<object, Entry[]>();
+  const servants = new Set(root.suites.flatMap((suite) => servantsOf(suite.project()!)));
+  return root.allTests().map((test) => {
+    const suites = lineage(test.parent);
+    const [, projectSuite, file, ...blocks] = suites;
+    const project = projectSuite.project()!;
+    const { browserName, defaultBrowserType = "chromium" } = project.use;
+    const key = suites.find((suite) => modeOf(suite) === "serial") ?? test;
+    const group = groups.get(key) ?? [];
+    const entry: Entry = {
+      test,
+      project,
+      spec: realpathSync(file.location?.file ?? path.resolve(config.rootDir, file.title)),
+      title: [...blocks.map(({ title }) => title).filter(Boolean), test.title].join(" > "),
+      group,
+      isSetUp: servants.has(project.name),
+      isChromium: (browserName ?? defaultBrowserType) === "chromium",
+      isSelected: true,
+      runs: true,
+      isEmulated: false,
+    };
+    groups.set(key, group);
+    group.push(entry);
+    return entry;
+  });
+}
+
+/** Narrows a trial to its tests, their serial groups, and the projects that they depend on. */
+function select(entries: Entry[], trial: Trial): void {
+  const specs = [...new Set(entries.map(({ spec }) => spec))].filter((spec) =>
+    isWithin(spec, trial),
+  );
+  const [part, parts] = trial.shard;
+  const ours = new Set(specs.sort().filter((_, index) => index % parts === part - 1));
+  const only = trial.only && new Set(trial.only);
+  for (const entry of entries) {
+    entry.isSelected = ours.has(entry.spec);
+    const isAsked = !only || entry.group.some(({ test }) => only.has(test.id));
+    entry.runs = entry.isSelected && entry.isChromium && isAsked;
+  }
+  const needed = new Set(entries.flatMap(({ runs, project }) => (runs ? servantsOf(project) : [])));
+  for (const name of needed) {
+    for (const entry of entries.filter(({ project }) => project.name === name)) {
+      entry.runs = true;
+      for (const servant of servantsOf(entry.project)) needed.add(servant);
+    }
+  }
+}
+
+/** What keeps the whole run in browsers. */
+function obstacle(config: FullConfig, root: Suite, job: Job): string | undefined {
+  const given = (flag: RegExp): boolean => process.argv.some((word) => flag.test(word));
+  const { PWDEBUG, PW_TEST_CONNECT_WS_ENDPOINT, PW_TEST_REUSE_CONTEXT, SELENIUM_REMOTE_URL } =
+    process.env;
+  if (!modeOf(root)) return `the emulator does not fit Playwright ${config.version}`;
+  if (/^(all|changed)$/.test(config.updateSnapshots)) return "snapshots are recorded in a browser";
+  if (PW_TEST_CONNECT_WS_ENDPOINT || PW_TEST_REUSE_CONTEXT || SELENIUM_REMOTE_URL)
+    return "the browser is a remote one";
+  const isWatched = (PWDEBUG && PWDEBUG !== "0") || given(/^--(headed|debug)\b/);
+  return isWatched && job.engine === "auto" ? "--headed and --debug show a browser" : undefined;
+}
+
+export class Schedule {
+  readonly entries: Map<string, Entry>;
+  readonly fingerprints: Fingerprints;
+  readonly obstacle: string | undefined;
+  private readonly job: Job;
+
+  constructor(config: FullConfig, root: Suite, job: Job) {
+    const entries = entriesOf(config, root);
+    this.job = job;
+    this.entries = new Map(entries.map((entry) => [entry.test.id, entry]));
+    this.fingerprints = new Fingerprints(path.dirname(config.configFile ?? config.rootDir));
+    this.obstacle = obstacle(config, root, job);
+    if (job.trial) select(entries, job.trial);
+    if (!this.obstacle && job.engine !== "browser") this.choose(entries);
+  }
+
+  get isTrial(): boolean {
+    return !!this.job.trial;
+  }
+
+  /** Whether the browser takes a test that fails on the emulator. In a trial, others wait for a set-up. */
+  fallsBack({ isSetUp }: Entry): boolean {
+    return this.job.engine === "auto" || (this.isTrial && isSetUp);
+  }
+
+  private choose(entries: Entry[]): void {
+    const key = (...parts: (string | undefined)[]): string => parts.join("\0");
+    const { engine, proofs } = this.job;
+    const specs = new Set(proofs.map(({ spec }) => spec));
+    const proven = new Set(proofs.map((each) => key(each.spec, each.project, each.fingerprint)));
+    const titles = new Set(proofs.map((each) => key(each.spec, each.project, each.title)));
+    const reasonOf = (entry: Entry): Reason | undefined => {
+      const { spec, project, title } = entry;
+      if (!entry.isChromium) return "other-browser";
+      if (engine === "emulator") return undefined;
+      if (specs.has(spec) && proven.has(key(spec, project.name, this.fingerprints.of(entry))))
+        return undefined;
+      return titles.has(key(spec, project.name, title)) ? "changed" : "not-proven";
+    };
+    for (const entry of entries) entry.reason = reasonOf(entry);
+    for (const group of new Set(entries.map((entry) => entry.group))) {
+      const isWhole = group.every((entry) => !entry.reason || isSkipped(entry));
+      for (const entry of group.filter(({ reason }) => !reason)) {
+        entry.isEmulated = isWhole && entry.runs;
+        if (!isWhole) entry.reason = "serial-group";
+      }
+    }
+  }
+}

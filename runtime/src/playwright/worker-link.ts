@@ -1,0 +1,216 @@
+/**
+ * Stands between Playwright's runner and a worker, and holds back what an attempt on the emulator reports.
+ * If the attempt fails, the runner never hears of it. It finds the test still to do, and gives it to a new
+ * worker as a first attempt, which we send to the browser.
+ */
+
+import type { ChildProcess } from "node:child_process";
+
+import killTree from "tree-kill";
+
+import type { Engine } from "./job";
+import {
+  engineAnnotation,
+  type Facts,
+  type Message,
+  type Orders,
+  OURS,
+  type Pulse,
+  type TestEnd,
+  unwrapped,
+  wrapped,
+} from "./protocol";
+import { type Entry, isSkipped, type Schedule } from "./schedule";
+
+const NOTHING_LEFT = { fatalErrors: [], skipTestsDueToSetupFailure: [] };
+const WATCH_MS = 1000;
+const NO_FALLBACK =
+  "This ran on the emulator. It had written to a server, and the config allows no retry, so the browser " +
+  "did not get a turn: it could pass on what this attempt left behind. To run it there: " +
+  "migrate exec --engine browser -- YOUR COMMAND";
+
+function endOf({ test }: Entry, fields: Partial<TestEnd>): TestEnd & { attachments: [] } {
+  const { id: testId, timeout, annotations } = test;
+  const usual = { duration: 0, errors: [], attachments: [] as [], annotations: [...annotations] };
+  return { testId, timeout, status: "skipped", expectedStatus: "skipped", ...usual, ...fields };
+}
+
+export class WorkerLink {
+  private readonly child: ChildProcess;
+  private readonly schedule: Schedule;
+  private readonly toRunner: (message: Message) => void;
+  private readonly toWorker: (message: Message) => boolean;
+  /** The tests of the worker's group that have not ended, and those of the group that go to the emulator. */
+  private remaining = new Set<Entry>();
+  private emulated = new Set<Entry>();
+  private running: Entry | undefined;
+  private held: Message[] | undefined;
+  /** Once an attempt is dropped, nothing more that this worker says counts. */
+  private isDropped = false;
+  private pulse: Pulse = { timeout: 0, hasOpenContexts: false, hasWritten: false };
+  private hasWritten = false;
+  private beganAt = 0;
+  private heardAt = 0;
+
+  constructor(child: ChildProcess, schedule: Schedule) {
+    const emit = child.emit.bind(child) as (event: string, ...args: unknown[]) => boolean;
+    this.child = child;
+    this.schedule = schedule;
+    this.toRunner = (message) => emit("message", message);
+    this.toWorker = child.send.bind(child);
+    child.send = (message: unknown) => this.fromRunner(message as Message);
+    const watch = setInterval(() => this.checkForHang(), WATCH_MS).unref();
+    child.emit = (event: string, ...args: unknown[]): boolean => {
+      if (event === "message") return (this.fromWorker(args[0] as Message), true);
+      if (event === "exit") this.exited(watch);
+      return emit(event, ...args);
+    };
+  }
+
+  private order(params: Orders): void {
+    this.toWorker({ method: OURS, params });
+  }
+
+  private fromRunner(message: Message): boolean {
+    const { method, params } = unwrapped(message);
+    const projectId: unknown = message.params?.runnerParams?.projectId;
+    if (message.method === "__init__") {
+      const all = [...this.schedule.entries.values()];
+      this.order({
+        emulates: all.some((each) => each.isEmulated && each.project.name === projectId),
+      });
+    } else if (method === "runTestGroup") params.entries = this.startGroup(params.entries);
+    return this.toWorker(message);
+  }
+
+  /** Returns those of the runner's entries that are to run. */
+  private startGroup<Given extends { testId: string }>(given: Given[]): Given[] {
+    const entryOf = ({ testId }: Given): Entry => this.schedule.entries.get(testId)!;
+    const entries = given.map(entryOf);
+    // The runner starts to listen right after it has sent the group.
+    queueMicrotask(() => entries.filter(({ runs }) => !runs).forEach((entry) => this.skip(entry)));
+    this.remaining = new Set(entries.filter(({ runs }) => runs));
+    this.emulated = new Set([...this.remaining].filter(({ isEmulated }) => isEmulated));
+    this.order({
+      emulated: [...this.emulated].map(({ test }) => test.id),
+      isWholeGroup: [...this.remaining].every((entry) => entry.isEmulated || isSkipped(entry)),
+      fallsBack: this.schedule.fallsBack(entries[0]),
+    });
+    return given.filter((each) => entryOf(each).runs);
+  }
+
+  private skip(entry: Entry): void {
+    this.toRunner(wrapped("testBegin", { testId: entry.test.id, startWallTime: Date.now() }));
+    this.toRunner(wrapped("testEnd", endOf(entry, {})));
+  }
+
+  private fromWorker(message: Message): void {
+    this.heardAt = performance.now();
+    if (message?.method === OURS) {
+      this.pulse = message.params;
+      this.hasWritten ||= this.pulse.hasWritten;
+      return;
+    }
+    const { method, params } = unwrapped(message);
+    if (this.isDropped) {
+      if (method === "done") this.finishGroup();
+      else if (!method) this.toRunner(message);
+      return;
+    }
+    if (method === "testBegin") this.begin(params.testId);
+    if (method === "done") this.release();
+    if (this.held && method) this.held.push(message);
+    if (method === "testEnd") this.annotate(params);
+    if (!this.held || !method) this.toRunner(message);
+    if (method === "testEnd") this.end(params);
+  }
+
+  private begin(testId: string): void {
+    const entry = (this.running = this.schedule.entries.get(testId)!);
+    this.beganAt = performance.now();
+    if (!this.held) this.hasWritten = false;
+    // A test for the browser may come upon a page that an earlier one has left open on the emulator.
+    if (this.emulated.has(entry) || this.pulse.hasOpenContexts) this.held ??= [];
+  }
+
+  private annotate(end: TestEnd): void {
+    const entry = this.running!;
+    entry.facts = end.facts;
+    const engine: Engine = end.facts?.engine ?? "browser";
+    const tried: Engine[] = entry.hasFallenBack ? ["emulator"] : [];
+    const isOurs = ({ type, description = "" }: TestEnd["annotations"][0]): boolean =>
+      type === "engine" && /^(emulator|browser)$/.test(description);
+    const own = end.annotations.filter((annotation) => !isOurs(annotation));
+    end.annotations = [...own, ...[...tried, engine].map(engineAnnotation)];
+  }
+
+  private end(end: TestEnd): void {
+    const entry = this.running!;
+    const isFailure =
+      end.status !== end.expectedStatus && !/^(skipped|interrupted)$/.test(end.status);
+    this.running = undefined;
+    this.remaining.delete(entry);
+    const isDropped = isFailure && end.facts?.engine === "emulator" && this.fallBack(entry, end);
+    if (isDropped) [this.held, this.isDropped] = [undefined, true];
+    else if (isFailure || !entry.group.some((each) => this.remaining.has(each))) this.release();
+  }
+
+  /** Returns whether the browser takes the test, and its serial group, from the start. */
+  private fallBack(entry: Entry, end: TestEnd): boolean {
+    if (!this.held || !this.schedule.fallsBack(entry)) return false;
+    // Playwright's own retries go there too.
+    for (const each of entry.group) each.isEmulated = false;
+    // Such as after writing a missing snapshot, which a second attempt would then match.
+    if (end.hasNonRetriableError) return false;
+    if (
+      this.hasWritten &&
+      !entry.test.retries &&
+      !end.facts?.wasSkipped &&
+      !this.schedule.isTrial
+    ) {
+      end.errors.push({ message: NO_FALLBACK });
+      return false;
+    }
+    for (const each of entry.group) each.hasFallenBack = true;
+    entry.dropped = end;
+    return true;
+  }
+
+  private release(): void {
+    const { held = [] } = this;
+    this.held = undefined;
+    held.forEach(this.toRunner);
+  }
+
+  private finishGroup(): void {
+    this.toRunner(wrapped("done", NOTHING_LEFT));
+  }
+
+  /** Ends the running test in the place of a worker that cannot. */
+  private abandon(status: TestEnd["status"], message: string): void {
+    const facts: Facts = { engine: "emulator" };
+    const duration = Math.round(performance.now() - this.beganAt);
+    const end = { status, duration, errors: [{ message }], facts };
+    this.fromWorker(wrapped("testEnd", endOf(this.running!, { ...end, expectedStatus: "passed" })));
+    this.isDropped = true;
+    this.finishGroup();
+  }
+
+  /** The page shares its thread with Playwright's timers, so its endless loop stops them too. */
+  private checkForHang(): void {
+    const { timeout, hasOpenContexts } = this.pulse;
+    if (!this.running || !this.held || !hasOpenContexts || !timeout) return;
+    if (performance.now() - this.heardAt < timeout + WATCH_MS) return;
+    this.abandon("timedOut", `Test timeout of ${timeout}ms exceeded.\n\nA script did not return.`);
+    // With the servers that its fixtures started.
+    killTree(this.child.pid!, "SIGKILL");
+  }
+
+  private exited(watch: NodeJS.Timeout): void {
+    clearInterval(watch);
+    if (this.running && this.held && this.pulse.hasOpenContexts)
+      this.abandon("failed", "The worker process exited unexpectedly.");
+    else if (this.isDropped) this.finishGroup();
+    this.release();
+  }
+}

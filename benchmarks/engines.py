@@ -1,145 +1,91 @@
-"""The migrated files of a checkout in Chromium's headless shell, and on the emulator.
+"""A web app's own test command, plainly and under `migrate exec`, in turn. Linux only.
 
-python benchmarks/engines.py CHECKOUT [FILE_FILTER...]
+python benchmarks/engines.py CHECKOUT [--runs N] -- COMMAND...
 
-The checkout has had `migrate init --install` and `migrate FOLDER --verify`. Both engines run the same files
-with the same workers, and with no retries, traces, video or screenshots. Each run builds or starts the app
-itself. A cold run has no cache of Vite, Playwright or the runtime; a warm run has what the last one left.
+CHECKOUT is installed and has its migrate.lock. COMMAND runs there, and must hand further arguments to
+Playwright: `npm run test:e2e --`, not `npm run test:e2e`. CPU counts all that it starts, the app's
+servers too. Each way has a row for each run and, with several, one of medians.
 """
 
 import argparse
+import ctypes
 import json
 import os
-import shutil
+import resource
 import statistics
+import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple, dataclass
-from itertools import product
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from usage import Usage, usage_of
+import psutil
 
-from migrator.codemod.profiles import profile_for
-from migrator.codemod.profiles.vite.app import ViteApp
-from migrator.project.checkout import Project
-
-ENGINES = ("browser", "emulator")
-MODES = ("development", "production")
-CACHES = ("cold", "warm")
-
-BROWSER_CONFIG = """\
-import config from "./playwright.migrated.config";
-
-const job = JSON.parse(process.env.BENCHMARK_JOB);
-const plain = { trace: "off", video: "off", screenshot: "off", headless: true, channel: undefined };
-const needed = new Set(config.projects.flatMap((each) => [each.dependencies ?? [], each.teardown].flat()));
-const main = config.projects.find(({ name }) => (job.project ? name === job.project : !needed.has(name)));
-const projects = config.projects
-  .filter((each) => each === main || needed.has(each.name))
-  .map((each) => ({ ...each, retries: 0, use: { ...each.use, ...plain } }));
-
-function vite() {
-  const own = [config.webServer ?? []].flat()[0];
-  const url = new URL(main.use?.baseURL ?? config.use?.baseURL ?? own?.url ?? `http://localhost:${own?.port}`);
-  const address = `--host ${url.hostname} --port ${url.port} --strictPort`;
-  const command =
-    job.mode === "production"
-      ? `vite build --outDir "$BUILT" --emptyOutDir && vite preview --outDir "$BUILT" ${address}`
-      : `vite ${address}`;
-  const env = { ...own?.env, BUILT: job.built };
-  return { command, url: url.href, cwd: job.appFolder, env, timeout: 600_000 };
-}
-
-export default { ...config, projects, webServer: job.mode ? vite() : config.webServer };
-"""
-
-VITEST_CONFIG = """\
-import config from {config};
-
-const {{ mode }} = JSON.parse(process.env.BENCHMARK_JOB);
-if (mode) config.test.provide.migrateSettings.mode = mode;
-export default config;
-"""
+WAYS = {"plain": [], "exec": [sys.executable, "-m", "migrator", "exec", "--"]}
+COLUMNS = ("Seconds", "CPU", "Passed", "Failed", "Flaky", "Skipped", "Emulator", "Browser", "Fell back")
+_OUTCOMES = {"expected": "Passed", "unexpected": "Failed", "flaky": "Flaky", "skipped": "Skipped"}
+_SET_CHILD_SUBREAPER = 36
 
 
-@dataclass(frozen=True)
-class Bench:
-    profile: ViteApp
-    scratch: Path
-    # Node and Playwright keep their caches in the temporary folder.
-    temporary: Path
-    workers: int
-    filters: list[str]
+def cpu_of_children() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
 
-    @property
-    def root(self) -> Path:
-        return self.profile.project.root
 
-    @property
-    def app_folder(self) -> Path:
-        return self.root / self.profile.app_folder
+def tests_of(suite: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    for spec in suite.get("specs", ()):
+        yield from spec["tests"]
+    for inner in suite.get("suites", ()):
+        yield from tests_of(inner)
 
-    @contextmanager
-    def _written(self, name: str, text: str) -> Iterator[Path]:
-        """Beside the checkout's own configs, since paths are taken from there."""
-        file = self.root / f".benchmark-{os.getpid()}.{name}"
-        file.write_text(text, encoding="utf-8")
-        try:
-            yield file
-        finally:
-            file.unlink()
 
-    def drop_caches(self) -> None:
-        for folder in (self.root, self.app_folder):
-            shutil.rmtree(folder / "node_modules/.vite", ignore_errors=True)
-        shutil.rmtree(self.temporary, ignore_errors=True)
+def counts_of(report: dict[str, Any]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for test in tests_of(report):
+        counts[_OUTCOMES[test["status"]]] += 1
+        engines = [note["description"] for note in test["annotations"] if note["type"] == "engine"]
+        if engines and test["status"] != "skipped":
+            counts[engines[-1].capitalize()] += 1
+            counts["Fell back"] += engines[0] != engines[-1]
+    return counts
 
-    def run(self, engine: str, mode: str) -> tuple[Usage, int]:
-        """What a run used, and how many tests passed. A run with a failure ends the benchmark."""
-        report, log, pages = (
-            self.scratch / "report.json",
-            self.scratch / "log",
-            self.profile.project.config.pages,
-        )
-        report.unlink(missing_ok=True)
-        self.temporary.mkdir(exist_ok=True)
-        job = {
-            "mode": mode,
-            "project": next(iter(pages.playwright_project), ""),
-            "appFolder": str(self.app_folder),
-            "built": str(self.scratch / "built"),
-        }
-        programs = [folder / "node_modules/.bin" for folder in (self.app_folder, self.root)]
-        env = os.environ | {
-            "BENCHMARK_JOB": json.dumps(job),
-            "PLAYWRIGHT_JSON_OUTPUT_FILE": str(report),
-            "TMPDIR": str(self.temporary),
-            "PATH": os.pathsep.join([*map(str, programs), os.environ["PATH"]]),
-        }
-        if engine == "browser":
-            config = self._written("config.ts", BROWSER_CONFIG)
-            command = [
-                *(self.profile.project.config.playwright_command or ("playwright", "test")),
-                *(f"--workers={self.workers}", f"--output={self.scratch / 'results'}"),
-            ]
-        else:
-            text = VITEST_CONFIG.format(config=json.dumps(f"./{self.profile.vitest_config}"))
-            config = self._written("config.mts", text)
-            command = ["vitest", "run", f"--maxWorkers={self.workers}", f"--outputFile={report}"]
-        with config as file:
-            used = usage_of(
-                [*command, "--reporter=json", "--config", file, *self.filters], self.root, env, log
+
+def measure(command: Sequence[str], checkout: Path) -> dict[str, float]:
+    # A script that started the app's servers may have made them our children, with `exec`.
+    others = psutil.Process().children(recursive=True)
+    with tempfile.TemporaryDirectory(prefix="benchmark-") as scratch:
+        report, log = Path(scratch, "report.json"), Path(scratch, "log")
+        before, start = cpu_of_children(), time.perf_counter()
+        with log.open("wb") as output:
+            subprocess.run(
+                [*command, "--reporter=json", f"--output={Path(scratch, 'results')}"],
+                cwd=checkout,
+                env=os.environ | {"PLAYWRIGHT_JSON_OUTPUT_NAME": str(report)},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                check=False,
             )
+        seconds = time.perf_counter() - start
+        leftovers = [each for each in psutil.Process().children(recursive=True) if each not in others]
+        for process in leftovers:
+            with suppress(psutil.Error):
+                process.kill()
+        psutil.wait_procs(leftovers, timeout=10)
         found = json.loads(report.read_bytes()) if report.exists() else {}
-        stats = found.get("stats", {})
-        passed = found.get("numPassedTests") or stats.get("expected", 0)
-        if not passed or found.get("numFailedTests") or stats.get("unexpected"):
-            kept = shutil.copy(report if found else log, tempfile.mkdtemp(prefix="benchmark-"))
-            sys.exit(f"Not every test passed on the {engine}, so its time says nothing. See {kept}")
-        return used, passed
+        if not (counts := counts_of(found)):
+            errors = [error.get("message", "") for error in found.get("errors", ())]
+            sys.exit("\n".join(["The command reported no test.", *errors, log.read_text()[-3000:]]))
+    return {**counts, "Seconds": seconds, "CPU": cpu_of_children() - before}
+
+
+def print_row(way: str, label: str, runs: Sequence[dict[str, float]]) -> None:
+    medians = (statistics.median(run.get(column, 0) for run in runs) for column in COLUMNS)
+    print(f"| {way} | {label} | {' | '.join(f'{round(each, 1):g}' for each in medians)} |", flush=True)
 
 
 def main() -> None:
@@ -147,42 +93,24 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("filters", nargs="*", help="parts of the names of the files to run; default: all")
-    parser.add_argument("--workers", type=int, help="default: 2, or 1 where tests share the app's server")
-    parser.add_argument("--runs", type=int, default=1, help="each figure is the median of so many")
-    parser.add_argument("--engine", choices=ENGINES, help="default: both")
-    parser.add_argument("--mode", choices=MODES, help="default: both, for an app that Vite serves")
-    parser.add_argument("--cache", choices=CACHES, help="default: both")
-    given = parser.parse_intermixed_args()
-    profile = profile_for(Project.open(given.checkout.resolve()))
-    if not isinstance(profile, ViteApp):
-        parser.error("the checkout's profile must be spa or web; run `migrate init --install` there")
-    modes = [""] if profile.starts_users_server else [given.mode] if given.mode else MODES
-    caches = [given.cache] if given.cache else CACHES
-    # There the emulator keeps to the config's `workers`, while Playwright's flag would override it.
-    workers = given.workers or (1 if profile.starts_users_server else 2)
-
-    print("| Engine | App | Cache | Passed | Seconds | CPU | Client CPU | Peak MB | Of a worker |")
-    print("| --- | --- | --- | --: | --: | --: | --: | --: | --: |", flush=True)
-    with tempfile.TemporaryDirectory(prefix="benchmark-") as scratch:
-        temporary = Path(scratch, "tmp") if "cold" in caches else Path(tempfile.gettempdir())
-        bench = Bench(profile, Path(scratch), temporary, workers, given.filters)
-        for mode, engine in product(modes, [given.engine] if given.engine else ENGINES):
-            runs: dict[str, list[Usage]] = {cache: [] for cache in caches}
-            for _, cache in product(range(given.runs), caches):
-                if cache == "cold":
-                    bench.drop_caches()
-                used, passed = bench.run(engine, mode)
-                runs[cache].append(used)
-            for cache, each in runs.items():
-                median = Usage(*map(statistics.median, zip(*map(astuple, each), strict=True)))
-                # Vite is no server of the app's own, and each engine needs it.
-                client = "" if mode else f"{median.client_cpu:.1f}"
-                print(
-                    f"| {engine} | {mode or 'its own server'} | {cache} | {passed} | {median.seconds:.1f} "
-                    f"| {median.cpu:.1f} | {client} | {median.memory:.0f} | {median.worker_memory:.0f} |",
-                    flush=True,
-                )
+    parser.add_argument("--runs", type=int, default=1)
+    # argparse would also drop a `--` of the command's own.
+    words = sys.argv[1:]
+    split = words.index("--") if "--" in words else len(words)
+    given, command = parser.parse_args(words[:split]), words[split + 1 :]
+    if not command or not given.checkout.is_dir():
+        parser.error("give a folder, and its command after --")
+    # A browser's processes outlive their parent. As their new one, we are told their CPU time.
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1)
+    print(f"| Way | Run | {' | '.join(COLUMNS)} |\n| --- | --- |{' --: |' * len(COLUMNS)}", flush=True)
+    runs: dict[str, list[dict[str, float]]] = {way: [] for way in WAYS}
+    for number in range(1, given.runs + 1):
+        for way, prefix in WAYS.items():
+            runs[way].append(measure([*prefix, *command], given.checkout))
+            print_row(way, str(number), runs[way][-1:])
+    if given.runs > 1:
+        for way, each in runs.items():
+            print_row(way, "median", each)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import { build } from "esbuild";
 const here = import.meta.dirname;
 const [kind, outdir] = [process.argv[2], path.resolve(process.argv[3])];
 const manifest = JSON.parse(fs.readFileSync(path.join(here, "package.json"), "utf8"));
-const PUBLIC = { page: "page/index", dyad: "dyad/index" };
+const PUBLIC = { page: "vitest/index", dyad: "dyad/index" };
 const OPTIONAL = ["bufferutil", "utf-8-validate", "canvas"];
 const inFolder = (entries, folder, ending) =>
   Object.fromEntries(
@@ -128,11 +128,11 @@ async function buildEmulator() {
     define: { "import.meta.url": "ownUrl" },
   };
   await buildScripts({ preload: "playwright/preload", reporter: "playwright/reporter" }, options);
-  const inject = ["src/spa/browser/globals.ts"];
+  const inject = ["src/loader/globals.ts"];
   await buildScripts({ worker: "playwright/worker" }, { ...options, inject });
   // jsdom looks for a helper of its XMLHttpRequest, which we replace.
   const define = { "require.resolve": "undefined" };
-  await buildScripts({ jsdom: "spa/browser/jsdom" }, { ...options, banner: {}, define });
+  await buildScripts({ jsdom: "loader/jsdom" }, { ...options, banner: {}, define });
 }
 
 fs.mkdirSync(outdir, { recursive: true });

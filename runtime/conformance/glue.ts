@@ -2,8 +2,8 @@
 
 import { fileURLToPath } from "node:url";
 import { runInContext, type Context } from "node:vm";
-import { configure, createPage, type PageOptions } from "../src/page/index";
-import { installStyles } from "../src/spa/css/index";
+import { installStyleSheets } from "../src/dom/style-sheets";
+import { configure, createPage, prepareWindow, type PageOptions } from "../src/vitest/index";
 import { EXPECT_TIMEOUT, SNAPSHOT_PATH, TEST_TIMEOUT, USE } from "./settings";
 
 type DomWindow = Window & typeof globalThis;
@@ -38,7 +38,8 @@ configure({
         current = open(html.replace(SCRIPT, ""));
         const { window } = current;
         for (const name of DOM_GLOBALS) Reflect.set(globalThis, name, Reflect.get(window, name));
-        installStyles(window, useOptions.viewport);
+        prepareWindow(window);
+        installStyleSheets(window, useOptions.viewport);
         for (const [, script] of html.matchAll(SCRIPT)) evaluate(script);
       };
       await use(

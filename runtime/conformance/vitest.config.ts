@@ -8,7 +8,7 @@ const here = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 export default defineConfig({
   root: here("."),
   cacheDir: here("../../node_modules/.vite/conformance"),
-  resolve: { alias: { "@playwright/test": here("../src/page/index.ts") } },
+  resolve: { alias: { "@playwright/test": here("../src/vitest/index.ts") } },
   test: process.env.CONFORMANCE_DOM
     ? { include: ["cases/*.spec.ts"], setupFiles: [here("glue.ts")], isolate: false, maxWorkers: 1 }
     : { dir: here("../tests"), include: ["*.test.ts"], maxWorkers: 1 },

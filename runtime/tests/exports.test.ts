@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, it } from "vitest";
 
-const PUBLIC = { page: "page/index", dyad: "dyad/index" };
+const PUBLIC = { page: "vitest/index", dyad: "dyad/index" };
 const here = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 
 it("each public entry is exported, with its types", () => {

@@ -2,9 +2,9 @@
 /** A failure fits a screen, and shows the page around its element. */
 
 import { expect as vitestExpect, it, vi, type TestContext } from "vitest";
-import { createPage, expect, type Page } from "../src/page/index";
-import { runTest } from "../src/page/run-test";
-import { Suite } from "../src/page/suite";
+import { createPage, expect, type Page } from "../src/vitest/index";
+import { runTest } from "../src/vitest/run-test";
+import { Suite } from "../src/vitest/suite";
 
 vi.setConfig({ testTimeout: 60_000 });
 

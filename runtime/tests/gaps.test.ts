@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 /** What only the runtime does. As in the cases, a title that starts with "fails" must fail. */
 
-import { configure, createPage, expect, test, type Page } from "../src/page/index";
+import { configure, createPage, expect, test, type Page } from "../src/vitest/index";
 
 configure({
   fixtures: {

@@ -5,15 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from
 import os from "node:os";
 import path from "node:path";
 import { afterEach, expect as vitestExpect, it } from "vitest";
-import {
-  configure,
-  createPage,
-  expect,
-  migratedFrom,
-  test,
-  urlMatches,
-  type Edit,
-} from "../src/page/index";
+import { configure, createPage, expect, migratedFrom, test, urlMatches, type Edit } from "../src/vitest/index";
 
 const rootDir = mkdtempSync(path.join(os.tmpdir(), "a project "));
 symlinkSync(path.resolve(import.meta.dirname, "../../node_modules"), `${rootDir}/node_modules`);

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { Window } from "happy-dom17";
 import { expect, it } from "vitest";
-import { prepareWindow } from "../src/page/index";
+import { prepareWindow } from "../src/vitest/index";
 
 // The style cache depends on one.
 it("an observer outlives a collection", async () => {

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { assert, beforeAll, expect, test, vi } from "vitest";
 import * as values from "../src/matchers/values";
 import * as steps from "../src/matchers/vitest";
-import { expect as pageExpect } from "../src/page/index";
+import { expect as pageExpect } from "../src/vitest/index";
 import { CLAIMS, verdicts } from "./matchers/claims.mjs";
 
 const LONG = 300_000;

@@ -2,10 +2,10 @@
 /** Keeps api.json, which the planner reads, true to the code. `vitest -u` rewrites it. */
 
 import { expect, it } from "vitest";
-import { createPage, expect as pageExpect, test } from "../src/page/index";
-import { surface } from "../src/page/surface";
-import { TestInfo } from "../src/page/test-info";
-import { locatorMatchers, pageMatchers } from "../src/page/web-matchers";
+import { surface } from "../src/api/surface";
+import { locatorMatchers, pageMatchers } from "../src/api/web-matchers";
+import { createPage, expect as pageExpect, test } from "../src/vitest/index";
+import { TestInfo } from "../src/vitest/test-info";
 
 function membersOf(object: object): string[] {
   const names = [];
@@ -49,7 +49,7 @@ it("api.json is the runtime's own table", async () => {
     );
     return `  "${kind}": {\n${lines.join(",\n")}\n  }`;
   });
-  await expect(`{\n${kinds.join(",\n")}\n}\n`).toMatchFileSnapshot("../src/page/api.json");
+  await expect(`{\n${kinds.join(",\n")}\n}\n`).toMatchFileSnapshot("../src/vitest/api.json");
 });
 
 it("every listed member exists", async () => {

@@ -1,6 +1,6 @@
 /** `page.mouse`, only for the window's empty corner, where Dyad's tests go to get away from things. */
 
-import { guarded, type Page, unsupported } from "../page/index";
+import { guarded, type Page, unsupported } from "../vitest/index";
 
 const CORNER_SIZE = 10;
 

@@ -1,8 +1,8 @@
 /** The app's own log and stray errors, which Playwright shows but never fails a test for. */
 
 import { format } from "node:util";
-import { configure } from "../page/config";
-import { clipped } from "../page/long-values";
+import { clipped } from "../api/long-values";
+import { configure } from "../vitest/config";
 import { CACHE } from "./cache";
 
 const KEPT_LINES = 8;

@@ -1,7 +1,7 @@
 /** What `_electron.launch` returns, with both processes running in this one. */
 
 import fs from "node:fs";
-import { guarded } from "../page/index";
+import { guarded } from "../vitest/index";
 import { type Bundle, loadBundle } from "./bundle";
 import type { LlmPort } from "./llm_port";
 import { startMainProcess } from "./main_process";

@@ -1,15 +1,15 @@
 /** Dyad's glue. Its fixtures and page objects run unchanged, over the hybrid harness. */
 
 import { afterAll, afterEach, beforeEach, vi } from "vitest";
-import * as runtime from "../page/index";
-import { optimiseOnlyHotCode } from "../page/tiering";
+import * as runtime from "../vitest/index";
+import { optimiseOnlyHotCode } from "../base/jit";
 import { importFromCheckout, inCheckout } from "./checkout";
 import { takeAppLog, tolerateAppErrors } from "./diagnostics";
 import { launch, loadBuild, type RunningApp } from "./electron_app";
 import { openLlmPort } from "./llm_port";
 import { shortenSetUp } from "./set_up";
 
-export { migratedFrom } from "../page/index";
+export { migratedFrom } from "../vitest/index";
 
 interface PlaywrightConfig {
   testDir: string;

@@ -1,6 +1,6 @@
 /** Lexical ignores synthetic `input` events, so text goes in through the editor's own `update`. */
 
-import type { Edit } from "../page/host";
+import type { Edit } from "../dom/editing";
 
 interface Selection {
   insertRawText(text: string): void;

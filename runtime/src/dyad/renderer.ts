@@ -1,7 +1,7 @@
 /** Dyad's window: the real renderer entry, with its real route tree, talking to the bridge. */
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { createPage, type Page } from "../page/index";
+import { createPage, type Page } from "../vitest/index";
 import type { Bundle } from "./bundle";
 import { unloadedTime } from "./clock";
 import { cornerMouse } from "./corner_mouse";

@@ -1,6 +1,6 @@
 /** The window's stubs. Each draws a placeholder, which a test may have on the page but not look at. */
 
-import type { Host } from "../page/index";
+import type { Host } from "../vitest/index";
 import type { StandIn } from "./bundle";
 import { reportStub, type Stub } from "./stubs";
 

@@ -1,6 +1,6 @@
 /** `page.request`, which Dyad's page objects use to talk to the fake GitHub server. */
 
-import { checkOptions, guarded } from "../page/index";
+import { checkOptions, guarded } from "../vitest/index";
 import { guardedFetch } from "./network";
 
 function send(method: string) {

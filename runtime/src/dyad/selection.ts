@@ -1,6 +1,6 @@
 /** The parts of the selection that Lexical relies on and happy-dom lacks or gets wrong. */
 
-import { unsupported } from "../page/index";
+import { unsupported } from "../vitest/index";
 import type { DomWindow } from "./window";
 
 /** Lexical calls it to find the character to delete. */

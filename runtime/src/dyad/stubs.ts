@@ -1,7 +1,7 @@
 /** Fails a test that rests on a part of Dyad that the glue stubs. With the part absent, a pass shows nothing. */
 
-import { UnsupportedError } from "../page/errors";
-import { currentRun } from "../page/running";
+import { UnsupportedError } from "../base/errors";
+import { currentTest } from "../vitest/current-test";
 
 /** By the code of the gap that planning gives for the same part. */
 const PARTS = {
@@ -23,7 +23,7 @@ export function reportStub(stub: Stub, use: string): Error {
   const error = new UnsupportedError(
     `This test rests on a stub of ${PARTS[stub]} (${stub}): ${use}. Keep it in Playwright.`,
   );
-  const info = currentRun()?.info;
+  const info = currentTest()?.info;
   if (!info?.errors.some(({ message }) => message === error.message)) info?.recordError(error);
   return error;
 }

@@ -1,8 +1,8 @@
 /** A new happy-dom window for each load of the renderer, made the one that the globals point at. */
 
 import { GlobalWindow } from "happy-dom";
-import { prepareWindow } from "../page/index";
-import { installStyles, linkedCss } from "../spa/css/index";
+import { installStyleSheets, linkedCss } from "../dom/style-sheets";
+import { prepareWindow } from "../vitest/index";
 import { addBrowserBehaviour } from "./browser_behaviour";
 import { appConsole } from "./diagnostics";
 import { guardedFetch } from "./network";
@@ -60,7 +60,7 @@ export function openWindow(url: string, css: string): DomWindow {
   completeSelection(window);
   addBrowserBehaviour(window);
   watchGlobals(window);
-  installStyles(window, VIEWPORT);
+  installStyleSheets(window, VIEWPORT);
   return window;
 }
 

@@ -4,10 +4,10 @@ import { subscribe } from "node:diagnostics_channel";
 
 import type { TestInfo } from "@playwright/test";
 
-import { asError, UnsupportedError, unsupported } from "../page/errors";
-import { type Run, setRun } from "../page/running";
-import type { Context } from "../spa/context";
-import { socketMessages } from "../spa/network/servers";
+import type { Context } from "../api/context/context";
+import { asError, UnsupportedError, unsupported } from "../base/errors";
+import { type Run, setRun } from "../base/running";
+import { socketMessages } from "../network/servers";
 import {
   engineAnnotation,
   type Facts,

@@ -2,8 +2,8 @@
 
 import type { Browser, BrowserContext, BrowserType, PlaywrightWorkerArgs } from "@playwright/test";
 
-import { unsupported } from "../page/errors";
-import { Context, type ContextOptions, type ContextOwner } from "../spa/context";
+import { Context, type ContextOptions, type ContextOwner } from "../api/context/context";
+import { unsupported } from "../base/errors";
 import { attempt, noteRequest, openContexts, orders, playwright } from "./attempt";
 
 type Library = PlaywrightWorkerArgs["playwright"];

@@ -2,13 +2,13 @@
 
 import type { Fixtures, PlaywrightWorkerArgs, test as baseTest, TestInfo } from "@playwright/test";
 
-import { nextTask } from "../page/timing";
-import { optimiseOnlyHotCode } from "../page/tiering";
-import { appendToMessage } from "../page/errors";
-import { distrustBlankPages } from "../spa/absence";
-import { loadLibrary } from "../spa/browser/emulator";
-import { forgetSourcesOfClosedPages } from "../spa/browser/source-maps";
-import { explainFailure } from "../spa/failures";
+import { distrustBlankPages } from "../api/context/blank-pages";
+import { explainFailure } from "../api/context/page-errors";
+import { appendToMessage } from "../base/errors";
+import { optimiseOnlyHotCode } from "../base/jit";
+import { nextTask } from "../base/timing";
+import { loadLibrary } from "../loader/jsdom-window";
+import { forgetSourcesOfClosedPages } from "../loader/source-maps";
 import { attempt, openContexts, playwright } from "./attempt";
 import { noteLaunches, SharedBrowser } from "./browser";
 

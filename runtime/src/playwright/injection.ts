@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 
-import { configure } from "../page/config";
+import { locatePlaywright } from "../api/playwright-core";
 import { attempt, followAttempts, orders } from "./attempt";
 import { hasRealPages } from "./browser";
 import { withEngines } from "./fixtures";
@@ -14,7 +14,7 @@ export function inject(entry: string): void {
   const inPlaywright = (file: string): string => path.join(entry, "../..", file);
   // Every `expect` and `test.expect` comes from the first file, and every `test` from the second.
   const [expectFile, testFile] = ["matchers/expect.js", "index.js"].map(inPlaywright);
-  configure({ playwrightFile: entry });
+  locatePlaywright(() => entry);
   followAttempts(() => (attempt.hasUsedBrowser = hasRealPages()));
   if (!existsSync(expectFile)) return;
   const exports = withEmulatorMatchers(require(expectFile));

@@ -4,12 +4,12 @@ import { existsSync, readFileSync } from "node:fs";
 
 import type { TestInfo } from "@playwright/test";
 
-import { asError, unsupported } from "../page/errors";
-import { checkCall } from "../page/guard";
-import { Locator } from "../page/locator";
-import { Page } from "../page/page";
-import { assertOnWeb, isWebMatcher } from "../page/web-assertions";
-import { locatorMatchers, pageMatchers } from "../page/web-matchers";
+import { checkCall } from "../api/guard";
+import { Locator } from "../api/locator";
+import { Page } from "../api/page";
+import { assertOnWeb, isWebMatcher } from "../api/web-assertions";
+import { locatorMatchers, pageMatchers } from "../api/web-matchers";
+import { asError, unsupported } from "../base/errors";
 import { playwright } from "./attempt";
 
 // oxlint-disable-next-line typescript/no-explicit-any

@@ -9,8 +9,8 @@ import * as main from "../../src/dyad/main_stubs";
 import { createProcessScope } from "../../src/dyad/process_scope";
 import { RENDERER_STUBS, watchStubs } from "../../src/dyad/renderer_stubs";
 import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
-import * as runtime from "../../src/page/index";
-import { setRun } from "../../src/page/running";
+import * as runtime from "../../src/vitest/index";
+import { setCurrentTest } from "../../src/vitest/current-test";
 
 const REPOSITORY = path.resolve(import.meta.dirname, "../../..");
 const errors: Error[] = [];
@@ -18,9 +18,9 @@ const reported = () => errors.map(({ message }) => /\(([\w-]+)\)/.exec(message)?
 
 beforeEach(() => {
   errors.length = 0;
-  setRun({ info: { errors, recordError: (error) => errors.push(error) } } as never);
+  setCurrentTest({ info: { errors, recordError: (error) => errors.push(error) } } as never);
 });
-afterEach(() => setRun(undefined));
+afterEach(() => setCurrentTest(undefined));
 
 function load(module: string) {
   const { source } = RENDERER_STUBS.find((each) => new RegExp(each.module).test(module));

@@ -38,7 +38,7 @@ _SAME_TITLE = Obstacle(
 class DomBackend(Backend):
     target = "dom"
     # Lists of what is implemented, under runtime/src; later ones add to earlier ones.
-    api_files: Sequence[str] = ("page/api.json",)
+    api_files: Sequence[str] = ("vitest/api.json",)
     # The project's fixtures that the glue stands in for, and that are therefore not followed.
     replaced_fixtures: frozenset[str] = frozenset()
     suffix = ".test"

@@ -58,7 +58,7 @@ class NodeBackend(Backend):
     suffix = ".integration.test"
     # Tests import their helpers from this file. It offers every export of these folders of runtime/src.
     helper_index = "steps.ts"
-    helper_folders: tuple[str, ...] = ("node",)
+    helper_folders: tuple[str, ...] = ("vitest/node",)
     # Names that the preamble declares.
     preamble_names: frozenset[str] = frozenset()
 

@@ -31,7 +31,7 @@ _DECLINE = "clickAgentConsentDecline"
 
 
 class DyadDom(DomBackend):
-    api_files = ("page/api.json", "dyad/api.json")
+    api_files = ("vitest/api.json", "dyad/api.json")
     # They run, but only to launch the app; `inspect_test` follows the launch hooks that a spec adds.
     replaced_fixtures = frozenset({"po", "electronApp", "attachScreenshotsToReport"})
     suffix = ".dom.integration.test"

@@ -53,7 +53,7 @@ def chat_flow_actions() -> frozenset[str]:
 
 class ChatFlowNode(NodeBackend):
     helper_index = "chat_support.ts"
-    helper_folders = ("node", "dyad/node")
+    helper_folders = ("vitest/node", "dyad/node")
     preamble_names = frozenset({"h", "setupChatFlowHarness", "ChatFlowHarness"})
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:

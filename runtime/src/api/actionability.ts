@@ -1,0 +1,53 @@
+/** The conditions that an element must meet before an action is done to it. */
+
+import { inspect } from "../css/computed-style";
+import { coveringLayer } from "../css/overlays";
+import { blockingModal } from "../css/top-layer";
+import { isVisible } from "../css/visibility";
+import { hitTarget } from "../dom/pointer";
+import { NotYet, type Timeout } from "./driver";
+import { isEditable, isEnabled } from "./element-state";
+import type { Locator } from "./locator";
+import { onlyOne, preview } from "./query";
+import { tracer } from "./tracing";
+
+/** Says what is wrong with an element, or nothing. */
+export type Condition = (element: Element) => string | false;
+
+export interface ActionOptions extends Timeout {
+  force?: boolean;
+}
+
+export const visible: Condition = (element) => !isVisible(element) && "is not visible";
+export const enabled: Condition = (element) => !isEnabled(element) && "is not enabled";
+export const editable: Condition = (element) => !isEditable(element) && "is not editable";
+export const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
+export const hittable: Condition = (element) => {
+  const isHit = !!hitTarget(element);
+  const layer = isHit ? inspect(() => coveringLayer(element)) : blockingModal(element);
+  if (!isHit && !layer) return "does not receive pointer events";
+  return !!layer && `is under ${preview(layer)}, which intercepts pointer events`;
+};
+
+/** Waits for the locator's only element to meet the conditions. */
+export function waitForElement(
+  locator: Locator,
+  method: string,
+  options: Timeout = {},
+  conditions: Condition[] = [],
+): Promise<Element> {
+  return locator.driver.waitFor(`locator.${method}`, locator, options, () => {
+    const element = onlyOne(locator.elements(), locator);
+    if (!element) return new NotYet("no element matches");
+    for (const condition of conditions) {
+      const problem = condition(element);
+      if (problem) return new NotYet(`${preview(element)} ${problem}`);
+    }
+    tracer?.reached(element);
+    return element;
+  });
+}
+
+export function unlessForced(options: ActionOptions, ...conditions: Condition[]): Condition[] {
+  return options.force ? [] : conditions;
+}

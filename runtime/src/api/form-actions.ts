@@ -1,0 +1,89 @@
+/** Filling fields and choosing options. */
+
+import { editingHost, isTag } from "../base/tree";
+import { applyEdit, isTextField, selectAll, setValue } from "../dom/editing";
+import { fireInputAndChange } from "../dom/events";
+import { focus } from "../dom/focus";
+import { isNativelyDisabled } from "../dom/form-controls";
+import { asUser } from "../dom/listeners";
+import type { Driver } from "./driver";
+import { controlOf } from "./element-state";
+import { normalizeSpace } from "./text";
+
+export type OptionChoice = string | { value?: string; label?: string; index?: number };
+
+export async function fill(driver: Driver, element: Element, text: string): Promise<void> {
+  if (typeof text !== "string") throw new Error(`value: expected string, got ${typeof text}`);
+  const control = controlOf(element);
+  let value = text;
+  if (isTag(control, "input")) {
+    if (/^(color|date|time|datetime-local|month|range|week)$/.test(control.type)) {
+      return setWholeValue(
+        control,
+        control.type === "color" ? text.trim().toLowerCase() : text.trim(),
+      );
+    }
+    const { type } = control;
+    if (!isTextField(control)) throw new Error(`Input of type "${type}" cannot be filled`);
+    if (type === "number" && Number.isNaN(Number((value = text.trim())))) {
+      throw new Error("Cannot type text into input[type=number]");
+    }
+  } else if (!isTag(control, "textarea") && !editingHost(control)) {
+    throw new Error("Element is not an <input>, <textarea> or [contenteditable] element");
+  }
+  // In one task: a timer left by the last action, due long before this in a browser, could take the focus away.
+  await asUser(() => {
+    focus(isTextField(control) ? control : (editingHost(control) ?? control));
+    selectAll(control);
+    return value ? applyEdit(driver.host, "insertText", value) : undefined;
+  });
+  if (!value) await driver.keyboard.press("Delete");
+}
+
+function setWholeValue(input: HTMLInputElement, value: string): void {
+  focus(input);
+  setValue(input, value);
+  if (input.value !== value) throw new Error("Malformed value");
+  fireInputAndChange(input);
+}
+
+function selectOf(element: Element): HTMLSelectElement {
+  const control = controlOf(element);
+  if (isTag(control, "select")) return control;
+  throw new Error("Element is not a <select> element");
+}
+
+function isChosen(option: HTMLOptionElement, position: number, choice: OptionChoice): boolean {
+  const label = option.getAttribute("label") ?? normalizeSpace(option.textContent ?? "");
+  if (typeof choice === "string") return choice === option.value || choice === label;
+  return (
+    (choice.value ?? option.value) === option.value &&
+    (choice.label ?? label) === label &&
+    (choice.index ?? position) === position
+  );
+}
+
+/** The options to select, or undefined while one is missing or disabled. */
+export function findOptions(
+  element: Element,
+  choices: OptionChoice[],
+): HTMLOptionElement[] | undefined {
+  const select = selectOf(element);
+  const options = [...select.options];
+  const groups = select.multiple || !choices.length ? choices.map((choice) => [choice]) : [choices];
+  const found = groups.map((group) =>
+    options.find((option, index) => group.some((choice) => isChosen(option, index, choice))),
+  );
+  if (found.some((option) => !option || isNativelyDisabled(option))) return undefined;
+  return options.filter((option) => found.includes(option));
+}
+
+export function selectOptions(element: Element, choices: OptionChoice[]): string[] {
+  const select = selectOf(element);
+  const chosen = findOptions(element, choices) ?? [];
+  if (select.multiple)
+    for (const option of select.options) option.selected = chosen.includes(option);
+  else select.selectedIndex = [...select.options].indexOf(chosen[0]);
+  fireInputAndChange(select);
+  return chosen.map((option) => option.value);
+}

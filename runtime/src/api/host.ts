@@ -1,0 +1,30 @@
+/** What the runtime asks of the glue that knows the app. Every part is optional. */
+
+import type { RichTextEditor } from "../dom/editing";
+import type { Locator } from "./locator";
+import type { Page } from "./page";
+
+export interface Host extends RichTextEditor {
+  /** Waits until the app is at rest. Awaited after each action and before each query. */
+  settle?(): Promise<void>;
+  /** The page's time in milliseconds, for a host that skips idle time. Deadlines follow it. */
+  now?(): number;
+  /** Lets that much of the page's time pass. Awaited between two attempts. */
+  pause?(milliseconds: number): Promise<void>;
+  /** Runs JavaScript in the page's global scope. The default is the test's own. */
+  evaluate?(source: string): unknown;
+  /** The page's address. The default is `location.href`. */
+  url?(): string;
+  /** Hears what each query found, and may throw. */
+  queried?(locator: Locator, elements: Element[]): void;
+  /** Hears that the test reads all that a locator's elements hold, and may throw. */
+  readsText?(locator: Locator): void;
+  /** Hears of an element that the test has scrolled into view. */
+  scrolledTo?(element: Element): void;
+  /** Members to add to the page, or to replace: `goto`, `reload`, `route`, `clock`... */
+  pageMembers?(page: Page): object;
+  /** Members to add to `page.context()`. */
+  contextMembers?(page: Page): object;
+  /** Events that the glue sends with `page.emit`; listening for an unknown event is an error. */
+  events?: readonly string[];
+}

@@ -1,0 +1,28 @@
+/** Makes a window of either DOM library ready for a page. */
+
+import type { DomWindow } from "../base/patch";
+import { useStyleSource, type StyleSource } from "../css/computed-style";
+import { installFileChoosers } from "../dom/file-input";
+import { isFromHappyDom, happyDom } from "../dom/happy-dom/adapter";
+import { jsdom } from "../dom/jsdom";
+import { completeWindow } from "../dom/window";
+import { activeDriver } from "./active-page";
+import { installDialogs } from "./dialogs";
+
+const prepared = new WeakSet<Document>();
+
+/** Call it for each new window, before the app loads. Further calls do nothing. */
+export function prepareWindow(domWindow: object): void {
+  const window = domWindow as DomWindow;
+  if (prepared.has(window.document)) return;
+  prepared.add(window.document);
+  completeWindow(window, isFromHappyDom(window.document) ? happyDom : jsdom);
+  installDialogs(window);
+  installFileChoosers(window, (input) => activeDriver()?.openFileChooser(input));
+}
+
+/** Takes declared styles from a full cascade instead of from the DOM library. */
+export function setStyleSource(window: object, source: StyleSource): void {
+  prepareWindow(window);
+  useStyleSource((window as DomWindow).document, source);
+}

@@ -1,0 +1,33 @@
+/** The test that is running now. Tests in one file never overlap. */
+
+export interface Run {
+  /** The runner's record of the test. */
+  info: { recordError(error: unknown): void };
+  /** True for `beforeAll` and `afterAll`, whose pages outlive them. */
+  isSuiteHook: boolean;
+  ended: boolean;
+  /** What the latest unfinished call waits for; explains a test timeout. */
+  waitingFor?: string;
+  /** The selector that was last looked up; a failure shows the page around it. */
+  lastSelector?: string;
+  /** The waits under way, each by the function that rejects it when the test ends. */
+  waits: Set<(error: Error) => void>;
+  /** How many of them are at their first attempt. */
+  firstAttempts: number;
+}
+
+let current: Run | undefined;
+
+export function setRun(run: Run | undefined): void {
+  current = run;
+}
+
+export function currentRun(): Run | undefined {
+  return current;
+}
+
+/** Fails the running test without stopping it. */
+export function recordFailure(error: unknown): void {
+  if (!current) throw error;
+  current.info.recordError(error);
+}

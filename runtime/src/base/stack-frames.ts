@@ -1,0 +1,23 @@
+/** Tells the runtime's frames in a stack from the test's. */
+
+import { fileURLToPath } from "node:url";
+import { locate, pendingCalls } from "../matchers/call-site";
+
+const FRAME = /^ +at .*\n?/gm;
+/** The runtime's folder, as source or as built. A frame names it by URL or by path. */
+const OWN_URL = import.meta.url.replace(/(base\/|dist\/)?[^/]*$/, "");
+const OWN = [OWN_URL, fileURLToPath(OWN_URL), "(<anonymous>)"];
+
+const isOwn = (frame: string): boolean => OWN.some((folder) => frame.includes(folder));
+
+/** Points the error at the latest call that the test still waits for. */
+export function atPendingCall<Thrown>(error: Thrown): Thrown {
+  const site = [...pendingCalls]
+    .reverse()
+    .find(({ stack }) => !isOwn(stack?.match(FRAME)?.[0] ?? ""));
+  return site ? locate(error, site) : error;
+}
+
+export function withoutOwnFrames(stack: string | undefined): string | undefined {
+  return stack?.replace(FRAME, (frame) => (isOwn(frame) ? "" : frame));
+}

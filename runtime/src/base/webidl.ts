@@ -1,0 +1,24 @@
+/** The checks that a browser makes of a call to one of its APIs. */
+
+import type { DomWindow } from "./patch";
+import { isElement } from "./tree";
+
+/** A function of the global object cannot be called as a method of another, as in `{ fetch }.fetch()`. */
+export function globalOnly<Args extends unknown[], Result>(
+  window: DomWindow,
+  call: (...args: Args) => Result,
+  refuse: (error: Error) => Result = (error) => {
+    throw error;
+  },
+): (...args: Args) => Result {
+  return function (this: { Object?: unknown } | undefined, ...args) {
+    // The page knows its window by another identity than we do.
+    const isForeign = this && this.Object !== window.Object;
+    return isForeign ? refuse(new window.TypeError("Illegal invocation")) : call(...args);
+  };
+}
+
+export function requireElement(window: DomWindow, target: Element): Element {
+  if (target && isElement(target)) return target;
+  throw new window.TypeError("Failed to execute 'observe': parameter 1 is not of type 'Element'.");
+}

@@ -1,0 +1,56 @@
+/** Dispatching events that look the same under every DOM library. */
+
+import { define, windowOf } from "../base/patch";
+import { dispatch } from "./listeners";
+
+const CLASS_BY_TYPE: [RegExp, string][] = [
+  [/^(pointer|(got|lost)pointercapture)/, "PointerEvent"],
+  [/^(mouse|click$|dblclick$|auxclick$|contextmenu$)/, "MouseEvent"],
+  [/^key/, "KeyboardEvent"],
+  [/^(focus|blur)/, "FocusEvent"],
+  [/^wheel$/, "WheelEvent"],
+];
+
+export type EventFields = Record<string, unknown>;
+
+/** Dispatches an event. Returns false if a listener prevented its default action. */
+export function fire(
+  target: Element,
+  type: string,
+  fields: EventFields = {},
+  className?: string,
+): boolean {
+  const window = windowOf(target);
+  const name = className ?? CLASS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1] ?? "Event";
+  const EventClass: typeof Event = Reflect.get(window, name) ?? window.Event;
+  const init = { bubbles: true, cancelable: true, composed: true, ...fields };
+  const event = new EventClass(type, init);
+  // The libraries drop fields that they do not know.
+  for (const [field, value] of Object.entries(init)) {
+    if (Reflect.get(event, field) !== value) define(event, field, value);
+  }
+  if (/^(Mouse|Pointer|Keyboard)/.test(name)) {
+    define(event, "view", window);
+    define(
+      event,
+      "getModifierState",
+      (key: string) => !!fields[`${key.toLowerCase().replace("control", "ctrl")}Key`],
+    );
+  }
+  dispatch(target, event);
+  return !event.defaultPrevented;
+}
+
+/** For the many events that neither bubble nor leave a shadow root. */
+export function fireAt(target: Element, type: string, fields: EventFields = {}): boolean {
+  return fire(target, type, { bubbles: false, cancelable: false, composed: false, ...fields });
+}
+
+export function fireChange(target: Element): void {
+  fire(target, "change", { cancelable: false, composed: false });
+}
+
+export function fireInputAndChange(target: Element): void {
+  fire(target, "input", { cancelable: false });
+  fireChange(target);
+}

@@ -1,0 +1,35 @@
+/** File inputs, and the chooser that a click on one opens. */
+
+import { define, type DomWindow } from "../base/patch";
+import { isTag } from "../base/tree";
+import { library } from "./library";
+import { defineMethods } from "./members";
+
+/** jsdom cannot make a FileList, and happy-dom does not empty one when the value is cleared. */
+export function holdFiles(input: HTMLInputElement, files: File[]): void {
+  const list = Object.assign([...files], {
+    item: (index: number) => list[index] ?? null,
+  }) as File[];
+  library.storeFiles?.(input, list);
+  define(input, "files", list);
+  Object.defineProperty(input, "value", {
+    configurable: true,
+    get: () => (list[0] ? `C:\\fakepath\\${list[0].name}` : ""),
+    set() {
+      list.length = 0;
+    },
+  });
+}
+
+type Choose = (input: HTMLInputElement) => void;
+
+let choose: Choose = () => {};
+
+export function openChooser(target: Element): void {
+  if (isTag(target, "input") && target.type === "file") choose(target);
+}
+
+export function installFileChoosers(window: DomWindow, onOpen: Choose): void {
+  choose = onOpen;
+  defineMethods(window.HTMLInputElement.prototype, { showPicker: openChooser });
+}

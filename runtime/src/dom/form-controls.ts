@@ -1,0 +1,35 @@
+/** Which form a control belongs to, and whether it is disabled. */
+
+import { isTag, lineage } from "../base/tree";
+import { library } from "./library";
+
+export type Control =
+  | HTMLButtonElement
+  | HTMLInputElement
+  | HTMLSelectElement
+  | HTMLTextAreaElement;
+
+/** happy-dom's `form` is the one around the control, whichever the attribute names. */
+export function formOf(control: Element): HTMLFormElement | undefined {
+  const id = control.isConnected ? control.getAttribute("form") : null;
+  const form =
+    id === null ? control.closest("form") : (control.getRootNode() as Document).getElementById(id);
+  return form && isTag(form, "form") ? library.publicNode(form) : undefined;
+}
+
+export function controlsOf(form: HTMLFormElement): Control[] {
+  const root = form.isConnected ? (form.getRootNode() as Document) : form;
+  const controls = root.querySelectorAll<Control>("button, input, select, textarea");
+  return [...controls].filter((control) => formOf(control) === form);
+}
+
+export function isNativelyDisabled(element: Element): boolean {
+  if (!/^(button|input|select|textarea|option|optgroup)$/.test(element.localName)) return false;
+  const path = lineage(element);
+  return path.some((ancestor, index) => {
+    if (!ancestor.hasAttribute("disabled")) return false;
+    if (index === 0 || ancestor.localName === "optgroup") return true;
+    const legend = [...ancestor.children].find(({ localName }) => localName === "legend");
+    return ancestor.localName === "fieldset" && path[index - 1] !== legend;
+  });
+}

@@ -1,0 +1,52 @@
+/** The adapter for happy-dom. */
+
+import { isTag } from "../../base/tree";
+import type { Control } from "../form-controls";
+import type { DomLibrary } from "../library";
+import { correctHappyDom } from "./corrections";
+import { symbolOf, hidden } from "./symbols";
+
+let sheetKey: symbol | undefined;
+
+export function isFromHappyDom(node: Node): boolean {
+  return !!symbolOf(node, "nodeType");
+}
+
+function store(control: Control, name: string, value: unknown): void {
+  const symbol = symbolOf(control, name);
+  if (symbol) Reflect.set(control, symbol, value);
+}
+
+export const happyDom: DomLibrary = {
+  hasSlowQuerySelector: false,
+  correct: correctHappyDom,
+  publicNode<T extends Element>(element: T): T {
+    // A page may read a member from its prototype, which is no element.
+    if (element === element.constructor.prototype) return element;
+    return (/^(form|select)$/.test(element.localName) && hidden<T>(element, "proxy")) || element;
+  },
+  attributeOf: (element, name) => element.getAttribute(name),
+  // Asking for it would parse the whole text.
+  parsedSheet(style) {
+    sheetKey ??= symbolOf(style, "sheet") ?? Symbol();
+    return Reflect.get(style, sheetKey in style ? sheetKey : "sheet");
+  },
+  setActiveElement(document, element) {
+    Reflect.set(document, symbolOf(document, "activeElement")!, element);
+    hidden<() => void>(document, "clearCache")?.call(document);
+  },
+  markTrusted: (event) =>
+    Object.defineProperty(event, "isTrusted", { value: true, configurable: true }),
+  disableActivation: (sample) =>
+    Reflect.deleteProperty(Object.getPrototypeOf(sample), "dispatchEvent"),
+  resetControl(control) {
+    if (!isTag(control, "select")) {
+      for (const name of ["value", "checked"]) store(control, name, null);
+      return;
+    }
+    control.selectedIndex = -1;
+    for (const option of control.options) option.selected = option.hasAttribute("selected");
+  },
+  storeValue: (input, text) => store(input, "value", text),
+  storeFiles: (input, files) => Reflect.set(Object.getPrototypeOf(input), "files", files, input),
+};

@@ -1,0 +1,84 @@
+/** The adapter for jsdom. */
+
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { define } from "../base/patch";
+import type { DomLibrary } from "./library";
+
+/** How jsdom links each of its objects with the one behind it. */
+export interface JsdomInternals {
+  implForWrapper(wrapper: object): object;
+  wrapperForImpl(impl: object): Element;
+}
+
+// In versions 31, 28 to 30, and those before.
+const JSDOM_FILES = [
+  "generated/idl/webidl2js-internals.js",
+  "generated/idl/utils.js",
+  "jsdom/living/generated/utils.js",
+];
+let loaded: JsdomInternals | undefined;
+
+/** For a jsdom that is not the project's. */
+export function useJsdomInternals(internals: JsdomInternals): void {
+  loaded = internals;
+}
+
+function jsdomInternals(): JsdomInternals {
+  if (loaded) return loaded;
+  const fromHere = createRequire(import.meta.url);
+  const file = JSDOM_FILES.map((each) => path.join(fromHere.resolve("jsdom"), "..", each)).find(
+    existsSync,
+  );
+  if (!file) throw new Error("This jsdom is too new; use happy-dom");
+  return (loaded = fromHere(file));
+}
+
+const implOf = (object: Node | Event): object => jsdomInternals().implForWrapper(object);
+
+const lists = new WeakMap<Node, { version: number; elements: Element[] }>();
+
+function collect(parent: ParentNode, found: Element[]): Element[] {
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    found.push(child);
+    collect(child, found);
+  }
+  return found;
+}
+
+/** jsdom's own lists search the whole tree again for each item that is read from them. */
+function descendants(root: ParentNode): readonly Element[] | undefined {
+  // The objects behind the nodes have the same links, without the checks, and count each change under them.
+  const impl = implOf(root) as ParentNode & { _version?: number };
+  if (impl._version === undefined) return undefined;
+  let list = lists.get(root);
+  if (!list || list.version !== impl._version) {
+    const { wrapperForImpl } = jsdomInternals();
+    const elements = collect(impl, []).map((each) => wrapperForImpl(each));
+    lists.set(root, (list = { version: impl._version, elements }));
+  }
+  return list.elements;
+}
+
+export const jsdom: DomLibrary = {
+  hasSlowQuerySelector: true,
+  correct(window) {
+    // jsdom 31 takes the focus from what it believes hidden, such as an open popover.
+    if ("_requestFocusFixup" in window) define(window, "_requestFocusFixup", () => {});
+  },
+  publicNode: (element) => element,
+  // `getAttribute` spends most of its time on putting the name into lower case.
+  attributeOf: (element, name) =>
+    name === name.toLowerCase() ? element.getAttributeNS(null, name) : element.getAttribute(name),
+  descendants,
+  parsedSheet: (style) => (style as HTMLStyleElement).sheet,
+  setActiveElement: (document, element) =>
+    Reflect.set(implOf(document), "_lastFocusedElement", element && implOf(element)),
+  markTrusted: (event) => Reflect.set(implOf(event), "isTrusted", true),
+  disableActivation(sample) {
+    for (const step of ["_activation", "_legacyPreActivation", "_legacyCanceledActivation"])
+      define(Object.getPrototypeOf(implOf(sample)), `${step}Behavior`, () => {});
+  },
+  resetControl: (control) => (implOf(control) as { _formReset?(): void })._formReset?.(),
+};

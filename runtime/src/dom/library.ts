@@ -1,0 +1,36 @@
+/** What differs between DOM libraries, mostly in private parts that nothing public can stand in for. */
+
+import type { DomWindow } from "../base/patch";
+import type { Control } from "./form-controls";
+import { jsdom } from "./jsdom";
+
+export interface DomLibrary {
+  /** Whether its `querySelector` lists every match before it gives the first. */
+  hasSlowQuerySelector: boolean;
+  /** Mends the library's own faults in a new window. */
+  correct(window: DomWindow): void;
+  /** The element as the page knows it, which need not be the `this` of its methods. */
+  publicNode<T extends Element>(element: T): T;
+  attributeOf(element: Element, name: string): string | null;
+  /** In document order. Undefined where the library's own lists are as fast. */
+  descendants?(root: ParentNode): readonly Element[] | undefined;
+  /** The sheet of a `<style>`, if it has been made. */
+  parsedSheet(style: Element): CSSStyleSheet | null | undefined;
+  /** Changes `document.activeElement`, and sends no event. */
+  setActiveElement(document: Document, element: Element | null): void;
+  markTrusted(event: Event): void;
+  /** Switches off what the library does for a click on elements of this one's class. */
+  disableActivation(sample: Element): void;
+  /** Clears the mark that a value is the user's, so that the control follows its attribute again. */
+  resetControl(control: Control): void;
+  /** Stores a value past the library's own, faulty, sanitization. */
+  storeValue?(input: HTMLInputElement, text: string): void;
+  storeFiles?(input: HTMLInputElement, files: File[]): void;
+}
+
+/** That of the latest window. A worker has only one. */
+export let library: DomLibrary = jsdom;
+
+export function useLibrary(given: DomLibrary): void {
+  library = given;
+}

@@ -1,0 +1,116 @@
+/**
+ * When listeners run. For a user's event a browser runs microtasks after each of them, so a later
+ * listener sees what a framework has rendered for an earlier one. A DOM library never does.
+ */
+
+import { wrapMethod, type DomWindow, type Method } from "../base/patch";
+import { inNextTask } from "../base/timing";
+import { library } from "./library";
+
+type Listener = EventListenerOrEventListenerObject;
+type Options = boolean | AddEventListenerOptions | null | undefined;
+
+/** For each target, type and phase: the page's listeners, with the ones that the library got. */
+const registry = new WeakMap<object, Map<string, Map<Listener, EventListener>>>();
+const userEvents = new WeakSet<Event>();
+/** True while the runtime acts for the user, and none of the page's code is on the stack. */
+let isUsersTurn = false;
+
+function during<T>(isUser: boolean, action: () => T): T {
+  const before = isUsersTurn;
+  isUsersTurn = isUser;
+  try {
+    return action();
+  } finally {
+    isUsersTurn = before;
+  }
+}
+
+/** Sends events as the user. It takes a task of its own, since microtasks cannot run inside one another. */
+export function asUser<T>(action: () => T | Promise<T>): Promise<T> {
+  return inNextTask(() => during(true, action));
+}
+
+function asScript<T>(action: () => T): T {
+  return during(false, action);
+}
+
+function isUserEvent(event: Event): boolean {
+  return userEvents.has(event);
+}
+
+/** Node has no public way to do this without returning to its event loop. */
+function runMicrotasks(event: Event): void {
+  if (isUserEvent(event)) asScript(Reflect.get(process, "_tickCallback"));
+}
+
+export function dispatch(target: EventTarget, event: Event): void {
+  if (isUsersTurn) userEvents.add(event);
+  asScript(() => target.dispatchEvent(event));
+  runMicrotasks(event);
+}
+
+/** Runs what a browser does in response to an event, on behalf of whoever sent it. */
+export function inResponseTo<T>(event: Event, action: () => T): T {
+  runMicrotasks(event);
+  return during(isUserEvent(event), action);
+}
+
+export function hasListener(target: object, type: string): boolean {
+  const lists = registry.get(target);
+  return !!(lists?.get(`${type} true`)?.size || lists?.get(`${type} false`)?.size);
+}
+
+function listOf(target: object, type: string, options: Options): Map<Listener, EventListener> {
+  const key = `${type} ${!!(typeof options === "object" ? options?.capture : options)}`;
+  const lists = registry.get(target) ?? registry.set(target, new Map()).get(target)!;
+  return lists.get(key) ?? lists.set(key, new Map()).get(key)!;
+}
+
+/** Keeping the list here also mends happy-dom, which ignores the phase of a removal and calls removed listeners. */
+function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => EventTarget): void {
+  const libraryRemove: Method = Reflect.get(owner, "removeEventListener");
+  function remove(this: EventTarget, type: string, listener: Listener, options: Options): void {
+    const list = listOf(targetOf(this), type, options);
+    // One that was added before the runtime came is the library's own.
+    libraryRemove.call(targetOf(this), type, list.get(listener) ?? listener, options);
+    list.delete(listener);
+  }
+  wrapMethod(owner, "removeEventListener", () => remove);
+  wrapMethod(owner, "addEventListener", (libraryAdd) => {
+    return function (this: EventTarget, type: string, listener: Listener | null, options: Options) {
+      const target = targetOf(this);
+      const list = listOf(target, type, options);
+      const { capture, once, passive, signal }: AddEventListenerOptions =
+        typeof options === "object" ? (options ?? {}) : { capture: options };
+      if (!listener || list.has(listener) || signal?.aborted) return;
+      const call = (event: Event): unknown => {
+        // An `onclick` handler, which is not in these lists, may have run just before.
+        runMicrotasks(event);
+        if (list.get(listener) !== call) return undefined;
+        if (once) remove.call(target, type, listener, options);
+        if (isUserEvent(event)) library.markTrusted(event);
+        try {
+          return typeof listener === "function"
+            ? listener.call(event.currentTarget ?? target, event)
+            : listener.handleEvent(event);
+        } finally {
+          runMicrotasks(event);
+        }
+      };
+      list.set(listener, call);
+      signal?.addEventListener("abort", () => {
+        if (list.get(listener) === call) remove.call(target, type, listener, options);
+      });
+      libraryAdd.call(target, type, call, { capture, passive });
+    };
+  });
+}
+
+export function installListeners(window: DomWindow): void {
+  let shared: object = window.Node.prototype;
+  while (!Object.hasOwn(shared, "addEventListener")) shared = Object.getPrototypeOf(shared);
+  takeOver(shared, (self) => self ?? window);
+  // happy-dom shares that prototype between windows, and gives each of them bound copies.
+  if (Object.hasOwn(window, "addEventListener")) takeOver(window, () => window);
+}

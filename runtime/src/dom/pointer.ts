@@ -1,0 +1,182 @@
+/** The mouse: the events that Chromium sends for a move, a press and a release. */
+
+import { nextTask, sleep } from "../base/timing";
+import { TEXT_NODE, isTag, lineage } from "../base/tree";
+import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "../css/computed-style";
+import { isInert, modalOf } from "../css/top-layer";
+import { isVisible } from "../css/visibility";
+import { forgetSelection, placeCaret, selectAll, setValue } from "./editing";
+import { fire, fireInputAndChange, type EventFields } from "./events";
+import { focusNearest } from "./focus";
+import { isNativelyDisabled } from "./form-controls";
+import { dismissAround, noteUserActivation } from "./light-dismiss";
+import { asUser } from "./listeners";
+import { MOUSE_ID, notePress, releaseCaptured } from "./pointer-capture";
+
+export interface ClickOptions {
+  button?: "left" | "middle" | "right";
+  clickCount?: number;
+  delay?: number;
+  /** The target is a modal dialog, hit outside its box. */
+  isOnBackdrop?: boolean;
+}
+
+const BUTTONS = {
+  left: { button: 0, buttons: 1 },
+  middle: { button: 1, buttons: 4 },
+  right: { button: 2, buttons: 2 },
+};
+const POINTER = { pointerId: MOUSE_ID, pointerType: "mouse", isPrimary: true, width: 1, height: 1 };
+const INTERACTIVE = "a, button, label, select, summary, svg, [contenteditable], [role=button]";
+
+/** The element under the mouse and its ancestors, as they were when the mouse got there. */
+let hovered: Element[] = [];
+let position = 10;
+
+export function isHovered(element: Element): boolean {
+  return hovered.includes(element);
+}
+
+export function resetPointer(): void {
+  hovered = [];
+  invalidateStyles();
+}
+
+function receivesEvents(element: Element): boolean {
+  return inspect(() => styleOf(element).pointerEvents !== "none") && !isInert(element);
+}
+
+function isStillThere(element: Element): boolean {
+  if (!element.isConnected) return false;
+  const { rendered, visibility } = inspect(() => styleOf(element));
+  return rendered && visibility === "visible" && receivesEvents(element);
+}
+
+/** The child that a click in the middle of a plain wrapper lands on. */
+function soleChild(element: Element): Element | undefined {
+  if (element.matches(INTERACTIVE) || element === element.ownerDocument.body) return undefined;
+  const hasOwnText = [...element.childNodes].some(
+    (node) => node.nodeType === TEXT_NODE && node.nodeValue?.trim(),
+  );
+  const children = [...element.children].filter(
+    (child) => isVisible(child) && !isOutOfFlow(styleOf(child).declared),
+  );
+  return !hasOwnText && children.length === 1 ? children[0] : undefined;
+}
+
+/** Where a click on this element lands, or undefined if it would go through. */
+export function hitTarget(element: Element): Element | undefined {
+  return inspect(() => {
+    const modal = modalOf(element.ownerDocument);
+    if (modal && modal !== element && lineage(modal).includes(element)) return modal;
+    const child = soleChild(element);
+    const inner = child && !isNativelyDisabled(child) ? hitTarget(child) : undefined;
+    if (inner) return inner;
+    if (receivesEvents(element)) return element;
+    // Playwright is content when the click reaches the button or link around the element.
+    const control = element.closest("button, [role=button], a, [role=link]");
+    return control && receivesEvents(control) ? control : undefined;
+  });
+}
+
+function at(modifiers: EventFields): EventFields {
+  const point = { clientX: position, clientY: position, screenX: position, screenY: position };
+  return { ...modifiers, ...point };
+}
+
+export async function moveTo(target: Element, modifiers: EventFields): Promise<void> {
+  await asUser(() => move(target, modifiers));
+  await nextTask();
+}
+
+function move(target: Element, modifiers: EventFields): void {
+  const before = hovered.filter((element) => element.isConnected);
+  const after = lineage(target);
+  hovered = after;
+  position = 10 + ((position + 7) % 50);
+  invalidateStyles();
+  const kinds = [
+    ["pointer", { ...at(modifiers), ...POINTER, button: -1 }],
+    ["mouse", at(modifiers)],
+  ] as const;
+  for (const [kind, fields] of before[0] === target ? [] : kinds) {
+    const direct = { ...fields, bubbles: false, cancelable: false, composed: false };
+    const from = before[0] ?? null;
+    if (from) fire(from, `${kind}out`, { ...fields, relatedTarget: target });
+    for (const left of before.filter((element) => !after.includes(element))) {
+      fire(left, `${kind}leave`, { ...direct, relatedTarget: target });
+    }
+    fire(target, `${kind}over`, { ...fields, relatedTarget: from });
+    for (const entered of after.filter((element) => !before.includes(element)).reverse()) {
+      fire(entered, `${kind}enter`, { ...direct, relatedTarget: from });
+    }
+  }
+  for (const [kind, fields] of kinds)
+    fire(target, `${kind}move`, { ...fields, movementX: 7, movementY: 7 });
+}
+
+/** What a press in the middle of a slider, or on an option of a list box, chooses. */
+function chooseAt(target: Element, adds: boolean): void {
+  const select = isTag(target, "option") && target.closest("select");
+  if (isNativelyDisabled(target) || (select && isNativelyDisabled(select))) return;
+  if (select) {
+    const keepsOthers = adds && select.multiple;
+    const wanted = [...select.options].map((option) =>
+      option === target ? !(keepsOthers && option.selected) : keepsOthers && option.selected,
+    );
+    if (wanted.every((isSelected, index) => isSelected === select.options[index].selected)) return;
+    wanted.forEach((isSelected, index) => (select.options[index].selected = isSelected));
+    fireInputAndChange(select);
+  } else if (isTag(target, "input") && target.type === "range") {
+    const before = target.value;
+    setValue(target, String((Number(target.min || 0) + Number(target.max || 100)) / 2));
+    if (target.value !== before) fireInputAndChange(target);
+  }
+}
+
+export async function click(
+  target: Element,
+  modifiers: EventFields,
+  options: ClickOptions,
+): Promise<void> {
+  const { button, buttons } = BUTTONS[options.button ?? "left"];
+  const path = lineage(target);
+  const send = (element: Element, type: string, fields: EventFields, className?: string) => {
+    const isMuted = !type.startsWith("pointer") && lineage(element).some(isNativelyDisabled);
+    return isMuted || fire(element, type, { ...at(modifiers), button, ...fields }, className);
+  };
+  const press = (detail: number): boolean => {
+    noteUserActivation();
+    notePress();
+    const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
+    if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
+      focusNearest(target);
+      forgetSelection();
+      if (detail === 3) selectAll(target);
+      else placeCaret(target);
+      if (!button) chooseAt(target, !!(modifiers.ctrlKey || modifiers.metaKey));
+    }
+    if (button === 2) send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");
+    return sendsMouse;
+  };
+  const release = (detail: number, sendsMouse: boolean): void => {
+    // The press may have removed or hidden the target, or put it behind a modal layer.
+    let under = path.find(isStillThere) ?? target;
+    if (under === target) dismissAround(target, !!options.isOnBackdrop);
+    releaseCaptured({ ...at(modifiers), ...POINTER }, (holder) => {
+      under = holder ?? under;
+      send(under, "pointerup", POINTER);
+      if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
+    });
+    if (!target.isConnected) return;
+    send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");
+    if (detail === 2 && !button) send(under, "dblclick", { detail });
+  };
+
+  for (let detail = 1; detail <= (options.clickCount ?? 1); detail++) {
+    const sendsMouse = await asUser(() => press(detail));
+    if (options.delay) await sleep(options.delay);
+    await asUser(() => release(detail, sendsMouse));
+  }
+  if (options.clickCount !== 0) await nextTask();
+}

@@ -1,0 +1,103 @@
+/** Fills in the standard DOM APIs that happy-dom or jsdom leave out. */
+
+import cssEscape from "css.escape";
+import { unsupported } from "../base/errors";
+import {
+  define,
+  defineGetterIfMissing,
+  defineIfMissing,
+  wrapMethod,
+  type DomWindow,
+} from "../base/patch";
+import { editingHost } from "../base/tree";
+import { installStyles } from "../css/computed-style";
+import { innerText } from "../css/inner-text";
+import { installLayout } from "../css/visibility";
+import { installActivation } from "./activation";
+import { installValidity } from "./constraint-validation";
+import { installDialogElement } from "./dialog-element";
+import { isTextField } from "./editing";
+import { focusedElement, installFocus } from "./focus";
+import { installSubmission } from "./form-submission";
+import { useLibrary, type DomLibrary } from "./library";
+import { installListeners } from "./listeners";
+import { defineAccessor } from "./members";
+import { installPointerCapture } from "./pointer-capture";
+import { installPopovers } from "./popovers";
+import { installSelectors } from "./selectors";
+import { cleanValues } from "./value-sanitization";
+
+export function completeWindow(window: DomWindow, library: DomLibrary): void {
+  useLibrary(library);
+  installListeners(window);
+  library.correct(window);
+  fillIn(window);
+  refuseWhatIsMissing(window);
+  installSelectors(window);
+  installStyles(window);
+  installLayout(window);
+  installActivation(window);
+  installPointerCapture(window);
+  cleanValues(window);
+  installFocus(window);
+  installValidity(window);
+  installSubmission(window);
+  installDialogElement(window);
+  installPopovers(window);
+}
+
+/** The page would get a TypeError from these, which a test does not see, and go on without their effect. */
+function refuseWhatIsMissing(window: DomWindow): void {
+  define(window.document, "execCommand", (command: string) => {
+    if (command.toLowerCase() !== "copy") unsupported(`document.execCommand("${command}")`);
+    const field = focusedElement(window.document);
+    const text = isTextField(field)
+      ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? undefined)
+      : String(window.getSelection());
+    if (text) void window.navigator.clipboard.writeText(text);
+    return true;
+  });
+  define(window.Element.prototype, "requestFullscreen", () => unsupported("requestFullscreen()"));
+  wrapMethod(window.HTMLElement.prototype, "attachInternals", (original) => {
+    return function (this: Element) {
+      const isLacking = !original || Reflect.get(this.constructor, "formAssociated");
+      return isLacking
+        ? unsupported(`attachInternals() of <${this.localName}>`)
+        : original.call(this);
+    };
+  });
+}
+
+function fillIn(window: DomWindow): void {
+  const nothing = (): void => {};
+  defineIfMissing(window.Element.prototype, {
+    getAnimations: () => [],
+    scrollIntoView: nothing,
+    scrollTo: nothing,
+    scrollBy: nothing,
+  });
+  defineIfMissing(window, { PointerEvent: class PointerEvent extends window.MouseEvent {} });
+  defineIfMissing(window.document, { getAnimations: () => [] });
+  for (const scope of [window, globalThis]) defineIfMissing(scope, { CSS: { escape: cssEscape } });
+
+  // jsdom's list does not follow `selectedIndex`.
+  defineAccessor(window.HTMLSelectElement.prototype, "selectedOptions", (self) => {
+    const chosen = [...self.options].filter((option) => option.selected);
+    return Object.assign(chosen, { item: (index: number) => chosen[index] ?? null });
+  });
+
+  const { prototype } = window.HTMLElement;
+  defineGetterIfMissing(prototype, "isContentEditable", function (this: Element) {
+    return editingHost(this) !== undefined;
+  });
+  const setText = (self: Element, text: string): string => (self.textContent = text);
+  defineAccessor(prototype, "innerText", innerText, "innerText" in prototype ? undefined : setText);
+
+  let copied = "";
+  defineIfMissing(window.navigator, {
+    clipboard: {
+      readText: async () => copied,
+      writeText: async (text: string) => void (copied = text),
+    },
+  });
+}

@@ -1,0 +1,77 @@
+/** A tab's session history, which spans the documents loaded in it. */
+
+import { defineAll, type DomWindow } from "../base/patch";
+import { clone } from "./structured-clone";
+
+/** What it takes to load a document again. */
+export interface Visit {
+  url: string;
+  /** The address of the page that led here. */
+  initiator?: string;
+  post?: RequestInit;
+}
+
+export interface Entry extends Visit {
+  state: unknown;
+  /** Entries with the same token belong to one document: moving between them loads nothing. */
+  document: object;
+}
+
+export class SessionHistory {
+  current: Entry = { url: "about:blank", state: null, document: {} };
+  private entries = [this.current];
+
+  get length(): number {
+    return this.entries.length;
+  }
+
+  at(delta: number): Entry | undefined {
+    return this.entries[this.entries.indexOf(this.current) + delta];
+  }
+
+  add(entry: Entry, replace: boolean): void {
+    const index = this.entries.indexOf(this.current);
+    this.entries.splice(replace ? index : index + 1, replace ? 1 : Infinity, entry);
+    this.current = entry;
+  }
+}
+
+interface Moves {
+  setURL(url: string): void;
+  go(delta: number): void;
+}
+
+export function installHistory(window: DomWindow, session: SessionHistory, moves: Moves): void {
+  const add =
+    (replace: boolean) => (state: unknown, _title: string, target?: string | URL | null) => {
+      const url = new URL(target ?? window.location.href, window.document.baseURI);
+      if (url.origin !== window.location.origin) {
+        throw new DOMException(
+          `A history state object with URL '${url}' cannot be created here.`,
+          "SecurityError",
+        );
+      }
+      session.add(
+        { url: url.href, state: clone(state), document: session.current.document },
+        replace,
+      );
+      moves.setURL(url.href);
+    };
+  class History {
+    scrollRestoration = "auto";
+    get length(): number {
+      return session.length;
+    }
+    get state(): unknown {
+      return session.current.state;
+    }
+  }
+  defineAll(History.prototype, {
+    pushState: add(false),
+    replaceState: add(true),
+    go: (delta = 0) => moves.go(delta),
+    back: () => moves.go(-1),
+    forward: () => moves.go(1),
+  });
+  defineAll(window, { History, history: new History() });
+}

@@ -1,0 +1,90 @@
+/** Web APIs that Node implements better than jsdom does. */
+
+import { defineAll, type DomWindow } from "../base/patch";
+import { senderClass } from "../dom/event-handlers";
+import { fillFormData } from "../dom/form-submission";
+import { countedCrypto } from "./background-work";
+import type { Scope } from "./scope";
+import { clone } from "./structured-clone";
+
+// One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
+const FROM_NODE =
+  `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
+  TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
+  DecompressionStream atob btoa`.split(/\s+/);
+const SHARED_TYPES =
+  "Object Array Error TypeError Promise Date Map Set ArrayBuffer Uint8Array".split(" ");
+const NODE = Object.fromEntries(
+  [...FROM_NODE, ...SHARED_TYPES].map((name) => [name, Reflect.get(globalThis, name)]),
+);
+const { FormData: NodeFormData } = globalThis;
+
+/** Node and jsdom make their values outside the page, where `instanceof Error` would not know them. */
+function acceptNodeValues(window: DomWindow): void {
+  const ordinary = Function.prototype[Symbol.hasInstance];
+  for (const name of SHARED_TYPES) {
+    const own: unknown = Reflect.get(window, name);
+    if (own === NODE[name]) continue;
+    Object.defineProperty(own, Symbol.hasInstance, {
+      value(this: unknown, value: unknown) {
+        return ordinary.call(this, value) || (this === own && value instanceof NODE[name]);
+      },
+      configurable: true,
+    });
+  }
+}
+
+function fileReader(scope: Scope): unknown {
+  return class FileReader extends senderClass(scope, "load loadend error abort progress") {
+    readyState = 0;
+    result: unknown = null;
+    error = null;
+    readAsText = (blob: Blob, encoding?: string): void =>
+      this.read(blob, (bytes) => new TextDecoder(encoding).decode(bytes));
+    readAsArrayBuffer = (blob: Blob): void => this.read(blob, (bytes) => bytes);
+    readAsBinaryString = (blob: Blob): void =>
+      this.read(blob, (bytes) => Buffer.from(bytes).toString("latin1"));
+    readAsDataURL = (blob: Blob): void =>
+      this.read(
+        blob,
+        (bytes) =>
+          `data:${blob.type || "application/octet-stream"};base64,${Buffer.from(bytes).toString("base64")}`,
+      );
+    abort = (): void => void (this.readyState = 2);
+
+    private read(blob: Blob, decode: (bytes: ArrayBuffer) => unknown): void {
+      this.readyState = 1;
+      void blob.arrayBuffer().then((bytes) => {
+        if (this.readyState !== 1) return;
+        [this.readyState, this.result] = [2, decode(bytes)];
+        for (const type of ["load", "loadend"])
+          this.emit(type, { loaded: blob.size, total: blob.size });
+      });
+    }
+  };
+}
+
+/** For a page or a worker. */
+export function installWebApis(scope: Scope): void {
+  const { window } = scope;
+  acceptNodeValues(window);
+  defineAll(window, {
+    ...Object.fromEntries(FROM_NODE.map((name) => [name, NODE[name]])),
+    // A subclass, so that what a page patches on it goes when the page does.
+    URL: class URL extends NODE.URL {
+      static [Symbol.hasInstance](value: unknown): boolean {
+        return value instanceof NODE.URL;
+      }
+    },
+    structuredClone: clone,
+    crypto: countedCrypto(),
+    FormData: class FormData extends NodeFormData {
+      constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
+        super();
+        if (form) fillFormData(this, form, submitter);
+      }
+    },
+    FileReader: fileReader(scope),
+    isSecureContext: true,
+  });
+}

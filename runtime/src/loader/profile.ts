@@ -1,0 +1,29 @@
+/** What the documents of one browser context share. */
+
+import type { Device } from "../css/media";
+import type { Sender } from "../dom/event-handlers";
+import type { Cookies } from "../network/cookies";
+import type { Clock } from "./clock";
+import type { Navigation } from "./navigation";
+import type { Areas } from "./web-storage";
+
+export interface Profile {
+  readonly options: Omit<Device, "width" | "height"> & {
+    viewport?: Pick<Device, "width" | "height"> | null;
+    locale?: string;
+    userAgent?: string;
+  };
+  readonly clock: Clock;
+  readonly cookies: Cookies;
+  readonly localStorage: Areas;
+  readonly isOffline: boolean;
+  readonly initScripts: string[];
+  /** One for each open tab. */
+  readonly navigations: Navigation[];
+  /** The open broadcast channels, each with its origin and name. */
+  readonly channels: Map<Sender, string>;
+  /** What went wrong. It is shown when a test fails. */
+  readonly problems: string[];
+  /** An origin's IndexedDB globals. */
+  indexedDB(origin: string): object;
+}

@@ -1,0 +1,58 @@
+/** The border between a page and the process that runs the tests. */
+
+import { setFlagsFromString } from "node:v8";
+
+import type { DomWindow } from "../base/patch";
+import { pointGlobalsAt } from "./globals";
+import { freeClosedPages } from "./memory";
+import type { Scope } from "./scope";
+
+export const APP_FRAME = /^ +at .*\b(https?|blob|webpack[\w-]*):.*$/m;
+
+let active: DomWindow | undefined;
+const open = new Set<Scope>();
+let isPrepared = false;
+
+/** Sends the app's uncaught errors to `pageerror`. Those of the test itself still reach Playwright. */
+function divertErrors(): void {
+  const emit = process.emit.bind(process) as (event: string, ...args: unknown[]) => boolean;
+  const diverted = (event: string, ...args: unknown[]): boolean => {
+    if (event !== "unhandledRejection" && event !== "uncaughtException")
+      return emit(event, ...args);
+    const [error, promise] = args;
+    const isPagePromise = typeof promise === "object" && !(promise instanceof Promise);
+    if (!isPagePromise && !APP_FRAME.test((error as Error | undefined)?.stack ?? ""))
+      return emit(event, ...args);
+    const isMaker = ({ window }: Scope): boolean =>
+      window.Promise.prototype.isPrototypeOf(promise as object);
+    const scope = [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
+    scope?.report(error, event === "unhandledRejection");
+    return true;
+  };
+  process.emit = diverted as typeof process.emit;
+}
+
+export function addRealm(scope: Scope): void {
+  if (!isPrepared) {
+    isPrepared = true;
+    // Code in this cache keeps its first page alive, and an `import()` in it would go there.
+    setFlagsFromString("--no-compilation-cache");
+    divertErrors();
+  }
+  freeClosedPages();
+  open.add(scope);
+  scope.closed.addEventListener("abort", () => {
+    open.delete(scope);
+    if (active === scope.window) pointGlobalsAt((active = undefined));
+  });
+}
+
+/**
+ * Points the DOM globals, which the page runtime reads, at a window. Returns a function that gives them
+ * back, so that a page that loads in the background does not take them from the one that the test is using.
+ */
+export function activate(window: DomWindow): () => void {
+  const before = active;
+  pointGlobalsAt((active = window));
+  return () => pointGlobalsAt((active = before ?? window));
+}

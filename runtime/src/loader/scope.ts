@@ -1,0 +1,13 @@
+/** A place where the app's code runs: a page's window, or a worker. */
+
+import type { Context as VmContext } from "node:vm";
+
+import type { Client } from "../network/client";
+
+export interface Scope extends Client {
+  readonly vm: VmContext;
+  /** Takes an error that the app's code did not catch. */
+  report(error: unknown, isRejection?: boolean): void;
+  /** Makes the test wait for code that is on its way, as it would have for a slower browser. */
+  track<T>(loading: Promise<T>): Promise<T>;
+}

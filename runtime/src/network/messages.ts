@@ -1,0 +1,156 @@
+/** Requests and responses. */
+
+import { Readable } from "node:stream";
+
+export type HeaderMap = Record<string, string>;
+
+export interface Outgoing {
+  url: string;
+  method: string;
+  headers: HeaderMap;
+  body: Buffer | null;
+  resourceType: string;
+}
+
+/** Who makes a request, and on what terms. */
+export interface Initiator {
+  /** The address of the page or worker. Empty for the test itself. */
+  from: string;
+  mode: RequestMode;
+  credentials: RequestCredentials;
+  redirect?: RequestRedirect;
+  signal?: AbortSignal;
+}
+
+/** A response's content: piece by piece for the page, and whole for the test. */
+export class Body {
+  readonly stream: ReadableStream<Uint8Array<ArrayBuffer>>;
+  readonly bytes: Promise<Buffer>;
+  private readonly source: Readable;
+  private isForsaken = false;
+
+  constructor(content: Readable | Buffer) {
+    const source = Buffer.isBuffer(content)
+      ? Readable.from(content.length ? [content] : [])
+      : content;
+    this.source = source;
+    let reader: ReadableStreamDefaultController | undefined;
+    this.stream = new ReadableStream({
+      start: (controller) => void (reader = controller),
+      cancel: () => {
+        reader = undefined;
+        this.abort();
+      },
+    });
+    this.bytes = (async () => {
+      const chunks: Buffer[] = [];
+      for await (const chunk of source) {
+        chunks.push(chunk);
+        reader?.enqueue(new Uint8Array(chunk));
+      }
+      reader?.close();
+      return Buffer.concat(chunks);
+    })();
+    this.bytes.catch((error: unknown) => this.isForsaken || reader?.error(error));
+  }
+
+  abort(reason?: Error): void {
+    this.source.destroy(reason);
+  }
+
+  /** Hangs up without telling the reader, whose page is gone. */
+  forsake(): void {
+    this.isForsaken = true;
+    this.abort();
+  }
+}
+
+export interface Incoming {
+  status: number;
+  /** Names are in lower case. Several Set-Cookie values are joined by newlines. */
+  headers: HeaderMap;
+  body: Body;
+}
+
+/** The request got no response. The message is Chromium's name for the failure. */
+export class NetworkFailure extends Error {}
+
+export async function toOutgoing(request: Request, resourceType: string): Promise<Outgoing> {
+  const body = request.body && Buffer.from(await request.arrayBuffer());
+  const headers = Object.fromEntries(request.headers);
+  return { url: request.url, method: request.method, headers, body, resourceType };
+}
+
+/** A type without its parameters, such as "text/html". */
+export function mediaType(headers: HeaderMap): string {
+  return (headers["content-type"] ?? "").replace(/;.*/s, "").trim().toLowerCase();
+}
+
+const BYTE_ORDER_MARKS = {
+  "\xef\xbb\xbf": "utf-8",
+  "\xff\xfe": "utf-16le",
+  "\xfe\xff": "utf-16be",
+};
+
+function encodingNamed(label?: string | null): string | undefined {
+  try {
+    return label ? new TextDecoder(label).encoding : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The first that names one: a byte order mark, the header, a page's `<meta>`, and the `fallbacks`. */
+export function encodingOf(
+  bytes: Buffer,
+  headers: HeaderMap,
+  ...fallbacks: (string | null | undefined)[]
+): string {
+  const isPage = mediaType(headers) === "text/html";
+  const start = bytes.toString("latin1", 0, isPage ? 65_536 : 3);
+  const marked = Object.entries(BYTE_ORDER_MARKS).find(([mark]) => start.startsWith(mark))?.[1];
+  const named = [headers["content-type"], /<meta[^>]+charset[^>]+/i.exec(start)?.[0]].map(
+    (text = "") => /charset\s*=\s*["']?([\w-]+)/i.exec(text)?.[1],
+  );
+  // Chromium never guesses UTF-8 for a page.
+  const labels = [marked, ...named, ...(isPage ? ["windows-1252"] : fallbacks)];
+  return labels.map(encodingNamed).find(Boolean) ?? "utf-8";
+}
+
+export function decode(bytes: Buffer, headers: HeaderMap, fallback?: string): string {
+  return new TextDecoder(encodingOf(bytes, headers, fallback)).decode(bytes);
+}
+
+export function lowerCased(headers: Record<string, string | undefined>): HeaderMap {
+  const given = Object.entries(headers).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(given.map(([name, value]) => [name.toLowerCase(), String(value)]));
+}
+
+/** One request, from its start to its response or failure. */
+export class Exchange {
+  readonly outgoing: Outgoing;
+  readonly redirectedFrom: Exchange | undefined;
+  /** Resolves once there is a response or a failure. */
+  readonly settled: Promise<void>;
+  redirectedTo: Exchange | undefined;
+  incoming: Incoming | undefined;
+  errorText: string | undefined;
+  private settle: () => void = () => {};
+
+  constructor(outgoing: Outgoing, redirectedFrom?: Exchange) {
+    this.outgoing = outgoing;
+    this.redirectedFrom = redirectedFrom;
+    if (redirectedFrom) redirectedFrom.redirectedTo = this;
+    this.settled = new Promise((resolve) => (this.settle = resolve));
+  }
+
+  finish(incoming: Incoming): void {
+    this.incoming = incoming;
+    this.settle();
+  }
+
+  fail(errorText: string): void {
+    this.errorText = errorText;
+    this.settle();
+  }
+}

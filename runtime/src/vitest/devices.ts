@@ -1,0 +1,9 @@
+/** Playwright's table of devices, loaded from the project's own copy when a test first asks. */
+
+import { requireAsPlaywright } from "./config";
+
+export const devices: Record<string, object> = new Proxy(
+  {},
+  // The test runner itself would clash with vitest's `expect`; the library under it does not.
+  { get: (_target, name) => requireAsPlaywright()("playwright").devices[name] },
+);

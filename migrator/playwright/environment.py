@@ -10,7 +10,6 @@ from migrator.playwright.toolchain import Node
 SCRIPTS = Path(__file__).parent / "scripts"
 # Kept results hold traces, so raise this when the tracer writes anything else.
 TRACE_VERSION = 2
-VERIFYING = {"NO_COLOR": "1", "MIGRATE_VERIFY": "1"}
 
 # Secrets go by any name, so variables are let in by name rather than kept out.
 _SYSTEM = re.compile(
@@ -58,7 +57,8 @@ def isolated(scratch: Path, node: Node, given: Mapping[str, str], *, allow_netwo
         "LOCALAPPDATA": str(home / "AppData" / "Local"),
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(temporary)),
         "GIT_TERMINAL_PROMPT": "0",
-        **VERIFYING,
+        "NO_COLOR": "1",
+        "MIGRATE_VERIFY": "1",
     }
     return environment if allow_network else _loopback_only(environment)
 

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -90,22 +90,13 @@ class Listing:
         """The projects whose set-up or teardown it is."""
         return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
 
-    def main(self, names: Collection[str] = ()) -> ListedProject:
-        """The first that is named, or else the first that has tests and serves no other."""
-        named = (each for each in self.projects if each.name in names)
+    def main(self) -> ListedProject:
+        """The first that has tests and serves no other."""
         used = {test.project for test in self.tests}
         served = sorted(
             (each for each in self.projects if not self.served_by(each)), key=lambda p: p not in used
         )
-        return next(chain(named, served, self.projects))
-
-    def unlike(self, projects: Collection[ListedProject]) -> list[ListedProject]:
-        """One of them for each set of options. runtime/src/spa/projects.ts picks the same."""
-        chosen: list[ListedProject] = []
-        for project in sorted(self.projects, key=lambda each: each.browser != "chromium"):
-            if project in projects and all(map(project.differences, chosen)):
-                chosen.append(project)
-        return chosen
+        return next(chain(served, self.projects))
 
 
 # Lists the suite when it is first asked, or raises NoListing.

@@ -1,9 +1,8 @@
 """What a runner reported, before any judgement. These values are also the stored format of results."""
 
 import re
-from collections import Counter
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from migrator.model import BaselineState
 
@@ -86,7 +85,7 @@ class TestRun(Struct, frozen=True):
     hook_errors: tuple[str, ...] = ()
     baselines: tuple[BaselineUse, ...] = ()
     trace: Trace | None = None
-    # Playwright's. Empty for a migrated test, unless its suite runs in several.
+    # Playwright's. Empty for a test that vitest ran.
     project: str = ""
     refused: tuple[Refusal, ...] = ()
 
@@ -109,11 +108,8 @@ class FileRun(Struct, frozen=True):
     def named(self, path: TestPath) -> list[TestRun]:
         return [test for test in self.tests if test.path == path]
 
-    def within(self, project: str) -> "FileRun":
-        return structs.replace(self, tests=tuple(test for test in self.tests if test.project == project))
-
     def failure(self, path: TestPath) -> str:
-        """Why that test did not pass cleanly; empty if it did. Some projects, but not all, may skip it."""
+        """Why that test did not pass cleanly; empty if it did."""
         tests = self.named(path)
         causes = [
             *(error for test in tests for error in test.errors if test.state != "passed"),
@@ -123,11 +119,10 @@ class FileRun(Struct, frozen=True):
         ]
         if causes:
             return "\n".join(dict.fromkeys(causes))
-        if (found := max(Counter(test.project for test in tests).values(), default=0)) != 1:
-            return f"vitest found {found or 'no'} tests named {' > '.join(path)!r} in the file."
-        states = {test.state for test in tests} - {"skipped"} or {"skipped"}
-        if others := states - {"passed"}:
-            return f"The test did not run: vitest reports it as {min(others)}."
+        if len(tests) != 1:
+            return f"vitest found {len(tests) or 'no'} tests named {' > '.join(path)!r} in the file."
+        if tests[0].state != "passed":
+            return f"The test did not run: vitest reports it as {tests[0].state}."
         return ""
 
     def inconclusive(self, path: TestPath) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -58,8 +58,6 @@ class Playwright(Runner[Collection[ListedTest]]):
     patient: bool = False
     # From the project's own script around Playwright.
     added: Mapping[str, str] = field(default_factory=dict)
-    # Takes a spec and a project. Playwright goes project by project, so no spec is whole until the last.
-    on_part: Callable[[str, str], None] = lambda _spec, _project: None
 
     def run(self, files: Mapping[str, Collection[ListedTest]]) -> Results:
         """Yields the tests that ran. If something else stopped the others, it then raises CannotRun."""
@@ -81,9 +79,7 @@ class Playwright(Runner[Collection[ListedTest]]):
             variables = environment.users_own(allow_network=self.options.allow_network) | dict(self.added)
             with started(self.root, scratch, command, variables, job) as process:
                 wanted = {spec: {(t.project.name, t.titles) for t in each} for spec, each in files.items()}
-                yield from _Run(wanted, self.on_part).results(
-                    process, self.options.timeout or DEFAULT_TIMEOUT
-                )
+                yield from _Run(wanted).results(process, self.options.timeout or DEFAULT_TIMEOUT)
 
     @property
     def _version(self) -> tuple[int, ...]:
@@ -112,7 +108,6 @@ class _Run:
 
     # The project and titles of each spec's tests that have not ended.
     waiting: dict[str, set[tuple[str, TestPath]]]
-    on_part: Callable[[str, str], None]
     attempts: dict[str, dict[tuple[str, TestPath], list[_Event]]] = field(default_factory=dict)
     causes: list[tuple[str, str]] = field(default_factory=list)
     stray: list[str] = field(default_factory=list)
@@ -152,8 +147,6 @@ class _Run:
             self.attempts.setdefault(event.file, {}).setdefault(key, []).append(event)
             if event.final:
                 self.waiting[event.file].remove(key)
-                if all(project != run.project for project, _ in self.waiting[event.file]):
-                    self.on_part(event.file, run.project)
         elif run.state == "failed":
             self.causes.append(("", f'"{" > ".join(run.path)}" of {event.file} fails: {run.errors[0]}'))
 

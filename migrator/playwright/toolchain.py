@@ -5,7 +5,6 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from migrator.project import packages
 from migrator.runtime import package
 
 
@@ -31,17 +30,6 @@ def ask(folder: Path, program: str, *args: str) -> str | None:
         return None
     result = subprocess.run([found, *args], cwd=folder, capture_output=True, stdin=subprocess.DEVNULL)
     return result.stdout.decode("utf-8", "surrogateescape").rstrip("\r\n") if result.returncode == 0 else None
-
-
-def runtime_has_vitest(root: Path) -> bool:
-    runtime = packages.package_dir(root, package.NAME)
-    return bool(runtime and "vitest" in packages.manifest(runtime).get("dependencies", {}))
-
-
-def vitest_user(root: Path) -> Path:
-    """The folder from which the vitest of the migrated tests is found."""
-    runtime = packages.package_dir(root, package.NAME)
-    return runtime.resolve() if runtime and runtime_has_vitest(root) else root
 
 
 def oldest_vitest() -> int:

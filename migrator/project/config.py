@@ -4,13 +4,13 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from migrator.errors import InputError
 from migrator.project import schema
-from migrator.project.schema import BadValue, Check, Key, list_of, mapping_of, one_of, spell, table, text
+from migrator.project.schema import BadValue, Check, Key, mapping_of, one_of, spell, table, typed
 
 CONFIG_NAME = "migrate.toml"
 CONFIG_VERSION = 1
@@ -31,7 +31,7 @@ class HarnessConfig:
 class CallMapping:
     """An entry of `[calls]`: what a page-object call becomes."""
 
-    to: str
+    to: str = ""
     # The option keys that the call may be given.
     options: tuple[str, ...] = ()
     # "exact" or "projected" when the call is an assertion; empty when it is an action.
@@ -56,25 +56,9 @@ class TargetSetting:
 
 
 @dataclass(frozen=True)
-class SpaConfig:
-    """`[spa]` or `[web]`. What is left empty is read from the Playwright and Vite configs."""
-
-    environment: str = ""
-    vite_config: str = ""
-    mode: str = ""
-    playwright_project: tuple[str, ...] = ()
-    base_url: str = ""
-    # Origins on this machine that may be sent the requests that no route answers.
-    backends: tuple[str, ...] = ()
-    env: Mapping[str, str] = field(default_factory=dict)
-    # Vite plugins whose dev-server hook may run, such as one that serves a mock API.
-    server_plugins: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Config:
     version: int = CONFIG_VERSION
-    # "chat-flow", "spa", "web" or "harness"; empty to detect it from the checkout.
+    # "chat-flow" or "harness"; empty to go by the checkout. Earlier releases also wrote "spa" and "web".
     profile: str = ""
     output_dir: str = ""
     support_dir: str = ""
@@ -95,53 +79,22 @@ class Config:
     # By dotted call, such as "app.login".
     calls: Mapping[str, CallMapping] = field(default_factory=dict)
     targets: tuple[TargetSetting, ...] = ()
-    spa: SpaConfig = field(default_factory=SpaConfig)
-    web: SpaConfig = field(default_factory=SpaConfig)
-
-    @property
-    def pages(self) -> SpaConfig:
-        """The table of the profile that loads the app's pages."""
-        return self.web if self.profile == "web" else self.spa
 
 
 def _version(value: object, key: Key) -> int:
-    if schema.typed(int)(value, key) != CONFIG_VERSION:
+    if typed(int, value, key) != CONFIG_VERSION:
         raise BadValue(key, f"version {value} is unknown; this release reads version {CONFIG_VERSION}")
     return CONFIG_VERSION
 
 
 def _path(value: object, key: Key) -> str:
-    given = text(value, key)
+    given = typed(str, value, key)
     if not given or "\0" in given:
         raise BadValue(key, f"`{spell(key)}` must be a path, relative to the project root")
     path = posixpath.normpath(given.replace("\\", "/"))
     if PureWindowsPath(path).anchor or path.split("/")[0] == "..":
         raise BadValue(key, f'`{spell(key)}` must be a relative path inside the project, not "{given}"')
     return path
-
-
-def _url(value: object, key: Key) -> str:
-    url = text(value, key)
-    if not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
-        raise BadValue(key, f'`{spell(key)}` must be a URL such as "http://localhost:5173", not "{url}"')
-    return url
-
-
-def _loopback_origin(value: object, key: Key) -> str:
-    url = text(value, key)
-    if not re.fullmatch(r"https?://(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d{1,5})?/?", url):
-        example = '"http://localhost:3000"'
-        raise BadValue(key, f'`{spell(key)}` takes origins on this machine, such as {example}, not "{url}"')
-    return url.rstrip("/")
-
-
-_CALL_KEYS: dict[str, Check[Any]] = {
-    "to": text,
-    "options": list_of(text),
-    "assertion": one_of("exact", "projected"),
-    "note": text,
-    "accounts_for": list_of(text),
-}
 
 
 def _call(value: object, key: Key) -> CallMapping:
@@ -151,11 +104,14 @@ def _call(value: object, key: Key) -> CallMapping:
         return CallMapping(value)
     if not isinstance(value, dict):
         raise BadValue(key, f"`{spell(key)}` must be a string of code, or a table with the key `to`")
-    if value and "to" not in value and not any(schema.nearest(name, _CALL_KEYS) for name in value):
+    known = [each.name for each in fields(CallMapping)]
+    if value and "to" not in value and not any(schema.nearest(name, known) for name in value):
         # TOML reads a bare app.login as the key login of a table app.
         quoted = f'"{key[-1]}.{next(iter(value))}"'
         raise BadValue(key, f"`{spell(key)}` has no `to`; a dotted call needs quotes, as in {quoted}")
-    mapping = table(CallMapping, _CALL_KEYS, required=["to"])(value, key)
+    mapping = table(CallMapping, value, key, assertion=one_of("exact", "projected"))
+    if "to" not in value:
+        raise BadValue(key, f"`{spell(key)}` needs the key `to`")
     if mapping.assertion == "projected" and not mapping.note.strip():
         raise BadValue(key, f"`{spell(key)}` is projected, so it needs a `note` on what it no longer sees")
     return mapping
@@ -179,44 +135,19 @@ def _targets(value: object, key: Key) -> tuple[TargetSetting, ...]:
     return tuple(found.values())
 
 
-def _names(value: object, key: Key) -> tuple[str, ...]:
-    names = list_of(text)(value, key) if isinstance(value, list) else [text(value, key)]
-    return tuple(filter(None, names))
-
-
-_HARNESS_KEYS: dict[str, Check[Any]] = {"preamble": text, "fixture": text, "setup": text, "teardown": text}
-
-_SPA_KEYS: dict[str, Check[Any]] = {
-    "environment": one_of("happy-dom", "jsdom"),
-    "vite_config": _path,
-    "mode": text,
-    "playwright_project": _names,
-    "base_url": _url,
-    "backends": list_of(_loopback_origin),
-    "env": mapping_of(text),
-    "server_plugins": list_of(text),
-}
-
-_VITE_KEYS = ("vite_config", "mode", "server_plugins")
-
-_KEYS: dict[str, Check[Any]] = {
-    "version": _version,
-    "profile": one_of("chat-flow", "spa", "web", "harness"),
+_CHECKS: dict[str, Check] = {
+    "profile": one_of("chat-flow", "harness", "spa", "web"),
     "output_dir": _path,
     "support_dir": _path,
-    "protected": list_of(text),
-    "glue": table(dict, {"node": _path, "dom": _path}),
-    "rule_modules": list_of(_path),
-    "accounts_for": list_of(text),
+    "glue": mapping_of(_path, ("node", "dom")),
+    "rule_modules": lambda value, key: tuple(_path(each, key) for each in typed(tuple[str, ...], value, key)),
     "templates": _path,
-    "require_proof": schema.typed(bool),
-    "playwright_command": list_of(text),
-    "harness": table(HarnessConfig, _HARNESS_KEYS),
+    "harness": partial(table, HarnessConfig),
     "calls": mapping_of(_call),
     "targets": _targets,
-    "spa": table(SpaConfig, _SPA_KEYS),
-    "web": table(SpaConfig, {key: check for key, check in _SPA_KEYS.items() if key not in _VITE_KEYS}),
 }
+# The tables of 0.1.0's and 0.2.0's web apps. Nothing reads them, but the file must open to be upgraded.
+_RETIRED = ("spa", "web")
 
 
 def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
@@ -225,7 +156,7 @@ def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
         data = tomllib.loads(source)
         # A newer file has keys that we do not know: its version is the thing to report.
         _version(data.get("version", CONFIG_VERSION), ("version",))
-        config = table(Config, _KEYS)(data, ())
+        config = table(Config, {key: data[key] for key in data if key not in _RETIRED}, (), **_CHECKS)
         lines = schema.lines_of_keys(source, "targets") if config.targets else {}
         return replace(config, targets=tuple(replace(t, line=lines.get(t.key, 0)) for t in config.targets))
     except tomllib.TOMLDecodeError as error:
@@ -240,7 +171,6 @@ def _paths(config: Config) -> Iterator[tuple[Key, str]]:
     yield ("output_dir",), config.output_dir
     yield ("support_dir",), config.support_dir
     yield ("templates",), config.templates
-    yield ("spa", "vite_config"), config.spa.vite_config
     yield from ((("glue", target), path) for target, path in config.glue.items())
     yield from ((("rule_modules",), path) for path in config.rule_modules)
 

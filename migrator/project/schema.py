@@ -1,23 +1,27 @@
-"""Checks parsed TOML against a table of keys, and says where and how it is wrong."""
+"""Converts parsed TOML to typed values, and says where and how it is wrong."""
 
 import difflib
+import json
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, get_type_hints
+
+import msgspec
 
 T = TypeVar("T")
 Key = tuple[str, ...]
 # Takes a raw value and its key, and returns the value to keep.
-Check = Callable[[object, Key], T]
+Check = Callable[[object, Key], Any]
 
-_TYPE_NAMES: dict[type, str] = {
+_TYPE_NAMES: dict[object, str] = {
     str: "a string",
     int: "a whole number",
-    float: "a number with a fraction",
     bool: "true or false",
-    list: "a list",
     dict: "a table",
+    tuple[str, ...]: "a list of strings",
+    tuple[str, ...] | None: "a list of strings",
 }
 
 
@@ -37,23 +41,18 @@ def nearest(word: str, choices: Iterable[str]) -> str:
     return next(iter(difflib.get_close_matches(word.lower(), list(choices), n=1)), "")
 
 
-def typed(kind: type[T]) -> Check[T]:
-    def check(value: object, key: Key) -> T:
-        # Not isinstance: to Python, true is a number.
-        if type(value) is not kind:
-            found = _TYPE_NAMES.get(type(value), "a date or time")
-            raise BadValue(key, f"`{spell(key)}` must be {_TYPE_NAMES[kind]}, not {found}")
-        return value
-
-    return check
+def typed(kind: type[T], value: object, key: Key) -> T:
+    """One key at a time, since msgspec's errors do not name the keys of a mapping."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        shown = "a table" if isinstance(value, dict) else json.dumps(value, ensure_ascii=False, default=str)
+        raise BadValue(key, f"`{spell(key)}` must be {_TYPE_NAMES[kind]}, not {shown}") from error
 
 
-text = typed(str)
-
-
-def one_of(*choices: str) -> Check[str]:
+def one_of(*choices: str) -> Callable[[object, Key], str]:
     def check(value: object, key: Key) -> str:
-        word = text(value, key)
+        word = typed(str, value, key)
         if word in choices:
             return word
         allowed = ", ".join(f'"{choice}"' for choice in choices)
@@ -64,33 +63,28 @@ def one_of(*choices: str) -> Check[str]:
     return check
 
 
-def list_of(item: Check[T]) -> Check[tuple[T, ...]]:
-    return lambda value, key: tuple(item(each, key) for each in typed(list)(value, key))
-
-
-def mapping_of(item: Check[T]) -> Check[dict[str, T]]:
-    """A table whose keys the user chooses."""
+def mapping_of(check: Check, keys: Collection[str] = ()) -> Check:
+    """A table of like values. Without `keys`, the user chooses them."""
     return lambda value, key: {
-        name: item(each, (*key, name)) for name, each in typed(dict)(value, key).items()
+        name: check(each, (*key, name)) for name, each in _entries(value, key, keys).items()
     }
 
 
-def table(build: Callable[..., T], keys: Mapping[str, Check[Any]], required: Iterable[str] = ()) -> Check[T]:
-    """A table with fixed keys, which become the keyword arguments of `build`."""
+def table(kind: type[T], value: object, key: Key, **checks: Check) -> T:
+    """A table whose keys are the fields of a dataclass. A field without a check goes by its type."""
+    checks = {name: partial(typed, hint) for name, hint in get_type_hints(kind).items()} | checks
+    given = _entries(value, key, checks)
+    return kind(**{name: checks[name](each, (*key, name)) for name, each in given.items()})
 
-    def check(value: object, key: Key) -> T:
-        given = typed(dict)(value, key)
-        for name in given:
-            if name not in keys:
-                guess = nearest(name, keys)
-                hint = f"did you mean `{guess}`?" if guess else f"the keys here are {', '.join(keys)}"
-                raise BadValue((*key, name), f"unknown key `{spell((*key, name))}`; {hint}")
-        for name in required:
-            if name not in given:
-                raise BadValue(key, f"`{spell(key)}` needs the key `{name}`")
-        return build(**{name: keys[name](each, (*key, name)) for name, each in given.items()})
 
-    return check
+def _entries(value: object, key: Key, known: Collection[str]) -> dict[str, object]:
+    given = typed(dict, value, key)
+    for name in given:
+        if known and name not in known:
+            guess = nearest(name, known)
+            hint = f"did you mean `{guess}`?" if guess else f"the keys here are {', '.join(known)}"
+            raise BadValue((*key, name), f"unknown key `{spell((*key, name))}`; {hint}")
+    return given
 
 
 def line_of(source: str, key: Key) -> int:

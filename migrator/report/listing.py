@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pygments.lexers.javascript import TypeScriptLexer
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 
-from migrator.codemod.syntax.literals import string_value
-from migrator.codemod.syntax.tree import FUNCTIONS, Source, arguments, callee, text, walk
 from migrator.model import Plan, PlannedTest
 from migrator.report.summary import relevant_gaps
 from migrator.report.target_notes import by_call
 from migrator.wording import grouped, inert
+
+if TYPE_CHECKING:
+    from migrator.codemod.syntax.titles import TitledCall
 
 _LEXER = TypeScriptLexer(stripnl=False)
 _COLORS = ((Comment, "c"), (Keyword, "k"), (String, "s"), (Number, "n"))
@@ -47,25 +49,21 @@ class Review:
     output: list[Line]
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """A call with a title and a callback, by its first and last row."""
-
-    title: str
-    is_suite: bool
-    first: int
-    last: int
-
-
 def reviews(plan: Plan) -> list[Review]:
     contents = {file.path: inert(file.content) for file in plan.files}
-    outputs = {test.output or "" for test in plan.tests}
-    sources = {path: Source(path, contents.get(path, "")) for path in outputs}
-    calls = {path: _titled_calls(source) for path, source in sources.items()}
+    outputs = {test.output for test in plan.tests if test.output}
+    calls = {path: _titled_calls(path, contents.get(path, "")) for path in outputs}
     return [
-        _review(test, _output(test, sources[test.output or ""], calls[test.output or ""]))
+        _review(test, _output(test, contents.get(test.output, ""), calls[test.output]) if test.output else [])
         for test in plan.tests
     ]
+
+
+def _titled_calls(path: str, code: str) -> list["TitledCall"]:
+    # Here, since a web app's tests have no output, and its commands load no parser.
+    from migrator.codemod.syntax.titles import titled_calls
+
+    return titled_calls(path, code)
 
 
 def _review(test: PlannedTest, output: list[Line]) -> Review:
@@ -94,9 +92,9 @@ def _review(test: PlannedTest, output: list[Line]) -> Review:
     return Review(test, source, by_line.get(0, []), output)
 
 
-def _output(test: PlannedTest, source: Source, calls: list[Call]) -> list[Line]:
+def _output(test: PlannedTest, code: str, calls: list["TitledCall"]) -> list[Line]:
     """The test's block in its output file; the whole file if its title is computed."""
-    rows = source.data.decode().rstrip("\n").split("\n") if source.data else []
+    rows = code.rstrip("\n").split("\n") if code else []
     first, last = 0, len(rows) - 1
     titles = test.vitest_path or tuple(test.title.split(" > "))
     for depth, title in enumerate(titles, 1):
@@ -111,16 +109,6 @@ def _output(test: PlannedTest, source: Source, calls: list[Call]) -> list[Line]:
             break
     colored = _colored(_dedented(rows[first : last + 1]))
     return [Line(number, tokens) for number, tokens in enumerate(colored, first + 1)]
-
-
-def _titled_calls(source: Source) -> list[Call]:
-    calls = []
-    for node in walk(source.root):
-        given = arguments(node) if node.type == "call_expression" else []
-        if len(given) > 1 and given[0].type == "string" and any(kid.type in FUNCTIONS for kid in given):
-            is_suite = "describe" in text(callee(node)).partition("(")[0]
-            calls.append(Call(string_value(given[0]), is_suite, node.start_point[0], node.end_point[0]))
-    return calls
 
 
 def _realigned(rows: list[str]) -> list[str]:

@@ -1,4 +1,7 @@
-"""The types of the JSON report, and its JSON Schema. A field is added with a default, and never renamed."""
+"""The types of the JSON report, and its JSON Schema. A field is added with a default, and never renamed.
+
+The types of model.py that appear here are part of the format.
+"""
 
 from typing import Any, Literal
 
@@ -7,72 +10,10 @@ from msgspec import UNSET, Struct, UnsetType, json
 from migrator import model
 
 
-class Assertion(Struct):
-    """A check of the source test. With `layout`, the emulator cannot see all that a browser does."""
-
-    file: str
-    line: int
-    fidelity: model.Fidelity
-    note: str = ""
-    layout: bool = False
-    prescribed: bool = False
-
-
-class LayoutAction(Struct):
-    """An action whose outcome in a browser depends on layout, which the emulator lacks."""
-
-    file: str
-    line: int
-    note: str = ""
-
-
-class ReplacedAction(Struct):
-    """What the source test does to a control, and the node test does not. `call` is what was replaced."""
-
-    file: str
-    line: int
-    call: str
-    action: str
-    control: str
-
-
-class Reason(Struct):
-    """Why a test takes the DOM target in a project that has the node target too."""
-
-    code: str
-    file: str
-    line: int
-    message: str
-
-
-class Gap(Struct):
-    code: str
-    kind: model.GapKind
-    blocking: bool
-    file: str
-    line: int
-    message: str
-    next_step: str = ""
-    excerpt: str = ""
-    call: str = ""
-
-
-class Baseline(Struct):
-    path: str
-    snapshot_key: str = ""
-    comparison: str = "text"
-
-
-class BaselineResult(Struct):
-    path: str
-    state: model.BaselineState
-    diff: str = ""
-
-
 class Verification(Struct):
     state: model.VerifyState
     seconds: float
-    baselines: tuple[BaselineResult, ...] = ()
+    baselines: tuple[model.BaselineResult, ...] = ()
     message: str = ""
     proof: model.Proof = "none"
     original: model.OriginalState = "not-run"
@@ -92,19 +33,19 @@ class Test(Struct):
     status: model.Status
     target: model.Target | None = None
     output: str | None = None
-    assertions: tuple[Assertion, ...] = ()
-    layout_actions: tuple[LayoutAction, ...] = ()
-    gaps: tuple[Gap, ...] = ()
+    assertions: tuple[model.Assertion, ...] = ()
+    layout_actions: tuple[model.LayoutAction, ...] = ()
+    gaps: tuple[model.Gap, ...] = ()
     verify: Verification | None = None
     vitest_path: tuple[str, ...] = ()
-    baselines: tuple[Baseline, ...] = ()
+    baselines: tuple[model.Baseline, ...] = ()
     source: str = ""
     end_line: int = 0
     fingerprint: str = ""
     held_back: bool = False
     prunable: bool = False
-    replaced_actions: tuple[ReplacedAction, ...] = ()
-    dom_reason: Reason | None = None
+    replaced_actions: tuple[model.ReplacedAction, ...] = ()
+    dom_reason: model.Reason | None = None
 
 
 class File(Struct):
@@ -123,11 +64,6 @@ class Error(Struct):
     file: str
     line: int
     message: str
-
-
-class Shard(Struct):
-    part: int
-    parts: int
 
 
 class Totals(Struct):
@@ -154,9 +90,9 @@ class Report(Struct):
     notices: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     # Absent from the reports of the first release, which may be shards all the same.
-    shards: tuple[Shard, ...] | UnsetType = UNSET
+    shards: tuple[model.Shard, ...] | UnsetType = UNSET
     totals: Totals | UnsetType = UNSET
-    routine_actions: tuple[ReplacedAction, ...] = ()
+    routine_actions: tuple[model.ReplacedAction, ...] = ()
     web: model.WebRun | None = None
 
 

@@ -1,6 +1,5 @@
 """Reads the runtime's tarball: the wheel's own, or in a checkout a build of the current sources."""
 
-import gzip
 import hashlib
 import io
 import json
@@ -21,33 +20,16 @@ _CHECKOUT = Path(__file__).parents[2]
 
 
 @cache
-def tarball(*, with_vitest: bool = False) -> bytes:
-    if with_vitest:
-        return _depending_on_vitest()
+def tarball() -> bytes:
     try:
         return (_CARRIED if _CARRIED.exists() else build.tarball(_CHECKOUT)).read_bytes()
     except build.BuildError as error:
         raise InputError(str(error)) from error
 
 
-def _depending_on_vitest() -> bytes:
-    """The package manager puts this vitest below the package, where the project's own is not touched."""
-    own = manifest()
-    del own["peerDependencies"]["vitest"]
-    # The oldest fits every Vite and Node that the runtime does.
-    own["dependencies"]["vitest"] = str(oldest_major("vitest"))
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w") as archive:
-        for name, text in (_files() | {"package.json": json.dumps(own, indent=2)}).items():
-            member = tarfile.TarInfo(f"package/{name}")
-            member.size = len(content := text.encode())
-            archive.addfile(member, io.BytesIO(content))
-    return gzip.compress(packed.getvalue(), mtime=0)
-
-
-def tarball_name(*, with_vitest: bool = False) -> str:
+def tarball_name() -> str:
     """Other bytes get another name: lock files and package caches go by the name."""
-    digest = hashlib.sha256(tarball(with_vitest=with_vitest)).hexdigest()[:8]
+    digest = hashlib.sha256(tarball()).hexdigest()[:8]
     return f"{NAME}-{manifest()['version']}-{digest}.tgz"
 
 

@@ -100,8 +100,8 @@ def blockers(report):
 
 
 def dom_plan(root, files):
-    lay(root, files={"migrate.toml": 'profile = "spa"\n', "index.html": "", **files})
-    return migrate(root, "e2e", "--dry-run")
+    lay(root, files={"migrate.toml": 'profile = "chat-flow"\nglue.dom = "glue.ts"\n', "glue.ts": "", **files})
+    return migrate(root, "e2e", "--dry-run", "--target=dom")
 
 
 @pytest.mark.slow

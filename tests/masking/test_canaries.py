@@ -31,6 +31,7 @@ PLANTED = {
 class App:
     def __init__(self, folder):
         self.root, self.temporary = shutil.copytree(HERE / "app", folder / "app"), folder / "tmp"
+        shutil.copytree(HERE / "own_glue", self.root, dirs_exist_ok=True)
         self.temporary.mkdir()
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = str(probe.getsockname()[1])
@@ -40,13 +41,15 @@ class App:
         (self.root / "node_modules").symlink_to(HERE.parents[1] / "node_modules", target_is_directory=True)
         self.env = os.environ | {"APP_PORT": port, "CHROMIUM": CHROMIUM, "TMPDIR": str(self.temporary)}
         self.env |= {"E2E_PASSWORD": "canary-shell-8", "UNUSED": "canary-unused-9"}
-        assert self.start("init").wait() == 0
+        self.env |= {"MIGRATE_PASS_ENV": "E2E_PASSWORD"}
 
     def start(self, *arguments):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
         # A shell's background job hands down a Ctrl-C that is ignored.
         heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-        return subprocess.Popen([*MIGRATE, *arguments], cwd=self.root, env=self.env, preexec_fn=heed, **pipes)
+        return subprocess.Popen(
+            [*MIGRATE, *arguments, "--target=dom"], cwd=self.root, env=self.env, preexec_fn=heed, **pipes
+        )
 
     def leaks(self, word=b"canary-"):
         files = (Path(folder, name) for folder, _, names in os.walk(self.root.parent) for name in names)
@@ -59,9 +62,10 @@ def test_no_report_and_no_file_holds_a_secret(tmp_path):
     for is_kept in (False, True):
         report, log = app.start("e2e/leaks.spec.ts", "--verify", "--format=json").communicate()
         verdicts = {test["title"]: test["verify"] for test in json.loads(report)["tests"]}
+        assert verdicts.pop("fails in a request") is None, "glue has no `request`"
         passing = verdicts.pop("signs in")
         assert (passing["state"], passing["proof"]) == ("verified", "original")
-        assert len(verdicts) == 4 and all("***" in verdict["message"] for verdict in verdicts.values())
+        assert len(verdicts) == 3 and all("***" in verdict["message"] for verdict in verdicts.values())
         for output in (log, *(render(as_plan(parse(report)), format) for format in FORMATS)):
             assert "canary-" not in output
         assert app.leaks() == []

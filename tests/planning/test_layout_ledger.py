@@ -16,7 +16,7 @@ export class Cart {
 """
 # Each line of the test, and how the ledger has it.
 STEPS = {
-    'await page.goto("/");': "",
+    "await page.title();": "",
     "await item.click();": "action",
     'await page.fill("input", "x");': "action",
     'await item.press("Enter");': "",
@@ -45,14 +45,14 @@ const cart = new Cart(page), item = page.locator("li");
 @pytest.mark.parametrize("exact", [False, True])
 def test_marks_assertions_and_actions_and_still_migrates(tmp_path, exact):
     files = {
-        "migrate.toml": 'version = 1\nprofile = "spa"\n',
+        "migrate.toml": 'profile = "chat-flow"\nglue.dom = "glue.ts"\n',
         "package.json": "{}",
         "cart.ts": PAGE_OBJECT,
         "a.spec.ts": HEAD + "\n".join(STEPS) + "\n});\n",
     }
     for path, text in files.items():
         (tmp_path / path).write_text(text)
-    [test] = plan(profile_for(Project.open(tmp_path)), ["a.spec.ts"], PlanOptions(exact=exact)).tests
+    [test] = plan(profile_for(Project.open(tmp_path)), ["a.spec.ts"], PlanOptions("dom", exact=exact)).tests
     assert (test.status, {check.fidelity for check in test.assertions}) == ("migrated", {"exact"})
     assert all(bool(check.note) == check.layout for check in test.assertions)
     assert {action.file for action in test.layout_actions} == {"a.spec.ts"}

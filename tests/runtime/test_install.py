@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -41,6 +42,7 @@ if lock := os.environ.get("FAIL_AFTER_WRITING"):
     sys.exit("the registry is down")
 """
 FITTING = {"vite": "^7.0.0", "vitest": "^3.2.0", "happy-dom": "^18.0.0", "@playwright/test": "1.55.1"}
+DYAD = {"src/testing/chat_flow_harness.ts": "", "src/testing/hybrid_chat_harness.tsx": ""}
 
 
 @pytest.fixture
@@ -59,7 +61,7 @@ def app(tmp_path, log):
     def made(dependencies=FITTING, files=None, **manifest):
         root = tmp_path / "repository" / "my app"
         manifest = {"type": "module", "devDependencies": dependencies} | manifest
-        given = {"package.json": json.dumps(manifest), "vite.config.ts": "", "index.html": ""}
+        given = {"package.json": json.dumps(manifest), **DYAD}
         for name, text in (given | (files or {})).items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_bytes(text.encode())
@@ -130,8 +132,8 @@ def test_nothing_is_installed_unasked(app, log, args):
 @pytest.mark.parametrize(
     ("name", "declared", "installed"),
     [
-        ("vite", "catalog:", "4.5.3"),
-        ("vite", "~4.5.0", ""),
+        ("vitest", "catalog:", "2.1.3"),
+        ("vitest", "~1.6.0", ""),
         ("happy-dom", "14", ""),
     ],
 )
@@ -144,15 +146,6 @@ def test_a_major_version_is_never_raised(app, log, name, declared, installed):
         rf"{name} .*must be \D+{package.oldest_major(name)}.*project has {re.escape(declared)}", output
     )
     assert not log.exists() and everything(root) == before
-
-
-def test_an_old_vitest_stays_and_the_runtime_brings_its_own(app):
-    root = app(FITTING | {"vitest": "^1.6.0"})
-    assert "Your vitest stays at ^1.6.0" in migrate(root, "init", "--install").output
-    assert json.loads((root / "package.json").read_text())["devDependencies"]["vitest"] == "^1.6.0"
-    installed = json.loads((root / "node_modules" / package.NAME / "package.json").read_text())
-    assert (installed["dependencies"]["vitest"], installed["peerDependencies"].get("vitest")) == ("3", None)
-    assert "Running" not in migrate(root, "init", "--install").output
 
 
 @pytest.mark.parametrize("lock", ["../pnpm-lock.yaml", "package-lock.json"])
@@ -193,7 +186,7 @@ def test_a_project_with_only_node_tests_gets_no_package(app, log):
 
 
 def test_a_protected_manifest_is_not_changed(app, log):
-    root = app(files={"migrate.toml": 'profile = "spa"\nprotected = ["package.json"]\n'})
+    root = app(files={"migrate.toml": 'protected = ["package.json"]\n'})
     assert "harness file" in migrate(root, "init", "--install", code=2).output
     assert not log.exists()
 
@@ -245,21 +238,52 @@ def test_a_newer_runtime_is_not_downgraded(app, log):
 LEAVES_A_MARK = 'import fs from "node:fs";\nfs.writeFileSync(new URL(import.meta.url + ".ran"), "");\n'
 
 
-@pytest.mark.parametrize("server", ['webServer: { command: "node server.mjs", port: 4501 },', ""])
-def test_init_and_doctor_run_nothing_of_the_project(app, server):
-    config = f'export default {{ {server} globalSetup: "./reset.mjs", projects: [{{ name: "setup" }}] }};'
+def test_init_and_doctor_run_nothing_of_the_project(app):
+    config = """export default {
+  webServer: { command: "node server.mjs", port: 4501 },
+  globalSetup: "./reset.mjs",
+  projects: [{ name: "setup" }],
+};"""
     files = {
+        "migrate.toml": 'playwright_command = ["node", "wrapper.mjs"]\n',
         "playwright.config.js": LEAVES_A_MARK + config,
-        "vite.config.ts": f"{LEAVES_A_MARK}export default {{}};",
-        "wrapper.mjs": f"{LEAVES_A_MARK}// child_process, playwright, process.argv",
-        **dict.fromkeys(("server.mjs", "reset.mjs", "home.spec.js"), LEAVES_A_MARK),
+        **dict.fromkeys(
+            ("vitest.config.js", "wrapper.mjs", "server.mjs", "reset.mjs", "a.spec.js"), LEAVES_A_MARK
+        ),
     }
-    root = app(files=files, scripts={"e2e": "node wrapper.mjs"})
-    if not server:
-        (root / "vite.config.ts").unlink()
-        (root / "index.html").unlink()
+    root = app(files=files)
     (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
     migrate(root, "init", "--install")
-    assert ("wrapper.mjs" in (root / "migrate.toml").read_text()) == (not server)
-    assert "can run migrated tests" in migrate(root, "doctor").output
+    assert about_the_runtime(root)["ok"]
     assert not list(root.glob("*.ran"))
+
+
+def test_init_writes_the_profile_once_and_names_the_next_steps(app):
+    root = app(files={"playwright.config.ts": "export default { testDir: './my e2e' }"})
+    assert '+profile = "chat-flow"' in migrate(root, "init", "--dry-run").stdout
+    assert not (root / "migrate.toml").exists()
+    assert "migrate 'my e2e' --verify" in migrate(root, "init").output
+    assert (root / "migrate.toml").read_text().endswith('version = 1\nprofile = "chat-flow"\n')
+    (root / "migrate.toml").write_text("# mine")
+    assert "Kept your migrate.toml" in migrate(root, "init").output
+    assert (root / "migrate.toml").read_text() == "# mine"
+
+
+def test_a_web_app_needs_no_set_up(app, log):
+    root = app()
+    shutil.rmtree(root / "src")
+    before = everything(root)
+    assert "--verify" in migrate(root, "init", "--install").output
+    assert everything(root) == before and not log.exists()
+
+
+@pytest.mark.parametrize(
+    ("manifest", "words"),
+    [(None, "no package.json"), ("{\n,", "package.json:2"), ("[]", "must be an object")],
+)
+def test_bad_input_is_named_and_nothing_is_written(app, manifest, words):
+    root = app(files={"package.json": manifest or ""})
+    if manifest is None:
+        (root / "package.json").unlink()
+    assert words in migrate(root, "init", code=2).output
+    assert not (root / "migrate.toml").exists()

@@ -38,7 +38,8 @@ def test_the_ends_are_those_of_the_stated_ranges():
 
 
 def project(folder, end):
-    root = shutil.copytree(ROOT / "tests/spa/apps/react", folder / "app")
+    root = shutil.copytree(ROOT / "tests/verify/two_engines", folder / "app")
+    shutil.copytree(ROOT / "tests/verify/own_glue", root, dirs_exist_ok=True)
     modules = root / "node_modules"
     with tarfile.open(fileobj=io.BytesIO(package.tarball())) as archive:
         archive.extractall(modules, filter="data")
@@ -56,7 +57,7 @@ def project(folder, end):
 @pytest.mark.slow
 @pytest.mark.parametrize("environment", ["happy-dom", "jsdom"])
 @pytest.mark.parametrize("end", ["oldest", "newest"])
-def test_the_react_suite_passes(tmp_path, end, environment):
+def test_dom_tests_verify(tmp_path, end, environment):
     if not (ENDS / end / "node_modules").is_dir() or (end == "newest" and not NEW_NODE.is_dir()):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
             "needs `make setup` and NEW_NODE_BIN"
@@ -70,22 +71,8 @@ def test_the_react_suite_passes(tmp_path, end, environment):
         assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-4000:]
         return done.stdout
 
-    migrate = (sys.executable, "-m", "migrator")
-    run(*migrate, "init")
-    config = root / "migrate.toml"
-    config.write_text(
-        config.read_text().replace('environment = "happy-dom"', f'environment = "{environment}"')
-    )
-    if environment == "jsdom":
-        run(*migrate, "e2e/app.spec.ts")
-        # Always the oldest, which hands over where the runtime has another.
-        vitest = (ENDS / "oldest/node_modules/vitest/vitest.mjs", "run", "-c", "vitest.migrated.config.ts")
-        run("node", *vitest, "--reporter=json", "--outputFile=result.json")
-        passed = json.loads((root / "result.json").read_text())["numPassedTests"]
-    else:
-        report = json.loads(
-            run(*migrate, "e2e/app.spec.ts", "--verify", "--proof=off", "--jobs=1", "--format=json")
-        )
-        passed = sum(test["verify"]["state"] == "verified" for test in report["tests"] if test["verify"])
-    assert passed >= 24 and not list(root.glob("*.timestamp-*"))
-    assert len([file for file in root.glob("migrated-tests/support/**/*") if file.is_file()]) == 3
+    config = root / "vitest.config.js"
+    config.write_text(config.read_text().replace("happy-dom", environment))
+    options = ("--target=dom", "--verify", "--proof=off", "--jobs=1", "--format=json")
+    report = json.loads(run(sys.executable, "-m", "migrator", "e2e/двигатели.spec.js", *options))
+    assert [test["verify"]["state"] for test in report["tests"]] == ["verified"] * 10

@@ -1,4 +1,4 @@
-"""One small app under Chromium and the emulator, with every way in which the two can disagree."""
+"""One small harness app under Chromium and the emulator, with every way in which the two can disagree."""
 
 import json
 import os
@@ -22,9 +22,6 @@ OTHERS = {
     "another element": ("differs", "Playwright:    Tea Remove", "migrated test: Jam Remove"),
     "a skipped assertion": ("differs", "двигатели.spec.js:40", "toBeVisible()", "no such step"),
     "another line": ("differs", "двигатели.spec.js:46", "different steps"),
-    "another request": ("differs", '{"amount":12}', '{"amount":0}'),
-    "an uncaught error": ("differs", "Playwright:    no canvas"),
-    "a listener that is never called": ("differs", "двигатели.spec.js:63"),
     "red": ("differs", AT_FAULT, "at e2e/originals.spec.js:6"),
     "flaky": ("flaky", AT_FAULT, "only on a retry"),
     "skipped": ("differs", AT_FAULT),
@@ -49,7 +46,8 @@ class App:
         return done
 
     def migrate(self, *args, **options):
-        done = self.run(sys.executable, "-m", "migrator", *args, "--format=json", **options)
+        target = [] if args[0] == "prune" else ["--target=dom"]
+        done = self.run(sys.executable, "-m", "migrator", *args, *target, "--format=json", **options)
         self.log = done.stderr
         return json.loads(done.stdout)
 
@@ -64,15 +62,16 @@ class App:
 
 @pytest.fixture(scope="module")
 def verified(tmp_path_factory):
-    app = App(
-        shutil.copytree(Path(__file__).with_name("two_engines"), tmp_path_factory.mktemp("é") / "my app")
-    )
+    root = shutil.copytree(Path(__file__).with_name("two_engines"), tmp_path_factory.mktemp("é") / "my app")
+    app = App(shutil.copytree(Path(__file__).with_name("own_glue"), root, dirs_exist_ok=True))
+    # Requests, page errors and listeners are compared only where the whole app is loaded.
+    spec = root / "e2e/двигатели.spec.js"
+    spec.write_bytes(spec.read_bytes().partition(b'test("another request"')[0])
     (app.root / "node_modules").mkdir()
     for package in NODE_MODULES.glob("[!.]*"):
         (app.root / "node_modules" / package.name).symlink_to(package, target_is_directory=True)
     (app.root / ".gitignore").write_text("node_modules\n*.log\n")
     app.run("git", "init")
-    app.run(sys.executable, "-m", "migrator", "init")
     app.report = app.migrate("e2e", "--verify", code=1)
     app.first_log = app.log
     app.commit()
@@ -124,19 +123,9 @@ def test_a_fresh_clone_is_green_and_stable(copy):
     shutil.rmtree(copy.root / ".migrate")
     report = copy.migrate("e2e", "--check")
     assert {test["title"] for test in report["tests"] if test["held_back"]} == set(OTHERS)
-    vitest = ["node", "node_modules/vitest/vitest.mjs", "run", "--config", "vitest.migrated.config.ts"]
+    vitest = ["node", "node_modules/vitest/vitest.mjs", "run"]
     result = json.loads(copy.run(*vitest, "--reporter=json", "--maxWorkers=1", CI="1").stdout)
     assert (result["numPassedTests"], result["numPendingTests"]) == (len(VERIFIED), len(OTHERS))
-    playwright = [
-        "node",
-        "node_modules/@playwright/test/cli.js",
-        "test",
-        "-c",
-        "playwright.migrated.config.ts",
-    ]
-    chosen = ["originals", "unloadable", "--project=chromium", "--reporter=json"]
-    stats = json.loads(copy.run(*playwright, *chosen).stdout)["stats"]
-    assert (stats["expected"], stats["skipped"]) == (1, 7)
 
 
 def test_a_second_run_starts_nothing_and_changes_nothing(copy):
@@ -159,7 +148,7 @@ def test_prune_takes_only_what_is_proven(copy):
 def test_a_later_run_tries_again_and_goes_on_without_a_browser(copy):
     (copy.root / "e2e/needs-playwright.js").write_text("")
     spec = copy.root / "e2e/unloadable.spec.js"
-    spec.write_text(spec.read_text().replace("() => {}", "({ page }) => page.goto('/')"))
+    spec.write_text(spec.read_text().replace("() => {}", "({ page }) => page.title()"))
     report = copy.migrate(
         str(spec), "--verify", "--proof=require", code=1, BROWSER_FILE=str(copy.root / "absent")
     )
@@ -180,7 +169,7 @@ def test_a_later_run_tries_again_and_goes_on_without_a_browser(copy):
 
 def test_a_failure_starts_at_a_file_whose_name_is_in_another_script(copy):
     (copy.root / "e2e/сбой.spec.js").write_text(
-        'import { expect, test } from "@playwright/test";\n'
+        'import { expect, test } from "./shop.js";\n'
         'test("fails", ({ page }) => expect(page).toHaveTitle("none", { timeout: 1 }));\n'
     )
     [test] = copy.migrate("e2e/сбой.spec.js", "--verify", "--proof=off", code=1)["tests"]

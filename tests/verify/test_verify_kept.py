@@ -244,18 +244,17 @@ def test_results_are_not_kept_when_the_app_changes_under_them(tmp_path):
     assert "changed while the tests ran" in project.result.notices[0]
 
 
-def test_the_profiles_config_and_its_snapshot_folder_are_used(tmp_path, monkeypatch):
-    class OwnConfig(Profile):
-        def vitest_args(self):
-            return ["--config", "own.config.js"]
-
+def test_the_profiles_variables_and_the_configs_snapshot_folder_are_used(tmp_path, monkeypatch):
+    class Supplying(Profile):
         def verify_env(self):
             return {"SUPPLIED": "by the profile", "CHOSEN": "by the profile"}
 
     monkeypatch.setenv("CHOSEN", "by the user")
-    project = TinyProject(tmp_path, config={"include": ["nothing"]})
-    project.profile = OwnConfig
-    project.write("own.config.js", "export default { test: { resolveSnapshotPath: (p, ext) => p + ext } };")
+    project = TinyProject(tmp_path)
+    project.profile = Supplying
+    project.write(
+        "vitest.config.js", "export default { test: { resolveSnapshotPath: (p, ext) => p + ext } };"
+    )
     body = 'it("a", () => expect(`${process.env.SUPPLIED}, ${process.env.CHOSEN}`).toMatchSnapshot());'
     project.output("a", body, "a")
     assert project.states() == {"a": "verified"}

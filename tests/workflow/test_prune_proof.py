@@ -83,26 +83,26 @@ NOTHING, SCRIPT_ALONE = "No script or workflow", "`test` of package.json, but by
 
 
 @pytest.mark.parametrize(
-    ("scripts", "step", "arguments", "said"),
+    ("scripts", "step", "said"),
     [
-        ({"e2e": "playwright test"}, "npm run e2e", [], NOTHING),
-        ({"test": "vitest run"}, "npx playwright test", [], SCRIPT_ALONE),
-        ({"test": "tsc && CI=1 vitest --reporter dot"}, "npm i -D vitest", [], SCRIPT_ALONE),
-        ({"test": "vitest run"}, "npm test -- src/unit", [], SCRIPT_ALONE),
-        ({"test": "vitest", "ci": "npm run test"}, "npm run ci", [], "`ci` of package.json, .github/"),
-        ({}, "npx vitest run tests --shard ${{ matrix.n }}/2", [], "run by .github/workflows/ci.yml"),
-        ({"test": "cd ../app && vitest run"}, "npm test", [], NOTHING),
-        ({"test": "vitest run --shard=1/4"}, "npm test", [], NOTHING),
-        ({"test": "vitest run"}, "npm test\n        if: false", [], SCRIPT_ALONE),
-        ({"test": "vitest run src"}, "npm test", [], NOTHING),
-        ({"test": "vitest run --project unit"}, "npm test", [], NOTHING),
-        ({"test": "vitest run"}, "npm test", ["--config", "own.config.ts"], NOTHING),
-        ({"test": "vitest -c ./own.config.ts"}, "ls", ["--config", "own.config.ts"], SCRIPT_ALONE),
+        ({"e2e": "playwright test"}, "npm run e2e", NOTHING),
+        ({"test": "vitest run"}, "npx playwright test", SCRIPT_ALONE),
+        ({"test": "tsc && CI=1 vitest --reporter dot"}, "npm i -D vitest", SCRIPT_ALONE),
+        ({"test": "vitest run"}, "npm test -- src/unit", SCRIPT_ALONE),
+        ({"test": "vitest", "ci": "npm run test"}, "npm run ci", "`ci` of package.json, .github/"),
+        ({}, "npx vitest run tests --shard ${{ matrix.n }}/2", "run by .github/workflows/ci.yml"),
+        ({"test": "cd ../app && vitest run"}, "npm test", NOTHING),
+        ({"test": "vitest run --shard=1/4"}, "npm test", NOTHING),
+        ({"test": "vitest run"}, "npm test\n        if: false", SCRIPT_ALONE),
+        ({"test": "vitest run src"}, "npm test", NOTHING),
+        ({"test": "vitest run --project unit"}, "npm test", NOTHING),
+        ({"test": "vitest --config=own.config.ts"}, "npm test", NOTHING),
+        ({"test": "vitest -c ./vitest.config.ts"}, "ls", SCRIPT_ALONE),
     ],
 )
-def test_names_the_scripts_and_workflows_that_run_the_tests(tmp_path, scripts, step, arguments, said):
+def test_names_the_scripts_and_workflows_that_run_the_tests(tmp_path, scripts, step, said):
     files = {"package.json": json.dumps({"scripts": scripts}), ".github/workflows/ci.yml": workflow(step)}
-    assert said in advice(Project.open(repository(tmp_path, files)), arguments, [OUTPUT])
+    assert said in advice(Project.open(repository(tmp_path, files)), [OUTPUT])
 
 
 @pytest.mark.parametrize(("step", "runs"), [("pnpm test", False), ("cd apps/web && pnpm test", True)])
@@ -112,6 +112,6 @@ def test_a_workflow_of_a_monorepo_must_reach_the_package(tmp_path, step, runs):
         "pnpm-lock.yaml": "",
         ".github/workflows/ci.yml": workflow(step),
     }
-    said = advice(Project.open(repository(tmp_path, files) / "apps/web"), [], [OUTPUT])
+    said = advice(Project.open(repository(tmp_path, files) / "apps/web"), [OUTPUT])
     assert "`pnpm exec vitest run`" in said
     assert ("ci.yml" in said) == runs

@@ -39,7 +39,7 @@ def _node(root: Path) -> Finding:
         return Finding(False, "Node is not on PATH", "Install Node.js.")
     for name, package in (
         ("package.json", root),
-        ("vitest", packages.package_dir(toolchain.vitest_user(root), "vitest")),
+        ("vitest", packages.package_dir(root, "vitest")),
     ):
         engines = packages.manifest(package).get("engines") if package else None
         wanted = engines.get("node") if isinstance(engines, dict) else None
@@ -50,7 +50,7 @@ def _node(root: Path) -> Finding:
 
 
 def _vitest(root: Path) -> Finding:
-    version = packages.installed_version(toolchain.vitest_user(root), "vitest")
+    version = packages.installed_version(root, "vitest")
     if version and toolchain.is_supported_vitest(version):
         return Finding(True, f"vitest {version}")
     if version:

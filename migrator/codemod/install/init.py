@@ -1,5 +1,6 @@
 """`migrate init`: the files that it writes, and what it leaves for the user to do."""
 
+import os
 import posixpath
 import shlex
 from collections.abc import Callable
@@ -9,58 +10,46 @@ from migrator.codemod.install import install as installer
 from migrator.codemod.install.needs import Needs, needs, peers
 from migrator.codemod.install.upgrade import upgrade
 from migrator.codemod.output.writer import Writer
-from migrator.codemod.profiles import proposed_for
+from migrator.codemod.profiles import profile_for
 from migrator.codemod.profiles.base import Profile
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
-from migrator.playwright import toolchain
 from migrator.project.checkout import Project
-from migrator.project.config import CONFIG_NAME, CONFIG_VERSION, parse_config
-from migrator.project.packages import dependencies
+from migrator.project.config import CONFIG_NAME, CONFIG_VERSION
 from migrator.runtime import package
 
 _HEAD = f"""\
 # Settings for `migrate`. Its docs/configuration.md describes every key.
 version = {CONFIG_VERSION}
 """
-_OWN_VITEST = "Your vitest stays at {}. Migrated tests need {}, so the runtime brings one for them."
+_NO_HARNESS = f"A web app needs no set-up. If yours has an in-process harness, describe it in {CONFIG_NAME}"
 
 
-def _propose(project: Project) -> tuple[Profile, Plan]:
-    """A file that exists is `unchanged`. The notices are the next steps, in order."""
-    profile = proposed_for(project)
-    playwright = profile.context().playwright
+def _proposal(profile: Profile) -> Plan:
+    """The notices are the next steps, in order."""
+    project, playwright = profile.project, profile.context().playwright
     if not project.has("package.json") and not playwright.path:
         raise InputError(
             f"{project.root} has no package.json; run this in the project, or name it with --root"
         )
-    config = OutputFile(CONFIG_NAME, _HEAD + profile.config_text())
-    if not project.has(CONFIG_NAME):
-        profile = type(profile)(replace(project, config=parse_config(config.content)))
-    steps = list(profile.next_steps(shlex.quote(posixpath.normpath(playwright.test_dir))))
-    if profile.name != profile.project.config.profile and not profile.is_evident():
-        steps.insert(0, f'Add `profile = "{profile.name}"` at the top of {CONFIG_NAME}')
-
-    def kept(file: OutputFile) -> OutputFile:
-        is_there = project.has(file.path) or (project.root / file.path).is_symlink()
-        return replace(file, content="", action="unchanged", note="already there") if is_there else file
-
-    return profile, Plan(files=tuple(map(kept, (config, *profile.set_up_files()))), notices=tuple(steps))
+    migrating = f"Migrate: migrate {shlex.quote(posixpath.normpath(playwright.test_dir))} --verify"
+    if not profile.name:
+        return Plan(notices=(_NO_HARNESS, migrating))
+    config = OutputFile(CONFIG_NAME, f'{_HEAD}profile = "{profile.name}"\n')
+    if os.path.lexists(project.root / CONFIG_NAME):
+        config = replace(config, content="", action="unchanged", note="already there")
+    return Plan(files=(config,), notices=("Check the set-up: migrate doctor", migrating))
 
 
 def initialise(
     project: Project, *, install: bool, dry_run: bool, force: bool, tell: Callable[[str], None]
 ) -> Plan:
-    profile, plan = _propose(project)
-    project = profile.project
+    profile = profile_for(project)
+    plan = _proposal(profile)
     # Without a target for its tests, a project has no use for the runtime.
     wanted = needs(profile) if peers(profile) and project.has("package.json") else None
     state = installer.state(project)
-    lacks_runtime = (
-        wanted is not None
-        and wanted.with_runtime
-        and (state != "current" or wanted.with_vitest != toolchain.runtime_has_vitest(project.root))
-    )
+    lacks_runtime = wanted is not None and wanted.with_runtime and state != "current"
     is_due = wanted is not None and (lacks_runtime or bool(wanted.additions))
     docker_steps = installer.docker_steps(project) if lacks_runtime else []
     if wanted and install:
@@ -69,8 +58,6 @@ def initialise(
         plan = replace(plan, notices=(*docker_steps, *_steps(wanted), *plan.notices))
     if wanted and install and is_due:
         line = shlex.join(installer.command(project, wanted))
-        if wanted.with_vitest:
-            tell(_OWN_VITEST.format(dependencies(project.root)["vitest"], package.ranges()["vitest"]))
         tell(f"{'Would run' if dry_run else 'Running'} {line}")
     if dry_run:
         return plan

@@ -51,7 +51,7 @@ def state(project: Project) -> State:
 
 
 def command(project: Project, wanted: Needs) -> list[str]:
-    manager, name = package_manager(project.root), package.tarball_name(with_vitest=wanted.with_vitest)
+    manager, name = package_manager(project.root), package.tarball_name()
     runtime = [f"{package.NAME}@file:{name}"] if wanted.with_runtime else []
     return [manager, "add", "-D", *_options(project, manager), *runtime, *wanted.additions]
 
@@ -77,7 +77,7 @@ def _options(project: Project, manager: str) -> Iterator[str]:
 
 def install(project: Project, writer: Writer, wanted: Needs) -> None:
     """Either all is installed, or the project's files are as they were."""
-    words, name = command(project, wanted), package.tarball_name(with_vitest=wanted.with_vitest)
+    words, name = command(project, wanted), package.tarball_name()
     program = shutil.which(words[0])
     if not program:
         raise InputError(f"the project uses {words[0]}, which is not on PATH")
@@ -90,7 +90,7 @@ def install(project: Project, writer: Writer, wanted: Needs) -> None:
     with _restored_on_failure([*at_stake, project.root / name]):
         locked = _locked(project)
         if wanted.with_runtime:
-            tarball = package.tarball(with_vitest=wanted.with_vitest)
+            tarball = package.tarball()
             writer.write(name, tarball.decode("utf-8", "surrogateescape"))
         done = subprocess.run(
             [program, *words[1:]],

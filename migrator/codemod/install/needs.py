@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from nodesemver import satisfies, valid_range  # type: ignore[import-untyped]
 
 from migrator.codemod.profiles.base import Profile
-from migrator.codemod.profiles.vite.app import ViteApp
 from migrator.playwright import toolchain
 from migrator.project.checkout import Project
 from migrator.project.packages import (
@@ -17,10 +16,8 @@ from migrator.project.packages import (
 from migrator.project.paths import upwards
 from migrator.runtime import package
 
-_USES_INDEXED_DB = re.compile(r"dexie|idb|idb-keyval|localforage|pouchdb.*|rxdb")
 _WHY = {
     "vitest": "runs the migrated tests",
-    "vite": "builds the app for them",
     "@playwright/test": "supplies their selectors and roles",
 }
 
@@ -33,8 +30,6 @@ class Needs:
     conflicts: list[str]
     # Node tests need no package.
     with_runtime: bool
-    # Whether the runtime must bring a vitest, because the project's own does not fit.
-    with_vitest: bool = False
 
 
 def peers(profile: Profile) -> list[str]:
@@ -57,7 +52,7 @@ def misfit(name: str, version: str) -> str:
         wanted = f">={package.oldest_major(name)}"
     if satisfies(version.partition("-")[0], wanted, loose=True):
         return ""
-    why = _WHY.get(name, "is their DOM, unless migrate.toml names another `environment`")
+    why = _WHY.get(name, "is their DOM")
     return f"{name} {why}, and must be {wanted}"
 
 
@@ -66,22 +61,16 @@ def needs(profile: Profile) -> Needs:
     own = dependencies(project.root)
     # In a workspace, the packages of its root count too.
     in_reach = {name for folder in upwards(project.root) for name in dependencies(folder)}
-    wanted = peers(profile)
-    if "vite" in wanted and any(map(_USES_INDEXED_DB.fullmatch, own)):
-        wanted.append("fake-indexeddb")
-    additions, conflicts, with_vitest = [], [], False
-    for name in wanted:
+    additions, conflicts = [], []
+    for name in peers(profile):
         version = _version(project, name)
         problem = version and misfit(name, version)
-        # These tests have a vitest config to themselves, and import nothing of vitest.
-        if problem and name in own and name == "vitest" and isinstance(profile, ViteApp):
-            with_vitest = True
-        elif problem and name in own:
+        if problem and name in own:
             conflicts.append(f"{problem}; the project has {own[name]}")
         elif problem or name not in in_reach:
             # Given a range, a package manager would take the newest in place of the installed one.
             additions.append(f"{name}@{_to_add(project, name) if problem or not version else version}")
-    return Needs(additions, conflicts, uses_runtime(profile), with_vitest)
+    return Needs(additions, conflicts, uses_runtime(profile))
 
 
 def manager_major(project: Project) -> int:

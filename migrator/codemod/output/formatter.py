@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from migrator.project.files import read_exactly
+from migrator.project.packages import dependencies, manifest
 from migrator.project.paths import upwards
 
 TIME_LIMIT = 300
@@ -82,7 +83,7 @@ def _installed(root: Path) -> tuple[Tool, Path] | None:
     folders = upwards(root)
     configured = [tool for folder in folders for tool in _TOOLS if _configures(folder, tool)]
     # Biome is often there as a linter or a library, so it needs a configuration.
-    declared = [tool for folder in folders for tool in _TOOLS[:2] if _depends_on(folder, tool)]
+    declared = [tool for folder in folders for tool in _TOOLS[:2] if tool.package in dependencies(folder)]
     for tool in configured or declared:
         for package in (folder / "node_modules" / tool.package for folder in folders):
             if (package / "package.json").is_file():
@@ -91,19 +92,7 @@ def _installed(root: Path) -> tuple[Tool, Path] | None:
 
 
 def _configures(folder: Path, tool: Tool) -> bool:
-    return any(any(folder.glob(name)) for name in tool.configs) or tool.name in _manifest(folder)
-
-
-def _depends_on(folder: Path, tool: Tool) -> bool:
-    lists = (_manifest(folder).get(key) for key in ("devDependencies", "dependencies"))
-    return any(isinstance(names, dict) and tool.package in names for names in lists)
-
-
-def _manifest(folder: Path) -> dict[str, object]:
-    try:
-        return dict(json.loads((folder / "package.json").read_text(encoding="utf-8-sig")))
-    except (OSError, ValueError, TypeError):
-        return {}
+    return any(any(folder.glob(name)) for name in tool.configs) or tool.name in manifest(folder)
 
 
 def _format_in_mirror(root: Path, tool: Tool, package: Path, texts: Mapping[str, str]) -> dict[str, str]:
@@ -112,7 +101,7 @@ def _format_in_mirror(root: Path, tool: Tool, package: Path, texts: Mapping[str,
     configured = [folder for folder in above if _configures(folder, tool)]
     top = above[-1] if (above[-1] / ".git").exists() else (configured or [root])[-1]
     folders = {folder for path in texts for folder in (root / path).parents if folder.is_relative_to(top)}
-    scripts = _manifest(package)["bin"]
+    scripts = manifest(package)["bin"]
     script = package / str(scripts[tool.name] if isinstance(scripts, dict) else scripts)
     with tempfile.TemporaryDirectory(prefix="migrate-format-") as temporary:
         for folder in folders:

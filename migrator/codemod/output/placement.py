@@ -48,7 +48,7 @@ class Placement:
         if not (name.startswith(stem) and self._has_earlier_namesake(spec)):
             yield name
             # The successors of a file that prune has released are numbered.
-            if (spec, name) in self._pruned or tail.startswith(".migrated."):
+            if (spec, name) in self._pruned:
                 yield from (f"{head}.{number}{tail}" for number in itertools.count(2))
             yield f"{head}.migrated{tail}"
         folder = re.sub(r"\W+", "-", posixpath.basename(posixpath.dirname(spec)))[:30].strip("-")

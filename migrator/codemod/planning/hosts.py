@@ -89,7 +89,7 @@ def _outside(
 
 
 def _is_local(host: str) -> bool:
-    """As runners/scripts/loopback.cjs has it."""
+    """As playwright/scripts/loopback.cjs has it."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.planning.absent import unseen_tests
 from migrator.codemod.planning.backend import Attempt, PlannedApp
+from migrator.codemod.planning.browser_check import BrowserCheck
 from migrator.codemod.planning.choice import Choice, choose, keep_groups_whole
 from migrator.codemod.planning.dom.released import read_released
 from migrator.codemod.planning.hosts import HostFinder
-from migrator.codemod.planning.no_harness import NoHarness
 from migrator.codemod.planning.node.backend import NodeBackend
 from migrator.codemod.planning.passwords import passwords_of
 from migrator.codemod.planning.ports import find_ports, staying_if_ported
@@ -62,11 +62,14 @@ class SpecPlanner:
     def __init__(self, profile: PlannedApp, options: PlanOptions) -> None:
         self._profile, self._options = profile, options
         self.context = profile.context(exact=options.exact)
-        self.backends = profile.backends(self.context) or [NoHarness(self.context, profile)]
+        self.backends = profile.backends(self.context)
+        if not self.backends:
+            raise InputError(
+                "it names no harness, so no test is rewritten; a web app's tests migrate in place",
+                CONFIG_NAME,
+            )
         self._has_dom = self.backends[-1].target == "dom"
-        self._judge = (
-            self.backends[-1] if self._has_dom else NoHarness(self.context, profile, follows_fixtures=False)
-        )
+        self._judge = self.backends[-1] if self._has_dom else BrowserCheck(self.context, profile)
         self._node = next((each for each in self.backends if isinstance(each, NodeBackend)), None)
         self.targets = Targets(profile.project, {(spec, title) for spec, title, _ in options.held})
         self._pruned = {spec for spec, _, _ in options.held}

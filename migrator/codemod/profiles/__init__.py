@@ -25,10 +25,3 @@ def profile_for(project: Project) -> Profile:
     return next(
         (each for each in profiles if (each.name == name if name else each.is_evident())), Profile(project)
     )
-
-
-def proposed_for(project: Project) -> Profile:
-    """The one that `init` writes down."""
-    chosen = profile_for(project)
-    profiles = (kind(project) for kind in _kinds())
-    return chosen if chosen.name else next((each for each in profiles if each.suits()), chosen)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.codemod.output.writer import WriteError, Writer
-from migrator.codemod.profiles import profile_for
 from migrator.codemod.prune.edits import Pruning, plan_pruning
 from migrator.codemod.prune.journal import Journal, recover
 from migrator.codemod.prune.judge import Judge
@@ -77,7 +76,7 @@ def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge)
 def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
     if not problems:
         outputs = {test.output or "" for test in pruning.removed()}
-        where = [advice(project, profile_for(project).vitest_args(), outputs)] if outputs else []
+        where = [advice(project, outputs)] if outputs else []
         narrowed = prescribed_narrowings(pruning.removed())
         return pruning.as_plan(*judge.notices(pruning.removed()), *narrowed, *where)
     undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)

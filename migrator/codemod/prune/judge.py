@@ -50,23 +50,19 @@ class Judge:
         for project in projects:
             if served := self.before.served_by(project):
                 return f"{_name(project)} is the set-up or teardown of {', '.join(map(_name, served))}"
-        ran = test.verify.projects if test.verify else ()
-        excused = {*dropped, *(test.verify.skipped_in if test.verify else ())}
-        # Or else a DOM test took the main project's options. A node test takes none: it stands for one set.
-        main = self.before.main(self._profile.playwright_projects)
-        verified = [each for each in self.before.projects if each.name in ran] or [
-            main if test.target == "dom" or main in projects else projects[0]
-        ]
-        rest = [each for each in projects if each.name not in excused and each not in verified]
-        others = [each for each in rest if all(map(each.departures, verified))]
+        # A DOM test took the main project's options. A node test takes none: it stands for one set.
+        main = self.before.main()
+        verified = main if test.target == "dom" or main in projects else projects[0]
+        rest = [each for each in projects if each.name not in dropped and each != verified]
+        others = [each for each in rest if each.departures(verified)]
         if not others:
             if rest and self._asks_for_its_project(test):
                 return f"it reads `testInfo.project`, so it may differ in {_name(rest[0])}; {_DROP}"
             return ""
-        options = sorted({option for each in others for option in each.departures(verified[0])})
+        options = sorted({option for each in others for option in each.departures(verified)})
         return (
             f"not verified with the options of {', '.join(map(_name, others))} ({', '.join(options)} "
-            f"differing from {_name(verified[0])}); {_DROP}"
+            f"differing from {_name(verified)}); {_DROP}"
         )
 
     def _asks_for_its_project(self, test: PlannedTest) -> bool:
@@ -81,7 +77,7 @@ class Judge:
             runs = (f"{_name(each)} ({each.browser}) {count(n, 'test')}" for each, n in lost.items())
             yield f"No longer run by Playwright: {', '.join(runs)}."
         configs = (file.name for file in sorted(self.project.root.glob("playwright*.config.*")))
-        if lost and (others := [n for n in configs if n != self.config and ".migrated." not in n]):
+        if lost and (others := [n for n in configs if n != self.config]):
             yield f"Only {self.config} was listed. Check whether {', '.join(others)} ran these tests too."
 
     def objections(

@@ -36,9 +36,9 @@ _NARROWING = ("--project", "--dir", "--root", "-r", "--exclude", "--changed", "-
 _TAKES_A_VALUE = ("--reporter", "--outputFile", "--pool", "--shard", "--mode", "--environment", "--retry")
 
 
-def advice(project: Project, vitest_args: Sequence[str], outputs: Collection[str]) -> str:
-    command = f"{_LAUNCHERS[package_manager(project.root)]} {shlex.join(['vitest', 'run', *vitest_args])}"
-    search = _Search(project, _config_of(vitest_args), outputs)
+def advice(project: Project, outputs: Collection[str]) -> str:
+    command = f"{_LAUNCHERS[package_manager(project.root)]} vitest run"
+    search = _Search(project, outputs)
     scripts = search.scripts()
     workflows = list(search.workflows(scripts))
     named = [f"the script `{name}` of package.json" for name in scripts]
@@ -54,7 +54,6 @@ def advice(project: Project, vitest_args: Sequence[str], outputs: Collection[str
 @dataclass(frozen=True)
 class _Search:
     project: Project
-    config: str
     outputs: Collection[str]
 
     def scripts(self) -> list[str]:
@@ -89,7 +88,7 @@ class _Search:
             names = [Path(word).name for word in words]
             if "vitest" in names:
                 arguments = words[names.index("vitest") + 1 :]
-                is_ours = _config_of(arguments) == self.config
+                is_ours = not _names_another_config(arguments)
             else:
                 arguments = words[words.index("--") + 1 :] if "--" in words else []
                 runs_scripts = not _SCRIPT_RUNNERS.isdisjoint(names) and "playwright" not in names
@@ -115,11 +114,10 @@ class _Search:
         return not filters or all(any(each in output for each in filters) for output in self.outputs)
 
 
-def _config_of(arguments: Sequence[str]) -> str:
-    """Empty for the config that vitest finds by itself."""
+def _names_another_config(arguments: Sequence[str]) -> bool:
+    """Other than the one that vitest finds by itself."""
     found = re.search(r"(?:^|\0)(?:--config|-c)[=\0]([^\0]+)", "\0".join(arguments))
-    path = posixpath.normpath(found[1]) if found else ""
-    return "" if re.fullmatch(r"vitest\.config\.\w+", path) else path
+    return found is not None and not re.fullmatch(r"vitest\.config\.\w+", posixpath.normpath(found[1]))
 
 
 def _commands(shell: str) -> Iterator[list[str]]:

@@ -39,11 +39,6 @@ class PlaywrightConfig:
         """What its relative paths count from."""
         return posixpath.dirname(self.path)
 
-    @property
-    def serving(self) -> list[str]:
-        """The names of the projects that are another's set-up or teardown."""
-        return serving(self.projects)
-
     def selection(self, settings: Mapping[str, Value]) -> Selection:
         return Selection(self.root, self.folder, settings)
 
@@ -186,10 +181,8 @@ def read_playwright_config(reader: _Evaluator) -> PlaywrightConfig:
     listed = config.props.get("projects")
     projects = [_defined(each) for each in (listed.items if isinstance(listed, Arr) else [])]
     projects = [each for each in projects if each.props.keys() != {"...0"}]
-    wanted = reader.project.config.pages.playwright_project
-    chosen = [each for each in projects if each.props.get("name") in wanted]
     served = [each for each in projects if each.props.get("name") not in serving(projects)]
-    chosen += sorted(served, key=lambda each: each.props.get("default") is False)
+    chosen = sorted(served, key=lambda each: each.props.get("default") is False)
     return PlaywrightConfig(root, path, config, projects, (*chosen, *projects, Obj({}))[0])
 
 

@@ -224,10 +224,6 @@ class Reader:
         tests = [SourceTest(module, each) for each in joined.declarations]
         return Spec(module, tests, joined.root, declaring, joined.modules, joined.imports, calls)
 
-    def projects_running(self, test: SourceTest) -> list[Obj]:
-        """Empty when `grep` or `grepInvert` leaves it out of every Playwright project."""
-        return self.playwright.projects_for(test.spec.path, _grep_words(test))
-
     def _with_options(self, fixture: Fixture, project: Obj) -> Fixture:
         given = self.playwright.get("use", fixture.name, project=project) if fixture.is_option else UNDEFINED
         if given is not UNDEFINED:
@@ -249,7 +245,8 @@ class Reader:
         ]
         fixtures = own.fixtures
         if any(fixture.is_option or fixture.shadowed for fixture in fixtures.values()):
-            project = (self.projects_running(test) or [self.playwright.project])[0]
+            running = self.playwright.projects_for(test.spec.path, _grep_words(test))
+            project = (running or [self.playwright.project])[0]
             fixtures = {name: self._configured(fixture, project) for name, fixture in fixtures.items()}
         for call in test.settings:
             if call.name == "test.use" and call.args and isinstance(call.args[0], Obj):

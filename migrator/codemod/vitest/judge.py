@@ -1,9 +1,8 @@
 """Decides what the runs of a test and of its original prove."""
 
 import difflib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import get_args
 
 from msgspec import convert, structs, to_builtins
 
@@ -47,35 +46,16 @@ class Judge:
     record: Record
     snapshots: Snapshots
 
-    def verdict(self, test: PlannedTest, originals: Mapping[str, OriginalTest]) -> Verification:
-        """It must verify in each project in which it ran, or its original did."""
-        ours = {run.project: run.state for run in self.record.first.named(test.vitest_path)}
-        theirs = {project: state_of(original.first) for project, original in originals.items()}
-        known = list(ours | theirs) or [""]
-        ran = [p for p in known if {ours.get(p), theirs.get(p)} - {None, "skipped"}] or known[:1]
-        verdicts = {
-            p: replace(self, record=self.record.within(p))._in_one(test, originals.get(p)) for p in ran
-        }
-        # A test that fails in one project is left out of the replay in all, where it then looks flaky.
-        by_blame = sorted(verdicts.items(), key=lambda p: p[1].state == "flaky" and p[1].original != "flaky")
-        for project, verdict in by_blame:
-            if verdict.state != "verified":
-                where = f'\nThat was in the project "{project}".' if project and len(ran) > 1 else ""
-                return replace(verdict, message=verdict.message + where)
-        self.snapshots.accept(test.vitest_path)
-        return replace(
-            _together(list(verdicts.values())),
-            projects=tuple(filter(None, ran)),
-            skipped_in=tuple(p for p in theirs if p in ours and p not in ran),
-        )
-
-    def _in_one(self, test: PlannedTest, original: OriginalTest | None) -> Verification:
+    def verdict(self, test: PlannedTest, original: OriginalTest | None) -> Verification:
         try:
             verdict = self._alone(test)
         except InputError as error:
             verdict = Verification("failed", 0, message=str(error))
         verdict = self._beside(verdict, test, original) if original else verdict
-        return verdict if self.record.first.had_network else self._offline(verdict, test)
+        verdict = verdict if self.record.first.had_network else self._offline(verdict, test)
+        if verdict.state == "verified":
+            self.snapshots.accept(test.vitest_path)
+        return verdict
 
     def _offline(self, verdict: Verification, test: PlannedTest) -> Verification:
         path, first, replay = test.vitest_path, self.record.first, self.record.replay
@@ -100,12 +80,12 @@ class Judge:
             return refused("flaky" if state == "flaky" else "differs", *fault)
         if verdict.state != "verified":
             return verdict
-        found = agreement(self.profile, self.store, self.record, test, original)
+        found = agreement(self.store, self.record, test, original)
         if found is None:
             return replace(verdict, message=_NOT_TRACED)
         if found.difference:
             return refused("differs", found.difference)
-        if found.steps < found.of and not _is_whole_app(self.profile, test):
+        if found.steps < found.of:
             message = (
                 f"Compared {found.steps} of the original's {found.of} steps. Rules or glue replace the rest."
             )
@@ -208,21 +188,7 @@ def _planned_baselines(test: PlannedTest, taken: Collection[str]) -> Iterator[Ba
             yield replace(baseline, snapshot_key=own) if is_whole else baseline
 
 
-def _together(verdicts: Sequence[Verification]) -> Verification:
-    """A test's proof is that of its weakest project."""
-    weakest = max(verdicts, key=lambda verdict: get_args(Proof).index(verdict.proof))
-    return replace(
-        weakest,
-        seconds=round(sum(each.seconds for each in verdicts), 3),
-        original_seconds=round(sum(each.original_seconds for each in verdicts), 3),
-        steps=sum(each.steps for each in verdicts),
-        baselines=tuple(dict.fromkeys(baseline for each in verdicts for baseline in each.baselines)),
-    )
-
-
-def agreement(
-    profile: VerifiedApp, store: Store, record: Record, test: PlannedTest, original: OriginalTest
-) -> Agreement | None:
+def agreement(store: Store, record: Record, test: PlannedTest, original: OriginalTest) -> Agreement | None:
     """None unless both sides passed and were traced."""
     path = test.vitest_path
     ours = _traces([*record.first.named(path), *(record.replay.named(path) if record.replay else ())])
@@ -237,11 +203,7 @@ def agreement(
     output = without_stamp(read_exactly(store.root / (test.output or "")))
     # A kept run is masked, so a new one must be too.
     masked = convert(store.mask.run(to_builtins([theirs, ours])), list[list[Trace]])
-    return Comparison(test, output, _is_whole_app(profile, test)).of(*masked)
-
-
-def _is_whole_app(profile: VerifiedApp, test: PlannedTest) -> bool:
-    return profile.loads_whole_app and test.target == "dom"
+    return Comparison(test, output, whole_app=False).of(*masked)
 
 
 def _traces(runs: Sequence[TestRun | None]) -> list[Trace]:

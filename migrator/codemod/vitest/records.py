@@ -33,7 +33,7 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
             judge = Judge(profile, store, record, snapshots)
             original = store.load_original(tests[0].spec)
             for path, test in ((test.vitest_path, test) for test in tests if is_settled(record, test)):
-                verdict = judge.verdict(test, original.of(test.title) if original else {})
+                verdict = judge.verdict(test, original.tests.get(test.title) if original else None)
                 # Without its snapshots in the checkout, the migrated test would check nothing.
                 written = snapshots.recorded(path).items() <= snapshots.on_disk.items()
                 if verdict.state != "verified" or (written and not snapshots.obsolete and not test.held_back):

@@ -14,7 +14,7 @@ from migrator.playwright import environment
 from migrator.playwright.options import VerifyOptions
 from migrator.playwright.outcomes import FileRun, TestPath
 from migrator.playwright.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
-from migrator.playwright.toolchain import Node, vitest_user
+from migrator.playwright.toolchain import Node
 
 SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
 NOT_INCLUDED = "The project's vitest config does not include this file."
@@ -33,12 +33,9 @@ class _Event(msgspec.Struct):
 class Vitest(Runner[str]):
     root: Path
     node: Node
-    args: Sequence[str]
     settings: Mapping[str, str]
     options: VerifyOptions
     support_dir: str
-    # False where the tests start the user's own server.
-    isolated: bool = True
     # Whether snapshots are written, and the tests to leave out, each with its file.
     record: bool = True
     skip: Sequence[tuple[str, TestPath]] = ()
@@ -66,8 +63,6 @@ class Vitest(Runner[str]):
                     staged[file].write_text(text, encoding="utf-8", newline="")
             job = {
                 "files": list(snapshots),
-                "args": list(self.args),
-                "vitestUser": str(vitest_user(self.root)),
                 "skip": list(self.skip),
                 "record": self.record,
                 "snapshots": {file: str(path) for file, path in staged.items()},
@@ -75,21 +70,12 @@ class Vitest(Runner[str]):
             }
             command = [self.node.path, Path(__file__).with_name("scripts") / "driver.mjs"]
             variables = self._environment(scratch)
-            with started(
-                self.root, scratch, command, variables, job, tears_down=not self.isolated
-            ) as process:
+            with started(self.root, scratch, command, variables, job, tears_down=False) as process:
                 yield _Batch(process, staged, self.options.timeout or DEFAULT_TIMEOUT)
 
     def _environment(self, scratch: Path) -> dict[str, str]:
         network = self.options.allow_network
-        if self.isolated:
-            variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
-        else:
-            variables = {
-                **self.settings,
-                **environment.users_own(allow_network=network),
-                **environment.VERIFYING,
-            }
+        variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
         variables["NODE_COMPILE_CACHE"] = str(self.root / ".migrate" / "verify" / "node-cache")
         if self.options.jobs:
             # These win over the config, where the command line does not. vitest 4 reads only the first.
@@ -132,9 +118,6 @@ class _Batch:
         self.last_event = time.monotonic()
         if event.type == "started" and event.file not in self.finished:
             self.running[event.file] = self.last_event
-        elif event.type == "paused":
-            # It goes on in another project, perhaps much later.
-            self.running.pop(event.file, None)
         elif event.type == "ended":
             self.ended.add(event.file)
         elif event.type == "finished":

@@ -1,6 +1,6 @@
 """One --verify: run the originals, record and replay the migrated tests, compare, and write snapshots."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import cache
@@ -87,14 +87,14 @@ class Session:
             self.store.files.prepare()
             self._load(outputs, conditions)
             tests = [test for output in outputs for test in self.tests[output]]
-            # One after the other, since both may start the project's server. Set-up projects run first.
+            # First, so that the replay can leave out a test whose original is at fault.
             if self.options.proof != "off":
                 self.originals = Originals(self.profile, self.store, vitest.node, self.options, self.lister)
                 self.originals.run(tests)
             self._record(vitest, [output for output in outputs if output not in self.records], conditions)
             self._replay(vitest, [output for output in outputs if self._awaits_replay(output)])
             if self.originals:
-                self.originals.run_again([(test, name) for test in tests for name in self._disputed_in(test)])
+                self.originals.run_again(list(filter(self._is_disputed, tests)))
                 self._report_unrun(self.originals, tests)
                 self.notices += dict.fromkeys(self.originals.warnings)
             self._forget_if_app_changed()
@@ -118,20 +118,15 @@ class Session:
         node = toolchain.find_node(root)
         if node is None:
             raise InputError(f"--verify needs Node, and no working `node` is on PATH. {SEE_DOCTOR}")
-        version = packages.installed_version(toolchain.vitest_user(root), "vitest")
+        version = packages.installed_version(root, "vitest")
         if version is None or not toolchain.is_supported_vitest(version):
             found = f"has {version}" if version else "does not have it installed"
             needed = f"vitest {toolchain.oldest_vitest()} or later"
             raise InputError(f"--verify needs {needed}, and the project {found}. {SEE_DOCTOR}")
-        args, settings = (
-            list(self.profile.vitest_args()),
-            environment.settings(self.profile.verify_env()),
-        )
-        conditions = (node.version, version, args, sorted(settings.items()), self.options.allow_network)
-        isolated = not self.profile.starts_users_server
-        vitest = Vitest(root, node, args, settings, self.options, self.profile.support_dir, isolated)
-        variables = [] if isolated else self.store.variables
-        return vitest, digest(repr((conditions, variables, environment.TRACE_VERSION)))
+        settings = environment.settings(self.profile.verify_env())
+        tools = (node.version, version, environment.TRACE_VERSION, self.options.allow_network)
+        vitest = Vitest(root, node, settings, self.options, self.profile.support_dir)
+        return vitest, digest(repr((tools, sorted(settings.items()))))
 
     def _load(self, outputs: Iterable[str], conditions: str) -> None:
         for output in outputs:
@@ -164,8 +159,8 @@ class Session:
         return any(test.vitest_path in left_out and not self._has_bad_original(test) for test in passed)
 
     def _has_bad_original(self, test: PlannedTest) -> bool:
-        states = {state_of(original.first) for original in self._originals(test).values()}
-        return bool(states) and states - {"skipped"} != {"passed"}
+        original = self._original(test)
+        return original is not None and state_of(original.first) != "passed"
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
@@ -180,27 +175,25 @@ class Session:
                 self._keep(output, structs.replace(self.records[output], replay=replay))
                 finished(output)
 
-    def _originals(self, test: PlannedTest) -> dict[str, OriginalTest]:
+    def _original(self, test: PlannedTest) -> OriginalTest | None:
         if self.originals:
             return self.originals.of(test)
         # Not running an original does not undo its failure.
         kept = None if self.options.fresh else self._kept_original(test.spec)
-        found = kept.of(test.title) if kept else {}
-        return {project: each for project, each in found.items() if each.first.errors}
+        found = kept.tests.get(test.title) if kept else None
+        return found if found and found.first.errors else None
 
-    def _disputed_in(self, test: PlannedTest) -> Iterator[str]:
-        output = test.output or ""
-        for project, original in self._originals(test).items():
-            # A new day changes dates, so a new migrated run gets a new second run too.
-            if not original.second or output in self.ran:
-                record = self.records[output].within(project)
-                found = agreement(self.profile, self.store, record, test, original)
-                if found and found.difference:
-                    yield project
+    def _is_disputed(self, test: PlannedTest) -> bool:
+        output, original = test.output or "", self._original(test)
+        # A new day changes dates, so a new migrated run gets a new second run too.
+        if original is None or (original.second and output not in self.ran):
+            return False
+        found = agreement(self.store, self.records[output], test, original)
+        return bool(found and found.difference)
 
     def _report_unrun(self, originals: Originals, tests: list[PlannedTest]) -> None:
-        if unrun := sum(map(originals.lacks, tests)):
-            is_all = not any(map(originals.of, tests))
+        if unrun := sum(originals.of(test) is None for test in tests):
+            is_all = unrun == len(tests)
             which = "The originals" if is_all else f"{unrun} of the originals"
             cause = originals.obstacle or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
@@ -232,10 +225,10 @@ class Session:
         snapshots = Snapshots(self.store, output, record.first, rewritten=rewritten)
         judge = Judge(self.profile, self.store, record, snapshots)
         for test in self.tests[output]:
-            originals = self._originals(test)
+            original = self._original(test)
             has_run = self.originals is not None and test.spec in self.originals.ran
-            kept = output not in self.ran or (bool(originals) and not has_run)
-            self.verdicts[output, test.vitest_path] = replace(judge.verdict(test, originals), kept=kept)
+            kept = output not in self.ran or (original is not None and not has_run)
+            self.verdicts[output, test.vitest_path] = replace(judge.verdict(test, original), kept=kept)
         if snapshots.path:
             snapshots.save_origins()
         if snapshots.entries == snapshots.on_disk:
@@ -255,10 +248,8 @@ class Session:
         record, tests = self.records[output], self.tests[output]
         good = {t.vitest_path for t in tests if self.verdicts[output, t.vitest_path].state == "verified"}
         bad = [test.vitest_path for test in tests if test.vitest_path not in good]
-        stand_in = ""
-        if not record.first.tests and set(record.first.errors) - {NOT_INCLUDED}:
-            in_browsers_too = tests[0].target == "dom" and self.profile.loads_whole_app
-            stand_in = "@playwright/test" if in_browsers_too else "vitest"
+        is_unloadable = not record.first.tests and set(record.first.errors) - {NOT_INCLUDED}
+        stand_in = "vitest" if is_unloadable else ""
         is_new = self.holds.settle(output, [*map(" > ".join, good)], [*map(" > ".join, bad)], stand_in)
         ran = [run.path for run in record.replay.tests if run.state != "skipped"] if record.replay else []
         return is_new and any(path in good for path in dropwhile(lambda path: path not in bad, ran))

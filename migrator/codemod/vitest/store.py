@@ -33,10 +33,6 @@ class Record(Stored, frozen=True):
     # The digests of what the spec and the app import from outside the app. None in an older record.
     imports: dict[str, str] | None = None
 
-    def within(self, project: str) -> "Record":
-        replay = self.replay and self.replay.within(project)
-        return msgspec.structs.replace(self, first=self.first.within(project), replay=replay)
-
 
 class OriginalTest(msgspec.Struct, frozen=True):
     # Where the test stood at the time: prune may have moved it since.
@@ -53,17 +49,8 @@ class Original(Stored, frozen=True):
     # The digests of the spec, and of its imports and baselines that are no part of the app.
     inputs: dict[str, str]
     conditions: str
-    # By `key`.
+    # By title.
     tests: dict[str, OriginalTest]
-
-    @staticmethod
-    def key(title: str, project: str) -> str:
-        return f"{title}\0{project}" if project else title
-
-    def of(self, title: str) -> dict[str, OriginalTest]:
-        """By project, as the migrated test's runs name it."""
-        parts = ((key.partition("\0"), test) for key, test in self.tests.items())
-        return {project: test for (its, _, project), test in parts if its == title}
 
 
 class Origins(Stored, frozen=True):

@@ -13,8 +13,6 @@ import { ownFrames } from "../../../playwright/scripts/tracer.cjs";
  * @typedef {object} Job
  * @property {string} root
  * @property {string[]} files Relative to the root.
- * @property {string[]} args More arguments of `vitest run`.
- * @property {string} vitestUser The folder from which vitest is found.
  * @property {[file: string, titles: string[]][]} skip The tests to leave out.
  * @property {boolean} record Whether snapshots are written.
  * @property {Record<string, string>} snapshots The scratch snapshot file of each test file.
@@ -53,12 +51,6 @@ function describe(error) {
   return stripVTControlCharacters(parts.filter(Boolean).join("\n"));
 }
 
-/** The Playwright project that a vitest project stands for, if any. @param {TestModule["project"]} project */
-function playwrightProject(project) {
-  const { migrateSettings } = /** @type {any} */ (project.getProvidedContext());
-  return migrateSettings?.playwrightProjects?.includes(project.name) ? project.name : "";
-}
-
 /** @param {TestCase} test */
 function outcome(test) {
   /** @type {TestSuite[]} */
@@ -69,7 +61,6 @@ function outcome(test) {
   const titles = [...suites.map((suite) => suite.name), test.name];
   return {
     path: titles,
-    project: playwrightProject(test.project),
     // vitest does not hear of a test that its worker has switched off.
     state: isLeftOut(test.module.moduleId, titles) ? "skipped" : result.state,
     seconds: (diagnostic?.duration ?? 0) / 1000,
@@ -84,12 +75,8 @@ function outcome(test) {
 
 /** Reports each file once it has settled, and every unhandled error as soon as vitest knows of it. */
 class Reporter {
-  /** @type {Map<string, NodeJS.Timeout>} */
+  /** @type {Map<TestModule, NodeJS.Timeout>} */
   settling = new Map();
-  /** A file has a module in each project that runs it. @type {Map<string, Set<TestModule>>} */
-  ended = new Map();
-  /** @type {{moduleId: string}[]} */
-  scheduled = [];
   /** @type {Map<string, string>} */
   snapshotPaths = new Map();
   /** @type {() => unknown[]} */
@@ -114,24 +101,19 @@ class Reporter {
 
   /** @param {TestModule} module */
   onTestModuleEnd(module) {
-    const file = relative(module.moduleId);
-    const ended = (this.ended.get(file) ?? new Set()).add(module);
-    this.ended.set(file, ended);
-    if (ended.size < this.scheduled.filter(({ moduleId }) => moduleId === module.moduleId).length)
-      return emit({ type: "paused", file });
-    clearTimeout(this.settling.get(file));
-    emit({ type: "ended", file });
-    this.settling.set(file, setTimeout(() => this.report(file), SETTLE_MS));
+    clearTimeout(this.settling.get(module));
+    emit({ type: "ended", file: relative(module.moduleId) });
+    this.settling.set(module, setTimeout(() => this.report(module), SETTLE_MS));
   }
 
-  /** @param {string} file */
-  report(file) {
-    clearTimeout(this.settling.get(file));
-    this.settling.delete(file);
+  /** @param {TestModule} module */
+  report(module) {
+    clearTimeout(this.settling.get(module));
+    this.settling.delete(module);
     this.reportErrors();
-    const modules = [...(this.ended.get(file) ?? [])];
-    const tests = modules.flatMap((module) => [...module.children.allTests()]).map(outcome);
-    const errors = modules.flatMap((module) => module.errors()).map(describe);
+    const file = relative(module.moduleId);
+    const tests = [...module.children.allTests()].map(outcome);
+    const errors = module.errors().map(describe);
     emit({ type: "finished", file, run: { tests, errors, snapshot_path: this.snapshotPaths.get(file) } });
   }
 
@@ -146,14 +128,14 @@ class Reporter {
   }
 
   flush() {
-    for (const file of this.settling.keys()) this.report(file);
+    for (const module of this.settling.keys()) this.report(module);
     this.reportErrors();
   }
 }
 
 /** @returns {Promise<typeof import("vitest/node")>} */
 function importVitest() {
-  const manifest = createRequire(path.join(job.vitestUser, "package.json")).resolve("vitest/package.json");
+  const manifest = createRequire(path.join(job.root, "package.json")).resolve("vitest/package.json");
   const entry = JSON.parse(readFileSync(manifest, "utf8")).exports["./node"].default;
   return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
 }
@@ -176,7 +158,7 @@ require("./left-out.cjs").switchOff(vitest);
 async function main() {
   const { createVitest, parseCLI } = await importVitest();
   const reporter = new Reporter();
-  const { options } = parseCLI(["vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false", ...job.args]);
+  const { options } = parseCLI(["vitest", "run", "--retry=0", "--bail=0", "--coverage.enabled=false"]);
   const vitest = await createVitest("test", { ...options, watch: false, cache: false, reporters: [reporter] });
   reporter.unhandledErrors = () => vitest.state.getUnhandledErrors();
 
@@ -188,27 +170,17 @@ async function main() {
 
   const found = await vitest.globTestSpecifications();
   const specifications = job.files.flatMap((file) => {
-    const including = found.filter(({ moduleId }) => relative(moduleId) === file);
-    const [specification] = including;
+    // Of several projects that include a file, the first runs it.
+    const specification = found.find(({ moduleId }) => relative(moduleId) === file);
     if (!specification) {
       emit({ type: "excluded", file });
       return [];
     }
     const context = { config: specification.project.serializedConfig };
     reporter.snapshotPaths.set(file, relative(vitest.snapshot.resolvePath(specification.moduleId, context)));
-    // Of several projects of the user's own that include a file, the first runs it.
-    return playwrightProject(specification.project) ? including : [specification];
+    return [specification];
   });
   vitest.snapshot.resolvePath = (file) => job.snapshots[relative(file)] ?? "";
-
-  // The runtime's sequencer drops the files that a Playwright project does not run.
-  const { prototype } = vitest.config.sequence.sequencer;
-  const { sort } = prototype;
-  prototype.sort = async function (/** @type {typeof found} */ files) {
-    const sorted = await sort.call(this, files);
-    reporter.scheduled.push(...sorted);
-    return sorted;
-  };
 
   if (specifications.length) await vitest.runTestSpecifications(specifications);
   reporter.flush();

@@ -27,7 +27,6 @@ class ChatFlowProfile(Profile):
     rule_families = ("dyad", "playwright")
     free_text_calls = ("po.sendPrompt", "po.chatActions.sendPrompt")
     routine_calls = ("po.setUp", *free_text_calls)
-    loads_whole_app = False
 
     def is_evident(self) -> bool:
         return self.project.has(CHAT_FLOW_HARNESS)

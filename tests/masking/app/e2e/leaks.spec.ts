@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, test } from "@playwright/test";
+import { expect, test } from "./fixtures";
 
 // Put together here, so that a search for the word finds only leaks.
 const secret = (rest: string) => `can${"ary"}-${rest}`;
@@ -9,14 +9,12 @@ test("names a password before any field has it", () => {
 });
 
 test("signs in", async ({ page }) => {
-  await page.goto("/");
   await page.getByLabel("Your code").fill(process.env.E2E_PASSWORD!);
   await page.getByRole("button").click();
   await expect(page.getByRole("status")).toContainText(process.env.E2E_PASSWORD!);
 });
 
 test("fails with secrets on the page", async ({ page }) => {
-  await page.goto("/");
   await page.getByText("Show").click();
   await page.getByLabel("Your code").focus();
   await page.keyboard.type(secret('typed 3 "&é'));

@@ -1,7 +1,8 @@
-import { test } from "@playwright/test";
+import fs from "node:fs";
+import { test } from "./fixtures";
 
 test("waits", async ({ page }) => {
-  await page.goto("/");
   await page.getByLabel("Your code").fill(process.env.E2E_PASSWORD!);
-  await page.goto("/wait");
+  fs.writeFileSync("waiting.log", "");
+  await page.waitForTimeout(30_000);
 });

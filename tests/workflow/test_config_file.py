@@ -20,10 +20,6 @@ fixture = "app"
 [calls]
 "app.login" = "harness.login($1)"
 "app.seesInbox" = { to = "harness.inbox()", options = ["timeout"], assertion = "projected", note = "no DOM" }
-
-[spa]
-backends = ["http://127.0.0.1:3000/"]
-env = { VITE_API = "/api" }
 '''
 
 
@@ -37,8 +33,15 @@ def test_reads_every_kind_of_key():
         "app.login": CallMapping("harness.login($1)"),
         "app.seesInbox": CallMapping("harness.inbox()", ("timeout",), "projected", "no DOM"),
     }
-    assert config.spa.backends == ("http://127.0.0.1:3000",)
-    assert config.spa.env == {"VITE_API": "/api"}
+
+
+@pytest.mark.parametrize("profile", ["spa", "web"])
+def test_the_file_of_an_earlier_web_app_still_opens(profile):
+    top = (
+        f'version = 1\nprofile = "{profile}"\noutput_dir = "fast"\nplaywright_command = ["node", "e2e.mjs"]\n'
+    )
+    config = parse_config(f'{top}[{profile}]\nenvironment = "jsdom"\nenv = {{ A = "b" }}\n')
+    assert config == Config(profile=profile, output_dir="fast", playwright_command=("node", "e2e.mjs"))
 
 
 def test_no_file_means_defaults(tmp_path):
@@ -55,13 +58,13 @@ def test_bom_and_crlf_change_nothing(tmp_path):
     ("source", "line", "message"),
     [
         ('# note\n\noutputdir = "x"', 3, "unknown key `outputdir`; did you mean `output_dir`?"),
-        ('[spa]\nmode = "x"\nenviroment = "jsdom"', 3, "`spa.enviroment`; did you mean `environment`?"),
+        ('[harness]\nsetup = "x"\npremble = "y"', 3, "`harness.premble`; did you mean `preamble`?"),
         ("version = 1\n[harnes]", 2, "did you mean `harness`?"),
-        ("[spa]\nzzz = 1", 2, "the keys here are environment, "),
-        ('profile = "SPA"', 1, 'did you mean "spa"?'),
-        ('protected = "x"', 1, "`protected` must be a list, not a string"),
-        ('version = 1\nprotected = [\n"a",\n2,\n]', 2, "must be a string, not a whole number"),
-        ("version = true", 1, "must be a whole number, not true or false"),
+        ("[harness]\nzzz = 1", 2, "the keys here are preamble, "),
+        ('profile = "Harness"', 1, 'did you mean "harness"?'),
+        ('protected = "x"', 1, '`protected` must be a list of strings, not "x"'),
+        ('version = 1\nprotected = [\n"a",\n2,\n]', 2, 'must be a list of strings, not ["a", 2]'),
+        ("version = true", 1, "must be a whole number, not true"),
         ("future = 1\nversion = 2", 2, "version 2 is unknown"),
         ('output_dir = "a/../../b"', 1, "inside the project"),
         ('output_dir = "/tmp"', 1, "inside the project"),
@@ -72,8 +75,12 @@ def test_bom_and_crlf_change_nothing(tmp_path):
         ('[calls]\n"app.login()" = "x"', 2, "must name a call"),
         ('[calls]\n"a.b" = { note = "x" }', 2, '`calls."a.b"` needs the key `to`'),
         ('[calls]\n"a.b" = { to = "x", assertion = "projected" }', 2, "needs a `note`"),
-        ('[spa]\nbackends = ["http://localhost.example.test"]', 2, "origins on this machine"),
-        ('[spa]\nbase_url = "localhost:5173"', 2, "must be a URL"),
+        (
+            '[calls]\n"a.b" = "x"\n"a.c" = { to = "x", accounts_for = 1 }',
+            3,
+            "must be a list of strings, not 1",
+        ),
+        ("version = 1\nharness = 2026-01-01", 2, "`harness` must be a table"),
         ("version = 1\nprofile = spa\n", 2, "not valid TOML"),
     ],
 )

@@ -1,0 +1,31 @@
+"""For a project with no DOM target: tells which tests need a browser, and so could never move."""
+
+from collections.abc import Sequence
+
+from migrator.codemod.mapping.browser import browser_needs
+from migrator.codemod.mapping.context import Context
+from migrator.codemod.planning.backend import Attempt, Backend, PlannedApp
+from migrator.codemod.planning.dom.survey import Survey
+from migrator.codemod.reader.specs import SourceTest, Spec
+from migrator.model import Assertion, OutputFile
+
+_NO_HARNESS = "the project has no harness for the DOM target"
+
+
+class BrowserCheck(Backend):
+    target = "dom"
+
+    def __init__(self, context: Context, profile: PlannedApp) -> None:
+        super().__init__(context, profile)
+        self._survey = Survey(browser_needs)
+
+    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+        assertions, needs, _ = self._survey.of(test, ())
+        ledger = [
+            Assertion(each.file, each.line, "lost", each.note if each.fidelity == "lost" else _NO_HARNESS)
+            for each in assertions
+        ]
+        return Attempt(test, ledger, needs)
+
+    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+        return []

@@ -1,1 +1,0 @@
-"""A single-page app built with Vite."""

@@ -1,1 +1,0 @@
-"""An app with a server of its own, in any language."""

@@ -1,0 +1,1 @@
+export default { test: { include: ["migrated/*.test.ts"], environment: "happy-dom" } };

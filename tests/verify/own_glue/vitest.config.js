@@ -1,0 +1,1 @@
+export default { test: { include: ["migrated/*.test.js"], environment: "happy-dom" } };

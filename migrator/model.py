@@ -115,10 +115,8 @@ class Verification:
     original_seconds: float = 0.0
     # How many steps were compared with the original's, and found to agree.
     steps: int = 0
-    # Where the suite runs in several Playwright projects: those in which it verified, and those in which
-    # both it and its original skipped themselves.
+    # In a web app: the Playwright projects in which it is proven.
     projects: tuple[str, ...] = ()
-    skipped_in: tuple[str, ...] = ()
     # It rests on an earlier run, of the test or of its original, and nothing that it depends on has changed.
     kept: bool = False
     # In a web app: it is not verified, and simply stays in the browser, which is no finding.

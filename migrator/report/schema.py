@@ -10,20 +10,6 @@ from msgspec import UNSET, Struct, UnsetType, json
 from migrator import model
 
 
-class Verification(Struct):
-    state: model.VerifyState
-    seconds: float
-    baselines: tuple[model.BaselineResult, ...] = ()
-    message: str = ""
-    proof: model.Proof = "none"
-    original: model.OriginalState = "not-run"
-    original_seconds: float = 0
-    steps: int = 0
-    kept: bool = False
-    projects: tuple[str, ...] = ()
-    tolerated: bool = False
-
-
 class Test(Struct):
     """One entry of `playwright test --list`."""
 
@@ -36,7 +22,7 @@ class Test(Struct):
     assertions: tuple[model.Assertion, ...] = ()
     layout_actions: tuple[model.LayoutAction, ...] = ()
     gaps: tuple[model.Gap, ...] = ()
-    verify: Verification | None = None
+    verify: model.Verification | None = None
     vitest_path: tuple[str, ...] = ()
     baselines: tuple[model.Baseline, ...] = ()
     source: str = ""

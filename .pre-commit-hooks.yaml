@@ -10,7 +10,7 @@
 
 - id: migrate-check
   name: migrate --check
-  description: Refuse a commit whose migrated tests are out of date. Name the spec folders in `args`.
+  description: Refuse a commit whose migrated tests are out of date, or whose migrate.lock has deleted tests. Name the spec folders in `args`.
   entry: migrate --check
   args: [.]
   language: python

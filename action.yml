@@ -1,10 +1,13 @@
 name: Playwright migrate
-description: Guard the harness, check and verify migrated tests, and report the result
+description: Run a web app's proven tests on the emulator, check and verify migrated tests, and guard a harness
 
 inputs:
   command:
-    description: guard, check, verify or report; or emulator or browsers, which run the migrated tests of a web app
+    description: exec, guard, check, verify or report
     required: true
+  test-command:
+    description: For exec, check and verify in a web app, the command that runs Playwright. It is split at spaces, and no shell reads it
+    default: ""
   paths:
     description: One a line. Spec files, folders or globs; for report, JSON reports or folders of them
     default: "."
@@ -12,7 +15,7 @@ inputs:
     description: For guard, the ref that the branch is compared with
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
   shard:
-    description: Part I/N of the specs or tests. A shard of check or verify leaves annotations and the summary to report
+    description: For check and verify, part I/N of the specs. A shard leaves annotations and the summary to report
     default: ""
   changed:
     description: For check and verify, a git ref. Only the specs that the changes since then can reach are taken
@@ -29,42 +32,25 @@ inputs:
 
 outputs:
   json:
-    description: The path of the JSON report (not for guard)
+    description: The path of the JSON report (not for exec or guard)
     value: ${{ steps.run.outputs.json }}
   html:
-    description: The path of the HTML report (not for guard or a shard)
+    description: The path of the HTML report (not for exec, guard or a shard)
     value: ${{ steps.run.outputs.html }}
+  lock-diff:
+    description: The path of a patch for `git apply`, if verify or report has changed migrate.lock (not for a shard)
+    value: ${{ steps.run.outputs.lock-diff }}
 
 runs:
   using: composite
   steps:
-    - id: tests
-      name: Run the migrated tests
-      if: inputs.command == 'emulator' || inputs.command == 'browsers'
-      shell: bash
-      working-directory: ${{ inputs.working-directory }}
-      env:
-        COMMAND: ${{ inputs.command }}
-        SHARD: ${{ inputs.shard }}
-        ARGS: ${{ inputs.args }}
-      run: |
-        words=(playwright test --config=playwright.migrated.config.ts)
-        if [ "$COMMAND" = emulator ]; then
-          configs=(vitest.migrated.config.*ts)
-          words=(vitest run "--config=${configs[0]}")
-        fi
-        while IFS= read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$ARGS"
-        exec npx --no -- "${words[@]}" ${SHARD:+"--shard=$SHARD"}
-
     - id: python
-      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       uses: actions/setup-python@v7
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
 
     - id: install
-      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       name: Install migrate
       shell: bash
       env:
@@ -80,30 +66,43 @@ runs:
         echo "migrate=$bin/migrate" >> "$GITHUB_OUTPUT"
 
     - id: run
-      if: inputs.command != 'emulator' && inputs.command != 'browsers'
       name: Run migrate
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         MIGRATE: ${{ steps.install.outputs.migrate }}
         COMMAND: ${{ inputs.command }}
+        TEST_COMMAND: ${{ inputs.test-command }}
         PATHS: ${{ inputs.paths }}
         BASE: ${{ inputs.base }}
         SHARD: ${{ inputs.shard }}
         CHANGED: ${{ inputs.changed }}
         ARGS: ${{ inputs.args }}
       run: |
+        refuse() { echo "::error::$1"; exit 2; }
         case "$COMMAND" in
+          exec) words=(exec) ;;
           guard) words=(guard "--base=$BASE") ;;
           check | verify) words=("--$COMMAND" "--shard=${SHARD:-1/1}" ${CHANGED:+"--changed=$CHANGED"}) ;;
           report) words=(report) ;;
-          *) echo "::error::The command input must be guard, check, verify, report, emulator or browsers."; exit 2 ;;
+          *) refuse "The command input must be exec, guard, check, verify or report." ;;
         esac
         while IFS= read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$ARGS"
         if [ "$COMMAND" = guard ]; then exec "$MIGRATE" "${words[@]}" --format=github; fi
 
-        words+=(--format=json --)
-        while IFS= read -r line; do if [ -n "$line" ]; then words+=("$line"); fi; done <<< "$PATHS"
+        # As plain words, `build && test` would run only the build, and pass.
+        if [[ "${TEST_COMMAND%$'\n'}" == *[\;\&\|\<\>\$\`\'\"$'\n']* ]]; then
+          refuse "No shell reads test-command. Put quotes, variables and further commands in a script."
+        fi
+        read -ra tests <<< "$TEST_COMMAND"
+        if [ "$COMMAND" = exec ]; then
+          if [ -n "$SHARD" ]; then refuse "For exec, put Playwright's own --shard in test-command."; fi
+          exec "$MIGRATE" "${words[@]}" -- "${tests[@]}"
+        fi
+
+        words+=(--format=json)
+        while IFS= read -r line; do if [ -n "$line" ]; then words+=("${line/#-/./-}"); fi; done <<< "$PATHS"
+        if [[ "$COMMAND" != report && "${#tests[@]}" != 0 ]]; then words+=(-- "${tests[@]}"); fi
         out="$(mktemp -d "$RUNNER_TEMP/migrate-XXXXXX")"
         status=0
         "$MIGRATE" "${words[@]}" > "$out/report.json" || status=$?
@@ -113,7 +112,7 @@ runs:
         partial=''
         if [[ -n "$SHARD" || "$ARGS" == *--partial* ]]; then partial=yes; fi
         # Each rendering ends with the run's own exit code, which is kept for the end.
-        render() { "$MIGRATE" report --root=. ${partial:+--partial} "--format=$1" "$out/report.json" || true; }
+        render() { "$MIGRATE" report --dry-run --root=. ${partial:+--partial} "--format=$1" "$out/report.json" || true; }
         render text
         if [ -z "$SHARD" ]; then
           # The Markdown holds what the annotations have no room for.
@@ -121,5 +120,12 @@ runs:
           render markdown >> "$GITHUB_STEP_SUMMARY"
           render html > "$out/report.html"
           echo "html=$out/report.html" >> "$GITHUB_OUTPUT"
+          if [ -f migrate.lock ] && git rev-parse --verify --quiet HEAD > /dev/null; then
+            # Through an index of our own, so that a first lock shows too.
+            export GIT_INDEX_FILE="$out/index"
+            git add --force migrate.lock
+            git diff-index --cached --patch HEAD -- migrate.lock > "$out/migrate.lock.diff"
+            if [ -s "$out/migrate.lock.diff" ]; then echo "lock-diff=$out/migrate.lock.diff" >> "$GITHUB_OUTPUT"; fi
+          fi
         fi
         exit "$status"

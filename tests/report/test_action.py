@@ -1,4 +1,4 @@
-"""The composite action, the recipe in docs/ci.md and the pre-commit hooks."""
+"""The composite action, the recipes in docs/ci.md and the pre-commit hooks."""
 
 import json
 import os
@@ -13,14 +13,17 @@ import pytest
 import yaml
 from sample_plans import SAMPLE
 
-from migrator.model import Plan
+from migrator.model import LockEntry, Plan, Shard, WebRun
 from migrator.report.json_report import dump
+from migrator.web import lock
 
 ROOT = Path(__file__).parents[2]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 STEPS = ACTION["runs"]["steps"]
 MIGRATE = shutil.which("migrate", path=Path(sys.executable).parent)
 HARNESS_FILE = "src/testing/chat_flow_harness.ts"
+RECIPES = re.findall(r"```yaml\n(name: .*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)
+JOBS = {recipe["name"]: recipe["jobs"] for recipe in map(yaml.safe_load, RECIPES)}
 
 
 def git(repo, *args):
@@ -40,15 +43,25 @@ def repo(tmp_path):
     return folder
 
 
-def run_action(repo, step=STEPS[-1], **inputs):
-    """Runs a step of the action as the runner would."""
+@pytest.fixture
+def web_app(repo):
+    """A package of a monorepo."""
+    folder = repo / "apps/web"
+    folder.mkdir(parents=True)
+    (folder / "package.json").write_text("{}")
+    return folder
+
+
+def run_action(repo, **inputs):
+    """Runs the action's last step as the runner would."""
+    step, inputs = STEPS[-1], {name.replace("_", "-"): value for name, value in inputs.items()}
     values = {
         f"inputs.{name}": inputs.get(name, spec.get("default")) for name, spec in ACTION["inputs"].items()
     }
     values["steps.install.outputs.migrate"] = MIGRATE
     env = {name: values[value.strip("${} ")] for name, value in step["env"].items()}
     output, summary = repo.parent / "output", repo.parent / "summary"
-    output.touch()
+    output.write_text("")
     summary.touch()
     env |= {
         "RUNNER_TEMP": str(repo.parent),
@@ -66,8 +79,7 @@ def test_actionlint_accepts_the_action_and_the_recipe(repo):
     workflows = repo / ".github" / "workflows"
     workflows.mkdir(parents=True)
     shutil.copy(ROOT / "action.yml", repo)
-    page = (ROOT / "docs/ci.md").read_text(encoding="utf-8")
-    for number, recipe in enumerate(re.findall(r"```yaml\n(name: .*?)```", page, re.DOTALL)):
+    for number, recipe in enumerate(RECIPES):
         (workflows / f"recipe{number}.yml").write_text(recipe.replace("OWNER/migrate@main", "./"))
     # actionlint checks an action's metadata where it is used, but steps only inside a workflow.
     inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
@@ -92,8 +104,7 @@ def test_no_action_is_of_a_version_that_runs_on_node_20():
 
 
 def test_the_recipe_installs_a_browser_and_fails_without_a_proof():
-    recipe = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(encoding="utf-8"), re.DOTALL)
-    jobs = yaml.safe_load(recipe[1])["jobs"]
+    jobs = JOBS["migrate"]
     *_, install, verify, _ = jobs["verify"]["steps"]
     assert "playwright install" in install["run"]
     assert (verify["with"]["command"], verify["with"]["args"]) == ("verify", "--proof=require")
@@ -127,22 +138,52 @@ def test_a_shard_leaves_only_its_json(repo):
     assert (result.returncode, summary.count("shard 1/2 is missing")) == (2, 1)
 
 
+def test_a_web_app_runs_one_command_under_exec_plainly_and_to_prove():
+    steps = {step["if"]: step for step in JOBS["e2e"]["e2e"]["steps"] if "if" in step}
+    pull, push, schedule = (
+        steps[f"github.event_name == '{name}'"] for name in ("pull_request", "push", "schedule")
+    )
+    assert pull["with"] == {"command": "exec", "test-command": push["run"]}
+    assert schedule["with"] == {"command": "verify", "test-command": push["run"]}
+
+
 @pytest.mark.slow
+@pytest.mark.parametrize(("command", "code"), [("exec", 3), ("verify", 2)])
+def test_the_test_command_runs_as_plain_words(web_app, command, code):
+    (web_app / "run").write_text('#!/bin/sh\nprintf "%s|" "$@" > words\nexit 3\n')
+    (web_app / "run").chmod(0o755)
+    result, _, _ = run_action(web_app, command=command, test_command="./run  -- --shard=1/2 * ~\n")
+    assert result.returncode == code, result.stderr
+    assert (web_app / "words").read_text() == "--|--shard=1/2|*|~|"
+
+
 @pytest.mark.parametrize(
-    ("command", "expected"),
+    "inputs",
     [
-        ("emulator", "vitest|run|--config=vitest.migrated.config.mts"),
-        ("browsers", "playwright|test|--config=playwright.migrated.config.ts"),
+        {"test_command": "touch ran && npm test"},
+        {"test_command": "touch ran\nnpm test"},
+        {"test_command": "touch 'ran' $HOME"},
+        {"test_command": "touch ran", "shard": "1/2"},
     ],
 )
-def test_runs_the_projects_own_runner_and_fails_with_it(repo, command, expected):
-    (repo / "vitest.migrated.config.mts").touch()
-    runner = repo / "node_modules/.bin" / expected.partition("|")[0]
-    runner.parent.mkdir(parents=True)
-    runner.write_text('#!/bin/sh\nprintf "%s|" "${0##*/}" "$@"\nexit 1\n')
-    runner.chmod(0o755)
-    result, _, _ = run_action(repo, STEPS[0], command=command, shard="1/2", args="--project=a b")
-    assert (result.returncode, result.stdout) == (1, f"{expected}|--project=a b|--shard=1/2|")
+def test_exec_refuses_what_it_would_run_only_in_part(web_app, inputs):
+    result, _, _ = run_action(web_app, command="exec", **inputs)
+    assert (result.returncode, result.stdout[:9]) == (2, "::error::")
+    assert not (web_app / "ran").exists()
+
+
+def test_shards_give_a_diff_of_the_lock_until_it_is_committed(repo, web_app, tmp_path):
+    entries = [LockEntry(f"e2e/{name}.spec.ts", "works", "", name * 16) for name in "ab"]
+    (reports := tmp_path / "reports").mkdir()
+    for part, entry in enumerate(entries, 1):
+        (reports / f"{part}.json").write_text(dump(Plan(shards=(Shard(part, 2),), web=WebRun((entry,)))))
+    result, outputs, _ = run_action(web_app, command="report", paths=str(reports))
+    assert result.returncode == 0, result.stderr
+    (web_app / lock.NAME).unlink()
+    git(repo, "apply", "--index", outputs["lock-diff"])
+    git(repo, "commit", "-m", "Prove two tests")
+    assert lock.read(web_app) == set(entries)
+    assert list(run_action(web_app, command="report", paths=str(reports))[1]) == ["json", "html"]
 
 
 def test_guard_annotates_the_harness_file(repo):
@@ -154,7 +195,7 @@ def test_guard_annotates_the_harness_file(repo):
 
 
 @pytest.mark.parametrize(
-    "inputs", [{"command": "gard"}, {"command": "guard", "base": ""}, {"command": "report"}]
+    "inputs", [{"command": "emulator"}, {"command": "guard", "base": ""}, {"command": "report"}]
 )
 def test_bad_inputs_fail(repo, inputs):
     assert run_action(repo, **inputs)[0].returncode == 2

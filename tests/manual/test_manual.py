@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import takewhile
 from pathlib import Path
 
 import click
@@ -12,7 +13,9 @@ import pytest
 from click.testing import CliRunner
 
 from migrator.cli import main
+from migrator.model import WebRun
 from migrator.project.config import parse_config
+from migrator.web import causes, lock
 
 ROOT = Path(__file__).parents[2]
 PAGES = [
@@ -71,7 +74,8 @@ def test_every_command_has_the_options_that_the_manual_gives_it():
         words for page in PAGES for words in shell_commands(page) if words[:1] == ["migrate"]
     ] + inline
     assert len(commands) > 40
-    for _, *words in commands:
+    for _, *given in commands:
+        words = list(takewhile(lambda word: word != "--", given))
         named = [word for word in words[:2] if word.isalpha()]
         usage = CliRunner().invoke(main, [*named, "--help"])
         assert usage.exit_code == 0, words
@@ -102,16 +106,21 @@ def test_the_readmes_before_and_after_are_real(app):
     assert after in (app / "src/ipc/handlers/__tests__/chat.integration.test.ts").read_text(encoding="utf-8")
 
 
-def test_the_readmes_web_example_is_real(tmp_path):
-    app = shutil.copytree(ROOT / "tests/web/app", tmp_path / "app")
-    lines = blocks(PAGES[0], "diff")[0].splitlines(keepends=True)
+def test_the_example_of_a_lock_is_as_the_tool_writes_it(tmp_path):
+    [example] = blocks(ROOT / "docs/web-apps.md", "jsonl")
+    (tmp_path / lock.NAME).write_text(example, encoding="utf-8")
 
-    assert CliRunner().invoke(main, ["init", "--root", str(app)]).exit_code == 0
-    assert CliRunner().invoke(main, [str(app / "e2e")]).exit_code == 0
+    [written] = lock.updated(tmp_path / "another", WebRun(tuple(lock.read(tmp_path))))
 
-    before, after = ("".join(line[1:] for line in lines if line[0] in marks) for marks in (" ", " +"))
-    assert (app / "e2e/notes.spec.ts").read_text(encoding="utf-8").startswith(before)
-    assert (app / "migrated-tests/notes.migrated.ts").read_text(encoding="utf-8").startswith(after)
+    assert written.content == example
+
+
+def test_each_cause_of_staying_in_the_browser_is_explained():
+    page = (ROOT / "docs/web-apps.md").read_text(encoding="utf-8")
+    table = page.partition("### Why a test stays")[2].partition("\n## ")[0]
+    explained = re.findall(r"`(.*?)`", " ".join(re.findall(r"^\| (`.*?) \|", table, re.M)))
+
+    assert set(explained) == {each.code for each in vars(causes).values() if isinstance(each, causes.Cause)}
 
 
 def test_the_workflow_runs_as_printed_from_an_installed_wheel(app, tmp_path):

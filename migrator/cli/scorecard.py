@@ -7,11 +7,11 @@ from typing import Literal
 import click
 
 from migrator.cli import console, options
-from migrator.codemod.pipeline import migrate as pipeline
-from migrator.codemod.scorecard import expectation, scorecard
 from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
-from migrator.report.scorecard import render
+from migrator.project.route import require_upgraded, route_of
+from migrator.report.scorecard import expectation, figures
+from migrator.report.scorecard.rendering import render
 
 
 @click.command("scorecard")
@@ -52,7 +52,8 @@ def command(
 ) -> None:
     """Migrate and verify a checkout's suite, and print the figures.
 
-    Each PATH, relative to CHECKOUT, narrows the suite. The migrated tests are written into CHECKOUT.
+    Each PATH, relative to CHECKOUT, narrows the suite. The migrated tests, or a web app's lock, are written
+    into CHECKOUT.
     """
     if update and (dry_run or not expect):
         raise click.UsageError("--update needs --expect FILE, and does not go with --dry-run")
@@ -60,12 +61,30 @@ def command(
     project = Project.open(checkout, allow_rule_modules=allow_rule_modules)
     verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh, proof)
     suite = [str(project.root / path) for path in paths]
-    card = scorecard.measure(project, suite, pipeline.Options(target=target, exact=exact), verify)
+    require_upgraded(project)
+    if route_of(project) == "web":
+        from migrator.web import lock
+        from migrator.web.plan import plan_in_place
+
+        if proof == "off" or target == "node":
+            raise click.UsageError("A web app has no node target, and no way to skip the proof.")
+        plan = plan_in_place(project, suite or [str(project.root)], (), verify)
+        if verify:
+            lock.write(project.root, plan.files)
+        card = figures.score(plan, {(test.spec, test.title) for test in plan.tests})
+    else:
+        from migrator.codemod.pipeline.migrate import Options
+        from migrator.codemod.pipeline.suite import run_suite
+        from migrator.codemod.profiles import profile_for
+
+        profile = profile_for(project)
+        plan, listed = run_suite(profile, suite, Options(target=target, exact=exact), verify)
+        card = figures.score(plan, listed, needs_baselines=not profile.ignores_snapshots)
     if expect:
-        card = scorecard.against(card, expected, is_whole=not paths)
+        card = figures.against(card, expected, is_whole=not paths)
     console.emit(render(card, format))
     # After an error, tests are missing from the card.
     if expect and update and not card.errors:
         expectation.save(expect, (expected if paths else {}) | card.outcomes)
         sys.exit(0)
-    sys.exit(scorecard.exit_code(card))
+    sys.exit(figures.exit_code(card))

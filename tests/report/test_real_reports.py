@@ -55,11 +55,11 @@ def test_gaps_names_what_the_node_target_lacks():
 @pytest.mark.slow
 def test_reports_of_verify_prune_and_init_fit_the_schema(tmp_path):
     checkout = runpy.run_path(str(FROZEN.with_name("compat_support.py")))["Checkout"]
-    shop, spa = (checkout.thaw(name, tmp_path) for name in ("shop", "spa"))
+    shop = checkout.thaw("shop", tmp_path)
     given = [str(shop.root / "e2e/cart.spec.ts"), "--allow-rule-modules", "--format", "json"]
     assert assert_valid(json.loads(migrate(*given, "--verify")))["totals"]["verify"]["verified"]
     shop.commit()
     assert assert_valid(json.loads(migrate("prune", *given, "--accept-projected", "--accept-unproven")))[
         "tests"
     ]
-    assert assert_valid(json.loads(migrate("init", "--root", str(spa.root), "--format", "json")))["files"]
+    assert assert_valid(json.loads(migrate("init", "--root", str(shop.root), "--format", "json")))["files"]

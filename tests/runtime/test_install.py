@@ -254,7 +254,7 @@ def test_init_and_doctor_run_nothing_of_the_project(app):
     root = app(files=files)
     (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")
     migrate(root, "init", "--install")
-    assert about_the_runtime(root)["ok"]
+    assert "can run migrated tests" in migrate(root, "doctor").output
     assert not list(root.glob("*.ran"))
 
 

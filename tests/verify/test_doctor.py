@@ -109,7 +109,7 @@ def test_the_command(tmp_path):
     def run(*args):
         return CliRunner().invoke(main, ["doctor", "--root", str(tmp_path), *args])
 
-    checkout(tmp_path, {"package.json": {}})
+    checkout(tmp_path, {"package.json": {}, "migrate.toml": 'profile = "harness"'})
     text, as_json, as_github = run(), run("--format", "json"), run("--format", "github")
     assert (text.exit_code, as_json.exit_code, as_github.exit_code) == (1, 1, 1)
     assert "FAIL  vitest is not installed\n      Run `npm add -D vitest`.\n" in text.stdout

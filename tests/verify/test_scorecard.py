@@ -8,12 +8,13 @@ from click.testing import CliRunner
 from tiny_project import NODE_MODULES, TinyProject
 
 from migrator.cli import main
-from migrator.codemod.scorecard import expectation, scorecard
 from migrator.errors import InputError
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
 from migrator.playwright.listing import NoListing, playwright_tests
 from migrator.project.checkout import Project
-from migrator.report.scorecard import render
+from migrator.report.scorecard import expectation
+from migrator.report.scorecard import figures as scorecard
+from migrator.report.scorecard.rendering import render
 
 
 def migrated(title, target, state, message="", baselines=()):
@@ -138,8 +139,11 @@ def test_playwright_lists_each_test_once(tmp_path):
         playwright_tests(Project.open(tmp_path), {})
 
 
-def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("config", ['profile = "harness"', ""], ids=["harness", "web"])
+def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path, config):
     project = TinyProject(tmp_path)
+    project.write("migrate.toml", config)
     (tmp_path / "node_modules/@playwright").symlink_to(NODE_MODULES / "@playwright", target_is_directory=True)
     project.write("playwright.config.js", 'export default { testDir: "e2e" };')
     for name in "ab":
@@ -160,3 +164,9 @@ def test_the_command_on_a_suite_that_stays_in_playwright(tmp_path):
         2,
     )
     assert (part["listing"]["playwright"], part["tests"]) == (1, 1)
+
+
+def test_an_earlier_web_app_must_be_upgraded_first(tmp_path):
+    (tmp_path / "migrate.toml").write_text('profile = "spa"')
+    result = CliRunner().invoke(main, ["scorecard", str(tmp_path)])
+    assert result.exit_code == 2 and "migrate init --install" in result.output

@@ -11,6 +11,7 @@ def spec(head=""):
 FILES = {
     "README.md": "",
     "app/package.json": "{}",
+    "app/migrate.toml": 'profile = "harness"',
     "app/playwright.config.ts": """export default {
         testDir: "e2e",
         globalSetup: "./e2e/seed.ts",

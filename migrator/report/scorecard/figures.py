@@ -1,16 +1,11 @@
-"""`migrate scorecard`: how much of a checkout's suite migrates and verifies, and why the rest does not."""
+"""How much of a checkout's suite migrates and verifies, and why the rest does not."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from migrator.codemod.pipeline import migrate as pipeline
-from migrator.codemod.pipeline.completeness import NOT_COMPARED, within
-from migrator.codemod.profiles import profile_for
-from migrator.codemod.scorecard import expectation
-from migrator.codemod.vitest import records
 from migrator.model import (
     BaselineState,
     Fidelity,
@@ -22,9 +17,8 @@ from migrator.model import (
     Verification,
     VerifyState,
 )
-from migrator.playwright.listing import NoListing, list_suite
-from migrator.playwright.options import VerifyOptions
-from migrator.project.checkout import Project
+from migrator.report.scorecard import expectation
+from migrator.report.summary import unverified
 from migrator.wording import shorten
 
 NOT_RUN = "not run"
@@ -66,25 +60,6 @@ class Scorecard:
     changes: list[expectation.Change] | None = None
 
 
-def measure(
-    project: Project, paths: Sequence[str], options: pipeline.Options, verify: VerifyOptions | None
-) -> Scorecard:
-    """Migrates and verifies the paths, or the whole suite. Without `verify`, reads kept results only."""
-    listed, notices = None, []
-    try:
-        tests = list_suite(project, profile_for(project).verify_env()).tests
-        listed = {(test.spec, test.title) for test in (within(project, paths, tests) if paths else tests)}
-    except NoListing as error:
-        notices.append(NOT_COMPARED.format(error))
-    suite = paths or sorted({str(project.root / spec) for spec, _ in listed or ()}) or [str(project.root)]
-    if verify:
-        plan = pipeline.run(project, suite, replace(options, compare_lists=False), verify)
-    else:
-        plan = records.current(profile_for(project), pipeline.prepare(project, suite, options))
-    plan = replace(plan, notices=(*plan.notices, *notices))
-    return score(plan, listed, needs_baselines=not profile_for(project).ignores_snapshots)
-
-
 def score(plan: Plan, listed: set[tuple[str, str]] | None, *, needs_baselines: bool = True) -> Scorecard:
     migrated = [test for test in plan.tests if test.status == "migrated"]
     verified = [test for test in migrated if _state(test) == "verified"]
@@ -100,7 +75,7 @@ def score(plan: Plan, listed: set[tuple[str, str]] | None, *, needs_baselines: b
         verified_share=round(len(verified) / len(migrated), 4) if migrated else None,
         baselines=_tally(get_args(BaselineState), (baseline.state for baseline in baselines)),
         assertions=_tally(get_args(Fidelity), (a.fidelity for test in plan.tests for a in test.assertions)),
-        causes=_ranked_causes(migrated, needs_baselines),
+        causes=_ranked_causes(unverified(plan), needs_baselines),
         errors=(*plan.errors, *refused),
         notices=plan.notices,
         outcomes=expectation.outcomes(plan),
@@ -132,10 +107,10 @@ def _compared(plan: Plan, listed: set[tuple[str, str]]) -> Listing:
     return Listing(len(listed), sorted(theirs - ours), sorted(ours - theirs))
 
 
-def _ranked_causes(migrated: Iterable[PlannedTest], needs_baselines: bool) -> list[Cause]:
+def _ranked_causes(tests: Iterable[PlannedTest], needs_baselines: bool) -> list[Cause]:
     groups: dict[tuple[str, str], list[str]] = {}
-    for test in migrated:
-        if test.verify and test.verify.state != "verified":
+    for test in tests:
+        if test.verify:
             state = test.verify.state
             cause = (state == "differs" and _difference(test.verify, needs_baselines)) or _gist(
                 test.verify.message

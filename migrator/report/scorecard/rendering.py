@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 
-from migrator.codemod.scorecard import expectation
-from migrator.codemod.scorecard.scorecard import NOT_RUN, Scorecard
+from migrator.report.scorecard import expectation
+from migrator.report.scorecard.figures import NOT_RUN, Scorecard
 from migrator.wording import count, grouped, one_line, shorten
 
 SCHEMA = 1

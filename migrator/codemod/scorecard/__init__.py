@@ -1,1 +1,0 @@
-"""The figures of a whole suite, and how they differ from a stored expectation."""

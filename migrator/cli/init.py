@@ -9,28 +9,54 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.codemod.install.init import initialise
+from migrator.errors import InputError
 from migrator.model import Plan
+from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME
 from migrator.project.diff import unified_diff
+from migrator.project.packages import launcher
+from migrator.project.playwright_file import playwright_config_file
 from migrator.project.root import open_project
+from migrator.project.route import UPGRADE_STEP, route_of
 from migrator.report.summary import exit_code
 from migrator.wording import count, one_line
 
+_OWN_HARNESS = (
+    f'If the app has an in-process test harness, put `profile = "harness"` in {CONFIG_NAME} and run '
+    "`migrate init` again: see docs/writing-rules.md"
+)
+
 
 def _summary(plan: Plan, dry_run: bool) -> str:
-    verbs = {"create": "Would write" if dry_run else "Wrote", "unchanged": "Kept your", "update": "Updated"}
-    files = [f"{verbs[file.action]} {file.path}" for file in plan.files if file.action in verbs]
-    if deleted := sum(file.action == "delete" for file in plan.files):
-        files.append(f"Deleted {count(deleted, 'support file')} that no test needs")
-    files += (f"Refused {file.path}: {file.note}" for file in plan.files if file.action == "refused")
+    verbs = {"create": "Wrote", "unchanged": "Kept your", "update": "Updated", "delete": "Deleted"}
+    if dry_run:
+        verbs |= {"create": "Would write", "update": "Would update", "delete": "Would delete"}
+    support = [file for file in plan.files if file.action == "delete" and file.note]
+    named = (file for file in plan.files if file.action in verbs and file not in support)
+    lines = [f"{verbs[file.action]} {file.path}" for file in named]
+    if support:
+        lines.append(f"{verbs['delete']} {count(len(support), 'support file')} that no test needs")
+    lines += (f"Refused {file.path}: {file.note}" for file in plan.files if file.action == "refused")
     steps = [f"  {number}. {one_line(step)}" for number, step in enumerate(plan.notices, 1)]
-    return "\n".join([*files, "", "Next:", *steps, ""])
+    return "\n".join([*lines, "", "Next:", *steps, ""]).lstrip()
+
+
+def _web_steps(project: Project) -> tuple[str, ...]:
+    command = shlex.join(project.config.playwright_command) or f"{launcher(project.root)} playwright test"
+    return (
+        "Prove the tests on the emulator, and commit migrate.lock: migrate . --verify",
+        f"Run the suite, with the proven tests on the emulator: migrate exec -- {command}",
+    )
 
 
 @click.command("init")
 @click.argument("checkout", required=False, type=click.Path(exists=True, file_okay=False))
-@click.option("--install", is_flag=True, help="Also add or upgrade the runtime, with your package manager.")
-@click.option("--force", is_flag=True, help="With --install, replace support files that were edited.")
+@click.option(
+    "--install", is_flag=True, help="Also add, upgrade or remove packages, and upgrade the project."
+)
+@click.option(
+    "--force", is_flag=True, help="With --install, replace or remove support files that were edited."
+)
 @options.root
 @options.dry_run
 @options.format
@@ -42,15 +68,32 @@ def command(
     dry_run: bool,
     format: str,
 ) -> None:
-    """Write migrate.toml and the vitest set-up. Overwrites nothing of yours."""
+    """Set up a project with a harness, or upgrade any project. A web app needs no set-up."""
     project = open_project([checkout or "."], root)
-    plan = initialise(
-        project,
-        install=install,
-        dry_run=dry_run,
-        force=force,
-        tell=lambda line: console.emit(f"{line}\n", err=dry_run or format != "text"),
-    )
+    route = route_of(project)
+
+    def tell(line: str) -> None:
+        console.emit(f"{line}\n", err=dry_run or format != "text")
+
+    # The codemod loads a parser, which a web app has no use for.
+    if route == "harness":
+        from migrator.codemod.install.init import initialise
+
+        plan = initialise(project, install=install, dry_run=dry_run, force=force, tell=tell)
+    elif route == "web":
+        if not project.has("package.json") and not playwright_config_file(project.root):
+            raise InputError(
+                f"{project.root} has no package.json; run this in the project, or name it with --root"
+            )
+        plan = Plan(notices=(*_web_steps(project), _OWN_HARNESS))
+        tell("A web app needs no set-up.")
+    elif install:
+        from migrator.codemod.install.uninstall import uninstall
+
+        plan = uninstall(project, dry_run=dry_run, force=force, tell=tell)
+        plan = replace(plan, notices=(*plan.notices, *_web_steps(project)))
+    else:
+        plan = Plan(notices=(f"An earlier migrate set up this web app: {UPGRADE_STEP}",))
     if not (checkout or root or Path.cwd().resolve().is_relative_to(project.root)):
         step = f"Go to the project: cd {shlex.quote(os.path.relpath(project.root))}"
         plan = replace(plan, notices=(step, *plan.notices))

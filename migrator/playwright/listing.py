@@ -33,6 +33,10 @@ _DEFAULT_OPTIONS = {"viewport": "{ height: 720, width: 1280 }", "isMobile": "fal
 class NoListing(Exception):
     """Playwright is missing or cannot load the suite."""
 
+    def __init__(self, reason: str, file: str = "", line: int = 0) -> None:
+        super().__init__(f"{file}:{line}: {reason}" if file else reason)
+        self.reason, self.file, self.line = reason, file, line
+
 
 @dataclass(frozen=True)
 class ListedProject:
@@ -164,8 +168,8 @@ def list_suite(
         found = json.loads(report.read_bytes()) if report.exists() else {}
     for problem in found.get("errors", ()):
         file = _within(root, problem.get("file", root.parent))
-        place = "" if file.startswith("..") else f"{file}:{problem['line']}: "
-        raise NoListing(place + mask_for(root).text(_first_line(problem["message"])))
+        reason = mask_for(root).text(_first_line(problem["message"]))
+        raise NoListing(reason) if file.startswith("..") else NoListing(reason, file, problem["line"])
     if result.returncode or not found.get("projects"):
         raise NoListing(mask_for(root).text(_first_line(result.stderr.decode("utf-8", "replace"))))
     return _listing(root, found)

@@ -1,6 +1,7 @@
 """The changes of a plan as a patch for `git apply`."""
 
 import difflib
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -37,6 +38,12 @@ def _patch(top: Path, given: Path, file: OutputFile) -> Iterator[str]:
     elif file.action == "delete":
         new = "/dev/null"
         yield f"deleted file mode {_mode(place)}\n"
+        if "\0" in before:
+            # Git takes a blob's id in place of its bytes.
+            blob = before.encode("utf-8", "surrogateescape")
+            digest = hashlib.sha1(b"blob %d\0%s" % (len(blob), blob)).hexdigest()
+            yield f"index {digest}..{'0' * 40}\nBinary files {old} and {new} differ\n"
+            return
     if not before and after.endswith("\n"):
         # Nearly every file of a first run, and nothing to compare.
         count = after.count("\n")

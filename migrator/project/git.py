@@ -86,6 +86,16 @@ class Git:
             changes.append(Change(status[0], old_path, path, old_mode, mode, blob))
         return changes
 
+    def tracked(self) -> list[str]:
+        return self._fields("ls-files", "-z")
+
+    def versions(self, path: str) -> list[bytes]:
+        """A file's content in each commit that wrote it, the newest first."""
+        commits = self._text(
+            "log", "--format=%H", "--no-show-signature", "--diff-filter=AM", "--", f":(literal){path}"
+        )
+        return list(self.read({commit: f"{commit}:{path}" for commit in commits.split()}).values())
+
     def untracked(self) -> list[str]:
         return self._fields("ls-files", "-z", "--others", "--exclude-standard")
 

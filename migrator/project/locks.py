@@ -64,7 +64,9 @@ def _npm(lock: Mapping[str, Any]) -> Iterator[Resolution]:
 def _flattened(entry: Mapping[str, Any], path: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """The nested entries of npm's first format, as the later ones list them."""
     nested = entry.get("dependencies", {})
-    yield path, {"version": entry.get("version", ""), "dependencies": entry.get("requires", nested)}
+    # At the top, `requires` is only a flag.
+    wanted = entry.get("requires", nested) if path else nested
+    yield path, {"version": entry.get("version", ""), "dependencies": wanted}
     for name, inner in nested.items():
         yield from _flattened(inner, f"{path}/node_modules/{name}".lstrip("/"))
 

@@ -16,6 +16,7 @@ LOCK_FILES = {
     "package-lock.json": "npm",
     "npm-shrinkwrap.json": "npm",
 }
+LAUNCHERS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
 
 
 def manifest(folder: Path) -> dict[str, Any]:
@@ -55,6 +56,11 @@ def installed_version(folder: Path, name: str) -> str | None:
 def package_manager(folder: Path) -> str:
     named = str(manifest(folder).get("packageManager", "")).partition("@")[0]
     return named if named in LOCK_FILES.values() else _by_lock_file(folder)
+
+
+def launcher(folder: Path) -> str:
+    """The words that run an installed package's program."""
+    return LAUNCHERS[package_manager(folder)]
 
 
 def _by_lock_file(folder: Path) -> str:

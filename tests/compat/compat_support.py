@@ -9,8 +9,6 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from migrator.runtime import package
-
 ROOT = Path(__file__).resolve().parents[2]
 FROZEN = Path(__file__).parent / "frozen"
 MIGRATE = [sys.executable, "-m", "migrator"]
@@ -35,13 +33,13 @@ def environment(**extra):
     }
 
 
-def run(command, cwd, code=0, **extra):
+def run(command, cwd, code=0, text=True, **extra):
     done = subprocess.run(
-        command, cwd=cwd, env=environment(**extra), capture_output=True, text=True, timeout=300
+        command, cwd=cwd, env=environment(**extra), capture_output=True, text=text, timeout=300
     )
     said = f"{command} ended with {done.returncode}\n{done.stdout[-6000:]}\n{done.stderr[-6000:]}"
     assert done.returncode == code, said
-    assert "Traceback (most recent call last)" not in done.stderr, said
+    assert "Traceback (most recent call last)" not in str(done.stderr), said
     return done
 
 
@@ -55,16 +53,22 @@ class Checkout:
     @classmethod
     def thaw(cls, name, folder, version="0.1.0"):
         root = folder / name
+        checkout = cls(name, root)
+        root.mkdir()
+        checkout.git("init", "--quiet")
+        if (first := FROZEN / name / "before.tar.gz").exists():
+            with tarfile.open(first) as archive:
+                archive.extractall(root, filter="data")
+            checkout.commit()
+            checkout.git("rm", "--quiet", "-r", ".")
         if version == "0.1.0":
-            shutil.copytree(FROZEN / name / "project", root)
+            shutil.copytree(FROZEN / name / "project", root, dirs_exist_ok=True)
         with tarfile.open(FROZEN / name / ARCHIVES[version]) as archive:
             archive.extractall(root, filter="data")
         (root / "node_modules").symlink_to(ROOT / "node_modules", target_is_directory=True)
-        checkout = cls(name, root)
         if name == "shop":
             # The changelog's upgrade step.
             checkout.replace("migrate_rules.py", ', needs=["checkOut"]', "")
-        checkout.git("init", "--quiet")
         checkout.commit()
         return checkout
 
@@ -98,19 +102,12 @@ class Checkout:
         return json.loads(self.migrate(*args, "--format", "json", code=code, **extra).stdout)
 
     def upgrade(self, *args, code=0):
-        """`init --install`, as after the package manager's part. node_modules has the runtime already."""
-        manifest = json.loads(self.read("package.json"))
-        if self.name == "spa":
-            manifest["devDependencies"][package.NAME] = f"file:{package.tarball_name()}"
-            self.write("package.json", json.dumps(manifest))
-            self.write(package.tarball_name(), "")
         return self.migrate("init", "--install", *args, code=code).stdout
 
     def vitest(self):
         """Runs the migrated tests with snapshot writing off. Gives each file's tests and their states."""
-        config = ["--config", "vitest.migrated.config.ts"] if self.name == "spa" else []
         result = self.root.parent / f"{self.name}-vitest.json"
-        command = ["node", "node_modules/vitest/vitest.mjs", "run", *config, "--no-cache"]
+        command = ["node", "node_modules/vitest/vitest.mjs", "run", "--no-cache"]
         reporters = ["--reporter=default", "--reporter=json", f"--outputFile.json={result}"]
         run([*command, *reporters], self.root, CI="1")
         return {

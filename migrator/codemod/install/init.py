@@ -22,7 +22,6 @@ _HEAD = f"""\
 # Settings for `migrate`. Its docs/configuration.md describes every key.
 version = {CONFIG_VERSION}
 """
-_NO_HARNESS = f"A web app needs no set-up. If yours has an in-process harness, describe it in {CONFIG_NAME}"
 
 
 def _proposal(profile: Profile) -> Plan:
@@ -33,8 +32,6 @@ def _proposal(profile: Profile) -> Plan:
             f"{project.root} has no package.json; run this in the project, or name it with --root"
         )
     migrating = f"Migrate: migrate {shlex.quote(posixpath.normpath(playwright.test_dir))} --verify"
-    if not profile.name:
-        return Plan(notices=(_NO_HARNESS, migrating))
     config = OutputFile(CONFIG_NAME, f'{_HEAD}profile = "{profile.name}"\n')
     if os.path.lexists(project.root / CONFIG_NAME):
         config = replace(config, content="", action="unchanged", note="already there")

@@ -78,46 +78,55 @@ def _options(project: Project, manager: str) -> Iterator[str]:
 def install(project: Project, writer: Writer, wanted: Needs) -> None:
     """Either all is installed, or the project's files are as they were."""
     words, name = command(project, wanted), package.tarball_name()
+    earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
+    with restored_on_failure(project, [name]):
+        if wanted.with_runtime:
+            writer.write(name, package.tarball().decode("utf-8", "surrogateescape"))
+        run_manager(project, writer, words)
+    if not wanted.with_runtime:
+        return
+    if earlier != name and re.fullmatch(rf"{package.NAME}-[\w.+-]+\.tgz", earlier):
+        writer.delete(earlier)
+    _keep_in_git(project, writer, name)
+
+
+def removal(project: Project) -> list[str]:
+    """Empty for a project without the runtime."""
+    manager = package_manager(project.root)
+    options = [each for each in _options(project, manager) if not each.startswith("--allow-build")]
+    return [manager, "remove", *options, package.NAME] if package.NAME in dependencies(project.root) else []
+
+
+def run_manager(project: Project, writer: Writer, words: Sequence[str]) -> None:
+    """Raises if it fails or moves a locked version. Call it within `restored_on_failure`."""
     program = shutil.which(words[0])
     if not program:
         raise InputError(f"the project uses {words[0]}, which is not on PATH")
     for path in ("package.json", *filter(project.has, LOCK_FILES)):
         if reason := writer.refusal(path):
             raise WriteError(reason, path)
-    earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
-    names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
-    at_stake = [folder / each for folder in upwards(project.root) for each in names]
-    with _restored_on_failure([*at_stake, project.root / name]):
-        locked = _locked(project)
-        if wanted.with_runtime:
-            tarball = package.tarball()
-            writer.write(name, tarball.decode("utf-8", "surrogateescape"))
-        done = subprocess.run(
-            [program, *words[1:]],
-            cwd=project.root,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
+    locked = _locked(project)
+    done = subprocess.run(
+        [program, *words[1:]],
+        cwd=project.root,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        said = "\n".join(done.stdout.strip().splitlines()[-30:])
+        raise InputError(
+            f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
         )
-        if done.returncode:
-            said = "\n".join(done.stdout.strip().splitlines()[-30:])
-            raise InputError(
-                f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
-            )
-        if changes := locks.moved(locked, _locked(project)):
-            listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
-            raise InputError(
-                f"nothing was installed, because `{shlex.join(words)}` moved {listed}. package.json and the "
-                f"lock file are as they were: run `{words[0]} install` to put node_modules back too. "
-                f"Make that update in a change of its own, then run `{COMMAND}` again."
-            )
-    if not wanted.with_runtime:
-        return
-    if earlier != name and re.fullmatch(rf"{package.NAME}-[\w.+-]+\.tgz", earlier):
-        writer.delete(earlier)
-    _keep_in_git(project, writer, name)
+    if changes := locks.moved(locked, _locked(project)):
+        listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
+        raise InputError(
+            f"nothing was done, because `{shlex.join(words)}` moved {listed}. package.json and the "
+            f"lock file are as they were: run `{words[0]} install` to put node_modules back too. "
+            f"Make that update in a change of its own, then run `{COMMAND}` again."
+        )
 
 
 def _locked(project: Project) -> set[locks.Resolution]:
@@ -163,8 +172,11 @@ def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
 
 
 @contextmanager
-def _restored_on_failure(files: Sequence[Path]) -> Iterator[None]:
-    """Not through the writer: a workspace's lock file lies outside the project."""
+def restored_on_failure(project: Project, paths: Sequence[str]) -> Iterator[None]:
+    """These, and the package manager's files. Not through the writer: a lock file may lie further up."""
+    names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
+    files = [folder / each for folder in upwards(project.root) for each in names]
+    files += (project.root / path for path in paths)
 
     def content(file: Path) -> bytes | None:
         return file.read_bytes() if file.is_file() else None
@@ -177,5 +189,6 @@ def _restored_on_failure(files: Sequence[Path]) -> Iterator[None]:
             if was is None and file.is_file():
                 file.unlink()
             elif was is not None and content(file) != was:
+                file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(was)
         raise

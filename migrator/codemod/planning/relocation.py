@@ -14,7 +14,7 @@ from migrator.codemod.syntax.names import declared_names, specifier_nodes
 from migrator.codemod.syntax.tree import Source, child, span, text, walk
 from migrator.project.paths import SCRIPT_SUFFIXES
 
-_OWN_LOCATION = re.compile(rb"__dirname|__filename|import\.meta\.\w+")
+OWN_LOCATION = re.compile(rb"__dirname|__filename|import\.meta\.\w+")
 
 
 def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
@@ -23,8 +23,8 @@ def relocated(source: Source, folder: str, resolver: Resolver) -> Edits:
         specifier = string_value(node)
         if (moved := moved_specifier(source.path, specifier, folder, resolver)) != specifier:
             edits.replace(span(node), literal(moved))
-    if _OWN_LOCATION.search(source.data):
-        _keep_own_location(source, folder, edits)
+    if OWN_LOCATION.search(source.data):
+        keep_own_location(source, folder, edits)
     return edits
 
 
@@ -38,7 +38,7 @@ def moved_specifier(importer: str, specifier: str, folder: str, resolver: Resolv
     )
 
 
-def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:
+def keep_own_location(source: Source, folder: str, edits: Edits) -> None:
     file = posixpath.relpath(f"/{source.path}", f"/{folder}")
     directory = literal("/" + posixpath.dirname(file))
     here = {
@@ -52,7 +52,7 @@ def _keep_own_location(source: Source, folder: str, edits: Edits) -> None:
         here["__dirname"] = f"(__dirname + {directory})"
     if "__filename" not in own:
         here["__filename"] = f"(__dirname + {literal('/' + file)})"
-    for node in source.find(_OWN_LOCATION):
+    for node in source.find(OWN_LOCATION):
         if node.type in ("identifier", "member_expression") and (replacement := here.get(text(node))):
             is_argument = node.parent and node.parent.type == "arguments" and replacement[0] == "("
             edits.replace(span(node), replacement[1:-1] if is_argument else replacement)

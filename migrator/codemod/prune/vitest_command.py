@@ -13,11 +13,10 @@ import yaml
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.files import read_text
-from migrator.project.packages import manifest, package_manager
+from migrator.project.packages import LAUNCHERS, launcher, manifest
 from migrator.project.paths import repository_top
 
-_LAUNCHERS = {"npm": "npx", "pnpm": "pnpm exec", "yarn": "yarn", "bun": "bunx"}
-_SCRIPT_RUNNERS = {*_LAUNCHERS, "run-s", "run-p", "npm-run-all", "turbo", "nx", "lerna"}
+_SCRIPT_RUNNERS = {*LAUNCHERS, "run-s", "run-p", "npm-run-all", "turbo", "nx", "lerna"}
 _WORKFLOWS = (
     ".github/workflows/*.y*ml",
     ".gitlab-ci.yml",
@@ -37,7 +36,7 @@ _TAKES_A_VALUE = ("--reporter", "--outputFile", "--pool", "--shard", "--mode", "
 
 
 def advice(project: Project, outputs: Collection[str]) -> str:
-    command = f"{_LAUNCHERS[package_manager(project.root)]} vitest run"
+    command = f"{launcher(project.root)} vitest run"
     search = _Search(project, outputs)
     scripts = search.scripts()
     workflows = list(search.workflows(scripts))

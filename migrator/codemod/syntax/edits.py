@@ -32,7 +32,7 @@ class Edits:
 
     def remove(self, statement: Node, *, with_comments: bool = False) -> bool:
         """Its neighbours go on meaning what they did, with or without semicolons."""
-        last = _last_own_token(statement)
+        last = last_own_token(statement)
         if statement.parent and statement.parent.type not in _BLOCKS:
             return self.replace((statement.start_byte, last.end_byte), "{}")
         start, end = statement.start_byte, last.end_byte
@@ -84,7 +84,7 @@ def commented_start(source: Source, statement: Node) -> int:
 
 def attached_comments(source: Source, statement: Node) -> list[Node]:
     """The comments directly above and after a statement that has its lines to itself."""
-    last = _last_own_token(statement)
+    last = last_own_token(statement)
     after = (statement if last.end_byte == statement.end_byte else last).next_sibling
     beside = [after] if after and after.start_point[0] == last.end_point[0] else []
     before = source.slice(source.line_start(statement.start_byte), statement.start_byte).strip()
@@ -97,7 +97,7 @@ def attached_comments(source: Source, statement: Node) -> list[Node]:
     return above + beside
 
 
-def _last_own_token(statement: Node) -> Node:
+def last_own_token(statement: Node) -> Node:
     """Without semicolons, a line such as `;[1].forEach(f)` begins with the end of the statement above."""
     *others, last = [node for node in statement.children if node.type != "comment"] or [statement]
     return (
@@ -113,7 +113,7 @@ def _holds_apart(statement: Node) -> bool:
     if not after or not text(after).startswith(_CONTINUING):
         return False
     earlier = (each for each in kids(statement.parent) if each.start_byte < statement.start_byte)
-    return any(_last_own_token(each).type != ";" for each in earlier)
+    return any(last_own_token(each).type != ";" for each in earlier)
 
 
 _LINE_END = re.compile(rb"[ \t]*(?:\n|\Z)")

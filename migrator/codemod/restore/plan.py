@@ -1,0 +1,130 @@
+"""Works out the whole upgrade. Writes nothing."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
+
+from migrator.codemod.imports.graph import Imports
+from migrator.codemod.output.inventory import read_generated
+from migrator.codemod.output.stamp import Stamped
+from migrator.codemod.reader.locate import all_specs
+from migrator.codemod.restore import leftovers
+from migrator.codemod.restore.copies import MARKER, as_spec, named_spec, without_marks
+from migrator.codemod.restore.specs import Restorer
+from migrator.errors import InputError
+from migrator.model import OutputFile, Plan
+from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME
+from migrator.project.files import read_exactly
+from migrator.project.git import Git
+from migrator.project.packages import dependencies
+from migrator.project.paths import SCRIPT_SUFFIXES, files_under, relative
+from migrator.project.route import OLD_BROWSER_CONFIG, OLD_VITEST_CONFIGS
+from migrator.runtime import package
+
+_TEST_FILE = re.compile(r"\.migrated(?=\.[cm]?[jt]sx?$)")
+
+
+def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
+    """Files come in an order that can be cut short anywhere: specs first, and migrate.toml last."""
+    folder = project.config.output_dir or "migrated-tests"
+    tracked = [path for name in git.tracked() if (path := relative(project.root, git.top / name))]
+    imports, scripts = Imports(project), _scripts(project, tracked, folder)
+    stamped = {path: file for path in scripts if (file := read_generated(project.root, path))}
+    support = [path for path, file in stamped.items() if not file.stamp.spec]
+    for path in (path for path in support if stamped[path].edited and not force):
+        raise InputError(
+            "edited, and the upgrade removes it; pass --force if you can do without the edit", path
+        )
+    outdated = [
+        p for p, file in stamped.items() if file.stamp.spec and not (file.edited or file.stamp.released)
+    ]
+    for path in (path for path in outdated if not project.has(stamped[path].stamp.spec)):
+        message = f"its spec {stamped[path].stamp.spec} is gone, and prune did not take it"
+        raise InputError(f"{message}; bring the spec back, or delete this file too", path, 1)
+    sources = {
+        path: without_marks(path, read_exactly(project.root / path))
+        for path in scripts
+        if path not in (*support, *outdated)
+        and (path in stamped or _TEST_FILE.search(path) or re.search(rf"(?m)^{MARKER}\(", imports.text(path)))
+    }
+    named = {path: named_spec(source) or _stamps_spec(stamped.get(path)) for path, source in sources.items()}
+    homes = {path: stamped[path].stamp.spec for path in outdated} | named
+    for path in (path for path in named if not named[path]):
+        homes[path] = _new_spec(project, path, {*homes.values()} - {""})
+    baselines = {
+        old: new for path in named if not named[path] for old, new in _baselines(tracked, path, homes[path])
+    }
+    set_up = [*filter(project.has, (*OLD_VITEST_CONFIGS, OLD_BROWSER_CONFIG)), *support]
+    set_up += (file.name for file in project.root.glob(f"{package.NAME}-*.tgz"))
+    going = [*homes, *baselines, *set_up]
+    for path in (path for path in sources if homes[path].startswith(("/", "../"))):
+        raise InputError(f"its spec {homes[path]} is outside the project", path)
+
+    copies = [as_spec(sources[path], homes[path], imports, going) for path in sorted(sources, key=_by_age)]
+    restored = Restorer(project, git, tracked, going).restored(copies)
+    files = []
+    for spec, result in restored.items():
+        if not project.has(spec) or result.text != read_exactly(project.root / spec):
+            files.append(OutputFile(spec, result.text, action="update" if project.has(spec) else "create"))
+    files += (OutputFile(new, read_exactly(project.root / old)) for old, new in baselines.items())
+    files += (
+        OutputFile(
+            path, "", homes.get(path, ""), action="delete", note="an earlier runtime" * (path in support)
+        )
+        for path in going
+        if path not in restored
+    )
+    if package.NAME in dependencies(project.root):
+        files.append(leftovers.manifest_without_runtime(project))
+    config, notices = leftovers.settings(project)
+    files += config
+    notices[:0] = leftovers.mentions(project, git, files, folder)
+    for path in (path for path in sources if path in stamped):
+        gone = (
+            title for title, _ in stamped[path].stamp.released if title not in restored[homes[path]].titles
+        )
+        notices += (f'"{title}" was renamed or deleted in {path}, and is left that way' for title in gone)
+    return Plan(files=tuple(files), notices=(*notices, *leftovers.unneeded_packages(project)))
+
+
+def _scripts(project: Project, tracked: Collection[str], folder: str) -> list[str]:
+    """Wherever the team has moved them, and also where git ignores them. A nested project has its own."""
+    folders = (folder, project.config.support_dir or folder)
+    found = {
+        file.relative_to(project.root).as_posix() for at in folders for file in files_under(project.root / at)
+    }
+    nested = tuple(path.removesuffix(CONFIG_NAME) for path in tracked if path.endswith(f"/{CONFIG_NAME}"))
+    return sorted(p for p in {*found, *tracked} if p.endswith(SCRIPT_SUFFIXES) and not p.startswith(nested))
+
+
+def _stamps_spec(file: Stamped | None) -> str:
+    return posixpath.normpath(file.stamp.spec) if file else ""
+
+
+def _by_age(path: str) -> tuple[int, str]:
+    """cart.migrated.ts, then cart.2.migrated.ts, and so on."""
+    return len(path), path
+
+
+def _new_spec(project: Project, path: str, known: Collection[str]) -> str:
+    """For a file that the team wrote: beside most of their specs, and named like them."""
+    specs = sorted({*known, *all_specs(project)} - {path})
+    kinds = Counter(
+        (posixpath.dirname(spec), *re.findall(r"[._-](?:spec|test|e2e)(?=\.\w+$)", spec)) for spec in specs
+    )
+    folder, *infix = max(kinds, key=lambda kind: (len(kind), kinds[kind], -len(kind[0])), default=("",))
+    stem, ending = posixpath.splitext(_TEST_FILE.sub("", posixpath.basename(path)))
+    names = (f"{stem}{f'-{n}' * (n > 1)}{''.join(infix) or '.spec'}{ending}" for n in count(1))
+    paths = (posixpath.join(folder, name) for name in names)
+    return next(each for each in paths if each not in known and not project.has(each))
+
+
+def _baselines(tracked: Collection[str], path: str, spec: str) -> Iterator[tuple[str, str]]:
+    """Those of a file that named no spec are called after the file itself."""
+    names: Mapping[str, str] = {path: spec, posixpath.basename(path): posixpath.basename(spec)}
+    pattern = re.compile(rf"(?<![^/])({'|'.join(map(re.escape, names))})(?=.)")
+    for old in (old for old in tracked if pattern.search(old) and not old.endswith(SCRIPT_SUFFIXES)):
+        yield old, pattern.sub(lambda match: names[match[1]], old, count=1)

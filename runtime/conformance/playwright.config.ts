@@ -1,4 +1,4 @@
-/** Runs the conformance cases in Chromium. With `-u`, it records the baselines. */
+/** Runs the conformance cases in Chromium, or under `migrate exec`. With `-u`, it records the baselines. */
 
 import { defineConfig } from "@playwright/test";
 import { EXPECT_TIMEOUT, SNAPSHOT_PATH, TEST_TIMEOUT, USE } from "./settings";

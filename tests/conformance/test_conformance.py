@@ -1,10 +1,13 @@
-"""Runs the same cases in Chromium and on the page runtime. Each title states the outcome for both."""
+"""Runs the same cases in Chromium and on each host that ships. A case's title states its outcome."""
 
 import json
 import os
 import re
 import shutil
+import socket
 import subprocess
+import sys
+import tomllib
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,24 +15,29 @@ from tempfile import TemporaryDirectory
 import pytest
 from chromium import CHROMIUM, needs_chromium
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parents[2] / "runtime" / "conformance"
 MODULES = HERE.parents[1] / "node_modules"
-RUNTIMES = [("vitest3", "happy-dom17"), ("vitest", "happy-dom"), ("vitest", "jsdom")]
+ON_THE_EMULATOR = (sys.executable, "-m", "migrator", "exec", "--engine", "emulator", "--")
+# By folder, at least this many cases must have run.
+COUNTS = {".": 370, "web": 48}
 
 
-def require(found, what):
-    if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
-
-
-def report_of(script, *args, **env):
+def report_of(script, *args, launcher=(), cwd=HERE, **env):
     """Runs a test runner; `{report}` and `{folder}` in its arguments are temporary paths."""
-    require(shutil.which("node") and (MODULES / script).exists(), "Node and `npm ci`")
+    if not (shutil.which("node") and (MODULES / script).exists()):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs Node and `npm ci`")
     with TemporaryDirectory() as folder:
         report = Path(folder, "report.json")
         result = subprocess.run(
-            ["node", MODULES / script, *(arg.format(report=report, folder=folder) for arg in args)],
-            cwd=HERE,
+            [
+                *launcher,
+                "node",
+                MODULES / script,
+                *(arg.format(report=report, folder=folder) for arg in args),
+            ],
+            cwd=cwd,
             env={**os.environ, "TMPDIR": folder, "PLAYWRIGHT_JSON_OUTPUT_FILE": str(report), **env},
             capture_output=True,
             encoding="utf-8",
@@ -41,10 +49,9 @@ def report_of(script, *args, **env):
 
 
 @cache
-def vitest_outcomes(vitest, dom="", *filters):
+def vitest_outcomes(vitest, *options):
     """Maps (file, titles...) to (status, error text)."""
-    arguments = ["run", *filters, "--reporter=json", "--outputFile={report}"]
-    report = report_of(f"{vitest}/vitest.mjs", *arguments, CONFORMANCE_DOM=dom)
+    report = report_of(f"{vitest}/vitest.mjs", "run", *options, "--reporter=json", "--outputFile={report}")
     assert [file["message"] for file in report["testResults"] if file["message"]] == []
     return {
         (Path(file["name"]).name, *case["ancestorTitles"], case["title"]): (
@@ -56,46 +63,70 @@ def vitest_outcomes(vitest, dom="", *filters):
     }
 
 
-def playwright_outcomes(suite, titles=()):
-    statuses = {"expected": "passed", "unexpected": "failed", "skipped": "skipped"}
+def free_ports():
+    """The first of two neighbours."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as first, socket.socket() as second:
+            port = first.getsockname()[1]
+            if second.connect_ex(("127.0.0.1", port + 1)):
+                return port
+
+
+def playwright_outcomes(folder, **how):
+    arguments = ["test", "--reporter=json", "--output={folder}/results"]
+    report = report_of("playwright/cli.js", *arguments, cwd=HERE / folder, PORT=str(free_ports()), **how)
+    assert report["errors"] == []
+    outcomes = dict(outcomes_in(report))
+    assert len(outcomes) >= COUNTS[folder]
+    return outcomes
+
+
+def outcomes_in(suite, titles=()):
+    statuses = {"expected": "passed", "unexpected": "failed", "skipped": "skipped", "flaky": "flaky"}
     for spec in suite.get("specs", []):
         [test] = spec["tests"]
         errors = [error["message"] for result in test["results"] for error in result["errors"]]
         yield (*titles, spec["title"]), (statuses[test["status"]], "\n".join(errors))
     for child in suite.get("suites", []):
-        yield from playwright_outcomes(child, (*titles, child["title"]) if child["title"] else titles)
+        yield from outcomes_in(child, (*titles, child["title"]) if child["title"] else titles)
 
 
-def surprises(outcomes):
-    found = []
+def surprises(outcomes, known=None):
+    """`known` has the cases that this host fails, each with a part of its error."""
+    found, unseen = [], dict(known or {})
     for key, (status, errors) in outcomes.items():
-        failure = re.match(r"fails(?: with (.*?))?: ", key[-1])
-        expected = "failed" if failure else "skipped" if key[-1].startswith("skips: ") else "passed"
-        if status != expected or (failure and (failure[1] or "") not in errors):
-            found.append(f"{' > '.join(key)}: {status}\n{errors}")
-    return "\n\n".join(found)
-
-
-def statuses(outcomes):
-    return {key: status for key, (status, _) in outcomes.items()}
-
-
-@pytest.mark.parametrize(("vitest", "dom"), RUNTIMES)
-def test_runtime_gives_the_stated_outcomes(vitest, dom):
-    outcomes = vitest_outcomes(vitest, dom)
-    assert not surprises(outcomes)
-    assert len(outcomes) >= 150
+        name = " > ".join(key)
+        if name in unseen:
+            expected, text = "failed", unseen.pop(name)
+        elif failure := re.match(r"fails(?: with (.*?))?: ", key[-1]):
+            expected, text = "failed", failure[1] or ""
+        else:
+            expected, text = "skipped" if key[-1].startswith("skips: ") else "passed", ""
+        if status != expected or text not in errors:
+            found.append(f"{name}: {status}\n{errors}")
+    return "\n\n".join([*found, *(f"{name}: no such case" for name in unseen)])
 
 
 @needs_chromium
-def test_chromium_gives_the_same_outcomes():
-    arguments = ["test", "--reporter=json", "--output={folder}/results"]
-    # One browser context, reset between cases, saves time.
-    report = report_of("playwright/cli.js", *arguments, CHROMIUM=CHROMIUM, PW_TEST_REUSE_CONTEXT="1")
-    outcomes = dict(playwright_outcomes(report))
+@pytest.mark.parametrize("folder", COUNTS)
+def test_in_chromium(folder):
+    # One browser context, reset between cases, saves time. The loading cases need their own.
+    reuse = {"PW_TEST_REUSE_CONTEXT": "1"} if folder == "." else {}
+    assert not surprises(playwright_outcomes(folder, CHROMIUM=CHROMIUM, **reuse))
+
+
+@pytest.mark.parametrize("folder", COUNTS)
+def test_under_exec(folder):
+    expectations = tomllib.loads((HERE / "expectations.toml").read_text(encoding="utf-8"))
+    # No browser can start, so each verdict is the emulator's.
+    outcomes = playwright_outcomes(folder, launcher=ON_THE_EMULATOR, CHROMIUM=str(HERE / "no-browser"))
+    assert not surprises(outcomes, expectations.get(folder))
+
+
+def test_on_the_vitest_host():
+    outcomes = vitest_outcomes("vitest", "--mode=cases")
     assert not surprises(outcomes)
-    for runtime in RUNTIMES:
-        assert statuses(vitest_outcomes(*runtime)) == statuses(outcomes)
+    assert len(outcomes) >= COUNTS["."]
 
 
 def test_what_only_the_runtime_does():
@@ -111,7 +142,7 @@ def test_failures_point_at_the_test():
 
 
 def test_node_matchers_on_vitest_3():
-    outcomes = vitest_outcomes("vitest3", "", "matchers", "-t", "^(?!the DOM target)")
+    outcomes = vitest_outcomes("vitest3", "matchers", "-t", "^(?!the DOM target)")
     ran = {key: outcome for key, outcome in outcomes.items() if not key[-1].startswith("the DOM target")}
     assert len(ran) == len(outcomes) - 1 > 0
     assert not surprises(ran)

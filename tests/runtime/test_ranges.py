@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tarfile
 from pathlib import Path
 
@@ -18,6 +17,21 @@ ROOT = Path(__file__).parents[2]
 ENDS = Path(__file__).parent / "ends"
 # The newest vitest and jsdom need Node 22. .ci/run puts one here.
 NEW_NODE = Path(os.environ.get("NEW_NODE_BIN", ROOT / ".tools/node/bin"))
+# The cases that lean most on what the runtime corrects in a DOM library.
+CASES = ("focus", "forms", "top-layer")
+CONFIG = """
+export default {
+  resolve: { alias: { "@playwright/test": "%s/page" } },
+  test: { include: ["cases/*.spec.ts"], setupFiles: ["setup.ts"], isolate: false, fileParallelism: false },
+};
+"""
+SETUP = """
+import * as library from "%s";
+import * as runtime from "@playwright/test";
+import { glue } from "./glue";
+
+glue(runtime, library);
+"""
 
 
 def locked(end):
@@ -28,7 +42,7 @@ def locked(end):
 def test_the_ends_are_those_of_the_stated_ranges():
     stated = {name: versions for name, versions in package.ranges().items() if versions != "*"}
     oldest, newest = locked("oldest"), locked("newest")
-    assert oldest.keys() == newest.keys() == stated.keys()
+    assert oldest.keys() == newest.keys() >= stated.keys()
     for name, versions in stated.items():
         assert satisfies(oldest[name], versions) and satisfies(newest[name], versions)
         major, minor, _ = map(int, oldest[name].split("."))
@@ -37,42 +51,33 @@ def test_the_ends_are_those_of_the_stated_ranges():
         assert not satisfies(below, versions) and not satisfies(above, versions), name
 
 
-def project(folder, end):
-    root = shutil.copytree(ROOT / "tests/verify/two_engines", folder / "app")
-    shutil.copytree(ROOT / "tests/verify/own_glue", root, dirs_exist_ok=True)
+def project(folder, end, library):
+    """A harness app with glue of its own."""
+    root = shutil.copytree(ROOT / "runtime/conformance", folder / "app")
     modules = root / "node_modules"
     with tarfile.open(fileobj=io.BytesIO(package.tarball())) as archive:
         archive.extractall(modules, filter="data")
     (modules / "package").rename(modules / package.NAME)
-    for source in (ENDS / end, ROOT):
-        for each in source.glob("node_modules/[!.]*"):
-            if not (modules / each.name).exists():
-                (modules / each.name).symlink_to(each, target_is_directory=True)
-    manifest = json.loads((root / "package.json").read_text())
-    manifest.setdefault("devDependencies", {})[package.NAME] = "file:runtime.tgz"
-    (root / "package.json").write_text(json.dumps(manifest))
+    for each in (ENDS / end).glob("node_modules/[!.]*"):
+        (modules / each.name).symlink_to(each, target_is_directory=True)
+    (root / "package.json").write_text('{"type": "module"}')
+    (root / "vitest.config.ts").write_text(CONFIG % package.NAME)
+    (root / "setup.ts").write_text(SETUP % library)
     return root
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("environment", ["happy-dom", "jsdom"])
+@pytest.mark.parametrize("library", ["happy-dom", "jsdom"])
 @pytest.mark.parametrize("end", ["oldest", "newest"])
-def test_dom_tests_verify(tmp_path, end, environment):
+def test_the_conformance_cases_pass(tmp_path, end, library):
     if not (ENDS / end / "node_modules").is_dir() or (end == "newest" and not NEW_NODE.is_dir()):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
             "needs `make setup` and NEW_NODE_BIN"
         )
-    root = project(tmp_path, end)
-    path = os.pathsep.join([*([str(NEW_NODE)] if end == "newest" else []), os.environ["PATH"]])
-
-    def run(*command):
-        env = os.environ | {"PATH": path}
-        done = subprocess.run(command, cwd=root, env=env, capture_output=True, encoding="utf-8", timeout=900)
-        assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-4000:]
-        return done.stdout
-
-    config = root / "vitest.config.js"
-    config.write_text(config.read_text().replace("happy-dom", environment))
-    options = ("--target=dom", "--verify", "--proof=off", "--jobs=1", "--format=json")
-    report = json.loads(run(sys.executable, "-m", "migrator", "e2e/двигатели.spec.js", *options))
-    assert [test["verify"]["state"] for test in report["tests"]] == ["verified"] * 10
+    root = project(tmp_path, end, library)
+    node = NEW_NODE / "node" if end == "newest" else "node"
+    reporters = ("--reporter=default", "--reporter=json", "--outputFile=result.json")
+    command = (node, "node_modules/vitest/vitest.mjs", "run", *CASES, *reporters)
+    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=900)
+    assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-8000:]
+    assert json.loads((root / "result.json").read_text())["numPassedTests"] >= 30

@@ -21,7 +21,7 @@ export function controlOf(element: Element): Element {
 }
 
 /** The nearest `aria-disabled` decides, on whichever ancestor it stands. */
-export function isAriaDisabled(element: Element): boolean {
+function isAriaDisabled(element: Element): boolean {
   const values = lineage(element).map((each) =>
     each.attributes.getNamedItem("aria-disabled")?.value.toLowerCase(),
   );

@@ -4,8 +4,6 @@ export interface Member {
   options?: readonly string[];
   /** Which argument holds the options. */
   optionsAt?: number;
-  returns?: string;
-  property?: true;
   events?: readonly string[];
 }
 
@@ -15,12 +13,8 @@ function each(names: string, member: Member = {}): Members {
   return Object.fromEntries(names.split(" ").map((name) => [name, member]));
 }
 
-function takes(optionsAt: number, options: string, returns?: string): Member {
-  return { options: options.split(" "), optionsAt, ...(returns && { returns }) };
-}
-
-function property(returns?: string): Member {
-  return { property: true, ...(returns && { returns }) };
+function takes(optionsAt: number, options: string): Member {
+  return { options: options.split(" "), optionsAt };
 }
 
 const ACTION = "timeout noWaitAfter";
@@ -30,13 +24,10 @@ const ROLE = "name exact checked disabled expanded includeHidden level pressed s
 const DETAILS = "tag annotation";
 
 const finders: Members = {
-  locator: takes(1, FILTER, "locator"),
-  getByRole: takes(1, ROLE, "locator"),
-  getByTestId: { returns: "locator" },
-  ...each(
-    "getByText getByLabel getByPlaceholder getByAltText getByTitle",
-    takes(1, "exact", "locator"),
-  ),
+  locator: takes(1, FILTER),
+  getByRole: takes(1, ROLE),
+  getByTestId: {},
+  ...each("getByText getByLabel getByPlaceholder getByAltText getByTitle", takes(1, "exact")),
 };
 
 /** What a locator does to one element; `page` has the same with a selector in front. */
@@ -65,11 +56,9 @@ const selectorMembers: Members = Object.fromEntries(
 const locator: Members = {
   ...finders,
   ...elementMembers,
-  ...each("first last nth and or describe", { returns: "locator" }),
-  filter: takes(0, `${FILTER} visible`, "locator"),
-  all: { returns: "locator[]" },
-  page: { returns: "page" },
-  elementHandle: takes(0, "timeout", "element"),
+  ...each("first last nth and or describe all page"),
+  filter: takes(0, `${FILTER} visible`),
+  elementHandle: takes(0, "timeout"),
   ...each("count allTextContents allInnerTexts evaluateAll toString"),
   evaluate: takes(2, "timeout"),
   waitFor: takes(0, "timeout state"),
@@ -82,13 +71,10 @@ const locator: Members = {
 const page: Members = {
   ...finders,
   ...selectorMembers,
-  keyboard: property("keyboard"),
-  context: { returns: "context" },
+  ...each("keyboard context $ $$"),
   ...each("url title content viewportSize evaluate $eval $$eval waitForTimeout"),
   ...each("setDefaultTimeout setDefaultNavigationTimeout bringToFront close isClosed"),
-  $: { returns: "element" },
-  $$: { returns: "element[]" },
-  waitForSelector: takes(1, "timeout state strict", "element"),
+  waitForSelector: takes(1, "timeout state strict"),
   waitForFunction: takes(2, "timeout polling"),
   waitForURL: takes(1, "timeout waitUntil"),
   waitForLoadState: takes(1, "timeout"),
@@ -97,7 +83,7 @@ const page: Members = {
 };
 
 const matcher: Members = {
-  ...each("not resolves rejects", property("matcher")),
+  ...each("not resolves rejects"),
   ...each("toBe toEqual toStrictEqual toBeCloseTo toBeDefined toBeUndefined toBeNull toBeNaN"),
   ...each("toBeTruthy toBeFalsy toBeInstanceOf toContain toContainEqual toHaveLength"),
   ...each("toBeGreaterThan toBeGreaterThanOrEqual toBeLessThan toBeLessThanOrEqual"),
@@ -126,28 +112,18 @@ export const surface: Record<string, Members> = {
   locator,
   element: { ...elementMembers, ...each("evaluate scrollIntoViewIfNeeded") },
   keyboard: { ...each("down up insertText"), ...each("press type", takes(1, "delay")) },
-  context: { pages: { returns: "page[]" }, ...each("grantPermissions setDefaultTimeout") },
-  dialog: { ...each("accept dismiss message type defaultValue"), page: { returns: "page" } },
-  fileChooser: {
-    setFiles: takes(1, ACTION),
-    isMultiple: {},
-    element: { returns: "element" },
-    page: { returns: "page" },
-  },
+  context: each("pages grantPermissions setDefaultTimeout"),
+  dialog: each("accept dismiss message type defaultValue page"),
+  fileChooser: { setFiles: takes(1, ACTION), ...each("isMultiple element page") },
   matcher,
   expect: {
-    soft: { returns: "matcher" },
-    poll: takes(1, "timeout intervals message", "matcher"),
-    configure: takes(0, "timeout soft message", "expect"),
-    not: property("expect"),
+    poll: takes(1, "timeout intervals message"),
+    configure: takes(0, "timeout soft message"),
     ...each("any anything arrayContaining arrayOf closeTo objectContaining"),
-    ...each("stringContaining stringMatching"),
+    ...each("stringContaining stringMatching soft not"),
   },
   test: {
-    extend: { returns: "test" },
-    describe: { returns: "describe" },
-    expect: property("expect"),
-    info: { returns: "testInfo" },
+    ...each("extend describe expect info"),
     step: takes(2, "timeout box"),
     only: takes(1, DETAILS),
     ...each("use beforeEach afterEach beforeAll afterAll skip fixme fail slow setTimeout"),
@@ -157,9 +133,9 @@ export const surface: Record<string, Members> = {
     ...each("serial parallel skip fixme only", takes(1, DETAILS)),
   },
   testInfo: {
-    ...each("title titlePath file tags annotations attachments errors error", property()),
-    ...each("status expectedStatus timeout retry repeatEachIndex", property()),
-    ...each("workerIndex parallelIndex config project outputDir snapshotSuffix", property()),
+    ...each("title titlePath file tags annotations attachments errors error"),
+    ...each("status expectedStatus timeout retry repeatEachIndex"),
+    ...each("workerIndex parallelIndex config project outputDir snapshotSuffix"),
     ...each("skip fixme fail slow setTimeout outputPath snapshotPath"),
     attach: takes(1, "body path contentType"),
   },

@@ -1,6 +1,6 @@
 /** Small questions about nodes that hold in every window, without `instanceof`. */
 
-export const ELEMENT_NODE = 1;
+const ELEMENT_NODE = 1;
 export const TEXT_NODE = 3;
 
 export function isElement(node: Node): node is Element {

@@ -72,7 +72,7 @@ function checkPopover(element: Element): void {
     throw domError(element, "NotSupportedError", "The element is not a popover.");
 }
 
-export function showPopover(element: HTMLElement, { source }: { source?: Element } = {}): void {
+function showPopover(element: HTMLElement, { source }: { source?: Element } = {}): void {
   checkPopover(element);
   if (isPopoverOpen(element)) return;
   if (!element.isConnected || layerOf(element))

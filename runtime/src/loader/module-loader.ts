@@ -28,6 +28,8 @@ function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
 
 export class Code implements Runner {
   isClosed = false;
+  /** Whether any code has been given the global scope. */
+  isUsed = false;
   private readonly scope: Scope;
   private readonly modules = new Map<string, Promise<Module>>();
   /** The import map by scope. The empty scope holds its `imports`. */
@@ -78,6 +80,7 @@ export class Code implements Runner {
   /** Runs a classic script and returns its value. Without an address it is the page's own. */
   run(source: Partial<Source> & { text: string }): unknown {
     const { url, vm: context } = this.scope;
+    this.isUsed = true;
     return classicScript(source, url, this).runInContext(context, { displayErrors: false });
   }
 
@@ -103,6 +106,7 @@ export class Code implements Runner {
 
   /** A module and all that it imports, fetched. Resolves to a function that evaluates it. */
   async load(root: string | Source): Promise<() => Promise<Module>> {
+    this.isUsed = true;
     const module = typeof root === "string" ? await this.module(root) : this.compile(root);
     const seen = new Set<Module>();
     const found = (specifier: string, { identifier }: vm.Module): Promise<Module> =>

@@ -1,6 +1,6 @@
 /** A tab's current document, and the ways to another: links, `location`, history and `page.goto`. */
 
-import { missingMember } from "../base/errors";
+import { missingMember, unsupported } from "../base/errors";
 import { defineAll } from "../base/patch";
 import type { Device } from "../css/media";
 import { originOf, refererOf } from "../network/headers";
@@ -150,6 +150,15 @@ export class Navigation implements Owner {
     return null;
   }
 
+  /** A browser keeps the window, with all that scripts have left in it. Only an unused one is as good as new. */
+  async setContent(html: string): Promise<null> {
+    const hasInitScripts = this.profile.initScripts.length + this.initScripts.length > 0;
+    if (this.url !== BLANK || this.opener || this.loaded?.scripts.code.isUsed || hasInitScripts)
+      unsupported("page.setContent on a page that has navigated or run a script");
+    await this.load({ url: BLANK }, () => {}, html);
+    return null;
+  }
+
   async close(): Promise<void> {
     this.latest++;
     await this.loaded?.close();
@@ -242,7 +251,11 @@ export class Navigation implements Owner {
       );
   }
 
-  private load(visit: Visit, commit: (arrival: Visit) => void): Promise<Exchange | null> {
+  private load(
+    visit: Visit,
+    commit: (arrival: Visit) => void,
+    blankContent = "",
+  ): Promise<Exchange | null> {
     const { url, initiator = "", post } = visit;
     const id = ++this.latest;
     const show = async (arrival: Visit, html: string, received?: Received): Promise<void> => {
@@ -278,7 +291,7 @@ export class Navigation implements Owner {
       if (!document.closed.aborted) this.refresh(document, received?.headers ?? {});
     };
     const work = async (): Promise<Exchange | null> => {
-      if (url.startsWith("about:")) return show(visit, "").then(() => null);
+      if (url.startsWith("about:")) return show(visit, blankContent).then(() => null);
       const received = await this.fetch(url, initiator, post).catch(async (error: Error) => {
         await show({ url: ERROR_PAGE }, "");
         throw new NetworkFailure(`${error.message} at ${url}`);

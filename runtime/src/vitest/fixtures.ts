@@ -62,7 +62,7 @@ for (const [name, standard] of Object.entries(CONTEXT_DEFAULTS))
 const WORKER_OPTION_DEFAULTS = { browserName: "chromium", headless: true };
 
 /** The names that a function destructures from its first parameter. */
-export function dependenciesOf(fn: object): string[] {
+function dependenciesOf(fn: object): string[] {
   const source = Function.prototype.toString.call(fn).replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
   const parameters = /^[^(=]*\(\s*([\s\S]*)/.exec(source)?.[1] ?? source;
   if (parameters.startsWith(")")) return [];

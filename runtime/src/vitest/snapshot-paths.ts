@@ -13,7 +13,7 @@ export interface SnapshotOwner {
   snapshotSuffix: string;
 }
 
-export const EXTENSIONS = { snapshot: ".txt", aria: ".aria.yml", screenshot: ".png" };
+const EXTENSIONS = { snapshot: ".txt", aria: ".aria.yml", screenshot: ".png" };
 const FOLDER = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots";
 
 /** Every run of ASCII other than letters, digits and hyphens becomes one hyphen. */

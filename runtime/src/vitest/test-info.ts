@@ -26,7 +26,7 @@ interface Attachment {
 }
 
 /** Thrown to leave a test that skips itself. */
-export class Skipped extends Error {}
+class Skipped extends Error {}
 
 export class TestInfo {
   readonly file: string;

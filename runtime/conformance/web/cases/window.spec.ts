@@ -98,3 +98,9 @@ test("a field that a transition is about to show takes no focus", async ({ page,
   await page.getByRole("button").click();
   expect(await page.evaluate("seen")).toEqual(["", "b"]);
 });
+
+test("setContent keeps what scripts have left in the window", async ({ page }) => {
+  await page.setContent("<script>var kept = 7</script>");
+  await page.setContent("<p>x</p>");
+  expect(await page.evaluate("window.kept")).toBe(7);
+});

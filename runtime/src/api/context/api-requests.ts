@@ -10,7 +10,7 @@ import { saveState } from "./storage-state";
 
 type Options = NonNullable<Parameters<Playwright.APIRequestContext["fetch"]>[1]>;
 
-export const METHODS = ["get", "post", "put", "patch", "delete", "head"];
+const METHODS = ["get", "post", "put", "patch", "delete", "head"];
 
 export class ApiRequests {
   private readonly context: Context;

@@ -40,7 +40,7 @@ interface Message {
   url(): string;
 }
 
-export const EVENTS =
+const EVENTS =
   "request response requestfinished requestfailed console pageerror load domcontentloaded download popup close".split(
     " ",
   );
@@ -232,6 +232,8 @@ export class Tab {
       goBack: (options?: LoadOptions) => this.go("goBack", options, () => navigation.traverse(-1)),
       goForward: (options?: LoadOptions) =>
         this.go("goForward", options, () => navigation.traverse(1)),
+      setContent: async (html: string, options?: LoadOptions) =>
+        void (await this.go("setContent", options, () => navigation.setContent(html))),
       waitForLoadState: (state?: string, options?: LoadOptions) =>
         this.waitForLoadState(state, options),
       waitForRequest: this.waitForMessage("Request"),

@@ -13,7 +13,7 @@ from typing import Any
 import click
 from nodesemver import satisfies  # type: ignore[import-untyped]
 
-from migrator.playwright import environment, toolchain, wrapper
+from migrator.playwright import environment, toolchain
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.project.masking.mask import mask_for
@@ -107,11 +107,6 @@ class Listing:
 Lister = Callable[[], Listing]
 
 
-def playwright_tests(project: Project, defaults: Mapping[str, str]) -> set[tuple[str, str]]:
-    """The spec and title of each test, once for all Playwright projects."""
-    return {(test.spec, test.title) for test in list_suite(project, defaults).tests}
-
-
 def list_suite(
     project: Project,
     defaults: Mapping[str, str] | None,
@@ -134,10 +129,6 @@ def list_suite(
             variables = environment.isolated(
                 Path(folder), node, environment.settings(defaults), allow_network=False
             )
-        try:
-            variables |= wrapper.variables(root, project.config.playwright_command)
-        except wrapper.NotStarted as error:
-            raise NoListing(str(error)) from error
         variables |= {"MIGRATE_LISTING": str(report), "MIGRATE_OVERLAY": str(texts)}
         command = [str(node.path)]
         if overlay:

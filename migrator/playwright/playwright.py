@@ -56,8 +56,6 @@ class Playwright(Runner[Collection[ListedTest]]):
     options: VerifyOptions
     # Gives the page time to come to rest before each look at it.
     patient: bool = False
-    # From the project's own script around Playwright.
-    added: Mapping[str, str] = field(default_factory=dict)
 
     def run(self, files: Mapping[str, Collection[ListedTest]]) -> Results:
         """Yields the tests that ran. If something else stopped the others, it then raises CannotRun."""
@@ -76,7 +74,7 @@ class Playwright(Runner[Collection[ListedTest]]):
             # Workers inherit Node's arguments. The web server does not.
             preload = ["--require", str(environment.SCRIPTS / "trace-playwright.cjs")]
             command = [str(self.node.path), *preload, str(environment.SCRIPTS / "original.cjs")]
-            variables = environment.users_own(allow_network=self.options.allow_network) | dict(self.added)
+            variables = environment.users_own(allow_network=self.options.allow_network)
             with started(self.root, scratch, command, variables, job) as process:
                 wanted = {spec: {(t.project.name, t.titles) for t in each} for spec, each in files.items()}
                 yield from _Run(wanted).results(process, self.options.timeout or DEFAULT_TIMEOUT)

@@ -73,7 +73,7 @@ class Config:
     templates: str = ""
     # Whether prune keeps a test whose proof is "none".
     require_proof: bool = True
-    # What the project runs in place of `playwright test`, with the same arguments.
+    # What a web app runs in place of `playwright test`.
     playwright_command: tuple[str, ...] = ()
     harness: HarnessConfig = HarnessConfig()
     # By dotted call, such as "app.login".

@@ -9,6 +9,8 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from migrator.cli import main
+from migrator.playwright.listing import list_suite
+from migrator.project.checkout import Project
 
 CASES = Path(__file__).parent / "cases"
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
@@ -45,3 +47,8 @@ def migrate(root, *arguments, code=0):
         )
     assert result.exit_code == code, result.output
     return json.loads(result.stdout)
+
+
+def playwright_tests(root):
+    """The spec and title of each test, once for all Playwright projects."""
+    return {(test.spec, test.title) for test in list_suite(Project.open(root), {}).tests}

@@ -1,14 +1,13 @@
 """Each spec that Playwright would run gives entries, or an error with the cause."""
 
 import pytest
-from loss_cases import lay, migrate
+from loss_cases import lay, migrate, playwright_tests
 
 from migrator.codemod.planning import PlanOptions, plan
 from migrator.codemod.profiles import profile_for
 from migrator.codemod.reader.locate import find_specs
 from migrator.codemod.reader.specs import Reader
 from migrator.codemod.reader.values import NotConstant
-from migrator.playwright.listing import playwright_tests
 from migrator.project.checkout import Project
 
 HEAD = 'import { test, expect } from "@playwright/test";\n'
@@ -51,7 +50,7 @@ def test_our_choice_of_specs_and_tests_is_playwrights(tmp_path):
     root = lay(tmp_path / "shop", files=files)
     (root / "playwright.config.ts").unlink()
     report = migrate(root, ".", "--dry-run")
-    listed = playwright_tests(Project.open(root), {})
+    listed = playwright_tests(root)
     assert {(test["spec"], test["title"]) for test in report["tests"]} == listed
     assert {spec.split("/")[2] for spec, _ in listed if spec.startswith("qa")} == {*FOLDERS} - {"anchored"}
     (output,) = (file["content"] for file in report["files"] if file["spec"] == "qa/suites/grep/a.spec.ts")

@@ -3,10 +3,7 @@
 import json
 
 import pytest
-from loss_cases import lay, migrate
-
-from migrator.playwright.listing import playwright_tests
-from migrator.project.checkout import Project
+from loss_cases import lay, migrate, playwright_tests
 
 PLAYWRIGHT = 'import { test, expect } from "@playwright/test";\n'
 HOOK = 'test.afterEach(async ({ page }) => { await expect(page.getByText("hook")).toBeVisible(); });\n'
@@ -112,7 +109,7 @@ def test_the_entries_are_playwrights_list(tmp_path):
     (tmp_path / "e2e/node_modules/@shop/testing").symlink_to(tmp_path / "libs/testing")
     tests = migrate(tmp_path, "e2e", "--dry-run")["tests"]
     assert tests == uninstalled
-    listed = playwright_tests(Project.open(tmp_path), {})
+    listed = playwright_tests(tmp_path)
     assert sorted((test["spec"], test["title"]) for test in tests) == sorted(listed)
 
 

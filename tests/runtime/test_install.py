@@ -245,11 +245,8 @@ def test_init_and_doctor_run_nothing_of_the_project(app):
   projects: [{ name: "setup" }],
 };"""
     files = {
-        "migrate.toml": 'playwright_command = ["node", "wrapper.mjs"]\n',
         "playwright.config.js": LEAVES_A_MARK + config,
-        **dict.fromkeys(
-            ("vitest.config.js", "wrapper.mjs", "server.mjs", "reset.mjs", "a.spec.js"), LEAVES_A_MARK
-        ),
+        **dict.fromkeys(("vitest.config.js", "server.mjs", "reset.mjs", "a.spec.js"), LEAVES_A_MARK),
     }
     root = app(files=files)
     (root.parent / "node_modules").symlink_to(Path(__file__).parents[2] / "node_modules")

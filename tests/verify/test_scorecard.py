@@ -10,7 +10,7 @@ from tiny_project import NODE_MODULES, TinyProject
 from migrator.cli import main
 from migrator.errors import InputError
 from migrator.model import Assertion, BaselineResult, Plan, PlannedTest, Verification
-from migrator.playwright.listing import NoListing, playwright_tests
+from migrator.playwright.listing import NoListing, list_suite
 from migrator.project.checkout import Project
 from migrator.report.scorecard import expectation
 from migrator.report.scorecard import figures as scorecard
@@ -116,10 +116,11 @@ def test_an_empty_suite():
     assert "Verified      0 node, 0 dom\n" in render(card, "text")
 
 
-def test_playwright_lists_each_test_once(tmp_path):
+@pytest.mark.slow
+def test_playwright_lists_each_test_by_its_titles(tmp_path):
     project = TinyProject(tmp_path)
     with pytest.raises(NoListing, match="not installed"):
-        playwright_tests(Project.open(tmp_path), {})
+        list_suite(Project.open(tmp_path), {})
     (tmp_path / "node_modules/@playwright").symlink_to(NODE_MODULES / "@playwright", target_is_directory=True)
     config = {"testDir": "e2e", "projects": [{"name": "one"}, {"name": "two"}]}
     project.write("playwright.config.js", f'console.log("noise"); export default {json.dumps(config)};')
@@ -133,10 +134,12 @@ def test_playwright_lists_each_test_once(tmp_path):
         """,
     )
     titles = ["é", "group > n1", "group > n2"]
-    assert playwright_tests(Project.open(tmp_path), {}) == {("e2e/in/a.spec.js", title) for title in titles}
+    assert {(test.spec, test.title) for test in list_suite(Project.open(tmp_path), {}).tests} == {
+        ("e2e/in/a.spec.js", title) for title in titles
+    }
     project.write("e2e/b.spec.js", 'throw new Error("cannot load");')
     with pytest.raises(NoListing, match="cannot load"):
-        playwright_tests(Project.open(tmp_path), {})
+        list_suite(Project.open(tmp_path), {})
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import sys
 RENDERS = """
 import sys
 from migrator import report
-from migrator.cli import doctor, exec, gaps, migrate, prune, report as merging, scorecard
+from migrator.cli import doctor, exec, gaps, init, migrate, prune, report as merging, scorecard
 from migrator.model import Plan, PlannedTest, WebRun
 from migrator.web import doctor, execute, plan
 

@@ -37,8 +37,7 @@ def listed(project: Project, tracked: Collection[str], texts: Mapping[str, str |
         for path, text in texts.items():
             if text is not None:
                 mirrored(root / path).write_bytes(text.encode("utf-8", "surrogateescape"))
-        # `playwright_command` would start the app.
-        mirror = replace(project, root=mirrored(root), config=replace(project.config, playwright_command=()))
+        mirror = replace(project, root=mirrored(root))
         try:
             return list(list_suite(mirror, None, opt_in=True).tests)
         except NoListing as error:

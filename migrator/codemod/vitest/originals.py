@@ -11,7 +11,7 @@ from migrator.codemod.vitest.app import VerifiedApp
 from migrator.codemod.vitest.sources import digest
 from migrator.codemod.vitest.store import Original, OriginalTest, Store
 from migrator.model import PlannedTest
-from migrator.playwright import environment, wrapper
+from migrator.playwright import environment
 from migrator.playwright.listing import ListedTest, Lister, Listing, NoListing
 from migrator.playwright.options import VerifyOptions
 from migrator.playwright.playwright import CannotRun, Playwright, StrayError
@@ -59,12 +59,7 @@ class Originals:
                 return
             lines = {(test.spec, test.title): test.line for test in tests}
             label = "Running originals again" if patient else "Running originals"
-            command, network = self.profile.project.config.playwright_command, self.options.allow_network
-            with (
-                wrapper.running(self.store.root, command, allow_network=network) as added,
-                progress(label, len(files)) as finished,
-                closing(replace(runner, added=added).run(files)) as results,
-            ):
+            with progress(label, len(files)) as finished, closing(runner.run(files)) as results:
                 for spec, result in results:
                     found = dict(self.kept[spec].tests)
                     for run in result.tests:
@@ -79,7 +74,7 @@ class Originals:
                     finished(spec)
         except StrayError as error:
             self.warnings.append(str(error))
-        except (CannotRun, wrapper.NotStarted) as error:
+        except CannotRun as error:
             self.obstacle = self.obstacle or str(error)
 
     @cached_property

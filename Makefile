@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTHON_READY := .venv/.ready
 NODE_READY := node_modules/.ready
 HARNESS_READY := harness/node_modules/.ready
-ENDS_READY := $(foreach end,oldest newest,tests/runtime/ends/$(end)/node_modules/.ready)
+ENDS_READY := $(foreach end,oldest oldest-web newest,tests/runtime/ends/$(end)/node_modules/.ready)
 
 .PHONY: check demo test lint lint-python lint-typescript setup
 

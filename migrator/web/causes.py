@@ -23,9 +23,9 @@ SKIPPED = Cause("skipped", "skipped", "spec", "Playwright skips it")
 NOT_PROVEN = Cause("not-proven", "blocked", "rule", "it is not in migrate.lock", _PROVE)
 CHANGED = Cause("changed", "blocked", "rule", "its code has changed since it was proven", _PROVE)
 UNREADABLE = Cause(
-    "unreadable", "blocked", "rule", "one of its files cannot be parsed, so a change would go unseen"
+    "unreadable", "blocked", "rule", "one of its files cannot be found or parsed, so a change would go unseen"
 )
-OTHER_BROWSER = Cause("other-browser", "browser-only", "browser", "the emulator stands in only for Chromium")
+OTHER_BROWSER = Cause("other-browser", "browser-only", "browser", "the emulator stands in only for a local Chromium")
 OWN_BROWSER = Cause(
     "own-browser", "browser-only", "browser", "it uses a browser that the suite launches itself"
 )
@@ -33,6 +33,9 @@ UNUSABLE = Cause("unusable", "blocked", "rule", "the emulator cannot join this r
 SERIAL_GROUP = Cause("serial-group", "blocked", "rule", "another test of its serial group is not proven")
 NOT_RUN = Cause("not-run", "blocked", "spec", "Playwright did not get to it", "Look for an earlier failure.")
 FAILS = Cause("fails-in-browser", "blocked", "spec", "it fails in the browser")
+NO_BROWSER = Cause(
+    "no-browser", "blocked", "spec", "its project's browser does not start", "Run `playwright install`."
+)
 FLAKY = Cause("flaky", "blocked", "spec", "it passed in the browser only on a retry", state="flaky")
 EXPECTED_FAILURE = Cause(
     "expected-failure", "browser-only", "browser", "it is expected to fail, which proves nothing"

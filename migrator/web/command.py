@@ -26,9 +26,15 @@ NOT_JOINED = (
 class Command:
     words: Sequence[str]
     folder: Path
+    # Folders that go before PATH.
+    programs: Sequence[Path] = ()
 
     def __str__(self) -> str:
         return shlex.join(self.words)
+
+    def environment(self, variables: Mapping[str, str]) -> dict[str, str]:
+        folders = [*map(str, self.programs), variables.get("PATH", os.defpath)]
+        return {**variables, "PATH": os.pathsep.join(folders)}
 
     def executable(self) -> list[str]:
         name, *arguments = self.words
@@ -48,7 +54,9 @@ def command_of(project: Project, given: Sequence[str]) -> Command:
     if installed := packages.package_dir(root, "@playwright/test") or packages.package_dir(
         root, "playwright"
     ):
-        return Command(["node", os.path.relpath(installed / "cli.js", root), *arguments], root)
+        # As under `npx`, where a `webServer` may name `vite` or `next`.
+        programs = [folder / "node_modules/.bin" for folder in upwards(root)]
+        return Command(["node", os.path.relpath(installed / "cli.js", root), *arguments], root, programs)
     if any((folder / ".pnp.cjs").is_file() for folder in upwards(root)):
         return Command(["yarn", "playwright", *arguments], root)
     raise InputError(

@@ -12,20 +12,23 @@ import msgspec
 
 from migrator.playwright.process import decode_event, scratch_folder
 from migrator.project.checkout import Project
+from migrator.project.config import CONFIG_NAME
 from migrator.project.masking.mask import mask_for
 from migrator.project.paths import files_under
+from migrator.project.playwright_file import PLAYWRIGHT_CONFIGS
 from migrator.web import lock
 from migrator.web.command import NOT_JOINED, Command, preloading, proofs_of
 from migrator.web.events import Event, Ran, Started, Unusable
 from migrator.wording import count, log_lines, one_line, shorten
 
 _SHOWN_FALLBACKS = 10
+_ROOT_MARKS = ("package.json", CONFIG_NAME, *PLAYWRIGHT_CONFIGS)
 _REASONS = {
     "fell-back": "fell back",
     "not-proven": "not proven",
     "changed": "changed since the proof",
     "serial-group": "in a serial group with an unproven test",
-    "other-browser": "not in Chromium",
+    "other-browser": "not in a local Chromium",
     "own-browser": "in a browser that was not ours to replace",
     "unusable": "since the emulator does not fit this Playwright",
 }
@@ -33,14 +36,10 @@ _REASONS = {
 
 def execute(project: Project, command: Command, engine: str) -> tuple[int, str]:
     """The command's exit code, and a few lines on what ran where."""
-    # From the top of a monorepo, one command may run the suites of several packages.
-    below = (
-        file.parent for file in files_under(command.folder, endings=(lock.NAME,)) if file.name == lock.NAME
-    )
-    roots = sorted({project.root, *below}) if engine == "auto" else []
+    roots = sorted({project.root, *_roots_below(command.folder)}) if engine == "auto" else []
     proofs = [proof for root in roots for proof in proofs_of(root, lock.read(root))]
     with scratch_folder() as scratch:
-        variables, option = preloading(scratch, os.environ)
+        variables, option = preloading(scratch, command.environment(os.environ))
         job = {"events": str(scratch / "events"), "nodeOption": option, "engine": engine, "proofs": proofs}
         (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
         (scratch / "events").touch()
@@ -53,6 +52,14 @@ def execute(project: Project, command: Command, engine: str) -> tuple[int, str]:
     elif engine == "auto" and not proofs and summary:
         summary.append(f"No test is in a {lock.NAME} yet. To prove some: migrate PATH --verify")
     return code, log_lines(summary) if summary else ""
+
+
+def _roots_below(folder: Path) -> Iterator[Path]:
+    """From the top of a monorepo, one command may run the suites of several packages."""
+    for file in files_under(folder, endings=(lock.NAME,)):
+        # Tools that migrate a database use the name too.
+        if file.name == lock.NAME and any(file.with_name(name).is_file() for name in _ROOT_MARKS):
+            yield file.parent
 
 
 def _run(command: Command, variables: dict[str, str]) -> int:

@@ -25,12 +25,14 @@ def read(root: Path) -> set[LockEntry]:
     name = os.path.relpath(file)
     if not os.path.lexists(file):
         return set()
-    if file.stat().st_size > _MAX_BYTES:
-        raise InputError(f"larger than the limit of {_MAX_BYTES:,} bytes", name)
     try:
+        if file.stat().st_size > _MAX_BYTES:
+            raise InputError(f"larger than the limit of {_MAX_BYTES:,} bytes", name)
         lines = file.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError as error:
         raise InputError("not UTF-8 text; save it as UTF-8", name) from error
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from error
     entries, has_version = set(), False
     for number, line in enumerate(lines, 1):
         if line.startswith(_CONFLICT):

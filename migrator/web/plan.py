@@ -38,9 +38,15 @@ def plan_in_place(
     except InputError as error:
         raise InputError(mask_for(root).text(error.message), error.file, error.line) from None
     assert plan.web
-    if not plan.tests and not suite.broken and not plan.web.dropped and shard[1] == 1:
+    notices = plan.notices
+    for spec, problem in suite.broken.items():
+        if any(map(Path(spec).is_relative_to, places)):
+            errors += (problem,)
+        else:
+            notices += (f"{problem.file} does not load, so Playwright was run without it.",)
+    if not (plan.tests or errors or plan.web.dropped) and shard[1] == 1:
         errors += (Problem(paths[0], 0, f"`{suite.command}` has no test here"),)
-    return replace(plan, files=lock.updated(root, plan.web), errors=(*errors, *suite.broken.values()))
+    return replace(plan, files=lock.updated(root, plan.web), errors=errors, notices=notices)
 
 
 def _places(
@@ -69,8 +75,13 @@ class _Planner:
         return (self.suite.name_of(test.spec), test.project, test.fingerprint) in self._proofs
 
     def entry(self, test: Listed) -> LockEntry:
-        title = MASKED.sub("***", self.mask.known_in(test.title))
+        title = " > ".join(self._shown(part, test.spec) for part in test.title.split(" > "))
         return LockEntry(self.suite.name_of(test.spec), title, test.project, test.fingerprint)
+
+    def _shown(self, title: str, spec: str) -> str:
+        """A title may be made from a secret. One that stands in the spec must not change with a password."""
+        masked = MASKED.sub("***", self.mask.known_in(title))
+        return title if masked == title or title.encode() in Path(spec).read_bytes() else masked
 
     def earlier(self, test: Listed) -> list[LockEntry]:
         """Its entries in the lock, whichever code they are for."""

@@ -17,9 +17,15 @@ from migrator.playwright.options import VerifyOptions
 from migrator.playwright.process import DEFAULT_TIMEOUT, Process, scratch_folder, started
 from migrator.verify.progress import progress
 from migrator.web.command import NOT_JOINED, Command, preloading, proofs_of, require_option
-from migrator.web.events import Attempt, Error, Event, Listed, Listing, Started, Unusable
+from migrator.web.events import Attempt, Error, Event, Listed, Listing, Place, Unusable
 
 _SPEC = re.compile(r"\.(spec|test|e2e|setup)\.[cm]?[jt]sx?$")
+_IMPORTER = re.compile(r"(?:imported from|^-) ((?:/|\w:\\).+)$", re.MULTILINE)
+
+
+def _named_in(message: str) -> list[Place]:
+    """Node names the file whose import it cannot find, and gives no frame of it."""
+    return [Place(file, 0) for file in _IMPORTER.findall(message)]
 
 
 @dataclass
@@ -31,7 +37,7 @@ class Run:
     errors: list[Error] = field(default_factory=list)
     # Why no test could run on the emulator.
     unusable: str = ""
-    has_started: bool = False
+    has_listing: bool = False
     seconds: float = 0
     log: str = ""
 
@@ -67,7 +73,7 @@ class Suite:
             found = {
                 spec.file: Problem(self.name_of(spec.file), spec.line, error.message)
                 for error in run.errors
-                for spec in error.places
+                for spec in [*_named_in(error.message), *reversed(error.places)]
                 if _SPEC.search(spec.file) and spec.file not in self.broken
             }
             if not found:
@@ -78,7 +84,7 @@ class Suite:
                 )
             self.broken |= found
             run = attempt()
-        if not run.has_started:
+        if not run.has_listing:
             raise InputError(f"{run.unusable or NOT_JOINED.format(self.command)}\n{run.log}".strip())
         return run
 
@@ -116,7 +122,7 @@ class Suite:
                 return self._follow(process, label)
 
     def _variables(self, scratch: Path) -> dict[str, str]:
-        variables = environment.users_own(allow_network=self.options.allow_network)
+        variables = self.command.environment(environment.users_own(allow_network=self.options.allow_network))
         variables["MIGRATE_REFUSALS"] = str(scratch / "refusals")
         if self.broken:
             (scratch / "overlay.json").write_text(
@@ -141,13 +147,12 @@ class Suite:
                         raise InputError(
                             f"no test ended for {limit:g} s; --timeout allows more\n{process.log_tail()}"
                         )
-                    case Started():
-                        run.has_started = True
                     case Unusable():
                         run.unusable = event.message
                     case Error():
                         run.errors.append(event)
                     case Listing():
+                        run.has_listing = True
                         run.gone += event.gone
                         run.tests |= {test.id: test for test in event.tests}
                         waiting = {}
@@ -156,10 +161,6 @@ class Suite:
                         shown.close()
                         finished = shown.enter_context(progress(label, len(waiting)))
                     case Attempt():
-                        if event.launch_failed and not run.attempts:
-                            raise InputError(
-                                f"Chromium does not start, so nothing can be proven: {event.error.message}"
-                            )
                         run.attempts.setdefault(event.id, []).append(event)
                         if (ended := run.tests.get(event.id)) and ended.spec in waiting:
                             waiting[ended.spec].discard(ended.id)

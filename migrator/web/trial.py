@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from migrator.errors import InputError
 from migrator.web import causes
 from migrator.web.events import Attempt, Listed
 from migrator.web.suite import Run, Suite
@@ -29,8 +30,9 @@ class Trial:
 
 def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     browser = suite.run("browser", "In the browser")
+    unlaunched = _launch_failures(browser)
     evidence = [
-        Evidence(suite, test, is_locked(test), browser.attempts.get(test.id, []))
+        Evidence(suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project))
         for test in browser.tests.values()
     ]
 
@@ -51,6 +53,16 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
         for each in evidence
     ]
     return Trial(with_serial_groups(verdicts), browser, emulator)
+
+
+def _launch_failures(run: Run) -> dict[str, Attempt]:
+    """By project. Such a run says nothing of its tests."""
+    attempts = [(run.tests[key].project, each) for key, made in run.attempts.items() for each in made]
+    failures = {project: each for project, each in attempts if each.launch_failed}
+    if failures and not any(each.passed and project not in failures for project, each in attempts):
+        [first, *_] = failures.values()
+        raise InputError(f"Chromium does not start, so nothing can be proven: {first.error.message}")
+    return failures
 
 
 def _last(run: Run, evidence: Evidence) -> Attempt | None:

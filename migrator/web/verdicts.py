@@ -57,6 +57,8 @@ class Evidence:
     is_locked: bool
     # With Playwright's retries.
     in_browser: Sequence[Attempt]
+    # An attempt of its project whose browser did not start.
+    launch_failure: Attempt | None = None
     on_emulator: Attempt | None = None
     # The second runs of a test whose first ones disagreed.
     in_browser_again: Attempt | None = None
@@ -69,10 +71,13 @@ class Evidence:
     @property
     def is_worth_emulating(self) -> bool:
         """A locked test that now fails in the browser must not go on passing on the emulator."""
-        return not without_running(self.test) and (self.is_locked or not self._of_browser())
+        can_be_proven = not (without_running(self.test) or self.launch_failure)
+        return can_be_proven and (self.is_locked or not self._of_browser())
 
     def _of_browser(self) -> Verdict | None:
         test = self.test
+        if self.launch_failure:
+            return self._failure(causes.NO_BROWSER, self.launch_failure, is_finding=True, is_open=True)
         if not self.in_browser:
             return Verdict(test, causes.NOT_RUN, is_open=True)
         last = self.in_browser[-1]

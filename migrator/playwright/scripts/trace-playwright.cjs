@@ -182,6 +182,7 @@ function traceClass(object, kind) {
 /** @param {any} page */
 function adoptPage(page) {
   note("opened");
+  page.on("pageerror", (/** @type {Error} */ error) => tracer.event("pageerror", error));
   if (!traceClass(page, "page")) return;
   traceClass(page.locator("html"), "locator");
   traceClass(page.keyboard);
@@ -194,7 +195,6 @@ function adoptPage(page) {
 function adoptContext(context) {
   context.on("page", adoptPage);
   context.pages().forEach(adoptPage);
-  context.on("weberror", (/** @type {any} */ event) => tracer.event("pageerror", event.error()));
   context.on("request", (/** @type {any} */ request) => tracer.event("request", request));
   context.on("request", (/** @type {any} */ request) => {
     if (request.resourceType() === "script") loading.add(request);
@@ -258,14 +258,17 @@ function adoptBrowser(browser) {
 /** @type {(owner: any, name: string, adopt: (launched: any) => void) => void} */
 function traceLaunch(owner, name, adopt) {
   wrap(Object.getPrototypeOf(owner), name, async (call, args, self) => {
-    if (job.loopbackOnly && name === "launch" && self === playwright.chromium) {
+    const isConfigured = self === playwright.chromium && name === "launch" && !args.length;
+    if (job.loopbackOnly && name.startsWith("launch") && self === playwright.chromium) {
       // The config's options are defaults, which older versions keep on the browser type.
       const defaults = self._playwright?._defaultLaunchOptions ?? self._defaultLaunchOptions;
-      const given = args[0]?.args ?? defaults?.args ?? [];
-      args = [{ ...args[0], args: [LOOPBACK_ONLY, ...given] }];
+      const at = name === "launch" ? 0 : 1;
+      const given = args[at]?.args ?? defaults?.args ?? [];
+      args = [...args.slice(0, at), { ...args[at], args: [LOOPBACK_ONLY, ...given] }];
     }
     const launched = await call(args).catch((/** @type {unknown} */ error) => {
       if (self !== playwright.firefox && self !== playwright.webkit) note("launchFailed");
+      if (isConfigured) note("hasNoBrowser");
       throw error;
     });
     adopt(launched);
@@ -306,11 +309,14 @@ const tracedExpect = (expect, polls = false) =>
   });
 
 function traceWorker() {
+  // A process that a test forks is not traced, and may lack our variables.
+  process.execArgv = process.execArgv.filter((flag) => flag !== `--require=${__filename}`);
   emulator.tracer = secrets.listeningTo(tracer);
   Reflect.set(globalThis, Symbol.for("migrate.tracer"), emulator);
   secrets.watchRequests();
   // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.
   const file = path.join(lib, "matchers/expect.js");
+  if (!fs.existsSync(file)) return;
   const exported = require(file);
   /** @type {any} */ (require.cache[file]).exports = {
     ...exported,

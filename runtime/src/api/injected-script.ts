@@ -14,11 +14,6 @@ type ByText = (text: TextPattern, options?: { exact?: boolean }) => string;
 type Describe = (element: Element, includeHidden: boolean) => string | { text: string };
 type MatchTemplate = (element: Element, template: object) => { matches: unknown[] | boolean };
 
-export interface SelectorPart {
-  name: string;
-  source: string;
-}
-
 interface Injected {
   _engines: Map<string, object>;
   parseSelector(selector: string): object;
@@ -32,7 +27,6 @@ interface Injected {
 interface Names {
   InjectedScript: new (...args: unknown[]) => Injected;
   asLocator(language: "javascript", selector: string): string;
-  visitAllSelectorParts(selector: object, visit: (part: SelectorPart) => void): void;
   getByRoleSelector(role: string, options?: object): string;
   getByTestIdSelector(attribute: string, testId: TextPattern): string;
   getByAltTextSelector: ByText;

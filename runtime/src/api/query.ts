@@ -10,7 +10,8 @@ import { prepareWindow } from "./window";
 /** Stands for a password. */
 export const MASK = "***";
 
-const BY_POSITION = /:(left-of|right-of|above|below|near)\(/;
+/** In a parsed selector, where the same word in a text would have its quotes escaped. */
+const BY_POSITION = /"name":"(left-of|right-of|above|below|near)"/;
 /** State that changes without a mutation. */
 const UNOBSERVED_STATE = /checked|selected|valid|indeterminate|placeholder-shown/;
 
@@ -31,11 +32,9 @@ export function queryAll(selector: string): Element[] {
 }
 
 function select(selector: string): Element[] {
-  const { injected, visitAllSelectorParts } = engine();
+  const { injected } = engine();
   const parsed = injected.parseSelector(selector);
-  visitAllSelectorParts(parsed, ({ name, source }) => {
-    if (name === "css" && BY_POSITION.test(source)) unsupported(`The layout selector ${source}`);
-  });
+  if (BY_POSITION.test(JSON.stringify(parsed))) unsupported(`The layout selector ${selector}`);
   return injected.querySelectorAll(parsed, document);
 }
 

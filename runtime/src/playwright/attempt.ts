@@ -26,6 +26,8 @@ const HOT_RELOAD = /\bvite-(hmr|ping)$|\/_next\/(webpack-)?hmr\b/;
 export const orders: Orders = {};
 /** Those on the emulator. */
 export const openContexts = new Set<Context>();
+/** Those that a fixture or a hook has opened. One that outlives its test is there for the next. */
+const preparedContexts = new WeakSet<Context>();
 /** What each worker has, once Playwright's `test` is loaded with our fixtures. */
 export const playwright: { info?: () => TestInfo } = {};
 
@@ -36,6 +38,8 @@ export class Attempt {
   isEmulated: boolean;
   /** False in `beforeAll`, and in the fixtures that come before it, whose pages other tests may get. */
   isInTest = false;
+  /** False until its hooks and fixtures are done, which is Playwright's first step. */
+  isInBody = false;
   hasUsedEmulator = false;
   hasUsedBrowser = false;
   readonly contexts = new Set(openContexts);
@@ -44,6 +48,8 @@ export class Attempt {
   private info: TestInfo | undefined;
   private hasWritten = false;
   private readonly timer = setInterval(() => this.pulse(), PULSE_MS).unref();
+
+  private firstStep: string | undefined;
 
   constructor(testId: string) {
     this.info = playwright.info?.();
@@ -60,6 +66,29 @@ export class Attempt {
   bypass(reason: Facts["bypass"]): void {
     if (this.isEmulated) this.facts.bypass = reason;
     this.isEmulated = false;
+  }
+
+  /** Whether it is a test for the browser that would be handed a page on the emulator. */
+  get needsNewWorker(): boolean {
+    const runs = this.info?.expectedStatus !== "skipped";
+    return runs && !this.isEmulated && [...openContexts].some((each) => preparedContexts.has(each));
+  }
+
+  /** Playwright then only cleans up after the earlier tests. */
+  skip(): void {
+    if (this.info) this.info.expectedStatus = "skipped";
+  }
+
+  noteStep(method: string, stepId: string): void {
+    this.firstStep ??= stepId;
+    if (method === "stepEnd" && stepId === this.firstStep) this.isInBody = true;
+  }
+
+  opened(context: Context): void {
+    openContexts.add(context);
+    this.contexts.add(context);
+    if (!this.isInBody) preparedContexts.add(context);
+    this.pulse();
   }
 
   usesEmulator(): void {
@@ -89,10 +118,11 @@ export class Attempt {
     if (!info || this.run.ended) return;
     const { name, message, stack } = asError(thrown);
     if (thrown instanceof UnsupportedError) {
-      if (this.facts.lacks) return;
-      this.facts.lacks = thrown.feature;
       // A gap of ours is never the failure that `test.fail` expects.
       info.expectedStatus = "passed";
+      if (this.facts.lacks) return;
+      this.facts.lacks = thrown.feature;
+      this.hasUsedEmulator = true;
     }
     info.errors.push({ message: `${name}: ${message}`, stack });
     if (info.status === "passed" || info.status === "skipped") info.status = "failed";
@@ -101,8 +131,8 @@ export class Attempt {
   /** It was proven by passing. To skip or to fail as expected is another verdict, which is the browser's. */
   refuseOtherVerdicts(): void {
     const { info } = this;
-    if (!info || !orders.fallsBack || !this.hasUsedEmulator || info.expectedStatus === "passed")
-      return;
+    if (!info || !this.hasUsedEmulator || info.expectedStatus === "passed") return;
+    if (!orders.fallsBack && !this.facts.lacks) return;
     this.facts.wasSkipped = info.expectedStatus === "skipped";
     this.fail(new UnsupportedError(this.facts.wasSkipped ? "Skipping itself" : "test.fail()"));
   }
@@ -129,8 +159,8 @@ export class Attempt {
   }
 }
 
-/** The latest. One exists before any fixture runs. */
-export let attempt: Attempt;
+/** The latest. Before the first test, one that asks for the browser. */
+export let attempt = new Attempt("");
 
 /** Follows the worker through what it tells the runner. */
 export function followAttempts(begun: () => void): void {
@@ -138,14 +168,22 @@ export function followAttempts(begun: () => void): void {
     "message",
     ({ method, params }: Message) => method === OURS && Object.assign(orders, params),
   );
+  let isRetiring = false;
+  attempt.end();
   process.send = (message: Message, ...rest: unknown[]): boolean => {
     const { method, params } = unwrapped(message);
     if (method === "testEnd") params.facts = attempt.end();
-    const isSent = send(message, ...rest);
+    if (method === "stepBegin" || method === "stepEnd") attempt.noteStep(method, params.stepId);
     if (method === "testBegin") {
       attempt = new Attempt(params.testId);
+      params.isDeferred = isRetiring ||= attempt.needsNewWorker;
+      if (isRetiring) attempt.skip();
+      // A test for the browser may come upon a page that the body of an earlier one has left open.
+      params.mayEmulate = attempt.isEmulated || !!openContexts.size;
       begun();
     }
+    const isSent = send(message, ...rest);
+    if (method === "testBegin") attempt.pulse();
     return isSent;
   };
   // The page's requests, Playwright's `request` and the test's own all pass through one of these.
@@ -155,10 +193,10 @@ export function followAttempts(begun: () => void): void {
     );
   socketMessages.subscribe((event) => {
     const { url, protocol } = event as { url: string; protocol: string };
-    if (!HOT_RELOAD.test(`${url} ${protocol}`)) attempt?.wrote();
+    if (!HOT_RELOAD.test(`${url} ${protocol}`)) attempt.wrote();
   });
 }
 
 export function noteRequest(method: string): void {
-  if (!READS.test(method)) attempt?.wrote();
+  if (!READS.test(method)) attempt.wrote();
 }

@@ -8,17 +8,28 @@ import { attempt, noteRequest, openContexts, orders, playwright } from "./attemp
 
 type Library = PlaywrightWorkerArgs["playwright"];
 type Launch = (...args: unknown[]) => Promise<{ on(event: string, listener: () => void): void }>;
+/** Playwright's own `browser` fixture. */
+type Lifetime = (use: (browser: Browser) => Promise<void>) => Promise<void>;
 
 const LAUNCHES = ["launch", "launchPersistentContext", "connect", "connectOverCDP"];
 
 /** What tests have launched themselves, and is still open. */
 const launched = new Set<object>();
 let isOurLaunch = false;
-let shared: SharedBrowser | undefined;
+let shared: Browser | undefined;
 
 /** Whether a test that starts now may be given a real page that is open already. */
 export function hasRealPages(): boolean {
-  return !!launched.size || !!shared?.real?.contexts().length;
+  return !!launched.size || !!shared?.contexts().length;
+}
+
+/** Of a real browser or context. */
+function noteRequests<Opened extends object>(opened: Opened): Opened {
+  const browser = opened as Partial<Browser>;
+  const newContext = browser.newContext?.bind(browser);
+  if (newContext) browser.newContext = async (options) => noteRequests(await newContext(options));
+  else (opened as BrowserContext).on("request", (request) => noteRequest(request.method()));
+  return opened;
 }
 
 export function noteLaunches(library: Library): void {
@@ -27,9 +38,9 @@ export function noteLaunches(library: Library): void {
       const launch: Launch | undefined = Reflect.get(type, name);
       if (!launch) continue;
       Reflect.set(type, name, async (...args: unknown[]) => {
-        if (isOurLaunch) return launch.apply(type, args);
+        if (isOurLaunch) return launch.apply(type, args).then(noteRequests);
         attempt.hasUsedBrowser = true;
-        const opened = await launch.apply(type, args);
+        const opened = noteRequests(await launch.apply(type, args));
         launched.add(opened);
         for (const end of ["disconnected", "close"]) opened.on(end, () => launched.delete(opened));
         return opened;
@@ -41,14 +52,18 @@ export function noteLaunches(library: Library): void {
 export class SharedBrowser {
   /** What fixtures and tests get. */
   readonly api: Browser;
-  real: Browser | undefined;
   /** The running test's, which a context takes where it is given none. */
   options: ContextOptions = {};
   private readonly type: BrowserType;
   private readonly owner: ContextOwner;
+  private readonly lifetime: Lifetime;
+  private real: Browser | undefined;
+  private launching: Promise<Browser> | undefined;
+  private closeReal: (() => Promise<void>) | undefined;
 
-  constructor(type: BrowserType) {
+  constructor(type: BrowserType, lifetime: Lifetime) {
     this.type = type;
+    this.lifetime = lifetime;
     this.api = this.createApi();
     this.owner = {
       browser: this.api,
@@ -59,21 +74,23 @@ export class SharedBrowser {
         attempt.pulse();
       },
     };
-    shared = this;
   }
 
-  /** With the config's options, which Playwright has made the defaults. */
-  async launch(): Promise<Browser> {
-    if (this.real) return this.real;
-    isOurLaunch = true;
-    const launching = this.type.launch();
-    isOurLaunch = false;
-    return (this.real = await launching);
+  launch(): Promise<Browser> {
+    return (this.launching ??= new Promise((resolve, reject) => {
+      isOurLaunch = true;
+      const closed = this.lifetime((real) => {
+        resolve((this.real = shared = real));
+        return new Promise((release) => (this.closeReal = () => (release(), closed)));
+      });
+      isOurLaunch = false;
+      closed.catch(reject);
+    }));
   }
 
   async close(): Promise<void> {
     for (const context of openContexts) await context.close();
-    await this.real?.close();
+    await this.closeReal?.();
   }
 
   /** What `beforeAll` opens serves the whole group. */
@@ -83,19 +100,13 @@ export class SharedBrowser {
 
   private async emulate(given?: ContextOptions): Promise<Context> {
     const context = await Context.open({ ...this.options, ...given }, this.owner);
-    openContexts.add(context);
-    attempt.contexts.add(context);
-    attempt.pulse();
+    attempt.opened(context);
     return context;
   }
 
-  private async openReal<Opened extends object>(
-    open: (browser: Browser) => Promise<Opened>,
-  ): Promise<Opened> {
+  private useReal(): Promise<Browser> {
     attempt.hasUsedBrowser = true;
-    const opened = await open(await this.launch());
-    (opened as BrowserContext).on("request", (request) => noteRequest(request.method()));
-    return opened;
+    return this.launch();
   }
 
   private createApi(): Browser {
@@ -108,9 +119,9 @@ export class SharedBrowser {
       newContext: async (options?: object) =>
         this.isEmulating
           ? (await this.emulate(options)).api
-          : this.openReal((real) => real.newContext(options)),
+          : (await this.useReal()).newContext(options),
       newPage: async (options?: object) => {
-        if (!this.isEmulating) return this.openReal((real) => real.newPage(options));
+        if (!this.isEmulating) return (await this.useReal()).newPage(options);
         const context = await this.emulate(options);
         return context.newPage().once("close", () => context.close());
       },

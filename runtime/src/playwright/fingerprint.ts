@@ -4,15 +4,16 @@
  */
 
 import { readFileSync } from "node:fs";
+import path from "node:path";
 
 import type { FullProject, TestCase } from "@playwright/test/reporter";
 
+import { mayDeclare, surroundings, testNamesIn } from "./declarations";
 import { Resolver } from "./resolver";
 import {
-  calleeOf,
-  childrenOf,
   digest,
   isFunction,
+  memoized,
   namesIn,
   type Node,
   parse,
@@ -21,8 +22,8 @@ import {
 } from "./syntax";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
-const TEST_NAME = /^(test|it|describe|setup|teardown)$|Test$/;
-const DECLARING_MEMBER = /^(only|skip|fixme|fail|describe|serial|parallel)$/;
+const TEST_SUPPORT =
+  /(?<![a-z])(e2e|tests?|specs?|playwright|mocks?|fakes?|stubs?|fixtures?|support|helpers?)(?![a-z])/;
 const SERVER_LIBRARY = /^(node:)?(https?|http2|express|fastify|koa|hono|@nestjs\/core|next|vite)$/;
 /** The options of a project that a proof holds for. */
 const DEVICE = [
@@ -47,22 +48,10 @@ interface Facts {
   uses: string[];
   declares: string[];
   imports: string[];
+  /** Whether the file could not load without its import. */
+  isImport: boolean;
   /** Whether it matters only to code that names it. */
   isPure: boolean;
-}
-
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
-}
-
-/** `name("title", ..., body)`, which declares a test or a block. */
-function isDeclaration(node: Node, isName = (name: string) => TEST_NAME.test(name)): boolean {
-  const [name, ...members] = calleeOf(node);
-  if (!name || !isName(name) || !members.every((member) => DECLARING_MEMBER.test(member)))
-    return false;
-  const [first, last] = [node.arguments[0], node.arguments.at(-1)];
-  return first !== last && !isFunction(first) && (isFunction(last) || !members.length);
 }
 
 function hasEffect(node: Node): boolean {
@@ -83,6 +72,7 @@ const factsOf = memoized((statement: Node): Facts => {
     uses: isImport ? [] : namesIn(nodes),
     declares,
     imports: nodes.flatMap((node) => specifierOf(node) ?? []),
+    isImport: isImport || !!statement.source,
     isPure: !!declares.length && !walk(statement, (node) => !isFunction(node)).some(hasEffect),
   };
 });
@@ -92,7 +82,7 @@ function statementsOf(file: string): Node[] {
   const all = parse(file, readFileSync(file, "utf8")).flatMap((node) =>
     node.type === "ImportDeclaration" && node.specifiers.length
       ? node.specifiers.map((specifier: Node) => ({ ...node, specifiers: [specifier] }))
-      : [node],
+      : splitRequire(node),
   );
   const used = new Set(all.flatMap((node) => factsOf(node).uses));
   const imports = all.filter(
@@ -104,73 +94,34 @@ function statementsOf(file: string): Node[] {
   return [...live, ...all.filter((node) => !imports.includes(node))];
 }
 
-/** A fixture may import the app's server to start it. */
+/** `const { a, b } = require("c")` as a statement for each name. */
+function splitRequire(node: Node): Node[] {
+  const [only, ...others] = node.declarations ?? [];
+  if (others.length || !only?.id.properties || !only.init || !specifierOf(only.init)) return [node];
+  return only.id.properties.map((property: Node) => ({
+    ...node,
+    declarations: [{ ...only, id: { ...only.id, properties: [property] } }],
+  }));
+}
+
 function isServer(statements: Node[]): boolean {
-  const facts = statements.map(factsOf);
-  const imports = facts.flatMap((each) => each.imports);
-  const isTestCode =
-    imports.some((name) => name.includes("playwright")) ||
-    facts.some(({ uses }) => uses.includes("page") || uses.includes("expect"));
+  const imports = statements.flatMap((statement) => factsOf(statement).imports);
   const serves = (node: Node): boolean =>
     /^(listen|create\w*Server|express|[Ff]astify|Koa|Hono|NestFactory)$/.test(
       node.property?.name ?? node.name ?? "",
     );
   return (
-    !isTestCode &&
+    !imports.some((name) => name.includes("playwright")) &&
     imports.some((name) => SERVER_LIBRARY.test(name)) &&
     statements.some((statement) => walk(statement).some(serves))
   );
 }
 
-const spans = (node: Node, line: number): boolean => node.line <= line && line <= node.lastLine;
-
-/** The nodes from a statement down to each declaration that starts on a line. */
-function pathsTo(node: Node, line: number): Node[][] {
-  if (!spans(node, line)) return [];
-  const isOwn = isDeclaration(node, () => true) && spans(node.callee, line);
-  const inner = childrenOf(node).flatMap((child) => pathsTo(child, line));
-  return (inner.length || !isOwn ? inner : [[]]).map((path) => [node, ...path]);
-}
-
-const declaresOnlyTests = memoized((testName: string) => {
-  const isName = (name: string): boolean => name === testName || TEST_NAME.test(name);
-  return memoized((statement: Node): boolean => {
-    const outside = walk(statement, (node) => !isDeclaration(node, isName));
-    const calls = outside.filter((node) => isName(calleeOf(node)[0] ?? ""));
-    return (
-      !factsOf(statement).declares.length &&
-      !!calls.length &&
-      calls.every((call) => isDeclaration(call, isName))
-    );
-  });
-});
-
-/** The statements around the test at a line, less the other tests. All of them, if it cannot be told apart. */
-function surroundings(statements: Node[], line: number): Node[] {
-  const paths = statements.flatMap((statement) => pathsTo(statement, line));
-  const [path] = paths;
-  // A function that declares a test may be given its body by any call.
-  const isNamed = (node: Node, at: number): boolean =>
-    isFunction(node) && path[at - 1]?.type !== "CallExpression";
-  if (paths.length !== 1 || path.some(isNamed)) return statements;
-  const isOther = declaresOnlyTests(calleeOf(path.at(-1)!)[0]);
-  const flatten = (list: Node[]): Node[] =>
-    list.flatMap((statement) => {
-      if (!path.includes(statement)) return isOther(statement) ? [] : [statement];
-      const block = path
-        .slice(path.indexOf(statement) + 1)
-        .find(({ type }) => type === "BlockStatement");
-      if (!block) return [statement];
-      const shell = JSON.parse(
-        JSON.stringify(statement, (_key, value) => (value === block ? null : value)),
-      );
-      return [{ type: "Shell", shell }, ...flatten(block.body)];
-    });
-  return flatten(statements);
-}
-
 export class Fingerprints {
+  private readonly configDir: string;
+  private readonly testDirs: string[];
   private readonly resolver: Resolver;
+  private readonly testNames = memoized((spec: string) => testNamesIn(this.withHelpers(spec)));
   private readonly statements = memoized(statementsOf);
   private readonly resolved = memoized((file: string) =>
     memoized((specifier: string) => this.resolver.resolve(file, specifier)),
@@ -186,7 +137,7 @@ export class Fingerprints {
         acts: false,
       };
     }
-    const statements = isServer(this.statements(file)) ? [] : this.statements(file);
+    const statements = this.isApp(file) ? [] : this.statements(file);
     const facts = statements.map(factsOf);
     const acts = statements.some(
       ({ type, expression }) =>
@@ -199,13 +150,13 @@ export class Fingerprints {
     };
   });
 
-  /** Undefined if a file cannot be read. */
+  /** Undefined if a file cannot be found or read. */
   readonly of = memoized(({ test, project, spec, title }: Subject): string | undefined => {
     try {
       const { file, line } = test.location;
-      const all = this.statements(spec);
-      const isInSpec = this.resolved(spec)(file) === spec;
-      const kept = this.reachable(spec, isInSpec ? surroundings(all, line) : all);
+      const place = { title: test.title, line: this.resolved(spec)(file) === spec ? line : undefined };
+      const own = surroundings(this.statements(spec), place, this.testNames(spec));
+      const kept = this.reachable(spec, own);
       const helpers = this.closure(this.importsOf(spec, kept)).map(
         (each) => this.helper(each).digest,
       );
@@ -221,29 +172,31 @@ export class Fingerprints {
     }
   });
 
-  constructor(configDir: string) {
+  constructor(configDir: string, testDirs: string[]) {
+    this.configDir = configDir;
+    this.testDirs = testDirs.filter((folder) => path.relative(folder, configDir).startsWith(".."));
     this.resolver = new Resolver(configDir);
   }
 
-  /** Whether a spec may declare a test that Playwright has not listed. `isFiltered`: it has not listed them all. */
+  /** Whether a spec may declare a test that Playwright has not listed. */
   mayDeclare(spec: string, title: string, isFiltered: boolean): boolean {
     try {
-      const files = this.closure([spec]).filter((file) => SCRIPT.test(file));
-      const calls = files.flatMap(this.statements).flatMap((node) => walk(node));
-      const declarations = calls.filter((node) => isDeclaration(node, () => true));
-      const isPartial = isFiltered || calls.some((node) => calleeOf(node).includes("only"));
-      const patterns = declarations.flatMap((call) => {
-        const [{ type, value, quasis }] = call.arguments;
-        const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-        if (type === "StringLiteral") return [literal(value)];
-        if (!isPartial || !isDeclaration(call)) return [];
-        return [quasis?.map((part: Node) => literal(part.value.cooked)).join(".*") ?? ".*"];
-      });
-      const part = `(?:${[...new Set(patterns)].join("|")})`;
-      return new RegExp(`^${part}(?: > ${part})*$`, "s").test(title);
+      return mayDeclare(this.withHelpers(spec), title, isFiltered);
     } catch {
       return true;
     }
+  }
+
+  /** A fixture may import the app's server to start it. A server among the tests' files is their helper. */
+  private isApp(file: string): boolean {
+    const isSupport = TEST_SUPPORT.test(path.relative(this.configDir, file));
+    const isAmongTests = this.testDirs.some((folder) => file.startsWith(folder + path.sep));
+    return !isSupport && !isAmongTests && isServer(this.statements(file));
+  }
+
+  private withHelpers(spec: string): Node[] {
+    const files = this.closure([spec]).filter((file) => SCRIPT.test(file));
+    return files.reverse().flatMap(this.statements);
   }
 
   /** Leaves out the declarations that nothing here uses. */
@@ -262,8 +215,13 @@ export class Fingerprints {
   }
 
   private importsOf(file: string, facts: Facts[]): string[] {
-    return facts.flatMap(({ imports }) =>
-      imports.flatMap((name) => this.resolved(file)(name) ?? []),
+    return facts.flatMap(({ imports, isImport }) =>
+      imports.flatMap((name) => {
+        const found = this.resolved(file)(name);
+        // Playwright has found it, so a change to it would go unseen.
+        if (found === undefined && isImport) throw new Error(`Cannot find ${name}`);
+        return found || [];
+      }),
     );
   }
 

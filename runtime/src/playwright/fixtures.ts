@@ -15,7 +15,9 @@ import { noteLaunches, SharedBrowser } from "./browser";
 type Test = typeof baseTest;
 // oxlint-disable-next-line typescript/no-explicit-any
 type Given = Record<string, any>;
-type Use = (value?: unknown) => Promise<void>;
+// oxlint-disable-next-line typescript/no-explicit-any
+type Use = (value?: any) => Promise<void>;
+type Fixture = (given: Given, use: Use, info: unknown) => Promise<void>;
 
 /** A private fixture: the options of `use` and of `contextOptions`, whichever this version has. */
 const OPTIONS = "_combinedContextOptions";
@@ -23,11 +25,19 @@ const OPTIONS = "_combinedContextOptions";
 let browser: SharedBrowser | undefined;
 let options = {};
 
-function definesOptions(test: Test): boolean {
+/** A fixture as Playwright has defined it. Nothing public gives that. */
+function definition(test: Test, name: string): unknown {
   const layers = Object.getOwnPropertySymbols(test).flatMap(
     (key) => Reflect.get(test, key)?.fixtures ?? [],
   );
-  return layers.some(({ fixtures }) => OPTIONS in fixtures);
+  return [layers.findLast(({ fixtures }) => name in fixtures)?.fixtures[name]].flat()[0];
+}
+
+/** `test.use` may name another browser than the project's. */
+function isOtherBrowser({ browserName, connectOptions }: Given): boolean {
+  const isOther = browserName !== "chromium" || !!connectOptions;
+  if (isOther) attempt.bypass("other-browser");
+  return isOther;
 }
 
 /** Loads the engine that the test needs, outside the test's time. */
@@ -46,12 +56,17 @@ async function workerEngines(
   await use();
 }
 
-async function sharedBrowser({ playwright: library, browserName }: Given, use: Use): Promise<void> {
-  if (browserName !== "chromium") attempt.bypass("other-browser");
-  browser = new SharedBrowser(library[browserName]);
-  await prepare();
-  await use(browser.api);
-  await browser.close();
+/** Runs Playwright's own fixture once a test needs a real browser. */
+function sharedBrowser(own: Fixture): Fixture {
+  const fixture: Fixture = async (given, use, info) => {
+    if (isOtherBrowser(given)) return own(given, use, info);
+    browser = new SharedBrowser(given.playwright.chromium, (useReal) => own(given, useReal, info));
+    await prepare();
+    await use(browser.api);
+    await browser.close();
+  };
+  // Playwright reads what a fixture depends on from its text.
+  return Object.assign(fixture, { toString: () => String(own) });
 }
 
 /** Runs for `beforeAll` and `afterAll` too. */
@@ -62,13 +77,15 @@ async function engineOptions(
     navigationTimeout,
     testIdAttribute,
     browserName,
+    connectOptions,
   }: Given,
   use: Use,
 ): Promise<void> {
-  if (browserName !== "chromium") attempt.bypass("other-browser");
+  isOtherBrowser({ browserName, connectOptions });
   options = { ..._combinedContextOptions, actionTimeout, navigationTimeout, testIdAttribute };
   await prepare();
   await use();
+  attempt.refuseOtherVerdicts();
   options = {};
   if (browser) browser.options = options;
 }
@@ -78,7 +95,7 @@ async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
   attempt.isInTest = true;
   await use();
   attempt.isInTest = false;
-  attempt.refuseOtherVerdicts();
+  if (!attempt.contexts.size) return;
   const errors = info.errors.filter(({ message }) => message) as Error[];
   if (errors[0] && run.waitingFor) appendToMessage(errors[0], `Waiting for ${run.waitingFor}`);
   await explainFailure([...attempt.contexts], errors);
@@ -92,14 +109,15 @@ async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
 
 /** Undefined if this Playwright lacks what they need. */
 export function withEngines(test: Test): Test | undefined {
-  if (!definesOptions(test)) return undefined;
+  const ownBrowser = definition(test, "browser");
+  if (typeof ownBrowser !== "function" || !definition(test, OPTIONS)) return undefined;
   optimiseOnlyHotCode();
   distrustBlankPages();
   playwright.info = test.info;
   const unseen = { box: true, timeout: 0 };
   const fixtures = {
     _workerEngines: [workerEngines, { ...unseen, scope: "worker", auto: true }],
-    browser: [sharedBrowser, { scope: "worker", timeout: 0 }],
+    browser: [sharedBrowser(ownBrowser as Fixture), { scope: "worker", timeout: 0 }],
     _engineOptions: [engineOptions, { ...unseen, auto: "all-hooks-included" }],
     _engine: [engine, { ...unseen, auto: true }],
   };

@@ -1,6 +1,6 @@
 /** Gives a worker's specs our `test` and `expect`, however they import Playwright's. */
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 
 import { locatePlaywright } from "../api/playwright-core";
@@ -10,13 +10,21 @@ import { withEngines } from "./fixtures";
 import { withEmulatorMatchers } from "./matchers";
 import { interceptLoad } from "./modules";
 
+/** Whether the worker sends the events by which an attempt is held back and let through. */
+function hasEvents(files: string[]): boolean {
+  const texts = files.filter(existsSync).map((file) => readFileSync(file, "utf8"));
+  return ["testBegin", "testEnd", "done"].every((name) =>
+    texts.some((text) => new RegExp(`dispatchEvent\\(["']${name}["']`).test(text)),
+  );
+}
+
 export function inject(entry: string): void {
   const inPlaywright = (file: string): string => path.join(entry, "../..", file);
   // Every `expect` and `test.expect` comes from the first file, and every `test` from the second.
   const [expectFile, testFile] = ["matchers/expect.js", "index.js"].map(inPlaywright);
+  if (!existsSync(expectFile) || !hasEvents([entry, inPlaywright("worker/workerMain.js")])) return;
   locatePlaywright(() => entry);
   followAttempts(() => (attempt.hasUsedBrowser = hasRealPages()));
-  if (!existsSync(expectFile)) return;
   const exports = withEmulatorMatchers(require(expectFile));
   require.cache[expectFile]!.exports = exports;
   interceptLoad(

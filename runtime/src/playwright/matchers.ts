@@ -20,13 +20,6 @@ interface State {
   timeout?: number;
 }
 
-/** What a derived `expect` has been given. */
-interface Derived {
-  /** The team's matchers, which may replace Playwright's. */
-  custom: string[];
-  timeout?: number;
-}
-
 const NAMES = [
   ...Object.keys({ ...locatorMatchers, ...pageMatchers }),
   "toHaveScreenshot",
@@ -36,7 +29,8 @@ const NAMES = [
 /** In old versions `extend` changes every `expect`, so ours have names of their own. */
 const ownName = (name: string): string => `${name} (emulator)`;
 
-const derived = new WeakMap<object, Derived>();
+/** The team's matchers. One that replaces Playwright's is never passed over for ours. */
+const custom = new Set<string>();
 /** The `timeout` of the `expect` that is being called, for the versions that do not tell a matcher. */
 let configuredTimeout: number | undefined;
 
@@ -82,49 +76,44 @@ function matcher(name: string): unknown {
   };
 }
 
-function onEmulator(matchers: object, own: Derived): object {
+function onEmulator(matchers: object, timeout: number | undefined): object {
   return new Proxy(matchers, {
     get(target, name) {
-      if (name === "not") return onEmulator(Reflect.get(target, name), own);
-      const isOurs = typeof name === "string" && NAMES.includes(name) && !own.custom.includes(name);
-      configuredTimeout = own.timeout;
+      if (name === "not") return onEmulator(Reflect.get(target, name), timeout);
+      const isOurs = typeof name === "string" && NAMES.includes(name) && !custom.has(name);
+      configuredTimeout = timeout;
       return Reflect.get(target, isOurs ? ownName(name) : name);
     },
   });
 }
 
-function routed(expect: Expect, own: Derived): Expect {
-  const proxy: Expect = new Proxy(expect, {
+function routed(expect: Expect, timeout?: number): Expect {
+  return new Proxy(expect, {
     apply(target, self, args) {
       const matchers: object = Reflect.apply(target, self, args);
       return args[0] instanceof Locator || args[0] instanceof Page
-        ? onEmulator(matchers, own)
+        ? onEmulator(matchers, timeout)
         : matchers;
     },
     get(target, name) {
       const member = Reflect.get(target, name);
-      if (name === "soft") return routed(member, own);
+      if (name === "soft") return routed(member, timeout);
       if (name === "configure" && member)
-        return (settings: State) =>
-          routed(member(settings), { ...own, timeout: settings.timeout ?? own.timeout });
+        return (settings: State) => routed(member(settings), settings.timeout ?? timeout);
       if (name !== "extend") return member;
       return (matchers: object) => {
+        for (const each of Object.keys(matchers)) custom.add(each);
         const made = member(matchers);
-        return made && routed(made, { ...own, custom: [...own.custom, ...Object.keys(matchers)] });
+        return made && routed(made, timeout);
       };
     },
   });
-  derived.set(proxy, own);
-  return proxy;
 }
 
 /** Takes the exports of Playwright's module, and returns those that replace them. */
 export function withEmulatorMatchers(exports: { expect: Expect; mergeExpects?: Expect }): object {
   const ours = Object.fromEntries(NAMES.map((name) => [ownName(name), matcher(name)]));
-  const expect = routed(exports.expect.extend(ours) ?? exports.expect, { custom: [] });
-  const mergeExpects = (...all: Expect[]): Expect =>
-    routed(exports.mergeExpects(expect, ...all), {
-      custom: all.flatMap((each) => derived.get(each)?.custom ?? []),
-    });
+  const expect = routed(exports.expect.extend(ours) ?? exports.expect);
+  const mergeExpects = (...all: Expect[]): Expect => routed(exports.mergeExpects(expect, ...all));
   return { ...exports, expect, ...(exports.mergeExpects && { mergeExpects }) };
 }

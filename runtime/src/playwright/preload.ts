@@ -14,8 +14,8 @@ function obstacle(job: Job): string | undefined {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 19))
     return `the emulator needs Node 20.19 or later, and this is ${process.versions.node}`;
-  if (job.trial) return undefined;
   if (process.argv.some((word) => /^--ui\b/.test(word))) return "UI mode shows a browser";
+  if (job.trial) return undefined;
   const other = process.env.PW_TEST_REPORTER;
   return other && other !== REPORTER ? "another tool has set PW_TEST_REPORTER" : undefined;
 }
@@ -28,6 +28,8 @@ function join(job: Job, cli: string): void {
   if (reason) return;
   shareJob(job);
   if (!job.trial) return void (process.env.PW_TEST_REPORTER = REPORTER);
+  // It would outweigh our --max-failures.
+  process.argv = process.argv.filter((word) => word !== "-x");
   const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
   const [, minor] = require(path.join(cli, "../package.json")).version.split(".");
   // Until 1.50 the flag takes no mode, and means "all". There, the tracer sets the mode.

@@ -1,11 +1,20 @@
 /** The messages between Playwright's runner and a worker: as much of Playwright's own as we read, and ours. */
 
+import path from "node:path";
+
 import type { TestError, TestStatus } from "@playwright/test/reporter";
 
 import type { Engine } from "./job";
 
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Message = { method: string; params?: any };
+
+export interface TestBegin {
+  testId: string;
+  /** Ours. The attempt may use the emulator, or else it is left, with the rest, to a new worker. */
+  mayEmulate?: boolean;
+  isDeferred?: boolean;
+}
 
 export interface TestEnd {
   testId: string;
@@ -21,6 +30,12 @@ export interface TestEnd {
 }
 
 export const WORKER_ENTRY = /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/;
+
+export const EMULATOR_FLAGS = [
+  "--experimental-vm-modules",
+  "--disable-warning=ExperimentalWarning",
+  `--require=${path.join(__dirname, "worker.cjs")}`,
+];
 
 /** The method of our messages, which Playwright's worker ignores. */
 export const OURS = "migrate";

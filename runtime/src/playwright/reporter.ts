@@ -1,21 +1,14 @@
 /** Our part of Playwright's main process. As a reporter it sees the suite before any worker starts. */
 
 import childProcess, { type ChildProcess, type ForkOptions } from "node:child_process";
-import path from "node:path";
 
 import type { FullConfig, Suite, TestCase, TestError, TestResult } from "@playwright/test/reporter";
 
 import { emit, sharedJob } from "./job";
-import { engineAnnotation, WORKER_ENTRY } from "./protocol";
+import { EMULATOR_FLAGS, engineAnnotation, WORKER_ENTRY } from "./protocol";
 import { type Entry, Schedule } from "./schedule";
 import { describeError, listing, trialResult } from "./trial";
 import { WorkerLink } from "./worker-link";
-
-const EMULATOR_FLAGS = [
-  "--experimental-vm-modules",
-  "--disable-warning=ExperimentalWarning",
-  `--require=${path.join(__dirname, "worker.cjs")}`,
-];
 
 export default class Reporter {
   private readonly job = sharedJob();
@@ -43,16 +36,13 @@ export default class Reporter {
   }
 
   onBegin(config: FullConfig, root: Suite): void {
-    const { job } = this;
-    const schedule = (this.schedule = new Schedule(config, root, job));
-    if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
-    if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
-    const emulates = [...schedule.entries.values()].some(({ isEmulated }) => isEmulated);
-    const tracing = job.trial?.tracer ? [`--require=${job.trial.tracer}`] : [];
-    const flags = [...tracing, ...(emulates ? EMULATOR_FLAGS : [])];
-    // A second try on the emulator would prove nothing.
-    if (job.trial && emulates) for (const test of root.allTests()) withoutRetries(test);
-    this.linkWorkers(schedule, flags);
+    try {
+      this.join(config, root);
+    } catch (error) {
+      // The error of a reporter would fail the run.
+      const message = `the emulator does not fit Playwright ${config.version} (${String(error)})`;
+      emit(this.job, { type: "unusable", message });
+    }
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
@@ -63,8 +53,14 @@ export default class Reporter {
       if (annotations && !annotations.some(({ type }) => type === "engine"))
         annotations.push(engineAnnotation("browser"));
     }
-    if (!this.job.trial) this.finished.add(entry);
-    else if (result.status !== "interrupted") emit(this.job, trialResult(this.job, entry, result));
+    if (!this.job.trial) return void this.finished.add(entry);
+    if (result.status === "interrupted") return;
+    const attempt = trialResult(this.job, entry, result);
+    emit(this.job, attempt);
+    // Each of the project's other tests would start a worker, only to fail in the same way.
+    if (attempt.launch_failed)
+      for (const each of this.schedule!.entries.values())
+        if (each.project === entry.project && !each.isSetUp) leaveOut(each);
   }
 
   onError(error: TestError): void {
@@ -79,7 +75,7 @@ export default class Reporter {
       const { dropped: fallback } = entry;
       const why = entry.hasFallenBack
         ? "fell-back"
-        : (entry.reason ?? bypass ?? (entry.isEmulated && !entry.facts ? "unusable" : ""));
+        : (entry.reason ?? bypass ?? (entry.isEmulated ? "unusable" : ""));
       const cause =
         fallback && (fallback.facts?.lacks ? "" : describeError(fallback.errors[0]).message);
       const place = { spec, title, line: test.location.line, project: project.name };
@@ -93,18 +89,39 @@ export default class Reporter {
       });
   }
 
+  private join(config: FullConfig, root: Suite): void {
+    const { job } = this;
+    const schedule = (this.schedule = new Schedule(config, root, job));
+    const entries = [...schedule.entries.values()];
+    if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
+    if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
+    const emulates = entries.some(({ isEmulated }) => isEmulated);
+    entries.filter(({ runs }) => !runs).forEach(leaveOut);
+    // A second try on the emulator would prove nothing.
+    if (job.trial && emulates) for (const { test } of entries) withoutRetries(test);
+    const tracing = job.trial?.tracer ? [`--require=${job.trial.tracer}`] : [];
+    this.linkWorkers(schedule, [...tracing, ...(emulates ? EMULATOR_FLAGS : [])]);
+  }
+
   private linkWorkers(schedule: Schedule, flags: string[]): void {
     const { fork } = childProcess;
     const linked = (entry: string, options: ForkOptions, ...rest: unknown[]): ChildProcess => {
-      if (!WORKER_ENTRY.test(String(entry)))
+      if (!WORKER_ENTRY.test(String(entry)) || Array.isArray(options))
         return Reflect.apply(fork, undefined, [entry, options, ...rest]);
-      const child = fork(entry, { ...options, execArgv: [...process.execArgv, ...flags] });
+      const execArgv = [...(options.execArgv ?? process.execArgv), ...flags];
+      const child = fork(entry, { ...options, execArgv });
       this.hasWorkers = true;
       new WorkerLink(child, schedule);
       return child;
     };
     Reflect.set(childProcess, "fork", linked);
   }
+}
+
+/** The runner starts no worker for a file whose tests are all skipped. */
+function leaveOut(entry: Entry): void {
+  entry.runs = false;
+  entry.test.expectedStatus = "skipped";
 }
 
 /** Newer versions work a test's retries out again after each failure. */

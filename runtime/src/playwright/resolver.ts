@@ -31,18 +31,19 @@ export class Resolver {
     this.configDir = configDir;
   }
 
-  /** Undefined for an installed package, and for what cannot be found, such as an optional one. */
-  resolve(importer: string, specifier: string): string | undefined {
-    if (isBuiltin(specifier)) return undefined;
+  /** False for an installed package, and undefined for what cannot be found. */
+  resolve(importer: string, specifier: string): string | false | undefined {
+    if (isBuiltin(specifier)) return false;
     const folder = path.dirname(importer);
     const isPath = specifier.startsWith(".") || path.isAbsolute(specifier);
     const bases = isPath ? [path.resolve(folder, specifier)] : this.aliased(folder, specifier);
     const found =
       bases.map(fileAt).find(Boolean) ??
       attempt(() => createRequire(importer).resolve(specifier)) ??
-      this.inWorkspace(importer, specifier);
-    const file = found && realpathSync(found);
-    return file && !INSTALLED.test(file) ? file : undefined;
+      this.inPackage(importer, specifier);
+    if (!found) return undefined;
+    const file = realpathSync(found);
+    return !INSTALLED.test(file) && file;
   }
 
   /** By the nearest tsconfig, or by one beside Playwright's config, which may name it. */
@@ -59,12 +60,15 @@ export class Resolver {
     );
   }
 
-  /** A linked package that `require` cannot open: it exports only for `import`, or names a TypeScript file. */
-  private inWorkspace(importer: string, specifier: string): string | undefined {
+  /** A package that `require` cannot open: it exports only for `import`, or names a TypeScript file. */
+  private inPackage(importer: string, specifier: string): string | undefined {
     const [, name = "", rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(specifier) ?? [];
     const folders = createRequire(importer).resolve.paths(name) ?? [];
-    const home = folders.map((folder) => path.join(folder, name)).find(existsSync);
-    if (!home) return undefined;
+    const home =
+      folders.map((folder) => path.join(folder, name)).find(existsSync) ??
+      // Plug'n'Play has no folders.
+      attempt(() => createRequire(importer)("pnpapi").resolveToUnqualified(name, importer));
+    if (!home || INSTALLED.test(realpathSync(home))) return home;
     const { exports, module, main } = attempt(() => require(path.join(home, "package.json"))) ?? {};
     let target = exports?.[`.${rest}`] ?? (rest ? `.${rest}` : (exports ?? module ?? main ?? "."));
     while (typeof target === "object" && target)

@@ -22,6 +22,7 @@ export interface Entry {
   group: Entry[];
   /** Whether other projects depend on its own. */
   isSetUp: boolean;
+  /** One that Playwright launches here. */
   isChromium: boolean;
   /** In a trial: whether it is one of those asked for, and whether it runs. */
   isSelected: boolean;
@@ -57,7 +58,7 @@ function entriesOf(config: FullConfig, root: Suite): Entry[] {
     const suites = lineage(test.parent);
     const [, projectSuite, file, ...blocks] = suites;
     const project = projectSuite.project()!;
-    const { browserName, defaultBrowserType = "chromium" } = project.use;
+    const { browserName, defaultBrowserType = "chromium", connectOptions } = project.use;
     const key = suites.find((suite) => modeOf(suite) === "serial") ?? test;
     const group = groups.get(key) ?? [];
     const entry: Entry = {
@@ -67,7 +68,7 @@ function entriesOf(config: FullConfig, root: Suite): Entry[] {
       title: [...blocks.map(({ title }) => title).filter(Boolean), test.title].join(" > "),
       group,
       isSetUp: servants.has(project.name),
-      isChromium: (browserName ?? defaultBrowserType) === "chromium",
+      isChromium: (browserName ?? defaultBrowserType) === "chromium" && !connectOptions,
       isSelected: true,
       runs: true,
       isEmulated: false,
@@ -123,7 +124,10 @@ export class Schedule {
     const entries = entriesOf(config, root);
     this.job = job;
     this.entries = new Map(entries.map((entry) => [entry.test.id, entry]));
-    this.fingerprints = new Fingerprints(path.dirname(config.configFile ?? config.rootDir));
+    this.fingerprints = new Fingerprints(
+      config.configFile ? path.dirname(config.configFile) : config.rootDir,
+      config.projects.map(({ testDir }) => testDir),
+    );
     this.obstacle = obstacle(config, root, job);
     if (job.trial) select(entries, job.trial);
     if (!this.obstacle && job.engine !== "browser") this.choose(entries);

@@ -14,13 +14,27 @@ const NO_CODE = /^(EmptyStatement|TS(Interface|TypeAlias)Declaration|TSDeclare(F
 
 export const isFunction = (node?: Node): boolean => /Function|Method$/.test(node?.type ?? "");
 
+export function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => (known.has(key) ? known : known.set(key, compute(key))).get(key) as Value;
+}
+
 export function digest(...parts: unknown[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 16);
 }
 
 function isCode(node: Node | null): boolean {
   const isType = node?.importKind === "type" || node?.exportKind === "type" || node?.declare;
+  // As in `import { type Page } from`.
+  if (node?.specifiers?.length && !node.specifiers.some(isCode)) return false;
   return !node || !(isType || NO_CODE.test(node.type));
+}
+
+function chained({ operator, left, right }: Node): Node {
+  const operands = [left, right].flatMap((each) =>
+    each.type === "Chain" && each.operator === operator ? each.operands : [each],
+  );
+  return { type: "Chain", operator, operands };
 }
 
 /** `line` and `lastLine` are not enumerable, and so no part of a digest. */
@@ -34,12 +48,14 @@ function stripped(value: unknown): unknown {
     { type: "" },
     ...kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, item]) => ({ [key]: stripped(item) })),
   );
-  // Formatters quote keys and rewrap the text of JSX.
+  // Formatters quote keys, sort flags, drop the brackets of `a && (b && c)` and rewrap the text of JSX.
+  if (node.type === "RegExpLiteral") copy.flags = node.flags.split("").sort().join("");
+  if (node.type === "LogicalExpression") return chained(copy);
   if (node.key && !node.computed)
     copy.key = String(node.key.name ?? node.key.value ?? node.key.id.name);
   if (node.type === "JSXText") copy.value = node.value.replace(/\s+/g, " ").trim();
   if (node.type === "TemplateLiteral" && !node.expressions.length)
-    return { type: "StringLiteral", value: node.quasis[0].value.cooked };
+    return { type: "StringLiteral", value: node.quasis[0].value.cooked ?? node.quasis[0].value.raw };
   const lines = { line: { value: node.loc?.start.line }, lastLine: { value: node.loc?.end.line } };
   return Object.defineProperties(copy, lines);
 }
@@ -92,6 +108,6 @@ export function calleeOf(node: Node): string[] {
 /** What an import, a re-export, `require` or `import()` names. */
 export function specifierOf(node: Node): string | undefined {
   const isLoad = node.callee?.type === "Import" || String(calleeOf(node)) === "require";
-  const source = isLoad ? node.arguments[0] : node.source;
+  const source = isLoad ? node.arguments[0] : (node.source ?? node.moduleReference?.expression);
   return source?.type === "StringLiteral" ? source.value : undefined;
 }

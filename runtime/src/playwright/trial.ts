@@ -59,7 +59,10 @@ function goneFrom(config: FullConfig, schedule: Schedule, proofs: Proof[]): Proo
     if (!existsSync(spec)) return true;
     if (otherShards.has(spec) || listed.has(`${spec}\0${title}`) || listed.has(fingerprint))
       return false;
-    return !schedule.fingerprints.mayDeclare(spec, title, hasFilter || !specs.has(spec));
+    const isPartial = hasFilter || !specs.has(spec);
+    // A secret in a title is masked in the lock.
+    if (isPartial && title.includes("***")) return false;
+    return !schedule.fingerprints.mayDeclare(spec, title, isPartial);
   });
 }
 
@@ -104,7 +107,7 @@ export function trialResult(
   const {
     trace,
     cutOff = [],
-    launchFailed = false,
+    hasNoBrowser = false,
   } = JSON.parse(existsSync(file) ? readFileSync(file, "utf8") : "{}");
   // So a Playwright that the tracer does not fit proves nothing.
   const isTraced =
@@ -119,9 +122,9 @@ export function trialResult(
     ended: Date.now() / 1000,
     error: describeError(errors[0]),
     lacks: (dropped?.facts ?? facts)?.lacks ?? "",
-    bypass: facts?.bypass ?? (facts || hasFallenBack ? "" : "unusable"),
+    bypass: facts?.engine === "emulator" || hasFallenBack ? "" : (facts?.bypass ?? "unusable"),
     cut_off: [...new Set([...cutOff, ...refusedSince(result.startTime)])],
-    launch_failed: launchFailed,
+    launch_failed: hasNoBrowser,
     trace: isTraced ? (trace ?? {}) : null,
   };
 }

@@ -16,6 +16,7 @@ import {
   type Orders,
   OURS,
   type Pulse,
+  type TestBegin,
   type TestEnd,
   unwrapped,
   wrapped,
@@ -40,9 +41,8 @@ export class WorkerLink {
   private readonly schedule: Schedule;
   private readonly toRunner: (message: Message) => void;
   private readonly toWorker: (message: Message) => boolean;
-  /** The tests of the worker's group that have not ended, and those of the group that go to the emulator. */
+  /** The tests of the worker's group that have not ended. */
   private remaining = new Set<Entry>();
-  private emulated = new Set<Entry>();
   private running: Entry | undefined;
   private held: Message[] | undefined;
   /** Once an attempt is dropped, nothing more that this worker says counts. */
@@ -50,6 +50,7 @@ export class WorkerLink {
   private pulse: Pulse = { timeout: 0, hasOpenContexts: false, hasWritten: false };
   private hasWritten = false;
   private beganAt = 0;
+  /** When the worker's timers last ran. A loop may go on printing. */
   private heardAt = 0;
 
   constructor(child: ChildProcess, schedule: Schedule) {
@@ -90,9 +91,8 @@ export class WorkerLink {
     // The runner starts to listen right after it has sent the group.
     queueMicrotask(() => entries.filter(({ runs }) => !runs).forEach((entry) => this.skip(entry)));
     this.remaining = new Set(entries.filter(({ runs }) => runs));
-    this.emulated = new Set([...this.remaining].filter(({ isEmulated }) => isEmulated));
     this.order({
-      emulated: [...this.emulated].map(({ test }) => test.id),
+      emulated: [...this.remaining].flatMap(({ isEmulated, test }) => (isEmulated ? test.id : [])),
       isWholeGroup: [...this.remaining].every((entry) => entry.isEmulated || isSkipped(entry)),
       fallsBack: this.schedule.fallsBack(entries[0]),
     });
@@ -105,32 +105,33 @@ export class WorkerLink {
   }
 
   private fromWorker(message: Message): void {
-    this.heardAt = performance.now();
     if (message?.method === OURS) {
+      this.heardAt = performance.now();
       this.pulse = message.params;
       this.hasWritten ||= this.pulse.hasWritten;
       return;
     }
     const { method, params } = unwrapped(message);
+    if (method === "testBegin") this.isDropped ||= !!params.isDeferred;
     if (this.isDropped) {
       if (method === "done") this.finishGroup();
       else if (!method) this.toRunner(message);
       return;
     }
-    if (method === "testBegin") this.begin(params.testId);
+    if (method === "testBegin") this.begin(params);
     if (method === "done") this.release();
     if (this.held && method) this.held.push(message);
-    if (method === "testEnd") this.annotate(params);
+    const isEnd = method === "testEnd" && !!this.running;
+    if (isEnd) this.annotate(params);
     if (!this.held || !method) this.toRunner(message);
-    if (method === "testEnd") this.end(params);
+    if (isEnd) this.end(params);
   }
 
-  private begin(testId: string): void {
-    const entry = (this.running = this.schedule.entries.get(testId)!);
-    this.beganAt = performance.now();
+  private begin({ testId, mayEmulate }: TestBegin): void {
+    this.running = this.schedule.entries.get(testId);
+    this.beganAt = this.heardAt = performance.now();
     if (!this.held) this.hasWritten = false;
-    // A test for the browser may come upon a page that an earlier one has left open on the emulator.
-    if (this.emulated.has(entry) || this.pulse.hasOpenContexts) this.held ??= [];
+    if (mayEmulate) this.held ??= [];
   }
 
   private annotate(end: TestEnd): void {
@@ -140,7 +141,7 @@ export class WorkerLink {
     const tried: Engine[] = entry.hasFallenBack ? ["emulator"] : [];
     const isOurs = ({ type, description = "" }: TestEnd["annotations"][0]): boolean =>
       type === "engine" && /^(emulator|browser)$/.test(description);
-    const own = end.annotations.filter((annotation) => !isOurs(annotation));
+    const own = (end.annotations ?? []).filter((annotation) => !isOurs(annotation));
     end.annotations = [...own, ...[...tried, engine].map(engineAnnotation)];
   }
 
@@ -208,8 +209,7 @@ export class WorkerLink {
 
   private exited(watch: NodeJS.Timeout): void {
     clearInterval(watch);
-    if (this.running && this.held && this.pulse.hasOpenContexts)
-      this.abandon("failed", "The worker process exited unexpectedly.");
+    if (this.running && this.held) this.abandon("failed", "The worker process exited unexpectedly.");
     else if (this.isDropped) this.finishGroup();
     this.release();
   }

@@ -1,12 +1,13 @@
 /** Runs first in each worker of a run that has tests for the emulator. */
 
 import type * as Injection from "./injection";
-import { WORKER_ENTRY } from "./protocol";
+import { EMULATOR_FLAGS, WORKER_ENTRY } from "./protocol";
 
 const [, entry = ""] = process.argv;
 
-// A process that a test starts inherits our flags.
+// A thread inherits our flags, and a process that a test forks would.
 if (process.send && WORKER_ENTRY.test(entry)) {
+  process.execArgv = process.execArgv.filter((flag) => !EMULATOR_FLAGS.includes(flag));
   try {
     (require("./injection") as typeof Injection).inject(entry);
   } catch (error) {

@@ -1,0 +1,32 @@
+const http = require("node:http");
+const { expect } = require("@playwright/test");
+const { test } = require("../fixtures");
+
+test("types a random word", async ({ page }) => {
+  await page.getByLabel("Name").fill(`w${Math.random().toString(36).slice(2)}`);
+});
+
+test("fails on the emulator", ({ engine }) => expect(engine).toBe("browser"));
+
+test.describe.serial("group", () => {
+  test("waits for another", () => {});
+  test("takes a screenshot", ({ page }) => page.screenshot());
+});
+
+test.skip("is skipped", () => {});
+
+test("is expected to fail", () => {
+  test.fail();
+  expect(1).toBe(2);
+});
+
+test("fails in the browser", ({ engine }) => expect(engine).toBe("emulator"));
+
+// Both names lead to this suite's own server, though the network rule takes them for other hosts.
+test("is cut off in the page", ({ page }) => page.goto(`http://[::ffff:7f00:1]:${process.env.PORT}`));
+
+test("is cut off in Node", async () => {
+  const lookup = (_host, _options, found) => found(null, [{ address: "127.0.0.1", family: 4 }]);
+  const options = { host: "shop.test", port: process.env.PORT, lookup };
+  await new Promise((resolve, reject) => http.get(options, resolve).on("error", reject));
+});

@@ -1,0 +1,155 @@
+"""`--verify` with real runs: suite/trial for the causes, and the example app from shards to `exec`."""
+
+import json
+import signal
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from chromium import needs_chromium
+from web_apps import PLAYWRIGHT, App, is_listening, wait_until
+
+from migrator.web import lock
+
+pytestmark = [pytest.mark.slow, needs_chromium]
+
+CAUSES = {
+    "agrees": None,
+    "types something else on each engine": "differs",
+    "types a random word": None,
+    "fails on the emulator": "fails-on-emulator",
+    "group > waits for another": "serial-group",
+    "group > takes a screenshot": "needs-browser",
+    "is skipped": "skipped",
+    "is expected to fail": "expected-failure",
+    "fails in the browser": "fails-in-browser",
+    "is cut off in the page": "cut-off",
+    "is cut off in Node": "cut-off",
+}
+
+
+def causes(done):
+    assert done.stdout, done.stderr
+    return {test["title"]: (test["gaps"] or [{}])[0].get("code") for test in json.loads(done.stdout)["tests"]}
+
+
+def files(app):
+    return {file: file.read_bytes() for file in app.root.glob("*") if file.is_file() and file.suffix != ".log"}
+
+
+@pytest.fixture(scope="module")
+def trial(tmp_path_factory):
+    app = App(tmp_path_factory.mktemp("trial"), "suite")
+    # A test in the lock has more leeway, so a busy machine does not make it too slow.
+    app.lock(e for e in app.listing() if e.spec.startswith("trial") and "cut off" not in e.title)
+    before = files(app)
+    done = app.migrate("trial", "--verify", "--dry-run", "--format=json")
+    return SimpleNamespace(app=app, before=before, done=done, report=json.loads(done.stdout))
+
+
+def test_each_test_is_proven_or_has_its_cause(trial):
+    assert causes(trial.done) == CAUSES
+    proven = trial.report["tests"][0]
+    assert (proven["status"], proven["target"], proven["output"]) == ("migrated", "dom", None)
+    verify = proven["verify"]
+    assert (verify["state"], verify["proof"], verify["projects"]) == ("verified", "original", ["chromium"])
+    assert trial.done.returncode == 1
+
+
+def test_only_what_disagrees_runs_again(trial):
+    attempts = trial.app.attempts()
+    assert attempts["agrees"] == ["browser", "emulator"]
+    assert attempts["types a random word"] == ["browser", "emulator"] * 2
+    assert attempts["is cut off in Node"] == ["browser"]
+    assert "acts and asserts" not in attempts
+    assert "On the emulator 2/2: trial/causes.spec.js" in trial.done.stderr
+
+
+def test_a_dry_run_offers_the_lock_and_writes_nothing(trial):
+    [file] = trial.report["files"]
+    kept = [json.loads(line)["title"] for line in file["content"].split("\n\n")[1:]]
+    assert (file["path"], file["action"]) == (lock.NAME, "update")
+    assert kept == ["agrees", "is skipped", "types a random word"]
+    assert files(trial.app) == trial.before and not (trial.app.root / "test-results").exists()
+
+
+def test_the_oldest_playwright_is_traced_too(tmp_path):
+    app = App(tmp_path, "suite", "oldest")
+    app.lock(entry for entry in app.listing() if entry.title == "agrees")
+    done = app.migrate("trial/agree.spec.js", "--verify", "--format=json")
+    assert causes(done) == {title: CAUSES[title] for title in list(CAUSES)[:2]}
+    assert (done.returncode, app.locked()) == (0, [("agrees", "chromium")])
+
+
+def test_with_no_browser_the_lock_stays(tmp_path):
+    app = App(tmp_path, "suite")
+    app.lock(entry for entry in app.listing() if entry.title == "agrees")
+    app.env["CHROMIUM"] = "missing"
+    done = app.migrate("trial", "--verify")
+    assert (done.returncode, app.locked()) == (2, [("agrees", "chromium")])
+    assert "Chromium does not start" in done.stderr
+
+
+WRAPPER = """\
+import { spawnSync } from "node:child_process";
+
+const env = { ...process.env, PATH: `node_modules/.bin:${process.env.PATH}` };
+const words = ["test", "--project=desktop", "--project=phone", ...process.argv.slice(2)];
+process.exit(spawnSync("playwright", words, { env, stdio: "inherit" }).status);
+"""
+
+
+def test_shards_prove_the_example_app_and_exec_then_needs_no_browser(tmp_path):
+    app = App(tmp_path, "app")
+    config = (app.root / "playwright.config.ts").read_text()
+    app.write({"playwright.config.ts": config.replace("4390", app.port), "run.mjs": WRAPPER})
+    for part in "12":
+        options = ("--verify", "--dry-run", f"--shard={part}/2", "--format=json")
+        done = app.migrate("e2e", *options, "--", "node", "run.mjs")
+        assert done.returncode == 0, done.stdout + done.stderr
+        app.write({f"shards/{part}.json": done.stdout})
+    assert app.locked() == []
+    done = app.migrate("report", "shards", "--format=json")
+    staying = {title: cause for title, cause in causes(done).items() if cause not in (None, "slower")}
+    assert (done.returncode, staying) == (0, {"the heading is at the top": "needs-browser"})
+    assert len(causes(done)) == 7 and ("deletes a note", "desktop") in app.locked()
+
+    # Whatever a busy machine has found too slow.
+    app.lock(entry for entry in app.listing() if "heading" not in entry.title)
+    app.env["CHROMIUM"] = "missing"
+    done = app.migrate("exec", "--", "node", "run.mjs", "--grep-invert=heading")
+    assert done.returncode == 0, done.stdout
+    assert done.stderr.endswith("migrate: 7 tests on the emulator, 0 in the browser.\n")
+    assert (app.root / "runs.log").read_text().split()[-2:] == ["up", "down"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "number", "code"),
+    [
+        (["waits.spec.js", "--verify"], signal.SIGINT, 130),
+        (["waits.spec.js", "--verify"], signal.SIGKILL, -9),
+        (["exec", "--", *PLAYWRIGHT, "waits"], signal.SIGINT, 130),
+    ],
+    ids=["Ctrl-C", "kill -9", "Ctrl-C of exec"],
+)
+def test_a_signal_leaves_no_process_and_the_lock_whole(tmp_path, arguments, number, code):
+    app = App(tmp_path, "suite")
+    app.write({lock.NAME: '{"version": 1}\n'})
+    (scratch := tmp_path / "tmp").mkdir()
+    app.env["TMPDIR"] = str(scratch)
+    with app.start(*arguments, start_new_session=True) as process:
+        wait_until(lambda: (app.root / "waiting.log").exists() or process.poll() is not None)
+        started = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(number)
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == code
+    wait_until(lambda: not any(map(is_alive, started)) and not list(scratch.glob("migrate-*")))
+    assert not is_listening(app.port)
+    assert (app.root / lock.NAME).read_text() == '{"version": 1}\n'
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

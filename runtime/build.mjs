@@ -127,7 +127,10 @@ async function buildEmulator() {
     },
     define: { "import.meta.url": "ownUrl" },
   };
-  await buildScripts({ preload: "playwright/preload", reporter: "playwright/reporter" }, options);
+  await buildScripts({ preload: "playwright/preload" }, options);
+  // An early Playwright may `import` it, and then finds the class only here.
+  const footer = { js: "module.exports = module.exports.default;" };
+  await buildScripts({ reporter: "playwright/reporter" }, { ...options, footer });
   const inject = ["src/loader/globals.ts"];
   await buildScripts({ worker: "playwright/worker" }, { ...options, inject });
   // jsdom looks for a helper of its XMLHttpRequest, which we replace.

@@ -25,7 +25,9 @@ CHANGED = Cause("changed", "blocked", "rule", "its code has changed since it was
 UNREADABLE = Cause(
     "unreadable", "blocked", "rule", "one of its files cannot be found or parsed, so a change would go unseen"
 )
-OTHER_BROWSER = Cause("other-browser", "browser-only", "browser", "the emulator stands in only for a local Chromium")
+OTHER_BROWSER = Cause(
+    "other-browser", "browser-only", "browser", "the emulator stands in only for a local Chromium"
+)
 OWN_BROWSER = Cause(
     "own-browser", "browser-only", "browser", "it uses a browser that the suite launches itself"
 )

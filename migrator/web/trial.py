@@ -32,7 +32,9 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     browser = suite.run("browser", "In the browser")
     unlaunched = _launch_failures(browser)
     evidence = [
-        Evidence(suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project))
+        Evidence(
+            suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project)
+        )
         for test in browser.tests.values()
     ]
 

@@ -29,9 +29,10 @@ PLANTED = {
 
 
 class App:
-    def __init__(self, folder):
+    def __init__(self, folder, *, has_glue=True):
         self.root, self.temporary = shutil.copytree(HERE / "app", folder / "app"), folder / "tmp"
-        shutil.copytree(HERE / "own_glue", self.root, dirs_exist_ok=True)
+        if has_glue:
+            shutil.copytree(HERE / "own_glue", self.root, dirs_exist_ok=True)
         self.temporary.mkdir()
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = str(probe.getsockname()[1])
@@ -74,6 +75,31 @@ def test_no_report_and_no_file_holds_a_secret(tmp_path):
         # With only the originals kept, their masks must still compare with a new run.
         for record in app.root.glob(".migrate/verify/*/run-*.json"):
             record.unlink()
+
+
+IN_PLACE = """
+test(`is named after ${process.env.E2E_PASSWORD}`, () => {});
+
+test("fails on the emulator with secrets on the page", async ({ page }) => {
+  await page.getByLabel("Your code").fill(process.env.E2E_PASSWORD!);
+  await page.getByRole("button").click();
+  await expect(page.getByRole("status")).toContainText("sid");
+  if (!Reflect.get(page, "_channel")) expect(await page.getByRole("status").textContent()).toBe("");
+});
+"""
+
+
+def test_in_a_web_app_no_report_and_no_lock_holds_a_secret(tmp_path):
+    app = App(tmp_path, has_glue=False)
+    with (app.root / "e2e/leaks.spec.ts").open("a") as spec:
+        spec.write(IN_PLACE)
+    report, log = app.start("e2e/leaks.spec.ts", "--verify", "--format=json").communicate()
+    verdicts = {test["title"]: test["verify"] for test in json.loads(report)["tests"]}
+    assert verdicts.pop("signs in")["original"] == verdicts.pop("is named after ***")["original"] == "passed"
+    assert len(verdicts) == 5 and all("***" in verdict["message"] for verdict in verdicts.values())
+    for output in (log, *(render(as_plan(parse(report)), format) for format in FORMATS)):
+        assert "canary-" not in output
+    assert (app.root / "migrate.lock").exists() and app.leaks() == []
 
 
 def test_no_environment_is_written_and_an_interrupt_leaves_no_secret(tmp_path):

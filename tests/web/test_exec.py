@@ -112,13 +112,19 @@ def test_every_test_has_an_engine(newest):
     results = newest.results()
     assert all(map(engines, results.values()))
     assert (engines(results["has no page"]), engines(results["has no page [firefox]"])) == (EMULATOR, BROWSER)
-    assert results["is always skipped"]["status"] == results["skips itself before it looks"]["status"] == "skipped"
+    assert (
+        results["is always skipped"]["status"]
+        == results["skips itself before it looks"]["status"]
+        == "skipped"
+    )
 
 
 def test_the_exit_code_and_the_last_lines(newest):
     headline, *fallbacks = newest.done.stderr[newest.done.stderr.index("migrate: ") :].splitlines()
     assert newest.done.returncode == 1
-    assert headline.startswith("migrate: 15 tests on the emulator, 19 in the browser (11 fell back, 4 not proven, ")
+    assert headline.startswith(
+        "migrate: 15 tests on the emulator, 19 in the browser (11 fell back, 4 not proven, "
+    )
     assert "catches a gap [chromium] fell back: it needs a browser (page.screenshot)" in fallbacks[2]
     assert "fell back: it failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
     assert fallbacks[-1].strip().startswith("... and 1 more")

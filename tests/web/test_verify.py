@@ -34,7 +34,9 @@ def causes(done):
 
 
 def files(app):
-    return {file: file.read_bytes() for file in app.root.glob("*") if file.is_file() and file.suffix != ".log"}
+    return {
+        file: file.read_bytes() for file in app.root.glob("*") if file.is_file() and file.suffix != ".log"
+    }
 
 
 @pytest.fixture(scope="module")

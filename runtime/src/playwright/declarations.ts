@@ -12,6 +12,13 @@ export interface Place {
   line: number | undefined;
 }
 
+interface TestNames {
+  /** Those that Playwright's `test` goes by. */
+  names: Set<string>;
+  /** The functions that declare tests with it, and no hook. */
+  wrappers: string[];
+}
+
 const isBlock = (call: Node): boolean => calleeOf(call).includes("describe");
 
 /** Whether it has the form `name("title", ..., body)`, by which a test or a block is declared. */
@@ -28,8 +35,7 @@ function makesTest(value: Node | null): boolean {
   return /^(extend|mergeTests)$/.test(value?.callee?.property?.name ?? value?.callee?.name);
 }
 
-/** The names that Playwright's `test` goes by in these statements. */
-export function testNamesIn(statements: Node[]): Set<string> {
+export function namesOfTest(statements: Node[]): TestNames {
   const names = new Set(["test", "it", "describe"]);
   const variables = statements.flatMap((each) => (each.declaration ?? each).declarations ?? []);
   for (const { id, init } of variables) if (makesTest(init)) names.add(id.name);
@@ -37,7 +43,11 @@ export function testNamesIn(statements: Node[]): Set<string> {
     if (names.has(key)) names.add(value.name);
   for (const { imported, local } of statements.flatMap((each) => each.specifiers ?? []))
     if (imported && names.has(imported.name)) names.add(local.name);
-  return names;
+  const functions = [
+    ...statements.map((each) => each.declaration ?? each),
+    ...variables.map(({ id, init }) => ({ ...init, id })),
+  ].filter((each) => isFunction(each) && each.id && declaresOnlyTests(each.body, names));
+  return { names, wrappers: functions.map(({ id }) => id.name) };
 }
 
 /** The nodes from a statement down to each call that may declare a test. */
@@ -73,10 +83,10 @@ function declaresOnlyTests(statement: Node, names: Set<string>): boolean {
 }
 
 /** The statements around a test, less the other tests. All of them, if it cannot be told apart. */
-export function surroundings(statements: Node[], place: Place, testNames: Set<string>): Node[] {
-  const path = pathTo(statements, place, testNames);
+export function surroundings(statements: Node[], place: Place, known: TestNames): Node[] {
+  const path = pathTo(statements, place, known.names);
   if (!path.length) return statements;
-  const names = new Set([...testNames, calleeOf(path.at(-1)!)[0]]);
+  const names = new Set([...known.names, ...known.wrappers, calleeOf(path.at(-1)!)[0]]);
   const flatten = (list: Node[]): Node[] =>
     list.flatMap((statement) => {
       if (!path.includes(statement)) return declaresOnlyTests(statement, names) ? [] : [statement];
@@ -94,7 +104,7 @@ export function surroundings(statements: Node[], place: Place, testNames: Set<st
 
 /** Whether the statements may declare a test that Playwright has not listed. `isFiltered`: it left some out. */
 export function mayDeclare(statements: Node[], title: string, isFiltered: boolean): boolean {
-  const names = testNamesIn(statements);
+  const { names } = namesOfTest(statements);
   const calls = statements.flatMap((node) => walk(node)).filter(isDeclaration);
   const isPartial = isFiltered || calls.some((call) => calleeOf(call).includes("only"));
   const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");

@@ -8,7 +8,7 @@ import path from "node:path";
 
 import type { FullProject, TestCase } from "@playwright/test/reporter";
 
-import { mayDeclare, surroundings, testNamesIn } from "./declarations";
+import { mayDeclare, namesOfTest, surroundings } from "./declarations";
 import { Resolver } from "./resolver";
 import {
   digest,
@@ -121,7 +121,7 @@ export class Fingerprints {
   private readonly configDir: string;
   private readonly testDirs: string[];
   private readonly resolver: Resolver;
-  private readonly testNames = memoized((spec: string) => testNamesIn(this.withHelpers(spec)));
+  private readonly testNames = memoized((spec: string) => namesOfTest(this.withHelpers(spec)));
   private readonly statements = memoized(statementsOf);
   private readonly resolved = memoized((file: string) =>
     memoized((specifier: string) => this.resolver.resolve(file, specifier)),
@@ -154,7 +154,10 @@ export class Fingerprints {
   readonly of = memoized(({ test, project, spec, title }: Subject): string | undefined => {
     try {
       const { file, line } = test.location;
-      const place = { title: test.title, line: this.resolved(spec)(file) === spec ? line : undefined };
+      const place = {
+        title: test.title,
+        line: this.resolved(spec)(file) === spec ? line : undefined,
+      };
       const own = surroundings(this.statements(spec), place, this.testNames(spec));
       const kept = this.reachable(spec, own);
       const helpers = this.closure(this.importsOf(spec, kept)).map(

@@ -55,7 +55,10 @@ function stripped(value: unknown): unknown {
     copy.key = String(node.key.name ?? node.key.value ?? node.key.id.name);
   if (node.type === "JSXText") copy.value = node.value.replace(/\s+/g, " ").trim();
   if (node.type === "TemplateLiteral" && !node.expressions.length)
-    return { type: "StringLiteral", value: node.quasis[0].value.cooked ?? node.quasis[0].value.raw };
+    return {
+      type: "StringLiteral",
+      value: node.quasis[0].value.cooked ?? node.quasis[0].value.raw,
+    };
   const lines = { line: { value: node.loc?.start.line }, lastLine: { value: node.loc?.end.line } };
   return Object.defineProperties(copy, lines);
 }

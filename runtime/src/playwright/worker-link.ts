@@ -209,7 +209,8 @@ export class WorkerLink {
 
   private exited(watch: NodeJS.Timeout): void {
     clearInterval(watch);
-    if (this.running && this.held) this.abandon("failed", "The worker process exited unexpectedly.");
+    if (this.running && this.held)
+      this.abandon("failed", "The worker process exited unexpectedly.");
     else if (this.isDropped) this.finishGroup();
     this.release();
   }

@@ -7,7 +7,12 @@ module.exports = {
   use: { baseURL, launchOptions: { executablePath: process.env.CHROMIUM } },
   projects: [
     { name: "chromium" },
-    { name: "firefox", testMatch: "others.spec.js", grep: /no page/, use: { browserName: "firefox" } },
+    {
+      name: "firefox",
+      testMatch: "others.spec.js",
+      grep: /no page/,
+      use: { browserName: "firefox" },
+    },
   ],
   webServer: { command: "node server.js", url: baseURL },
 };

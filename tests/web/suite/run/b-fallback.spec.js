@@ -31,7 +31,8 @@ test("expects to fail on the emulator", async ({ engine }) => {
 test.describe.serial("serial", () => {
   let count = 0;
   test("starts a group @seam", () => expect(++count).toBe(1));
-  test("sends a group back @seam", ({ engine }) => expect([++count, engine]).toEqual([2, "browser"]));
+  test("sends a group back @seam", ({ engine }) =>
+    expect([++count, engine]).toEqual([2, "browser"]));
   test("ends a group @seam", () => expect(++count).toBe(3));
 });
 

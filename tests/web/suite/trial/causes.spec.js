@@ -23,7 +23,8 @@ test("is expected to fail", () => {
 test("fails in the browser", ({ engine }) => expect(engine).toBe("emulator"));
 
 // Both names lead to this suite's own server, though the network rule takes them for other hosts.
-test("is cut off in the page", ({ page }) => page.goto(`http://[::ffff:7f00:1]:${process.env.PORT}`));
+test("is cut off in the page", ({ page }) =>
+  page.goto(`http://[::ffff:7f00:1]:${process.env.PORT}`));
 
 test("is cut off in Node", async () => {
   const lookup = (_host, _options, found) => found(null, [{ address: "127.0.0.1", family: 4 }]);

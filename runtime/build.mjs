@@ -127,12 +127,12 @@ async function buildEmulator() {
     },
     define: { "import.meta.url": "ownUrl" },
   };
-  await buildScripts({ preload: "playwright/preload" }, options);
+  await buildScripts({ preload: "playwright/preload", worker: "playwright/worker" }, options);
   // An early Playwright may `import` it, and then finds the class only here.
   const footer = { js: "module.exports = module.exports.default;" };
   await buildScripts({ reporter: "playwright/reporter" }, { ...options, footer });
   const inject = ["src/loader/globals.ts"];
-  await buildScripts({ worker: "playwright/worker" }, { ...options, inject });
+  await buildScripts({ injection: "playwright/injection" }, { ...options, inject });
   // jsdom looks for a helper of its XMLHttpRequest, which we replace.
   const define = { "require.resolve": "undefined" };
   await buildScripts({ jsdom: "loader/jsdom" }, { ...options, banner: {}, define });

@@ -3,6 +3,7 @@ private part of Playwright that we do, also run on the oldest."""
 
 import subprocess
 from functools import cache
+from zipfile import ZipFile
 
 import pytest
 from chromium import needs_chromium
@@ -11,7 +12,7 @@ from web_apps import PLAYWRIGHT, App, engines, is_listening
 pytestmark = [pytest.mark.slow, needs_chromium]
 
 EMULATOR, BROWSER, BOTH = ["emulator"], ["browser"], ["emulator", "browser"]
-# The engine of each attempt, and Playwright's outcome, in the order of the specs.
+# The engine of each attempt, and Playwright's outcome, in its order: specs with other worker options come last.
 AT_BOTH_ENDS = {
     "acts and asserts": (EMULATOR, "expected"),
     "is new": (BROWSER, "expected"),
@@ -20,13 +21,13 @@ AT_BOTH_ENDS = {
     "starts a group": (BOTH, "expected"),
     "sends a group back": (BOTH, "expected"),
     "ends a group": (BROWSER, "expected"),
-    "opens a worker's page": (EMULATOR, "expected"),
-    "is new and writes before it takes a worker's page": (BROWSER, "expected"),
     "writes by the page": (EMULATOR, "unexpected"),
     "loops for ever": (BOTH, "unexpected"),
+    "launches a browser": (BROWSER, "expected"),
+    "opens a worker's page": (EMULATOR, "expected"),
+    "is new and writes before it takes a worker's page": (BROWSER, "expected"),
     "passes while a trace is on": (EMULATOR, "expected"),
     "fails on both": (BOTH, "unexpected"),
-    "launches a browser": (BROWSER, "expected"),
 }
 AT_THE_NEWEST = {
     "configures and merges expect": (EMULATOR, "expected"),
@@ -95,7 +96,9 @@ def test_a_fallback_keeps_the_order_and_leaves_only_an_annotation(app):
 def test_a_failure_has_the_browsers_trace_and_screenshot(app):
     [result] = app.results()["fails on both"]["results"]
     files = {each["name"]: each["path"] for each in result["attachments"]}
-    assert (app.root / files["trace"]).stat().st_size and (app.root / files["screenshot"]).stat().st_size
+    assert (app.root / files["screenshot"]).stat().st_size
+    # Not with our script among its sources.
+    assert 0 < max(each.file_size for each in ZipFile(files["trace"]).infolist()) < 500_000
 
 
 def test_after_a_write_the_failure_says_how_to_use_the_browser(app):
@@ -125,7 +128,7 @@ def test_the_exit_code_and_the_last_lines(newest):
     assert headline.startswith(
         "migrate: 15 tests on the emulator, 19 in the browser (11 fell back, 4 not proven, "
     )
-    assert "catches a gap [chromium] fell back: it needs a browser (page.screenshot)" in fallbacks[2]
+    assert "catches a gap [chromium] fell back: it needs a browser (locator.boundingBox)" in fallbacks[2]
     assert "fell back: it failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
     assert fallbacks[-1].strip().startswith("... and 1 more")
 

@@ -156,4 +156,8 @@ def test_what_counts_as_a_change(fingerprints, name):
 
 def test_a_fingerprint_is_the_same_in_every_release(fingerprints):
     """Or else an upgrade sends every team's tests back to the browser."""
-    assert fingerprints["unedited"] == {}
+    assert fingerprints["unedited"] == {
+        "block > subject": "GOLD",
+        "wrapped subject": "6a001af2b796c5a8",
+        "required subject": "f2f4fd3ab26f9600",
+    }

@@ -19,7 +19,7 @@ CAUSES = {
     "types a random word": None,
     "fails on the emulator": "fails-on-emulator",
     "group > waits for another": "serial-group",
-    "group > takes a screenshot": "needs-browser",
+    "group > measures": "needs-browser",
     "is skipped": "skipped",
     "is expected to fail": "expected-failure",
     "fails in the browser": "fails-in-browser",

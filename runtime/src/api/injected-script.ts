@@ -63,7 +63,8 @@ function readScript(): string {
 }
 
 function compile(): (scope: object) => Names {
-  const script = readScript();
+  // Early versions call a method that our plain styles lack.
+  const script = readScript().replace(/\.getPropertyValue\("(content|display)"\)/g, ".$1");
   const parameters = ["window", "document", ...new Set(script.match(DOM_NAMES))];
   const names = Array.from(script.matchAll(TOP_LEVEL), ([, name]) => name);
   const run = vm.compileFunction(`${script}\nreturn { ${names} };`, ["module", ...parameters], {

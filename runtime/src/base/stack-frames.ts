@@ -4,9 +4,9 @@ import { fileURLToPath } from "node:url";
 import { locate, pendingCalls } from "../matchers/call-site";
 
 const FRAME = /^ +at .*\n?/gm;
-/** The runtime's folder, as source or as built. A frame names it by URL or by path. */
+/** The runtime's folder, as source or as built. A frame names it by URL or by path, or as playwright/worker.ts does. */
 const OWN_URL = import.meta.url.replace(/(base\/|dist\/)?[^/]*$/, "");
-const OWN = [OWN_URL, fileURLToPath(OWN_URL), "(<anonymous>)"];
+const OWN = [OWN_URL, fileURLToPath(OWN_URL), "node:migrate", "(<anonymous>)"];
 
 const isOwn = (frame: string): boolean => OWN.some((folder) => frame.includes(folder));
 

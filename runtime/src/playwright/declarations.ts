@@ -75,7 +75,7 @@ function pathTo(statements: Node[], { title, line }: Place, names: Set<string>):
 }
 
 function declaresOnlyTests(statement: Node, names: Set<string>): boolean {
-  if (/Declaration$/.test(statement.type)) return false;
+  if (statement.type.endsWith("Declaration")) return false;
   const isOfTest = (node: Node): boolean => names.has(calleeOf(node)[0]);
   const outside = walk(statement, (node) => !(isOfTest(node) && isDeclaration(node)));
   const calls = outside.filter(isOfTest);

@@ -30,7 +30,7 @@ function definition(test: Test, name: string): unknown {
   const layers = Object.getOwnPropertySymbols(test).flatMap(
     (key) => Reflect.get(test, key)?.fixtures ?? [],
   );
-  return [layers.findLast(({ fixtures }) => name in fixtures)?.fixtures[name]].flat()[0];
+  return [layers.reverse().find(({ fixtures }) => name in fixtures)?.fixtures[name]].flat()[0];
 }
 
 /** `test.use` may name another browser than the project's. */

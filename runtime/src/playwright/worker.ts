@@ -1,15 +1,31 @@
 /** Runs first in each worker of a run that has tests for the emulator. */
 
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { compileFunction } from "node:vm";
+
 import type * as Injection from "./injection";
 import { EMULATOR_FLAGS, WORKER_ENTRY } from "./protocol";
 
 const [, entry = ""] = process.argv;
 
+/**
+ * Under a name like those of Node's own modules, whose frames Playwright drops. Or else its errors and steps
+ * would point into our script, and each trace would carry a copy of it.
+ */
+function load(): typeof Injection {
+  const file = path.join(__dirname, "injection.cjs");
+  const scope = { module: { exports: {} }, require, __filename: file, __dirname };
+  const options = { filename: "node:migrate" };
+  compileFunction(readFileSync(file, "utf8"), Object.keys(scope), options)(...Object.values(scope));
+  return scope.module.exports as typeof Injection;
+}
+
 // A thread inherits our flags, and a process that a test forks would.
 if (process.send && WORKER_ENTRY.test(entry)) {
   process.execArgv = process.execArgv.filter((flag) => !EMULATOR_FLAGS.includes(flag));
   try {
-    (require("./injection") as typeof Injection).inject(entry);
+    load().inject(entry);
   } catch (error) {
     // The worker goes on as Playwright's own, so its tests run in the browser.
     console.error(`migrate: the emulator did not load: ${String(error)}`);

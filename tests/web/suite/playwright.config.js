@@ -2,7 +2,7 @@ const baseURL = `http://127.0.0.1:${process.env.PORT}`;
 
 module.exports = {
   workers: 1,
-  timeout: 120_000,
+  timeout: 60_000,
   reporter: [["line"], ["json", { outputFile: "report.json" }]],
   use: { baseURL, launchOptions: { executablePath: process.env.CHROMIUM } },
   projects: [

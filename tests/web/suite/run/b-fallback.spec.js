@@ -13,7 +13,7 @@ test("fails softly on the emulator", async ({ page, engine }) => {
 
 test("catches a gap", async ({ page }) => {
   try {
-    await page.screenshot();
+    await page.getByRole("heading").boundingBox();
   } catch {
     test.fail();
   }

@@ -10,7 +10,7 @@ test("fails on the emulator", ({ engine }) => expect(engine).toBe("browser"));
 
 test.describe.serial("group", () => {
   test("waits for another", () => {});
-  test("takes a screenshot", ({ page }) => page.screenshot());
+  test("measures", ({ page }) => page.getByRole("heading").boundingBox());
 });
 
 test.skip("is skipped", () => {});

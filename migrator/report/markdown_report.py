@@ -26,7 +26,8 @@ def render_plan(plan: Plan, style: Style) -> str:
             "## Migration report",
             f"**{headline}**",
             "\n".join(
-                f"- Next: {code(row[6:])}" if row.startswith("Next: ") else f"- {row}" for row in totals
+                f"- Next: {code(row[6:])}" if row.startswith("Next: ") and not plan.web else f"- {row}"
+                for row in totals
             ),
             *_section("Errors", [_problems(plan.errors)]),
             *_section("Notices", [f"- {prose(notice)}" for notice in plan.notices]),
@@ -149,7 +150,7 @@ def _migrated(plan: Plan) -> list[Sequence[str]]:
         (
             f"{code(place(test.spec, test.line))}<br>{code(test.title)}",
             test.target or "",
-            code(test.output or ""),
+            code(test.output) if test.output else "in place",
             test.verify.state if test.verify else "not run",
             test.verify.proof if test.verify else "none",
         )

@@ -29,12 +29,14 @@ _NEEDED = "a test that stays depends on it, through {}"
 
 @dataclass(frozen=True)
 class Need:
-    """Each taker needs the givers: all of them, or if `ordered`, those declared before it."""
+    """Tests in `readers` depend on state that `writers` set: all of them, or if `ordered`, earlier ones."""
 
     reason: str
-    givers: Sequence[SourceTest]
-    takers: Sequence[SourceTest]
+    writers: Sequence[SourceTest]
+    readers: Sequence[SourceTest]
     ordered: bool = True
+    # The variable, file or global that holds the state, if one does.
+    holder: str = ""
 
 
 def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
@@ -48,9 +50,9 @@ def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
     while True:
         found: dict[SourceTest, str] = {}
         for need in needs:
-            last = max((places[test] for test in need.takers if test not in going), default=-1)
+            last = max((places[test] for test in need.readers if test not in going), default=-1)
             limit = last if need.ordered or last < 0 else len(places)
-            found |= {test: need.reason for test in need.givers if test in going and places[test] < limit}
+            found |= {test: need.reason for test in need.writers if test in going and places[test] < limit}
         if not found:
             return kept
         kept |= found
@@ -62,9 +64,9 @@ def tied(spec: Spec, *, by_declaration: bool) -> Iterator[tuple[str, Set[SourceT
     yield from ((tie.name, tie.tests) for tie in ties(spec))
     places = {test: place for place, test in enumerate(spec.tests)}
     for need in by_state(spec):
-        givers, takers = ([places[test] for test in tests] for tests in (need.givers, need.takers))
-        if givers and takers and (min(givers) < max(takers) if need.ordered else by_declaration):
-            yield need.reason.rpartition(" ")[2].strip("`"), {*need.givers, *need.takers}
+        writers, readers = ([places[test] for test in tests] for tests in (need.writers, need.readers))
+        if writers and readers and (min(writers) < max(readers) if need.ordered else by_declaration):
+            yield need.holder, {*need.writers, *need.readers}
 
 
 def _has_switch(spec: Spec, anchor: Node) -> bool:
@@ -122,17 +124,19 @@ def by_state(spec: Spec) -> Iterator[Need]:
     used = [set(_used(parts)) for parts, _ in steps] if names else []
     for thing, name in names.items():
         # A step that writes a file or a global itself does not look for another's.
-        takers = [
+        readers = [
             test
             for (_, tests), uses, own in zip(steps, used, left, strict=True)
             if thing in uses and not (thing == name and thing in own)
             for test in tests
         ]
-        givers = [tests for (_, tests), things in zip(steps, left, strict=True) if thing in things]
+        writers = [tests for (_, tests), things in zip(steps, left, strict=True) if thing in things]
         reason = _NEEDED.format(f"`{name}`")
-        yield Need(reason, [tests[0] for tests in givers if len(tests) == 1], takers)
+        yield Need(reason, [tests[0] for tests in writers if len(tests) == 1], readers, holder=name)
         # A `beforeAll` runs as long as one of its tests is left.
-        yield from (Need(reason, each, [*set(takers) - set(each)]) for each in givers if len(each) > 1)
+        yield from (
+            Need(reason, each, [*set(readers) - set(each)], holder=name) for each in writers if len(each) > 1
+        )
 
 
 def _by_anchor(spec: Spec) -> dict[Node, list[SourceTest]]:

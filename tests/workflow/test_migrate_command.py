@@ -182,7 +182,7 @@ def test_a_verification_that_changes_the_harness_counts_for_nothing(root, monkey
     [[], [A, "--shard", "3/2"], [A, "--shard", "0/2"], [A, "--jobs", "0"], [A, "--verify", "--dry-run"]],
 )
 def test_bad_usage(tmp_path, arguments):
-    result = migrate(tmp_path, *arguments)
+    result = migrate(put(tmp_path, {"migrate.toml": 'profile = "harness"'}), *arguments)
     assert (result.exit_code, "Usage:" in result.stderr) == (2, True)
 
 

@@ -19,15 +19,6 @@ ENDS = Path(__file__).parent / "ends"
 NEW_NODE = Path(os.environ.get("NEW_NODE_BIN", ROOT / ".tools/node/bin"))
 # The cases that lean most on what the runtime corrects in a DOM library.
 CASES = ("focus", "forms", "top-layer")
-# Without a style source, styles are the library's, which knows neither `hidden`, popovers nor our states.
-NEED_A_CASCADE = (
-    "what a script can focus",
-    "autofocus works once",
-    "the state of a control in selectors",
-    "popovers open by their buttons",
-    "a popover's methods and events",
-    "a button's command",
-)
 CONFIG = """
 export default {
   resolve: { alias: { "@playwright/test": "%s/page" } },
@@ -86,8 +77,7 @@ def test_the_conformance_cases_pass(tmp_path, end, library):
     root = project(tmp_path, end, library)
     node = NEW_NODE / "node" if end == "newest" else "node"
     reporters = ("--reporter=default", "--reporter=json", "--outputFile=result.json")
-    others = f"^(?!.*({'|'.join(NEED_A_CASCADE)}))"
-    command = (node, "node_modules/vitest/vitest.mjs", "run", *CASES, "-t", others, *reporters)
+    command = (node, "node_modules/vitest/vitest.mjs", "run", *CASES, *reporters)
     done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", timeout=900)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-8000:]
-    assert json.loads((root / "result.json").read_text())["numPassedTests"] >= 33
+    assert json.loads((root / "result.json").read_text())["numPassedTests"] >= 39

@@ -5,6 +5,7 @@ import { useStyleSource, type StyleSource } from "../css/computed-style";
 import { installFileChoosers } from "../dom/file-input";
 import { isFromHappyDom, happyDom } from "../dom/happy-dom/adapter";
 import { jsdom } from "../dom/jsdom";
+import { useOwnCascade } from "../dom/style-sheets";
 import { completeWindow } from "../dom/window";
 import { activeDriver } from "./active-page";
 import { installDialogs } from "./dialogs";
@@ -17,11 +18,12 @@ export function prepareWindow(domWindow: object): void {
   if (prepared.has(window.document)) return;
   prepared.add(window.document);
   completeWindow(window, isFromHappyDom(window.document) ? happyDom : jsdom);
+  useOwnCascade(window);
   installDialogs(window);
   installFileChoosers(window, (input) => activeDriver()?.openFileChooser(input));
 }
 
-/** Takes declared styles from a full cascade instead of from the DOM library. */
+/** Takes declared styles from the glue's cascade instead of ours. */
 export function setStyleSource(window: object, source: StyleSource): void {
   prepareWindow(window);
   useStyleSource((window as DomWindow).document, source);

@@ -28,10 +28,6 @@ interface Sheet {
 
 /** State such as `:checked` changes without a mutation, so no entry lives long. */
 const MAX_CACHE_AGE = 500;
-const READ_FROM_LIBRARY = (
-  "display visibility pointer-events white-space text-transform position float width height " +
-  "min-height max-height padding-top border-top-width top bottom"
-).split(" ");
 
 const sheets = new WeakMap<Document, Sheet>();
 let cache = new WeakMap<Element, Style>();
@@ -160,17 +156,7 @@ export function installStyles(window: DomWindow): void {
   for (const type of ["focusin", "focusout", "input", "change"]) {
     document.addEventListener(type, invalidateStyles, true);
   }
-  sheets.set(document, {
-    observer,
-    source(element, pseudo) {
-      if (pseudo) return {};
-      const style = libraryStyle(element);
-      const declared: Declared = {};
-      for (const name of READ_FROM_LIBRARY)
-        declared[name] = style.getPropertyValue(name) || undefined;
-      return declared;
-    },
-  });
+  sheets.set(document, { observer, source: () => ({}) });
 
   define(window, "getComputedStyle", (element: Element, pseudo?: string | null) => {
     const part = pseudo ? (pseudo.replace(/^:+/, "::") as Pseudo) : undefined;

@@ -107,6 +107,16 @@ function watchSheets(
   };
 }
 
+/** For a window whose glue knows no device. The DOM libraries' own styles show what a browser hides. */
+export function useOwnCascade({
+  document,
+  innerWidth: width,
+  innerHeight: height,
+}: DomWindow): void {
+  const cascade = watchSheets(document, { width, height }, TRACKED);
+  useStyleSource(document, (element, pseudo) => cascade().valuesOf(element, pseudo));
+}
+
 /** For a window that has been prepared. */
 export function installStyleSheets(window: DomWindow, initial: Device): Styles {
   const device = { ...initial };

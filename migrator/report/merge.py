@@ -16,7 +16,6 @@ from migrator.wording import grouped
 
 # Shards that share a checkout see a support file differently: the first creates it, the next finds it.
 _WEIGHT: dict[FileAction, int] = {"unchanged": 0, "delete": 1, "update": 2, "create": 3, "refused": 4}
-_MISSING = "is missing; --partial accepts that"
 
 
 def read_reports(paths: Sequence[Path]) -> list[tuple[str, Report]]:
@@ -45,15 +44,12 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
     unlabelled = sum(report.shards is UNSET for _, report in reports)
     shards: list[Shard] = []
     # What an earlier merge lacked may be among these reports.
-    errors = [error for _, plan in plans for error in plan.errors if not error.message.endswith(_MISSING)]
+    errors = [error for _, plan in plans for error in plan.errors if error not in _missing(plan.shards)]
     given = sorted({shard for _, plan in plans for shard in plan.shards})
     for parts, same in grouped(given, lambda shard: shard.parts).items():
-        if (lacking := parts - len(same)) > unlabelled:
+        if parts - len(same) > unlabelled:
             shards += same
-            missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
-            listed = ", ".join(islice(missing, 10)) + (", ..." if lacking > 10 else "")
-            message = f"The report of shard {listed} {_MISSING}"
-            errors += [] if partial else [Problem("", 0, message)]
+    errors += [] if partial else _missing(shards)
     web = _web_run([plan.web for _, plan in plans if plan.web])
     return in_order(
         Plan(
@@ -68,6 +64,16 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
             routine_actions=tuple(sorted({each for _, plan in plans for each in plan.routine_actions})),
         )
     )
+
+
+def _missing(shards: Sequence[Shard]) -> list[Problem]:
+    """One for each run of which these are only some of the shards."""
+    problems = []
+    for parts, same in grouped(shards, lambda shard: shard.parts).items():
+        missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
+        listed = ", ".join(islice(missing, 10)) + (", ..." if parts - len(same) > 10 else "")
+        problems.append(Problem("", 0, f"The report of shard {listed} is missing; --partial accepts that"))
+    return problems
 
 
 def _web_run(runs: Sequence[WebRun]) -> WebRun | None:

@@ -59,7 +59,9 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
 
 def _launch_failures(run: Run) -> dict[str, Attempt]:
     """By project. Such a run says nothing of its tests."""
-    attempts = [(run.tests[key].project, each) for key, made in run.attempts.items() for each in made]
+    # A set-up runs without being one of the tests.
+    projects = {key: run.tests[key].project if key in run.tests else key for key in run.attempts}
+    attempts = [(projects[key], each) for key, made in run.attempts.items() for each in made]
     failures = {project: each for project, each in attempts if each.launch_failed}
     if failures and not any(each.passed and project not in failures for project, each in attempts):
         [first, *_] = failures.values()

@@ -12,7 +12,7 @@ from web_apps import PLAYWRIGHT, App, engines, is_listening
 pytestmark = [pytest.mark.slow, needs_chromium]
 
 EMULATOR, BROWSER, BOTH = ["emulator"], ["browser"], ["emulator", "browser"]
-# The engine of each attempt, and Playwright's outcome, in its order: specs with other worker options come last.
+# The engine of each attempt and Playwright's outcome, in its order. Other worker options come last.
 AT_BOTH_ENDS = {
     "acts and asserts": (EMULATOR, "expected"),
     "is new": (BROWSER, "expected"),

@@ -157,7 +157,7 @@ def test_what_counts_as_a_change(fingerprints, name):
 def test_a_fingerprint_is_the_same_in_every_release(fingerprints):
     """Or else an upgrade sends every team's tests back to the browser."""
     assert fingerprints["unedited"] == {
-        "block > subject": "GOLD",
+        "block > subject": "1efb286c3bb8a54d",
         "wrapped subject": "6a001af2b796c5a8",
         "required subject": "f2f4fd3ab26f9600",
     }

@@ -104,6 +104,15 @@ def test_exec_from_the_top_of_a_monorepo_finds_each_lock(app, proven):
     assert "1 test on the emulator, 2 in the browser (1 changed since the proof, 1 not proven)" in done.stderr
 
 
+@pytest.mark.parametrize("end", ["oldest", "1.40"])
+def test_a_playwright_that_starts_again_for_es_modules(tmp_path, proven, end):
+    app = App(tmp_path, end=end)
+    app.write(SPECS)
+    app.lock(proven)
+    done = app.migrate("exec", "--", *PLAYWRIGHT, "a.spec")
+    assert done.returncode == 0 and "3 tests on the emulator, 0 in the browser" in done.stderr
+
+
 def test_the_default_command_has_the_projects_programs_on_its_path(app):
     app.write({"playwright.config.js": "console.log(process.env.PATH);\nexport default {};"})
     assert app.migrate("exec").stdout.startswith(str(app.root / "node_modules/.bin"))

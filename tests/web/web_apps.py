@@ -24,7 +24,10 @@ from migrator.web.command import command_of
 from migrator.web.suite import Suite
 
 HERE = Path(__file__).parent
-ENDS = {"oldest": HERE.parent / "runtime/ends/oldest-web", "newest": HERE.parent / "runtime/ends/newest"}
+ENDS = {
+    end: HERE.parent / "runtime/ends" / folder
+    for end, folder in {"oldest": "oldest-web", "1.40": "oldest", "newest": "newest"}.items()
+}
 PLAYWRIGHT = ["node", "node_modules/@playwright/test/cli.js", "test"]
 
 

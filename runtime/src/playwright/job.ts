@@ -1,6 +1,6 @@
 /** What `migrate` asks of a Playwright run, and hears from it. migrator/web/command.py is the other end. */
 
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 
 export type Engine = "emulator" | "browser";
 
@@ -42,12 +42,13 @@ export interface Job {
 const JOB = Symbol.for("migrate.job");
 
 /** The preload and the reporter are separate scripts of one process. */
-export function shareJob(job: Job): void {
-  Reflect.set(globalThis, JOB, job);
+export function shareJob(file: string): void {
+  Reflect.set(globalThis, JOB, file);
 }
 
 export function sharedJob(): Job {
-  return Reflect.get(globalThis, JOB);
+  const file: string = Reflect.get(globalThis, JOB);
+  return { ...JSON.parse(readFileSync(file, "utf8")), file };
 }
 
 export function emit({ events }: Job, event: { type: string } & Record<string, unknown>): void {

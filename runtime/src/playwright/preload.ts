@@ -1,9 +1,8 @@
 /** Runs first in each Node process of the team's command, and acts only in `playwright test`. */
 
-import { readFileSync } from "node:fs";
 import path from "node:path";
 
-import { emit, type Job, shareJob } from "./job";
+import { emit, type Job, sharedJob, shareJob } from "./job";
 import { interceptLoad } from "./modules";
 
 const CLI = /[\\/](@playwright[\\/]test|playwright|playwright-core)[\\/]cli\.js$/;
@@ -26,7 +25,6 @@ function join(job: Job, cli: string): void {
   // A trial that went on would run the suite with the team's own options.
   if (reason && job.trial) process.exit(1);
   if (reason) return;
-  shareJob(job);
   if (!job.trial) return void (process.env.PW_TEST_REPORTER = REPORTER);
   // It would outweigh our --max-failures.
   process.argv = process.argv.filter((word) => word !== "-x");
@@ -38,12 +36,14 @@ function join(job: Job, cli: string): void {
 }
 
 export function start(jobFile: string): void {
+  // For ES modules, some versions start again from another script, with the arguments that we gave them.
+  shareJob(jobFile);
   let hasJoined = false;
   interceptLoad(
     (file) => !hasJoined && process.argv[2] === "test" && CLI.test(file),
     ({ filename }, run) => {
       hasJoined = true;
-      join({ ...JSON.parse(readFileSync(jobFile, "utf8")), file: jobFile }, filename);
+      join(sharedJob(), filename);
       run();
     },
   );

@@ -92,6 +92,22 @@ def test_with_no_browser_the_lock_stays(tmp_path):
     assert "Chromium does not start" in done.stderr
 
 
+def test_a_path_brings_its_set_up_and_teardown_and_no_other_test(tmp_path):
+    app = App(tmp_path)
+    logs = (
+        'require("@playwright/test").test("NAME", () => require("fs").appendFileSync("order.log", "NAME "));'
+    )
+    app.write({f"{name}.spec.js": logs.replace("NAME", name) for name in ("up", "asked", "other", "down")})
+    projects = [
+        {"name": "up", "testMatch": "up.spec.js", "teardown": "down"},
+        {"name": "down", "testMatch": "down.spec.js"},
+        {"name": "main", "testMatch": ["asked.spec.js", "other.spec.js"], "dependencies": ["up"]},
+    ]
+    app.write({"playwright.config.js": f"module.exports = {json.dumps({'projects': projects})};"})
+    assert (app.migrate("asked.spec.js", "--verify").returncode, app.locked()) == (0, [("asked", "main")])
+    assert (app.root / "order.log").read_text() == "up asked down " * 2
+
+
 WRAPPER = """\
 import { spawnSync } from "node:child_process";
 

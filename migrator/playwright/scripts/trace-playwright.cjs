@@ -93,12 +93,12 @@ async function lookForSecrets(open) {
 /** @type {any} The emulator, if this worker has one, reports to its `tracer` and adds `kindOf`. */
 const emulator = {};
 
-/** Until 1.34 a locator prints its raw selector. @param {any} locator */
+/** Before 1.40 a locator may print its raw selector. @param {any} locator */
 function nameOf(locator) {
   const selector = String(emulator.kindOf?.(locator) ? locator.selector : locator._selector);
   // A described locator prints its description, which the emulator does not keep.
   if (selector.includes("internal:describe")) return undefined;
-  return Number(require(path.join(lib, "../package.json")).version.split(".")[1]) < 34 ? selector : String(locator);
+  return Number(require(path.join(lib, "../package.json")).version.split(".")[1]) < 40 ? selector : String(locator);
 }
 
 const tracer = createTracer({

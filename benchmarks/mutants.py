@@ -30,6 +30,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--count", type=int, default=40, help="how many mutants; default 40")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", type=int, action="append", metavar="NUMBER", help="run this mutant again")
+    parser.add_argument(
+        "--survivors-only", action="store_true", help="run the DOM target only on what the node target misses"
+    )
     parser.add_argument("--work", type=Path, help="for the copy and the results; default CHECKOUT.mutants")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument(
@@ -62,7 +65,7 @@ def report(workspace: Workspace, results: Results, mutants: Sequence[int]) -> It
         site = workspace.sites[mutant]
         change = f"{site.change} `` {site.excerpt} ``".replace("|", "\\|")
         tests = sum(mutant in reached for reached in results.coverage.values())
-        verdicts = ("killed" if (target, mutant) in results.kills else "alive" for target in TARGETS)
+        verdicts = (results.fate(target, mutant) for target in TARGETS)
         yield f"| {mutant} | {site.file}:{site.line} | {change} | {tests} | {' | '.join(verdicts)} |"
     yield ""
     for name in workspace.left_out:
@@ -99,7 +102,7 @@ def main() -> int:
         for target in TARGETS if given.only else ():
             results.add(Entry("forgotten", target, mutants=given.only))
         mutants = given.only or draw(workspace, results, given.count, given.seed)
-        search.hunt(mutants)
+        search.hunt(mutants, survivors_only=given.survivors_only)
     except KeyboardInterrupt:
         if mutants:
             print(*report(workspace, results, mutants), sep="\n")

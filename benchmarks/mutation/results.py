@@ -43,6 +43,10 @@ class Results:
     def killed(self, target: str, mutants: Collection[int]) -> list[int]:
         return [mutant for mutant in mutants if (target, mutant) in self.kills]
 
+    def fate(self, target: str, mutant: int) -> str:
+        key = (target, mutant)
+        return "killed" if key in self.kills else "alive" if self.survived[key] else "not run"
+
     def _take(self, entry: Entry) -> None:
         keys = [(entry.target, mutant) for mutant in entry.mutants]
         match entry.kind:

@@ -48,7 +48,8 @@ class Search:
         tests = [test for test in self._usable() if test.name not in self._results.coverage]
         self._each("Clean run", "node", tests, job, after_file=save)
 
-    def hunt(self, mutants: Sequence[int]) -> None:
+    def hunt(self, mutants: Sequence[int], *, survivors_only: bool) -> None:
+        """With `survivors_only`, the DOM target meets no mutant that the node target has killed."""
         results = self._results
 
         def on_node(worker: Worker, test: Test) -> None:
@@ -62,6 +63,8 @@ class Search:
             group = []
             for mutant in self._pending("dom", test, mutants):
                 kill = results.kills.get(("node", mutant))
+                if kill and survivors_only:
+                    continue
                 if kill and kill.test == test.name:
                     self._try(worker, "dom", test, [mutant])
                 # The UI makes calls of its own, so what the node target missed faces every DOM test.

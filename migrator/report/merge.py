@@ -100,7 +100,7 @@ def _web_tests(reports: Sequence[tuple[str, Plan]]) -> tuple[PlannedTest, ...]:
         return replace(test, verify=verify and replace(verify, projects=projects))
 
     tests = (test for _, plan in reports for test in plan.tests)
-    return tuple(map(joined, grouped(tests, lambda test: (test.spec, test.title)).values()))
+    return tuple(map(joined, grouped(tests, lambda test: (test.spec, test.title, test.line)).values()))
 
 
 def _tests(reports: Sequence[tuple[str, Plan]]) -> tuple[PlannedTest, ...]:

@@ -33,6 +33,16 @@ OWN_BROWSER = Cause(
 )
 UNUSABLE = Cause("unusable", "blocked", "rule", "the emulator cannot join this run of Playwright")
 SERIAL_GROUP = Cause("serial-group", "blocked", "rule", "another test of its serial group is not proven")
+SAVES_STATE = Cause(
+    "saves-state", "browser-only", "browser", "it saves the storage state that other projects start from"
+)
+LENDS_PAGE = Cause(
+    "lends-page",
+    "blocked",
+    "spec",
+    "it leaves a page open for a later test",
+    "Put both in `test.describe.serial`, or open the page in `beforeAll`.",
+)
 NOT_RUN = Cause("not-run", "blocked", "spec", "Playwright did not get to it", "Look for an earlier failure.")
 FAILS = Cause("fails-in-browser", "blocked", "spec", "it fails in the browser")
 NO_BROWSER = Cause(

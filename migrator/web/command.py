@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from migrator.errors import InputError
 from migrator.model import LockEntry
@@ -16,6 +17,7 @@ from migrator.project.paths import real, upwards
 from migrator.project.playwright_file import config_arguments
 from migrator.runtime import package
 
+JOB_OPTION = "--conditions=migrate-job:"
 NOT_JOINED = (
     "`{}` did not start `playwright test` in a Node that gets NODE_OPTIONS from us. "
     "In a container, run migrate inside it; with Bun, leave out `--bun`."
@@ -74,11 +76,9 @@ def preloading(scratch: Path, variables: Mapping[str, str]) -> tuple[dict[str, s
 
     Task runners pass NODE_OPTIONS on, and may drop a variable of our own.
     """
-    preload, job = (
-        json.dumps(str(path)) for path in (package.emulator() / "preload.cjs", scratch / "job.json")
-    )
-    (scratch / "preload.cjs").write_text(f"require({preload}).start({job});\n", encoding="utf-8")
-    option = require_option(scratch / "preload.cjs")
+    # A condition that no package knows changes nothing, and Node allows it there.
+    job = f"{JOB_OPTION}{quote(str(scratch / 'job.json'))}"
+    option = f"{require_option(package.emulator() / 'preload.cjs')} {job}"
     return {**variables, "NODE_OPTIONS": f"{variables.get('NODE_OPTIONS', '')} {option}".strip()}, option
 
 

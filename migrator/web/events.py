@@ -29,6 +29,8 @@ class Listed(Struct, frozen=True):
     fingerprint: str
     # The id of the first test of its serial group, or its own.
     group: str
+    # Other projects depend on its own.
+    is_set_up: bool
     is_chromium: bool
     is_skipped: bool
     runs: bool
@@ -71,11 +73,21 @@ class Attempt(Struct, tag="attempt"):
     # The hosts that the network rule refused meanwhile.
     cut_off: tuple[str, ...] = ()
     launch_failed: bool = False
+    saves_state: bool = False
+    # The id of the earlier test that left open a page that it used.
+    lender: str = ""
     trace: Trace | None = None
 
     @property
     def passed(self) -> bool:
         return self.status == self.expected == "passed"
+
+
+class Teardown(Struct, tag="teardown"):
+    """A worker's fixture failed after these tests."""
+
+    ids: list[str]
+    error: Failure
 
 
 class Ran(Struct, tag="ran"):
@@ -93,4 +105,4 @@ class Ran(Struct, tag="ran"):
     cause: str = ""
 
 
-Event = Started | Unusable | Listing | Error | Attempt | Ran
+Event = Started | Unusable | Listing | Error | Attempt | Teardown | Ran

@@ -17,7 +17,7 @@ from migrator.project.masking.mask import mask_for
 from migrator.project.paths import files_under
 from migrator.project.playwright_file import PLAYWRIGHT_CONFIGS
 from migrator.web import lock
-from migrator.web.command import NOT_JOINED, Command, preloading, proofs_of
+from migrator.web.command import JOB_OPTION, NOT_JOINED, Command, preloading, proofs_of
 from migrator.web.events import Event, Ran, Started, Unusable
 from migrator.wording import count, log_lines, one_line, shorten
 
@@ -36,6 +36,9 @@ _REASONS = {
 
 def execute(project: Project, command: Command, engine: str) -> tuple[int, str]:
     """The command's exit code, and a few lines on what ran where."""
+    # The team's own script may say `migrate exec`. The `migrate` that runs that script chooses the engines.
+    if JOB_OPTION in os.environ.get("NODE_OPTIONS", ""):
+        return _run(command, command.environment(os.environ)), ""
     roots = sorted({project.root, *_roots_below(command.folder)}) if engine == "auto" else []
     proofs = [proof for root in roots for proof in proofs_of(root, lock.read(root))]
     with scratch_folder() as scratch:
@@ -112,4 +115,8 @@ def _cause(test: Ran) -> str:
         return f"it needs a browser ({test.lacks})"
     # Only the first line: the others show what the test typed and read.
     failure = shorten(test.cause.partition("\n")[0], 200)
-    return f"it failed on the emulator ({failure})" if failure else "with its serial group"
+    return (
+        f"it failed on the emulator ({failure})"
+        if failure
+        else "with its serial group, or for its `afterAll`"
+    )

@@ -98,7 +98,7 @@ class _Planner:
 
     def tests(self, verdicts: Sequence[Verdict]) -> tuple[PlannedTest, ...]:
         """One for all of a test's projects."""
-        by_test = grouped(verdicts, lambda each: (each.test.spec, each.test.title))
+        by_test = grouped(verdicts, lambda each: (each.test.spec, each.test.title, each.test.line))
         return tuple(map(self._test, by_test.values()))
 
     def _test(self, verdicts: list[Verdict]) -> PlannedTest:

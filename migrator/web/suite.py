@@ -17,7 +17,7 @@ from migrator.playwright.options import VerifyOptions
 from migrator.playwright.process import DEFAULT_TIMEOUT, Process, scratch_folder, started
 from migrator.verify.progress import progress
 from migrator.web.command import NOT_JOINED, Command, preloading, proofs_of, require_option
-from migrator.web.events import Attempt, Error, Event, Listed, Listing, Place, Unusable
+from migrator.web.events import Attempt, Error, Event, Failure, Listed, Listing, Place, Teardown, Unusable
 
 _SPEC = re.compile(r"\.(spec|test|e2e|setup)\.[cm]?[jt]sx?$")
 _IMPORTER = re.compile(r"(?:imported from|^-) ((?:/|\w:\\).+)$", re.MULTILINE)
@@ -35,6 +35,8 @@ class Run:
     # By test, with Playwright's retries.
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)
     errors: list[Error] = field(default_factory=list)
+    # By test, the error of its worker's fixtures.
+    teardown_errors: dict[str, Failure] = field(default_factory=dict)
     # Why no test could run on the emulator.
     unusable: str = ""
     has_listing: bool = False
@@ -151,6 +153,8 @@ class Suite:
                         run.unusable = event.message
                     case Error():
                         run.errors.append(event)
+                    case Teardown():
+                        run.teardown_errors |= dict.fromkeys(event.ids, event.error)
                     case Listing():
                         run.has_listing = True
                         run.gone += event.gone

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from migrator.errors import InputError
 from migrator.web import causes
 from migrator.web.events import Attempt, Listed
 from migrator.web.suite import Run, Suite
-from migrator.web.verdicts import Evidence, Verdict, with_serial_groups
+from migrator.web.verdicts import Evidence, Verdict, with_serial_groups, without_lenders
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
         return suite.run(engine, label, ids, patient=engine == "browser") if ids else Run()
 
     emulator = run_only("emulator", "On the emulator", [each for each in evidence if each.is_worth_emulating])
+    for key in emulator.teardown_errors.keys() - browser.teardown_errors.keys():
+        failed = {"status": "failed", "error": emulator.teardown_errors[key]}
+        runs = emulator.attempts.get(key, [])
+        runs[:] = [structs.replace(each, **failed) if each.passed else each for each in runs]
     evidence = [replace(each, on_emulator=_last(emulator, each)) for each in evidence]
     # A value may be random, a browser may be read too early, and a timing may be noise.
     found = {each.test.id: each.verdict().cause for each in evidence}
@@ -54,7 +60,7 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
         replace(each, in_browser_again=_last(theirs, each), on_emulator_again=_last(ours, each)).verdict()
         for each in evidence
     ]
-    return Trial(with_serial_groups(verdicts), browser, emulator)
+    return Trial(with_serial_groups(without_lenders(verdicts)), browser, emulator)
 
 
 def _launch_failures(run: Run) -> dict[str, Attempt]:

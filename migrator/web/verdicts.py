@@ -86,12 +86,14 @@ class Evidence:
                 test, causes.SKIPPED if last.expected == "skipped" else causes.NOT_RUN, is_open=True
             )
         if last.status != last.expected:
-            if last.cut_off:
-                return self._failure(causes.CUT_OFF, last, detail=", ".join(last.cut_off), is_open=True)
             agree = not (self.on_emulator and self.on_emulator.passed)
+            if last.cut_off and agree:
+                return self._failure(causes.CUT_OFF, last, detail=", ".join(last.cut_off), is_open=True)
             return self._failure(causes.FAILS, last, is_finding=True, is_open=agree)
         if not last.passed:
             return Verdict(test, causes.EXPECTED_FAILURE)
+        if test.is_set_up and last.saves_state:
+            return Verdict(test, causes.SAVES_STATE)
         failed = [each for each in self.in_browser if each.status not in ("passed", "skipped")]
         return self._failure(causes.FLAKY, failed[0]) if failed and not self.is_locked else None
 
@@ -154,6 +156,19 @@ class Evidence:
         places = dict.fromkeys(f"at {self.suite.name_of(at.file)}:{at.line}" for at in own)
         message = "\n".join([text, *list(places)[:3]])
         return Verdict(self.test, cause, detail or text.partition("\n")[0], message, is_finding, is_open)
+
+
+def without_lenders(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """If the later test went to the browser, the page would not be there."""
+    groups = {each.test.id: each.test.group for each in verdicts}
+    lent = ((each.on_emulator.lender, each.test) for each in verdicts if each.on_emulator)
+    borrowers = {lender: test for lender, test in lent if groups.get(lender, test.group) != test.group}
+    return [
+        replace(each, cause=causes.LENDS_PAGE, detail=borrowers[each.test.id].title)
+        if not each.cause and each.test.id in borrowers
+        else each
+        for each in verdicts
+    ]
 
 
 def with_serial_groups(verdicts: Sequence[Verdict]) -> list[Verdict]:

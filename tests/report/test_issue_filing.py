@@ -201,6 +201,7 @@ def test_long_and_odd_text_fits_and_stays_text(github, text):
 @pytest.fixture
 def gaps_command(github, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "plan_only", lambda *args: ONE)
+    (tmp_path / "migrate.toml").write_text('profile = "harness"\n')
 
     def run(*args, repo=REPO, **env):
         env = {"GITHUB_TOKEN": TOKEN + "\n", "GITHUB_API_URL": github.url + "/", **env}

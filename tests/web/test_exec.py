@@ -24,7 +24,7 @@ AT_BOTH_ENDS = {
     "writes by the page": (EMULATOR, "unexpected"),
     "loops for ever": (BOTH, "unexpected"),
     "launches a browser": (BROWSER, "expected"),
-    "opens a worker's page": (EMULATOR, "expected"),
+    "opens a worker's page": (BROWSER, "expected"),
     "is new and writes before it takes a worker's page": (BROWSER, "expected"),
     "passes while a trace is on": (EMULATOR, "expected"),
     "fails on both": (BOTH, "unexpected"),
@@ -126,7 +126,7 @@ def test_the_exit_code_and_the_last_lines(newest):
     headline, *fallbacks = newest.done.stderr[newest.done.stderr.index("migrate: ") :].splitlines()
     assert newest.done.returncode == 1
     assert headline.startswith(
-        "migrate: 15 tests on the emulator, 19 in the browser (11 fell back, 4 not proven, "
+        "migrate: 14 tests on the emulator, 20 in the browser (11 fell back, 4 not proven, "
     )
     assert "catches a gap [chromium] fell back: it needs a browser (locator.boundingBox)" in fallbacks[2]
     assert "fell back: it failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
@@ -140,6 +140,23 @@ def test_the_plain_command_runs_the_same_tests_in_the_same_order(newest, tmp_pat
     assert list(plain.attempts()) == list(newest.attempts())[: len(plain.attempts())]
     assert {title: ours[title]["status"] for title in theirs} == {t: theirs[t]["status"] for t in theirs}
     assert {engine for each in plain.attempts().values() for engine in each} == {"browser"}
+
+
+@pytest.mark.parametrize("end", ["oldest", "newest"])
+def test_what_judges_several_tests_outlasts_a_fallback(tmp_path, end):
+    app = App(tmp_path, "suite", end)
+    app.lock(app.listing())
+    done = app.migrate("exec", "--", *PLAYWRIGHT, "shared-state/")
+    outcomes = {title: (app.attempts()[title], test["status"]) for title, test in app.results().items()}
+    assert outcomes == {
+        "gives afterAll a cause": (BOTH, "expected"),
+        "ends before afterAll": (BOTH, "unexpected"),
+        "wraps newContext and goto": (EMULATOR, "expected"),
+        "lacks its snapshot": (BOTH if end == "oldest" else EMULATOR, "unexpected"),
+        "gives the worker's fixture a cause": (EMULATOR, "expected"),
+        "ends that worker": (BOTH, "expected"),
+    }
+    assert "the worker saw a fault" in done.stdout
 
 
 def test_the_emulator_alone_takes_every_test_and_has_no_fallback(tmp_path):

@@ -12,6 +12,7 @@ SPEC = """\
 import { expect } from "@playwright/test";
 import { greet } from "@helpers/greet";
 import { shout } from "words";
+import { unrelated } from "./other";
 import { admin, test as check, wrapped } from "./fixtures";
 
 const NAME = 'Ada';
@@ -27,6 +28,10 @@ check.describe('block', () => {
 check.describe(() => {
   check.beforeEach(() => 'inner hook');
   check('in a nameless block', () => 'nameless');
+});
+check.describe('with state', () => {
+  process.env.STATE = 'filled';
+  check('sets state', () => unrelated);
 });
 admin('of another kind', () => 'admin');
 wrapped('wrapped subject', () => 'first' && ('body' && 0.50));
@@ -64,9 +69,20 @@ import { page } from "./page";
 export const start = () => http.createServer((_, response) => response.end(page + "served"));
 """,
     "src/page.ts": 'export const page = "<h1>";\n',
-    "lib/greet.ts": 'import data from "./data.json";\nexport const greet = (page, name) => [data, "hi"];\n',
+    "lib/greet.ts": """\
+import data from "./data.json";
+import { login } from "./login";
+export const greet = (page, name) => [data, "hi", login, String.raw`.`];
+""",
+    "lib/login.ts": """\
+import http from "node:http";
+export const callback = () => http.createServer();
+export const login = (page) => page.goto("/login");
+""",
+    "e2e/other.ts": "globalThis.limit = 1;\nexport const unrelated = 0;\n",
+    "packages/words/index.mjs": 'export const shout = (text) => text + "!";\n',
     "lib/data.json": '{"rows": 1}\n',
-    "packages/words/package.json": '{"name": "words", "exports": "./index.js"}',
+    "packages/words/package.json": '{"exports": {"import": "./index.mjs", "require": "./index.js"}}',
     "packages/words/index.js": 'exports.shout = (text) => text + "!";\n',
 }
 A, B = "e2e/a.spec.ts", "e2e/b.spec.cjs"
@@ -104,6 +120,11 @@ EDITS = {
     "a wrapper function": ("e2e/fixtures.ts", '"wrapper"', '"edited"', OF_A),
     "a wrapped test": (A, "'body'", "'edited'", {"wrapped subject"}),
     "a required helper": ("e2e/numbers.cjs", "one = 1", "one = 3", {"required subject"}),
+    "a raw string": ("lib/greet.ts", "`.`", "`\\.`", {"block > subject"}),
+    "a helper that also serves": ("lib/login.ts", "/login", "/edited", {"block > subject"}),
+    "a package's file for import": ("packages/words/index.mjs", "!", "?", {"block > subject"}),
+    "state that another block sets": (A, "filled", "edited", OF_A),
+    "a global that another test's import sets": ("e2e/other.ts", "= 1", "= 2", OF_A),
     "a call that adds a hook": (B, "plain", "edited", {"required subject"}),
 }
 FORMATTERS = {
@@ -157,7 +178,7 @@ def test_what_counts_as_a_change(fingerprints, name):
 def test_a_fingerprint_is_the_same_in_every_release(fingerprints):
     """Or else an upgrade sends every team's tests back to the browser."""
     assert fingerprints["unedited"] == {
-        "block > subject": "1efb286c3bb8a54d",
-        "wrapped subject": "6a001af2b796c5a8",
-        "required subject": "f2f4fd3ab26f9600",
+        "block > subject": "1048a9986d1faaf1",
+        "wrapped subject": "97f3862a4acf2d90",
+        "required subject": "16626f7d7d14cfb9",
     }

@@ -32,7 +32,7 @@ def verify(tmp_path, monkeypatch):
 
     def planned(in_browser, on_emulator, *, is_locked):
         (spec := tmp_path.resolve() / "a.spec.ts").touch()
-        test = Listed("test", str(spec), "test", 1, "chromium", "1", "test", True, False, True)
+        test = Listed("test", str(spec), "test", 1, "chromium", "1", "test", False, True, False, True)
         left = list(on_emulator)
 
         def run(_suite, engine, _label, _only=None, **_):

@@ -25,6 +25,9 @@ CAUSES = {
     "fails in the browser": "fails-in-browser",
     "is cut off in the page": "cut-off",
     "is cut off in Node": "cut-off",
+    "leaves a page open": "lends-page",
+    "borrows that page": None,
+    "needs a browser in its worker's teardown": "fails-on-emulator",
 }
 
 
@@ -64,14 +67,14 @@ def test_only_what_disagrees_runs_again(trial):
     assert attempts["types a random word"] == ["browser", "emulator"] * 2
     assert attempts["is cut off in Node"] == ["browser"]
     assert "acts and asserts" not in attempts
-    assert "On the emulator 2/2: trial/causes.spec.js" in trial.done.stderr
+    assert "On the emulator 2/3: trial/causes.spec.js" in trial.done.stderr
 
 
 def test_a_dry_run_offers_the_lock_and_writes_nothing(trial):
     [file] = trial.report["files"]
     kept = [json.loads(line)["title"] for line in file["content"].split("\n\n")[1:]]
     assert (file["path"], file["action"]) == (lock.NAME, "update")
-    assert kept == ["agrees", "is skipped", "types a random word"]
+    assert kept == ["agrees", "is skipped", "types a random word", "borrows that page"]
     assert files(trial.app) == trial.before and not (trial.app.root / "test-results").exists()
 
 
@@ -129,7 +132,10 @@ def test_shards_prove_the_example_app_and_exec_then_needs_no_browser(tmp_path):
     assert app.locked() == []
     done = app.migrate("report", "shards", "--format=json")
     staying = {title: cause for title, cause in causes(done).items() if cause not in (None, "slower")}
-    assert (done.returncode, staying) == (0, {"the heading is at the top": "needs-browser"})
+    assert (done.returncode, staying) == (
+        0,
+        {"signs in": "saves-state", "the heading is at the top": "needs-browser"},
+    )
     assert len(causes(done)) == 7 and ("deletes a note", "desktop") in app.locked()
 
     # Whatever a busy machine has found too slow.

@@ -11,13 +11,15 @@ from migrator.codemod.output.inventory import read_generated
 from migrator.codemod.output.stamp import Stamped
 from migrator.codemod.reader.locate import all_specs
 from migrator.codemod.restore import leftovers
-from migrator.codemod.restore.copies import MARKER, as_spec, named_spec, without_marks
+from migrator.codemod.restore.copies import MARKER, Copy, as_spec, named_spec, without_marks
+from migrator.codemod.restore.outline import Outliner
 from migrator.codemod.restore.specs import Restorer
+from migrator.codemod.syntax.tree import Source
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
-from migrator.project.files import read_exactly
+from migrator.project.files import plain, read_exactly
 from migrator.project.git import Git
 from migrator.project.packages import dependencies
 from migrator.project.paths import SCRIPT_SUFFIXES, files_under, relative
@@ -48,7 +50,7 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
         path: without_marks(path, read_exactly(project.root / path))
         for path in scripts
         if path not in (*support, *outdated)
-        and (path in stamped or _TEST_FILE.search(path) or re.search(rf"(?m)^{MARKER}\(", imports.text(path)))
+        and (path in stamped or _is_migrated_test(path, imports.text(path), folder))
     }
     named = {path: named_spec(source) or _stamps_spec(stamped.get(path)) for path, source in sources.items()}
     homes = {path: stamped[path].stamp.spec for path in outdated} | named
@@ -65,6 +67,9 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
 
     copies = [as_spec(sources[path], homes[path], imports, going) for path in sorted(sources, key=_by_age)]
     restored = Restorer(project, git, tracked, going).restored(copies)
+    for path in outdated:
+        copy = as_spec(without_marks(path, read_exactly(project.root / path)), homes[path], imports, going)
+        _require_in_spec(copy, restored[copy.spec].text if copy.spec in restored else imports.text(copy.spec))
     files = []
     for spec, result in restored.items():
         if not project.has(spec) or result.text != read_exactly(project.root / spec):
@@ -88,6 +93,21 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
         )
         notices += (f'"{title}" was renamed or deleted in {path}, and is left that way' for title in gone)
     return Plan(files=tuple(files), notices=(*notices, *leftovers.unneeded_packages(project)))
+
+
+def _is_migrated_test(path: str, text: str, folder: str) -> bool:
+    """An app may have a `users.migrated.ts` of its own."""
+    has_tests = path.startswith(f"{folder}/") or re.search(r"(?<![\w.$])(test|it)[.(]", text)
+    return bool(re.search(rf"(?m)^{MARKER}\(", text) or (_TEST_FILE.search(path) and has_tests))
+
+
+def _require_in_spec(copy: Copy, spec_text: str) -> None:
+    """A test that someone took out of its spec by hand lives on in the generated file alone."""
+    outliner = Outliner(lambda name: name)
+    known = {test.path for test in outliner.outline(Source(copy.spec, plain(spec_text))).tests()}
+    for test in (test for test in outliner.outline(copy.source).tests() if test.path not in known):
+        message = f"this test is not in {copy.spec}, and prune did not take it"
+        raise InputError(f"{message}; put it back there, or delete this file", copy.path, test.lines.start)
 
 
 def _scripts(project: Project, tracked: Collection[str], folder: str) -> list[str]:

@@ -222,6 +222,7 @@ function adoptContext(context) {
     secrets.tellOfVariables();
     return call(args);
   });
+  wrap(prototype, "storageState", (call, args) => (note("savesState"), call(args)));
   wrap(prototype, "addCookies", (call, args) => {
     secrets.tell([["storageState", JSON.stringify(args[0])]]);
     return call(args);

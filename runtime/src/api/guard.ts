@@ -37,6 +37,9 @@ export function guarded<T extends object>(kind: string, object: T, hostMembers: 
     });
   };
   const proxy = new Proxy(object, {
+    // A fixture may wrap a member, such as `page.goto`.
+    set: (target, name, value) =>
+      Reflect.set(Object.hasOwn(hostMembers, name) ? hostMembers : target, name, value),
     get(target, name, receiver) {
       if (typeof name === "symbol") return Reflect.get(target, name);
       const value = member(target, name, receiver);

@@ -26,8 +26,8 @@ const HOT_RELOAD = /\bvite-(hmr|ping)$|\/_next\/(webpack-)?hmr\b/;
 export const orders: Orders = {};
 /** Those on the emulator. */
 export const openContexts = new Set<Context>();
-/** Those that a fixture or a hook has opened. One that outlives its test is there for the next. */
-const preparedContexts = new WeakSet<Context>();
+/** The test that opened each for itself. Any other is from `beforeAll` or a worker's fixture. */
+const openers = new WeakMap<Context, string>();
 /** What each worker has, once Playwright's `test` is loaded with our fixtures. */
 export const playwright: { info?: () => TestInfo } = {};
 
@@ -38,8 +38,6 @@ export class Attempt {
   isEmulated: boolean;
   /** False in `beforeAll`, and in the fixtures that come before it, whose pages other tests may get. */
   isInTest = false;
-  /** False until its hooks and fixtures are done, which is Playwright's first step. */
-  isInBody = false;
   hasUsedEmulator = false;
   hasUsedBrowser = false;
   readonly contexts = new Set(openContexts);
@@ -47,11 +45,14 @@ export class Attempt {
   readonly run: Run;
   private info: TestInfo | undefined;
   private hasWritten = false;
-  private readonly timer = setInterval(() => this.pulse(), PULSE_MS).unref();
-
-  private firstStep: string | undefined;
+  private readonly testId: string;
+  /** How many errors it had after its own fixtures, and then after each `afterAll`. */
+  private errorCounts: number[] | undefined;
+  private afterAllStep: string | undefined;
+  private restoreConfig = (): void => {};
 
   constructor(testId: string) {
+    this.testId = testId;
     this.info = playwright.info?.();
     this.isEmulated = !!orders.emulated?.includes(testId);
     if (this.isEmulated && !this.info) this.bypass("unusable");
@@ -61,6 +62,7 @@ export class Attempt {
     setRun(this.run);
     this.info?.annotations.push(engineAnnotation(this.isEmulated ? "emulator" : "browser"));
     this.reportNewTimeouts();
+    if (this.isEmulated && orders.fallsBack) this.keepSnapshots();
   }
 
   bypass(reason: Facts["bypass"]): void {
@@ -71,7 +73,7 @@ export class Attempt {
   /** Whether it is a test for the browser that would be handed a page on the emulator. */
   get needsNewWorker(): boolean {
     const runs = this.info?.expectedStatus !== "skipped";
-    return runs && !this.isEmulated && [...openContexts].some((each) => preparedContexts.has(each));
+    return runs && !this.isEmulated && [...openContexts].some((each) => !openers.has(each));
   }
 
   /** Playwright then only cleans up after the earlier tests. */
@@ -79,19 +81,35 @@ export class Attempt {
     if (this.info) this.info.expectedStatus = "skipped";
   }
 
-  noteStep(method: string, stepId: string): void {
-    this.firstStep ??= stepId;
-    if (method === "stepEnd" && stepId === this.firstStep) this.isInBody = true;
+  /** Early versions run `afterAll` before the test's fixtures end, so there only its step tells. */
+  noteStep({ stepId, title, error }: { stepId: string; title?: string; error?: object }): void {
+    if (title === "afterAll hook") this.afterAllStep = stepId;
+    if (error && stepId === this.afterAllStep && this.hasUsedEmulator)
+      this.facts.hasFailedAfterAll = true;
   }
 
-  opened(context: Context): void {
+  /** Its own fixtures are being torn down. */
+  leaveTest(): void {
+    this.isInTest = false;
+    this.errorCounts = [];
+  }
+
+  /** The test itself, or a `beforeAll` or `afterAll` around it, is over. */
+  leaveHook(): void {
+    this.refuseOtherVerdicts();
+    this.errorCounts?.push(this.info?.errors.length ?? 0);
+  }
+
+  opened(context: Context, isShared: boolean): void {
     openContexts.add(context);
     this.contexts.add(context);
-    if (!this.isInBody) preparedContexts.add(context);
+    if (!isShared) openers.set(context, this.testId);
     this.pulse();
   }
 
-  usesEmulator(): void {
+  usesEmulator(context: Context): void {
+    const opener = openers.get(context);
+    if (opener && opener !== this.testId && !this.run.ended) this.facts.lender = opener;
     this.hasUsedEmulator = true;
     if (!this.isEmulated) unsupported("A page that an earlier test has left open");
   }
@@ -129,7 +147,7 @@ export class Attempt {
   }
 
   /** It was proven by passing. To skip or to fail as expected is another verdict, which is the browser's. */
-  refuseOtherVerdicts(): void {
+  private refuseOtherVerdicts(): void {
     const { info } = this;
     if (!info || !this.hasUsedEmulator || info.expectedStatus === "passed") return;
     if (!orders.fallsBack && !this.facts.lacks) return;
@@ -138,13 +156,31 @@ export class Attempt {
   }
 
   end(): Facts {
-    clearInterval(this.timer);
+    this.restoreConfig();
+    this.noteLateErrors();
     this.run.ended = true;
     if (this.hasUsedBrowser && !this.hasUsedEmulator) this.bypass("own-browser");
     return {
       ...this.facts,
       engine: this.isEmulated || this.hasUsedEmulator ? "emulator" : "browser",
     };
+  }
+
+  private noteLateErrors(): void {
+    const { errorCounts, info, hasUsedEmulator } = this;
+    if (!errorCounts?.length || !info) return;
+    const [own, withHooks] = [errorCounts[0], errorCounts.at(-1)!];
+    // A test that has failed in the browser has had its attempt.
+    this.facts.hasFailedAfterAll ||= withHooks > own && (hasUsedEmulator || !own);
+    this.facts.teardownErrors = info.errors.slice(withHooks);
+  }
+
+  /** The browser would match a missing snapshot that we wrote. Newer versions mark that failure instead. */
+  private keepSnapshots(): void {
+    const config = this.info!.config as { updateSnapshots: string };
+    const { updateSnapshots } = config;
+    config.updateSnapshots = "none";
+    this.restoreConfig = () => void (config.updateSnapshots = updateSnapshots);
   }
 
   /** A test may extend its limit and then block, such as in `execSync`. */
@@ -170,10 +206,12 @@ export function followAttempts(begun: () => void): void {
   );
   let isRetiring = false;
   attempt.end();
+  // Also between tests, since a worker's fixture may use its page as it is torn down.
+  setInterval(() => attempt.pulse(), PULSE_MS).unref();
   process.send = (message: Message, ...rest: unknown[]): boolean => {
     const { method, params } = unwrapped(message);
     if (method === "testEnd") params.facts = attempt.end();
-    if (method === "stepBegin" || method === "stepEnd") attempt.noteStep(method, params.stepId);
+    if (method === "stepBegin" || method === "stepEnd") attempt.noteStep(params);
     if (method === "testBegin") {
       attempt = new Attempt(params.testId);
       params.isDeferred = isRetiring ||= attempt.needsNewWorker;

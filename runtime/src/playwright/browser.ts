@@ -4,6 +4,7 @@ import type { Browser, BrowserContext, BrowserType, PlaywrightWorkerArgs } from 
 
 import { Context, type ContextOptions, type ContextOwner } from "../api/context/context";
 import { unsupported } from "../base/errors";
+import { mayBeInWorkerFixture } from "./fixture-scope";
 import { attempt, noteRequest, openContexts, orders, playwright } from "./attempt";
 
 type Library = PlaywrightWorkerArgs["playwright"];
@@ -55,8 +56,9 @@ export class SharedBrowser {
   /** The running test's, which a context takes where it is given none. */
   options: ContextOptions = {};
   private readonly type: BrowserType;
-  private readonly owner: ContextOwner;
   private readonly lifetime: Lifetime;
+  /** Whether someone listens to it, and would not hear of the emulator's contexts. */
+  private isWatched = false;
   private real: Browser | undefined;
   private launching: Promise<Browser> | undefined;
   private closeReal: (() => Promise<void>) | undefined;
@@ -65,15 +67,6 @@ export class SharedBrowser {
     this.type = type;
     this.lifetime = lifetime;
     this.api = this.createApi();
-    this.owner = {
-      browser: this.api,
-      outputPath: (name) => playwright.info!().outputPath(name),
-      used: () => attempt.usesEmulator(),
-      closed: (context) => {
-        openContexts.delete(context);
-        attempt.pulse();
-      },
-    };
   }
 
   launch(): Promise<Browser> {
@@ -93,14 +86,26 @@ export class SharedBrowser {
     await this.closeReal?.();
   }
 
-  /** What `beforeAll` opens serves the whole group. */
+  /** What `beforeAll` opens serves the whole group, and what a worker's fixture opens all its tests. */
   private get isEmulating(): boolean {
-    return attempt.isEmulated && (attempt.isInTest || !!orders.isWholeGroup);
+    if (!attempt.isEmulated || this.isWatched) return false;
+    if (mayBeInWorkerFixture()) return !!orders.isWholeWorker;
+    return attempt.isInTest || !!orders.isWholeGroup;
   }
 
   private async emulate(given?: ContextOptions): Promise<Context> {
-    const context = await Context.open({ ...this.options, ...given }, this.owner);
-    attempt.opened(context);
+    const isShared = !attempt.isInTest || mayBeInWorkerFixture();
+    const owner: ContextOwner = {
+      browser: this.api,
+      outputPath: (name) => playwright.info!().outputPath(name),
+      used: () => attempt.usesEmulator(context),
+      closed() {
+        openContexts.delete(context);
+        attempt.pulse();
+      },
+    };
+    const context = await Context.open({ ...this.options, ...given }, owner);
+    attempt.opened(context, isShared);
     return context;
   }
 
@@ -120,17 +125,21 @@ export class SharedBrowser {
         this.isEmulating
           ? (await this.emulate(options)).api
           : (await this.useReal()).newContext(options),
+      // Through `newContext`, which a fixture may have wrapped.
       newPage: async (options?: object) => {
-        if (!this.isEmulating) return (await this.useReal()).newPage(options);
-        const context = await this.emulate(options);
-        return context.newPage().once("close", () => context.close());
+        if (!this.isEmulating) return (await this.useReal()).newPage.call(this.api, options);
+        const context = await this.api.newContext(options);
+        return (await context.newPage()).once("close", () => context.close());
       },
     };
     // Playwright's own `context` fixture reads this.
     const unlaunched = { _connection: { pendingProtocolCalls: () => [] }, isConnected: () => true };
     return new Proxy({} as Browser, {
+      set: (_target, name, value) => Reflect.set(own, name, value),
+      defineProperty: (_target, name, descriptor) => Reflect.defineProperty(own, name, descriptor),
       get: (_target, name) => {
         if (Object.hasOwn(own, name)) return own[name];
+        this.isWatched ||= /^(on|once|\w+Listener)$/.test(String(name));
         const source: object = this.real ?? unlaunched;
         const member: unknown = Reflect.get(source, name);
         if (typeof member === "function" && name !== "constructor") return member.bind(source);

@@ -32,13 +32,15 @@ function isDeclaration(node: Node): boolean {
 
 function makesTest(value: Node | null): boolean {
   if (value?.type === "ConditionalExpression") return namesIn(walk(value)).includes("test");
+  if (/expect/i.test(value?.callee?.object?.name ?? "")) return false;
   return /^(extend|mergeTests)$/.test(value?.callee?.property?.name ?? value?.callee?.name);
 }
 
 export function namesOfTest(statements: Node[]): TestNames {
   const names = new Set(["test", "it", "describe"]);
   const variables = statements.flatMap((each) => (each.declaration ?? each).declarations ?? []);
-  for (const { id, init } of variables) if (makesTest(init)) names.add(id.name);
+  for (const { id, init } of variables)
+    if (makesTest(init) && !/expect/i.test(id.name)) names.add(id.name);
   for (const { key, value } of variables.flatMap(({ id }) => id.properties ?? []))
     if (names.has(key)) names.add(value.name);
   for (const { imported, local } of statements.flatMap((each) => each.specifiers ?? []))
@@ -82,6 +84,15 @@ function declaresOnlyTests(statement: Node, names: Set<string>): boolean {
   return !!calls.length && calls.every(isDeclaration);
 }
 
+/** Whether loading it does more than declare tests and their hooks, such as filling a table that others read. */
+function changesState(statement: Node, names: Set<string>): boolean {
+  const isOfTest = (node: Node): boolean => names.has(calleeOf(node)[0]);
+  const atLoad = (from: Node): Node[] => walk(from, (node) => !isOfTest(node) || isBlock(node));
+  return atLoad(statement).some(
+    (node) => node.type === "ExpressionStatement" && !atLoad(node).some(isOfTest),
+  );
+}
+
 /** The statements around a test, less the other tests. All of them, if it cannot be told apart. */
 export function surroundings(statements: Node[], place: Place, known: TestNames): Node[] {
   const path = pathTo(statements, place, known.names);
@@ -89,7 +100,10 @@ export function surroundings(statements: Node[], place: Place, known: TestNames)
   const names = new Set([...known.names, ...known.wrappers, calleeOf(path.at(-1)!)[0]]);
   const flatten = (list: Node[]): Node[] =>
     list.flatMap((statement) => {
-      if (!path.includes(statement)) return declaresOnlyTests(statement, names) ? [] : [statement];
+      if (!path.includes(statement))
+        return declaresOnlyTests(statement, names) && !changesState(statement, names)
+          ? []
+          : [statement];
       const block = path
         .slice(path.indexOf(statement) + 1)
         .find(({ type }) => type === "BlockStatement");

@@ -104,6 +104,13 @@ function splitRequire(node: Node): Node[] {
   }));
 }
 
+function isExport({ type, left }: Node): boolean {
+  return (
+    type === "AssignmentExpression" &&
+    namesIn(walk(left)).some((name) => /^(module|exports)$/.test(name))
+  );
+}
+
 function isServer(statements: Node[]): boolean {
   const imports = statements.flatMap((statement) => factsOf(statement).imports);
   const serves = (node: Node): boolean =>
@@ -111,7 +118,6 @@ function isServer(statements: Node[]): boolean {
       node.property?.name ?? node.name ?? "",
     );
   return (
-    !imports.some((name) => name.includes("playwright")) &&
     imports.some((name) => SERVER_LIBRARY.test(name)) &&
     statements.some((statement) => walk(statement).some(serves))
   );
@@ -140,8 +146,7 @@ export class Fingerprints {
     const statements = this.isApp(file) ? [] : this.statements(file);
     const facts = statements.map(factsOf);
     const acts = statements.some(
-      ({ type, expression }) =>
-        type === "ExpressionStatement" && expression.type !== "AssignmentExpression",
+      ({ type, expression }) => type === "ExpressionStatement" && !isExport(expression),
     );
     return {
       digest: digest(facts.map((each) => each.digest)),
@@ -156,12 +161,13 @@ export class Fingerprints {
       const { file, line } = test.location;
       const place = {
         title: test.title,
-        line: this.resolved(spec)(file) === spec ? line : undefined,
+        line: String(this.resolved(spec)(file)) === spec ? line : undefined,
       };
       const own = surroundings(this.statements(spec), place, this.testNames(spec));
       const kept = this.reachable(spec, own);
-      const helpers = this.closure(this.importsOf(spec, kept)).map(
-        (each) => this.helper(each).digest,
+      const declaring = place.line ? [] : (this.resolved(spec)(file) ?? []);
+      const helpers = this.closure([...this.importsOf(spec, kept), ...declaring]).map(
+        (each) => `${path.basename(each)} ${this.helper(each).digest}`,
       );
       const device = DEVICE.map((name) => Reflect.get(project.use, name));
       return digest(
@@ -194,7 +200,9 @@ export class Fingerprints {
   private isApp(file: string): boolean {
     const isSupport = TEST_SUPPORT.test(path.relative(this.configDir, file));
     const isAmongTests = this.testDirs.some((folder) => file.startsWith(folder + path.sep));
-    return !isSupport && !isAmongTests && isServer(this.statements(file));
+    // In the text, since an import of types has left the tree.
+    const drivesPages = /playwright|\.(goto|locator|getBy\w+)\(/.test(readFileSync(file, "utf8"));
+    return !isSupport && !isAmongTests && !drivesPages && isServer(this.statements(file));
   }
 
   private withHelpers(spec: string): Node[] {
@@ -223,7 +231,7 @@ export class Fingerprints {
         const found = this.resolved(file)(name);
         // Playwright has found it, so a change to it would go unseen.
         if (found === undefined && isImport) throw new Error(`Cannot find ${name}`);
-        return found || [];
+        return found ?? [];
       }),
     );
   }

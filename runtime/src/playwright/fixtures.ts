@@ -11,6 +11,7 @@ import { loadLibrary } from "../loader/jsdom-window";
 import { forgetSourcesOfClosedPages } from "../loader/source-maps";
 import { attempt, openContexts, playwright } from "./attempt";
 import { noteLaunches, SharedBrowser } from "./browser";
+import { learnWorkerFixtures } from "./fixture-scope";
 
 type Test = typeof baseTest;
 // oxlint-disable-next-line typescript/no-explicit-any
@@ -53,6 +54,7 @@ async function workerEngines(
   use: Use,
 ): Promise<void> {
   noteLaunches(library);
+  learnWorkerFixtures();
   await use();
 }
 
@@ -85,7 +87,7 @@ async function engineOptions(
   options = { ..._combinedContextOptions, actionTimeout, navigationTimeout, testIdAttribute };
   await prepare();
   await use();
-  attempt.refuseOtherVerdicts();
+  attempt.leaveHook();
   options = {};
   if (browser) browser.options = options;
 }
@@ -94,7 +96,7 @@ async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
   const { run } = attempt;
   attempt.isInTest = true;
   await use();
-  attempt.isInTest = false;
+  attempt.leaveTest();
   if (!attempt.contexts.size) return;
   const errors = info.errors.filter(({ message }) => message) as Error[];
   if (errors[0] && run.waitingFor) appendToMessage(errors[0], `Waiting for ${run.waitingFor}`);
@@ -116,7 +118,7 @@ export function withEngines(test: Test): Test | undefined {
   playwright.info = test.info;
   const unseen = { box: true, timeout: 0 };
   const fixtures = {
-    _workerEngines: [workerEngines, { ...unseen, scope: "worker", auto: true }],
+    _workerEngines: [workerEngines, { box: true, scope: "worker", auto: true }],
     browser: [sharedBrowser(ownBrowser as Fixture), { scope: "worker", timeout: 0 }],
     _engineOptions: [engineOptions, { ...unseen, auto: "all-hooks-included" }],
     _engine: [engine, { ...unseen, auto: true }],

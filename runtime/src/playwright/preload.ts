@@ -1,5 +1,6 @@
 /** Runs first in each Node process of the team's command, and acts only in `playwright test`. */
 
+import { existsSync } from "node:fs";
 import path from "node:path";
 
 import { emit, type Job, sharedJob, shareJob } from "./job";
@@ -35,7 +36,7 @@ function join(job: Job, cli: string): void {
   process.argv.splice(end, 0, ...job.trial.args, ...keepSnapshots, `--reporter=${REPORTER}`);
 }
 
-export function start(jobFile: string): void {
+function start(jobFile: string): void {
   // For ES modules, some versions start again from another script, with the arguments that we gave them.
   shareJob(jobFile);
   let hasJoined = false;
@@ -48,3 +49,7 @@ export function start(jobFile: string): void {
     },
   );
 }
+
+// A process that outlives the run finds no job.
+const [, named = ""] = /--conditions=migrate-job:(\S+)/.exec(process.env.NODE_OPTIONS ?? "") ?? [];
+if (existsSync(decodeURIComponent(named))) start(decodeURIComponent(named));

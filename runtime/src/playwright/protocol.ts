@@ -47,6 +47,8 @@ export interface Orders {
   /** The ids of the group's tests that go there, and whether they are all that will run. */
   emulated?: string[];
   isWholeGroup?: boolean;
+  /** Whether all the tests that this worker may be given go there. */
+  isWholeWorker?: boolean;
   fallsBack?: boolean;
 }
 
@@ -65,6 +67,12 @@ export interface Facts {
   lacks?: string;
   /** It skipped itself, which only the browser may decide. */
   wasSkipped?: boolean;
+  /** An `afterAll` hook failed, which may be about any test before it. */
+  hasFailedAfterAll?: boolean;
+  /** Those of the worker's fixtures, which Playwright tears down after a failure. */
+  teardownErrors?: TestError[];
+  /** The id of the earlier test that left open a page that it used. */
+  lender?: string;
   /** Why a test that was meant for the emulator ran in a browser. */
   bypass?: "other-browser" | "own-browser" | "unusable";
 }

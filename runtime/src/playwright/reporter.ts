@@ -111,7 +111,10 @@ export default class Reporter {
       const execArgv = [...(options.execArgv ?? process.execArgv), ...flags];
       const child = fork(entry, { ...options, execArgv });
       this.hasWorkers = true;
-      new WorkerLink(child, schedule);
+      new WorkerLink(child, schedule, (tests, error) => {
+        const ids = tests.map(({ test }) => test.id);
+        if (this.job.trial) emit(this.job, { type: "teardown", ids, error: describeError(error) });
+      });
       return child;
     };
     Reflect.set(childProcess, "fork", linked);

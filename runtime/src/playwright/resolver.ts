@@ -31,19 +31,17 @@ export class Resolver {
     this.configDir = configDir;
   }
 
-  /** False for an installed package, and undefined for what cannot be found. */
-  resolve(importer: string, specifier: string): string | false | undefined {
-    if (isBuiltin(specifier)) return false;
+  /** None for an installed package, two for one with a file for `import` and another for `require`. */
+  resolve(importer: string, specifier: string): string[] | undefined {
+    if (isBuiltin(specifier)) return [];
     const folder = path.dirname(importer);
     const isPath = specifier.startsWith(".") || path.isAbsolute(specifier);
     const bases = isPath ? [path.resolve(folder, specifier)] : this.aliased(folder, specifier);
-    const found =
-      bases.map(fileAt).find(Boolean) ??
-      attempt(() => createRequire(importer).resolve(specifier)) ??
-      this.inPackage(importer, specifier);
-    if (!found) return undefined;
-    const file = realpathSync(found);
-    return !INSTALLED.test(file) && file;
+    const own = bases.map(fileAt).find(Boolean);
+    const required = own ?? attempt(() => createRequire(importer).resolve(specifier));
+    const found = [required, own || isPath ? undefined : this.inPackage(importer, specifier)];
+    const files = new Set(found.flatMap((file) => (file ? realpathSync(file) : [])));
+    return files.size ? [...files].filter((file) => !INSTALLED.test(file)) : undefined;
   }
 
   /** By the nearest tsconfig, or by one beside Playwright's config, which may name it. */
@@ -60,7 +58,7 @@ export class Resolver {
     );
   }
 
-  /** A package that `require` cannot open: it exports only for `import`, or names a TypeScript file. */
+  /** What `import` gets of a package, which may also be a TypeScript file. */
   private inPackage(importer: string, specifier: string): string | undefined {
     const [, name = "", rest = ""] = /^((?:@[^/]+\/)?[^/]+)(.*)/.exec(specifier) ?? [];
     const folders = createRequire(importer).resolve.paths(name) ?? [];

@@ -8,6 +8,7 @@ import type { FullConfig, FullProject, Suite, TestCase } from "@playwright/test/
 import { Fingerprints } from "./fingerprint";
 import type { Job, Trial } from "./job";
 import type { Facts, TestEnd } from "./protocol";
+import { memoized } from "./syntax";
 
 /** Why a test that is not on the emulator starts in the browser. */
 export type Reason = "other-browser" | "not-proven" | "changed" | "serial-group";
@@ -20,6 +21,10 @@ export interface Entry {
   title: string;
   /** The tests of its outermost serial group, or itself alone. */
   group: Entry[];
+  /** The tests under its outermost `afterAll`, which may judge them all. */
+  scope: Entry[];
+  /** The tests that may share a worker with it. */
+  peers: Entry[];
   /** Whether other projects depend on its own. */
   isSetUp: boolean;
   /** One that Playwright launches here. */
@@ -43,6 +48,9 @@ function lineage(suite: Suite | undefined): Suite[] {
 /** Nothing public tells a serial group. */
 const modeOf = (suite: Suite): unknown => Reflect.get(suite, "_parallelMode");
 
+const hasAfterAll = (suite: Suite): boolean =>
+  Reflect.get(suite, "_hooks")?.some(({ type }: { type: string }) => type === "afterAll") ?? true;
+
 const servantsOf = ({ dependencies, teardown }: FullProject): string[] =>
   [dependencies ?? [], teardown ?? []].flat();
 
@@ -52,29 +60,28 @@ export const isWithin = (file: string, { paths }: Trial): boolean =>
   paths.some((place) => file === place || file.startsWith(path.join(place, path.sep)));
 
 function entriesOf(config: FullConfig, root: Suite): Entry[] {
-  const groups = new Map<object, Entry[]>();
+  const [groupOf, scopeOf, peersOf] = [0, 1, 2].map(() => memoized((_key: unknown): Entry[] => []));
   const servants = new Set(root.suites.flatMap((suite) => servantsOf(suite.project()!)));
   return root.allTests().map((test) => {
     const suites = lineage(test.parent);
     const [, projectSuite, file, ...blocks] = suites;
     const project = projectSuite.project()!;
     const { browserName, defaultBrowserType = "chromium", connectOptions } = project.use;
-    const key = suites.find((suite) => modeOf(suite) === "serial") ?? test;
-    const group = groups.get(key) ?? [];
     const entry: Entry = {
       test,
       project,
       spec: realpathSync(file.location?.file ?? path.resolve(config.rootDir, file.title)),
       title: [...blocks.map(({ title }) => title).filter(Boolean), test.title].join(" > "),
-      group,
+      group: groupOf(suites.find((suite) => modeOf(suite) === "serial") ?? test),
+      scope: scopeOf(suites.find(hasAfterAll) ?? test),
+      peers: peersOf(Reflect.get(test, "_workerHash") ?? project),
       isSetUp: servants.has(project.name),
       isChromium: (browserName ?? defaultBrowserType) === "chromium" && !connectOptions,
       isSelected: true,
       runs: true,
       isEmulated: false,
     };
-    groups.set(key, group);
-    group.push(entry);
+    for (const list of [entry.group, entry.scope, entry.peers]) list.push(entry);
     return entry;
   });
 }
@@ -91,6 +98,8 @@ function select(entries: Entry[], trial: Trial): void {
     entry.isSelected = ours.has(entry.spec);
     const isAsked = !only || entry.group.some(({ test }) => only.has(test.id));
     entry.runs = entry.isSelected && entry.isChromium && isAsked;
+    // A set-up that only serves the others runs where `exec` would run it.
+    if (!entry.runs) entry.reason = "not-proven";
   }
   const needed = new Set(entries.flatMap(({ runs, project }) => (runs ? servantsOf(project) : [])));
   for (const name of needed) {
@@ -156,7 +165,7 @@ export class Schedule {
         return undefined;
       return titles.has(key(spec, project.name, title)) ? "changed" : "not-proven";
     };
-    for (const entry of entries) entry.reason = reasonOf(entry);
+    for (const entry of entries) entry.reason ??= reasonOf(entry);
     for (const group of new Set(entries.map((entry) => entry.group))) {
       const isWhole = group.every((entry) => !entry.reason || isSkipped(entry));
       for (const entry of group.filter(({ reason }) => !reason)) {

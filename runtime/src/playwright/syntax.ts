@@ -53,6 +53,8 @@ function stripped(value: unknown): unknown {
   if (node.type === "LogicalExpression") return chained(copy);
   if (node.key && !node.computed)
     copy.key = String(node.key.name ?? node.key.value ?? node.key.id.name);
+  if (node.type === "TaggedTemplateExpression")
+    copy.raw = node.quasi.quasis.map((part: Node) => part.value.raw).join("\0");
   if (node.type === "JSXText") copy.value = node.value.replace(/\s+/g, " ").trim();
   if (node.type === "TemplateLiteral" && !node.expressions.length)
     return {

@@ -81,6 +81,7 @@ export function listing(
     project: entry.project.name,
     fingerprint: schedule.fingerprints.of(entry) ?? "",
     group: entry.group[0].test.id,
+    is_set_up: entry.isSetUp,
     is_chromium: entry.isChromium,
     is_skipped: isSkipped(entry),
     runs: entry.runs,
@@ -108,6 +109,7 @@ export function trialResult(
     trace,
     cutOff = [],
     hasNoBrowser = false,
+    savesState = false,
   } = JSON.parse(existsSync(file) ? readFileSync(file, "utf8") : "{}");
   // So a Playwright that the tracer does not fit proves nothing.
   const isTraced =
@@ -124,6 +126,8 @@ export function trialResult(
     lacks: (dropped?.facts ?? facts)?.lacks ?? "",
     bypass: facts?.engine === "emulator" || hasFallenBack ? "" : (facts?.bypass ?? "unusable"),
     cut_off: [...new Set([...cutOff, ...refusedSince(result.startTime)])],
+    saves_state: savesState,
+    lender: facts?.lender ?? "",
     launch_failed: hasNoBrowser,
     trace: isTraced ? (trace ?? {}) : null,
   };

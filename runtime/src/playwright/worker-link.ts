@@ -4,9 +4,11 @@
  * worker as a first attempt, which we send to the browser.
  */
 
-import type { ChildProcess } from "node:child_process";
+import { type ChildProcess, spawnSync } from "node:child_process";
 
 import killTree from "tree-kill";
+
+import type { TestError } from "@playwright/test/reporter";
 
 import type { Engine } from "./job";
 import {
@@ -23,6 +25,8 @@ import {
 } from "./protocol";
 import { type Entry, isSkipped, type Schedule } from "./schedule";
 
+type TeardownListener = (tests: Entry[], error: TestError) => void;
+
 const NOTHING_LEFT = { fatalErrors: [], skipTestsDueToSetupFailure: [] };
 const WATCH_MS = 1000;
 const NO_FALLBACK =
@@ -30,33 +34,45 @@ const NO_FALLBACK =
   "did not get a turn: it could pass on what this attempt left behind. To run it there: " +
   "migrate exec --engine browser -- YOUR COMMAND";
 
+/** What the runner has not heard yet: of a serial group, and of the tests before it under one `afterAll`. */
+interface Hold {
+  messages: Message[];
+  /** Each group, with the place of its first message. */
+  groups: { tests: Entry[]; start: number; hasWritten: boolean }[];
+}
+
 function endOf({ test }: Entry, fields: Partial<TestEnd>): TestEnd & { attachments: [] } {
   const { id: testId, timeout, annotations } = test;
   const usual = { duration: 0, errors: [], attachments: [] as [], annotations: [...annotations] };
   return { testId, timeout, status: "skipped", expectedStatus: "skipped", ...usual, ...fields };
 }
 
+const needsNoBrowser = (entry: Entry): boolean => entry.isEmulated || isSkipped(entry);
+
 export class WorkerLink {
   private readonly child: ChildProcess;
   private readonly schedule: Schedule;
+  private readonly onTeardownError: TeardownListener;
   private readonly toRunner: (message: Message) => void;
   private readonly toWorker: (message: Message) => boolean;
   /** The tests of the worker's group that have not ended. */
   private remaining = new Set<Entry>();
   private running: Entry | undefined;
-  private held: Message[] | undefined;
+  /** The tests that have ended in this worker, and were not dropped. */
+  private ended: Entry[] = [];
+  private held: Hold | undefined;
   /** Once an attempt is dropped, nothing more that this worker says counts. */
   private isDropped = false;
   private pulse: Pulse = { timeout: 0, hasOpenContexts: false, hasWritten: false };
-  private hasWritten = false;
   private beganAt = 0;
   /** When the worker's timers last ran. A loop may go on printing. */
   private heardAt = 0;
 
-  constructor(child: ChildProcess, schedule: Schedule) {
+  constructor(child: ChildProcess, schedule: Schedule, onTeardownError: TeardownListener) {
     const emit = child.emit.bind(child) as (event: string, ...args: unknown[]) => boolean;
     this.child = child;
     this.schedule = schedule;
+    this.onTeardownError = onTeardownError;
     this.toRunner = (message) => emit("message", message);
     this.toWorker = child.send.bind(child);
     child.send = (message: unknown) => this.fromRunner(message as Message);
@@ -93,7 +109,8 @@ export class WorkerLink {
     this.remaining = new Set(entries.filter(({ runs }) => runs));
     this.order({
       emulated: [...this.remaining].flatMap(({ isEmulated, test }) => (isEmulated ? test.id : [])),
-      isWholeGroup: [...this.remaining].every((entry) => entry.isEmulated || isSkipped(entry)),
+      isWholeGroup: [...this.remaining].every(needsNoBrowser),
+      isWholeWorker: entries[0].peers.every(needsNoBrowser),
       fallsBack: this.schedule.fallsBack(entries[0]),
     });
     return given.filter((each) => entryOf(each).runs);
@@ -108,11 +125,13 @@ export class WorkerLink {
     if (message?.method === OURS) {
       this.heardAt = performance.now();
       this.pulse = message.params;
-      this.hasWritten ||= this.pulse.hasWritten;
+      const group = this.running && this.held?.groups.at(-1);
+      if (group) group.hasWritten ||= this.pulse.hasWritten;
       return;
     }
     const { method, params } = unwrapped(message);
     if (method === "testBegin") this.isDropped ||= !!params.isDeferred;
+    if (method === "teardownErrors") return this.failTeardown(params.fatalErrors);
     if (this.isDropped) {
       if (method === "done") this.finishGroup();
       else if (!method) this.toRunner(message);
@@ -120,7 +139,7 @@ export class WorkerLink {
     }
     if (method === "testBegin") this.begin(params);
     if (method === "done") this.release();
-    if (this.held && method) this.held.push(message);
+    if (this.held && method) this.held.messages.push(message);
     const isEnd = method === "testEnd" && !!this.running;
     if (isEnd) this.annotate(params);
     if (!this.held || !method) this.toRunner(message);
@@ -130,8 +149,11 @@ export class WorkerLink {
   private begin({ testId, mayEmulate }: TestBegin): void {
     this.running = this.schedule.entries.get(testId);
     this.beganAt = this.heardAt = performance.now();
-    if (!this.held) this.hasWritten = false;
-    if (mayEmulate) this.held ??= [];
+    const { group: tests = [], scope = [] } = this.running ?? {};
+    if (mayEmulate || scope.some((each) => each.isEmulated && this.remaining.has(each)))
+      this.held ??= { messages: [], groups: [] };
+    if (this.held && this.held.groups.at(-1)?.tests !== tests)
+      this.held.groups.push({ tests, start: this.held.messages.length, hasWritten: false });
   }
 
   private annotate(end: TestEnd): void {
@@ -151,36 +173,52 @@ export class WorkerLink {
       end.status !== end.expectedStatus && !/^(skipped|interrupted)$/.test(end.status);
     this.running = undefined;
     this.remaining.delete(entry);
-    const isDropped = isFailure && end.facts?.engine === "emulator" && this.fallBack(entry, end);
-    if (isDropped) [this.held, this.isDropped] = [undefined, true];
-    else if (isFailure || !entry.group.some((each) => this.remaining.has(each))) this.release();
+    if (isFailure && this.fallBack(entry, end)) {
+      this.isDropped = true;
+      this.release();
+      return this.failTeardown(end.facts?.teardownErrors);
+    }
+    this.ended.push(entry);
+    const isUnfinished = [...entry.group, ...entry.scope].some((each) => this.remaining.has(each));
+    if (isFailure || !isUnfinished) this.release();
   }
 
-  /** Returns whether the browser takes the test, and its serial group, from the start. */
+  /** Drops the attempt if the browser is to take it: with its serial group, or with all that `afterAll` saw. */
   private fallBack(entry: Entry, end: TestEnd): boolean {
-    if (!this.held || !this.schedule.fallsBack(entry)) return false;
+    const { held, schedule } = this;
+    if (!held || !schedule.fallsBack(entry)) return false;
+    const groups = end.facts?.hasFailedAfterAll ? held.groups : held.groups.slice(-1);
+    const tests = groups.flatMap((group) => group.tests);
+    if (!tests.some(({ facts }) => facts?.engine === "emulator")) return false;
+    if (end.facts?.engine !== "emulator" && !end.facts?.hasFailedAfterAll) return false;
+    const leaving = tests.filter((each) => each.isEmulated || each.facts?.engine === "emulator");
     // Playwright's own retries go there too.
-    for (const each of entry.group) each.isEmulated = false;
+    for (const each of tests) each.isEmulated = false;
     // Such as after writing a missing snapshot, which a second attempt would then match.
     if (end.hasNonRetriableError) return false;
-    if (
-      this.hasWritten &&
-      !entry.test.retries &&
-      !end.facts?.wasSkipped &&
-      !this.schedule.isTrial
-    ) {
+    const mayRepeatWrites = entry.test.retries || end.facts.wasSkipped || schedule.isTrial;
+    if (!mayRepeatWrites && groups.some(({ hasWritten }) => hasWritten)) {
       end.errors.push({ message: NO_FALLBACK });
       return false;
     }
-    for (const each of entry.group) each.hasFallenBack = true;
+    for (const each of leaving) each.hasFallenBack = true;
     entry.dropped = end;
+    held.messages.length = groups[0].start;
+    this.ended = this.ended.filter((each) => !tests.includes(each));
     return true;
   }
 
   private release(): void {
-    const { held = [] } = this;
+    const { held } = this;
     this.held = undefined;
-    held.forEach(this.toRunner);
+    held?.messages.forEach(this.toRunner);
+  }
+
+  /** A worker's fixture may judge all its tests, and those that have ended will not run again. */
+  private failTeardown(fatalErrors: TestError[] = []): void {
+    if (!fatalErrors.length || (this.isDropped && !this.ended.length)) return;
+    this.onTeardownError(this.ended, fatalErrors[0]);
+    this.toRunner(wrapped("teardownErrors", { fatalErrors }));
   }
 
   private finishGroup(): void {
@@ -200,11 +238,15 @@ export class WorkerLink {
   /** The page shares its thread with Playwright's timers, so its endless loop stops them too. */
   private checkForHang(): void {
     const { timeout, hasOpenContexts } = this.pulse;
-    if (!this.running || !this.held || !hasOpenContexts || !timeout) return;
-    if (performance.now() - this.heardAt < timeout + WATCH_MS) return;
-    this.abandon("timedOut", `Test timeout of ${timeout}ms exceeded.\n\nA script did not return.`);
-    // With the servers that its fixtures started.
-    killTree(this.child.pid!, "SIGKILL");
+    if (!hasOpenContexts || !timeout || performance.now() - this.heardAt < timeout + WATCH_MS)
+      return;
+    const message = `Test timeout of ${timeout}ms exceeded.\n\nA script did not return.`;
+    this.pulse.hasOpenContexts = false;
+    if (this.running) this.abandon("timedOut", message);
+    else this.failTeardown([{ message }]);
+    // With the servers that its fixtures started. On Linux the library needs `ps` to find them.
+    if (process.platform === "linux" && spawnSync("ps").error) this.child.kill("SIGKILL");
+    else killTree(this.child.pid!, "SIGKILL");
   }
 
   private exited(watch: NodeJS.Timeout): void {

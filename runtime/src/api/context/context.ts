@@ -62,7 +62,7 @@ export interface ContextOwner {
   outputPath(name: string): string;
   /** Hears of each call to a page, and may throw. */
   used(): void;
-  closed(context: Context): void;
+  closed(): void;
 }
 
 function checkContextOptions(options: ContextOptions): void {
@@ -161,7 +161,7 @@ export class Context implements NetworkContext, Profile {
     await this.requests.dispose();
     this.servers.close();
     if (this.options.timezoneId) setTimeZone(MACHINE_ZONE);
-    this.owner.closed(this);
+    this.owner.closed();
   }
 
   get navigations(): Navigation[] {

@@ -1,9 +1,10 @@
 /** One Playwright page: the host that the page runtime runs on, and the members that it adds. */
 
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
-import { TimeoutError } from "../../base/errors";
+import { TimeoutError, unsupported } from "../../base/errors";
 import { now, within } from "../../base/timing";
 import type { Device } from "../../css/media";
 import { hasBackgroundWork } from "../../loader/background-work";
@@ -250,7 +251,11 @@ export class Tab {
       // Aids to a developer, which check nothing. Playwright's own `pause` does nothing without a window either.
       pause: async () => {},
       video: () => null,
-      screenshot: async () => guarded("screenshot", {}),
+      async screenshot({ path = "" } = {}) {
+        // Whoever reads the file next would get an earlier run's picture.
+        if (existsSync(path)) unsupported("Replacing a screenshot");
+        return guarded("screenshot", {});
+      },
       coverage: guarded("coverage", {
         startJSCoverage: none,
         stopJSCoverage: none,

@@ -1,0 +1,28 @@
+/** Whether a worker's fixture is being set up. Nothing public says, but such a one has a time limit of its own. */
+
+import { playwright } from "./attempt";
+
+interface Running {
+  slot?: object;
+  location?: { file: string };
+}
+
+const PLAYWRIGHTS_OWN = /[\\/](@playwright[\\/]test|playwright)[\\/]lib[\\/]/;
+
+/** False for the versions in which a worker's fixture shares the test's limit. */
+let hasOwnLimit = false;
+
+function runningFixture(): Running | undefined {
+  const { _running, _fixture } = Reflect.get(playwright.info!(), "_timeoutManager") ?? {};
+  return _running?.runnable?.fixture ?? _fixture;
+}
+
+/** To be called from a worker's fixture that names no limit. */
+export function learnWorkerFixtures(): void {
+  hasOwnLimit = !!runningFixture()?.slot;
+}
+
+export function mayBeInWorkerFixture(): boolean {
+  const { slot, location } = runningFixture() ?? {};
+  return !!location && !PLAYWRIGHTS_OWN.test(location.file) && (!!slot || !hasOwnLimit);
+}

@@ -136,7 +136,7 @@ def test_a_vite_app_without_its_history(tmp_path, version):
 
 
 def test_a_test_that_only_its_generated_file_has_is_not_deleted(tmp_path):
-    spa = Checkout.thaw("spa", tmp_path, "0.2.0")
+    spa = Checkout.thaw("spa", tmp_path, "0.1.0")
     spa.replace("e2e/greet.spec.ts", 'test("', 'test("another test ')
     (spa.root / "src/users.migrated.ts").write_text("export const users = [];\n")
     assert "this test is not in e2e/greet.spec.ts" in upgrade(spa, code=2).stderr

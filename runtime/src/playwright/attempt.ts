@@ -97,6 +97,8 @@ export class Attempt {
   /** The test itself, or a `beforeAll` or `afterAll` around it, is over. */
   leaveHook(): void {
     this.refuseOtherVerdicts();
+    // Early versions keep only a test's first error, and this attempt's may be dropped.
+    if (this.hasUsedEmulator && this.info) Reflect.set(this.info, "_hasHardError", false);
     this.errorCounts?.push(this.info?.errors.length ?? 0);
   }
 

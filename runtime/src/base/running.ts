@@ -14,6 +14,8 @@ export interface Run {
   waits: Set<(error: Error) => void>;
   /** How many of them are at their first attempt. */
   firstAttempts: number;
+  /** Hears of each approximation that a page uses. */
+  approximated?(name: string): void;
 }
 
 let current: Run | undefined;

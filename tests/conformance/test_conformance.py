@@ -119,7 +119,8 @@ def test_in_chromium(folder):
 def test_under_exec(folder):
     expectations = tomllib.loads((HERE / "expectations.toml").read_text(encoding="utf-8"))
     # No browser can start, so each verdict is the emulator's.
-    outcomes = playwright_outcomes(folder, launcher=ON_THE_EMULATOR, CHROMIUM=str(HERE / "no-browser"))
+    no_browser = str(HERE / "no-browser")
+    outcomes = playwright_outcomes(folder, launcher=ON_THE_EMULATOR, CHROMIUM=no_browser, HAND_OVERS="1")
     assert not surprises(outcomes, expectations.get(folder))
 
 

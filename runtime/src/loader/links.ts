@@ -1,59 +1,101 @@
-/** The default action of links and forms. jsdom navigates nowhere. */
+/** The default action of links and forms, and `window.open`. jsdom navigates nowhere. */
 
-import { setImmediate } from "node:timers";
 import { unescape } from "node:querystring";
 
-import { unsupported } from "../base/errors";
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, wrapMethod } from "../base/patch";
 import { recordFailure } from "../base/running";
+import { editingHost, isTag } from "../base/tree";
+import { isSummary } from "../dom/focus";
+import { formOf } from "../dom/form-controls";
 import { onSubmission } from "../dom/form-submission";
+import { jsdom } from "../dom/jsdom";
+import { loadLibrary } from "./jsdom-window";
+
+/** How a page asks for an address. */
+export interface Link {
+  /** A window's name or keyword. Empty for the page's own. */
+  target: string;
+  rel: string[];
+  referrerPolicy?: string;
+  isForm?: boolean;
+  post?: RequestInit;
+}
 
 export interface Actions {
-  navigate(url: string, post?: RequestInit): void;
+  /** Returns what `window.open` gives. */
+  follow(url: string, link: Link): object | null;
   download(url: string, filename: string): void;
-  /** Opens another page. Returns what `window.open` gives. */
-  popUp(url: string, post?: RequestInit): object;
 }
 
-/** Calls `act` when an event has passed its last listener uncancelled, and cancels it for the library. */
-function onDefault(start: EventTarget, event: Event, act: () => void): void {
-  const path = event.composedPath().length ? event.composedPath() : [start];
-  const last = event.bubbles ? path.at(-1) : path[0];
-  const listener = (seen: Event): void => {
-    if (
-      seen !== event ||
-      event.defaultPrevented ||
-      !(event.cancelBubble || event.currentTarget === last)
-    )
-      return;
-    event.preventDefault();
-    // The library would pass an error off as the page's, and the test would go on without its navigation.
-    void (async () => act())().catch(recordFailure);
-  };
-  for (const target of path) target.addEventListener(event.type, listener);
-  // Not a microtask: for a user's click, those run between the listeners.
-  setImmediate(() => path.forEach((target) => target.removeEventListener(event.type, listener)));
+/** jsdom's classes serve all its windows, so a link has to look its page up. */
+const pages = new WeakMap<Document, Actions>();
+
+function linkOf(element: Element, own: string | null): Link {
+  const target =
+    own ?? element.ownerDocument.querySelector("base[target]")?.getAttribute("target") ?? "";
+  const rel = (element.getAttribute("rel") ?? "").toLowerCase().split(/\s+/);
+  if (target.toLowerCase() === "_blank" && !rel.includes("opener")) rel.push("noopener");
+  return { target, rel, referrerPolicy: element.getAttribute("referrerpolicy")?.toLowerCase() };
 }
 
-function isElsewhere({ ownerDocument }: Element, target: string): boolean {
-  if (/^(|_self|_top|_parent)$/.test(target)) return false;
-  if (Array.from(ownerDocument.querySelectorAll("iframe")).some(({ name }) => name === target))
-    unsupported(`Loading a page into the frame "${target}"`);
-  return true;
+const isLink = (element: Element): boolean =>
+  (element.localName === "a" || element.localName === "area") && element.hasAttribute("href");
+
+/** Whether a control keeps a click from the link around it. A plain button does not. */
+function takesClick(element: Element): boolean {
+  if (isTag(element, "label")) return !!element.control;
+  if (!isTag(element, "input") && !isTag(element, "button")) return isSummary(element);
+  const { type } = element;
+  return /^(submit|image|reset)$/.test(type)
+    ? !!formOf(element)
+    : /^(checkbox|radio|file)$/.test(type);
 }
 
-function follow(link: HTMLAnchorElement, event: MouseEvent | undefined, actions: Actions): void {
-  const url = new URL(link.getAttribute("href") ?? "", link.ownerDocument.baseURI);
-  const opensElsewhere =
-    isElsewhere(link, link.target) || event?.ctrlKey || event?.metaKey || event?.shiftKey;
-  const isForeign =
-    url.protocol.startsWith("http") && url.origin !== link.ownerDocument.location.origin;
-  if (link.hasAttribute("download") && !isForeign)
-    actions.download(url.href, link.getAttribute("download") ?? "");
-  else if (url.protocol === "javascript:")
-    link.ownerDocument.defaultView?.setTimeout(unescape(url.href.slice(url.protocol.length)));
-  else if (opensElsewhere && /^(https?|blob):/.test(url.href)) actions.popUp(url.href);
-  else if (url.protocol.startsWith("http")) actions.navigate(url.href);
+function clickedLink(start: Node, { bubbles, composed }: Event): Element | undefined {
+  for (let node: Node | null = start; node; ) {
+    const element = node as Element;
+    if (element.localName && isLink(element)) return editingHost(element) ? undefined : element;
+    if (!bubbles || (element.localName && takesClick(element))) return undefined;
+    node = element.assignedSlot ?? node.parentNode ?? (composed ? (node as ShadowRoot).host : null);
+  }
+  return undefined;
+}
+
+async function follow(element: Element, event: MouseEvent): Promise<void> {
+  const { ownerDocument: document } = element;
+  const [href, actions] = [element.getAttribute("href"), pages.get(document)];
+  if (!actions || href === null || event.button > 1) return;
+  const url = new URL(
+    URL.canParse(href, document.baseURI) ? href : "about:blank#blocked",
+    document.baseURI,
+  );
+  const link = linkOf(element, element.getAttribute("target") || null);
+  const isForeign = url.protocol.startsWith("http") && url.origin !== document.location.origin;
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.button === 1)
+    Object.assign(link, { target: "_blank", rel: [...link.rel, "noopener", "background"] });
+  if (url.protocol === "javascript:")
+    document.defaultView?.setTimeout(unescape(url.href.slice(url.protocol.length)));
+  else if (element.hasAttribute("download") && !isForeign)
+    actions.download(url.href, element.getAttribute("download") ?? "");
+  else actions.follow(url.href, link);
+}
+
+/** Acts behind `dispatchEvent`, so after every listener, and also for a link that is in no document. */
+function followClicks({ document }: DomWindow): void {
+  const { implForWrapper, wrapperForImpl } = loadLibrary().internals;
+  for (const tag of ["a", "area"]) jsdom.disableActivation(document.createElement(tag));
+  let shared = implForWrapper(document);
+  while (!Object.hasOwn(shared, "_dispatch")) shared = Object.getPrototypeOf(shared);
+  wrapMethod(shared, "_dispatch", (original) => {
+    return function (this: Node, event: MouseEvent, ...rest: unknown[]) {
+      const isClick = /^(aux)?click$/.test(event.type) && "button" in event && this.nodeType;
+      const link = isClick && clickedLink(wrapperForImpl(this), event);
+      const result = original.call(this, event, ...rest);
+      if (link && !event.defaultPrevented)
+        follow(link, wrapperForImpl(event) as object as MouseEvent).catch(recordFailure);
+      return result;
+    };
+  });
 }
 
 function submit(
@@ -64,55 +106,43 @@ function submit(
 ): void {
   const attribute = (name: string): string =>
     submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
-  const method = attribute("method").toLowerCase();
   const url = new URL(attribute("action") || window.location.href, window.document.baseURI);
   const data = new window.FormData(form, submitter);
   const fields = new URLSearchParams();
+  const crlf = (text: string): string => text.replace(/\r?\n/g, "\r\n");
   data.forEach((value, name) =>
-    fields.append(name, (typeof value === "string" ? value : value.name).replace(/\r?\n/g, "\r\n")),
+    fields.append(crlf(name), crlf(typeof value === "string" ? value : value.name)),
   );
-  if (!url.protocol.startsWith("http")) return;
-  const go = isElsewhere(form, attribute("target")) ? actions.popUp : actions.navigate;
-  if (method !== "post") return void go(Object.assign(url, { search: `?${fields}` }).href);
+  if (url.protocol === "javascript:")
+    return void window.setTimeout(unescape(url.href.slice(url.protocol.length)));
+  const link = { ...linkOf(form, attribute("target") || null), isForm: true };
+  if (attribute("method").toLowerCase() !== "post")
+    return void actions.follow(Object.assign(url, { search: `?${fields}` }).href, link);
   const enctype = attribute("enctype").toLowerCase();
   const lines = Array.from(fields, ([name, value]) => `${name}=${value}\r\n`).join("");
   const body = enctype === "multipart/form-data" ? data : enctype === "text/plain" ? lines : fields;
-  go(url.href, { method: "POST", body });
+  const types: Record<string, string> =
+    body === fields ? { "content-type": "application/x-www-form-urlencoded" } : {};
+  actions.follow(url.href, { ...link, post: { method: "POST", body, headers: types } });
 }
 
 export function installLinks(window: DomWindow, actions: Actions): void {
-  const onClick = (event: Event): void => {
-    const target = (event.composedPath()[0] ?? event.target) as Element;
-    const link = target.closest?.<HTMLAnchorElement>("a[href]");
-    if (link) onDefault(target, event, () => follow(link, event as MouseEvent, actions));
-  };
-  window.addEventListener("click", onClick, true);
-  onSubmission(window.document, (form, submitter) => submit(window, form, submitter, actions));
-
-  // Downloads are started by clicking a link that is in no document, whose events never reach the window.
-  const { dispatchEvent, click } = window.HTMLElement.prototype;
-  defineAll(window.HTMLAnchorElement.prototype, {
-    click(this: HTMLAnchorElement) {
-      if (this.isConnected) click.call(this);
-      else this.dispatchEvent(new window.MouseEvent("click", { bubbles: true, cancelable: true }));
-    },
-    dispatchEvent(this: HTMLAnchorElement, event: Event) {
-      const isDetachedClick =
-        !this.isConnected &&
-        event.type === "click" &&
-        !event.eventPhase &&
-        this.hasAttribute("href");
-      const proceeds = dispatchEvent.call(this, event);
-      if (isDetachedClick && proceeds && this.ownerDocument === window.document)
-        follow(this, undefined, actions);
-      return proceeds;
-    },
-  });
+  const { document } = window;
+  pages.set(document, actions);
+  followClicks(window);
+  onSubmission(document, (form, submitter) => submit(window, form, submitter, actions));
   defineAll(window, {
-    open(url: string | URL = "", target = "_blank") {
-      if (!/^_(self|top|parent)$/.test(target)) return actions.popUp(String(url) || "about:blank");
-      actions.navigate(String(url));
-      return window;
+    open(url: string | URL = "", target = "", features = "") {
+      if (url && !URL.canParse(String(url), document.baseURI))
+        throw new window.DOMException(
+          `Unable to open a window with invalid URL '${url}'.`,
+          "SyntaxError",
+        );
+      const rel = String(features)
+        .toLowerCase()
+        .match(/no(opener|referrer)(?!\s*=\s*(0|no|false))/g);
+      const address = url ? new URL(url, document.baseURI).href : "";
+      return actions.follow(address, { target: String(target || "_blank"), rel: rel ?? [] });
     },
   });
 }

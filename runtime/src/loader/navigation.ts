@@ -1,6 +1,6 @@
 /** A tab's current document, and the ways to another: links, `location`, history and `page.goto`. */
 
-import { missingMember, unsupported } from "../base/errors";
+import { missingMember } from "../base/errors";
 import { defineAll } from "../base/patch";
 import type { Device } from "../css/media";
 import { originOf, refererOf } from "../network/headers";
@@ -17,6 +17,7 @@ import type { Network, Received } from "../network/network";
 import { LoadedDocument, type Owner } from "./document";
 import type { Embedder } from "./embedder";
 import { type Entry, SessionHistory, type Visit } from "./history";
+import type { Link } from "./links";
 import type { Profile } from "./profile";
 import { clone } from "./structured-clone";
 import { Areas } from "./web-storage";
@@ -105,6 +106,12 @@ export class Navigation implements Owner {
   readonly download = (url: string, name: string): void =>
     this.ignoreFailure(this.fetch(url, this.url).then((received) => this.save(received, name)));
 
+  follow(url: string, { target, post }: Link): object | null {
+    if (!/^(|_self|_top|_parent)$/.test(target)) return this.popUp(url || BLANK, post);
+    this.navigate(url, post);
+    return this.document.window;
+  }
+
   readonly popUp = (url: string, post?: RequestInit): object => {
     const [address, { url: from }] = [this.resolve(url), this];
     const { navigation, announce } = this.embedder.openTab();
@@ -152,10 +159,7 @@ export class Navigation implements Owner {
 
   /** A browser keeps the window, with all that scripts have left in it. Only an unused one is as good as new. */
   async setContent(html: string): Promise<null> {
-    const hasInitScripts = this.profile.initScripts.length + this.initScripts.length > 0;
-    if (this.url !== BLANK || this.opener || this.loaded?.scripts.code.isUsed || hasInitScripts)
-      unsupported("page.setContent on a page that has navigated or run a script");
-    await this.load({ url: BLANK }, () => {}, html);
+    await this.load({ url: this.url }, () => {}, html);
     return null;
   }
 
@@ -254,7 +258,7 @@ export class Navigation implements Owner {
   private load(
     visit: Visit,
     commit: (arrival: Visit) => void,
-    blankContent = "",
+    blankContent?: string,
   ): Promise<Exchange | null> {
     const { url, initiator = "", post } = visit;
     const id = ++this.latest;
@@ -291,7 +295,8 @@ export class Navigation implements Owner {
       if (!document.closed.aborted) this.refresh(document, received?.headers ?? {});
     };
     const work = async (): Promise<Exchange | null> => {
-      if (url.startsWith("about:")) return show(visit, blankContent).then(() => null);
+      if (url.startsWith("about:") || blankContent !== undefined)
+        return show(visit, blankContent ?? "").then(() => null);
       const received = await this.fetch(url, initiator, post).catch(async (error: Error) => {
         await show({ url: ERROR_PAGE }, "");
         throw new NetworkFailure(`${error.message} at ${url}`);

@@ -16,6 +16,47 @@ const inFolder = (entries, folder, ending) =>
     Object.entries(entries).map(([name, file]) => [name, path.join(folder, file + ending)]),
   );
 
+/** Where loader/jsdom-window.ts keeps a window's hooks. */
+const HOOKS = '[Symbol.for("hooks")]';
+/** Changes to the pinned jsdom that cannot be made from outside: by file, each text and its replacement. */
+const JSDOM_EDITS = {
+  // A document's life cycle is ours.
+  "api.js": { "documentImpl.close();": "documentImpl._queue.resume();" },
+  "browser/Window.js": {
+    // An ordinary global object, on which declarations behave as in a browser, and which is faster to read.
+    "const window = {};": "const window = vm.createContext(vm.constants.DONT_CONTEXTIFY);",
+    "of jsGlobalEntriesToInstall": "of []",
+    "i < window.length": "i < window._length",
+  },
+  "parser/html.js": { "module.exports = {": "module.exports = { parse5, JSDOMParse5Adapter," },
+  "helpers/create-event-accessor.js": {
+    "const { body } = value;": `$& if (document.defaultView?.${HOOKS}?.allowsHandler(body) === false)
+      return target._setEventHandlerFor(event, null) ?? null;`,
+    "document.defaultView.Function": `document.defaultView${HOOKS}?.Function ?? $&`,
+  },
+  "helpers/runtime-script-errors.js": {
+    "const stack =":
+      `if (window${HOOKS}) return window${HOOKS}.report(error); $&`,
+  },
+};
+
+const editJsdom = {
+  name: "edit-jsdom",
+  setup({ onLoad }) {
+    for (const [file, edits] of Object.entries(JSDOM_EDITS)) {
+      const filter = new RegExp(`jsdom.lib.(.*\\W)?${file.replace("/", ".")}$`);
+      onLoad({ filter }, ({ path: found }) => {
+        let contents = fs.readFileSync(found, "utf8");
+        for (const [text, replacement] of Object.entries(edits)) {
+          if (!contents.includes(text)) throw new Error(`jsdom's ${file} lacks: ${text}`);
+          contents = contents.replace(text, replacement);
+        }
+        return { contents };
+      });
+    }
+  },
+};
+
 /** The licences of the libraries in an output file, as a comment. */
 function licences(inputs) {
   const folders = inputs.flatMap(
@@ -135,7 +176,7 @@ async function buildEmulator() {
   await buildScripts({ injection: "playwright/injection" }, { ...options, inject });
   // jsdom looks for a helper of its XMLHttpRequest, which we replace.
   const define = { "require.resolve": "undefined" };
-  await buildScripts({ jsdom: "loader/jsdom" }, { ...options, banner: {}, define });
+  await buildScripts({ jsdom: "loader/jsdom" }, { ...options, banner: {}, define, plugins: [editJsdom] });
 }
 
 fs.mkdirSync(outdir, { recursive: true });

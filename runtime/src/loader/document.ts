@@ -3,31 +3,39 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { UnsupportedError } from "../base/errors";
 import { defineAll, type DomWindow } from "../base/patch";
 import { recordFailure } from "../base/running";
+import { inNextTask } from "../base/timing";
 import type { Device } from "../css/media";
 import { installStyleSheets, type Styles } from "../dom/style-sheets";
 import { installConnections } from "../network/connections";
 import { installFetch } from "../network/fetch";
+import type { HeaderMap } from "../network/messages";
 import type { Network } from "../network/network";
 import { installXhr } from "../network/xhr";
 import { installBroadcasts } from "./broadcast-channel";
 import { installConsole } from "./console";
+import { installDynamicMarkup } from "./dynamic-markup";
+import { watchElements } from "./element-hooks";
 import type { Embedder } from "./embedder";
+import { markListeners, protectGlobals } from "./global-scope";
 import { installHistory, type SessionHistory } from "./history";
 import { installIntersections } from "./intersection-observer";
 import { installPolyfills } from "./jsdom-polyfills";
-import { type DocumentOptions, emulate, type Emulated } from "./jsdom-window";
+import { type DocumentOptions, emulate, type Emulated, implOf } from "./jsdom-window";
 import { type Actions, installLinks } from "./links";
 import { installEnvironment } from "./navigator";
 import { installWebApis } from "./node-web-apis";
+import { Parser } from "./parser";
+import { Policies } from "./policies";
 import type { Profile } from "./profile";
 import { activate, addRealm } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
-import { Scripts } from "./scripts";
+import { runMicrotasks, Scripts } from "./scripts";
 import { installTimers, type Tasks } from "./timers";
+import { installMarkupParsing } from "./tree-builder";
+import { errorReporter } from "./uncaught-errors";
 import { installAnimations } from "./web-animations";
 import { type Areas, installStorage } from "./web-storage";
 import { installWorkers } from "./workers";
@@ -42,11 +50,10 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   assign: DocumentOptions["navigate"];
   go(delta: number): void;
   embedder: Embedder;
+  /** The `load` event waits for it. */
+  framesLoaded?(): Promise<unknown>;
 }
 
-const LIFECYCLE_EVENTS = ["DOMContentLoaded", "readystatechange", "load"];
-const BROWSER_API =
-  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|DataTransfer|ClipboardItem|FontFace|ImageData|createImageBitmap|URLPattern|DOM(?:Matrix|Point)\w*|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Profile|Observer|Event|Element|Recorder))(?= is not defined)/;
 // How long a script that never arrives may hold up each look at the page.
 const PATIENCE = 10_000;
 
@@ -59,35 +66,54 @@ export class LoadedDocument implements Scope {
   readonly tasks: Tasks;
   readonly styles: Styles;
   readonly scripts: Scripts;
+  readonly guard: Policies;
+  readonly report: Scope["report"];
+  parser: Parser | undefined;
   readonly scrolledTo: (element: Element) => void;
   /** Resolves after the `load` event, or when the document has gone. */
   loaded: Promise<unknown> = Promise.resolve();
   private readonly owner: Owner;
   private readonly life = new AbortController();
-  private readonly ownEvents = new WeakSet<Event>();
+  private readonly html: string;
+  /** Aborted when `document.open` starts again, or the document goes. */
+  private parsing = new AbortController();
+  private eraseListeners: (() => void) | undefined;
   private readonly resources: Resources;
   /** Code that is on its way, with the time at which it was asked for. */
   private readonly awaited = new Map<Promise<unknown>, number>();
   private isErrorHeard = false;
+  /** The error of a classic script that the page came with. */
+  private entryError: Error | undefined;
 
-  constructor(owner: Owner, url: string, html: string, referrer = "", policy = "") {
+  constructor(owner: Owner, url: string, html: string, referrer = "", headers: HeaderMap = {}) {
     const { profile } = owner;
     this.owner = owner;
+    this.html = html;
     this.network = owner.network;
     this.closed = this.life.signal;
     setMaxListeners(0, this.closed);
-    this.emulated = emulate({ url, html, navigate: owner.assign, reload: owner.reload });
+    this.emulated = emulate({
+      url,
+      navigate: owner.assign,
+      reload: owner.reload,
+      report: (error) => this.report(error),
+      allowsHandler: (code) => this.guard.allowsInline("script-src-attr", code),
+    });
     const window = (this.window = this.emulated.window);
     this.vm = this.emulated.vm;
+    this.report = errorReporter(
+      this,
+      (script) => this.scripts.code.muted.has(script),
+      (error) => {
+        profile.problems.push(`Uncaught ${error.stack ?? error.message}`);
+        this.isErrorHeard = owner.embedder.emit("pageerror", error);
+      },
+    );
     addRealm(this);
     const leave = activate(window);
     owner.embedder.prepare(window);
-    this.silenceLibrary();
-    window.addEventListener("error", (event) => {
-      if (event instanceof window.ErrorEvent && !this.ownEvents.has(event))
-        this.tell(event.error ?? event.message);
-    });
-    defineAll(window.document, { readyState: "loading", referrer });
+    defineAll(window.document, { readyState: "complete", referrer });
+    this.guard = new Policies(this, headers, !!Reflect.get(profile.options, "bypassCSP"));
     installConsole(window, owner.embedder.log);
     this.tasks = this.equip(this);
     installEnvironment(window, profile);
@@ -97,19 +123,23 @@ export class LoadedDocument implements Scope {
     installStorage(window, profile, owner.sessionStorage, installBroadcasts(this, profile));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
-    installWorkers(this, (worker) => this.equip(worker));
+    installWorkers(this, (worker) => this.equip(Object.assign(worker, { guard: this.guard })));
     this.styles = installStyleSheets(window, owner.device);
     this.resources = new Resources(this);
     this.scripts = new Scripts(this, {
-      policy,
-      blocked(reason) {
-        profile.problems.push(reason);
-        owner.embedder.log("error", [reason]);
-      },
+      policies: this.guard,
       styleSheets: () => this.resources.load(),
-      entryFailed: (error) => this.entryFailed(error),
+      entryFailed: (error, isModule) => this.entryFailed(error, isModule),
     });
-    this.emulated.onScript(this.scripts.added);
+    installMarkupParsing(window);
+    installDynamicMarkup(this);
+    watchElements<HTMLMetaElement>(window.document, "meta", {
+      connected: ({ name, content }) => {
+        if (name === "referrer") this.network.referrerPolicy = content.trim().toLowerCase();
+      },
+    });
+    // The runtime's own listeners are in place by then.
+    queueMicrotask(() => this.closed.aborted || this.seal());
     leave();
   }
 
@@ -131,6 +161,10 @@ export class LoadedDocument implements Scope {
     );
   }
 
+  log(type: string, values: unknown[]): void {
+    this.owner.embedder.log(type, values);
+  }
+
   activate(): void {
     activate(this.window);
   }
@@ -149,19 +183,6 @@ export class LoadedDocument implements Scope {
     return loading.finally(() => this.awaited.delete(loading));
   };
 
-  readonly report = (error: unknown, isRejection = false): void => {
-    if (this.closed.aborted) return;
-    const message = String((error as Error | undefined)?.message ?? error);
-    const event = isRejection
-      ? Object.assign(new this.window.Event("unhandledrejection", { cancelable: true }), {
-          reason: error,
-        })
-      : new this.window.ErrorEvent("error", { error, message, cancelable: true });
-    this.ownEvents.add(event);
-    if (this.window.dispatchEvent(event)) this.tell(error);
-    else this.checkForMissingApi(error);
-  };
-
   dispatch(target: EventTarget, type: string, fields: object = {}): void {
     const event = Object.assign(
       new this.window.Event(type, {
@@ -169,17 +190,25 @@ export class LoadedDocument implements Scope {
       }),
       fields,
     );
-    this.ownEvents.add(event);
     target.dispatchEvent(event);
   }
 
-  /** Runs the document's scripts, after the test's own. Resolves after `DOMContentLoaded`. */
+  /** Parses the document and runs its scripts, after the test's own. Resolves after `DOMContentLoaded`. */
   async load(initScripts: string[]): Promise<void> {
-    const gone = once(this.closed, "abort");
-    const parsed = this.parse(initScripts);
-    this.loaded = Promise.race([gone, parsed.then(() => this.track(this.complete()))]);
-    this.loaded.catch(() => {});
-    await Promise.race([gone, parsed]);
+    this.seal();
+    const { parser, parsed } = this.startParser();
+    await inNextTask(() => {
+      for (const text of initScripts) this.scripts.runOwn(text);
+      parser.parse(this.html);
+    });
+    await parsed;
+  }
+
+  /** The standard's "document open steps". */
+  reopen(): void {
+    this.seal();
+    this.eraseListeners?.();
+    void this.startParser();
   }
 
   async close(): Promise<void> {
@@ -190,6 +219,7 @@ export class LoadedDocument implements Scope {
     this.dispatch(window.document, "visibilitychange");
     this.dispatch(window, "unload");
     this.life.abort();
+    this.parsing.abort();
     this.emulated.close();
   }
 
@@ -202,61 +232,67 @@ export class LoadedDocument implements Scope {
     return tasks;
   }
 
-  private async parse(initScripts: string[]): Promise<void> {
-    await this.scripts.parse(() => {
-      for (const text of initScripts) this.scripts.execute(() => this.scripts.code.run({ text }));
-    });
-    if (this.closed.aborted) return;
-    this.setReadyState("interactive");
-    await this.scripts.runDeferred();
-    await this.tasks.drain();
-    if (this.closed.aborted) return;
-    this.dispatch(this.window.document, "DOMContentLoaded");
-    this.owner.embedder.emit("domcontentloaded");
+  /** Once, between the runtime's set-up and the page's first script. */
+  private seal(): void {
+    if (this.eraseListeners) return;
+    const { window } = this;
+    const document = implOf(window.document);
+    this.eraseListeners = markListeners([implOf(window), document], [window, document]);
+    protectGlobals(window);
   }
 
-  private async complete(): Promise<void> {
-    await this.scripts.finished();
-    if (this.closed.aborted) return;
+  private startParser(): { parser: Parser; parsed: Promise<unknown> } {
+    const { document } = this.window;
+    this.parsing.abort();
+    const { signal } = (this.parsing = new AbortController());
+    const stopped = once(signal, "abort");
+    document.replaceChildren();
+    defineAll(document, { readyState: "loading" });
+    const parser = (this.parser = new Parser(document, this.scripts, signal));
+    const parsed = parser.finished.then(() => this.becomeInteractive(signal));
+    this.loaded = Promise.race([stopped, parsed.then(() => this.complete(signal))]);
+    this.loaded.catch(recordFailure);
+    return { parser, parsed: Promise.race([stopped, parsed]) };
+  }
+
+  private async becomeInteractive(stop: AbortSignal): Promise<void> {
+    if (stop.aborted) return;
+    this.setReadyState("interactive");
+    await this.scripts.runDeferred(stop);
+    await this.tasks.drain();
+    await inNextTask(() => {
+      if (stop.aborted) return;
+      this.dispatch(this.window.document, "DOMContentLoaded");
+      runMicrotasks();
+      this.owner.embedder.emit("domcontentloaded");
+    });
+  }
+
+  private async complete(stop: AbortSignal): Promise<void> {
+    await this.owner.framesLoaded?.();
+    for (let held = this.holdingLoad(); held.length; held = this.holdingLoad())
+      await Promise.all(held);
+    if (stop.aborted) return;
     this.setReadyState("complete");
     for (const type of ["load", "pageshow"]) this.dispatch(this.window, type);
+    if (this.entryError && !this.window.document.body?.innerText.trim())
+      recordFailure(this.entryError);
     this.owner.embedder.emit("load");
   }
 
-  /** jsdom sends these events at the wrong times. Only ours get through. */
-  private silenceLibrary(): void {
-    const { window, ownEvents } = this;
-    const screen = (event: Event): void => {
-      const isAboutThePage =
-        event.target === window.document || !(event.target as Node | null)?.nodeType;
-      if (isAboutThePage && !ownEvents.has(event)) event.stopImmediatePropagation();
-    };
-    for (const type of LIFECYCLE_EVENTS) window.addEventListener(type, screen, true);
+  private holdingLoad(): Promise<unknown>[] {
+    return this.closed.aborted ? [] : this.scripts.pending;
   }
 
-  /** Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests. */
-  private entryFailed(error: unknown): void {
-    if (this.closed.aborted) return;
-    this.report(error);
-    if (this.isErrorHeard) return;
-    recordFailure(new Error(`The app did not render: its entry threw ${String(error)}`));
-  }
-
-  /** An app that died for want of a browser API shows nothing, which would satisfy a negative assertion. */
-  private checkForMissingApi(thrown: unknown): void {
-    const { name, message = "" } = Object(thrown) as Partial<Error>;
-    const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
-    if (missing) recordFailure(new UnsupportedError(`The page's ${missing}`));
-  }
-
-  private tell(thrown: unknown): void {
-    const { name = "Error", message = String(thrown), stack } = Object(thrown) as Partial<Error>;
-    this.checkForMissingApi(thrown);
-    this.owner.profile.problems.push(`Uncaught ${stack ?? message}`);
-    this.isErrorHeard = this.owner.embedder.emit(
-      "pageerror",
-      Object.assign(new Error(message), { name, stack }),
-    );
+  /**
+   * Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests.
+   * Pages often do without a classic script, so that counts only if nothing shows.
+   */
+  private entryFailed(error: unknown, isModule: boolean): void {
+    if (this.closed.aborted || this.isErrorHeard) return;
+    const failure = new Error(`The app did not render: its entry threw ${String(error)}`);
+    if (isModule) recordFailure(failure);
+    else this.entryError ??= failure;
   }
 
   private setReadyState(readyState: string): void {

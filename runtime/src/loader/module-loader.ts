@@ -3,38 +3,41 @@
 import vm from "node:vm";
 
 import { encodingOf, mediaType, NetworkFailure } from "../network/messages";
+import { fetchResource, type Terms } from "../network/subresources";
+import { ImportMap } from "./import-map";
 import type { Scope } from "./scope";
 import { classicScript, type Runner, scriptText, type Source } from "./script-cache";
 import { rememberSource } from "./source-maps";
 
-type Specifiers = Record<string, string>;
 type Module = vm.SourceTextModule;
+type Fetched = Source & { type: string };
 
 export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
+const NEVER_SCRIPT = /^(image|audio|video)\/|^text\/csv$/;
+/** The modules that are no JavaScript, with the `type` that an import must give. */
+const types = new WeakMap<vm.Module, string>();
 
-function asUrl(specifier: string, base: string): string | undefined {
-  const isUrl = /^\.{0,2}\//.test(specifier)
-    ? URL.canParse(specifier, base)
-    : URL.canParse(specifier);
-  return isUrl ? new URL(specifier, base).href : undefined;
+function typeOf(media: string): string | undefined {
+  return /[/+]json$/.test(media) ? "json" : media === "text/css" ? "css" : undefined;
 }
 
-/** The entries whose key is the name, or a folder of it; the closest first. */
-function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
-  return [...entries]
-    .filter(([key]) => key === name || (/^$|\/$/.test(key) && name.startsWith(key)))
-    .sort(([a], [b]) => b.length - a.length);
+function moduleText(type: string | undefined, text: string): string {
+  if (!type) return text;
+  return type === "json"
+    ? `export default JSON.parse(${JSON.stringify(text)})`
+    : `const sheet = new CSSStyleSheet(); sheet.replaceSync(${JSON.stringify(text)}); export default sheet`;
 }
 
 export class Code implements Runner {
   isClosed = false;
-  /** Whether any code has been given the global scope. */
-  isUsed = false;
+  /** The scripts of other origins, whose errors the page may not read. */
+  readonly muted = new Set<string>();
   private readonly scope: Scope;
   private readonly modules = new Map<string, Promise<Module>>();
-  /** The import map by scope. The empty scope holds its `imports`. */
-  private readonly importMap = new Map<string, Map<string, string>>();
+  private readonly importMap = new ImportMap();
   private linking: Promise<unknown> = Promise.resolve();
+  /** That of the page's scripts, which passes to what they import. */
+  private nonce: string | undefined;
 
   constructor(scope: Scope) {
     this.scope = scope;
@@ -42,96 +45,50 @@ export class Code implements Runner {
     scope.closed.addEventListener("abort", () => (this.isClosed = true));
   }
 
-  /** Rejects with a NetworkFailure where a browser would not run the file. */
-  async fetch(
-    url: string,
-    crossOrigin: string | null,
-    { isModule = false, charset = "" } = {},
-  ): Promise<Source & { type: string }> {
-    const { network, url: from, window, closed } = this.scope;
-    const mode = isModule || crossOrigin !== null ? "cors" : "no-cors";
-    const credentials =
-      mode === "no-cors" || crossOrigin === "use-credentials" ? "include" : "same-origin";
-    const outgoing = { url, method: "GET", headers: {}, body: null, resourceType: "script" };
-    const {
-      status,
-      headers,
-      body,
-      url: final,
-    } = await network.send(outgoing, { from, mode, credentials });
+  /** Rejects with a NetworkFailure where a browser would not run the file. A module has no `charset`. */
+  async fetch(address: string, terms: Terms | null, charset: string | null = ""): Promise<Fetched> {
+    const { scope } = this;
+    const { network, window, closed } = scope;
+    const destination = address === scope.url && !window.document ? "worker" : undefined;
+    const { url, headers, bytes, isOpaque } = await fetchResource(scope, address, "script", {
+      ...terms,
+      destination,
+    });
     const type = mediaType(headers);
-    const isStrict = isModule || headers["x-content-type-options"] === "nosniff";
-    const isScript = JAVASCRIPT.test(type) || (isModule && type === "application/json");
-    if (status >= 300 || (isStrict && !isScript))
-      throw new NetworkFailure(`${url} answered with status ${status} and type "${type}"`);
-    const bytes = await body.bytes.catch(() =>
-      Promise.reject(new NetworkFailure(`${url} was cut short`)),
-    );
+    if (charset === null) {
+      if (!JAVASCRIPT.test(type) && !typeOf(type)) this.refuseModule(type);
+    } else if (
+      NEVER_SCRIPT.test(type) ||
+      (headers["x-content-type-options"] === "nosniff" && !JAVASCRIPT.test(type))
+    )
+      network.refuse(
+        `Refused to execute script from '${url}' because its MIME type ('${type}') is not executable.`,
+      );
+    if (isOpaque) this.muted.add(url);
     // A worker has no document, and so reads UTF-8.
-    const fallbacks = isModule ? [] : [charset, window.document?.characterSet];
-    const text = scriptText(final, bytes, encodingOf(bytes, headers, ...fallbacks));
+    const fallbacks = charset === null ? [] : [charset, window.document?.characterSet];
+    const text = scriptText(url, bytes, encodingOf(bytes, headers, ...fallbacks));
     const map = /\/\/# sourceMappingURL=(\S+)\s*$/.exec(
       text.slice(text.lastIndexOf("//# sourceMappingURL=")),
     )?.[1];
-    if (map) rememberSource(final, () => network.read(new URL(map, final).href), closed);
-    return { url: final, text, type };
+    if (map) rememberSource(url, () => network.read(new URL(map, url).href), closed);
+    return { url, text, type };
   }
 
   /** Runs a classic script and returns its value. Without an address it is the page's own. */
   run(source: Partial<Source> & { text: string }): unknown {
-    const { url, vm: context } = this.scope;
-    this.isUsed = true;
-    return classicScript(source, url, this).runInContext(context, { displayErrors: false });
+    const { url, vm: context, guard } = this.scope;
+    const script = this.compiled(source.url ?? url, () => classicScript(source, url, this));
+    const run = (): unknown => script.runInContext(context, { displayErrors: false });
+    // Only the test's code is neither in a file nor at a place in the page.
+    return guard && !("url" in source || "lineOffset" in source) ? guard.exempt(run) : run();
   }
 
-  importFrom(specifier: string, url?: string): Promise<Module> {
-    return this.import(specifier, url?.startsWith("http") ? url : this.scope.baseURL);
-  }
-
-  addImportMap(json: string): void {
-    const { baseURL } = this.scope;
-    const { imports = {}, scopes = {} } = JSON.parse(json) as {
-      imports?: Specifiers;
-      scopes?: Record<string, Specifiers>;
-    };
-    for (const [prefix, specifiers] of Object.entries({ ...scopes, "": imports })) {
-      const key = prefix && new URL(prefix, baseURL).href;
-      const added = Object.entries(specifiers).map(
-        ([name, target]) => [asUrl(name, baseURL) ?? name, new URL(target, baseURL).href] as const,
-      );
-      // An earlier map's entries stand.
-      this.importMap.set(key, new Map([...added, ...(this.importMap.get(key) ?? [])]));
-    }
-  }
-
-  /** A module and all that it imports, fetched. Resolves to a function that evaluates it. */
-  async load(root: string | Source): Promise<() => Promise<Module>> {
-    this.isUsed = true;
-    const module = typeof root === "string" ? await this.module(root) : this.compile(root);
-    const seen = new Set<Module>();
-    const found = (specifier: string, { identifier }: vm.Module): Promise<Module> =>
-      this.module(this.resolve(specifier, identifier));
-    const visit = async (each: Module): Promise<void> => {
-      if (seen.has(each) || each.status !== "unlinked") return;
-      seen.add(each);
-      await Promise.all(
-        each.dependencySpecifiers.map(async (name) => visit(await found(name, each))),
-      );
-    };
-    await visit(module);
-    // Node cannot link two graphs that share a module at the same time.
-    const linked = this.linking.then(() =>
-      module.status === "unlinked" ? module.link(found) : undefined,
-    );
-    this.linking = linked.catch(() => {});
-    await linked;
-    return () => module.evaluate().then(() => module);
-  }
-
-  private async import(specifier: string, base: string): Promise<Module> {
+  async importFrom(specifier: string, attributes: object, from?: string): Promise<Module> {
     const { scope } = this;
-    const url = this.resolve(specifier, base);
-    const evaluate = await scope.track(this.load(url)).catch((error: unknown) => {
+    const url = this.resolve(specifier, from?.startsWith("http") ? from : scope.baseURL);
+    const loading = this.load(url, { nonce: this.nonce }, attributes);
+    const evaluate = await scope.track(loading).catch((error: unknown) => {
       if (scope.closed.aborted) return undefined;
       if (!(error instanceof NetworkFailure)) throw error;
       throw new scope.window.TypeError(`Failed to fetch dynamically imported module: ${url}`);
@@ -139,36 +96,104 @@ export class Code implements Runner {
     return evaluate && !scope.closed.aborted ? evaluate() : new Promise(() => {});
   }
 
-  private resolve(specifier: string, base: string): string {
-    const url = asUrl(specifier, base);
-    const name = url ?? specifier;
-    const [[key, target] = []] = matching(this.importMap, base).flatMap(([, map]) =>
-      matching(map, name),
-    );
-    if (key !== undefined) return target + name.slice(key.length);
-    if (url) return url;
-    throw new this.scope.window.TypeError(`Failed to resolve module specifier "${specifier}".`);
+  addImportMap(json: string): void {
+    this.importMap.add(json, this.scope.baseURL);
   }
 
-  private module(url: string): Promise<Module> {
+  /** Hears of each script element that may run. */
+  noteNonce(nonce: string | undefined): void {
+    this.nonce ??= nonce;
+  }
+
+  /** A module and all that it imports, fetched. Resolves to a function that evaluates it. */
+  async load(
+    root: string | Source,
+    terms: Terms = {},
+    attributes: object = {},
+  ): Promise<() => Promise<Module>> {
+    const module = typeof root === "string" ? await this.module(root, terms) : this.compile(root);
+    const seen = new Set<Module>();
+    const found = (specifier: string, { identifier }: vm.Module): Promise<Module> =>
+      this.module(this.resolve(specifier, identifier), { ...terms, integrity: undefined });
+    const visit = async (each: Module): Promise<void> => {
+      if (seen.has(each) || each.status !== "unlinked") return;
+      seen.add(each);
+      await Promise.all(
+        each.dependencySpecifiers.map(async (name) => visit(await found(name, each))),
+      );
+    };
+    await visit(this.ofType(module, attributes));
+    const link = async (): Promise<void> => {
+      if (module.status !== "unlinked") return;
+      await module.link(async (specifier, importer, extra) =>
+        this.ofType(await found(specifier, importer), extra.attributes),
+      );
+    };
+    // Node cannot link two graphs that share a module at the same time.
+    const linked = this.linking.then(link);
+    this.linking = linked.catch(() => {});
+    await linked.catch((error: NodeJS.ErrnoException) => {
+      throw error.code === "ERR_VM_MODULE_LINK_FAILURE" ? error.cause : error;
+    });
+    return () => module.evaluate().then(() => module);
+  }
+
+  /** Fetches one module, once for the page. */
+  module(url: string, terms: Terms): Promise<Module> {
     const fetched = async (): Promise<Module> => {
-      const { type, ...source } = await this.fetch(url, null, { isModule: true });
-      if (type === "application/json")
-        source.text = `export default JSON.parse(${JSON.stringify(source.text)})`;
-      return this.compile(source);
+      const crossOrigin = terms.crossOrigin ?? "";
+      const source = await this.fetch(url, { ...terms, crossOrigin }, null);
+      const type = typeOf(source.type);
+      const module = this.compile({ url: source.url, text: moduleText(type, source.text) });
+      if (type) types.set(module, type);
+      return module;
     };
     if (!this.modules.has(url)) this.modules.set(url, fetched());
     return this.modules.get(url) as Promise<Module>;
   }
 
+  private ofType(module: Module, { type }: { type?: string }): Module {
+    if (types.get(module) !== type) this.refuseModule(types.get(module) ?? "text/javascript", type);
+    return module;
+  }
+
+  private refuseModule(given: string, wanted = "JavaScript-or-Wasm"): never {
+    return this.scope.network.refuse(
+      `Failed to load module script: Expected a ${wanted} module script but the server responded with a MIME type of "${given}".`,
+    );
+  }
+
+  private resolve(specifier: string, base: string): string {
+    const url = this.importMap.resolve(specifier, base);
+    if (url) return url;
+    throw new this.scope.window.TypeError(`Failed to resolve module specifier "${specifier}".`);
+  }
+
+  /** Node's SyntaxError is not the page's, and has its place above the message. */
+  private compiled<T>(url: string, compile: () => T): T {
+    try {
+      return compile();
+    } catch (thrown) {
+      const { name, message, stack = "" } = thrown as Error;
+      if (name !== "SyntaxError") throw thrown;
+      const [, line = 1, indent = ""] = /^.*:(\d+)\n.*\n(\s*)\^/.exec(stack) ?? [];
+      throw Object.assign(new this.scope.window.SyntaxError(message), {
+        stack: `${name}: ${message}\n    at ${url}:${line}:${indent.length + 1}`,
+      });
+    }
+  }
+
   /** Not from cached code, in which `import()` fails on Node 20. */
-  private compile({ url, text }: Source): Module {
-    return new vm.SourceTextModule(text, {
+  private compile({ url, text, ...position }: Source): Module {
+    const options: vm.SourceTextModuleOptions = {
+      ...position,
       identifier: url,
       context: this.scope.vm,
       initializeImportMeta: (meta) =>
         Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
-      importModuleDynamically: (specifier) => this.import(specifier, url),
-    });
+      importModuleDynamically: (specifier, _, attributes) =>
+        this.importFrom(specifier, attributes, url),
+    };
+    return this.compiled(url, () => new vm.SourceTextModule(text, options));
   }
 }

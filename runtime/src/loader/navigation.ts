@@ -275,7 +275,7 @@ export class Navigation implements Owner {
         address,
         html,
         refererOf(address, initiator, this.network.referrerPolicy),
-        received?.headers["content-security-policy"],
+        received?.headers,
       ));
       defineAll(document.window.document, {
         characterSet: (encoding || "utf-8").replace(/^(utf|iso|koi|euc).*/, (name) =>

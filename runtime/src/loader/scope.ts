@@ -7,7 +7,7 @@ import type { Client } from "../network/client";
 export interface Scope extends Client {
   readonly vm: VmContext;
   /** Takes an error that the app's code did not catch. */
-  report(error: unknown, isRejection?: boolean): void;
+  report(error: unknown, isRejection?: boolean, promise?: unknown): void;
   /** Makes the test wait for code that is on its way, as it would have for a slower browser. */
   track<T>(loading: Promise<T>): Promise<T>;
 }

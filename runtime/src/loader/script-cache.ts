@@ -2,7 +2,10 @@
 
 import vm from "node:vm";
 
-export interface Source {
+/** Where an inline script starts in its page. */
+export type Position = Pick<vm.ScriptOptions, "lineOffset" | "columnOffset">;
+
+export interface Source extends Position {
   /** Its address, after redirects. Stack traces show it. */
   url: string;
   text: string;
@@ -12,7 +15,7 @@ export interface Source {
 export interface Runner {
   readonly isClosed: boolean;
   /** Answers the script's `import()`. */
-  importFrom(specifier: string, url?: string): Promise<vm.SourceTextModule>;
+  importFrom(specifier: string, attributes: object, url?: string): Promise<vm.Module>;
 }
 
 interface Compiled extends Partial<Source> {
@@ -38,7 +41,7 @@ export function scriptText(url: string, bytes: Buffer, encoding: string): string
 
 /** A script without an address is not kept. Stack traces show `pageURL` for it. */
 export function classicScript(
-  { url, text }: Partial<Source> & { text: string },
+  { url, text, lineOffset, columnOffset }: Partial<Source> & { text: string },
   pageURL: string,
   runner: Runner,
 ): vm.Script {
@@ -54,8 +57,10 @@ export function classicScript(
     user: new WeakRef(runner),
     script: new vm.Script(text, {
       filename: url ?? pageURL,
-      importModuleDynamically: (specifier) =>
-        entry.user.deref()?.importFrom(specifier, url) ?? new Promise(() => {}),
+      lineOffset,
+      columnOffset,
+      importModuleDynamically: (specifier, _, attributes) =>
+        entry.user.deref()?.importFrom(specifier, attributes, url) ?? new Promise(() => {}),
     }),
   };
   if (url !== undefined) compiled.set(keyOf(url), entry);

@@ -1,273 +1,245 @@
 /** A document's script elements, run in the order and at the moments that the HTML standard gives. */
 
-import { unsupported } from "../base/errors";
 import { defineAll } from "../base/patch";
 import { recordFailure } from "../base/running";
+import { inNextTask } from "../base/timing";
+import { defineAccessor } from "../dom/members";
 import { NetworkFailure } from "../network/messages";
-import { violatedBy } from "./content-security-policy";
+import { fetchResource, type Terms, termsOf } from "../network/subresources";
+import { watchElements } from "./element-hooks";
+import type { PlainNode } from "./jsdom";
+import { implOf, loadLibrary } from "./jsdom-window";
 import { Code, JAVASCRIPT } from "./module-loader";
+import type { Policies } from "./policies";
 import type { Scope } from "./scope";
+import type { Position, Source } from "./script-cache";
 
-/** Runs a script that has arrived, or tells the page that it has not. */
-type Ready = Promise<() => void>;
+/** Runs a script that has arrived, or tells the page that it has not. `isTask`: no other script is running. */
+export type Task = (isTask: boolean) => void;
 
 interface Surroundings {
-  /** The document's Content-Security-Policy header. */
-  policy: string;
-  blocked(reason: string): void;
-  /** Resolves when the style sheets that are in the document have loaded. */
-  styleSheets(): Promise<void>;
-  /** Takes the error of a module that the page came with. */
-  entryFailed(error: unknown): void;
+  policies: Policies;
+  /** Resolves when the style sheets have loaded. Undefined if they have. */
+  styleSheets(): Promise<unknown> | undefined;
+  /** Hears that a script that the page came with has thrown. */
+  entryFailed(error: unknown, isModule: boolean): void;
 }
+
+type Attributes = Pick<Element, "getAttribute" | "localName">;
 
 /** Scripts whose `async` was set to false, which is how a loader asks for them in order. */
 const ordered = new WeakSet<Element>();
 
-function kindOf(script: Element): string | undefined {
+function kindOf(script: Attributes): string | undefined {
   const type = (script.getAttribute("type") ?? "").trim().toLowerCase();
   if (type === "module" || type === "importmap") return type;
-  return (!type || JAVASCRIPT.test(type)) && !script.hasAttribute("nomodule")
-    ? "classic"
-    : undefined;
+  const isClassic = (!type || JAVASCRIPT.test(type)) && script.getAttribute("nomodule") === null;
+  return isClassic ? "classic" : undefined;
+}
+
+function scriptsIn({ nodeName, attrs, childNodes = [] }: PlainNode): Attributes[] {
+  if (nodeName !== "script") return childNodes.flatMap(scriptsIn);
+  const getAttribute = (name: string): string | null =>
+    attrs?.find((each) => each.name === name)?.value ?? null;
+  return [{ localName: nodeName, getAttribute }];
+}
+
+/** Node has no public way to do this without returning to its event loop. */
+export function runMicrotasks(): void {
+  Reflect.get(process, "_tickCallback")();
 }
 
 export class Scripts {
   readonly code: Code;
+  /** Whether a script from a file is running, whose `document.write` may not replace the page. */
+  isExternalRunning = false;
   private readonly scope: Scope;
   private readonly around: Surroundings;
-  /** The scripts that have started, or that the parser will start. */
-  private readonly taken = new WeakSet<Element>();
-  private readonly late = new WeakSet<Element>();
-  private readonly early = new WeakMap<Element, Ready>();
-  private readonly deferred: Ready[] = [];
+  private readonly deferred: Promise<Task>[] = [];
   private readonly unfinished = new Set<Promise<void>>();
   private queue: Promise<void> = Promise.resolve();
-  /** What the parser's current script has passed to `document.write`. */
-  private written: string[] | undefined;
+  private current: Element | null = null;
 
   constructor(scope: Scope, around: Surroundings) {
     this.scope = scope;
     this.around = around;
     this.code = new Code(scope);
     const { document, HTMLScriptElement } = scope.window;
-    const write = (...html: string[]): unknown =>
-      this.written?.push(...html) ?? unsupported("document.write after the page has been parsed");
-    defineAll(document, {
-      write,
-      writeln: (...html: string[]) => write(...html, "\n"),
-      currentScript: null,
+    const { prototype } = HTMLScriptElement;
+    Object.defineProperty(document, "currentScript", {
+      configurable: true,
+      get: () => this.current,
     });
     defineAll(HTMLScriptElement, {
       supports: (type: string) => ["classic", "module", "importmap"].includes(type),
     });
-    Object.defineProperty(HTMLScriptElement.prototype, "noModule", {
-      configurable: true,
-      get(this: Element) {
-        return this.hasAttribute("nomodule");
-      },
-      set(this: Element, isSet: boolean) {
-        this.toggleAttribute("nomodule", !!isSet);
-      },
-    });
-    Object.defineProperty(HTMLScriptElement.prototype, "async", {
-      configurable: true,
-      get(this: Element) {
-        return this.hasAttribute("async");
-      },
-      set(this: Element, isAsync: boolean) {
-        ordered.add(this);
-        this.toggleAttribute("async", !!isAsync);
-      },
+    for (const name of ["async", "noModule"])
+      defineAccessor(
+        prototype,
+        name,
+        (self) => self.hasAttribute(name),
+        (self, isSet) => {
+          if (name === "async") ordered.add(self);
+          self.toggleAttribute(name, !!isSet);
+        },
+      );
+    watchElements(document, "script", {
+      connected: (script) => this.added(script),
+      changed: (script, name) => (name === "src" || name === "#text") && this.added(script),
     });
   }
 
-  /**
-   * The library has parsed the whole document. It is taken apart and put back piece by piece, so that each
-   * script sees only what comes before it. `start` is called while the document is empty.
-   */
-  async parse(start: () => void): Promise<void> {
-    const { document } = this.scope.window;
-    const scripts = Array.from(document.querySelectorAll("script")).filter(kindOf);
-    for (const script of scripts) this.taken.add(script);
-    for (const script of scripts) {
-      if (kindOf(script) === "classic" && script.hasAttribute("src"))
-        this.early.set(script, this.fetch(script));
+  /** The parser has reached a script's end. Returns what it must run, or wait for, before it goes on. */
+  parsed(script: Element, position: Position, isTask: boolean): Task | Promise<Task> | undefined {
+    // Mutation observers may still change it.
+    if (isTask) runMicrotasks();
+    const kind = this.start(script);
+    if (!kind) return void (implOf(script)._parserInserted = false);
+    const task = this.prepare(script, kind, position);
+    if (typeof task !== "function") {
+      if (script.hasAttribute("async")) return void this.runWhen(task);
+      if (kind === "module" || script.hasAttribute("defer")) return void this.deferred.push(task);
     }
-    if (scripts.some((script) => kindOf(script) === "classic")) {
-      const root = document.documentElement;
-      const nodes = Array.from(root.childNodes);
-      root.replaceChildren();
-      start();
-      await this.insert(nodes, (node) => root.append(node));
-    } else {
-      start();
-      for (const script of scripts) await this.parsed(script);
-    }
+    const sheets = this.around.styleSheets();
+    return sheets ? sheets.then(() => task) : task;
   }
 
-  async runDeferred(): Promise<void> {
-    await this.around.styleSheets();
-    for (const ready of this.deferred.splice(0)) this.execute(await ready);
-  }
-
-  /** Resolves when no script holds up the `load` event. */
-  async finished(): Promise<void> {
-    while (this.unfinished.size) await Promise.all(this.unfinished);
-  }
-
-  /** For a script that the page has put into the document. */
-  readonly added = (script: Element): void => {
-    if (this.taken.has(script) || !script.isConnected || !kindOf(script)) return;
-    if (!script.hasAttribute("src") && !script.textContent) {
-      const observer = new this.scope.window.MutationObserver(() => this.added(script));
-      return observer.observe(script, { childList: true, attributes: true });
-    }
-    this.taken.add(script);
-    this.late.add(script);
-    if (this.runInline(script)) return;
-    const ready = this.fetch(script);
-    if (!ordered.has(script) || script.hasAttribute("async")) this.runWhen(ready);
-    else this.queue = this.runWhen(this.queue.then(() => ready));
-  };
-
-  private async insert(nodes: Node[], place: (node: Node) => void): Promise<void> {
-    for (const node of nodes) {
-      if (this.scope.closed.aborted) return;
-      const element = node as Element;
-      if (element.localName === "script") {
-        this.taken.add(element);
-        place(node);
-        const html = await this.parsed(element);
-        if (html) await this.insert(this.fragment(html), place);
-      } else if (element.querySelector?.("script") && element.localName !== "template") {
-        const children = Array.from(node.childNodes);
-        element.replaceChildren();
-        place(node);
-        await this.insert(children, (child) => element.append(child));
-      } else place(node);
+  /** While the parser waits for one script, a browser asks for those further on. */
+  lookAhead(html: string): void {
+    if (!this.around.policies.isEmpty || /<base\s|content-security-policy/i.test(html)) return;
+    const last = Array.from(html.matchAll(/<script\s[^>]*src[^>]*>/gi)).at(-1);
+    if (!last) return;
+    const tree = loadLibrary().html.parse5.parseFragment(
+      html.slice(0, last.index + last[0].length),
+    );
+    for (const script of scriptsIn(tree).filter((each) => kindOf(each) === "classic")) {
+      const terms = { ...termsOf(script), integrity: undefined, isPreload: true };
+      fetchResource(this.scope, script.getAttribute("src") ?? "", "script", terms).catch(() => {});
     }
   }
 
-  private fragment(html: string): Node[] {
-    const holder = this.scope.window.document.createElement("div");
-    holder.innerHTML = html;
-    return Array.from(holder.childNodes);
-  }
-
-  /** The parser has reached a script. Resolves to what that has written. */
-  private async parsed(script: Element): Promise<string> {
-    const kind = kindOf(script);
-    if (!kind) return "";
-    const isInline = kind !== "module" && !script.hasAttribute("src");
-    const ready = isInline
-      ? () => this.runInline(script)
-      : (this.early.get(script) ?? this.fetch(script, true));
-    if (typeof ready !== "function" && script.hasAttribute("async")) this.runWhen(ready);
-    else if (typeof ready !== "function" && (kind === "module" || script.hasAttribute("defer")))
-      this.deferred.push(ready);
-    else {
-      const [run] = await Promise.all([ready, this.around.styleSheets()]);
-      const written = (this.written = []);
-      this.execute(run);
-      this.written = undefined;
-      // A script's promise callbacks run before the parser goes on.
-      await new Promise(setImmediate);
-      return written.join("");
+  async runDeferred(stop: AbortSignal): Promise<void> {
+    for (const ready of this.deferred.splice(0)) {
+      const [task] = await Promise.all([ready, this.around.styleSheets()]);
+      await inNextTask(() => stop.aborted || task(true));
     }
-    return "";
   }
 
-  private runWhen(ready: Ready): Promise<void> {
+  /** The scripts that hold up the `load` event. */
+  get pending(): Promise<void>[] {
+    return [...this.unfinished];
+  }
+
+  /** Runs an init script. */
+  runOwn(text: string): void {
+    this.attempt(() => this.code.run({ text }));
+  }
+
+  /** Runs the code of a `javascript:` address. */
+  runAddress(text: string): unknown {
+    const isAllowed = this.around.policies.allowsInline("script-src-elem", text);
+    return isAllowed ? this.attempt(() => this.code.run({ text, lineOffset: 0 })) : undefined;
+  }
+
+  /** For a script that the page has put into the document, or filled. */
+  private added(script: Element): void {
+    const kind = !implOf(script)._parserInserted && this.start(script);
+    if (!kind) return;
+    const task = this.prepare(script, kind);
+    if (typeof task === "function") task(false);
+    else if (!ordered.has(script) || script.hasAttribute("async")) void this.runWhen(task);
+    else this.queue = this.runWhen(this.queue.then(() => task));
+  }
+
+  /** Marks a script as started and returns its kind, if it is one to start. */
+  private start(script: Element): string | undefined {
+    const impl = implOf(script);
+    if (impl._alreadyStarted || !script.isConnected) return undefined;
+    const kind = script.hasAttribute("src") || script.textContent ? kindOf(script) : undefined;
+    impl._alreadyStarted = !!kind;
+    return kind;
+  }
+
+  private runWhen(ready: Promise<Task>): Promise<void> {
     const done: Promise<void> = this.scope
-      .track(ready.then((run) => this.execute(run)))
+      .track(ready.then((task) => inNextTask(() => task(true))))
       .catch(recordFailure)
       .finally(() => this.unfinished.delete(done));
     this.unfinished.add(done);
     return done;
   }
 
-  execute(run: () => unknown): void {
+  private attempt(run: () => unknown, failed?: (error: unknown) => void): unknown {
     try {
-      if (!this.scope.closed.aborted) run();
+      return this.scope.closed.aborted ? undefined : run();
     } catch (error) {
       this.scope.report(error);
+      return void failed?.(error);
     }
   }
 
-  /** Returns false for a script that has to be fetched. */
-  private runInline(script: Element): boolean {
-    const kind = kindOf(script);
+  /** Only the parser's scripts have a `position`. */
+  private prepare(script: Element, kind: string, position?: Position): Task | Promise<Task> {
+    const terms = { ...termsOf(script), isParserInserted: !!position };
     const text = script.textContent ?? "";
-    if (kind === "module" || script.hasAttribute("src")) return false;
-    if (this.isBlocked(script)) return true;
-    if (kind === "importmap") this.execute(() => this.code.addImportMap(text));
-    else this.runClassic(script, { text });
-    return true;
+    this.code.noteNonce(terms.nonce);
+    if (script.hasAttribute("src")) return this.fetch(script, kind, terms);
+    if (!this.around.policies.allowsInline("script-src-elem", text, script, terms)) return () => {};
+    if (kind === "importmap") return () => this.attempt(() => this.code.addImportMap(text));
+    if (kind === "classic") return this.classic(script, { text, lineOffset: 0, ...position });
+    return this.fetch(script, kind, terms, { url: this.scope.baseURL, text, ...position });
   }
 
-  private isBlocked(script: Element): boolean {
-    const { window, url: page } = this.scope;
-    const metas = Array.from(window.document.head?.children ?? []).filter(
-      (each) => each.getAttribute("http-equiv")?.toLowerCase() === "content-security-policy",
-    );
-    const url = this.address(script);
-    const nonce = (script as HTMLScriptElement).nonce || (script.getAttribute("nonce") ?? "");
-    const candidate = {
-      url,
-      text: script.textContent ?? "",
-      nonce,
-      isAdded: this.late.has(script),
+  private classic(
+    script: Element,
+    source: Partial<Source> & { text: string },
+    failed?: (error: unknown) => void,
+  ): Task {
+    return (isTask) => {
+      const { current, isExternalRunning } = this;
+      this.current = script.getRootNode().nodeType === script.DOCUMENT_FRAGMENT_NODE ? null : script;
+      this.isExternalRunning ||= !!source.url;
+      this.attempt(() => this.code.run(source), failed);
+      // A script's promise callbacks still see it as the current one.
+      if (isTask) runMicrotasks();
+      Object.assign(this, { current, isExternalRunning });
     };
-    const policies = [
-      this.around.policy,
-      ...metas.map((meta) => meta.getAttribute("content") ?? ""),
-    ];
-    const directive = violatedBy(candidate, policies, page);
-    if (directive)
-      this.around.blocked(
-        `${url || "An inline script"} violates the Content Security Policy directive "${directive}".`,
-      );
-    return !!directive;
   }
 
-  private runClassic(script: Element, source: { url?: string; text: string }): void {
-    const { document } = this.scope.window;
-    const outer = document.currentScript;
-    defineAll(document, { currentScript: script });
-    this.execute(() => this.code.run(source));
-    defineAll(document, { currentScript: outer });
-  }
-
-  private address(script: Element): string {
-    const [src, base] = [script.getAttribute("src") ?? "", this.scope.baseURL];
-    return src && URL.canParse(src, base) ? new URL(src, base).href : "";
-  }
-
-  private async fetch(script: Element, isEntry = false): Ready {
+  private async fetch(script: Element, kind: string, terms: Terms, inline?: Source): Promise<Task> {
     const { code, scope } = this;
-    const isExternal = script.hasAttribute("src");
-    const tell = (type: string): void => void script.dispatchEvent(new scope.window.Event(type));
-    const failed = isEntry ? this.around.entryFailed : scope.report;
-    if (this.isBlocked(script)) return () => tell("error");
+    const src = script.getAttribute("src") ?? "";
+    const tell = (type: string): void =>
+      void (scope.closed.aborted || script.dispatchEvent(new scope.window.Event(type)));
+    const failed = (error: unknown): void =>
+      void (terms.isParserInserted && this.around.entryFailed(error, kind === "module"));
+    const threw = (error: unknown): void => {
+      scope.report(error);
+      failed(error);
+    };
     try {
-      if (kindOf(script) === "classic") {
-        const source = await code.fetch(this.address(script), script.getAttribute("crossorigin"), {
-          charset: script.getAttribute("charset") ?? "",
-        });
-        return () => {
-          this.runClassic(script, source);
-          tell("load");
+      let run: Task;
+      if (kind === "classic") {
+        const charset = script.getAttribute("charset") ?? "";
+        run = this.classic(script, await code.fetch(src, terms, charset), failed);
+      } else {
+        const url = (src && URL.parse(src, scope.baseURL)?.href) || "";
+        const evaluate = await code.load(inline ?? url, terms);
+        run = () => {
+          if (!scope.closed.aborted) evaluate().catch(threw);
+          runMicrotasks();
         };
       }
-      const inline = { url: scope.baseURL, text: script.textContent ?? "" };
-      const evaluate = await code.load(isExternal ? this.address(script) : inline);
-      return () => {
-        evaluate().catch(failed);
-        if (isExternal) tell("load");
+      return (isTask) => {
+        run(isTask);
+        if (!inline) tell("load");
       };
     } catch (error) {
-      return () => (error instanceof NetworkFailure ? tell("error") : failed(error));
+      if (error instanceof NetworkFailure) return () => tell("error");
+      return () => {
+        threw(error);
+        if (!inline) tell("load");
+      };
     }
   }
 }

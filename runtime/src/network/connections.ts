@@ -7,6 +7,7 @@ import { defineAll } from "../base/patch";
 import { senderClass } from "../dom/event-handlers";
 import type { Client } from "./client";
 import { send, toResponse } from "./fetch";
+import { isMixedContent } from "./isolation";
 import { socketMessages } from "./servers";
 
 const STATES = { CONNECTING: 0, OPEN: 1, CLOSING: 2, CLOSED: 3 };
@@ -27,7 +28,15 @@ function webSocket(client: Client): unknown {
     constructor(url: string | URL, protocols: string | string[] = []) {
       super();
       this.url = new URL(url, client.baseURL).href.replace(/^http/, "ws");
-      const socket = client.network.connect(this.url, [protocols].flat(), client.url);
+      if (isMixedContent(this.url, client.url))
+        throw new DOMException(
+          "An insecure WebSocket connection may not be initiated from a page loaded over HTTPS.",
+          "SecurityError",
+        );
+      const socket =
+        client.guard?.allows(this.url, "websocket") === false
+          ? undefined
+          : client.network.connect(this.url, [protocols].flat(), client.url);
       const closed = (code: number, reason = ""): void => {
         this.readyState = STATES.CLOSED;
         this.emit("close", { code, reason, wasClean: code !== NO_CLOSE_FRAME });
@@ -55,7 +64,12 @@ function webSocket(client: Client): unknown {
             : bytes.buffer;
         this.emit("message", { data, origin: new URL(this.url).origin });
       });
-      socket.on("error", () => this.emit("error"));
+      socket.on("error", ({ message }) => {
+        if (client.closed.aborted) return;
+        if (this.readyState !== STATES.CLOSING)
+          client.network.logError(`WebSocket connection to '${this.url}' failed: ${message}`);
+        this.emit("error");
+      });
       socket.on("close", (code, reason) => closed(code, String(reason)));
     }
 

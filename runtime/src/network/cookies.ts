@@ -2,7 +2,31 @@
 
 import { Cookie, CookieJar } from "tough-cookie";
 
+import { isTrustworthy, relation, siteOf } from "./headers";
+import type { HeaderMap } from "./messages";
+
 const MAX_COOKIE_BYTES = 4096;
+const MAX_AGE = 400 * 86_400_000;
+/** For how long a cookie that names no `SameSite` goes with another site's form. */
+const POST_GRACE = 120_000;
+
+/** Where a request comes from. */
+export interface Sender {
+  /** Empty for the test itself. */
+  from: string;
+  /** The address of the outermost page, for a request of a frame. */
+  top?: string;
+  /** Its method, if it navigates a whole tab. */
+  navigation?: string;
+}
+
+function isCrossSite(url: string, { from, top }: Sender): boolean {
+  return [from, top].some((each) => each && relation(url, each) === "cross-site");
+}
+
+function partitionOf(url: string, { from, top, navigation }: Sender): string {
+  return siteOf(navigation ? url : (top ?? (from || url)));
+}
 
 export interface CookieData {
   name: string;
@@ -14,6 +38,7 @@ export interface CookieData {
   httpOnly?: boolean;
   secure?: boolean;
   sameSite?: string;
+  partitionKey?: string;
 }
 
 function toData(cookie: Cookie): CookieData {
@@ -33,12 +58,40 @@ function toData(cookie: Cookie): CookieData {
 export class Cookies {
   readonly jar = new CookieJar(undefined, { rejectPublicSuffixes: false, looseMode: true });
 
+  private readonly partitions = new WeakMap<Cookie, string>();
+
   /** Takes a `Set-Cookie` line, or drops it as Chromium would. */
-  keep(line: string, url: string, http: boolean): void {
+  keep(line: string, url: string, http: boolean, sender: Sender = { from: "" }): void {
     const cookie = Cookie.parse(line, { loose: true });
-    if (!cookie || (cookie.sameSite === "none" && !cookie.secure)) return;
-    if (Buffer.byteLength(cookie.key + cookie.value) > MAX_COOKIE_BYTES) return;
+    if (!cookie || Buffer.byteLength(cookie.key + cookie.value) > MAX_COOKIE_BYTES) return;
+    const isPartitioned = cookie.extensions?.some((each) => /^partitioned\b/i.test(each));
+    if (cookie.secure ? !isTrustworthy(url) : cookie.sameSite === "none" || isPartitioned) return;
+    if (cookie.sameSite !== "none" && !sender.navigation && isCrossSite(url, sender)) return;
+    // The library counts Max-Age from the latest use.
+    const life = cookie.maxAge === null ? cookie.TTL() : Number(cookie.maxAge) * 1000;
+    if (life < Infinity) cookie.expires = new Date(Date.now() + Math.min(Math.max(life, -1), MAX_AGE));
+    cookie.maxAge = null;
+    if (isPartitioned) this.partitions.set(cookie, partitionOf(url, sender));
     this.jar.setCookieSync(cookie, url, { http, ignoreError: true });
+  }
+
+  /** Another site's request gets only the cookies that allow it. */
+  header(url: string, sender: Sender = { from: "" }): HeaderMap {
+    const { navigation } = sender;
+    const isSent = (cookie: Cookie): boolean => {
+      const { sameSite, creation } = cookie;
+      const partition = this.partitions.get(cookie);
+      if (partition && partition !== partitionOf(url, sender)) return false;
+      if (sameSite === "none" || !isCrossSite(url, sender)) return true;
+      if (!navigation || sameSite === "strict") return false;
+      return navigation === "GET" || (!sameSite && Date.now() - Number(creation) < POST_GRACE);
+    };
+    const cookie = this.jar
+      .getCookiesSync(url.replace(/^ws/, "http"), { sort: true })
+      .filter(isSent)
+      .map((each) => each.cookieString())
+      .join("; ");
+    return cookie ? { cookie } : {};
   }
 
   add(cookies: CookieData[]): void {
@@ -52,6 +105,7 @@ export class Cookies {
       httpOnly,
       secure,
       sameSite,
+      partitionKey,
     } of cookies) {
       if (!url && !(domain && path))
         throw new Error("Cookie should have a url or a domain/path pair");
@@ -65,6 +119,7 @@ export class Cookies {
         secure,
         sameSite: sameSite?.toLowerCase(),
       });
+      if (partitionKey) this.partitions.set(cookie, siteOf(partitionKey));
       this.jar.setCookieSync(cookie, url ?? `https://${domain?.replace(/^\./, "")}${path}`);
     }
   }
@@ -76,7 +131,10 @@ export class Cookies {
       : await this.jar.store.getAllCookies();
     return [...new Set(found)]
       .filter((cookie) => (cookie.expiryTime() ?? Infinity) > Date.now())
-      .map(toData);
+      .map((cookie) => {
+        const partitionKey = this.partitions.get(cookie)?.replace(":", "://");
+        return { ...toData(cookie), ...(partitionKey && { partitionKey }) };
+      });
   }
 
   async clear(

@@ -6,6 +6,7 @@ import { defineAll } from "../base/patch";
 import { globalOnly } from "../base/webidl";
 import type { Client } from "./client";
 import { unsafeHeaders } from "./cors";
+import { matchesIntegrity } from "./integrity";
 import { toOutgoing } from "./messages";
 import type { Received } from "./network";
 
@@ -21,8 +22,10 @@ export async function send(
   request: Request,
   resourceType: string,
 ): Promise<Received> {
-  const { mode, credentials, redirect, signal } = request;
-  const initiator = { from: client.url, mode, credentials, redirect, signal };
+  const { mode, credentials, redirect, signal, cache, referrerPolicy, integrity } = request;
+  const { url: from, guard } = client;
+  const referrer = request.referrer === "about:client" ? from : request.referrer;
+  const initiator = { from, guard, mode, credentials, redirect, signal, cache, referrer, referrerPolicy };
   const never = new Promise<never>(() => {});
   if (client.closed.aborted) return never;
   try {
@@ -34,6 +37,8 @@ export async function send(
       if (FORBIDDEN_HEADER.test(name) || dropped.includes(name)) delete outgoing.headers[name];
     signal.throwIfAborted();
     const received = await client.network.send(outgoing, initiator);
+    if (integrity && !matchesIntegrity(integrity, await received.body.bytes, received.type))
+      client.network.refuse(`Fetch API cannot load ${request.url}. SRI's integrity checks failed.`);
     // Node stops passing on an abort once the request has been collected.
     void received.body.bytes.catch(() => request);
     return client.closed.aborted ? never : received;
@@ -61,7 +66,8 @@ export function toResponse({ window }: Client, received: Received): Response {
   };
   if (type.startsWith("opaque")) return describe(NodeResponse.error());
   const content = WITHOUT_BODY.includes(status) ? null : body.stream;
-  return describe(new NodeResponse(content, { status, statusText: STATUS_CODES[status], headers }));
+  const { statusText = STATUS_CODES[status] } = received;
+  return describe(new NodeResponse(content, { status, statusText, headers }));
 }
 
 export function installFetch(client: Client): void {

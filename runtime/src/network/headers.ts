@@ -1,47 +1,41 @@
 /** The headers that a browser adds to a request: who asks, from where, and with which cookies. */
 
-import { type CookieJar, getPublicSuffix } from "tough-cookie";
+import { getPublicSuffix } from "tough-cookie";
 
 import type { HeaderMap, Initiator, Outgoing } from "./messages";
 
 const ACCEPT: HeaderMap = {
   document: "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
   stylesheet: "text/css,*/*;q=0.1",
-  image: "image/*,*/*;q=0.8",
+  image: "image/avif,image/webp,image/apng,image/svg+xml,image/*,*/*;q=0.8",
 };
 const DESTINATIONS: HeaderMap = {
   document: "document",
   stylesheet: "style",
   image: "image",
   script: "script",
+  font: "font",
+  media: "video",
 };
 
 export function originOf(url: string): string {
   return URL.canParse(url) ? new URL(url).origin : "null";
 }
 
-function siteOf(url: string): string {
+export function siteOf(url: string): string {
   const { protocol, hostname } = new URL(url.replace(/^blob:/, "").replace(/^ws/, "http"));
   return protocol + (getPublicSuffix(hostname, { ignoreError: true }) ?? hostname);
 }
 
-function relation(url: string, from: string): string {
+export function relation(url: string, from: string): string {
   if (!from) return "none";
   if (originOf(url) === originOf(from)) return "same-origin";
   return siteOf(url) === siteOf(from) ? "same-site" : "cross-site";
 }
 
-/** Another site's request gets only the cookies that allow it. One that does not say counts as Lax. */
-export function cookieHeader(jar: CookieJar, url: string, from: string, isLink = false): HeaderMap {
-  const isCrossSite = relation(url, from) === "cross-site";
-  const cookie = jar
-    .getCookiesSync(url.replace(/^ws/, "http"), { sort: true })
-    .filter(
-      ({ sameSite }) => !isCrossSite || sameSite === "none" || (isLink && sameSite !== "strict"),
-    )
-    .map((each) => each.cookieString())
-    .join("; ");
-  return cookie ? { cookie } : {};
+/** Whether an address counts as secure. */
+export function isTrustworthy(url: string): boolean {
+  return /^(https:|wss:|\w+:\/\/((.*\.)?localhost|127\.[\d.]+|\[::1\])([:/]|$))/.test(url);
 }
 
 function hidesSource(url: string, from: string, policy: string): boolean {
@@ -60,19 +54,20 @@ export function refererOf(url: string, from: string, policy: string): string {
 /** `origin` is the initiator's, or "null" once a redirect has passed through a third party. */
 export function browserHeaders(
   { url, method, resourceType }: Outgoing,
-  { from, mode }: Initiator,
+  { from, mode, referrer, isFrame }: Initiator,
   origin: string,
   referrerPolicy: string,
 ): HeaderMap {
   const namesOrigin =
     !["GET", "HEAD"].includes(method) || (mode === "cors" && origin !== originOf(url));
-  const referer = refererOf(url, from, referrerPolicy);
+  // The test's own is sent as it is.
+  const referer = from ? refererOf(url, referrer ?? from, referrerPolicy) : referrer;
   const isNull = mode !== "cors" && hidesSource(url, from, referrerPolicy);
   return {
     accept: ACCEPT[resourceType] ?? "*/*",
     ...(from && namesOrigin && { origin: isNull ? "null" : origin }),
     ...(referer && { referer }),
-    "sec-fetch-dest": DESTINATIONS[resourceType] ?? "empty",
+    "sec-fetch-dest": isFrame ? "iframe" : (DESTINATIONS[resourceType] ?? "empty"),
     "sec-fetch-mode": mode,
     "sec-fetch-site": relation(url, from),
   };

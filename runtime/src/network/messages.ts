@@ -2,6 +2,8 @@
 
 import { Readable } from "node:stream";
 
+import type { Credentials } from "./content-security-policy";
+
 export type HeaderMap = Record<string, string>;
 
 export interface Outgoing {
@@ -12,14 +14,35 @@ export interface Outgoing {
   resourceType: string;
 }
 
+/** The policies of a page. */
+export interface Guard {
+  readonly embedderPolicy: string;
+  readonly upgradesRequests: boolean;
+  /** Runs the test's own code, which may evaluate strings. */
+  exempt<T>(run: () => T): T;
+  /** Also reports a violation. */
+  allows(url: string, kind: string, credentials?: Credentials, isRedirect?: boolean): boolean;
+}
+
 /** Who makes a request, and on what terms. */
-export interface Initiator {
+export interface Initiator extends Credentials {
   /** The address of the page or worker. Empty for the test itself. */
   from: string;
   mode: RequestMode;
   credentials: RequestCredentials;
   redirect?: RequestRedirect;
   signal?: AbortSignal;
+  cache?: RequestCache;
+  guard?: Guard;
+  /** What policies take it for, where that is not its resource type. */
+  destination?: string;
+  /** In place of `from` and of the document's policy. */
+  referrer?: string;
+  referrerPolicy?: string;
+  /** A navigation of a frame. */
+  isFrame?: boolean;
+  /** The next request for the same file gets this one's response. */
+  isPreload?: boolean;
 }
 
 /** A response's content: piece by piece for the page, and whole for the test. */
@@ -70,6 +93,9 @@ export interface Incoming {
   /** Names are in lower case. Several Set-Cookie values are joined by newlines. */
   headers: HeaderMap;
   body: Body;
+  /** As a server sent them: names and values in turn. */
+  rawHeaders?: string[];
+  statusText?: string;
 }
 
 /** The request got no response. The message is Chromium's name for the failure. */

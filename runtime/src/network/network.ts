@@ -8,9 +8,10 @@ import type { WebSocket } from "ws";
 
 import { recordFailure } from "../base/running";
 import { now } from "../base/timing";
-import type { Cookies } from "./cookies";
+import type { Cookies, Sender } from "./cookies";
 import { Cors } from "./cors";
-import { browserHeaders, cookieHeader, originOf } from "./headers";
+import { browserHeaders, originOf } from "./headers";
+import { isMixedContent, isolationFailure, upgraded } from "./isolation";
 import {
   Body,
   Exchange,
@@ -20,6 +21,7 @@ import {
   NetworkFailure,
   type Outgoing,
 } from "./messages";
+import { MAX_REDIRECTS, redirected } from "./redirects";
 import type { Servers } from "./servers";
 
 /** A response, or what to do for want of one: ask the network, or the next route. */
@@ -55,6 +57,7 @@ export interface Observer {
   ): void;
   /** Writes to the page's console, as Chromium does for a request that fails. */
   logError(text: string): void;
+  socket?(url: string, socket: WebSocket): void;
   /** Resolves once the call that the test is making has returned to it. */
   afterCurrentCall(): Promise<void>;
 }
@@ -72,25 +75,11 @@ export interface Received extends Incoming {
 
 const IDLE_TIME = 500;
 const HEAD_START = 200;
-const MAX_REDIRECTS = 20;
+/** Chromium hangs up on an error's body for these. */
+const ABORTED_ON_ERROR = /^(script|stylesheet|font|texttrack)$/;
 
 function isFromScript({ resourceType }: Outgoing): boolean {
   return ["fetch", "xhr", "eventsource"].includes(resourceType);
-}
-
-/** The request that a response redirects to, if it does. */
-function redirected(outgoing: Outgoing, { status, headers }: Incoming): Outgoing | undefined {
-  if (![301, 302, 303, 307, 308].includes(status) || !headers.location) return undefined;
-  const location = Buffer.from(headers.location, "latin1").toString();
-  if (!URL.canParse(location, outgoing.url)) throw new NetworkFailure("net::ERR_INVALID_REDIRECT");
-  const url = new URL(location, outgoing.url);
-  if (!url.protocol.startsWith("http")) throw new NetworkFailure("net::ERR_UNSAFE_REDIRECT");
-  url.hash ||= new URL(outgoing.url).hash;
-  const next = { ...outgoing, url: url.href, headers: { ...outgoing.headers } };
-  if (url.origin !== originOf(outgoing.url)) delete next.headers.authorization;
-  if (status === 303 ? next.method === "HEAD" : status > 303 || next.method !== "POST") return next;
-  delete next.headers["content-type"];
-  return { ...next, method: "GET", body: null };
 }
 
 /** The content of a data: or blob: address, which is no request. */
@@ -120,12 +109,15 @@ export class Network {
   extraHeaders: HeaderMap = {};
   /** That of the current document. */
   referrerPolicy = "";
+  /** For a frame: gives the address of the outermost page. */
+  top: (() => string) | undefined;
   private readonly context: NetworkContext;
   private readonly routes: Interceptor;
   private readonly observer: Observer;
   /** With the body of each one whose response has begun. */
   private readonly inFlight = new Map<Exchange, Body | undefined>();
   private readonly inRoutes = new Set<Exchange>();
+  private readonly preloaded = new Map<string, Promise<Received>>();
   private lastActive = 0;
 
   constructor(context: NetworkContext, routes: Interceptor, observer: Observer) {
@@ -162,64 +154,122 @@ export class Network {
   abandon(): void {
     for (const body of this.inFlight.values()) body?.forsake();
     this.inFlight.clear();
+    this.preloaded.clear();
+  }
+
+  /** Tells the console, and whoever reads a failure, of something that a browser blocks. */
+  logError(text: string): void {
+    this.observer.logError(text);
+    this.context.problems.push(text);
+  }
+
+  refuse(text: string, failure = "net::ERR_FAILED"): never {
+    this.logError(text);
+    throw new NetworkFailure(failure);
+  }
+
+  async send(first: Outgoing, initiator: Initiator): Promise<Received> {
+    const { guard, mode, credentials, destination = first.resourceType } = initiator;
+    const url = upgraded(first, initiator);
+    const isRemote = url.startsWith("http");
+    if (guard?.allows(url, destination, initiator) === false) {
+      const refuse = (): Promise<never> => Promise.reject(new NetworkFailure("csp"));
+      // The test sees the request of an element fail, and never that of a script.
+      const isSeen = isRemote && !isFromScript(first) && destination !== "worker";
+      return isSeen ? this.exchange(new Exchange(first), refuse).then(refuse) : refuse();
+    }
+    if (!isRemote) return readLocal(first);
+    const key = [url, first.method, first.resourceType.replace("xhr", "fetch"), mode, credentials].join();
+    const received = this.preloaded.get(key) ?? this.follow({ ...first, url }, initiator);
+    if (initiator.isPreload) this.preloaded.set(key, received);
+    else this.preloaded.delete(key);
+    return received;
   }
 
   /** The Fetch standard's algorithm: cookies, CORS and redirects. */
-  async send(first: Outgoing, initiator: Initiator): Promise<Received> {
-    if (!first.url.startsWith("http")) return readLocal(first);
-    const { from, mode, credentials, redirect = "follow" } = initiator;
+  private async follow(first: Outgoing, initiator: Initiator): Promise<Received> {
+    const { from, mode, credentials, guard, redirect = "follow" } = initiator;
+    const { cookies, identity, extraHeaders } = this.context;
+    const referrerPolicy = initiator.referrerPolicy || this.referrerPolicy;
     let origin = originOf(from);
     let isForeign = false;
     let previous: Exchange | undefined;
+    /** What a route has changed, which holds for the whole chain. */
+    let overrides: [string, string][] = [];
     for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
       const { url } = outgoing;
       isForeign ||= mode !== "navigate" && originOf(url) !== originOf(from);
       if (isForeign && mode === "same-origin") throw new NetworkFailure("net::ERR_FAILED");
       const cors = isForeign && mode === "cors" ? new Cors(origin, credentials) : undefined;
       const hasCookies = credentials === "include" || (credentials === "same-origin" && !isForeign);
-      const own = { ...outgoing.headers, ...this.context.extraHeaders, ...this.extraHeaders };
-      const isLink = mode === "navigate" && outgoing.method === "GET";
-      const headers = {
-        ...this.context.identity,
-        ...browserHeaders(outgoing, initiator, origin, this.referrerPolicy),
+      const own = { ...outgoing.headers, ...extraHeaders, ...this.extraHeaders };
+      const isTab = mode === "navigate" && !initiator.isFrame;
+      const sender = { from, top: this.top?.(), navigation: isTab ? outgoing.method : undefined };
+      const cookie = (): HeaderMap => (hasCookies ? cookies.header(url, sender) : {});
+      const headers: HeaderMap = {
+        ...identity,
+        ...browserHeaders(outgoing, initiator, origin, referrerPolicy),
         ...own,
-        ...(hasCookies && cookieHeader(this.context.cookies.jar, url, from, isLink)),
+        ...Object.fromEntries(overrides),
+        ...cookie(),
       };
       const exchange = new Exchange(
         { ...outgoing, url: url.replace(/#.*/, ""), headers },
         previous,
       );
+      const block = (reason: string | undefined): void => {
+        if (!reason) return;
+        this.refuse(
+          `Access to '${url}' from origin '${origin}' has been blocked by CORS policy: ${reason}`,
+        );
+      };
+      const ask = async (): Promise<Incoming> => {
+        const sent = exchange.outgoing;
+        if (sent.headers !== headers) {
+          const { cookie: _, ...changed } = sent.headers;
+          overrides = Object.entries(changed).filter(([name, value]) => headers[name] !== value);
+          sent.headers = { ...changed, ...cookie() };
+        }
+        const answer = await this.askCache(sent, initiator);
+        const failure =
+          isForeign && mode === "no-cors" && (await isolationFailure(sent, initiator, answer));
+        if (!failure) return answer;
+        if (hasCookies) this.keepCookies(url, answer, sender);
+        answer.body.forsake();
+        throw new NetworkFailure(failure);
+      };
       const incoming = await this.exchange(
         exchange,
         async () => {
-          const block = (reason: string | undefined): void => this.block(url, origin, reason);
+          const kind = initiator.destination ?? first.resourceType;
+          if (previous && guard?.allows(url, kind, initiator, true) === false)
+            throw new NetworkFailure("csp");
+          if (!isTab && isMixedContent(url, from))
+            this.refuse(
+              `Mixed Content: The page at '${from}' was loaded over HTTPS, but requested an insecure resource '${url}'.`,
+              "mixed-content",
+            );
           // While any route is set, Playwright itself grants every preflight.
-          if (cors && this.routes.isEmpty && this.context.routes.isEmpty)
+          if (cors && !this.isRouting)
             block(await cors.preflight({ ...outgoing, headers: own }, (each) => this.ask(each)));
           // Playwright shows a route only the first request of a chain.
-          const answer = await this.answer(exchange, !previous, initiator.signal);
-          if (hasCookies) this.keepCookies(url, answer);
+          const answer = (await this.route(exchange, !previous)) ?? (await ask());
+          if (hasCookies) this.keepCookies(url, answer, sender);
           if (hasCookies) await this.clearSiteData(url, answer);
           block(cors?.objection(answer));
           return answer;
         },
         initiator.signal,
       );
-      const next = redirected(outgoing, incoming);
+      const { method, body } = exchange.outgoing;
+      const next = redirected({ ...outgoing, method, body }, incoming);
       if (next && redirect === "error") throw new NetworkFailure("net::ERR_FAILED");
       if (!next || redirect === "manual") {
         const { "set-cookie": _, ...readable } =
           cors?.exposed(incoming.headers) ?? incoming.headers;
         const type = next ? "opaqueredirect" : cors ? "cors" : isForeign ? "opaque" : "basic";
-        return {
-          ...incoming,
-          headers: readable,
-          url,
-          type,
-          outgoing,
-          isRedirected: !!previous,
-          exchange,
-        };
+        const isRedirected = !!previous;
+        return { ...incoming, headers: readable, url, type, outgoing, isRedirected, exchange };
       }
       if (isForeign && originOf(next.url) !== originOf(url)) origin = "null";
       [outgoing, previous] = [next, exchange];
@@ -237,29 +287,24 @@ export class Network {
   /** Undefined when the context is offline. */
   connect(url: string, protocols: string[], from: string): WebSocket | undefined {
     const { identity, isOffline, servers, cookies } = this.context;
-    const headers = {
-      ...identity,
-      origin: originOf(from),
-      ...cookieHeader(cookies.jar, url, from),
-    };
-    return isOffline ? undefined : servers.connect(url, protocols, headers);
+    if (isOffline) return undefined;
+    const cookie = cookies.header(url, { from, top: this.top?.() });
+    const socket = servers.connect(url, protocols, { ...identity, origin: originOf(from), ...cookie });
+    this.observer.socket?.(url, socket);
+    return socket;
+  }
+
+  private get isRouting(): boolean {
+    return !this.routes.isEmpty || !this.context.routes.isEmpty;
   }
 
   private has(test: (outgoing: Outgoing, exchange: Exchange) => boolean): boolean {
     return [...this.inFlight.keys()].some((exchange) => test(exchange.outgoing, exchange));
   }
 
-  private block(url: string, origin: string, reason: string | undefined): void {
-    if (!reason) return;
-    const text = `Access to '${url}' from origin '${origin}' has been blocked by CORS policy: ${reason}`;
-    this.observer.logError(text);
-    this.context.problems.push(text);
-    throw new NetworkFailure("net::ERR_FAILED");
-  }
-
-  private keepCookies(url: string, { headers }: Incoming): void {
+  private keepCookies(url: string, { headers }: Incoming, sender?: Sender): void {
     for (const line of headers["set-cookie"]?.split("\n") ?? [])
-      this.context.cookies.keep(line, url, true);
+      this.context.cookies.keep(line, url, true, sender);
   }
 
   private async clearSiteData(url: string, { headers }: Incoming): Promise<void> {
@@ -267,6 +312,7 @@ export class Network {
     const { origin, hostname } = new URL(url);
     if (/"(cookies|\*)"/.test(kinds))
       for (const domain of [hostname, `.${hostname}`]) await this.context.cookies.clear({ domain });
+    if (/"(cache|\*)"/.test(kinds)) this.context.servers.cache.clear(origin);
     if (/"(storage|\*)"/.test(kinds)) this.context.clearStorage(origin);
   }
 
@@ -278,7 +324,12 @@ export class Network {
   ): Promise<Incoming> {
     const { observer, inFlight } = this;
     const { outgoing } = exchange;
-    const log = (problem: string): void => observer.logError(`Failed to load resource: ${problem}`);
+    const log = (problem: string | number, text = problem): void => {
+      this.context.servers.failed.add(`${outgoing.method} ${outgoing.url}: ${problem}`);
+      // A policy has a message of its own, and ORB has none.
+      if (!/^(csp|mixed-content)$|ORB$/.test(`${problem}`))
+        observer.logError(`Failed to load resource: ${text}`);
+    };
     const end = (failure?: string): void => {
       if (failure) exchange.fail(failure);
       if (!inFlight.delete(exchange)) return;
@@ -303,27 +354,26 @@ export class Network {
       else if (outgoing.resourceType !== "document") body.forsake();
       exchange.finish(incoming);
       observer.emit("response", exchange);
+      const isCut = status >= 400 && ABORTED_ON_ERROR.test(outgoing.resourceType);
       body.bytes.then(
-        () => end(),
+        () => end(isCut ? "net::ERR_ABORTED" : undefined),
         () => end("net::ERR_ABORTED"),
       );
+      const statusText = incoming.statusText ?? STATUS_CODES[status] ?? "";
       if (status >= 400)
-        log(`the server responded with a status of ${status} (${STATUS_CODES[status] ?? ""})`);
+        log(status, `the server responded with a status of ${status} (${statusText})`);
       return incoming;
     } catch (error) {
       if (!(error instanceof NetworkFailure)) recordFailure(error);
       const { message } = error as Error;
+      if (!signal?.aborted && inFlight.has(exchange)) log(message);
       end(message);
-      if (!signal?.aborted) log(message);
       throw error;
     }
   }
 
-  private async answer(
-    exchange: Exchange,
-    isRouted: boolean,
-    signal?: AbortSignal,
-  ): Promise<Incoming> {
+  /** Resolves to a route's response, if one gives any. */
+  private async route(exchange: Exchange, isRouted: boolean): Promise<Incoming | undefined> {
     const { outgoing } = exchange;
     const layers = isRouted ? [this.routes, this.context.routes] : [];
     // A browser is still loading code when `goto` returns, so a route added right after it is in time.
@@ -337,7 +387,15 @@ export class Network {
       if (decision === "continue") break;
       if (decision !== "fallback") return decision;
     }
-    return this.ask(outgoing, signal);
+    return undefined;
+  }
+
+  private askCache(outgoing: Outgoing, { cache = "default", signal }: Initiator): Promise<Incoming> {
+    const { servers, options } = this.context;
+    const ask = (each: Outgoing): Promise<Incoming> => this.ask(each, signal);
+    // Playwright switches the cache off while it intercepts requests.
+    const isOff = this.isRouting || options.httpCredentials;
+    return servers.cache.fetch(outgoing, isOff ? "no-store" : cache, ask);
   }
 
   /** `route.fetch`, which follows redirects and keeps cookies. */
@@ -351,7 +409,7 @@ export class Network {
       const { cookie: _, ...headers } = next.headers;
       outgoing = {
         ...next,
-        headers: { ...headers, ...cookieHeader(this.context.cookies.jar, next.url, "") },
+        headers: { ...headers, ...this.context.cookies.header(next.url) },
       };
     }
     throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");

@@ -10,6 +10,7 @@ import { createBrotliDecompress, createUnzip } from "node:zlib";
 
 import { WebSocket } from "ws";
 
+import { HttpCache } from "./http-cache";
 import { Body, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
 
 const DECODERS: Record<string, typeof createUnzip | undefined> = {
@@ -33,16 +34,30 @@ function toIncoming(message: http.IncomingMessage): Incoming {
   );
   const decoder = DECODERS[headers["content-encoding"] ?? ""];
   const content = decoder ? pipeline(message, decoder(), () => {}) : message;
-  return { status: message.statusCode ?? 0, headers, body: new Body(content) };
+  const { statusCode: status = 0, statusMessage: statusText, rawHeaders } = message;
+  return { status, statusText, headers, rawHeaders, body: new Body(content) };
+}
+
+/** Chromium's name for it. */
+function failureOf({ code = "" }: NodeJS.ErrnoException): string {
+  if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "NAME_NOT_RESOLVED";
+  if (code === "ECONNRESET") return "EMPTY_RESPONSE";
+  if (code === "EPROTO") return "SSL_PROTOCOL_ERROR";
+  if (/CERT|SIGNATURE/.test(code)) return "CERT_AUTHORITY_INVALID";
+  return code.startsWith("HPE_") ? "INVALID_HTTP_RESPONSE" : "CONNECTION_REFUSED";
 }
 
 export class Servers {
   /** The addresses that got no answer, each with the cause. */
   readonly unanswered = new Set<string>();
+  /** The requests of the context's pages that failed, each as "GET address: status or error". */
+  readonly failed = new Set<string>();
+  readonly cache = new HttpCache();
+  private isClosed = false;
   private readonly rejectUnauthorized: boolean;
   private readonly agents = {
-    http: new http.Agent({ maxSockets: CONNECTIONS, lookup }),
-    https: new https.Agent({ maxSockets: CONNECTIONS, lookup }),
+    http: new http.Agent({ keepAlive: true, maxSockets: CONNECTIONS, lookup }),
+    https: new https.Agent({ keepAlive: true, maxSockets: CONNECTIONS, lookup }),
   };
 
   constructor({ ignoreHTTPSErrors = false }) {
@@ -50,7 +65,9 @@ export class Servers {
   }
 
   /** One request. A redirect goes back to the caller. */
-  ask({ url, method, headers, body }: Outgoing, signal?: AbortSignal): Promise<Incoming> {
+  ask(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming> {
+    const { url, method, headers, body } = outgoing;
+    if (this.isClosed) return Promise.reject(new NetworkFailure("net::ERR_ABORTED"));
     const isSecure = url.startsWith("https:");
     const { "content-length": _, ...sent } = headers;
     const options = {
@@ -63,12 +80,18 @@ export class Servers {
     const request = (isSecure ? https : http).request(url, options);
     signal?.addEventListener("abort", () => request.destroy(signal.reason));
     return new Promise<Incoming>((resolve, reject) => {
-      request.on("response", (message) => resolve(toIncoming(message)));
+      let isAnswered = false;
+      request.on("response", (message) => {
+        isAnswered = true;
+        resolve(toIncoming(message));
+      });
       request.on("error", (cause: NodeJS.ErrnoException) => {
+        if (isAnswered) return;
+        // The server closed an idle connection just as it was used again. A browser tries another.
+        if (request.reusedSocket && /ECONNRESET|EPIPE/.test(cause.code ?? "") && !signal?.aborted)
+          return resolve(this.ask(outgoing, signal));
         if (!signal?.aborted) this.unanswered.add(`${url} (${cause.message || cause.code})`);
-        const isUnknown = cause.code === "ENOTFOUND" || cause.code === "EAI_AGAIN";
-        const name = isUnknown ? "NAME_NOT_RESOLVED" : "CONNECTION_REFUSED";
-        reject(new NetworkFailure(`net::ERR_${name}`, { cause }));
+        reject(new NetworkFailure(`net::ERR_${failureOf(cause)}`, { cause }));
       });
       request.end(body ?? undefined);
     });
@@ -80,6 +103,7 @@ export class Servers {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const agent of Object.values(this.agents)) agent.destroy();
   }
 }

@@ -1,0 +1,46 @@
+/** From a module specifier to an address. */
+
+type Specifiers = Record<string, string>;
+
+function asUrl(specifier: string, base: string): string | undefined {
+  const isUrl = /^\.{0,2}\//.test(specifier)
+    ? URL.canParse(specifier, base)
+    : URL.canParse(specifier);
+  return isUrl ? new URL(specifier, base).href : undefined;
+}
+
+/** The entries whose key is the name, or a folder of it; the closest first. */
+function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
+  return [...entries]
+    .filter(([key]) => key === name || (/^$|\/$/.test(key) && name.startsWith(key)))
+    .sort(([a], [b]) => b.length - a.length);
+}
+
+export class ImportMap {
+  /** The empty scope holds its `imports`. */
+  private readonly scopes = new Map<string, Map<string, string>>();
+
+  add(json: string, baseURL: string): void {
+    const { imports = {}, scopes = {} } = JSON.parse(json) as {
+      imports?: Specifiers;
+      scopes?: Record<string, Specifiers>;
+    };
+    for (const [prefix, specifiers] of Object.entries({ ...scopes, "": imports })) {
+      const key = prefix && new URL(prefix, baseURL).href;
+      const added = Object.entries(specifiers).map(
+        ([name, target]) => [asUrl(name, baseURL) ?? name, new URL(target, baseURL).href] as const,
+      );
+      // An earlier map's entries stand.
+      this.scopes.set(key, new Map([...added, ...(this.scopes.get(key) ?? [])]));
+    }
+  }
+
+  resolve(specifier: string, base: string): string | undefined {
+    const url = asUrl(specifier, base);
+    const name = url ?? specifier;
+    const [[key, target] = []] = matching(this.scopes, base).flatMap(([, map]) =>
+      matching(map, name),
+    );
+    return key === undefined ? url : target + name.slice(key.length);
+  }
+}

@@ -1,0 +1,61 @@
+/** The standard's "report an exception", and what a test hears of one. */
+
+import { UnsupportedError } from "../base/errors";
+import { recordFailure } from "../base/running";
+import type { Scope } from "./scope";
+
+const BROWSER_API =
+  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|DataTransfer|ClipboardItem|FontFace|ImageData|createImageBitmap|URLPattern|DOM(?:Matrix|Point)\w*|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Profile|Observer|Event|Element|Recorder))(?= is not defined)/;
+const PLACE = /^ +at (?:.*? \()?((?:https?|blob|about|data|webpack[\w-]*):.*?):(\d+):(\d+)\)?$/m;
+
+/** An app that died for want of a browser API shows nothing, which would satisfy a negative assertion. */
+function checkForMissingApi({ name, message = "" }: Partial<Error>): void {
+  const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
+  if (missing) recordFailure(new UnsupportedError(`The page's ${missing}`));
+}
+
+function describe(thrown: unknown): string {
+  try {
+    return String(thrown);
+  } catch {
+    return "exception";
+  }
+}
+
+/** `isMuted` knows the scripts of other origins. `tell` gets what the page has not handled. */
+export function errorReporter(
+  scope: Pick<Scope, "window" | "closed">,
+  isMuted: (url: string) => boolean,
+  tell: (error: Error) => void,
+): Scope["report"] {
+  let isReporting = false;
+
+  const eventFor = (error: unknown, stack: string): Event => {
+    const [, filename = "", line = 0, column = 0] = PLACE.exec(stack) ?? [];
+    const fields = isMuted(filename)
+      ? { message: "Script error.", error: null }
+      : { message: `Uncaught ${describe(error)}`, error, filename, lineno: +line, colno: +column };
+    return new scope.window.ErrorEvent("error", { ...fields, cancelable: true });
+  };
+
+  return (thrown, isRejection = false, promise) => {
+    const { window, closed } = scope;
+    if (closed.aborted) return;
+    const { name = "Error", message = describe(thrown), stack } = Object(thrown) as Partial<Error>;
+    checkForMissingApi({ name, message });
+    // An error in a listener for errors is not sent to it again.
+    if (!isReporting) {
+      const event = isRejection
+        ? Object.assign(new window.Event("unhandledrejection", { cancelable: true }), {
+            reason: thrown,
+            promise,
+          })
+        : eventFor(thrown, String(stack));
+      isReporting = !isRejection;
+      const isUnhandled = window.dispatchEvent(event);
+      isReporting = false;
+      if (!isUnhandled) return;
+    }
+    tell(Object.assign(new Error(message), { name, stack }));
+  };
+}

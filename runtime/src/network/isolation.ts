@@ -1,0 +1,45 @@
+/** What keeps a file from a page that has not asked through CORS: mixed content, CORP, COEP and ORB. */
+
+import { isTrustworthy, relation } from "./headers";
+import { type Incoming, type Initiator, mediaType, type Outgoing } from "./messages";
+
+const PROTECTED = /^text\/(html|plain)$|^(?!image).*[/+](json|xml)$/;
+const NEVER_SNIFFED = /^application\/(pdf|g?zip|x-gzip|x-protobuf)$|^text\/(csv|event-stream)$/;
+const DOCUMENT =
+  /^\s*(<(!doctype html|script|html|head|iframe|h1|div|font|table|a|style|title|b|body|br|p|\?xml)|\{\s*"[^"]*"\s*:)/i;
+
+/** The address that is asked for in place of an insecure one. */
+export function upgraded({ url, resourceType }: Outgoing, { from, mode, guard }: Initiator): string {
+  const isWanted =
+    guard?.upgradesRequests || (from.startsWith("https:") && /^(image|media)$/.test(resourceType));
+  return isWanted && mode !== "navigate" && !isTrustworthy(url)
+    ? url.replace(/^http:/, "https:")
+    : url;
+}
+
+export function isMixedContent(url: string, from: string): boolean {
+  return from.startsWith("https:") && /^(http|ws):/.test(url) && !isTrustworthy(url);
+}
+
+/** Chromium's name for the failure, if another origin's response is kept from the page. */
+export async function isolationFailure(
+  { url, resourceType }: Outgoing,
+  { from, guard }: Initiator,
+  { headers, body }: Incoming,
+): Promise<string | undefined> {
+  const policy = headers["cross-origin-resource-policy"];
+  const blocked = "net::ERR_BLOCKED_BY_RESPONSE";
+  if (policy === "same-origin") return `${blocked}.NotSameOrigin`;
+  if (policy === "same-site" && relation(url, from) === "cross-site")
+    return `${blocked}.NotSameSite`;
+  if (!policy && guard?.embedderPolicy.startsWith("require-corp"))
+    return `${blocked}.NotSameOriginAfterDefaultedToSameOriginByCoep`;
+  // What a script fetches is opaque to it anyway.
+  if (/^(fetch|ping|cspreport)$/.test(resourceType) || headers.location) return undefined;
+  const type = mediaType(headers);
+  const isDocument = async (): Promise<boolean> =>
+    headers["x-content-type-options"] === "nosniff" ||
+    DOCUMENT.test((await body.bytes.catch(() => Buffer.of())).toString("latin1", 0, 1024));
+  const isBlocked = NEVER_SNIFFED.test(type) || (PROTECTED.test(type) && (await isDocument()));
+  return isBlocked ? "net::ERR_BLOCKED_BY_ORB" : undefined;
+}

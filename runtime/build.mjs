@@ -35,8 +35,7 @@ const JSDOM_EDITS = {
     "document.defaultView.Function": `document.defaultView${HOOKS}?.Function ?? $&`,
   },
   "helpers/runtime-script-errors.js": {
-    "const stack =":
-      `if (window${HOOKS}) return window${HOOKS}.report(error); $&`,
+    "const stack =": `if (window${HOOKS}) return window${HOOKS}.report(error); $&`,
   },
 };
 
@@ -176,7 +175,10 @@ async function buildEmulator() {
   await buildScripts({ injection: "playwright/injection" }, { ...options, inject });
   // jsdom looks for a helper of its XMLHttpRequest, which we replace.
   const define = { "require.resolve": "undefined" };
-  await buildScripts({ jsdom: "loader/jsdom" }, { ...options, banner: {}, define, plugins: [editJsdom] });
+  await buildScripts(
+    { jsdom: "loader/jsdom" },
+    { ...options, banner: {}, define, plugins: [editJsdom] },
+  );
 }
 
 fs.mkdirSync(outdir, { recursive: true });

@@ -72,5 +72,6 @@ export const reactions: Record<
 export const prototypes: Record<"node" | "element" | "script", object> = {
   node: require("jsdom/lib/jsdom/living/nodes/Node-impl.js").implementation.prototype,
   element: require("jsdom/lib/jsdom/living/nodes/Element-impl.js").implementation.prototype,
-  script: require("jsdom/lib/jsdom/living/nodes/HTMLScriptElement-impl.js").implementation.prototype,
+  script: require("jsdom/lib/jsdom/living/nodes/HTMLScriptElement-impl.js").implementation
+    .prototype,
 };

@@ -220,7 +220,9 @@ export class Policies implements Guard {
     const event = new window.Event("securitypolicyviolation", { bubbles: true, composed: true });
     setImmediate(() => {
       if (closed.aborted) return;
-      (element?.isConnected ? element : window.document).dispatchEvent(Object.assign(event, fields));
+      (element?.isConnected ? element : window.document).dispatchEvent(
+        Object.assign(event, fields),
+      );
     });
     const named = Object.entries(fields).map(([key, value]) => [
       key.replace(/[A-Z]+/, (part) => `-${part.toLowerCase()}`),

@@ -197,7 +197,8 @@ export class Scripts {
   ): Task {
     return (isTask) => {
       const { current, isExternalRunning } = this;
-      this.current = script.getRootNode().nodeType === script.DOCUMENT_FRAGMENT_NODE ? null : script;
+      this.current =
+        script.getRootNode().nodeType === script.DOCUMENT_FRAGMENT_NODE ? null : script;
       this.isExternalRunning ||= !!source.url;
       this.attempt(() => this.code.run(source), failed);
       // A script's promise callbacks still see it as the current one.

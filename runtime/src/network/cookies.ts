@@ -69,7 +69,8 @@ export class Cookies {
     if (cookie.sameSite !== "none" && !sender.navigation && isCrossSite(url, sender)) return;
     // The library counts Max-Age from the latest use.
     const life = cookie.maxAge === null ? cookie.TTL() : Number(cookie.maxAge) * 1000;
-    if (life < Infinity) cookie.expires = new Date(Date.now() + Math.min(Math.max(life, -1), MAX_AGE));
+    if (life < Infinity)
+      cookie.expires = new Date(Date.now() + Math.min(Math.max(life, -1), MAX_AGE));
     cookie.maxAge = null;
     if (isPartitioned) this.partitions.set(cookie, partitionOf(url, sender));
     this.jar.setCookieSync(cookie, url, { http, ignoreError: true });

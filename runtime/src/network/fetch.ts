@@ -25,7 +25,17 @@ export async function send(
   const { mode, credentials, redirect, signal, cache, referrerPolicy, integrity } = request;
   const { url: from, guard } = client;
   const referrer = request.referrer === "about:client" ? from : request.referrer;
-  const initiator = { from, guard, mode, credentials, redirect, signal, cache, referrer, referrerPolicy };
+  const initiator = {
+    from,
+    guard,
+    mode,
+    credentials,
+    redirect,
+    signal,
+    cache,
+    referrer,
+    referrerPolicy,
+  };
   const never = new Promise<never>(() => {});
   if (client.closed.aborted) return never;
   try {

@@ -9,7 +9,10 @@ const DOCUMENT =
   /^\s*(<(!doctype html|script|html|head|iframe|h1|div|font|table|a|style|title|b|body|br|p|\?xml)|\{\s*"[^"]*"\s*:)/i;
 
 /** The address that is asked for in place of an insecure one. */
-export function upgraded({ url, resourceType }: Outgoing, { from, mode, guard }: Initiator): string {
+export function upgraded(
+  { url, resourceType }: Outgoing,
+  { from, mode, guard }: Initiator,
+): string {
   const isWanted =
     guard?.upgradesRequests || (from.startsWith("https:") && /^(image|media)$/.test(resourceType));
   return isWanted && mode !== "navigate" && !isTrustworthy(url)

@@ -179,7 +179,13 @@ export class Network {
       return isSeen ? this.exchange(new Exchange(first), refuse).then(refuse) : refuse();
     }
     if (!isRemote) return readLocal(first);
-    const key = [url, first.method, first.resourceType.replace("xhr", "fetch"), mode, credentials].join();
+    const key = [
+      url,
+      first.method,
+      first.resourceType.replace("xhr", "fetch"),
+      mode,
+      credentials,
+    ].join();
     const received = this.preloaded.get(key) ?? this.follow({ ...first, url }, initiator);
     if (initiator.isPreload) this.preloaded.set(key, received);
     else this.preloaded.delete(key);
@@ -289,7 +295,11 @@ export class Network {
     const { identity, isOffline, servers, cookies } = this.context;
     if (isOffline) return undefined;
     const cookie = cookies.header(url, { from, top: this.top?.() });
-    const socket = servers.connect(url, protocols, { ...identity, origin: originOf(from), ...cookie });
+    const socket = servers.connect(url, protocols, {
+      ...identity,
+      origin: originOf(from),
+      ...cookie,
+    });
     this.observer.socket?.(url, socket);
     return socket;
   }
@@ -390,7 +400,10 @@ export class Network {
     return undefined;
   }
 
-  private askCache(outgoing: Outgoing, { cache = "default", signal }: Initiator): Promise<Incoming> {
+  private askCache(
+    outgoing: Outgoing,
+    { cache = "default", signal }: Initiator,
+  ): Promise<Incoming> {
     const { servers, options } = this.context;
     const ask = (each: Outgoing): Promise<Incoming> => this.ask(each, signal);
     // Playwright switches the cache off while it intercepts requests.

@@ -6,7 +6,10 @@ import { type Incoming, NetworkFailure, type Outgoing } from "./messages";
 export const MAX_REDIRECTS = 20;
 
 /** The request that a response redirects to, if it does. */
-export function redirected(outgoing: Outgoing, { status, headers }: Incoming): Outgoing | undefined {
+export function redirected(
+  outgoing: Outgoing,
+  { status, headers }: Incoming,
+): Outgoing | undefined {
   if (![301, 302, 303, 307, 308].includes(status) || !headers.location) return undefined;
   const location = Buffer.from(headers.location, "latin1").toString();
   if (!URL.canParse(location, outgoing.url)) throw new NetworkFailure("net::ERR_INVALID_REDIRECT");

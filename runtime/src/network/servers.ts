@@ -39,7 +39,8 @@ function toIncoming(message: http.IncomingMessage): Incoming {
 }
 
 /** Chromium's name for it. */
-function failureOf({ code = "" }: NodeJS.ErrnoException): string {
+function failureOf(error: NodeJS.ErrnoException): string {
+  const code = String(error.code);
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "NAME_NOT_RESOLVED";
   if (code === "ECONNRESET") return "EMPTY_RESPONSE";
   if (code === "EPROTO") return "SSL_PROTOCOL_ERROR";

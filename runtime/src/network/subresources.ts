@@ -6,7 +6,8 @@ import { matchesIntegrity } from "./integrity";
 import { type HeaderMap, type Initiator, NetworkFailure } from "./messages";
 
 export interface Terms
-  extends Credentials,
+  extends
+    Credentials,
     Pick<Initiator, "referrer" | "referrerPolicy" | "destination" | "isPreload"> {
   /** The attribute's value. */
   crossOrigin?: string | null;

@@ -54,12 +54,13 @@ def counts_of(report: dict[str, Any]) -> Counter[str]:
     return counts
 
 
-def measure(command: Sequence[str], checkout: Path) -> dict[str, float]:
+def run_playwright(command: Sequence[str], checkout: Path) -> tuple[dict[str, Any], float]:
+    """Its JSON report, and its seconds."""
     # A script that started the app's servers may have made them our children, with `exec`.
     others = psutil.Process().children(recursive=True)
     with tempfile.TemporaryDirectory(prefix="benchmark-") as scratch:
         report, log = Path(scratch, "report.json"), Path(scratch, "log")
-        before, start = cpu_of_children(), time.perf_counter()
+        start = time.perf_counter()
         with log.open("wb") as output:
             subprocess.run(
                 [*command, "--reporter=json", f"--output={Path(scratch, 'results')}"],
@@ -77,10 +78,16 @@ def measure(command: Sequence[str], checkout: Path) -> dict[str, float]:
                 process.kill()
         psutil.wait_procs(leftovers, timeout=10)
         found = json.loads(report.read_bytes()) if report.exists() else {}
-        if not (counts := counts_of(found)):
+        if not counts_of(found):
             errors = [error.get("message", "") for error in found.get("errors", ())]
             sys.exit("\n".join(["The command reported no test.", *errors, log.read_text()[-3000:]]))
-    return {**counts, "Seconds": seconds, "CPU": cpu_of_children() - before}
+    return found, seconds
+
+
+def measure(command: Sequence[str], checkout: Path) -> dict[str, float]:
+    before = cpu_of_children()
+    report, seconds = run_playwright(command, checkout)
+    return {**counts_of(report), "Seconds": seconds, "CPU": cpu_of_children() - before}
 
 
 def print_row(way: str, label: str, runs: Sequence[dict[str, float]]) -> None:

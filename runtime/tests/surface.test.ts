@@ -3,7 +3,7 @@
 
 import { expect, it } from "vitest";
 import { surface } from "../src/api/surface";
-import { locatorMatchers, pageMatchers } from "../src/api/web-matchers";
+import { locatorMatchers, pageMatchers } from "../src/vitest/web-assertions";
 import { createPage, expect as pageExpect, test } from "../src/vitest/index";
 import { TestInfo } from "../src/vitest/test-info";
 
@@ -23,7 +23,7 @@ async function samples(): Promise<Record<string, object>> {
   const page = createPage();
   document.body.innerHTML = "<input type=file>";
   let dialog = {};
-  page.on("dialog", (opened) => (dialog = opened));
+  page.on("dialog", (opened) => (dialog = opened).dismiss());
   window.alert();
   const filechooser = page.waitForEvent("filechooser");
   await page.locator("input").click();

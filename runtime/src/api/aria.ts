@@ -1,24 +1,31 @@
-/** Roles, accessible names and aria snapshots, as the project's Playwright computes them. */
+/** Aria snapshots, as the project's Playwright takes and reads them. */
 
+import { unsupported } from "../base/errors";
 import { inspect } from "../css/computed-style";
 import { engine, selectors } from "./injected-script";
 import { requireFromCore } from "./playwright-core";
 
-export function getAriaRole(element: Element): string | null {
-  return inspect(() => engine().getAriaRole(element));
+export interface SnapshotOptions {
+  mode?: string;
+  depth?: number;
 }
 
-export function accessibleText(
-  element: Element,
-  kind: "Name" | "Description" | "ErrorMessage",
-): string {
-  const found = inspect(() => engine()[`getElementAccessible${kind}`](element, false));
-  return typeof found === "string" ? found : found.text;
+function checked(element: Element, { mode = "default", depth }: SnapshotOptions): object {
+  if (mode === "ai" && (element.matches("iframe") || element.querySelector("iframe, frame")))
+    unsupported("An aria snapshot that enters frames");
+  return { mode, depth };
 }
 
 /** Empty with a Playwright that has no aria snapshots. */
-export function ariaSnapshot(element: Element): string {
-  return inspect(() => engine().injected.ariaSnapshot?.(element, {}) ?? "");
+export function ariaSnapshot(element: Element, options: SnapshotOptions = {}): string {
+  return inspect(() => engine().injected.ariaSnapshot?.(element, checked(element, options)) ?? "");
+}
+
+export function ariaSnapshotJSON(element: Element, options: SnapshotOptions = {}): unknown {
+  const taken = inspect(() =>
+    engine().injected.ariaSnapshotJSON?.(element, checked(element, options)),
+  );
+  return taken?.json ?? unsupported("ariaSnapshotJSON");
 }
 
 export function parseTemplate(text: string): object {
@@ -31,11 +38,4 @@ export function parseTemplate(text: string): object {
   const { fragment, errors } = parseAriaSnapshot(yaml, text);
   if (errors[0]) throw new Error(errors[0].message);
   return fragment;
-}
-
-export function matchesTemplate(element: Element, template: object): boolean {
-  const { matchesExpectAriaTemplate, matchesAriaTree } = engine();
-  const match = matchesExpectAriaTemplate ?? matchesAriaTree;
-  const matches = inspect(() => match?.(element, template).matches);
-  return Array.isArray(matches) ? matches.length > 0 : !!matches;
 }

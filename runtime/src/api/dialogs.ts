@@ -1,29 +1,56 @@
 /** `alert`, `confirm` and `prompt`, answered by the test's `dialog` listeners. */
 
+import { promiseHooks } from "node:v8";
 import { unsupported } from "../base/errors";
 import { define, type DomWindow } from "../base/patch";
 import { activeDriver } from "./active-page";
 import { guarded } from "./guard";
 
+/**
+ * The app shares the test's thread, so it can wait only for the test's microtasks. Returns false if some of the
+ * page's ran too, which a browser would have held back.
+ */
+function runTestsMicrotasks(): boolean {
+  let isOnlyTests = true;
+  const stop = promiseHooks.onBefore((promise) => (isOnlyTests &&= promise instanceof Promise));
+  Reflect.get(process, "_tickCallback")();
+  stop();
+  return isOnlyTests;
+}
+
 /** The accepted text, or null if the dialog is dismissed, as it is when nobody listens. */
-function ask(type: string, message: unknown = "", defaultValue: unknown = ""): string | null {
-  const driver = activeDriver();
+export function ask(
+  type: string,
+  message: unknown = "",
+  defaultValue: unknown = "",
+  driver = activeDriver(),
+): string | null {
+  if (!driver) return null;
   let answer: string | null | undefined;
+  let resume = (): void => {};
   const respond = async (value: string | null): Promise<void> => {
     if (answer !== undefined) throw new Error("Cannot handle a dialog which is already handled!");
     answer = value;
+    resume();
   };
   const dialog = guarded("dialog", {
     type: () => type,
     message: () => String(message),
     defaultValue: () => String(defaultValue),
-    page: () => driver?.page,
+    page: () => driver.page,
     accept: (text = "") => respond(text),
     dismiss: () => respond(null),
   });
-  const wasHeard = driver?.events.emit("dialog", dialog);
-  // The app shares the test's thread, so it cannot wait for an answer.
-  if (wasHeard && answer === undefined && type !== "alert") {
+  if (!driver.page.emit("dialog", dialog) || answer !== undefined) return answer ?? null;
+  if (type === "alert") {
+    // The app goes on, since it expects no answer, but the test cannot reach the page until it gives one.
+    const { state } = driver;
+    const answered = new Promise<void>((resolve) => (resume = resolve));
+    const all = Promise.all([state.dialog, answered]).then(() => {
+      if (state.dialog === all) state.dialog = undefined;
+    });
+    state.dialog = all;
+  } else if (!runTestsMicrotasks() || answer === undefined) {
     unsupported(`Answering a ${type} dialog after an await`);
   }
   return answer ?? null;

@@ -1,18 +1,21 @@
-/** What a page and its locators share: the host, timeouts, and waiting for the app. */
+/** What a page and its locators share: the host, time limits, and waiting for the app. */
 
-import { TimeoutError } from "../base/errors";
 import { currentRun } from "../base/running";
 import { nextTask } from "../base/timing";
 import { invalidateStyles } from "../css/computed-style";
 import { updateFocus } from "../dom/focus";
 import { setActiveDriver } from "./active-page";
 import { Emitter } from "./emitter";
+import type { Frame } from "./frame";
 import { guarded } from "./guard";
 import type { Host } from "./host";
 import { Keyboard } from "./keyboard";
+import { endsWithin, LIMIT, Limit, type Timeout } from "./limit";
+import { LocatorHandlers } from "./locator-handlers";
 import type { Page } from "./page";
-import { retry } from "./waiting";
 import { prepareWindow } from "./window";
+
+export type { Timeout };
 
 export interface PageOptions {
   baseURL?: string;
@@ -20,11 +23,12 @@ export interface PageOptions {
   testIdAttribute?: string;
   actionTimeout?: number;
   navigationTimeout?: number;
+  strictSelectors?: boolean;
+  locateOnlyVisible?: boolean;
 }
 
-export interface Timeout {
-  timeout?: number;
-}
+/** How long an action waits on the outside world for what it has started. The next call's limit covers the rest. */
+const GRACE_MS = 500;
 
 /** An attempt that should be repeated, and why. */
 export class NotYet {
@@ -37,37 +41,67 @@ export class NotYet {
 
 export class Driver {
   readonly host: Host;
-  readonly options: PageOptions;
   readonly events: Emitter;
   readonly keyboard: Keyboard;
   readonly heldKeys = new Set<string>();
+  readonly handlers = new LocatorHandlers();
+  /** The page's own limits, which come before its context's. */
+  readonly defaults: { timeout?: number; navigationTimeout?: number } = {};
+  /** Shared with the drivers of its frames. `dialog` resolves when the open one is answered. */
+  readonly state: { isClosed?: boolean; dialog?: Promise<void>; focused?: WeakRef<Element> } = {};
+  /** The context's, read at each use. */
+  options: PageOptions;
   page!: Page;
+  frame: Frame | undefined;
   openFileChooser: (input: HTMLInputElement) => void = () => {};
-  private closed = false;
   private readonly owner = currentRun();
 
   constructor(host: Host, options: PageOptions) {
     this.host = host;
-    this.options = { ...options };
+    this.options = options;
     this.events = new Emitter(["dialog", "filechooser", ...(host.events ?? [])]);
     this.keyboard = guarded("keyboard", new Keyboard(this));
   }
 
+  /** The driver of a frame of this page. It inherits all but what belongs to a document. */
+  forFrame(host: Host): Driver {
+    const driver: Driver = Object.create(this);
+    const keyboard = guarded("keyboard", new Keyboard(driver));
+    return Object.assign(driver, { host, keyboard, frame: undefined });
+  }
+
   close(): void {
-    this.closed = true;
+    this.state.isClosed = true;
   }
 
   /** A test that timed out keeps running; its closed page keeps it off the next test's DOM. */
   isClosed(): boolean {
-    return this.closed || (!!this.owner?.ended && !this.owner.isSuiteHook);
+    return !!this.state.isClosed || (!!this.owner?.ended && !this.owner.isSuiteHook);
+  }
+
+  timeout({ timeout }: Timeout = {}): number {
+    return timeout ?? this.defaults.timeout ?? this.options.actionTimeout ?? 0;
+  }
+
+  navigationTimeout({ timeout }: Timeout = {}): number {
+    const { defaults, options } = this;
+    const own = timeout ?? defaults.navigationTimeout ?? defaults.timeout;
+    return own ?? options.navigationTimeout ?? 0;
   }
 
   /** Waits until the app may be looked at. */
   async ready(): Promise<void> {
+    if (this.state.dialog) await this.state.dialog;
     if (!this.isClosed()) await (this.host.settle?.() ?? nextTask());
     if (this.isClosed()) throw new Error("Target page, context or browser has been closed");
-    setActiveDriver(this);
     await this.drawFrame();
+    this.activate();
+  }
+
+  /** Another page may have had its turn since the last `await`. */
+  activate(): void {
+    setActiveDriver(this);
+    this.host.activate?.();
   }
 
   /** Runs something that may change the page, then lets the app respond. */
@@ -79,8 +113,12 @@ export class Driver {
   async finish<T>(result: T): Promise<T> {
     invalidateStyles();
     await nextTask();
-    if (!this.isClosed()) await this.host.settle?.();
-    if (!this.isClosed()) await this.drawFrame();
+    if (this.state.dialog) await this.state.dialog;
+    const respond = async (): Promise<void> => {
+      if (!this.isClosed()) await this.host.settle?.();
+      if (!this.isClosed()) await this.drawFrame();
+    };
+    await (this.host.navigation ? endsWithin(respond(), 0, GRACE_MS) : respond());
     return result;
   }
 
@@ -90,26 +128,42 @@ export class Driver {
     if (updateFocus(document)) await (this.host.settle?.() ?? nextTask());
   }
 
+  /** Runs the stages of a call under one limit. */
+  async call<T>(name: string, options: Timeout, run: (limit: Limit) => Promise<T>): Promise<T> {
+    return run(options[LIMIT] ?? new Limit(this.host, name, this.timeout(options), options.signal));
+  }
+
   /** Repeats an attempt until it has a result. `subject` says what it waits for. */
-  async waitFor<T>(
+  waitFor<T>(
     call: string,
     subject: { toString(): string },
-    { timeout = this.options.actionTimeout ?? 0 }: Timeout,
-    attempt: () => T | NotYet | Promise<T | NotYet>,
+    options: Timeout,
+    attempt: (limit: Limit) => T | NotYet | Promise<T | NotYet>,
   ): Promise<T> {
     const run = currentRun();
-    let outcome: T | NotYet | undefined;
-    let state = "";
-    const isDone = await retry(this.host, timeout, async () => {
-      await this.ready();
-      outcome = await attempt();
-      if (!(outcome instanceof NotYet)) return true;
-      state = `${subject.toString()}: ${outcome.reason}`;
-      if (run) run.waitingFor = `${state} (${call})`;
-      return false;
-    });
-    if (run) run.waitingFor = undefined;
-    if (isDone) return outcome as T;
-    throw new TimeoutError(`${call}: Timeout ${timeout}ms exceeded.\nWaiting for ${state}`);
+    return this.call(call, options, async (limit) => {
+      let outcome: T | NotYet | undefined;
+      limit.subject = subject;
+      await limit.repeat(async () => {
+        const mayLook = await this.readyWithin(limit);
+        if (mayLook) this.activate();
+        outcome = mayLook ? await attempt(limit) : new NotYet("waiting for navigation to finish");
+        if (!(outcome instanceof NotYet)) return true;
+        limit.note(outcome.reason);
+        if (run) run.waitingFor = `${subject.toString()}: ${outcome.reason} (${call})`;
+        return false;
+      });
+      return outcome as T;
+    }).finally(() => run && !this.isClosed() && (run.waitingFor = undefined));
+  }
+
+  /** At the limit, a page that is still loading gets a last look, and one that is being left gets none. */
+  private async readyWithin(limit: Limit): Promise<boolean> {
+    if (!(await limit.covers(this.ready()))) {
+      if (this.state.dialog) throw limit.expired();
+      return !this.host.navigation?.();
+    }
+    if (limit.runsHandlers) await this.handlers.run(limit);
+    return true;
   }
 }

@@ -17,20 +17,57 @@ interface Subscription {
 export class Emitter {
   private readonly known: readonly string[];
   private subscriptions: Subscription[] = [];
+  private readonly running = new Map<Promise<unknown>, string>();
 
   constructor(known: readonly string[]) {
     this.known = known;
   }
 
-  add(event: string, listener: Listener, once = false): void {
+  add(event: string, listener: Listener, once = false, isFirst = false): void {
     if (!this.known.includes(event)) unsupported(`The page event "${event}"`);
-    this.subscriptions.push({ event, listener, once });
+    this.subscriptions[isFirst ? "unshift" : "push"]({ event, listener, once });
   }
 
   remove(event: string, listener: Listener): void {
-    this.subscriptions = this.subscriptions.filter(
-      (s) => s.event !== event || s.listener !== listener,
-    );
+    const last = this.subscriptions.findLast((s) => s.event === event && s.listener === listener);
+    this.subscriptions = this.subscriptions.filter((subscription) => subscription !== last);
+  }
+
+  listeners(event: string): Listener[] {
+    return this.subscriptions.filter((s) => s.event === event).map((s) => s.listener);
+  }
+
+  /** The methods of Playwright's emitters, for the object that `self` gives. */
+  members<Self>(self: () => Self) {
+    const adding = (once: boolean, isFirst: boolean) => (event: string, listener: Listener) => {
+      this.add(event, listener, once, isFirst);
+      return self();
+    };
+    const off = (event: string, listener: Listener): Self => (this.remove(event, listener), self());
+    return {
+      on: adding(false, false),
+      addListener: adding(false, false),
+      once: adding(true, false),
+      prependListener: adding(false, true),
+      prependOnceListener: adding(true, true),
+      off,
+      removeListener: off,
+      listeners: (event: string) => this.listeners(event),
+      listenerCount: (event: string) => this.listeners(event).length,
+      setMaxListeners: (_count: number) => self(),
+      removeAllListeners: (event?: string, options?: { behavior?: string }) => {
+        this.subscriptions = this.subscriptions.filter((s) => event && s.event !== event);
+        return options ? this.release(event, options.behavior) : self();
+      },
+    };
+  }
+
+  /** Waits for the listeners that are still running, or drops their errors. */
+  private async release(event: string | undefined, behavior = "default"): Promise<void> {
+    if (behavior === "default") return;
+    const calls = [...this.running].filter(([, name]) => !event || name === event);
+    for (const [call] of calls) this.running.delete(call);
+    if (behavior === "wait") await Promise.all(calls.map(([call]) => call));
   }
 
   /** Returns whether anyone was listening. */
@@ -38,7 +75,12 @@ export class Emitter {
     const due = this.subscriptions.filter((subscription) => subscription.event === event);
     for (const { listener, once } of due) {
       if (once) this.remove(event, listener);
-      (async () => listener(value))().catch(recordFailure);
+      const call = (async () => listener(value))();
+      this.running.set(call, event);
+      call.then(
+        () => this.running.delete(call),
+        (error: unknown) => this.running.delete(call) && recordFailure(error),
+      );
     }
     return due.length > 0;
   }

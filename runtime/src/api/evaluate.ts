@@ -1,67 +1,109 @@
 /** Runs a test's function in the page from its source, so that it sees none of the test's variables. */
 
-import { runInThisContext } from "node:vm";
-import { unsupported } from "../base/errors";
-import type { Host } from "./host";
-import { isRegExp } from "./text";
+import { UnsupportedError } from "../base/errors";
+import { inNextTask } from "../base/timing";
+import type { Driver } from "./driver";
+import { allowScrolling } from "./geometry";
+import { fromPage, runInPage, toPage } from "./serialization";
+
+export { fromPage, toPage };
 
 // oxlint-disable-next-line typescript/no-explicit-any
 export type PageFunction = string | ((...args: any[]) => unknown);
 
-/** The element behind an element handle. */
-export const HANDLED = Symbol("handled element");
-
-const GEOMETRY =
-  /\b(getBoundingClientRect|getClientRects|elements?FromPoint|(offset|client|scroll)(Width|Height)|offset(Top|Left))\b/;
-
-export function rejectGeometry(source: string): void {
-  const name = GEOMETRY.exec(source)?.[0];
-  if (name) unsupported(`Measuring the layout with ${name}`);
+export interface Evaluation {
+  code: PageFunction;
+  arg?: unknown;
+  options?: { exposeFunctions?: boolean };
+  /** Values of the page, passed as they are before the argument. */
+  subjects?: unknown[];
 }
 
-/** A copy of what survives the trip between a test and a browser. */
-function transfer(value: unknown, isArgument: boolean, seen = new Map<object, unknown>()): unknown {
-  if (typeof value === "function" && isArgument) {
-    throw new Error(`Attempting to serialize unexpected value: ${String(value)}`);
-  }
-  if (typeof value === "function" || typeof value === "symbol") return undefined;
-  if (typeof value !== "object" || value === null) return value;
-  if (seen.has(value)) return seen.get(value);
-  if (HANDLED in value && value[HANDLED]) return value[HANDLED];
-  if (value === window) return "ref: <Window>";
-  if (value === document) return "ref: <Document>";
-  if (value instanceof window.Node) return "ref: <Node>";
-  if (isRegExp(value)) return new RegExp(value.source, value.flags);
-  if (ArrayBuffer.isView(value)) return structuredClone(value);
-  const tag = Object.prototype.toString.call(value);
-  if (tag === "[object Date]") return new Date(Number(value));
-  if (tag === "[object URL]") return new URL((value as URL).href);
-  if (tag === "[object Error]") {
-    const { name, message, stack } = value as Error;
-    return Object.assign(new Error(message), { name, stack });
-  }
-  const copy: object = Array.isArray(value) ? [] : {};
-  seen.set(value, copy);
-  for (const [key, item] of Object.entries(value))
-    Reflect.set(copy, key, transfer(item, isArgument, seen));
-  return copy;
-}
+export const CONTEXT_DESTROYED =
+  "Execution context was destroyed, most likely because of a navigation";
+const PAGE_FRAME = /^ +at .*(https?:|evalmachine|about:)/;
 
-/** `subjects` are elements, passed as they are before the argument. */
-export async function evaluate(
-  host: Host,
-  code: PageFunction,
-  arg: unknown,
-  ...subjects: unknown[]
-): Promise<unknown> {
-  const source = String(code);
-  rejectGeometry(source);
-  const run = (text: string): unknown =>
-    host.evaluate ? host.evaluate(text) : runInThisContext(text);
-  if (typeof code === "string") return transfer(await run(source), false);
+function compile(driver: Driver, source: string): (...args: unknown[]) => unknown {
   // esbuild may wrap inner functions in a helper that keeps their names.
-  const compiled = run(`((__name) => (${source}))((value) => value)`) as (
-    ...args: unknown[]
-  ) => unknown;
-  return transfer(await compiled(...subjects, transfer(arg, true)), false);
+  const run = (text: string) => runInPage(driver, `((__name) => (${text}))((value) => value)`);
+  try {
+    return run(source) as () => unknown;
+  } catch {
+    // A method's source is no expression.
+    return run(`Object.values({ ${source} })[0]`) as () => unknown;
+  }
+}
+
+/** What the page threw, as an error of the test's realm. */
+function reported(thrown: unknown): Error {
+  if (thrown instanceof UnsupportedError) return thrown;
+  const { stack, message } = Object(thrown) as Partial<Error>;
+  if (message === undefined && Object(thrown) === thrown) return new Error("Object");
+  const frames = String(stack).split("\n").filter((line) => PAGE_FRAME.test(line));
+  return new Error([String(thrown), ...frames].join("\n"));
+}
+
+/** Returns a function that runs the code once, and gives what it gives, promise or not. */
+export function prepare(driver: Driver, evaluation: Evaluation): () => unknown {
+  const { code, arg, options = {}, subjects = [] } = evaluation;
+  if (typeof options !== "object" || !options || Array.isArray(options))
+    throw new Error("Too many arguments. Wrap them in an object to pass more than one.");
+  const source = String(code).trim();
+  const copy = toPage(driver, arg, options.exposeFunctions);
+  // A block keeps `let` and `const` to itself, as `eval` does.
+  const script = /^(async\s*)?function[\s(]/.test(source) ? `(${source})` : `{${source}\n}`;
+  const compiled = typeof code === "function" && compile(driver, source);
+  return () => {
+    try {
+      return compiled ? compiled(...subjects, copy) : runInPage(driver, script);
+    } catch (thrown) {
+      throw reported(thrown);
+    }
+  };
+}
+
+/** Waits for a promise of the page, for as long as its document lasts. `take` gets its value. */
+export function resolved<T>(driver: Driver, result: unknown, take: (value: unknown) => T) {
+  if (typeof result !== "object" || typeof Object(result).then !== "function") return take(result);
+  const closed = driver.host.documentClosed?.();
+  return new Promise<T>((resolve, reject) => {
+    const leave = (): void => {
+      const isClosed = driver.isClosed();
+      reject(new Error(isClosed ? "Target page, context or browser has been closed" : CONTEXT_DESTROYED));
+    };
+    closed?.addEventListener("abort", leave);
+    Promise.resolve(result)
+      .then(
+        (value) => (closed?.aborted ? (leave() as T) : (driver.activate(), take(value))),
+        (thrown: unknown) => Promise.reject(reported(thrown)),
+      )
+      .finally(() => closed?.removeEventListener("abort", leave))
+      .then(resolve, reject);
+  });
+}
+
+/** In a task of its own, as in a browser. `take` makes the test's result from the page's. */
+export function evaluateTo<T>(
+  driver: Driver,
+  evaluation: Evaluation,
+  take: (driver: Driver, value: unknown) => T,
+): Promise<T> {
+  const check = allowScrolling(String(evaluation.code));
+  return inNextTask(() => {
+    driver.activate();
+    const result = prepare(driver, evaluation)();
+    return resolved(driver, result, (value) => (check(value), take(driver, value)));
+  });
+}
+
+export function evaluate(driver: Driver, evaluation: Evaluation): Promise<unknown> {
+  return evaluateTo(driver, evaluation, (_, value) => {
+    try {
+      return fromPage(driver, value);
+    } catch (error) {
+      // Playwright gives nothing for a value that throws when it is read.
+      if (error instanceof RangeError || error instanceof UnsupportedError) throw error;
+      return undefined;
+    }
+  });
 }

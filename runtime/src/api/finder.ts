@@ -3,6 +3,7 @@
 import type { Driver } from "./driver";
 import { selectors } from "./injected-script";
 import type { Locator } from "./locator";
+import { registry } from "./query";
 import type { TextPattern } from "./text";
 
 export interface FilterOptions {
@@ -17,20 +18,23 @@ interface Exact {
   exact?: boolean;
 }
 
-export function filterSelectors({
-  has,
-  hasNot,
-  hasText,
-  hasNotText,
-  visible,
-}: FilterOptions): string[] {
+/** The selector of a locator that is to become part of another. */
+export function innerSelector(driver: Driver, inner: Locator, what = "Locators"): string {
+  if (inner.driver !== driver) throw new Error(`${what} must belong to the same frame.`);
+  return inner.selector;
+}
+
+export function filterSelectors(driver: Driver, options: FilterOptions): string[] {
+  const { has, hasNot, hasText, hasNotText, visible } = options;
+  const quoted = (inner: Locator, name: string): string =>
+    JSON.stringify(innerSelector(driver, inner, `Inner "${name}" locator`));
   const text = (pattern: TextPattern): string =>
     selectors().getByTextSelector(pattern).slice("internal:text=".length);
   return [
     hasText && `internal:has-text=${text(hasText)}`,
     hasNotText && `internal:has-not-text=${text(hasNotText)}`,
-    has && `internal:has=${JSON.stringify(has.selector)}`,
-    hasNot && `internal:has-not=${JSON.stringify(hasNot.selector)}`,
+    has && `internal:has=${quoted(has, "has")}`,
+    hasNot && `internal:has-not=${quoted(hasNot, "hasNot")}`,
     visible !== undefined && `visible=${visible}`,
   ].filter((selector): selector is string => !!selector);
 }
@@ -52,9 +56,8 @@ export abstract class Finder {
   }
 
   getByTestId(testId: TextPattern): Locator {
-    return this.locator(
-      selectors().getByTestIdSelector(this.driver.options.testIdAttribute ?? "data-testid", testId),
-    );
+    const attribute = registry.testIdAttribute ?? this.driver.options.testIdAttribute;
+    return this.locator(selectors().getByTestIdSelector(attribute ?? "data-testid", testId));
   }
 
   getByText(text: TextPattern, options?: Exact): Locator {

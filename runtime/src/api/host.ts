@@ -1,6 +1,7 @@
 /** What the runtime asks of the glue that knows the app. Every part is optional. */
 
 import type { RichTextEditor } from "../dom/editing";
+import type { Driver } from "./driver";
 import type { Locator } from "./locator";
 import type { Page } from "./page";
 
@@ -21,6 +22,14 @@ export interface Host extends RichTextEditor {
   readsText?(locator: Locator): void;
   /** Hears of an element that the test has scrolled into view. */
   scrolledTo?(element: Element): void;
+  /** Points the DOM globals at this frame's document, at once. */
+  activate?(): void;
+  /** The driver of the frame that an `<iframe>` shows. */
+  frameIn?(iframe: Element): Driver | undefined;
+  /** Aborts when the current document is left. */
+  documentClosed?(): AbortSignal;
+  /** The page's navigation that has yet to commit or fail. With this, time limits run during `settle`. */
+  navigation?(): Promise<unknown> | undefined;
   /** Members to add to the page, or to replace: `goto`, `reload`, `route`, `clock`... */
   pageMembers?(page: Page): object;
   /** Members to add to `page.context()`. */

@@ -3,24 +3,42 @@
  * Selectors, roles, accessible names and aria snapshots therefore follow that version.
  */
 
-import { existsSync, readFileSync } from "node:fs";
 import vm from "node:vm";
 import { unsupported } from "../base/errors";
-import { inCore, requireFromCore } from "./playwright-core";
+import { isTag } from "../base/tree";
+import { pageScript, requireFromCore } from "./playwright-core";
 import type { TextPattern } from "./text";
 import { xpathEngine } from "./xpath";
 
 type ByText = (text: TextPattern, options?: { exact?: boolean }) => string;
-type Describe = (element: Element, includeHidden: boolean) => string | { text: string };
-type MatchTemplate = (element: Element, template: object) => { matches: unknown[] | boolean };
+
+export interface Selector {
+  parts: { name: string; body: string | { parsed?: Selector }; source?: string }[];
+  capture?: number;
+}
+
+export interface Verdict {
+  matches: boolean;
+  received?: unknown;
+}
 
 interface Injected {
   _engines: Map<string, object>;
-  parseSelector(selector: string): object;
-  querySelectorAll(selector: object, root: Node): Element[];
+  parseSelector(selector: string): Selector;
+  querySelectorAll(selector: Selector, root: Node): Element[];
+  strictModeViolationError(selector: Selector, matches: Element[]): Error;
   previewNode(node: Node): string;
-  /** Since 1.49. */
+  retarget(node: Node, behavior: "follow-label"): Element | null;
+  /** Early versions give a boolean. */
+  elementState(node: Node, state: string): Verdict | boolean | "error:notconnected";
+  expectSingleElement(element: Element, options: object, isFrameVisible: true): Promise<Verdict>;
+  expectArray(elements: Element[], options: object): Verdict;
+  dispatchEvent(node: Node, type: string, init: unknown): void;
+  // The rest came later.
+  checkDeprecatedSelectorUsage?(selector: Selector, matches: Element[]): void;
+  generateSelectorSimple?(element: Element): string;
   ariaSnapshot?(element: Element, options: object): string;
+  ariaSnapshotJSON?(element: Element, options: object): { json: unknown };
 }
 
 /** The script's top-level names that are used here. An optional one is missing from some versions. */
@@ -34,37 +52,21 @@ interface Names {
   getByPlaceholderSelector: ByText;
   getByTextSelector: ByText;
   getByTitleSelector: ByText;
-  kAriaCheckedRoles: string[];
-  getAriaRole(element: Element): string | null;
-  getElementAccessibleName: Describe;
-  getElementAccessibleDescription: Describe;
-  getElementAccessibleErrorMessage: Describe;
+  ExpectedTextMatcher: new (expected: object) => { matches(text: string): boolean };
+  deepEquals(a: unknown, b: unknown): boolean;
   parseAriaSnapshot?(yaml: object, text: string): { fragment: object; errors: Error[] };
-  matchesExpectAriaTemplate?: MatchTemplate;
-  matchesAriaTree?: MatchTemplate;
 }
+
+/** Stands for a password. */
+export const MASK = "***";
 
 const DOM_NAMES =
-  /\b(?:(?:HTML|SVG)\w*Element|Element|Node|NodeFilter|Text|ShadowRoot|Document|getComputedStyle)\b/g;
+  /\b(?:(?:HTML|SVG)\w*Element|Element|Node|NodeFilter|Text|ShadowRoot|Document|getComputedStyle|(?<=new )(?:\w*Event|Touch))\b/g;
 const TOP_LEVEL = /^(?:function|var) (\w+)/gm;
-
-/** The script is a string literal on one line: of a file of its own, or later of a bundle. */
-function readScript(): string {
-  const files = ["lib/generated/injectedScriptSource.js", "lib/coreBundle.js"].map(inCore);
-  const file = files.find(existsSync);
-  const text = file ? readFileSync(file, "utf8") : "";
-  const middle = text.indexOf("InjectedScript = class");
-  if (middle < 0) {
-    const { version } = requireFromCore<{ version: string }>("package.json");
-    unsupported(`Playwright ${version}`);
-  }
-  const line = text.slice(text.lastIndexOf("\n", middle), text.indexOf("\n", middle));
-  return vm.runInThisContext(line.slice(line.search(/["']/)));
-}
 
 function compile(): (scope: object) => Names {
   // Early versions call a method that our plain styles lack.
-  const script = readScript().replace(/\.getPropertyValue\("(content|display)"\)/g, ".$1");
+  const script = pageScript("injectedScript").replace(/\.getPropertyValue\("(content|display)"\)/g, ".$1");
   const parameters = ["window", "document", ...new Set(script.match(DOM_NAMES))];
   const names = Array.from(script.matchAll(TOP_LEVEL), ([, name]) => name);
   const run = vm.compileFunction(`${script}\nreturn { ${names} };`, ["module", ...parameters], {
@@ -74,9 +76,13 @@ function compile(): (scope: object) => Names {
   const builders = names.includes("getByRoleSelector")
     ? {}
     : requireFromCore<object>("lib/utils/isomorphic/locatorUtils.js");
+  const lacking = (name: string): unknown =>
+    function () {
+      unsupported(name);
+    };
   return (scope) => ({
     ...builders,
-    ...run({}, ...parameters.map((name) => Reflect.get(scope, name))),
+    ...run({}, ...parameters.map((name) => Reflect.get(scope, name) ?? lacking(name))),
   });
 }
 
@@ -90,9 +96,17 @@ export function selectors(): Names {
 }
 
 function inject({ InjectedScript }: Names): Injected {
-  class WithoutListeners extends InjectedScript {
+  class Adapted extends InjectedScript {
     _setupGlobalListenersRemovalDetection(): void {}
     _setupHitTargetInterceptors(): void {}
+    override previewNode(node: Node): string {
+      const field = node as Element;
+      if (!isTag(field, "input") || field.type !== "password") return super.previewNode(node);
+      // React copies a field's value to its attribute.
+      const copy = field.cloneNode() as Element;
+      if (copy.getAttribute("value")) copy.setAttribute("value", MASK);
+      return super.previewNode(copy);
+    }
   }
   const options = {
     isUnderTest: false,
@@ -106,7 +120,7 @@ function inject({ InjectedScript }: Names): Injected {
   };
   // Early versions take the options one by one.
   const args = InjectedScript.length > 2 ? Object.values(options) : [options];
-  const injected = new WithoutListeners(window, ...args);
+  const injected = new Adapted(window, ...args);
   injected._engines.set("xpath", xpathEngine);
   return injected;
 }

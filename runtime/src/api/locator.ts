@@ -1,10 +1,12 @@
-/** A lazy, strict locator. An element handle is a locator that is pinned to one element. */
+/** A lazy, strict locator. The calls that take a selector, and those of an element handle, go through one too. */
 
+import { unsupported } from "../base/errors";
+import { inNextTask } from "../base/timing";
 import { isTag } from "../base/tree";
+import { inspect } from "../css/computed-style";
 import { innerText } from "../css/inner-text";
 import { isVisible } from "../css/visibility";
 import { placeCaret, selectAll } from "../dom/editing";
-import { fire, type EventFields } from "../dom/events";
 import { blur, focus, focusedElement } from "../dom/focus";
 import {
   drawn,
@@ -16,61 +18,112 @@ import {
   type ActionOptions,
   type Condition,
 } from "./actionability";
-import { ariaSnapshot } from "./aria";
+import { ariaSnapshot, ariaSnapshotJSON, type SnapshotOptions } from "./aria";
 import { NotYet, type Driver, type Timeout } from "./driver";
 import { controlOf, inputValue, isChecked, isEditable, isEnabled } from "./element-state";
-import { HANDLED, evaluate, type PageFunction } from "./evaluate";
-import { Finder, filterSelectors, type FilterOptions } from "./finder";
-import { fill, findOptions, selectOptions, type OptionChoice } from "./form-actions";
+import { evaluate, evaluateTo, prepare, resolved, toPage } from "./evaluate";
+import type { Evaluation, PageFunction } from "./evaluate";
+import { expectOn, type Expectation, type Outcome } from "./expectation";
+import { Finder, filterSelectors, innerSelector, type FilterOptions } from "./finder";
+import { fill, findOptions, selectOptions } from "./form-actions";
+import { createFrameLocator, type FrameLocator } from "./frame-locator";
+import { rejectGeometry } from "./geometry";
 import { guarded } from "./guard";
+import { createHandle, elementHandle, type ElementHandle, type JSHandle } from "./handles";
+import { engine } from "./injected-script";
 import { setInputFiles, type InputFiles } from "./input-files";
 import type { TypingOptions } from "./keyboard";
+import { LIMIT } from "./limit";
+import { optionChoices } from "./option-choices";
 import type { Page } from "./page";
+import { isBefore } from "./playwright-core";
 import { point, setChecked, type PointerOptions } from "./pointer-actions";
-import { describeSelector, onlyOne, queryAll } from "./query";
+import { ENTER_FRAME, describeSelector, driverOf, onlyOne, preview, queryAll } from "./query";
+import { runInPage } from "./serialization";
 
 export interface WaitOptions extends Timeout {
   state?: "attached" | "detached" | "visible" | "hidden";
 }
 
-export function createLocator(driver: Driver, selector: string, pinned?: Element): Locator {
-  return guarded("locator", new Locator(driver, selector, pinned));
+/** How a selector is read, where that is not a locator's way. */
+interface Mode {
+  isStrict?: boolean;
+  onlyVisible?: boolean;
+  root?: () => Node;
+  /** An element handle's, which is the only match. */
+  pinned?: () => Element;
+}
+
+type Steps = ActionOptions & { noWaitAfter?: boolean };
+type EvaluateOptions = Timeout & Evaluation["options"];
+
+const DESCRIPTION = / >> internal:describe=("(?:[^"\\]|\\.)*")$/;
+/** Before 1.46 every action waited for a navigation that it started. */
+const AWAITS_NAVIGATION = /^(click|press)$/;
+
+export function createLocator(driver: Driver, base: string, filter: FilterOptions = {}): Locator {
+  const selector = [base, ...filterSelectors(driver, filter)].join(" >> ");
+  const onlyVisible = driver.options.locateOnlyVisible;
+  return guarded("locator", new Locator(driver, selector, { onlyVisible }));
 }
 
 export class Locator extends Finder {
+  /** Playwright's matchers know a locator by one of these two. */
+  static override readonly name = "Locator";
+  readonly _apiName = "Locator";
   readonly selector: string;
-  readonly [HANDLED]: Element | undefined;
+  readonly isStrict: boolean;
+  private readonly mode: Mode;
 
-  constructor(driver: Driver, selector: string, pinned?: Element) {
+  constructor(driver: Driver, selector: string, mode: Mode) {
     super(driver);
     this.selector = selector;
-    this[HANDLED] = pinned;
+    this.isStrict = mode.isStrict ?? true;
+    this.mode = mode;
+  }
+
+  get _selector(): string {
+    return this.selector;
+  }
+
+  _expect(expression: string, options: Expectation): Promise<Outcome> {
+    return expectOn(this, expression, options);
   }
 
   /** The matches at this moment. */
   elements(): Element[] {
-    const pinned = this[HANDLED];
-    const found = pinned ? [pinned] : queryAll(this.selector);
-    this.driver.host.queried?.(this, found);
+    const { driver, selector, mode } = this;
+    const { pinned, root, onlyVisible } = mode;
+    const found = pinned
+      ? [pinned()]
+      : queryAll(selector, { driver, scope: root?.(), onlyVisible });
+    driver.host.queried?.(this, found);
     return found;
   }
 
   override toString(): string {
-    return describeSelector(this.selector);
+    return this.description() ?? describeSelector(this.selector);
   }
 
   page(): Page {
     return this.driver.page;
   }
 
-  locator(inner: string | Locator, options: FilterOptions = {}): Locator {
-    const selector =
-      typeof inner === "string" ? inner : `internal:chain=${JSON.stringify(inner.selector)}`;
-    return this.followedBy(selector, ...filterSelectors(options));
+  locator(inner: string | Locator, options?: FilterOptions): Locator {
+    const selector = typeof inner === "string" ? inner : this.nested("chain", inner);
+    return createLocator(this.driver, `${this.selector} >> ${selector}`, options);
   }
 
-  filter(options: FilterOptions = {}): Locator {
-    return this.followedBy(...filterSelectors(options));
+  within(outer: Locator): Locator {
+    return outer.locator(this);
+  }
+
+  filter(options?: FilterOptions): Locator {
+    return createLocator(this.driver, this.selector, options);
+  }
+
+  visible(): Locator {
+    return this.filter({ visible: true });
   }
 
   first(): Locator {
@@ -82,20 +135,48 @@ export class Locator extends Finder {
   }
 
   nth(index: number): Locator {
-    return this.followedBy(`nth=${index}`);
+    return this.locator(`nth=${index}`);
   }
 
   and(other: Locator): Locator {
-    return this.followedBy(`internal:and=${JSON.stringify(other.selector)}`);
+    return this.locator(this.nested("and", other));
   }
 
   or(other: Locator): Locator {
-    return this.followedBy(`internal:or=${JSON.stringify(other.selector)}`);
+    return this.locator(this.nested("or", other));
   }
 
-  describe(): Locator {
-    return this;
+  describe(description: string): Locator {
+    return isBefore(53) ? this : this.locator(`internal:describe=${JSON.stringify(description)}`);
   }
+
+  description(): string | null {
+    return JSON.parse(DESCRIPTION.exec(this.selector)?.[1] ?? "null") || null;
+  }
+
+  contentFrame(): FrameLocator {
+    return createFrameLocator(this.driver, this.selector);
+  }
+
+  frameLocator(selector: string): FrameLocator {
+    return this.locator(selector).contentFrame();
+  }
+
+  async normalize(): Promise<Locator> {
+    if (this.selector.includes(ENTER_FRAME)) unsupported("locator.normalize in a frame");
+    const [element] = await this.current();
+    if (!element) throw new Error(`No element matching ${this.selector}`);
+    const selector = inspect(() => engine().injected.generateSelectorSimple?.(element));
+    return createLocator(this.driver, selector ?? unsupported("locator.normalize"));
+  }
+
+  /** It only paints. */
+  async highlight(): Promise<object> {
+    const dispose = this.hideHighlight;
+    return { dispose, [Symbol.asyncDispose]: dispose };
+  }
+
+  async hideHighlight(): Promise<void> {}
 
   async count(): Promise<number> {
     return (await this.current()).length;
@@ -115,7 +196,7 @@ export class Locator extends Finder {
 
   async isVisible(): Promise<boolean> {
     const element = onlyOne(await this.current(), this);
-    return element !== undefined && isVisible(element);
+    return !!element?.isConnected && isVisible(element);
   }
 
   async isHidden(): Promise<boolean> {
@@ -139,15 +220,17 @@ export class Locator extends Finder {
   }
 
   async textContent(options?: Timeout): Promise<string | null> {
-    return (await this.reading(waitForElement(this, "textContent", options))).textContent;
+    return (await this.read("textContent", options)).textContent;
   }
 
   async innerText(options?: Timeout): Promise<string> {
-    return innerText(await this.reading(waitForElement(this, "innerText", options)));
+    const element = await this.read("innerText", options);
+    if (element.namespaceURI?.endsWith("/xhtml")) return innerText(element);
+    throw new Error("Node is not an HTMLElement");
   }
 
   async innerHTML(options?: Timeout): Promise<string> {
-    return (await this.reading(waitForElement(this, "innerHTML", options))).innerHTML;
+    return (await this.read("innerHTML", options)).innerHTML;
   }
 
   async inputValue(options?: Timeout): Promise<string> {
@@ -158,47 +241,90 @@ export class Locator extends Finder {
     return (await waitForElement(this, "getAttribute", options)).getAttribute(name);
   }
 
-  async ariaSnapshot(options?: Timeout): Promise<string> {
-    return ariaSnapshot(await this.reading(waitForElement(this, "ariaSnapshot", options)));
+  async ariaSnapshot(options?: Timeout & SnapshotOptions): Promise<string> {
+    return ariaSnapshot(await this.read("ariaSnapshot", options), options);
   }
 
-  async elementHandle(options?: Timeout): Promise<Locator> {
-    return createLocator(
-      this.driver,
-      this.selector,
-      await waitForElement(this, "elementHandle", options),
-    );
+  async ariaSnapshotJSON(options?: Timeout & SnapshotOptions): Promise<unknown> {
+    return ariaSnapshotJSON(await this.read("ariaSnapshotJSON", options), options);
   }
 
-  async waitFor({ state = "visible", ...options }: WaitOptions = {}): Promise<void> {
-    await this.driver.waitFor("locator.waitFor", this, options, () => {
-      const element = onlyOne(this.elements(), this);
-      const holds = state.endsWith("tached") ? !!element : !!element && isVisible(element);
-      if (holds === (state === "attached" || state === "visible")) return undefined;
-      return new NotYet(element ? `the element is not ${state}` : "no element matches");
+  async elementHandle(options?: Timeout): Promise<ElementHandle> {
+    return elementHandle(this.driver, await this.attached(options));
+  }
+
+  async elementHandles(): Promise<ElementHandle[]> {
+    return (await this.current()).map((element) => elementHandle(this.driver, element));
+  }
+
+  async waitFor(options?: WaitOptions): Promise<void> {
+    await this.reach(options);
+  }
+
+  /** Waits for a state. Gives the element, unless that state is one of absence. */
+  reach({ state = "visible", ...options }: WaitOptions = {}): Promise<Element | undefined> {
+    if (!/^(attached|detached|visible|hidden)$/.test(state))
+      throw new Error("state: expected one of (attached|detached|visible|hidden)");
+    const wantsIt = state === "attached" || state === "visible";
+    const subject = { toString: () => `${this}${state === "attached" ? "" : ` to be ${state}`}` };
+    return this.driver.call("locator.waitFor", options, (limit) => {
+      limit.runsHandlers = true;
+      return this.driver.waitFor(limit.call, subject, { [LIMIT]: limit }, () => {
+        const element = onlyOne(this.elements(), this);
+        const isShown = !!element && state !== "attached" && isVisible(element);
+        if ((state.endsWith("tached") ? !!element : isShown) === wantsIt)
+          return wantsIt ? element : undefined;
+        if (!element) return new NotYet("no element matches");
+        return new NotYet(`locator resolved to ${isShown ? "visible" : "hidden"} ${preview(element)}`);
+      });
     });
   }
 
-  evaluate(code: PageFunction, arg?: unknown, options?: Timeout): Promise<unknown> {
-    return this.perform("evaluate", options, [], (element) =>
-      evaluate(this.driver.host, code, arg, element),
-    );
+  async waitForFunction(code: PageFunction, arg?: unknown, options: Timeout = {}): Promise<void> {
+    rejectGeometry(String(code));
+    await this.driver.waitFor("locator.waitForFunction", this, options, async (limit) => {
+      const element = onlyOne(this.elements(), this);
+      if (!element) return new NotYet("no element matches");
+      const driver = this.driverAt(element);
+      const result = prepare(driver, { code, arg, subjects: [element] })();
+      const holds = await limit.race(Promise.resolve(resolved(driver, result, Boolean)));
+      return holds || new NotYet("the function's result is falsy");
+    });
+  }
+
+  async evaluate(code: PageFunction, arg?: unknown, options?: EvaluateOptions): Promise<unknown> {
+    const element = await this.attached(options);
+    const evaluation = { code, arg, options, subjects: [element] };
+    return this.driver.finish(await evaluate(this.driverAt(element), evaluation));
+  }
+
+  async evaluateHandle(code: PageFunction, arg?: unknown, options?: EvaluateOptions) {
+    const element = await this.attached(options);
+    const evaluation = { code, arg, options, subjects: [element] };
+    const handle = await evaluateTo(this.driverAt(element), evaluation, createHandle);
+    return this.driver.finish<JSHandle>(handle);
   }
 
   evaluateAll(code: PageFunction, arg?: unknown): Promise<unknown> {
-    return this.driver.act(() => evaluate(this.driver.host, code, arg, this.elements()));
+    return this.driver.act(() => {
+      const elements = this.elements();
+      const driver = elements[0] ? this.driverAt(elements[0]) : this.driver;
+      const list = Object.assign(runInPage(driver, "[]") as Element[], elements);
+      return evaluate(driver, { code, arg, subjects: [list] });
+    });
   }
 
-  async hover(options?: PointerOptions): Promise<void> {
-    await point(this, "hover", { ...options, clickCount: 0 });
+  async hover(options: PointerOptions = {}): Promise<void> {
+    await this.action("hover", options, (all) => point(this, "hover", { ...all, clickCount: 0 }));
   }
 
   async click(options: PointerOptions = {}): Promise<void> {
-    await point(this, "click", options);
+    this.noteFocus(await this.action("click", options, (all) => point(this, "click", all)));
   }
 
-  async dblclick(options?: PointerOptions): Promise<void> {
-    await point(this, "dblclick", { ...options, clickCount: 2 });
+  async dblclick(options: PointerOptions = {}): Promise<void> {
+    const twice = { ...options, clickCount: 2 };
+    this.noteFocus(await this.action("dblclick", twice, (all) => point(this, "dblclick", all)));
   }
 
   check(options?: PointerOptions): Promise<void> {
@@ -210,24 +336,24 @@ export class Locator extends Finder {
   }
 
   setChecked(checked: boolean, options: PointerOptions = {}): Promise<void> {
-    return setChecked(this, checked, options);
+    return this.action("setChecked", options, (all) => setChecked(this, checked, all));
   }
 
   fill(text: string, options: ActionOptions = {}): Promise<void> {
     const conditions = unlessForced(options, visible, enabled, editable);
-    return this.perform("fill", options, conditions, (element) => fill(this.driver, element, text));
+    return this.perform("fill", options, conditions, (element, driver) =>
+      fill(driver, element, text),
+    );
   }
 
   clear(options?: ActionOptions): Promise<void> {
     return this.fill("", options);
   }
 
-  selectOption(
-    values: OptionChoice | OptionChoice[] | null,
-    options: ActionOptions = {},
-  ): Promise<string[]> {
-    const choices = [values ?? []].flat();
-    const hasOptions: Condition = (element) => !findOptions(element, choices) && "lacks the option";
+  async selectOption(values: unknown, options: ActionOptions = {}): Promise<string[]> {
+    const choices = optionChoices(this.driver, values);
+    const hasOptions: Condition = (element) =>
+      !findOptions(element, choices) && "did not find some options, or one is not enabled";
     const conditions = [...unlessForced(options, visible, enabled), hasOptions];
     return this.perform("selectOption", options, conditions, (element) =>
       selectOptions(element, choices),
@@ -246,34 +372,39 @@ export class Locator extends Finder {
   }
 
   focus(options?: Timeout): Promise<void> {
-    return this.perform("focus", options, [], focus);
+    return this.perform("focus", options, [], (element) => focus(element));
   }
 
   blur(options?: Timeout): Promise<void> {
-    return this.perform("blur", options, [], blur);
+    return this.perform("blur", options, [], (element) => blur(element));
   }
 
-  async press(chord: string, options: Timeout & TypingOptions = {}): Promise<void> {
-    await this.focusForTyping("press", options);
-    await this.driver.keyboard.press(chord, { delay: options.delay });
+  press(chord: string, options: Timeout & TypingOptions = {}): Promise<void> {
+    return this.action("press", options, async (all) => {
+      const { keyboard } = await this.focusForTyping("press", all);
+      await keyboard.press(chord, { delay: options.delay });
+    });
   }
 
-  async pressSequentially(text: string, options: Timeout & TypingOptions = {}): Promise<void> {
-    await this.focusForTyping("pressSequentially", options);
-    await this.driver.keyboard.type(text, { delay: options.delay });
+  pressSequentially(text: string, options: Timeout & TypingOptions = {}): Promise<void> {
+    return this.action("pressSequentially", options, async (all) => {
+      const { keyboard } = await this.focusForTyping("pressSequentially", all);
+      await keyboard.type(text, { delay: options.delay });
+    });
   }
 
   type(text: string, options?: Timeout & TypingOptions): Promise<void> {
     return this.pressSequentially(text, options);
   }
 
-  dispatchEvent(type: string, fields?: EventFields, options?: Timeout): Promise<void> {
-    return this.perform(
-      "dispatchEvent",
-      options,
-      [],
-      (element) => void fire(element, type, fields),
-    );
+  async dispatchEvent(type: string, init?: object, options?: Timeout): Promise<void> {
+    const element = await waitForElement(this, "dispatchEvent", options);
+    const driver = this.driverAt(element);
+    await inNextTask(() => {
+      driver.activate();
+      engine().injected.dispatchEvent(element, type, toPage(driver, init));
+    });
+    await this.driver.finish(undefined);
   }
 
   /** Nothing moves, but the page's observers may be told. */
@@ -282,13 +413,29 @@ export class Locator extends Finder {
     await this.driver.finish(this.driver.host.scrolledTo?.(element));
   }
 
-  private followedBy(...selectors: string[]): Locator {
-    return createLocator(this.driver, [this.selector, ...selectors].join(" >> "));
+  private nested(kind: string, other: Locator): string {
+    return `internal:${kind}=${JSON.stringify(innerSelector(this.driver, other))}`;
+  }
+
+  private driverAt(element: Element): Driver {
+    return (!this.mode.pinned && driverOf(element)) || this.driver;
+  }
+
+  private noteFocus(element: Element): void {
+    this.driver.state.focused = new WeakRef(element);
+  }
+
+  private async attached({ timeout, signal }: Timeout = {}): Promise<Element> {
+    return (await this.reach({ timeout, signal, state: "attached" }))!;
   }
 
   private async current(): Promise<Element[]> {
     await this.driver.ready();
     return this.elements();
+  }
+
+  private read(method: string, options?: Timeout): Promise<Element> {
+    return this.reading(waitForElement(this, method, options));
   }
 
   private async reading<Found>(search: Promise<Found>): Promise<Found> {
@@ -297,21 +444,44 @@ export class Locator extends Finder {
     return found;
   }
 
-  private async perform<T>(
+  /** One limit covers finding the element, acting on it, and the navigation that this starts. */
+  private action<Options extends Steps, T>(
     method: string,
-    options: Timeout | undefined,
-    conditions: Condition[],
-    action: (element: Element) => T | Promise<T>,
+    options: Options,
+    run: (options: Options) => Promise<T>,
   ): Promise<T> {
-    return this.driver.finish(
-      await action(await waitForElement(this, method, options, conditions)),
-    );
+    return this.driver.call(`locator.${method}`, options, async (limit) => {
+      limit.runsHandlers = !options.force;
+      const result = await run({ ...options, [LIMIT]: limit });
+      const waits = !options.noWaitAfter && (AWAITS_NAVIGATION.test(method) || isBefore(46));
+      const navigation = waits && this.driver.page.driver.host.navigation?.();
+      if (!navigation) return result;
+      limit.note("waiting for scheduled navigations to finish");
+      await limit.race(navigation);
+      return this.driver.finish(result);
+    });
   }
 
-  private async focusForTyping(method: string, options: Timeout): Promise<void> {
+  private perform<T>(
+    method: string,
+    options: Timeout = {},
+    conditions: Condition[],
+    act: (element: Element, driver: Driver) => T | Promise<T>,
+  ): Promise<T> {
+    return this.action(method, options, async (all) => {
+      const element = await waitForElement(this, method, all, conditions);
+      this.noteFocus(element);
+      return this.driver.finish(await act(element, this.driverAt(element)));
+    });
+  }
+
+  private async focusForTyping(method: string, options: Timeout): Promise<Driver> {
     const element = await waitForElement(this, method, options);
-    if (focusedElement() === element) return;
-    focus(element);
-    if (isTag(element, "input")) placeCaret(element, 0);
+    this.noteFocus(element);
+    if (focusedElement() !== element) {
+      focus(element);
+      if (isTag(element, "input")) placeCaret(element, 0);
+    }
+    return this.driverAt(element);
   }
 }

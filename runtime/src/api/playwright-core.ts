@@ -1,7 +1,10 @@
 /** The files of the project's own `playwright-core`. */
 
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { runInThisContext } from "node:vm";
+import { unsupported } from "../base/errors";
 
 let findPlaywright: () => string;
 
@@ -19,4 +22,23 @@ export function inCore(file: string): string {
 export function requireFromCore<Module>(file: string): Module {
   const path = inCore(file);
   return createRequire(path)(path);
+}
+
+let minor: number | undefined;
+
+/** Whether the project's Playwright is older than 1.`version`. */
+export function isBefore(version: number): boolean {
+  minor ??= Number(requireFromCore<{ version: string }>("package.json").version.split(".")[1]);
+  return minor < version;
+}
+
+/** A script that Playwright runs in pages. It is a string literal on one line: of its own file, or of a bundle. */
+export function pageScript(name: "injectedScript" | "utilityScript"): string {
+  const file = [`lib/generated/${name}Source.js`, "lib/coreBundle.js"].map(inCore).find(existsSync);
+  const text = file ? readFileSync(file, "utf8") : "";
+  const middle = text.indexOf(`var ${name}_exports = `);
+  if (middle < 0)
+    unsupported(`Playwright ${requireFromCore<{ version: string }>("package.json").version}`);
+  const line = text.slice(text.lastIndexOf("\n", middle) + 1, text.indexOf("\n", middle));
+  return runInThisContext(line.slice(line.search(/["']/)));
 }

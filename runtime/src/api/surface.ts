@@ -1,4 +1,4 @@
-/** Every member of Playwright's API that the runtime implements, with the options it accepts. */
+/** The members of Playwright's API that the runtime implements, with the options that each accepts. */
 
 export interface Member {
   options?: readonly string[];
@@ -107,6 +107,7 @@ const matcher: Members = {
   toHaveJSProperty: takes(2, "timeout"),
 };
 
+/** What works on every host. The planner of harness apps reads it, as api.json. */
 export const surface: Record<string, Members> = {
   page,
   locator,
@@ -140,3 +141,74 @@ export const surface: Record<string, Members> = {
     attach: takes(1, "body path contentType"),
   },
 };
+
+const EVALUATION = "evaluate evaluateHandle";
+const SNAPSHOT = each("ariaSnapshot ariaSnapshotJSON", takes(0, "timeout mode depth"));
+const QUERIES: Members = {
+  $: takes(1, "strict"),
+  ...each(EVALUATION, takes(2, "exposeFunctions")),
+  waitForSelector: page.waitForSelector,
+};
+const WEB_FINDERS: Members = {
+  locator: takes(1, `${FILTER} visible`),
+  getByRole: takes(1, `${ROLE} description`),
+};
+
+function pointing(members: Members): Members {
+  return Object.fromEntries(
+    Object.entries(members)
+      .filter(([, { options }]) => options?.includes("trial"))
+      .map(([name, { options = [], optionsAt }]) => [
+        name,
+        { options: [...options, "position"], optionsAt },
+      ]),
+  );
+}
+
+const webPage: Members = {
+  ...page,
+  ...WEB_FINDERS,
+  ...pointing(page),
+  ...QUERIES,
+  ...SNAPSHOT,
+  content: takes(0, ""),
+  addLocatorHandler: takes(2, "times noWaitAfter"),
+};
+
+/** What a web app's tests may use besides, or with more options. */
+const web: Record<string, Members> = {
+  page: webPage,
+  frame: webPage,
+  frameLocator: { ...finders, ...WEB_FINDERS },
+  locator: {
+    ...WEB_FINDERS,
+    ...pointing(locator),
+    ...SNAPSHOT,
+    ...each(EVALUATION, takes(2, "timeout exposeFunctions")),
+    waitForFunction: takes(2, "timeout"),
+  },
+  jsHandle: QUERIES,
+  element: {
+    ...pointing(elementMembers),
+    ...QUERIES,
+    selectText: locator.selectText,
+    scrollIntoViewIfNeeded: locator.scrollIntoViewIfNeeded,
+    waitForElementState: takes(1, "timeout"),
+  },
+  matcher: { toHaveCSS: takes(2, "timeout pseudo") },
+};
+
+let isWeb = false;
+
+export function serveWebApps(): void {
+  isWeb = true;
+}
+
+export function memberOf(kind: string, name: string): Member | undefined {
+  const [common, more] = [surface[kind]?.[name], web[kind]?.[name]];
+  return isWeb ? (more ?? common) : (common ?? more);
+}
+
+export function servesWebApps(): boolean {
+  return isWeb;
+}

@@ -55,6 +55,8 @@ export class SharedBrowser {
   readonly api: Browser;
   /** The running test's, which a context takes where it is given none. */
   options: ContextOptions = {};
+  /** One of the running test's other settings, if the emulator does not know it. */
+  unknownOption: string | undefined;
   private readonly type: BrowserType;
   private readonly lifetime: Lifetime;
   /** Whether someone listens to it, and would not hear of the emulator's contexts. */
@@ -94,6 +96,7 @@ export class SharedBrowser {
   }
 
   private async emulate(given?: ContextOptions): Promise<Context> {
+    if (this.unknownOption) unsupported(`The option ${this.unknownOption}`);
     const isShared = !attempt.isInTest || mayBeInWorkerFixture();
     const owner: ContextOwner = {
       browser: this.api,
@@ -105,6 +108,8 @@ export class SharedBrowser {
       },
     };
     const context = await Context.open({ ...this.options, ...given }, owner);
+    // Playwright's `toHaveURL` reads the base URL there.
+    Reflect.set(context.api, "_options", context.options);
     attempt.opened(context, isShared);
     return context;
   }
@@ -133,7 +138,7 @@ export class SharedBrowser {
       },
     };
     // Playwright's own `context` fixture reads this.
-    const unlaunched = { _connection: { pendingProtocolCalls: () => [] }, isConnected: () => true };
+    const unlaunched = { _newContextForReuse: () => unsupported("Reusing a context"), _connection: { pendingProtocolCalls: () => [] }, isConnected: () => true };
     return new Proxy({} as Browser, {
       set: (_target, name, value) => Reflect.set(own, name, value),
       defineProperty: (_target, name, descriptor) => Reflect.defineProperty(own, name, descriptor),

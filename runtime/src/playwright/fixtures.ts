@@ -2,9 +2,10 @@
 
 import type { Fixtures, PlaywrightWorkerArgs, test as baseTest, TestInfo } from "@playwright/test";
 
-import { distrustBlankPages } from "../api/context/blank-pages";
 import { explainFailure } from "../api/context/page-errors";
-import { appendToMessage } from "../base/errors";
+import { registry } from "../api/query";
+import { serveWebApps } from "../api/surface";
+import { appendToMessage, TimeoutError } from "../base/errors";
 import { optimiseOnlyHotCode } from "../base/jit";
 import { nextTask } from "../base/timing";
 import { loadLibrary } from "../loader/jsdom-window";
@@ -12,6 +13,7 @@ import { forgetSourcesOfClosedPages } from "../loader/source-maps";
 import { attempt, openContexts, playwright } from "./attempt";
 import { noteLaunches, SharedBrowser } from "./browser";
 import { learnWorkerFixtures } from "./fixture-scope";
+import { type Definitions, unknownOptions, unknownSetting } from "./options";
 
 type Test = typeof baseTest;
 // oxlint-disable-next-line typescript/no-explicit-any
@@ -25,13 +27,19 @@ const OPTIONS = "_combinedContextOptions";
 
 let browser: SharedBrowser | undefined;
 let options = {};
+let unknownOption: string | undefined;
 
-/** A fixture as Playwright has defined it. Nothing public gives that. */
-function definition(test: Test, name: string): unknown {
-  const layers = Object.getOwnPropertySymbols(test).flatMap(
+/** The fixtures as Playwright has defined them. Nothing public gives that. */
+function definitions(test: Test): Definitions {
+  const layers: { fixtures: Definitions }[] = Object.getOwnPropertySymbols(test).flatMap(
     (key) => Reflect.get(test, key)?.fixtures ?? [],
   );
-  return [layers.reverse().find(({ fixtures }) => name in fixtures)?.fixtures[name]].flat()[0];
+  return Object.assign({}, ...layers.map(({ fixtures }) => fixtures));
+}
+
+/** Playwright reads what a fixture depends on from its text. */
+function dependingOn(text: string, fixture: Fixture): Fixture {
+  return Object.assign(fixture, { toString: () => text });
 }
 
 /** `test.use` may name another browser than the project's. */
@@ -45,8 +53,19 @@ function isOtherBrowser({ browserName, connectOptions }: Given): boolean {
 async function prepare(): Promise<void> {
   if (!browser) return;
   browser.options = options;
+  browser.unknownOption = unknownOption;
   if (attempt.isEmulated) loadLibrary();
   else await browser.launch();
+}
+
+/** Makes the emulator follow what tests do with Playwright's own objects. */
+function follow({ selectors, errors }: PlaywrightWorkerArgs["playwright"]): void {
+  Object.setPrototypeOf(TimeoutError.prototype, errors.TimeoutError.prototype);
+  // A file may have registered one as it loaded. Nothing public lists them.
+  const registered = Object(selectors);
+  registry.engines = () => registered._selectorEngines ?? registered._registrations;
+  const setTestIdAttribute = selectors.setTestIdAttribute.bind(selectors);
+  selectors.setTestIdAttribute = (name) => setTestIdAttribute((registry.testIdAttribute = name));
 }
 
 async function workerEngines(
@@ -54,6 +73,7 @@ async function workerEngines(
   use: Use,
 ): Promise<void> {
   noteLaunches(library);
+  follow(library);
   learnWorkerFixtures();
   await use();
 }
@@ -67,29 +87,24 @@ function sharedBrowser(own: Fixture): Fixture {
     await use(browser.api);
     await browser.close();
   };
-  // Playwright reads what a fixture depends on from its text.
-  return Object.assign(fixture, { toString: () => String(own) });
+  return dependingOn(String(own), fixture);
 }
 
 /** Runs for `beforeAll` and `afterAll` too. */
-async function engineOptions(
-  {
-    _combinedContextOptions,
-    actionTimeout,
-    navigationTimeout,
-    testIdAttribute,
-    browserName,
-    connectOptions,
-  }: Given,
-  use: Use,
-): Promise<void> {
-  isOtherBrowser({ browserName, connectOptions });
-  options = { ..._combinedContextOptions, actionTimeout, navigationTimeout, testIdAttribute };
-  await prepare();
-  await use();
-  attempt.leaveHook();
-  options = {};
-  if (browser) browser.options = options;
+function engineOptions(unknown: Definitions): Fixture {
+  const names = `${OPTIONS}, actionTimeout, navigationTimeout, testIdAttribute, browserName, connectOptions`;
+  const all = [names, "launchOptions", ...Object.keys(unknown)].join(", ");
+  return dependingOn(`async ({ ${all} }) => {}`, async (given, use, info) => {
+    const { actionTimeout, navigationTimeout, testIdAttribute } = given;
+    isOtherBrowser(given);
+    options = { ...given[OPTIONS], actionTimeout, navigationTimeout, testIdAttribute };
+    unknownOption = unknownSetting(info as TestInfo, given, unknown);
+    await prepare();
+    await use();
+    attempt.leaveHook();
+    options = {};
+    if (browser) browser.options = options;
+  });
 }
 
 async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
@@ -111,16 +126,18 @@ async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
 
 /** Undefined if this Playwright lacks what they need. */
 export function withEngines(test: Test): Test | undefined {
-  const ownBrowser = definition(test, "browser");
-  if (typeof ownBrowser !== "function" || !definition(test, OPTIONS)) return undefined;
+  const own = definitions(test);
+  const [ownBrowser, combine] = [own.browser, own[OPTIONS]].map((each) => [each].flat()[0]);
+  if (typeof ownBrowser !== "function" || !combine) return undefined;
+  const unknown = unknownOptions(own, String(combine));
   optimiseOnlyHotCode();
-  distrustBlankPages();
+  serveWebApps();
   playwright.info = test.info;
   const unseen = { box: true, timeout: 0 };
   const fixtures = {
     _workerEngines: [workerEngines, { box: true, scope: "worker", auto: true }],
     browser: [sharedBrowser(ownBrowser as Fixture), { scope: "worker", timeout: 0 }],
-    _engineOptions: [engineOptions, { ...unseen, auto: "all-hooks-included" }],
+    _engineOptions: [engineOptions(unknown), { ...unseen, auto: "all-hooks-included" }],
     _engine: [engine, { ...unseen, auto: true }],
   };
   return test.extend(fixtures as Fixtures);

@@ -2,7 +2,7 @@
 
 import type { Timeout } from "../api/driver";
 import type { Locator } from "../api/locator";
-import { type Assertion, assertOnWeb } from "../api/web-assertions";
+import { type Assertion, assertOnWeb } from "./web-assertions";
 import { displayPath, readBaseline, updatesBaselines, writeBaseline } from "./baselines";
 import { currentInfo } from "./current-test";
 import { snapshotPath } from "./snapshot-paths";

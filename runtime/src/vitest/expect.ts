@@ -6,7 +6,7 @@ import { Locator } from "../api/locator";
 import { surface } from "../api/surface";
 import { tracer } from "../api/tracing";
 import { pause, timeOf } from "../api/waiting";
-import { assertOnWeb, isWebMatcher, type Assertion } from "../api/web-assertions";
+import { assertOnWeb, isWebMatcher, type Assertion } from "./web-assertions";
 import { UnsupportedError, unsupported } from "../base/errors";
 import { currentRun, recordFailure } from "../base/running";
 import { asymmetricMatchers } from "../matchers/asymmetric";

@@ -1,8 +1,9 @@
 /** What a user reads when a test fails: the test's own line, the cause, and the page. */
 
 import { ariaSnapshot } from "../api/aria";
+import { MASK } from "../api/injected-script";
 import { PRINT_LIMIT, aroundDifference, clipped } from "../api/long-values";
-import { MASK, queryAll } from "../api/query";
+import { queryAll } from "../api/query";
 import { prepareWindow } from "../api/window";
 import { TimeoutError, setMessage } from "../base/errors";
 import type { Run } from "../base/running";

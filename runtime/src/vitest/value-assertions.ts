@@ -1,7 +1,7 @@
 /** Assertions on plain values: the value matchers, and baselines. */
 
 import { existsSync, readFileSync } from "node:fs";
-import type { Assertion } from "../api/web-assertions";
+import type { Assertion } from "./web-assertions";
 import { unsupported } from "../base/errors";
 import { recordFailure } from "../base/running";
 import { assertValue } from "../matchers/values";

@@ -1,0 +1,156 @@
+/** Repeats a web-first check until it holds. It takes and gives what Playwright's own `_expect` does. */
+
+import { format } from "node:util";
+import { TimeoutError, UnsupportedError, asError, unsupported } from "../base/errors";
+import { inspect } from "../css/computed-style";
+import { parseTemplate } from "./aria";
+import { isBlank } from "./blank-page";
+import { NotYet, type Timeout } from "./driver";
+import type { Frame } from "./frame";
+import { rejectGeometry } from "./geometry";
+import { engine, selectors, type Verdict } from "./injected-script";
+import { LIMIT, Limit } from "./limit";
+import type { Locator } from "./locator";
+import { isBefore } from "./playwright-core";
+import { driverOf, onlyOne, preview } from "./query";
+import { fromPage, runInPage, toPage } from "./serialization";
+
+export interface Expectation extends Timeout {
+  isNot?: boolean;
+  title?: string;
+  expressionArg?: string;
+  expectedText?: object[];
+  expectedNumber?: number;
+  expectedValue?: unknown;
+  useInnerText?: boolean;
+  pseudo?: string;
+}
+
+export interface Outcome extends Verdict {
+  timedOut?: boolean;
+  errorMessage?: string;
+  log?: string[];
+  /** What was received, in the same form with every version. */
+  value?: unknown;
+}
+
+/** `matches` is undefined where the check fails with or without `not`; `problem` then says why. */
+interface Observation extends Partial<Verdict> {
+  problem?: string;
+  element?: Element;
+}
+
+/** Any other, of a later Playwright too, may need a layout. */
+const KNOWN =
+  /^to\.(be\.(attached|detached|(un)?checked|disabled|editable|readonly|empty|enabled|focused|hidden|visible)|(have|contain)\.(text|class)(\.array)?|have\.(accessible\.(name|description|error\.message)|attribute(\.value)?|count|css|id|property|role|title|url|values?)|match\.aria)$/;
+const READS_TEXT = /\.(text|aria)\b/;
+const IF_MISSING: Record<string, boolean | undefined> = {
+  "to.be.hidden": true,
+  "to.be.detached": true,
+  "to.be.visible": false,
+  "to.be.attached": false,
+};
+
+let latestName = "Expect";
+
+/** For the versions of Playwright that do not tell `_expect` which matcher calls it. */
+export function nameAssertion(name: string): void {
+  latestName = name;
+}
+
+function onText(received: string, { expectedText = [] }: Expectation): Verdict {
+  return { received, matches: new (engine().ExpectedTextMatcher)(expectedText[0]).matches(received) };
+}
+
+/** Compared in the page, since Playwright's equality minds constructors. */
+function onProperty(locator: Locator, element: Element, options: Expectation): Verdict {
+  const driver = driverOf(element) ?? locator.driver;
+  const path = String(options.expressionArg).split(".");
+  const value = path.reduce<unknown>((owner, key) => Object(owner)[key], element);
+  const equals = runInPage(driver, `(${String(engine().deepEquals)})`) as typeof Object.is;
+  const matches = equals(value, toPage(driver, options.expectedValue));
+  return { matches, received: matches && !options.isNot ? undefined : fromPage(driver, value) };
+}
+
+async function observe(
+  locator: Locator,
+  expression: string,
+  options: Expectation,
+  frame?: Frame,
+): Promise<Observation> {
+  if (frame && expression === "to.have.url") return onText(frame.url(), options);
+  if (READS_TEXT.test(expression)) locator.driver.host.readsText?.(locator);
+  const elements = locator.elements();
+  if (!elements.length && isBlank()) return { problem: "a blank page: the app did not render" };
+  const { injected } = engine();
+  const asked = { ...options, expression };
+  if (/\.(count|array)$/.test(expression)) return inspect(() => injected.expectArray(elements, asked));
+  const element = onlyOne(elements, locator);
+  if (!element) {
+    const matches = IF_MISSING[expression];
+    // Playwright lets an absence pass only the plain form of each: `toBeHidden`, or `not.toBeVisible`.
+    return matches === !options.isNot ? { matches } : { problem: "element(s) not found" };
+  }
+  if (expression === "to.have.property") return { ...onProperty(locator, element, options), element };
+  if (expression === "to.have.css") unsupported("The matcher toHaveCSS");
+  return { ...(await inspect(() => injected.expectSingleElement(element, asked, true))), element };
+}
+
+/** `frame` is given for an assertion on a page. */
+export async function expectOn(
+  locator: Locator,
+  expression: string,
+  given: Expectation,
+  frame?: Frame,
+): Promise<Outcome> {
+  if (!KNOWN.test(expression)) unsupported(`The assertion ${expression}`);
+  if (expression === "to.have.property") rejectGeometry(String(given.expressionArg));
+  const { isNot = false, timeout = 0, signal, title = latestName } = given;
+  const { driver } = locator;
+  const options = { ...given, isNot };
+  let last: Observation = { problem: "the page did not finish navigating" };
+  let limit: Limit | undefined;
+  try {
+    if (expression === "to.match.aria") options.expectedValue = template(given.expectedValue);
+    limit = new Limit(driver.host, title, timeout, signal);
+    limit.runsHandlers = true;
+    await driver.waitFor(title, frame ? "the page" : locator, { [LIMIT]: limit }, async () => {
+      last = await observe(locator, expression, options, frame);
+      if (last.matches === !isNot) return;
+      if (last.element && !frame) limit?.note(`locator resolved to ${preview(last.element)}`);
+      return new NotYet(last.problem ?? `unexpected value "${printed(last.received)}"`);
+    });
+    return { matches: !isNot };
+  } catch (thrown) {
+    const error = asError(thrown);
+    const timedOut = error instanceof TimeoutError;
+    // Early versions have no place for an error but the log.
+    if (error instanceof UnsupportedError || (!timedOut && isBefore(56))) throw error;
+    const isAborted = error.name === "AbortError";
+    if (isAborted && !limit)
+      last = { problem: `The assertion was aborted: ${asError(error.cause).message}` };
+    else if (!timedOut && !isAborted) last = { problem: error.message };
+    const log = limit && [`  - ${title}${timeout ? ` with timeout ${timeout}ms` : ""}`, ...limit.log];
+    const errorMessage = last.problem && `Error: ${last.problem}`;
+    const [value, received] = [last.received, reported(last)];
+    return { matches: isNot, timedOut, log, errorMessage, value, received };
+  }
+}
+
+function template(text: unknown): object {
+  if (typeof text !== "string") return text as object;
+  if (!text.trim() || text.includes('- none "Generating new baseline"'))
+    unsupported("Writing an aria snapshot");
+  return parseTemplate(text);
+}
+
+function printed(received: unknown): string {
+  const value: unknown = Object(received).raw ?? received;
+  return (typeof value === "string" ? value : format(value)).replaceAll("\n", " ").slice(0, 200);
+}
+
+/** Later versions wrap the value. Early ones print it in place of an error. */
+function reported({ problem, received }: Observation): unknown {
+  const value = problem ? (isBefore(56) ? "<element(s) not found>" : undefined) : received;
+  return "_ariaSnapshotForExpect" in selectors().InjectedScript.prototype ? { value } : value;
+}

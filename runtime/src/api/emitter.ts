@@ -29,7 +29,9 @@ export class Emitter {
   }
 
   remove(event: string, listener: Listener): void {
-    const last = this.subscriptions.findLast((s) => s.event === event && s.listener === listener);
+    const last = this.subscriptions
+      .filter((s) => s.event === event && s.listener === listener)
+      .at(-1);
     this.subscriptions = this.subscriptions.filter((subscription) => subscription !== last);
   }
 

@@ -39,7 +39,9 @@ function reported(thrown: unknown): Error {
   if (thrown instanceof UnsupportedError) return thrown;
   const { stack, message } = Object(thrown) as Partial<Error>;
   if (message === undefined && Object(thrown) === thrown) return new Error("Object");
-  const frames = String(stack).split("\n").filter((line) => PAGE_FRAME.test(line));
+  const frames = String(stack)
+    .split("\n")
+    .filter((line) => PAGE_FRAME.test(line));
   return new Error([String(thrown), ...frames].join("\n"));
 }
 
@@ -69,7 +71,9 @@ export function resolved<T>(driver: Driver, result: unknown, take: (value: unkno
   return new Promise<T>((resolve, reject) => {
     const leave = (): void => {
       const isClosed = driver.isClosed();
-      reject(new Error(isClosed ? "Target page, context or browser has been closed" : CONTEXT_DESTROYED));
+      reject(
+        new Error(isClosed ? "Target page, context or browser has been closed" : CONTEXT_DESTROYED),
+      );
     };
     closed?.addEventListener("abort", leave);
     Promise.resolve(result)

@@ -59,7 +59,10 @@ export function nameAssertion(name: string): void {
 }
 
 function onText(received: string, { expectedText = [] }: Expectation): Verdict {
-  return { received, matches: new (engine().ExpectedTextMatcher)(expectedText[0]).matches(received) };
+  return {
+    received,
+    matches: new (engine().ExpectedTextMatcher)(expectedText[0]).matches(received),
+  };
 }
 
 /** Compared in the page, since Playwright's equality minds constructors. */
@@ -84,14 +87,16 @@ async function observe(
   if (!elements.length && isBlank()) return { problem: "a blank page: the app did not render" };
   const { injected } = engine();
   const asked = { ...options, expression };
-  if (/\.(count|array)$/.test(expression)) return inspect(() => injected.expectArray(elements, asked));
+  if (/\.(count|array)$/.test(expression))
+    return inspect(() => injected.expectArray(elements, asked));
   const element = onlyOne(elements, locator);
   if (!element) {
     const matches = IF_MISSING[expression];
     // Playwright lets an absence pass only the plain form of each: `toBeHidden`, or `not.toBeVisible`.
     return matches === !options.isNot ? { matches } : { problem: "element(s) not found" };
   }
-  if (expression === "to.have.property") return { ...onProperty(locator, element, options), element };
+  if (expression === "to.have.property")
+    return { ...onProperty(locator, element, options), element };
   if (expression === "to.have.css") unsupported("The matcher toHaveCSS");
   return { ...(await inspect(() => injected.expectSingleElement(element, asked, true))), element };
 }
@@ -130,7 +135,10 @@ export async function expectOn(
     if (isAborted && !limit)
       last = { problem: `The assertion was aborted: ${asError(error.cause).message}` };
     else if (!timedOut && !isAborted) last = { problem: error.message };
-    const log = limit && [`  - ${title}${timeout ? ` with timeout ${timeout}ms` : ""}`, ...limit.log];
+    const log = limit && [
+      `  - ${title}${timeout ? ` with timeout ${timeout}ms` : ""}`,
+      ...limit.log,
+    ];
     const errorMessage = last.problem && `Error: ${last.problem}`;
     const [value, received] = [last.received, reported(last)];
     return { matches: isNot, timedOut, log, errorMessage, value, received };

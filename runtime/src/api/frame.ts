@@ -43,8 +43,13 @@ export class Frame extends Finder {
     await this.driver.ready();
     const { doctype, documentElement } = document;
     const { name, publicId, systemId } = doctype ?? {};
-    const ids = [publicId ? ` PUBLIC "${publicId}"` : systemId && " SYSTEM", systemId && ` "${systemId}"`];
-    return (doctype ? `<!DOCTYPE ${name}${ids.join("")}>` : "") + (documentElement?.outerHTML ?? "");
+    const ids = [
+      publicId ? ` PUBLIC "${publicId}"` : systemId && " SYSTEM",
+      systemId && ` "${systemId}"`,
+    ];
+    return (
+      (doctype ? `<!DOCTYPE ${name}${ids.join("")}>` : "") + (documentElement?.outerHTML ?? "")
+    );
   }
 
   evaluate(code: PageFunction, arg?: unknown, options?: Evaluation["options"]): Promise<unknown> {
@@ -122,7 +127,9 @@ export class Frame extends Finder {
     const limited = { ...options, timeout: driver.navigationTimeout(options) };
     await driver.waitFor("page.waitForURL", `the URL ${String(pattern)}`, limited, () => {
       const url = this.url();
-      return urlMatches(driver.options.baseURL, url, pattern) || new NotYet(`the page is at ${url}`);
+      return (
+        urlMatches(driver.options.baseURL, url, pattern) || new NotYet(`the page is at ${url}`)
+      );
     });
   }
 

@@ -35,7 +35,10 @@ function naming(kind: string, name: string, method: () => unknown): () => unknow
   const rename = (error: unknown): never => {
     const call = `${kind === "element" ? "elementHandle" : kind}.${name}: `;
     if (error instanceof Error && !(error instanceof UnsupportedError))
-      setMessage(error, error.message.replace(CALL_NAME, () => call));
+      setMessage(
+        error,
+        error.message.replace(CALL_NAME, () => call),
+      );
     throw error;
   };
   return new Proxy(method, {
@@ -68,7 +71,9 @@ export function guarded<T extends object>(kind: string, object: T, hostMembers: 
       if (typeof name === "symbol") return Reflect.get(target, name);
       const value = member(target, name, receiver);
       const isCall = typeof value === "function" && name !== "constructor" && !RUNNER.test(kind);
-      return isCall ? blamingCaller(traced(kind, name, naming(kind, name, value as () => unknown))) : value;
+      return isCall
+        ? blamingCaller(traced(kind, name, naming(kind, name, value as () => unknown)))
+        : value;
     },
   });
   return declareKind(kind, proxy);

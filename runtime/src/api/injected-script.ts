@@ -66,7 +66,10 @@ const TOP_LEVEL = /^(?:function|var) (\w+)/gm;
 
 function compile(): (scope: object) => Names {
   // Early versions call a method that our plain styles lack.
-  const script = pageScript("injectedScript").replace(/\.getPropertyValue\("(content|display)"\)/g, ".$1");
+  const script = pageScript("injectedScript").replace(
+    /\.getPropertyValue\("(content|display)"\)/g,
+    ".$1",
+  );
   const parameters = ["window", "document", ...new Set(script.match(DOM_NAMES))];
   const names = Array.from(script.matchAll(TOP_LEVEL), ([, name]) => name);
   const run = vm.compileFunction(`${script}\nreturn { ${names} };`, ["module", ...parameters], {

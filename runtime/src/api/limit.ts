@@ -1,5 +1,6 @@
 /** One call's time limit, which runs on whatever the call waits for, and the log that explains its end. */
 
+import { performance } from "node:perf_hooks";
 import { TimeoutError, asError } from "../base/errors";
 import { currentRun } from "../base/running";
 import { now, within } from "../base/timing";

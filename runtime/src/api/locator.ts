@@ -54,7 +54,7 @@ interface Mode {
   pinned?: () => Element;
 }
 
-type Steps = ActionOptions & { noWaitAfter?: boolean };
+type Steps = ActionOptions & TypingOptions & { noWaitAfter?: boolean };
 type EvaluateOptions = Timeout & Evaluation["options"];
 
 const DESCRIPTION = / >> internal:describe=("(?:[^"\\]|\\.)*")$/;
@@ -275,7 +275,9 @@ export class Locator extends Finder {
         if ((state.endsWith("tached") ? !!element : isShown) === wantsIt)
           return wantsIt ? element : undefined;
         if (!element) return new NotYet("no element matches");
-        return new NotYet(`locator resolved to ${isShown ? "visible" : "hidden"} ${preview(element)}`);
+        return new NotYet(
+          `locator resolved to ${isShown ? "visible" : "hidden"} ${preview(element)}`,
+        );
       });
     });
   }
@@ -452,13 +454,20 @@ export class Locator extends Finder {
   ): Promise<T> {
     return this.driver.call(`locator.${method}`, options, async (limit) => {
       limit.runsHandlers = !options.force;
-      const result = await run({ ...options, [LIMIT]: limit });
+      const { host, state } = this.driver.page.driver;
       const waits = !options.noWaitAfter && (AWAITS_NAVIGATION.test(method) || isBefore(46));
-      const navigation = waits && this.driver.page.driver.host.navigation?.();
-      if (!navigation) return result;
-      limit.note("waiting for scheduled navigations to finish");
-      await limit.race(navigation);
-      return this.driver.finish(result);
+      const navigation = (): Promise<unknown> | undefined => {
+        const pending = waits ? host.navigation?.() : undefined;
+        if (pending) limit.note("waiting for scheduled navigations to finish");
+        return pending;
+      };
+      const work = run({ ...options, [LIMIT]: limit });
+      // Whatever else it is still waiting for at the limit, a browser would not wait for.
+      if (!(await limit.covers(work)) && (navigation() || state.dialog || options.delay))
+        throw limit.expired();
+      const result = await work;
+      const pending = navigation();
+      return pending ? limit.race(pending).then(() => this.driver.finish(result)) : result;
     });
   }
 

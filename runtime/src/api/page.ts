@@ -22,7 +22,10 @@ type Subscribe = (event: string, listener: Listener) => Page;
 export function createPage(host: Host = {}, options: PageOptions = {}): Page {
   const driver = new Driver(host, options);
   const hostMembers = {};
-  const own = Object.assign(new Page(driver), driver.events.members(() => page));
+  const own = Object.assign(
+    new Page(driver),
+    driver.events.members(() => page),
+  );
   const page: Page = guarded("page", own, hostMembers);
   driver.page = page;
   driver.openFileChooser = (input) => page.emit("filechooser", fileChooser(driver, input));

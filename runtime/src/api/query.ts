@@ -71,7 +71,7 @@ function visibleOnly({ parts: given, capture }: Selector, isOutermost: boolean):
   if (capture !== undefined) unsupported("A selector with a capture, under locateOnlyVisible,");
   const parts: Selector["parts"] = [];
   const restrict = (): void => {
-    const filter = parts.findLast(({ name }) => !/^(nth|internal:describe)$/.test(name));
+    const filter = parts.filter(({ name }) => !/^(nth|internal:describe)$/.test(name)).at(-1);
     if (filter && filter.name !== "visible") parts.push(VISIBLE);
   };
   for (const part of given) {
@@ -85,7 +85,9 @@ function visibleOnly({ parts: given, capture }: Selector, isOutermost: boolean):
 }
 
 function select({ parts, capture }: Selector, { driver, scope }: Search): Element[] {
-  const at = parts.findIndex(({ name, body }) => name === "internal:control" && body === "enter-frame");
+  const at = parts.findIndex(
+    ({ name, body }) => name === "internal:control" && body === "enter-frame",
+  );
   if (at < 0) return selectHere({ parts, capture }, scope ?? document);
   if (!driver?.host.frameIn) unsupported("A locator in a frame");
   if (capture !== undefined && capture < at)

@@ -9,7 +9,8 @@ const words = (text: string): string[] => text.split(/\s+/);
 /** Playwright's own option fixtures that the emulator follows, or that change only what is recorded. */
 const FIXTURES = words(`actionTimeout navigationTimeout testIdAttribute contextOptions browserName
   defaultBrowserType connectOptions headless channel launchOptions screenshot trace video`);
-const LAUNCH = words(`args artifactsDir channel chromiumSandbox devtools downloadsPath env executablePath
+const LAUNCH =
+  words(`args artifactsDir channel chromiumSandbox devtools downloadsPath env executablePath
   firefoxUserPrefs handleSIGHUP handleSIGINT handleSIGTERM headless ignoreDefaultArgs logger slowMo timeout
   tracesDir`);
 /** Chromium's switches for processes, graphics and devices, and those that only lift a restriction. */
@@ -52,7 +53,9 @@ export function unknownSetting(info: TestInfo, given: Definitions, defaults: Def
     Reflect.get(info.project.use, name) !== undefined ||
     (typeof initial !== "function" && !isDeepStrictEqual(given[name], initial));
   return [
-    ...Object.entries(defaults).filter(isSet).map(([name]) => name),
+    ...Object.entries(defaults)
+      .filter(isSet)
+      .map(([name]) => name),
     ...unknownKeys("launchOptions", launch, LAUNCH),
     ...(launch.args ?? []).filter((arg) => !SWITCH.test(arg)).map((arg) => arg.split("=")[0]),
     ...unknownKeys("expect", expect, Object.keys(EXPECT)),

@@ -9,7 +9,7 @@ import { TimeoutError, setMessage } from "../base/errors";
 import type { Run } from "../base/running";
 import { atPendingCall, withoutOwnFrames } from "../base/stack-frames";
 import type { TimeSlot } from "./deadline";
-import { pageExcerpt } from "./page-excerpt";
+import { pageExcerpt } from "../api/page-excerpt";
 
 const ERROR_LINES = 28;
 const OTHER_LINES = 5;

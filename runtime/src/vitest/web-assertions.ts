@@ -37,13 +37,23 @@ function onText(expression: string, rules: object = {}, listExpression?: string)
   return (expected: Patterns, options?: Options): Check => {
     const expectedText = [expected].flat().map((item) => {
       if (typeof item !== "string" && !isRegExp(item))
-        throw new Error(`expected value must be a string or regular expression, not ${String(item)}`);
-      const text = isRegExp(item) ? { regexSource: item.source, regexFlags: item.flags } : { string: item };
+        throw new Error(
+          `expected value must be a string or regular expression, not ${String(item)}`,
+        );
+      const text = isRegExp(item)
+        ? { regexSource: item.source, regexFlags: item.flags }
+        : { string: item };
       return { ...text, ...rules, ignoreCase: options?.ignoreCase };
     });
     const isList = Array.isArray(expected) && expression !== "to.have.values";
-    if (isList && !listExpression) throw new Error("expected value must be a string or regular expression");
-    return { ...options, expression: isList ? listExpression! : expression, expected, expectedText };
+    if (isList && !listExpression)
+      throw new Error("expected value must be a string or regular expression");
+    return {
+      ...options,
+      expression: isList ? listExpression! : expression,
+      expected,
+      expectedText,
+    };
   };
 }
 
@@ -65,7 +75,11 @@ export const locatorMatchers = {
     return { ...check, expression: "to.be.checked", expected, expectedValue: options };
   },
   toHaveText: onText("to.have.text", SPACED, "to.have.text.array"),
-  toContainText: onText("to.have.text", { ...SPACED, matchSubstring: true }, "to.contain.text.array"),
+  toContainText: onText(
+    "to.have.text",
+    { ...SPACED, matchSubstring: true },
+    "to.contain.text.array",
+  ),
   toHaveValue: onText("to.have.value"),
   toHaveValues: onText("to.have.values"),
   toHaveId: onText("to.have.id"),
@@ -75,7 +89,11 @@ export const locatorMatchers = {
   toHaveAccessibleName: onText("to.have.accessible.name", SPACED),
   toHaveAccessibleDescription: onText("to.have.accessible.description", SPACED),
   toHaveAccessibleErrorMessage: onText("to.have.accessible.error.message", SPACED),
-  toHaveAttribute(expressionArg: string, expected?: TextPattern | Timeout, options?: Options): Check {
+  toHaveAttribute(
+    expressionArg: string,
+    expected?: TextPattern | Timeout,
+    options?: Options,
+  ): Check {
     if (typeof expected === "string" || isRegExp(expected))
       return { ...onText("to.have.attribute.value")(expected, options), expressionArg };
     const expression = "to.have.attribute";
@@ -117,7 +135,8 @@ async function assertUrlFits(page: Page, { args, isNot, timeout }: Assertion): P
 export async function assertOnWeb(subject: unknown, assertion: Assertion): Promise<void> {
   const { name, isNot, message } = assertion;
   const [first, ...rest] = assertion.args;
-  const isOnPage = name in pageMatchers || (name === "toMatchAriaSnapshot" && subject instanceof Page);
+  const isOnPage =
+    name in pageMatchers || (name === "toMatchAriaSnapshot" && subject instanceof Page);
   const Subject = isOnPage ? Page : Locator;
   if (!(subject instanceof Subject))
     throw new Error(`${name} can be only used with ${Subject.name} object`);

@@ -1,7 +1,7 @@
 /** The part of the page around the element that a test was after, as an aria snapshot. */
 
-import { ariaSnapshot } from "../api/aria";
-import { queryAll } from "../api/query";
+import { ariaSnapshot } from "./aria";
+import { queryAll } from "./query";
 
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const WORD = /[\p{L}\p{N}]+/gu;

@@ -82,6 +82,7 @@ async function observe(
   frame?: Frame,
 ): Promise<Observation> {
   if (frame && expression === "to.have.url") return onText(frame.url(), options);
+  if (frame && expression === "to.have.title") return onText(document.title, options);
   if (READS_TEXT.test(expression)) locator.driver.host.readsText?.(locator);
   const elements = locator.elements();
   if (!elements.length && isBlank()) return { problem: "a blank page: the app did not render" };

@@ -195,6 +195,8 @@ class LockEntry:
     title: str
     project: str
     fingerprint: str
+    # Those of the emulator that its pages used, sorted. With any other it runs in the browser.
+    approximations: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True, slots=True)

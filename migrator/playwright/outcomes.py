@@ -26,6 +26,17 @@ class BaselineUse(Struct, frozen=True):
     actual: str | None = None
 
 
+class View(Struct, frozen=True):
+    """A web app's page at one step, as scripts/outline.cjs sees it."""
+
+    # Which of the test's pages, and a number that changes when that loads a document.
+    page: int
+    document: int
+    # Indexes into the trace's lines, with spaces between: of the page, and of the step's own elements.
+    lines: str
+    subject: str = ""
+
+
 class Step(Struct, frozen=True, omit_defaults=True):
     """An action or an assertion, as scripts/tracer.cjs writes it. None stands for unknown."""
 
@@ -44,6 +55,10 @@ class Step(Struct, frozen=True, omit_defaults=True):
     # Made by a listener, or by a fixture that may serve other tests too.
     aside: bool = False
     fixture: bool = False
+    # Made by `beforeAll`, which runs with whichever test comes first.
+    hook: bool = False
+    # The page before an action, or after a check.
+    view: View | None = None
     # The assertions of a retried block's last attempt.
     inner: tuple["Step", ...] = ()
 
@@ -61,6 +76,9 @@ class Trace(Struct, frozen=True, omit_defaults=True):
     requests: tuple[Request, ...] = ()
     # Whether a page runtime reported to the tracer. An older one does not.
     has_page: bool = False
+    lines: tuple[str, ...] = ()
+    # On the emulator: the page after a failure, or in a second run a while after the last step.
+    last_view: View | None = None
 
 
 class Refusal(Struct, frozen=True):

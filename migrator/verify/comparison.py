@@ -79,6 +79,8 @@ class Comparison:
                 and not step[0].name.endswith("Snapshot")
                 and step[0].line not in projected
             ], ours
+        if not all(any(step[0].hook for step in side) for side in (theirs, ours)):
+            theirs, ours = ([step for step in side if not step[0].hook] for side in (theirs, ours))
         there, here = (Counter(_site(step[0]) for step in side) for side in (theirs, ours))
         # A worker's fixtures are set up in whichever test comes first, and glue stands in for others.
         loose = {_site(s[0]) for s in theirs if s[0].fixture or (s[0].helper and not self.whole_app)}
@@ -91,11 +93,11 @@ class Comparison:
     def _difference(self, theirs: Samples, ours: Samples) -> str:
         if not (theirs and ours and self._same_call(theirs[0], ours[0])):
             where = self._place(theirs[0]) if theirs else f"{self.test.spec}:{self.test.line}"
-            calls = [_call(side[0]) if side else "no such step" for side in (theirs, ours)]
+            calls = [call_of(side[0]) if side else "no such step" for side in (theirs, ours)]
             if ours:
                 calls[1] += f", at {ours[0].helper or f'{self.test.output or self.test.spec}:{ours[0].line}'}"
             return self._told(f"{where}: the two runs take different steps.", *calls)
-        where = f"{self._place(theirs[0])}: {_call(theirs[0])}"
+        where = f"{self._place(theirs[0])}: {call_of(theirs[0])}"
         if theirs[0].failed != ours[0].failed:
             outcomes = ("it fails" if side[0].failed else "it succeeds" for side in (theirs, ours))
             return self._told(f"{where} ends differently.", *outcomes)
@@ -136,7 +138,7 @@ class Comparison:
             key = (step.helper, step.name)
             if step.aside and key not in made and all(key in each for each in always):
                 yield self._told(
-                    f"{self._place(step)}: a listener asserts in one run only.", _call(step), "nothing"
+                    f"{self._place(step)}: a listener asserts in one run only.", call_of(step), "nothing"
                 )
 
     def _events(self, theirs: Sequence[Trace], ours: Sequence[Trace]) -> Iterator[str]:
@@ -160,7 +162,7 @@ class Comparison:
 
 def _courses(traces: Sequence[Trace]) -> list[list[Samples]]:
     """The steps of each run, each followed by the same step in the other runs, even if they took a detour."""
-    runs = [_numbered(_settled(trace)) for trace in traces]
+    runs = [numbered_steps(trace) for trace in traces]
     return [
         [
             [step, *(other[key] for other in runs if other is not run and key in other)]
@@ -170,11 +172,11 @@ def _courses(traces: Sequence[Trace]) -> list[list[Samples]]:
     ]
 
 
-def _numbered(steps: list[Step]) -> dict[tuple[object, ...], Step]:
+def numbered_steps(trace: Trace) -> dict[tuple[object, ...], Step]:
     """By place, and by how often the run has been there."""
     visits: Counter[tuple[object, ...]] = Counter()
     numbered: dict[tuple[object, ...], Step] = {}
-    for step in steps:
+    for step in _settled(trace):
         place = (step.name, step.helper, step.line, step.failed)
         visits[place] += 1
         numbered[place, visits[place]] = step
@@ -256,7 +258,7 @@ def _moved_lines(test: PlannedTest, output: str) -> dict[int, set[int]]:
     return lines
 
 
-def _call(step: Step) -> str:
+def call_of(step: Step) -> str:
     call = f"{step.name}({(step.args or '[…]')[1:-1]})"
     if step.kind == "action":
         return f"{step.target}.{call}" if step.target else call

@@ -67,7 +67,7 @@ def command_of(project: Project, given: Sequence[str]) -> Command:
     )
 
 
-def proofs_of(root: Path, entries: Iterable[LockEntry]) -> list[dict[str, str]]:
+def proofs_of(root: Path, entries: Iterable[LockEntry]) -> list[dict[str, object]]:
     return [asdict(entry) | {"spec": str(real(root / entry.spec))} for entry in entries]
 
 

@@ -77,6 +77,7 @@ class Attempt(Struct, tag="attempt"):
     # The id of the earlier test that left open a page that it used.
     lender: str = ""
     trace: Trace | None = None
+    approximations: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -100,8 +101,9 @@ class Ran(Struct, tag="ran"):
     engine: str
     # Why that was the browser.
     why: str
-    # What sent it back there: a gap of the emulator, or else a failure.
+    # What sent it back there: a gap of the emulator, an approximation that its proof lacks, or else a failure.
     lacks: str = ""
+    approximation: str = ""
     cause: str = ""
 
 

@@ -111,6 +111,8 @@ def _summary(root: Path, events: Sequence[Event]) -> Iterator[str]:
 
 
 def _cause(test: Ran) -> str:
+    if test.approximation:
+        return f"its page now uses the approximation `{test.approximation}`; --verify proves it with that"
     if test.lacks:
         return f"it needs a browser ({test.lacks})"
     # Only the first line: the others show what the test typed and read.

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -33,7 +33,7 @@ def read(root: Path) -> set[LockEntry]:
         raise InputError("not UTF-8 text; save it as UTF-8", name) from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from error
-    entries, has_version = set(), False
+    entries, has_version = [], False
     for number, line in enumerate(lines, 1):
         if line.startswith(_CONFLICT):
             raise InputError("a merge conflict; delete its markers and keep both sides", name, number)
@@ -42,14 +42,22 @@ def read(root: Path) -> set[LockEntry]:
         try:
             fields = msgspec.json.decode(line, type=dict[str, object])
             if "version" not in fields and has_version:
-                entries.add(msgspec.convert(fields, LockEntry))
+                entries.append(msgspec.convert(fields, LockEntry))
             elif not (has_version := fields.get("version") == VERSION):
                 found = f"has version {fields['version']}" if "version" in fields else "has no version"
                 raise InputError(f"{found}, and this migrate reads version {VERSION}", name, number)
         except msgspec.DecodeError as error:
             remedy = "Restore the file, or delete it and run --verify"
             raise InputError(f"not a line of a lock ({error}). {remedy}", name, number) from error
-    return entries
+    return _merged(entries)
+
+
+def _merged(entries: Iterable[LockEntry]) -> set[LockEntry]:
+    """Each proof once, with the approximations of all its copies."""
+    used: dict[LockEntry, set[str]] = {}
+    for entry in entries:
+        used.setdefault(entry, set()).update(entry.approximations)
+    return {replace(entry, approximations=tuple(sorted(names))) for entry, names in used.items()}
 
 
 def updated(root: Path, run: WebRun) -> tuple[OutputFile, ...]:
@@ -57,10 +65,12 @@ def updated(root: Path, run: WebRun) -> tuple[OutputFile, ...]:
     before, file = read(root), root / NAME
     renewed = {replace(entry, fingerprint="") for entry in run.proven}
     kept = {entry for entry in before - {*run.dropped} if replace(entry, fingerprint="") not in renewed}
-    after = kept | {*run.proven}
+    # A page may use an approximation in some runs only, so a proof keeps those that it has.
+    proven = {*run.proven}
+    after = _merged([*kept, *run.proven, *(entry for entry in before if entry in proven)])
     if not file.exists():
         return (OutputFile(NAME, _text(after)),) if after else ()
-    if after == before:
+    if _text(after) == _text(before):
         return (OutputFile(NAME, read_exactly(file), action="unchanged"),)
     return (OutputFile(NAME, saved_like(read_exactly(file), _text(after)), action="update"),)
 
@@ -82,4 +92,5 @@ def write(root: Path, files: Collection[OutputFile]) -> None:
 def _text(entries: Collection[LockEntry]) -> str:
     # git takes changes to neighbouring lines for a conflict, so an empty one stands between any two.
     lines = [{"version": VERSION}, *map(asdict, sorted(entries))]
-    return "\n\n".join(json.dumps(line, ensure_ascii=False) for line in lines) + "\n"
+    filled = ({name: value for name, value in line.items() if value != ()} for line in lines)
+    return "\n\n".join(json.dumps(line, ensure_ascii=False) for line in filled) + "\n"

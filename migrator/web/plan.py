@@ -176,8 +176,9 @@ def _verified(planner: _Planner) -> Plan:
     trial = run_trial(planner.suite, planner.is_locked)
     refuted = (each.test for each in trial.verdicts if each.cause and not each.is_open)
     dropped = {*planner.gone(trial.browser), *(entry for test in refuted for entry in planner.earlier(test))}
+    proven = [each for each in trial.verdicts if not each.cause]
     changes = WebRun(
-        tuple(sorted(planner.entry(each.test) for each in trial.verdicts if not each.cause)),
+        tuple(sorted(replace(planner.entry(v.test), approximations=v.approximations) for v in proven)),
         tuple(sorted(dropped)),
         round(trial.browser.seconds, 1),
         round(trial.seconds_with_us, 1),
@@ -187,7 +188,7 @@ def _verified(planner: _Planner) -> Plan:
     ]
     if reason := trial.emulator.unusable:
         notices.append(f"No test ran on the emulator: {reason}.")
-    if hosts := sorted({host for v in trial.verdicts if not v.cause for host in v.in_browser[-1].cut_off}):
+    if hosts := sorted({host for v in proven for host in v.in_browser[-1].cut_off}):
         notices.append(
             f"Both engines were kept from {', '.join(hosts)} during proven tests. "
             "Under `exec` a page reaches them; --allow-network proves the tests that way."

@@ -61,7 +61,7 @@ class Suite:
     def run(
         self, engine: str, label: str, only: Collection[str] | None = None, *, patient: bool = False
     ) -> Run:
-        """`patient` gives a page time to come to rest before each look at it."""
+        """`patient` lets a page come to rest: in a browser before each look, on the emulator at the end."""
         arguments = ["--trace=off", "--repeat-each=1", "--max-failures=0", "--global-timeout=0"]
         arguments += [f"--workers={self.options.jobs}"] if self.options.jobs else []
         return self._loaded(lambda: self._once(engine, label, arguments, only, patient))

@@ -33,18 +33,21 @@ class Trial:
 def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     browser = suite.run("browser", "In the browser")
     unlaunched = _launch_failures(browser)
+    passes = (each for attempts in browser.attempts.values() for each in attempts if each.passed)
+    spare = frozenset(host for each in passes for host in each.cut_off)
     evidence = [
         Evidence(
-            suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project)
+            suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project), spare
         )
         for test in browser.tests.values()
     ]
 
-    def run_only(engine: str, label: str, chosen: Sequence[Evidence]) -> Run:
+    def run_only(engine: str, label: str, chosen: Sequence[Evidence], *, patient: bool = True) -> Run:
         ids = [each.test.id for each in chosen]
-        return suite.run(engine, label, ids, patient=engine == "browser") if ids else Run()
+        return suite.run(engine, label, ids, patient=patient) if ids else Run()
 
-    emulator = run_only("emulator", "On the emulator", [each for each in evidence if each.is_worth_emulating])
+    hopeful = [each for each in evidence if each.is_worth_emulating]
+    emulator = run_only("emulator", "On the emulator", hopeful, patient=False)
     for key in emulator.teardown_errors.keys() - browser.teardown_errors.keys():
         failed = {"status": "failed", "error": emulator.teardown_errors[key]}
         runs = emulator.attempts.get(key, [])
@@ -57,7 +60,7 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     theirs = run_only("browser", "In the browser again", differing)
     ours = run_only("emulator", "On the emulator again", [*differing, *slow])
     verdicts = [
-        replace(each, in_browser_again=_last(theirs, each), on_emulator_again=_last(ours, each)).verdict()
+        each.with_second_runs(_last(theirs, each), _last(ours, each)).verdict()
         for each in evidence
     ]
     return Trial(with_serial_groups(without_lenders(verdicts)), browser, emulator)

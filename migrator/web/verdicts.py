@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from msgspec import convert, to_builtins
 
@@ -14,10 +13,12 @@ from migrator.playwright.environment import SCRIPTS
 from migrator.playwright.outcomes import Trace
 from migrator.project.masking.mask import mask_for
 from migrator.verify.comparison import Agreement, Comparison
+from migrator.verify.pages import Pages
 from migrator.web import causes
 from migrator.web.causes import Cause
 from migrator.web.events import Attempt, Listed
 from migrator.web.suite import Suite
+from migrator.wording import grouped
 
 # Times the browser's seconds, plus seconds. The gap between the two keeps noise from moving a test.
 _TOO_SLOW_TO_ENTER = (1.5, 1.0)
@@ -39,6 +40,7 @@ class Verdict:
     in_browser: Sequence[Attempt] = ()
     on_emulator: Attempt | None = None
     steps: int = 0
+    approximations: tuple[str, ...] = ()
 
 
 def without_running(test: Listed) -> Verdict | None:
@@ -59,10 +61,17 @@ class Evidence:
     in_browser: Sequence[Attempt]
     # An attempt of its project whose browser did not start.
     launch_failure: Attempt | None = None
+    # The refused hosts that other tests passed without.
+    spare_hosts: frozenset[str] = frozenset()
     on_emulator: Attempt | None = None
     # The second runs of a test whose first ones disagreed.
     in_browser_again: Attempt | None = None
     on_emulator_again: Attempt | None = None
+
+    def with_second_runs(self, in_browser: Attempt | None, on_emulator: Attempt | None) -> "Evidence":
+        if not (in_browser or on_emulator):
+            return self
+        return replace(self, in_browser_again=in_browser, on_emulator_again=on_emulator)
 
     def verdict(self) -> Verdict:
         found = without_running(self.test) or self._of_browser() or self._of_emulator() or self._of_both()
@@ -87,9 +96,12 @@ class Evidence:
             )
         if last.status != last.expected:
             agree = not (self.on_emulator and self.on_emulator.passed)
-            if last.cut_off and agree:
-                return self._failure(causes.CUT_OFF, last, detail=", ".join(last.cut_off), is_open=True)
-            return self._failure(causes.FAILS, last, is_finding=True, is_open=agree)
+            hosts = ", ".join(last.cut_off)
+            # A script that every page asks for, such as a tracker, must not excuse every failure.
+            if agree and ({*last.cut_off} - self.spare_hosts or _named_hosts(last)):
+                return self._failure(causes.CUT_OFF, last, detail=hosts, is_open=True)
+            hint = hosts and f"It was kept from {hosts}. If it needs that, pass --allow-network."
+            return self._failure(causes.FAILS, last, hint=hint, is_finding=True, is_open=agree)
         if not last.passed:
             return Verdict(test, causes.EXPECTED_FAILURE)
         if test.is_set_up and last.saves_state:
@@ -106,7 +118,9 @@ class Evidence:
         if first.lacks:
             return self._failure(causes.NEEDS_BROWSER, first, detail=first.lacks)
         if not first.passed:
-            return self._failure(causes.FAILS_ON_EMULATOR, first, is_finding=self.is_locked)
+            theirs, ours = self._masked([[self.in_browser[-1].trace], [first.trace]])
+            hint = self._pages(theirs, ours).first_parting() if theirs and ours else ""
+            return self._failure(causes.FAILS_ON_EMULATOR, first, hint=hint, is_finding=self.is_locked)
         return None
 
     def _of_both(self) -> Verdict:
@@ -118,29 +132,41 @@ class Evidence:
             detail = found.difference.partition("\n")[0]
             return Verdict(test, causes.DIFFERS, detail, found.difference, is_finding=self.is_locked)
         browser = self.in_browser[-1]
-        words = set(re.findall(r"[\w-]+(?:\.[\w-]+)*", repr(browser.trace and browser.trace.steps).lower()))
-        if named := sorted(words.intersection(browser.cut_off)):
+        if named := _named_hosts(browser):
             return Verdict(
                 test, causes.CUT_OFF, ", ".join(named), "It may have checked a fallback.", is_open=True
             )
-        seconds = min(run.seconds for run in (self.on_emulator, self.on_emulator_again) if run and run.passed)
+        runs = [run for run in (self.on_emulator, self.on_emulator_again) if run and run.passed]
+        seconds = min(run.seconds for run in runs)
         factor, margin = _TOO_SLOW_TO_STAY if self.is_locked else _TOO_SLOW_TO_ENTER
         if seconds > factor * browser.seconds + margin:
             return Verdict(test, causes.SLOWER, message=f"{seconds:.1f} s, against {browser.seconds:.1f} s.")
-        return Verdict(test, steps=found.steps)
+        used = {name for run in runs for name in run.approximations}
+        return Verdict(test, steps=found.steps, approximations=tuple(sorted(used)))
 
     @cached_property
     def _agreement(self) -> Agreement | None:
         sides = (self.in_browser[-1], self.in_browser_again), (self.on_emulator, self.on_emulator_again)
-        traces: Any = [[run.trace for run in side if run and run.passed and run.trace] for side in sides]
-        if not all(traces):
+        theirs, ours = self._masked([[run.trace for run in side if run and run.passed] for side in sides])
+        if not (theirs and ours):
             return None
-        # A difference is shown, and a short password is known only by the step that types it.
-        masked = convert(mask_for(self.suite.root).run(to_builtins(traces)), list[list[Trace]])
         test = PlannedTest(
             self.suite.name_of(self.test.spec), self.test.title, self.test.line, "migrated", "dom"
         )
-        return Comparison(test, "", whole_app=True).of(*masked)
+        found = Comparison(test, "", whole_app=True).of(theirs, ours)
+        if found.difference:
+            return found
+        pages = self._pages(theirs, ours)
+        difference = pages.difference(is_locked=self.is_locked, is_final=bool(self.in_browser_again))
+        return replace(found, difference=difference)
+
+    def _masked(self, sides: list[list[Trace | None]]) -> list[list[Trace]]:
+        """A difference is shown, and a short password is known only by the step that types it."""
+        traces = to_builtins([[trace for trace in side if trace] for side in sides])
+        return convert(mask_for(self.suite.root).run(traces), list[list[Trace]])
+
+    def _pages(self, theirs: list[Trace], ours: list[Trace]) -> Pages:
+        return Pages(self.suite.name_of(self.test.spec), theirs, ours, mask_for(self.suite.root).text)
 
     def _failure(
         self,
@@ -148,14 +174,21 @@ class Evidence:
         attempt: Attempt,
         *,
         detail: str = "",
+        hint: str = "",
         is_finding: bool = False,
         is_open: bool = False,
     ) -> Verdict:
         text = attempt.error.message or f"It ends as {attempt.status}, and is expected as {attempt.expected}."
         own = (at for at in attempt.error.places if Path(at.file).parent != SCRIPTS)
         places = dict.fromkeys(f"at {self.suite.name_of(at.file)}:{at.line}" for at in own)
-        message = "\n".join([text, *list(places)[:3]])
+        message = "\n".join([text, *list(places)[:3], *filter(None, [hint])])
         return Verdict(self.test, cause, detail or text.partition("\n")[0], message, is_finding, is_open)
+
+
+def _named_hosts(attempt: Attempt) -> list[str]:
+    """The refused hosts that its steps or its error name."""
+    said = f"{attempt.trace and attempt.trace.steps!r} {attempt.error.message}"
+    return sorted({*re.findall(r"[\w-]+(?:\.[\w-]+)*", said.lower())}.intersection(attempt.cut_off))
 
 
 def without_lenders(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -175,9 +208,14 @@ def with_serial_groups(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """The tests of a group share a worker's state, so they are proven together or not at all."""
     left_out = (None, causes.SKIPPED, causes.NOT_RUN)
     unproven = {each.test.group: each for each in verdicts if each.cause not in left_out}
+    # What one test of a group starts on a page may go on in the next.
+    used = {
+        group: tuple(sorted({name for each in members for name in each.approximations}))
+        for group, members in grouped(verdicts, lambda each: each.test.group).items()
+    }
     return [
         replace(each, cause=causes.SERIAL_GROUP, detail=other.test.title, is_open=other.is_open)
         if each.cause in (None, causes.NOT_RUN) and (other := unproven.get(each.test.group))
-        else each
+        else replace(each, approximations=used[each.test.group])
         for each in verdicts
     ]

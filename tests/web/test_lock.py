@@ -30,6 +30,19 @@ def test_it_is_sorted_and_a_new_proof_replaces_the_old(tmp_path):
     assert file.read_text("utf-8") == "\n".join([HEADER, LINE.replace("één", "b"), LINE])
 
 
+def test_a_proof_keeps_its_approximations_until_its_code_changes(tmp_path):
+    def used(*names, fingerprint="1"):
+        actions = update(tmp_path, LockEntry("a.spec.ts", "a", "", fingerprint, names))
+        return actions, [each.approximations for each in lock.read(tmp_path)]
+
+    assert used("sizes") == (["create"], [("sizes",)])
+    assert used() == (["unchanged"], [("sizes",)])
+    assert used("canvas") == (["update"], [("canvas", "sizes")])
+    assert '"approximations": ["canvas", "sizes"]' in (tmp_path / lock.NAME).read_text()
+    assert used(fingerprint="2") == (["update"], [()])
+    assert "approximations" not in (tmp_path / lock.NAME).read_text()
+
+
 def test_a_file_saved_on_windows_stays_that_way(tmp_path):
     file = tmp_path / lock.NAME
     file.write_bytes(f"\ufeff{HEADER}\n{LINE}".replace("\n", "\r\n").encode())

@@ -65,6 +65,14 @@ CASES = {
     "flaky": ([failed(), passed()], [], False, "flaky", False, 0),
     "cut off": ([failed(cut_off=("shop.test",))], [], False, "cut-off", False, 0),
     "cut off, in the lock": ([failed(cut_off=("shop.test",))], [failed()], True, "cut-off", True, 0),
+    "fails without a host that it can pass without": (
+        [passed(cut_off=("ads.test",)), failed(cut_off=("ads.test",))],
+        [],
+        False,
+        "fails-in-browser",
+        False,
+        1,
+    ),
     "after a failed set-up": ([], [passed(status="skipped")], True, "not-run", True, 0),
     "its own browser": ([passed()], [passed(bypass="own-browser")], True, "own-browser", False, 0),
     "not traced": ([passed(trace=None)], [passed()], False, "unusable", False, 0),
@@ -77,6 +85,12 @@ def test_verdict(verify, tmp_path, name):
     plan = verify(in_browser, on_emulator, is_locked=is_locked)
     cause = next((gap.code for gap in plan.tests[0].gaps), None)
     assert [cause, PROOF in lock.read(tmp_path), exit_code(plan)] == expected
+
+
+def test_a_proof_has_the_approximations_of_all_its_runs(verify):
+    runs = [passed(9, approximations=("sizes",)), passed(approximations=("canvas",))]
+    [proof] = verify([passed()], runs, is_locked=False).web.proven
+    assert proof.approximations == ("canvas", "sizes")
 
 
 def test_the_time_with_us_is_less_what_the_proven_tests_save(verify):

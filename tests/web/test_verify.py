@@ -13,6 +13,16 @@ from migrator.web import lock
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
+# The step at which the pages part, and the first line of the diff.
+PARTINGS = {
+    "a menu closes itself": ("at expect(getByText('Delete'))", 'browser only:  menuitem "View"'),
+    "a menu has closed before its time": ("before press(", 'browser only:  menuitem "View"'),
+    "a row was never there": ("before getByRole('button')", 'browser only:  listitem "Row 9"'),
+    "a route renders nothing": ("at expect(…).toHaveURL", 'browser only:  heading "Key ***'),
+    "a value is read from an empty list": ("at expect(…).toBe(0)", 'browser only:  listitem "Ada"'),
+    "a text shows all along": ("before getByLabel('Name')", 'emulator only: text "Sent"'),
+    "a link loads a document": ("after getByRole('link')", "browser:  it loads none"),
+}
 CAUSES = {
     "agrees": None,
     "types something else on each engine": "differs",
@@ -25,6 +35,10 @@ CAUSES = {
     "fails in the browser": "fails-in-browser",
     "is cut off in the page": "cut-off",
     "is cut off in Node": "cut-off",
+    **dict.fromkeys(PARTINGS, "differs"),
+    "shrugs off what cannot fool its checks": None,
+    "shrugs off a random name and a spinner": None,
+    "hooked > asserts on something else first": "differs",
     "leaves a page open": "lends-page",
     "borrows that page": None,
     "needs a browser in its worker's teardown": "fails-on-emulator",
@@ -48,6 +62,7 @@ def trial(tmp_path_factory):
     # A test in the lock has more leeway, so a busy machine does not make it too slow.
     app.lock(e for e in app.listing() if e.spec.startswith("trial") and "cut off" not in e.title)
     before = files(app)
+    app.env["SHOP_TOKEN"] = "canary-in-the-page"
     done = app.migrate("trial", "--verify", "--dry-run", "--format=json")
     return SimpleNamespace(app=app, before=before, done=done, report=json.loads(done.stdout))
 
@@ -61,28 +76,38 @@ def test_each_test_is_proven_or_has_its_cause(trial):
     assert trial.done.returncode == 1
 
 
+@pytest.mark.parametrize("title", PARTINGS)
+def test_the_report_shows_where_the_pages_part(trial, title):
+    [test] = (test for test in trial.report["tests"] if test["title"] == title)
+    headline, first, *_ = test["verify"]["message"].splitlines()
+    step, line = PARTINGS[title]
+    assert f": the pages part {step}" in headline and first.startswith(line)
+    assert "canary" not in trial.done.stdout
+
+
 def test_only_what_disagrees_runs_again(trial):
     attempts = trial.app.attempts()
     assert attempts["agrees"] == ["browser", "emulator"]
+    assert attempts["shrugs off what cannot fool its checks"] == ["browser", "emulator"]
     assert attempts["types a random word"] == ["browser", "emulator"] * 2
     assert attempts["is cut off in Node"] == ["browser"]
     assert "acts and asserts" not in attempts
-    assert "On the emulator 2/3: trial/causes.spec.js" in trial.done.stderr
+    assert "On the emulator 2/4: trial/causes.spec.js" in trial.done.stderr
 
 
 def test_a_dry_run_offers_the_lock_and_writes_nothing(trial):
     [file] = trial.report["files"]
     kept = [json.loads(line)["title"] for line in file["content"].split("\n\n")[1:]]
     assert (file["path"], file["action"]) == (lock.NAME, "update")
-    assert kept == ["agrees", "is skipped", "types a random word", "borrows that page"]
+    assert sorted(kept) == sorted(title for title, cause in CAUSES.items() if cause in (None, "skipped"))
     assert files(trial.app) == trial.before and not (trial.app.root / "test-results").exists()
 
 
 def test_the_oldest_playwright_is_traced_too(tmp_path):
     app = App(tmp_path, "suite", "oldest")
     app.lock(entry for entry in app.listing() if entry.title == "agrees")
-    done = app.migrate("trial/agree.spec.js", "--verify", "--format=json")
-    assert causes(done) == {title: CAUSES[title] for title in list(CAUSES)[:2]}
+    done = app.migrate("trial", "--verify", "--format=json", "--", *PLAYWRIGHT, "--grep=agree.spec|never there")
+    assert causes(done) == {title: CAUSES[title] for title in [*list(CAUSES)[:2], "a row was never there"]}
     assert (done.returncode, app.locked()) == (0, [("agrees", "chromium")])
 
 

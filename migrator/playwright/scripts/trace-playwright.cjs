@@ -5,14 +5,17 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const secrets = require("./secrets.cjs");
+const { createViews } = require("./trace-views.cjs");
 const { ACTIONS, LISTENING, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
-/** @type {import("./original.cjs").Job} */
+/** @type {import("./original.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 const [, entry = ""] = process.argv;
 const isWorker = !!process.send && /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/.test(entry);
 const lib = path.join(entry, "../..");
 
+// The emulator keeps the pace that it has under `exec`, or a test that is too quick for its page would be proven.
+const isPatient = job.patient && job.engine !== "emulator";
 const REST_MS = 300;
 // A route may hold a script back for good.
 const CODE_MS = 5000;
@@ -25,7 +28,7 @@ const LOOPBACK_ONLY =
 
 /** @type {any} */
 let playwright;
-/** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean, cutOff?: string[]} | undefined} */
+/** @type {{info: any, trace: import("./tracer.cjs").Trace, reached?: boolean, cutOff?: string[], overhead?: number} | undefined} */
 let current;
 const kinds = new Map();
 const contexts = new Set();
@@ -59,12 +62,14 @@ function save() {
 
 /** For original.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
 function note(fact, value = true) {
-  Object.assign(currentTest() ?? {}, { [fact]: value });
+  const test = currentTest() ?? {};
+  if (String(Reflect.get(test, fact)) === String(value)) return;
+  Reflect.set(test, fact, value);
   save();
 }
 
 async function rest() {
-  const info = job.patient && currentTest()?.info;
+  const info = isPatient && currentTest()?.info;
   if (!info) return;
   const end = Date.now() + CODE_MS;
   // The migrated test waits for the page's code too, so it never sees a page before hydration.
@@ -75,7 +80,7 @@ async function rest() {
   loading.clear();
 }
 
-/** @type {(locator: any, query?: object, inPage?: Function) => Promise<any>} */
+/** @type {(locator: any, query?: unknown, inPage?: Function) => Promise<any>} */
 const look = (locator, query, inPage = describe) =>
   Promise.race([
     evaluateAll.call(locator, inPage, query).catch(() => {}),
@@ -90,7 +95,7 @@ async function lookForSecrets(open) {
   for (const found of await Promise.all(looks)) secrets.tell(found ?? []);
 }
 
-/** @type {any} The emulator, if this worker has one, reports to its `tracer` and adds `kindOf`. */
+/** @type {any} The emulator, if this worker has one, reports to its `tracer` and adds `kindOf` and `inspect`. */
 const emulator = {};
 
 /** Before 1.40 a locator may print its raw selector. @param {any} locator */
@@ -101,6 +106,15 @@ function nameOf(locator) {
   return Number(require(path.join(lib, "../package.json")).version.split(".")[1]) < 40 ? selector : String(locator);
 }
 
+const views =
+  job.trial &&
+  createViews({ emulator, currentTest, look, rest, kindOf, lingers: job.patient && !isPatient });
+
+/** @param {any} value */
+function kindOf(value) {
+  return Object(value) === value ? (emulator.kindOf?.(value) ?? kinds.get(Object.getPrototypeOf(value))) : undefined;
+}
+
 const tracer = createTracer({
   root: job.root,
   foreign: [],
@@ -109,15 +123,15 @@ const tracer = createTracer({
     // Nothing public says which hook or fixture is running. `_running` came with 1.43.
     const { _running, _runnable, _fixture } = test?.info._timeoutManager ?? {};
     const { type, fixture } = _running?.runnable ?? { ..._runnable, fixture: _fixture };
-    if (!test || type === "beforeAll" || type === "afterAll") return undefined;
+    if (!test || (type === "beforeAll" && !job.trial) || type === "afterAll") return undefined;
     return {
       trace: test.trace,
       file: specOf(test.info),
       fixture: !!fixture && (fixture.phase === "setup" || !!fixture.slot),
+      hook: type === "beforeAll" || undefined,
     };
   },
-  kindOf: (value) =>
-    Object(value) === value ? (emulator.kindOf?.(value) ?? kinds.get(Object.getPrototypeOf(value))) : undefined,
+  kindOf,
   nameOf,
   async look(locator, query, take) {
     take((emulator.kindOf?.(locator) ? describeEmulated(locator, query) : await look(locator, query)) ?? {});
@@ -138,7 +152,7 @@ const tracer = createTracer({
     return () => (isLate = true);
   },
   rest,
-  changed: save,
+  views,
   typed: () => lookForSecrets(contexts),
 });
 
@@ -163,7 +177,7 @@ function traceClass(object, kind) {
   for (const name of [...ACTIONS, ...LISTENING])
     wrap(prototype, name, (call, args, self) => tracer.call(self, name, args, call));
   const reads =
-    job.patient && kind
+    isPatient && kind
       ? Object.getOwnPropertyNames(prototype).filter((name) => READS.test(name))
       : [];
   for (const name of reads) wrap(prototype, name, (call, args) => rest().then(() => call(args)));
@@ -189,6 +203,7 @@ function adoptPage(page) {
   traceClass(page.mouse);
   // With no one to resume it, a pause would last for ever.
   wrap(Object.getPrototypeOf(page), "pause", async () => {});
+  if (views) wrap(Object.getPrototypeOf(page), "close", (call, args) => views.closing(() => call(args)));
 }
 
 /** @param {any} context */
@@ -220,7 +235,7 @@ function adoptContext(context) {
     await rest();
     await lookForSecrets([self]);
     secrets.tellOfVariables();
-    return call(args);
+    return views ? views.closing(() => call(args)) : call(args);
   });
   wrap(prototype, "storageState", (call, args) => (note("savesState"), call(args)));
   wrap(prototype, "addCookies", (call, args) => {
@@ -315,6 +330,11 @@ function traceWorker() {
   emulator.tracer = secrets.listeningTo(tracer);
   Reflect.set(globalThis, Symbol.for("migrate.tracer"), emulator);
   secrets.watchRequests();
+  // The reporter reads the file when it hears of the test's end.
+  wrap(process, "send", (call, args) => {
+    if (args[0]?.params?.method === "testEnd") save();
+    return call(args);
+  });
   // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.
   const file = path.join(lib, "matchers/expect.js");
   if (!fs.existsSync(file)) return;

@@ -8,7 +8,7 @@ const { fileURLToPath } = require("node:url");
  * @typedef {Record<string, any>} Step
  * @typedef {{file: string, line: number}} Frame
  * @typedef {{steps: Step[], errors: string[], requests: {text: string, answered: boolean}[]}} Trace
- * @typedef {{trace: Trace, file: string, fixture?: boolean}} Running
+ * @typedef {{trace: Trace, file: string, fixture?: boolean, hook?: boolean}} Running
  * @typedef {{name: string, isNot?: boolean, polls?: boolean}} Matcher
  *
  * @typedef {object} Engine
@@ -22,6 +22,7 @@ const { fileURLToPath } = require("node:url");
  *   Looks before an action. It may go on looking until the function that it gives is called.
  * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
  * @property {() => void} [changed]
+ * @property {import("./trace-views.cjs").Views} [views] Records the whole page too, in a web app.
  * @property {() => unknown} typed Called after typing, in or out of a test, to look for passwords.
  *
  * @typedef {{name: string, attribute?: string, inRow: boolean}} Query
@@ -185,7 +186,7 @@ function createTracer(engine) {
     const place = running && site(running.file);
     if (!place) return invoke();
     /** @type {Step} */
-    const step = { ...fields, ...place, aside, fixture: running.fixture, failed: true };
+    const step = { ...fields, ...place, aside, fixture: running.fixture, hook: running.hook, failed: true };
     // How often a retried block acts is a matter of timing. What it asserts in the end is not.
     if (step.kind !== "action" || !(attempt || aside)) (attempt ?? running.trace.steps).push(step);
     const passed = (/** @type {unknown} */ result) =>
@@ -239,17 +240,18 @@ function createTracer(engine) {
      */
     call(self, name, args, invoke) {
       if (LISTENING.has(name)) return invoke(args.map(setAside));
+      if (name === "close" && engine.views) return engine.views.closing(() => invoke(args));
       if (!ACTIONS.has(name)) return invoke(args);
       const kind = engine.kindOf(self);
       const target = kind === "locator" ? engine.nameOf(self) : undefined;
       const result = record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
-        const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload)/.test(name));
-        if (!step || !engine.lookAhead || !isOnElement || name.startsWith("waitFor"))
-          return invoke(args);
-        const locator = kind === "page" ? self.locator(args[0]).first() : self;
-        return engine
-          .lookAhead(locator, queryOf(step), noteOn(step))
-          .then((stop) => invoke(args).finally(stop));
+        const act = () => invoke(args);
+        if (!step || !engine.lookAhead) return act();
+        const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload|waitForURL)/.test(name));
+        const locator = isOnElement ? (kind === "page" ? self.locator(args[0]).first() : self) : undefined;
+        const viewed = () => (engine.views ? engine.views.around(step, locator ?? self, act) : act());
+        if (!locator || name.startsWith("waitFor")) return viewed();
+        return engine.lookAhead(locator, queryOf(step), noteOn(step)).then((stop) => viewed().finally(stop));
       });
       return TYPING.has(name) ? Promise.resolve(result).finally(engine.typed) : result;
     },
@@ -257,8 +259,9 @@ function createTracer(engine) {
     /** From an engine that knows which element its action has come to. @param {unknown} element */
     reached(element) {
       const { step } = scopes.getStore() ?? {};
-      if (step?.kind === "action" && !step.element)
-        Object.assign(step, describe([element], queryOf(step)));
+      if (step?.kind !== "action" || step.element) return;
+      Object.assign(step, describe([element], queryOf(step)));
+      engine.views?.reached(step);
     },
 
     /** @type {(matcher: Matcher, subject: any, args: any[], invoke: (subject: any) => any) => any} */
@@ -273,13 +276,17 @@ function createTracer(engine) {
         value: on || isRetried ? undefined : short(printed(subject)),
       };
       return record(fields, (step) => {
-        if (!step || !(on || isRetried)) return invoke(subject);
-        if (isRetried)
-          return invoke(typeof subject === "function" ? retried(step, subject) : subject);
+        if (!step) return invoke(subject);
+        const { views } = engine;
+        if (!on) {
+          if (!isRetried) return (views?.glance(step), invoke(subject));
+          const result = invoke(typeof subject === "function" ? retried(step, subject) : subject);
+          return polls && views ? result.then(() => views.after(step)) : result;
+        }
         return Promise.resolve(invoke(subject)).then(async () => {
           // An element that a test is glad to see go may or may not have gone by now.
-          if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return;
-          await engine.rest?.();
+          if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return views?.after(step, subject);
+          await (views ? views.after(step, subject) : engine.rest?.());
           const attribute = name === "toHaveAttribute" ? args[0] : undefined;
           if (on === "locator") await engine.look(subject, queryOf(step, attribute), noteOn(step));
           else if (name === "toHaveURL") step.value = subject.url();
@@ -295,8 +302,8 @@ function createTracer(engine) {
 
     /** An event of a page. @type {(name: string, value: any) => void} */
     event(name, value) {
-      const trace = engine.running()?.trace;
-      if (!trace) return;
+      const { trace, hook } = engine.running() ?? {};
+      if (!trace || hook) return;
       if (name === "pageerror") trace.errors.push(String(value?.message ?? value).split("\n")[0]);
       else if (name === "request" && !/^(GET|HEAD|OPTIONS)$/.test(value.method())) {
         requests.set(value, { text: requestText(value), answered: false });

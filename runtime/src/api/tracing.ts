@@ -1,5 +1,9 @@
 /** Reports a test's steps to `migrate --verify`, which compares them with the original's. */
 
+import { currentRun, setRun } from "../base/running";
+import { inspect } from "../css/computed-style";
+import { activeDriver } from "./active-page";
+
 export interface Matcher {
   name: string;
   isNot?: boolean;
@@ -30,10 +34,23 @@ const kinds = new WeakMap<object, string>();
 /** Undefined in an ordinary run. */
 export const tracer = shared?.tracer;
 
+/** Reads a page as it is, if it was the last one used. Nothing that this does counts as the test's. */
+function inspectPage<T>(page: object, read: (document: Document) => T): T | undefined {
+  if (activeDriver()?.page !== page) return undefined;
+  const run = currentRun();
+  setRun(undefined);
+  try {
+    return inspect(() => read(document));
+  } finally {
+    setRun(run);
+  }
+}
+
 if (shared) {
   Object.assign(shared, {
     kindOf: (value: object) => kinds.get(value),
     nameOf: (locator: object) => String(locator),
+    inspect: inspectPage,
   });
 }
 

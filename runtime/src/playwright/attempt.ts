@@ -8,6 +8,8 @@ import type { Context } from "../api/context/context";
 import { asError, UnsupportedError, unsupported } from "../base/errors";
 import { type Run, setRun } from "../base/running";
 import { socketMessages } from "../network/servers";
+import { Approximations } from "./approximations";
+import { mayBeInWorkerFixture } from "./fixture-scope";
 import {
   engineAnnotation,
   type Facts,
@@ -45,6 +47,7 @@ export class Attempt {
   readonly run: Run;
   private info: TestInfo | undefined;
   private hasWritten = false;
+  private readonly approximations: Approximations;
   private readonly testId: string;
   /** How many errors it had after its own fixtures, and then after each `afterAll`. */
   private errorCounts: number[] | undefined;
@@ -59,6 +62,8 @@ export class Attempt {
     const info = { recordError: (error: unknown) => this.fail(error) } as Run["info"];
     // Playwright's fixtures close the pages, and a page may outlive its test.
     this.run = { info, isSuiteHook: true, ended: false, waits: new Set(), firstAttempts: 0 };
+    this.approximations = new Approximations(this.info?.titlePath[0] ?? "", openContexts);
+    this.run.approximated = (name) => this.approximated(name);
     setRun(this.run);
     this.info?.annotations.push(engineAnnotation(this.isEmulated ? "emulator" : "browser"));
     this.reportNewTimeouts();
@@ -96,6 +101,7 @@ export class Attempt {
 
   /** The test itself, or a `beforeAll` or `afterAll` around it, is over. */
   leaveHook(): void {
+    this.refuseNewApproximation();
     this.refuseOtherVerdicts();
     // Early versions keep only a test's first error, and this attempt's may be dropped.
     if (this.hasUsedEmulator && this.info) Reflect.set(this.info, "_hasHardError", false);
@@ -105,7 +111,8 @@ export class Attempt {
   opened(context: Context, isShared: boolean): void {
     openContexts.add(context);
     this.contexts.add(context);
-    if (!isShared) openers.set(context, this.testId);
+    if (isShared) this.approximations.share(context, mayBeInWorkerFixture());
+    else openers.set(context, this.testId);
     this.pulse();
   }
 
@@ -114,6 +121,26 @@ export class Attempt {
     if (opener && opener !== this.testId && !this.run.ended) this.facts.lender = opener;
     this.hasUsedEmulator = true;
     if (!this.isEmulated) unsupported("A page that an earlier test has left open");
+    // The sooner it stops, the less it leaves behind. After a write it goes on, and may clean up.
+    const error = !this.hasWritten && this.refuseNewApproximation();
+    if (error) throw error;
+  }
+
+  private approximated(name: string): void {
+    if (this.run.ended) return;
+    this.approximations.add(name);
+    if (orders.approximations?.[this.testId]?.includes(name) === false)
+      this.facts.newApproximation ??= name;
+  }
+
+  /** Fails the attempt, once, if its page has used an approximation that it was not proven with. */
+  private refuseNewApproximation(): Error | undefined {
+    const { facts, info } = this;
+    if (!facts.newApproximation || facts.wasInterrupted !== undefined) return undefined;
+    facts.wasInterrupted = !info?.errors.length;
+    const error = new UnsupportedError(`The unproven approximation "${facts.newApproximation}"`);
+    this.fail(error);
+    return error;
   }
 
   wrote(): void {
@@ -164,6 +191,7 @@ export class Attempt {
     if (this.hasUsedBrowser && !this.hasUsedEmulator) this.bypass("own-browser");
     return {
       ...this.facts,
+      approximations: this.approximations.all(),
       engine: this.isEmulated || this.hasUsedEmulator ? "emulator" : "browser",
     };
   }

@@ -10,6 +10,7 @@ export interface Proof {
   title: string;
   project: string;
   fingerprint: string;
+  approximations: string[];
 }
 
 /** The part of the suite that `migrate PATH...` lists or verifies. */

@@ -50,6 +50,8 @@ export interface Orders {
   /** Whether all the tests that this worker may be given go there. */
   isWholeWorker?: boolean;
   fallsBack?: boolean;
+  /** By test, the approximations that it was proven with. One that is not here may use any. */
+  approximations?: Record<string, string[] | undefined>;
 }
 
 /** From the worker, as things happen, since it may never get to the end of its test. */
@@ -65,6 +67,11 @@ export interface Facts {
   engine: Engine;
   /** What the test needed and the emulator lacks. */
   lacks?: string;
+  /** Those that its pages used, and the first that it was not proven with. */
+  approximations?: string[];
+  newApproximation?: string;
+  /** Nothing but that approximation has failed it. */
+  wasInterrupted?: boolean;
   /** It skipped itself, which only the browser may decide. */
   wasSkipped?: boolean;
   /** An `afterAll` hook failed, which may be about any test before it. */

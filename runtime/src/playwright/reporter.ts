@@ -79,7 +79,8 @@ export default class Reporter {
       const cause =
         fallback && (fallback.facts?.lacks ? "" : describeError(fallback.errors[0]).message);
       const place = { spec, title, line: test.location.line, project: project.name };
-      emit(this.job, { type: "ran", ...place, engine, why, lacks: fallback?.facts?.lacks, cause });
+      const { lacks, newApproximation: approximation } = fallback?.facts ?? {};
+      emit(this.job, { type: "ran", ...place, engine, why, lacks, approximation, cause });
     }
     const hasRun = [...this.finished].some(({ test }) => test.outcome() !== "skipped");
     if (hasRun && !this.hasWorkers)

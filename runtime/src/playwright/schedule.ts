@@ -34,6 +34,8 @@ export interface Entry {
   runs: boolean;
   isEmulated: boolean;
   reason?: Reason;
+  /** Those that it was proven with, if the lock chose its engine. */
+  approximations?: string[];
   /** Of its latest attempt. */
   facts?: Facts;
   /** Whether its group went back to the browser, and the attempt that sent it there, if that was its own. */
@@ -155,14 +157,17 @@ export class Schedule {
     const key = (...parts: (string | undefined)[]): string => parts.join("\0");
     const { engine, proofs } = this.job;
     const specs = new Set(proofs.map(({ spec }) => spec));
-    const proven = new Set(proofs.map((each) => key(each.spec, each.project, each.fingerprint)));
+    const proven = new Map(proofs.map((each) => [key(each.spec, each.project, each.fingerprint), each]));
     const titles = new Set(proofs.map((each) => key(each.spec, each.project, each.title)));
     const reasonOf = (entry: Entry): Reason | undefined => {
       const { spec, project, title } = entry;
       if (!entry.isChromium) return "other-browser";
       if (engine === "emulator") return undefined;
-      if (specs.has(spec) && proven.has(key(spec, project.name, this.fingerprints.of(entry))))
-        return undefined;
+      if (specs.has(spec)) {
+        const proof = proven.get(key(spec, project.name, this.fingerprints.of(entry)));
+        entry.approximations = proof?.approximations;
+        if (proof) return undefined;
+      }
       return titles.has(key(spec, project.name, title)) ? "changed" : "not-proven";
     };
     for (const entry of entries) entry.reason ??= reasonOf(entry);

@@ -110,6 +110,7 @@ export function trialResult(
     cutOff = [],
     hasNoBrowser = false,
     savesState = false,
+    overhead = 0,
   } = JSON.parse(existsSync(file) ? readFileSync(file, "utf8") : "{}");
   // So a Playwright that the tracer does not fit proves nothing.
   const isTraced =
@@ -120,7 +121,7 @@ export function trialResult(
     id: test.id,
     status: hasFallenBack && !dropped ? "skipped" : status,
     expected: test.expectedStatus,
-    seconds: result.duration / 1000,
+    seconds: Math.max(0, result.duration - overhead) / 1000,
     ended: Date.now() / 1000,
     error: describeError(errors[0]),
     lacks: (dropped?.facts ?? facts)?.lacks ?? "",
@@ -128,6 +129,7 @@ export function trialResult(
     cut_off: [...new Set([...cutOff, ...refusedSince(result.startTime)])],
     saves_state: savesState,
     lender: facts?.lender ?? "",
+    approximations: facts?.approximations ?? [],
     launch_failed: hasNoBrowser,
     trace: isTraced ? (trace ?? {}) : null,
   };

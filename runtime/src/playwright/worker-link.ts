@@ -112,6 +112,7 @@ export class WorkerLink {
       isWholeGroup: [...this.remaining].every(needsNoBrowser),
       isWholeWorker: entries[0].peers.every(needsNoBrowser),
       fallsBack: this.schedule.fallsBack(entries[0]),
+      approximations: Object.fromEntries(entries.map((each) => [each.test.id, each.approximations])),
     });
     return given.filter((each) => entryOf(each).runs);
   }
@@ -196,7 +197,9 @@ export class WorkerLink {
     for (const each of tests) each.isEmulated = false;
     // Such as after writing a missing snapshot, which a second attempt would then match.
     if (end.hasNonRetriableError) return false;
-    const mayRepeatWrites = entry.test.retries || end.facts.wasSkipped || schedule.isTrial;
+    // An attempt that has not failed of itself leaves no failure for the next one to hide.
+    const { wasSkipped, wasInterrupted } = end.facts;
+    const mayRepeatWrites = entry.test.retries || wasSkipped || wasInterrupted || schedule.isTrial;
     if (!mayRepeatWrites && groups.some(({ hasWritten }) => hasWritten)) {
       end.errors.push({ message: NO_FALLBACK });
       return false;

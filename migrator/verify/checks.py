@@ -10,15 +10,21 @@ from migrator.verify.views import Line, Lines, Moment
 _ROLE = re.compile(r"getByRole\('\w+'")
 _LITERAL = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"(:)?|(?<=[(= ])(/(?:\\.|[^/\\])+/[a-z]*)""")
 _PATTERN = re.compile(r"/(.+)/[a-z]*")
-_ABSENCE = re.compile(r"(toBeHidden|toBeEmpty|not\.to(BeVisible|BeAttached|ContainText|HaveText|MatchAria\w+)) .*")
-_NOTHING = re.compile(r'(toHaveCount \[0|toHave\w*Text \[(\[\]|"")|.*"(visible|attached)":false|waitFor.*"(hidden|detached)")')
+_ABSENCE = re.compile(
+    r"(toBeHidden|toBeEmpty|not\.to(BeVisible|BeAttached|ContainText|HaveText|MatchAria\w+)) .*"
+)
+_NOTHING = re.compile(
+    r'(toHaveCount \[0|toHave\w*Text \[(\[\]|"")|.*"(visible|attached)":false|waitFor.*"(hidden|detached)")'
+)
 # A truth value may be that of `isHidden`, or of `every` on an empty list.
 _EMPTY_VALUES = {"true", "false", "0", "[]", "{}", '""', "null", '"undefined"'}
 
 
 def passes_on_absence(step: Step) -> bool:
     if step.kind in ("value", "retried"):
-        return step.value in _EMPTY_VALUES or step.name.startswith(("not.toContain", "not.toMatch", "toBeLess"))
+        return step.value in _EMPTY_VALUES or step.name.startswith(
+            ("not.toContain", "not.toMatch", "toBeLess")
+        )
     call = f"{step.name} {step.args or ''}"
     return bool(_ABSENCE.match(call) or (_NOTHING.match(call) and not step.name.startswith("not.")))
 
@@ -65,4 +71,6 @@ def witnesses(check: Moment) -> Lines:
     named = named_by(step, check.lines if step.kind in ("value", "retried") else check.subject)
     # The last text is the most specific one.
     found = next(filter(None, reversed(named)), None)
-    return found or (check.subject if step.name.endswith(("Text", "Count", "Snapshot")) else check.subject[:1])
+    return found or (
+        check.subject if step.name.endswith(("Text", "Count", "Snapshot")) else check.subject[:1]
+    )

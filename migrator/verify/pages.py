@@ -60,7 +60,9 @@ class Pages:
         self._spec, self._mask = spec, mask
         self._theirs, self._ours = [*map(Timeline, theirs)], [*map(Timeline, ours)]
         # All that the emulator showed at any time.
-        self._shown = [moment.lines for run in self._ours for moment in [*run.moments.values(), run.last] if moment]
+        self._shown = [
+            moment.lines for run in self._ours for moment in [*run.moments.values(), run.last] if moment
+        ]
         self._shown_keys = {line.key for lines in self._shown for line in lines}
 
     def difference(self, *, is_locked: bool, is_final: bool) -> str:
@@ -110,14 +112,18 @@ class Pages:
             return ""
         step = self._ours[0].steps[key]
         there, here = ("it loads a document" if True in side else "it loads none" for side in (theirs, ours))
-        return f"{self._place(step)}: the pages part after {call_of(step)}.\nbrowser:  {there}\nemulator: {here}"
+        return (
+            f"{self._place(step)}: the pages part after {call_of(step)}.\nbrowser:  {there}\nemulator: {here}"
+        )
 
     def _partings(self, theirs: list[_Scene], ours: list[_Scene], is_locked: bool) -> Iterator[_Parting]:
         check = ours[0].now
         if passes_on_absence(check.step):
             yield from self._never_there(theirs, ours)
             # If it was seen to go, what the emulator lacked all along is not why.
-            has_gone = all(scene.named(scene.before).keys() - scene.named([scene.now]).keys() for scene in ours)
+            has_gone = all(
+                scene.named(scene.before).keys() - scene.named([scene.now]).keys() for scene in ours
+            )
             yield from self._missing(theirs, ours, only_changes=has_gone, may_be_late=is_locked)
             return
         yield from self._there_already(theirs, ours)
@@ -139,7 +145,9 @@ class Pages:
         if all(scene.before for scene in [*theirs, *ours]):
             earlier = [scene.before[0].lines for scene in ours]
             if only_changes:
-                all_along = {line.key for scene in theirs for line in lacking([scene.before[0].lines], earlier)}
+                all_along = {
+                    line.key for scene in theirs for line in lacking([scene.before[0].lines], earlier)
+                }
                 missing = [line for line in missing if line.key not in all_along]
             elif gone := self._lacking([scene.before[0].lines for scene in theirs], [*earlier, *now]):
                 yield _Parting(ours[0].before[0].key, gone)
@@ -148,7 +156,9 @@ class Pages:
 
     def _lacking(self, theirs: Sequence[Lines], ours: Sequence[Lines]) -> Lines:
         """A toast may come and go at any time, as long as it comes."""
-        return [line for line in lacking(theirs, ours) if not (line.is_fleeting and line.key in self._shown_keys)]
+        return [
+            line for line in lacking(theirs, ours) if not (line.is_fleeting and line.key in self._shown_keys)
+        ]
 
     @staticmethod
     def _never_there(theirs: list[_Scene], ours: list[_Scene]) -> Iterator[_Parting]:
@@ -165,7 +175,9 @@ class Pages:
         """The emulator shows what the check wants an action sooner, or in a second place."""
         check = ours[0].now
         for moment in ours[0].held:
-            compared = [scene for scene in theirs if moment.key in _keys(scene.before) and witnesses(scene.now)]
+            compared = [
+                scene for scene in theirs if moment.key in _keys(scene.before) and witnesses(scene.now)
+            ]
             is_new = compared and not any(moment.key in _keys(scene.held) for scene in compared)
             if is_new and all(moment.key in _keys(scene.held) for scene in ours):
                 yield _Parting(moment.key, excess=witnesses(check))

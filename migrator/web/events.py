@@ -101,7 +101,7 @@ class Ran(Struct, tag="ran"):
     engine: str
     # Why that was the browser.
     why: str
-    # What sent it back there: a gap of the emulator, an approximation that its proof lacks, or else a failure.
+    # What sent it back there: a gap of the emulator, a new approximation, or else a failure.
     lacks: str = ""
     approximation: str = ""
     cause: str = ""

@@ -37,7 +37,12 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     spare = frozenset(host for each in passes for host in each.cut_off)
     evidence = [
         Evidence(
-            suite, test, is_locked(test), browser.attempts.get(test.id, []), unlaunched.get(test.project), spare
+            suite,
+            test,
+            is_locked(test),
+            browser.attempts.get(test.id, []),
+            unlaunched.get(test.project),
+            spare,
         )
         for test in browser.tests.values()
     ]
@@ -59,10 +64,7 @@ def run_trial(suite: Suite, is_locked: Callable[[Listed], bool]) -> Trial:
     slow = [each for each in evidence if found[each.test.id] is causes.SLOWER]
     theirs = run_only("browser", "In the browser again", differing)
     ours = run_only("emulator", "On the emulator again", [*differing, *slow])
-    verdicts = [
-        each.with_second_runs(_last(theirs, each), _last(ours, each)).verdict()
-        for each in evidence
-    ]
+    verdicts = [each.with_second_runs(_last(theirs, each), _last(ours, each)).verdict() for each in evidence]
     return Trial(with_serial_groups(without_lenders(verdicts)), browser, emulator)
 
 

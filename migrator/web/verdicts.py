@@ -23,6 +23,7 @@ from migrator.wording import grouped
 # Times the browser's seconds, plus seconds. The gap between the two keeps noise from moving a test.
 _TOO_SLOW_TO_ENTER = (1.5, 1.0)
 _TOO_SLOW_TO_STAY = (2.5, 3.0)
+_PAGE_PROBLEM = re.compile(r"^(Errors in the page:|Failed requests:)\n\s*(.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -182,7 +183,9 @@ class Evidence:
         own = (at for at in attempt.error.places if Path(at.file).parent != SCRIPTS)
         places = dict.fromkeys(f"at {self.suite.name_of(at.file)}:{at.line}" for at in own)
         message = "\n".join([text, *list(places)[:3], *filter(None, [hint])])
-        return Verdict(self.test, cause, detail or text.partition("\n")[0], message, is_finding, is_open)
+        # The emulator lists what went wrong in the page, which is often the cause.
+        summary = "; ".join([text.partition("\n")[0], *map(" ".join, _PAGE_PROBLEM.findall(text))])
+        return Verdict(self.test, cause, detail or summary, message, is_finding, is_open)
 
 
 def _named_hosts(attempt: Attempt) -> list[str]:

@@ -106,7 +106,9 @@ def test_a_dry_run_offers_the_lock_and_writes_nothing(trial):
 def test_the_oldest_playwright_is_traced_too(tmp_path):
     app = App(tmp_path, "suite", "oldest")
     app.lock(entry for entry in app.listing() if entry.title == "agrees")
-    done = app.migrate("trial", "--verify", "--format=json", "--", *PLAYWRIGHT, "--grep=agree.spec|never there")
+    done = app.migrate(
+        "trial", "--verify", "--format=json", "--", *PLAYWRIGHT, "--grep=agree.spec|never there"
+    )
     assert causes(done) == {title: CAUSES[title] for title in [*list(CAUSES)[:2], "a row was never there"]}
     assert (done.returncode, app.locked()) == (0, [("agrees", "chromium")])
 

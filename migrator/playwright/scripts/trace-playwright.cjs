@@ -62,8 +62,8 @@ function save() {
 
 /** For original.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
 function note(fact, value = true) {
-  const test = currentTest() ?? {};
-  if (String(Reflect.get(test, fact)) === String(value)) return;
+  const test = currentTest();
+  if (!test || String(Reflect.get(test, fact)) === String(value)) return;
   Reflect.set(test, fact, value);
   save();
 }
@@ -332,7 +332,8 @@ function traceWorker() {
   secrets.watchRequests();
   // The reporter reads the file when it hears of the test's end.
   wrap(process, "send", (call, args) => {
-    if (args[0]?.params?.method === "testEnd") save();
+    const { method, params } = args[0]?.params ?? {};
+    if (method === "testEnd" && params.testId === current?.info.testId) save();
     return call(args);
   });
   // Every `expect` and `test.expect` comes from this module, whose exports cannot be assigned to.

@@ -60,7 +60,7 @@ export function declareKind<T extends object>(kind: string, object: T): T {
 }
 
 export function traced(kind: string, name: string, method: Method): Method {
-  if (!tracer || !/^(page|locator|keyboard|mouse|context|browserContext)$/.test(kind))
+  if (!tracer || !/^(page|locator|element|keyboard|mouse|context|browserContext)$/.test(kind))
     return method;
   return function (this: unknown, ...args) {
     return tracer.call(this, name, args, (given) => method.apply(this, given));

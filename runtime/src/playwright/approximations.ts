@@ -25,7 +25,8 @@ export class Approximations {
     this.own.add(name);
     for (const context of this.openContexts) {
       const scope = scopes.get(context);
-      if (scope !== undefined) shared.set(scope, (shared.get(scope) ?? new Set<string>()).add(name));
+      if (scope !== undefined)
+        shared.set(scope, (shared.get(scope) ?? new Set<string>()).add(name));
     }
   }
 

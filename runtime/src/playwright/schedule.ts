@@ -157,7 +157,9 @@ export class Schedule {
     const key = (...parts: (string | undefined)[]): string => parts.join("\0");
     const { engine, proofs } = this.job;
     const specs = new Set(proofs.map(({ spec }) => spec));
-    const proven = new Map(proofs.map((each) => [key(each.spec, each.project, each.fingerprint), each]));
+    const proven = new Map(
+      proofs.map((each) => [key(each.spec, each.project, each.fingerprint), each]),
+    );
     const titles = new Set(proofs.map((each) => key(each.spec, each.project, each.title)));
     const reasonOf = (entry: Entry): Reason | undefined => {
       const { spec, project, title } = entry;

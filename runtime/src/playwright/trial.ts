@@ -10,6 +10,8 @@ import type { Job, Proof, Trial } from "./job";
 import { type Entry, isSkipped, isWithin, type Schedule } from "./schedule";
 
 const SHOWN_LINES = 24;
+/** The headings of what the emulator adds to a failure. Their first entries are never cut. */
+const PAGE_PROBLEMS = /^(Errors in the page|Failed requests):$/;
 const FRAME = /^ +at (?:.*\()?(?:file:\/\/)?(.+?):(\d+):\d+\)?$/gm;
 /** The flags that leave no test out. */
 const NOT_A_FILTER =
@@ -32,7 +34,9 @@ export function describeError({ message, value, stack = "", location }: TestErro
   const lines = stripVTControlCharacters(message ?? value ?? "")
     .trim()
     .split("\n");
-  return { message: lines.slice(0, SHOWN_LINES).join("\n"), places };
+  const isProblem = (at: number): boolean => PAGE_PROBLEMS.test(lines[at] ?? "");
+  const shown = lines.filter((_, at) => at < SHOWN_LINES || isProblem(at) || isProblem(at - 1));
+  return { message: shown.join("\n"), places };
 }
 
 function isFiltered(config: FullConfig): boolean {

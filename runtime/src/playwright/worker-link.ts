@@ -112,7 +112,9 @@ export class WorkerLink {
       isWholeGroup: [...this.remaining].every(needsNoBrowser),
       isWholeWorker: entries[0].peers.every(needsNoBrowser),
       fallsBack: this.schedule.fallsBack(entries[0]),
-      approximations: Object.fromEntries(entries.map((each) => [each.test.id, each.approximations])),
+      approximations: Object.fromEntries(
+        entries.map((each) => [each.test.id, each.approximations]),
+      ),
     });
     return given.filter((each) => entryOf(each).runs);
   }

@@ -68,7 +68,7 @@ test("a link loads a document", async ({ page, open }) => {
 test("shrugs off what cannot fool its checks", async ({ page, open }) => {
   const names = ["Ada", "Bob", "Cy", "Di", "Ed", "Flo"].map((name) => `<li>${name}`);
   await open(
-    (isOther) => `<h1>Report of ${isOther ? "2031-01-02" : "2030-11-30"}</h1>
+    (isOther) => `<h1>Report</h1><p>Of ${isOther ? "2031-01-02" : "2030-11-30"}</p>
       <button onclick="this.hidden = true">Dismiss</button>
       <ol>${names.slice(isOther ? 3 : 0).join("")}</ol>
       ${isOther ? "<p>Left by the first run</p>" : "<vite-error-overlay>Hint</vite-error-overlay>"}`,
@@ -87,7 +87,9 @@ test("shrugs off what cannot fool its checks", async ({ page, open }) => {
 });
 
 test("shrugs off a random name and a spinner", async ({ page, open }) => {
-  const name = Math.random().toString(36).replace(/[^a-z]/g, "");
+  const name = Math.random()
+    .toString(36)
+    .replace(/[^a-z]/g, "");
   const spinner = `<b id="busy">Loading</b><script>setTimeout(() => busy.remove(), 200)</script>`;
   await open((isOther) => `<h1>Hello ${name}</h1>${isOther ? "" : spinner}`);
   await expect(page.getByText("Error")).toBeHidden();

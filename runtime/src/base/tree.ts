@@ -25,19 +25,64 @@ export function lineage(element: Element | undefined): Element[] {
   return elements;
 }
 
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function noteShadowRoot(root: ShadowRoot): void {
+  if (root.mode === "closed") closedRoots.set(root.host, root);
+}
+
+/** Its shadow root, even a closed one. */
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/** Faster than the libraries' live lists. */
+export function childrenOf(parent: Node): Node[] {
+  const children = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+function findSlot(parent: ParentNode, name: string): Element | undefined {
+  for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+    const isIt = child.localName === "slot" && (child.getAttribute("name") ?? "") === name;
+    const found = isIt ? child : findSlot(child, name);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The slot that shows a child of a shadow host. */
+export function slotOf(node: Node): Element | undefined {
+  const root = node.parentElement && shadowOf(node.parentElement);
+  return root ? findSlot(root, (isElement(node) && node.getAttribute("slot")) || "") : undefined;
+}
+
+export function flatParent(node: Node): Element | undefined {
+  return slotOf(node) ?? parentOf(node as Element);
+}
+
+/** The nodes that an element shows: those of its shadow root, those that its slot is given, or its own. */
+export function flatChildren(element: Element): Node[] {
+  const host = element.localName === "slot" && (element.getRootNode() as ShadowRoot).host;
+  const isGiven = (node: Node): boolean =>
+    (isElement(node) || node.nodeType === TEXT_NODE) && slotOf(node) === element;
+  const given = host ? childrenOf(host).filter(isGiven) : [];
+  return given.length ? given : childrenOf(shadowOf(element) ?? element);
+}
+
 /** As `lineage`, but through the slot that shows each element. */
 export function flatLineage(element: Element | undefined): Element[] {
-  if (!element) return [];
-  const slots = element.parentElement?.shadowRoot?.querySelectorAll("slot") ?? [];
-  const slot = [...slots].find(({ name }) => name === (element.getAttribute("slot") ?? ""));
-  return [element, ...flatLineage(slot ?? parentOf(element))];
+  const elements = [];
+  for (let next = element; next; next = flatParent(next)) elements.push(next);
+  return elements;
 }
 
 /** The elements under this one in the order in which they are shown, through shadow roots and slots. */
 export function flatDescendants(element: Element): Element[] {
-  const assigned = isTag(element, "slot") ? element.assignedElements() : [];
-  const children = assigned.length ? assigned : [...(element.shadowRoot ?? element).children];
-  return children.flatMap((child) => [child, ...flatDescendants(child)]);
+  return flatChildren(element)
+    .filter(isElement)
+    .flatMap((child) => [child, ...flatDescendants(child)]);
 }
 
 /** The outermost element of the editable region that holds this element. */

@@ -1,195 +1,167 @@
-/** Picks each property's winning value for an element: by importance, layer, specificity and order. */
+/** An element's cascaded values: from its own tree, its `style` attribute and the shadow trees around it. */
 
-import { type Device, matchesMedia } from "./media";
+import { flatParent, shadowOf, slotOf } from "../base/tree";
+import { afterSubstitution, inlineSettings, type Setting, split } from "./declarations";
+import type { Device } from "./media";
+import { apply, NO_WINNERS, RuleSet, type Values, type Winners } from "./rule-set";
 import type { SelectorEngine } from "./selector";
-import { inlineSettings, type Rule, type Setting, type Sheet } from "./sheet";
+import type { Sheet } from "./sheet";
+import { cached } from "./versions";
 
-export type Values = Record<string, string>;
+export type Tree = Document | ShadowRoot;
 
-interface Filed {
-  rule: Rule;
-  order: number;
-}
+/** The groups of properties. Each has its own rules, so that an element is matched only against what is asked. */
+export const BOX_PROPERTIES = new RegExp(
+  `^(${[
+    "display|visibility|pointer-events|content|position|float|opacity|overflow-[xy]|white-space|text-transform",
+    "(min-|max-)?(width|height)|aspect-ratio|top|right|bottom|left|box-sizing|font-size|line-height",
+    "z-index|transform|translate|scale|clip-path|isolation|filter",
+    "(margin|padding)-\\w+|border-\\w+-(width|style)",
+    "flex-\\w+|(row|column)-gap|align-(items|self)|justify-content|grid-(column|template-(rows|columns))",
+  ].join("|")})$`,
+);
+export const ALL_PROPERTIES = /^(?!--)/;
+const VARIABLES = /^--/;
+const MAX_VARIABLE_DEPTH = 16;
+const OWNER = Symbol("element");
 
-/** What is the same for all elements of one tag, id and class. */
-interface Kind {
-  /** The rules that match them all. */
-  certain: Filed[];
-  /** The rules that depend on an element's place or state. */
-  possible: Filed[];
-  /** What `certain` alone gives. */
-  values: Values;
-}
+const treeOf: (element: Element) => Tree = cached((element) =>
+  element.parentElement ? treeOf(element.parentElement) : (element.getRootNode() as Tree),
+);
 
-export const TIMING = /^(transition|animation)/;
-const INNERMOST_VARIABLE = /var\(\s*(--[^\s,)]+)\s*(?:,([^()]*))?\)/g;
-const MAX_VARIABLE_DEPTH = 8;
-
-/** Rules, filed under something that each of their matches has. */
-class Index {
-  private readonly buckets = new Map<string, Filed[]>();
-  private readonly kinds = new Map<string, Kind>();
-  private readonly combine: (matched: Filed[], inline: Setting[]) => Values;
-  private readonly engine: SelectorEngine;
-  private isKeyed = false;
-
-  constructor(engine: SelectorEngine, combine: Index["combine"]) {
-    this.engine = engine;
-    this.combine = combine;
-  }
-
-  add(filed: Filed): void {
-    const { pseudo, key } = filed.rule.selector;
-    const bucket = this.buckets.get(pseudo + key) ?? [];
-    bucket.push(filed);
-    this.buckets.set(pseudo + key, bucket);
-    this.isKeyed ||= key !== "*";
-    if (this.kinds.size) this.kinds.clear();
-  }
-
-  /** Do not change the result, which other elements share. */
-  winners(element: Element, pseudo: string, inline: Setting[]): Values {
-    const { certain, possible, values } = this.kindOf(element, pseudo);
-    const matched = possible.filter(({ rule }) => rule.selector.matches(element));
-    return matched.length || inline.length
-      ? this.combine([...certain, ...matched], inline)
-      : values;
-  }
-
-  private kindOf(element: Element, pseudo: string): Kind {
-    const [tag, id, classes] = this.isKeyed
-      ? [
-          element.localName,
-          this.engine.attributeOf(element, "id"),
-          this.engine.attributeOf(element, "class") ?? "",
-        ]
-      : ["", "", ""];
-    const name = `${pseudo} ${tag} ${id?.length} ${id} ${classes}`;
-    let kind = this.kinds.get(name);
-    if (kind) return kind;
-    const keys = ["*", tag.toLowerCase(), `#${id ?? ""}`];
-    keys.push(...classes.split(/\s+/).map((each) => `.${each}`));
-    const rules = keys.flatMap((key) => this.buckets.get(pseudo + key) ?? []);
-    const possible = rules.filter(({ rule }) => !rule.selector.goesByName);
-    const certain = rules.filter(
-      ({ rule }) => rule.selector.goesByName && rule.selector.matches(element),
-    );
-    this.kinds.set(name, (kind = { certain, possible, values: this.combine(certain, []) }));
-    return kind;
-  }
+/** The names by which the tree around a host knows a part of the host's shadow tree. */
+function exported(host: Element, parts: string[]): string[] {
+  return (host.getAttribute("exportparts") ?? "").split(",").flatMap((mapping) => {
+    const [inner, outer = inner] = mapping.split(":").map((name) => name.trim());
+    return parts.includes(inner) ? outer : [];
+  });
 }
 
 export class Cascade {
-  readonly keyframes = new Set<string>();
-  private readonly rules: Index;
-  /** For each custom property, the rules that set it. */
-  private readonly variables = new Map<string, Index>();
-  private readonly layers = new Map<string, number>();
+  private readonly sheetsOf: (tree: Tree) => Sheet[];
   private readonly device: Device;
   private readonly engine: SelectorEngine;
-  private count = 0;
+  private readonly document: Document;
+  /** By a tree's list of sheets, which the instances of a component share. */
+  private readonly sets = new WeakMap<Sheet[], Map<RegExp, RuleSet>>();
+  /** The document's, to which CSS-in-JS libraries keep adding. */
+  private readonly growing = new Map<RegExp, RuleSet>();
+  private readonly merged = new WeakMap<Winners, { values: Values; hasVariables: boolean }>();
+  private readonly variablesOf = cached((element) =>
+    this.merge(this.winnersOf(element, "", VARIABLES)),
+  );
 
-  constructor(device: Device, engine: SelectorEngine) {
+  /** `sheetsOf` gives the same array for as long as a tree's sheets stay the same. */
+  constructor(document: Document, sheetsOf: Cascade["sheetsOf"], device: Device, engine: SelectorEngine) {
+    this.document = document;
+    this.sheetsOf = sheetsOf;
     this.device = device;
     this.engine = engine;
-    this.rules = this.newIndex();
   }
 
-  add(sheet: Sheet): void {
-    for (const layer of sheet.layers)
-      if (!this.layers.has(layer)) this.layers.set(layer, this.layers.size);
-    for (const name of sheet.keyframes) this.keyframes.add(name);
-    const applies = ({ media }: Rule): boolean =>
-      media.every((query) => matchesMedia(query, this.device));
-    for (const rule of sheet.rules.filter(applies)) this.rules.add({ rule, order: this.count++ });
-    for (const rule of sheet.variables.filter(applies))
-      for (const setting of rule.settings)
-        this.settersOf(setting.property).add({
-          rule: { ...rule, settings: [setting] },
-          order: this.count++,
-        });
-  }
-
-  /** The values that the element's own rules and `style` attribute give it. */
-  valuesOf(element: Element, pseudo = ""): Values {
-    const inline =
-      !pseudo && this.engine.attributeOf(element, "style") !== null
-        ? inlineSettings(element as HTMLElement)
-        : [];
-    const values = { ...this.rules.winners(element, pseudo, inline) };
-    for (const property in values) {
-      const value = values[property];
-      if (value.includes("var(")) values[property] = this.substitute(value, element) || "unset";
-    }
-    return values;
+  /** Do not change the result, which other elements share. List it with `for...in`. */
+  valuesOf(element: Element, wanted: RegExp, pseudo = ""): Values {
+    const { values, hasVariables } = this.merge(this.winnersOf(element, pseudo, wanted), true);
+    return hasVariables ? Object.create(values, { [OWNER]: { value: element } }) : values;
   }
 
   /** The computed value of a custom property, or empty. */
-  private variable(name: string, element: Element, depth: number): string {
-    const setters = this.settersOf(name);
-    for (let owner: Element | null = element; owner; owner = owner.parentElement) {
-      const inline = this.engine.attributeOf(owner, "style")?.includes(name)
-        ? inlineSettings(owner as HTMLElement)
-        : [];
-      const value = setters.winners(owner, "", inline)[name];
-      if (value === "initial") break;
-      if (value !== undefined && value !== "inherit")
-        return this.substitute(value, owner, depth + 1);
+  variable(name: string, element: Element, depth = 0): string {
+    const registered = (): Record<string, string | undefined> | undefined =>
+      this.sheetsOf(this.document)
+        .find(({ properties }) => properties.has(name))
+        ?.properties.get(name);
+    for (let owner: Element | undefined = element; owner; owner = flatParent(owner)) {
+      const value = this.variablesOf(owner).values[name];
+      if (value === undefined || value === "inherit" || value === "unset") continue;
+      const isOwn = owner === element || owner.localName === "html";
+      if (value === "initial" || (!isOwn && registered()?.inherits === "false")) break;
+      return this.substitute(value, owner, depth + 1);
     }
-    return "";
+    return registered()?.["initial-value"] ?? "";
   }
 
-  private substitute(value: string, element: Element, depth = 0): string {
+  rulesOf(tree: Tree, wanted: RegExp): RuleSet {
+    const sheets = this.sheetsOf(tree);
+    const groups = this.sets.get(sheets) ?? this.sets.set(sheets, new Map()).get(sheets)!;
+    let rules = groups.get(wanted);
+    if (rules) return rules;
+    const isDocument = sheets === this.sheetsOf(this.document);
+    rules = isDocument ? this.growing.get(wanted) : undefined;
+    if (!rules?.sheets.every((sheet, index) => sheet === sheets[index]))
+      rules = new RuleSet(wanted, this.device, this.engine);
+    for (const sheet of sheets.slice(rules.sheets.length)) rules.add(sheet);
+    if (isDocument) this.growing.set(wanted, rules);
+    groups.set(wanted, rules);
+    return rules;
+  }
+
+  private winnersOf(element: Element, pseudo: string, wanted: RegExp): Winners {
+    const tree = treeOf(element);
+    const style = pseudo ? null : this.engine.attributeOf(element, "style");
+    const inline = style ? inlineSettings(style).filter(({ property }) => wanted.test(property)) : [];
+    const own = withInline(this.rulesOf(tree, wanted).winners(element, pseudo), inline);
+    const shadow = shadowOf(element);
+    let slot = slotOf(element);
+    if (!shadow && !slot && !("host" in tree)) return own;
+    // From the innermost tree outwards.
+    const contexts = [own];
+    for (; slot; slot = slotOf(slot))
+      contexts.unshift(this.rulesOf(treeOf(slot), wanted).winnersFor(element, pseudo, "slotted", slot));
+    if (shadow)
+      contexts.unshift(this.rulesOf(shadow, wanted).winnersFor(element, pseudo, "host", shadow));
+    let parts = this.engine.attributeOf(element, "part")?.split(/\s+/) ?? [];
+    for (let inner = tree; parts.length && "host" in inner; inner = treeOf(inner.host)) {
+      const [{ host }, keys] = [inner, parts.map((name) => `::${name}`)];
+      contexts.push(this.rulesOf(treeOf(host), wanted).winnersFor(element, pseudo, "part", host, keys));
+      parts = exported(host, parts);
+    }
+    const given = contexts.filter((each) => each !== NO_WINNERS);
+    if (given.length < 2) return given[0] ?? NO_WINNERS;
+    return {
+      normal: Object.assign({}, ...given.map(({ normal }) => normal)),
+      important: Object.assign({}, ...given.map(({ important }) => important).reverse()),
+    };
+  }
+
+  /** With `substitutes`, a value that names variables is worked out for the element that reads it. */
+  private merge(winners: Winners, substitutes = false): { values: Values; hasVariables: boolean } {
+    let known = this.merged.get(winners);
+    if (known) return known;
+    const values = { ...winners.normal };
+    for (const property in winners.important) delete values[property];
+    known = { values: Object.assign(values, winners.important), hasVariables: false };
+    for (const [property, value] of substitutes ? Object.entries(values) : []) {
+      if (!value.includes("var(")) continue;
+      known.hasVariables = true;
+      const substitute = (element: Element): string => this.substitute(value, element, 0);
+      Object.defineProperty(values, property, {
+        get(this: { [OWNER]: Element }) {
+          return afterSubstitution(property, substitute(this[OWNER]));
+        },
+      });
+    }
+    this.merged.set(winners, known);
+    return known;
+  }
+
+  private substitute(value: string, element: Element, depth: number): string {
+    const start = value.indexOf("var(");
+    if (start < 0) return value;
     if (depth > MAX_VARIABLE_DEPTH) return "";
-    const next = value.replace(
-      INNERMOST_VARIABLE,
-      (_, name: string, fallback = "") =>
-        this.variable(name, element, depth) || String(fallback).trim(),
-    );
-    return next === value ? value : this.substitute(next, element, depth + 1);
+    let end = start + "var(".length;
+    for (let open = 1; open && end < value.length; end++)
+      open += value[end] === "(" ? 1 : value[end] === ")" ? -1 : 0;
+    const [name = "", ...fallback] = split(value.slice(start + "var(".length, end - 1), /,/);
+    const found =
+      this.variable(name, element, depth) || this.substitute(fallback.join(", "), element, depth);
+    return value.slice(0, start) + found + this.substitute(value.slice(end), element, depth);
   }
+}
 
-  private newIndex(): Index {
-    return new Index(this.engine, (matched, inline) => this.combine(matched, inline));
-  }
-
-  private settersOf(name: string): Index {
-    return this.variables.get(name) ?? this.variables.set(name, this.newIndex()).get(name)!;
-  }
-
-  /** Negative when layer `a` is the weaker. A layer's own rules come after those of its sublayers. */
-  private compareLayers(a: string, b: string): number {
-    if (a === b) return 0;
-    const [left, right] = [a.split("."), b.split(".")];
-    let depth = 1;
-    while (left[depth] === right[depth]) depth++;
-    const rank = (path: string[]): number =>
-      depth < path.length
-        ? (this.layers.get(path.slice(0, depth + 1).join(".")) ?? 0)
-        : this.layers.size;
-    return rank(left) - rank(right);
-  }
-
-  private combine(matched: Filed[], inline: Setting[]): Values {
-    const values: Values = {};
-    for (const important of [false, true]) {
-      const apply = (settings: Setting[]): void => {
-        for (const { property, value, important: isImportant } of settings) {
-          if (isImportant !== important) continue;
-          // Between these and their shorthands, the order decides.
-          if (TIMING.test(property)) delete values[property];
-          values[property] = value;
-        }
-      };
-      matched.sort(
-        (a, b) =>
-          this.compareLayers(a.rule.layer, b.rule.layer) * (important ? -1 : 1) ||
-          a.rule.selector.specificity - b.rule.selector.specificity ||
-          a.order - b.order,
-      );
-      for (const { rule } of matched) apply(rule.settings);
-      apply(inline);
-    }
-    return values;
-  }
+function withInline(winners: Winners, inline: Setting[]): Winners {
+  if (!inline.length) return winners;
+  const copy = { normal: { ...winners.normal }, important: { ...winners.important } };
+  apply(copy, inline);
+  return copy;
 }

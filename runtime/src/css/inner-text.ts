@@ -1,6 +1,6 @@
 /** An element's text as it is rendered. */
 
-import { TEXT_NODE, isElement } from "../base/tree";
+import { TEXT_NODE, isElement, shadowOf, slotOf } from "../base/tree";
 import { inspect, styleOf } from "./computed-style";
 
 /** Text, or a number of line breaks that merges with its neighbours. */
@@ -19,6 +19,8 @@ function piecesWithin(element: Element): Piece[] {
   return [...element.childNodes].flatMap((child): Piece[] => {
     if (isElement(child)) return piecesOf(child);
     if (child.nodeType !== TEXT_NODE || visibility !== "visible") return [];
+    const slot = slotOf(child);
+    if (shadowOf(element) && !(slot && styleOf(slot).rendered)) return [];
     const text = transformed(child.nodeValue ?? "", textTransform);
     const collapses = !/^(pre|break-spaces)/.test(whiteSpace);
     return [{ text: collapses ? text.replace(/[ \t\r\n]+/g, " ") : text, collapses }];
@@ -58,5 +60,5 @@ export function innerText(element: Element): string {
       pendingSpace = piece.collapses && piece.text.endsWith(" ");
     }
     return result;
-  });
+  }, element.ownerDocument);
 }

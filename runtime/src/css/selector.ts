@@ -2,17 +2,29 @@
 
 import { isTraversal, parse, type Selector as Token, SelectorType } from "css-what";
 
+type Test = (element: Element) => boolean;
+
 /** What the cascade needs of the DOM, which knows each element's state. */
 export interface SelectorEngine {
-  compile(list: Token[][]): (element: Element) => boolean;
+  /** The test takes a shadow root for its host. */
+  compile(list: Token[][]): Test;
   attributeOf(element: Element, name: string): string | null;
 }
 
+/** How a rule reaches an element from another tree, if it does. */
+export type Reach = "" | "host" | "slotted" | "part";
+
 export interface Selector {
-  matches(element: Element): boolean;
+  /** `through` is the shadow root, the slot or the host by which a rule of another tree comes. */
+  matches(element: Element, through?: Node): boolean;
   specificity: number;
-  /** Something that each match has: ".class", "#id", a tag name, or "*" when nothing is known. */
+  reach: Reach;
+  /** Something that each match has: ".class", "#id", a tag name, "::part", or "*" when nothing is known. */
   key: string;
+  /** The keys that ancestors of each match have. */
+  ancestorKeys: string[];
+  /** The classes and attributes that it asks of other elements than its match. */
+  context: string[];
   /** Whether an element's tag, id and class alone decide a match. */
   goesByName: boolean;
   /** "::before" and the like, or empty. */
@@ -20,6 +32,13 @@ export interface Selector {
 }
 
 const [TAG, CLASS, ID] = [1, 1 << 10, 1 << 20];
+const ANY: Token = { type: SelectorType.Universal, namespace: null };
+
+const isHost = (token: Token): boolean =>
+  token.type === SelectorType.Pseudo && token.name.startsWith("host");
+const listIn = (token: Token): Token[][] =>
+  token.type === SelectorType.Pseudo && Array.isArray(token.data) ? token.data : [];
+const subjectStart = (tokens: Token[]): number => tokens.map(isTraversal).lastIndexOf(true) + 1;
 
 /** The parser gives `.a` and `#a` as attribute tests, with a mark of their own. */
 function keyOf(token: Token): string | undefined {
@@ -28,12 +47,33 @@ function keyOf(token: Token): string | undefined {
   return (token.name === "id" ? "#" : ".") + token.value;
 }
 
-/** What each match has. Frameworks wrap whole selectors in `:where()`. */
+/** Frameworks wrap whole selectors in `:where()`. */
+function wrappedIn(token: Token): Token[] | undefined {
+  const isWrapper = token.type === SelectorType.Pseudo && /^(is|where)$/.test(token.name);
+  return isWrapper && listIn(token).length === 1 ? listIn(token)[0] : undefined;
+}
+
 function keysOf(tokens: Token[]): string[] {
-  return tokens.slice(tokens.map(isTraversal).lastIndexOf(true) + 1).flatMap((token) => {
-    const isWrapper = token.type === SelectorType.Pseudo && /^(is|where)$/.test(token.name);
-    const inner = isWrapper && Array.isArray(token.data) ? token.data : [];
-    return inner.length === 1 ? keysOf(inner[0]) : (keyOf(token) ?? []);
+  return tokens
+    .slice(subjectStart(tokens))
+    .flatMap((token) => keyOf(token) ?? keysOf(wrappedIn(token) ?? []));
+}
+
+function ancestorKeysOf(tokens: Token[]): string[] {
+  return tokens.flatMap((token, index) =>
+    token.type === SelectorType.Child || token.type === SelectorType.Descendant
+      ? keysOf(tokens.slice(0, index))
+      : ancestorKeysOf(wrappedIn(token) ?? []),
+  );
+}
+
+function contextOf(tokens: Token[], isOther = false): string[] {
+  const start = subjectStart(tokens);
+  return tokens.flatMap((token, index) => {
+    const isAway = isOther || index < start || isHost(token);
+    if (token.type !== SelectorType.Attribute)
+      return listIn(token).flatMap((inner) => contextOf(inner, isAway));
+    return !isAway ? [] : token.name === "class" ? (keyOf(token) ?? "class") : token.name;
   });
 }
 
@@ -41,26 +81,56 @@ function weightOf(token: Token): number {
   if (token.type === SelectorType.Tag) return TAG;
   if (token.type === SelectorType.Attribute) return keyOf(token)?.startsWith("#") ? ID : CLASS;
   if (token.type !== SelectorType.Pseudo || token.name === "where") return 0;
-  return Array.isArray(token.data) ? Math.max(0, ...token.data.map(specificityOf)) : CLASS;
+  if (!Array.isArray(token.data)) return CLASS;
+  return Math.max(0, ...token.data.map(specificityOf)) + (isHost(token) ? CLASS : 0);
 }
 
 function specificityOf(tokens: Token[]): number {
   return tokens.reduce((sum, token) => sum + weightOf(token), 0);
 }
 
-function compile(tokens: Token[], engine: SelectorEngine): Selector {
-  const pseudo = tokens.find((token) => token.type === SelectorType.PseudoElement);
-  const own = tokens.map(
-    (token): Token =>
-      token === pseudo ? { type: SelectorType.Universal, namespace: null } : token,
-  );
-  const keys = keysOf(own);
+/** Most rules of a library's sheet are never tried. */
+function lazily(tokens: Token[], engine: SelectorEngine): Test {
+  let test: Test | undefined;
+  return (element) => (test ??= engine.compile([tokens]))(element);
+}
+
+function compile(written: Token[], engine: SelectorEngine): Selector {
+  const isBridge = (token: Token): boolean =>
+    token.type === SelectorType.PseudoElement && /^(slotted|part)$/.test(token.name);
+  const pseudo = written.find((token) => token.type === SelectorType.PseudoElement && !isBridge(token));
+  const tokens = written.map((token) => (token === pseudo ? ANY : token));
+  const common = {
+    specificity: specificityOf(tokens),
+    context: contextOf(tokens),
+    pseudo: pseudo && "name" in pseudo ? `::${pseudo.name}` : "",
+  };
+  const foreign = { ...common, key: "*", ancestorKeys: [], goesByName: false };
+  const at = tokens.findIndex(isBridge);
+  const bridge = tokens[at];
+  if (bridge?.type === SelectorType.PseudoElement) {
+    const isPart = bridge.name === "part";
+    const inner = [ANY, ...(isPart ? [] : parse(bridge.data ?? "*")[0]), ...tokens.slice(at + 1)];
+    const [outside, own] = [[...tokens.slice(0, at), ANY], inner].map((each) => lazily(each, engine));
+    return {
+      ...foreign,
+      specificity: specificityOf([...tokens.slice(0, at), ...inner]),
+      reach: isPart ? "part" : "slotted",
+      key: isPart ? `::${bridge.data?.trim()}` : "*",
+      matches: (element, through) => own(element) && outside(through as Element),
+    };
+  }
+  const matches = lazily(tokens, engine);
+  if (tokens.slice(subjectStart(tokens)).some(isHost))
+    return { ...foreign, reach: "host", matches: (_, root) => matches(root as Element) };
+  const keys = keysOf(tokens);
   return {
-    matches: engine.compile([own]),
-    specificity: specificityOf(own),
+    ...common,
+    matches,
+    reach: "",
     key: keys.find((key) => /^[.#]/.test(key)) ?? keys[0] ?? "*",
-    goesByName: own.every((token) => token.type === SelectorType.Universal || keyOf(token)),
-    pseudo: pseudo ? `::${pseudo.name}` : "",
+    ancestorKeys: ancestorKeysOf(tokens),
+    goesByName: tokens.every((token) => token.type === SelectorType.Universal || keyOf(token)),
   };
 }
 

@@ -1,160 +1,147 @@
-/** Reduces a style sheet to the flat list of rules that can change what a test sees. */
+/** Reduces a style sheet to a flat list of rules. */
 
-import {
-  type AtRule,
-  type Container,
-  type Declaration,
-  type Rule as RuleNode,
-  parse,
-} from "postcss";
+import type { AtRule, Container, Rule as RuleNode } from "postcss";
+import parse from "postcss-safe-parser";
 
+import { type Setting, settingsOf } from "./declarations";
 import { compileSelectors, type Selector, type SelectorEngine } from "./selector";
 
-export interface Setting {
-  property: string;
-  value: string;
-  important: boolean;
-}
-
-export interface Rule {
-  selector: Selector;
-  settings: Setting[];
+interface Conditions {
   /** Media queries, all of which must match. */
   media: string[];
+  /** Whether one of them is really about a container. */
+  isContained: boolean;
   /** The cascade layer's dotted name, or empty. */
   layer: string;
 }
 
-export interface Sheet {
-  /** Layer names, in order of appearance. */
-  layers: string[];
-  rules: Rule[];
-  /** Rules that set custom properties. They are many, and read only on demand. */
-  variables: Rule[];
-  keyframes: string[];
-}
-
-interface Scope {
+interface Scope extends Conditions {
   selectors: string[];
-  media: string[];
-  layer: string;
-  /** The properties to keep. */
-  wanted: RegExp;
-  engine: SelectorEngine;
 }
 
-// What the page runtime reads to tell whether an element shows and takes up room.
-export const TRACKED = new RegExp(
-  `^(${[
-    "display|visibility|pointer-events|content|position|float|opacity|overflow(-[xy])?|white-space|text-transform",
-    "(min-|max-)?(width|height)|aspect-ratio|flex(-grow)?|inset(-block|-inline)?|top|bottom|left|right",
-    "z-index|transform|translate|scale|clip-path",
-    "padding(-top|-bottom|-block.*)?|border(-top|-bottom)?(-width)?",
-  ].join("|")})$`,
-);
+export interface Rule extends Conditions {
+  selector: Selector;
+  settings: Setting[];
+}
+
+export type Descriptors = Record<string, string | undefined>;
+
 // Feature queries are taken to hold, but for those that sniff for another browser.
 export const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
 
-// The names of variables and animations mind case.
-const IS_KEYWORD = /^(?!--|animation|transition)[\w-]+:[a-z-]+$/i;
-
-function setting({ prop, value, important }: Declaration): Setting {
-  return {
-    property: prop.startsWith("--") ? prop : prop.toLowerCase(),
-    value: IS_KEYWORD.test(`${prop}:${value.trim()}`) ? value.trim().toLowerCase() : value.trim(),
-    important: !!important,
-  };
-}
-
 function nest(parents: string[], { selectors }: RuleNode): string[] {
   if (!parents.length) return selectors;
-  const parent =
-    parents.length === 1 && !/[\s>+~]/.test(parents[0] ?? "")
-      ? parents[0]
-      : `:is(${parents.join(",")})`;
-  const ampersand = /(?<!\\)&/g;
+  const isSimple = parents.length === 1 && !/[\s>+~]/.test(parents[0]);
+  const parent = isSimple ? parents[0] : `:is(${parents.join(",")})`;
+  const ampersand = /(?<!\\)&|:scope\b/g;
   return selectors.map((own) =>
-    own.search(ampersand) < 0 ? `${parent} ${own}` : own.replace(ampersand, () => parent ?? ""),
+    own.search(ampersand) < 0 ? `${parent} ${own}` : own.replace(ampersand, () => parent),
+  );
+}
+
+function descriptorsOf({ nodes = [] }: AtRule): Descriptors {
+  return Object.fromEntries(
+    nodes.flatMap((node) => (node.type === "decl" ? [[node.prop.toLowerCase(), node.value]] : [])),
   );
 }
 
 let anonymousLayers = 0;
 
-/** The scope inside an at-rule; undefined when its content never applies. */
-function enter({ name, params }: AtRule, scope: Scope, sheet: Sheet): Scope | undefined {
-  switch (name.toLowerCase()) {
-    case "media":
-      return { ...scope, media: [...scope.media, params] };
-    case "container":
-      // Without layout, the viewport stands in for the container.
-      return { ...scope, media: [...scope.media, params.replace(/^(?!not\b)[\w-]+\s+/, "")] };
-    case "supports":
-      return NOT_CHROMIUM.test(params) ? undefined : scope;
-    case "keyframes":
-    case "-webkit-keyframes":
-      sheet.keyframes.push(params);
-      return undefined;
-    case "layer": {
-      const names = (params || `#${anonymousLayers++}`)
-        .split(",")
-        .map((own) => `${scope.layer}.${own.trim()}`);
-      sheet.layers.push(...names);
-      return { ...scope, layer: names[0] ?? "" };
-    }
-    default:
-      return undefined;
+export class Sheet {
+  /** Layer names, in order of appearance. */
+  readonly layers: string[] = [];
+  readonly keyframes: string[] = [];
+  readonly fontFaces: Descriptors[] = [];
+  /** The custom properties that `@property` registers. */
+  readonly properties = new Map<string, Descriptors>();
+  /** What it has that we cannot apply. */
+  lacks: string | undefined;
+  private readonly blocks: (Scope & { settings: Setting[]; compiled?: Selector[] })[] = [];
+  private readonly groups = new Map<RegExp, Rule[]>();
+
+  constructor(css: string) {
+    const scope = { selectors: [], media: [], layer: "", isContained: false };
+    this.collect(parse(css, { map: false }) as Container, scope);
   }
-}
 
-function collect(container: Container, scope: Scope, sheet: Sheet): void {
-  let pending: Setting[] = [];
-  const flush = (): void => {
-    const tracked = pending.filter(({ property }) => scope.wanted.test(property));
-    const custom = pending.filter(({ property }) => property.startsWith("--"));
-    pending = [];
-    if (!scope.selectors.length || tracked.length + custom.length === 0) return;
-    for (const selector of compileSelectors(scope.selectors.join(","), scope.engine)) {
-      const { media, layer } = scope;
-      if (tracked.length) sheet.rules.push({ selector, settings: tracked, media, layer });
-      if (custom.length) sheet.variables.push({ selector, settings: custom, media, layer });
-    }
-  };
-  for (const node of container.nodes ?? []) {
-    if (node.type === "decl") pending.push(setting(node));
-    if (node.type !== "rule" && node.type !== "atrule") continue;
-    flush();
-    const inner =
-      node.type === "rule"
-        ? { ...scope, selectors: nest(scope.selectors, node) }
-        : enter(node, scope, sheet);
-    if (inner) collect(node, inner, sheet);
+  /** Its rules, with only the properties that are wanted. */
+  rulesFor(wanted: RegExp, engine: SelectorEngine): Rule[] {
+    let rules = this.groups.get(wanted);
+    if (rules) return rules;
+    rules = this.blocks.flatMap((block) => {
+      const { media, layer, isContained } = block;
+      const settings = block.settings.filter(({ property }) => wanted.test(property));
+      if (!settings.length) return [];
+      block.compiled ??= compileSelectors(block.selectors.join(","), engine);
+      return block.compiled.map((selector) => ({ selector, settings, media, layer, isContained }));
+    });
+    this.groups.set(wanted, rules);
+    return rules;
   }
-  flush();
-}
 
-// Each page load brings the same sheets again.
-const sheets = new Map<RegExp, Map<string, Sheet>>();
-
-export function parseSheet(css: string, engine: SelectorEngine, wanted = TRACKED): Sheet {
-  const parsed = sheets.get(wanted) ?? sheets.set(wanted, new Map()).get(wanted)!;
-  let sheet = parsed.get(css);
-  if (!sheet) {
-    sheet = { layers: [], rules: [], variables: [], keyframes: [] };
-    const scope = { selectors: [], media: [], layer: "", wanted, engine };
-    collect(parse(css, { map: false }), scope, sheet);
-    parsed.set(css, sheet);
-  }
-  return sheet;
-}
-
-/** The settings of a `style` attribute. */
-export function inlineSettings({ style }: HTMLElement): Setting[] {
-  return Array.from({ length: style.length }, (_, index) => {
-    const property = style[index] ?? "";
-    return {
-      property,
-      value: style.getPropertyValue(property),
-      important: !!style.getPropertyPriority(property),
+  private collect(container: Container, scope: Scope): void {
+    let settings: Setting[] = [];
+    const flush = (): void => {
+      if (scope.selectors.length && settings.length) this.blocks.push({ ...scope, settings });
+      settings = [];
     };
-  });
+    for (const node of container.nodes ?? []) {
+      if (node.type === "decl") settings.push(...settingsOf(node.prop, node.value, node.important));
+      if (node.type !== "rule" && node.type !== "atrule") continue;
+      flush();
+      const inner =
+        node.type === "rule"
+          ? { ...scope, selectors: nest(scope.selectors, node) }
+          : this.enter(node, scope);
+      if (inner) this.collect(node, inner);
+    }
+    flush();
+  }
+
+  /** The scope inside an at-rule; undefined when it holds no rules that apply. */
+  private enter(rule: AtRule, scope: Scope): Scope | undefined {
+    const { params } = rule;
+    switch (rule.name.toLowerCase()) {
+      case "media":
+        return { ...scope, media: [...scope.media, params] };
+      case "container": {
+        if (params.includes("style(")) this.lacks = "A container's style query";
+        // The viewport stands in for the container.
+        const query = params.replace(/^(?!not\b)[\w-]+\s+/, "");
+        return { ...scope, media: [...scope.media, query], isContained: true };
+      }
+      case "supports":
+        return NOT_CHROMIUM.test(params) ? undefined : scope;
+      case "scope":
+        if (/^\((?!.*\)\s*to\s*\().*\)$/.test(params))
+          return { ...scope, selectors: [`:where${params}`] };
+        this.lacks = "@scope without a root, or with a limit,";
+        return undefined;
+      case "layer": {
+        const names = (params || `#${anonymousLayers++}`)
+          .split(",")
+          .map((own) => `${scope.layer}.${own.trim()}`);
+        this.layers.push(...names);
+        return { ...scope, layer: names[0] };
+      }
+      case "keyframes":
+      case "-webkit-keyframes":
+        return void this.keyframes.push(params);
+      case "font-face":
+        return void this.fontFaces.push(descriptorsOf(rule));
+      case "property":
+        return void this.properties.set(params, descriptorsOf(rule));
+      default:
+        return undefined;
+    }
+  }
+}
+
+const MAX_CACHED = 20_000;
+// Each page load brings the same sheets again.
+const sheets = new Map<string, Sheet>();
+
+export function parseSheet(css: string): Sheet {
+  if (sheets.size > MAX_CACHED) sheets.clear();
+  return sheets.get(css) ?? sheets.set(css, new Sheet(css)).get(css)!;
 }

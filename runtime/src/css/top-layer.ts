@@ -1,6 +1,6 @@
 /** Which dialogs and popovers are open, and what a modal dialog shuts off. */
 
-import { flatLineage, lineage } from "../base/tree";
+import { flatLineage } from "../base/tree";
 
 type Kind = "dialog" | "modal" | "popover";
 
@@ -60,7 +60,7 @@ export function blockingModal(element: Element): Element | undefined {
 
 export function isInert(element: Element): boolean {
   const modal = modalOf(element.ownerDocument);
-  const path = modal ? flatLineage(element) : lineage(element);
+  const path = flatLineage(element);
   // A modal dialog escapes its ancestors' inertness.
   const inside = modal ? path.slice(0, path.indexOf(modal) + 1) : path;
   return !inside.length || inside.some((each) => each.hasAttribute("inert"));

@@ -1,7 +1,7 @@
-/** Whether an element would take up room. There is no layout, so sizes are only zero or not. */
+/** Whether an element would take up room. Only its own styles and content decide: nominal sizes never do. */
 
 import { define, wrapMethod, type DomWindow } from "../base/patch";
-import { TEXT_NODE, isElement, parentOf } from "../base/tree";
+import { TEXT_NODE, flatChildren, flatLineage, flatParent, isElement } from "../base/tree";
 import {
   inspect,
   isInspecting,
@@ -13,8 +13,8 @@ import {
 
 const SELF_SIZED =
   /^(button|canvas|embed|hr|iframe|img|input|meter|object|progress|select|svg|textarea|video|td|th|fieldset|dialog|html)$/;
-const SPACING =
-  /^(min-height|aspect-ratio|padding(-top|-bottom|-block.*)?|border(-top|-bottom)?(-width)?)$/;
+const SPACING = ["min-height", "aspect-ratio", "padding-top", "padding-bottom"];
+const SCALED_AWAY = /\bscale(X|Y|3d)?\(([^()]*,\s*)?0\s*[,)]/;
 const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 
 export function isZero(length: string | undefined): boolean {
@@ -22,25 +22,31 @@ export function isZero(length: string | undefined): boolean {
 }
 
 function isSet(length: string | undefined): boolean {
-  const first = length?.split(/ (?![^(]*\))/)[0];
-  return !!first && !isZero(first) && !/^(auto|none|initial|unset|medium|.*-content)$/.test(first);
+  return !!length && !isZero(length) && !/^(auto|none|initial|unset|.*-content)$/.test(length);
 }
 
 function hasSpacing(declared: Declared): boolean {
-  return Object.entries(declared).some(([name, value]) => SPACING.test(name) && isSet(value));
+  const hasBorder = (side: string): boolean =>
+    !/^(none|hidden|)$/.test(declared[`border-${side}-style`] ?? "") &&
+    isSet(declared[`border-${side}-width`] ?? "medium");
+  return SPACING.some((name) => isSet(declared[name])) || hasBorder("top") || hasBorder("bottom");
 }
 
 function isStretched(element: Element, declared: Declared): boolean {
-  if (isOutOfFlow(declared)) {
-    return !!(declared.inset ?? declared["inset-block"] ?? (declared.top && declared.bottom));
-  }
-  const parent = parentOf(element);
+  if (isOutOfFlow(declared)) return [declared.top, declared.bottom].every((at) => at && at !== "auto");
+  const parent = flatParent(element);
   const container = parent ? styleOf(parent).display : "";
-  const grows = isSet(declared.width) || isSet(declared.flex) || isSet(declared["flex-grow"]);
+  const grows = isSet(declared.width) || isSet(declared["flex-grow"]);
   return container.includes("grid") || (container.includes("flex") && grows);
 }
 
-function hasText(node: Node): boolean {
+function isScaledAway(element: Element): boolean {
+  const { display, declared } = styleOf(element);
+  const { transform = "", scale = "" } = declared;
+  return display !== "inline" && (SCALED_AWAY.test(transform) || scale.split(" ").some(isZero));
+}
+
+export function hasText(node: Node): boolean {
   return node.nodeType === TEXT_NODE && /[^ \t\r\n]/.test(node.nodeValue ?? "");
 }
 
@@ -59,8 +65,8 @@ function hasArea(element: Element): boolean {
   if (isCollapsed && isSizable) return hasSpacing(declared);
   if (SELF_SIZED.test(element.localName) || element.namespaceURI === SVG_NAMESPACE) return true;
   if (element.hasAttribute("contenteditable")) return true;
-  const children = [...element.childNodes, ...(element.shadowRoot?.childNodes ?? [])];
-  if (children.some(takesRoomInParent)) return true;
+  if (flatChildren(element).some(takesRoomInParent)) return true;
+  if (display === "contents") return false;
   if (isSizable && (isSet(declared.height) || display === "list-item")) return true;
   if (hasSpacing(declared) || isStretched(element, declared)) return true;
   return (["::before", "::after"] as const).some((pseudo) => {
@@ -77,17 +83,23 @@ function isInDropDown(element: Element): boolean {
 }
 
 function hasBox(element: Element): boolean {
-  return styleOf(element).rendered && !isInDropDown(element) && hasArea(element);
+  if (!styleOf(element).rendered || isInDropDown(element)) return false;
+  return hasArea(element) && !flatLineage(element).some(isScaledAway);
 }
 
 export function isVisible(element: Element): boolean {
   return inspect(() => {
-    const { display, visibility, rendered } = styleOf(element);
+    const { display, visibility } = styleOf(element);
     if (display !== "contents") return visibility === "visible" && hasBox(element);
     return [...element.childNodes].some((child) =>
-      isElement(child) ? isVisible(child) : rendered && hasText(child),
+      isElement(child) ? isVisible(child) : isShownText(child),
     );
-  });
+  }, element.ownerDocument);
+}
+
+function isShownText(node: Node): boolean {
+  const parent = flatParent(node);
+  return !!parent && styleOf(parent).rendered && hasText(node) && flatChildren(parent).includes(node);
 }
 
 function box(isFilled: boolean): Omit<DOMRect, "toJSON"> {
@@ -95,8 +107,8 @@ function box(isFilled: boolean): Omit<DOMRect, "toJSON"> {
   return { x: 0, y: 0, left: 0, top: 0, width: size, height: size, right: size, bottom: size };
 }
 
-/** The selector engine sees these boxes. The app keeps the DOM library's, or the glue's. */
-export function installLayout(window: DomWindow): void {
+/** The selector engine sees these boxes. The app gets those of the nominal layout, or the DOM library's. */
+export function installVisibility(window: DomWindow): void {
   wrapMethod(window.Element.prototype, "getBoundingClientRect", (original) => {
     return function (this: Element) {
       return isInspecting() ? box(hasBox(this)) : original.call(this);
@@ -108,8 +120,7 @@ export function installLayout(window: DomWindow): void {
     return function (this: Range) {
       if (!isInspecting()) return original?.call(this) ?? box(false);
       const node = this.startContainer.childNodes[this.startOffset];
-      const parent = node?.parentElement;
-      return box(!!parent && styleOf(parent).rendered && hasText(node));
+      return box(!!node && isShownText(node));
     };
   });
   wrapMethod(rangePrototype, "getClientRects", (original) => original ?? (() => []));
@@ -117,8 +128,11 @@ export function installLayout(window: DomWindow): void {
 }
 
 function checkVisibility(this: Element, options: CheckVisibilityOptions = {}): boolean {
-  const { rendered, display, visibility } = inspect(() => styleOf(this));
+  const { rendered, display, visibility } = inspect(() => styleOf(this), this.ownerDocument);
   const checksProperty = options.visibilityProperty || options.checkVisibilityCSS;
+  const isClear = (each: Element): boolean => isZero(styleOf(each).declared.opacity);
+  if ((options.opacityProperty || options.checkOpacity) && flatLineage(this).some(isClear))
+    return false;
   return (
     rendered &&
     display !== "contents" &&

@@ -4,82 +4,26 @@
  */
 
 import { compile, type Options } from "css-select";
-import { parse, SelectorType, stringify, type Selector } from "css-what";
-import { wrapMethod, type DomWindow } from "../base/patch";
-import { editingHost, isElement, isTag } from "../base/tree";
+import parseStrictly from "css-tree/parser";
+import { AttributeAction, isTraversal, parse, type Selector, SelectorType } from "css-what";
+import { domError, wrapMethod, type DomWindow } from "../base/patch";
+import { childrenOf, isElement, lineage } from "../base/tree";
 import { isInspecting } from "../css/computed-style";
 import type { SelectorEngine } from "../css/selector";
-import { isModal, isPopoverOpen } from "../css/top-layer";
-import { isInRange, isInvalid, touched, willValidate } from "./constraint-validation";
-import { radioGroup } from "./focus";
-import { isNativelyDisabled } from "./form-controls";
+import { cached } from "../css/versions";
 import { library } from "./library";
-import { isPlain } from "./plain-selectors";
-import { isHovered } from "./pointer";
+import { OUR_STATES, STATES } from "./pseudo-classes";
 
 type Test = (element: Element) => boolean;
 
-const CONTROL = /^(button|input|select|textarea|option|optgroup|fieldset)$/;
-const FIELD = /^(input|select|textarea)$/;
-const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
-/** The pseudo-classes that are left to css-select. It would list all siblings for `:last-child`. */
-const STRUCTURAL = /^(nth|first|only)-|^(last-of-type|scope)$/;
+/** The pseudo-classes that are left to css-select. */
+const STRUCTURAL = /^((nth(-last)?|first|only)-(child|of-type)|last-of-type|scope|is|where|not|has)$/;
+const NAMES_OUR_STATE = new RegExp(`(?<!\\\\):(${Object.keys(OUR_STATES).join("|")})(?![\\w-])`);
+const STRINGS = /\\.|"(\\.|[^"])*"|'(\\.|[^'])*'/g;
 
-const isFocused: Test = (element) => element === element.ownerDocument.activeElement;
-const isDisabled: Test = (element) =>
-  element.hasAttribute("disabled") || isNativelyDisabled(element);
-
-const isRequired: Test = (element) =>
-  FIELD.test(element.localName) && element.hasAttribute("required");
-const isWritable: Test = (element) =>
-  element.localName === "textarea" || (isTag(element, "input") && !NOT_TYPED.test(element.type))
-    ? !element.hasAttribute("readonly") && !isNativelyDisabled(element)
-    : !!editingHost(element);
-const isValid: Test = (element) =>
-  (/^(form|fieldset)$/.test(element.localName) || willValidate(element)) && !isInvalid(element);
-
-/** The libraries know nothing of these, so the app's own queries are answered here too. */
-const OUR_STATES: Record<string, Test> = {
-  ":invalid": (element) => isInvalid(element),
-  ":valid": isValid,
-  ":user-invalid": (element) => touched.has(element) && isInvalid(element),
-  ":user-valid": (element) => touched.has(element) && isValid(element),
-  ":in-range": (element) => isInRange(element) === true,
-  ":out-of-range": (element) => isInRange(element) === false,
-  ":modal": (element) => isModal(element),
-  ":popover-open": (element) => isPopoverOpen(element),
-  ":open": (element) =>
-    /^(details|dialog)$/.test(element.localName) && element.hasAttribute("open"),
-};
-const NAMES_OUR_STATE = new RegExp(`(?<!\\\\)(${Object.keys(OUR_STATES).join("|")})(?![\\w-])`);
-
-const STATES: Record<string, Test | undefined> = {
-  ...OUR_STATES,
-  ":required": isRequired,
-  ":optional": (element) => FIELD.test(element.localName) && !isRequired(element),
-  ":read-write": isWritable,
-  ":read-only": (element) => !isWritable(element),
-  ":indeterminate": (element) =>
-    isTag(element, "input") &&
-    (element.type === "radio"
-      ? !radioGroup(element).some((radio) => radio.checked)
-      : element.indeterminate),
-  ":root": (element) => element === element.ownerDocument.documentElement,
-  ":last-child": (element) => !element.nextElementSibling,
-  ":hover": (element) => isHovered(element),
-  ":focus": isFocused,
-  ":focus-visible": isFocused,
-  ":focus-within": (element) => element.contains(element.ownerDocument.activeElement),
-  ":enabled": (element) => CONTROL.test(element.localName) && !isDisabled(element),
-  ":disabled": (element) => CONTROL.test(element.localName) && isDisabled(element),
-  ":checked": (element) => !!(Reflect.get(element, "checked") ?? Reflect.get(element, "selected")),
-  ":placeholder-shown": (element) =>
-    element.hasAttribute("placeholder") && !Reflect.get(element, "value"),
-  ":empty": (element) => !element.firstElementChild && !element.textContent,
-  ":active": () => false,
-  ":host": () => false,
-  ":visited": () => false,
-};
+const isShadowRoot = (node: Node): node is ShadowRoot => node.nodeType === node.DOCUMENT_FRAGMENT_NODE && "host" in node;
+const attributeOf = (element: Element, name: string): string | null =>
+  isElement(element) ? library.attributeOf(element, name) : null;
 
 let isAskingLibrary = false;
 
@@ -92,68 +36,96 @@ function askingLibrary<T>(query: () => T): T {
   }
 }
 
-function askLibrary(element: Element, selector: string): boolean {
-  try {
-    return askingLibrary(() => element.matches(selector));
-  } catch {
-    return false; // Another browser's pseudo-class.
-  }
+function hostTest(name: string, list: Selector[][] | undefined): Test {
+  const test = list ? compileSelector(list) : () => true;
+  return (root) => isShadowRoot(root) && (name === "host" ? [root.host] : lineage(root.host)).some(test);
 }
 
-const OPTIONS: Options<Node, Element> = {
-  cacheResults: false,
-  relativeSelector: false,
-  // For SVG's attributes; an HTML element ignores their case by itself.
-  lowerCaseAttributeNames: false,
-  pseudos: { state: (element, name) => STATES[name!]?.(element) ?? askLibrary(element, name!) },
-  adapter: {
-    isTag: isElement,
-    getAttributeValue: (element, name) => library.attributeOf(element, name) ?? undefined,
-    hasAttrib: (element, name) => library.attributeOf(element, name) !== null,
-    getName: (element) => element.localName.toLowerCase(),
-    getChildren: (node) => [...node.childNodes],
-    getParent: (node) => node.parentNode,
-    getSiblings: (node) => [...(node.parentNode?.childNodes ?? [node])],
-    prevElementSibling: (node) => (node as Element).previousElementSibling,
-    getText: (node) => node.textContent ?? "",
-    removeSubsets: (nodes) => nodes,
-  },
-};
-
-/** css-select reads state from attributes, so each such pseudo-class becomes our `:state`. */
-function withLiveState(selector: Selector[]): Selector[] {
-  return selector.map((token): Selector => {
-    if (
-      token.type === SelectorType.Pseudo &&
-      Array.isArray(token.data) &&
-      !token.name.startsWith("host")
-    )
-      return { ...token, data: token.data.map(withLiveState) };
-    const isState =
-      token.type === SelectorType.PseudoElement ||
-      (token.type === SelectorType.Pseudo && !STRUCTURAL.test(token.name));
-    return isState
-      ? { type: SelectorType.Pseudo, name: "state", data: stringify([[token]]) }
-      : token;
-  });
-}
-
-function compileSelector(list: Selector[][], scope?: Element): Test {
-  return compile(list.map(withLiveState), OPTIONS, scope && [scope]);
+/** `keepsResults` is for callers that have refreshed the styles. */
+function compileSelector(list: Selector[][], scope?: Element, keepsResults = false): Test {
+  const tests: Test[] = [];
+  let hasHost = false;
+  // css-select reads state from attributes, so each such pseudo-class becomes a call of ours.
+  const withTests = (token: Selector): Selector => {
+    const call = (test: Test): Selector => ({ type: SelectorType.Pseudo, name: "ours", data: String(tests.push(test) - 1) });
+    if (token.type === SelectorType.PseudoElement) return call(() => false);
+    if (token.type !== SelectorType.Pseudo) return token;
+    const { name, data } = token;
+    const inner = Array.isArray(data) ? data : undefined;
+    if (name.startsWith("host")) return ((hasHost = true), call(hostTest(name, inner)));
+    if (name === "has" && keepsResults) return call(cached(compileSelector([[token]])));
+    if (STRUCTURAL.test(name)) return inner ? { ...token, data: inner.map((each) => each.map(withTests)) } : token;
+    return call((element) => isElement(element) && !!STATES[name]?.(element, String(data)));
+  };
+  const tokens = list.map((each) => each.map(withTests));
+  const options: Options<Node, Element> = {
+    cacheResults: false,
+    relativeSelector: false,
+    // For SVG's attributes; an HTML element ignores their case by itself.
+    lowerCaseAttributeNames: false,
+    pseudos: { ours: (element, index) => tests[Number(index)](element) },
+    adapter: {
+      // Within its tree, a shadow root stands for the host.
+      isTag: hasHost ? (node): node is Element => isElement(node) || isShadowRoot(node) : isElement,
+      getAttributeValue: (element, name) => attributeOf(element, name) ?? undefined,
+      hasAttrib: (element, name) => attributeOf(element, name) !== null,
+      getName: (element) => element.localName?.toLowerCase(),
+      getChildren: childrenOf,
+      getParent: (node) => node.parentNode,
+      getSiblings: (node) => (node.parentNode ? childrenOf(node.parentNode) : [node]),
+      prevElementSibling: (node) => (node as Element).previousElementSibling ?? null,
+      getText: (node) => node.textContent ?? "",
+      removeSubsets: (nodes) => nodes,
+    },
+  };
+  return compile(tokens, options, scope && [scope]);
 }
 
 export const selectorEngine: SelectorEngine = {
-  compile: compileSelector,
+  compile(list) {
+    try {
+      return compileSelector(list, undefined, true);
+    } catch {
+      return () => false; // As in a browser, which drops the rule.
+    }
+  },
   attributeOf: (element, name) => library.attributeOf(element, name),
 };
 
-const compiled = new Map<string, Test>();
+/** css-what also takes jQuery's additions, and jQuery counts on an error for those. */
+function isStandard(tokens: Selector[], isRelative = false): boolean {
+  if (!tokens.length || isTraversal(tokens.at(-1)!) || (isTraversal(tokens[0]) && !isRelative)) return false;
+  return tokens.every((token) => {
+    if (token.type === SelectorType.Attribute) return token.action !== AttributeAction.Not;
+    if (token.type !== SelectorType.Pseudo) return token.type !== SelectorType.Parent;
+    const { name, data } = token;
+    if (/^(is|where)$/.test(name)) return true;
+    const isKnown = STRUCTURAL.test(name) || name.startsWith("host") || Object.hasOwn(STATES, name);
+    return isKnown && (!Array.isArray(data) || data.every((each) => isStandard(each, name === "has")));
+  });
+}
+
+const parsed = new Map<string, { list: Selector[][]; test?: Test }>();
+const MAX_CACHED = 5000;
 
 function testFor(selector: string, scope: Node): Test {
-  if (selector.includes(":scope") && isElement(scope))
-    return compileSelector(parse(selector), scope);
-  if (!compiled.has(selector)) compiled.set(selector, compileSelector(parse(selector)));
-  return compiled.get(selector)!;
+  let known = parsed.get(selector);
+  try {
+    if (!known) {
+      // A browser closes what is left open at the end.
+      const closed = selector.replace(STRINGS, "").match(/\[[^\]]*$/) ? `${selector}]` : selector;
+      parseStrictly(closed, { context: "selectorList" });
+      const list = parse(closed);
+      const hasBadId = /#-?\d/.test(selector.replace(STRINGS, "_"));
+      if (hasBadId || !list.length || !list.every((each) => isStandard(each))) throw new SyntaxError();
+      if (parsed.size > MAX_CACHED) parsed.clear();
+      parsed.set(selector, (known = { list }));
+    }
+    const root = isElement(scope) ? scope : (scope as Document).documentElement;
+    return selector.includes(":scope") ? compileSelector(known.list, root) : (known.test ??= compileSelector(known.list));
+  } catch {
+    throw domError(scope, "SyntaxError", `'${selector}' is not a valid selector.`);
+  }
 }
 
 /** A document inherits its queries from further up. */
@@ -165,54 +137,35 @@ function under(root: ParentNode): readonly Element[] {
   return library.descendants?.(root) ?? askingLibrary(() => [...root.querySelectorAll("*")]);
 }
 
-/** Case counts differently in XML, and without a doctype. */
-function isStandardHtml(node: Node): boolean {
-  const { compatMode, contentType } = node.ownerDocument ?? (node as Document);
-  return compatMode === "CSS1Compat" && contentType === "text/html";
+/** Case counts differently in XML, and css-select knows no namespaces. */
+function isOurs(node: Node, css: string): boolean {
+  if (isInspecting() || NAMES_OUR_STATE.test(css)) return true;
+  const { contentType } = node.ownerDocument ?? (node as Document);
+  return !!library.nodeList && contentType === "text/html" && !/\|(?!=)/.test(css.replace(STRINGS, ""));
 }
 
-/** For each selector that jsdom has accepted, whether it is plain. */
-const accepted = new Map<string, boolean>();
-
-/**
- * Takes over the DOM's queries while the runtime reads it. The app keeps the library's, but for our states
- * and, in jsdom, a plain `querySelector`, which there lists every match before it gives the first.
- */
+/** Takes over the DOM's queries: all of them on our own jsdom, and elsewhere the runtime's and those of our states. */
 export function installSelectors(window: DomWindow): void {
-  const takeOver = <This extends Node>(
-    owner: object,
-    name: string,
-    own: (self: This, css: string) => unknown,
-  ) =>
+  const takeOver = <This extends Node>(owner: object, name: string, own: (self: This, test: Test) => unknown) =>
     wrapMethod(owner, name, (original) => {
-      const isSlow = library.hasSlowQuerySelector && name === "querySelector";
-      return function (this: This, css: string) {
-        if (isAskingLibrary) return original.call(this, css);
-        if (isInspecting() || NAMES_OUR_STATE.test(css)) return own(this, css);
-        if (!isSlow || !isStandardHtml(this) || typeof css !== "string")
-          return original.call(this, css);
-        if (!accepted.has(css)) {
-          original.call(this, css); // It throws for a malformed selector.
-          accepted.set(css, isPlain(css));
-        }
-        return accepted.get(css) ? own(this, css) : original.call(this, css);
+      return function (this: This, given: unknown) {
+        const css = String(given);
+        return !isAskingLibrary && isOurs(this, css) ? own(this, testFor(css, this)) : original.call(this, given);
       };
     });
   const element = window.Element.prototype;
-  const document = ownerOf(Object.getPrototypeOf(window.document), "querySelectorAll");
-  const all = (root: ParentNode, css: string): Element[] => under(root).filter(testFor(css, root));
-  const first = (root: ParentNode, css: string): Element | null =>
-    under(root).find(testFor(css, root)) ?? null;
-
-  takeOver(element, "matches", (self: Element, css) => testFor(css, self)(self));
-  takeOver(element, "closest", (self: Element, css) => {
-    const test = testFor(css, self);
+  takeOver(element, "matches", (self: Element, test) => test(self));
+  takeOver(element, "closest", (self: Element, test) => {
     let found: Element | null = self;
     while (found && !test(found)) found = found.parentElement;
     return found;
   });
-  for (const owner of [element, document]) {
-    takeOver(owner, "querySelectorAll", all);
-    takeOver(owner, "querySelector", first);
+  const others = [window.document, window.document.createDocumentFragment()];
+  for (const owner of [element, ...others.map((each) => ownerOf(each, "querySelectorAll"))]) {
+    takeOver(owner, "querySelector", (root: ParentNode, test) => under(root).find(test) ?? null);
+    takeOver(owner, "querySelectorAll", (root: ParentNode, test) => {
+      const found = under(root).filter(test);
+      return isInspecting() ? found : (library.nodeList?.(root, found) ?? found);
+    });
   }
 }

@@ -18,15 +18,17 @@ export interface ActionOptions extends Timeout {
   force?: boolean;
 }
 
-export const visible: Condition = (element) => !isVisible(element) && "is not visible";
-export const enabled: Condition = (element) => !isEnabled(element) && "is not enabled";
-export const editable: Condition = (element) => !isEditable(element) && "is not editable";
-export const drawn: Condition = (element) => !element.checkVisibility() && "is not visible";
+export const visible: Condition = (element) => !isVisible(element) && "element is not visible";
+export const enabled: Condition = (element) => !isEnabled(element) && "element is not enabled";
+export const editable: Condition = (element) => !isEditable(element) && "element is not editable";
+export const drawn: Condition = (element) => !element.checkVisibility() && "element is not visible";
 export const hittable: Condition = (element) => {
   const isHit = !!hitTarget(element);
-  const layer = isHit ? inspect(() => coveringLayer(element)) : blockingModal(element);
-  if (!isHit && !layer) return "does not receive pointer events";
-  return !!layer && `is under ${preview(layer)}, which intercepts pointer events`;
+  // Playwright is content when the click reaches the button or link around the element.
+  const control = element.closest("button, [role=button], a, [role=link]") ?? element;
+  const layer = isHit ? inspect(() => coveringLayer(control)) : blockingModal(element);
+  if (!isHit && !layer) return "element does not receive pointer events";
+  return !!layer && `${preview(layer)} intercepts pointer events`;
 };
 
 /** Waits for the locator's only element to meet the conditions. */
@@ -41,7 +43,7 @@ export function waitForElement(
     if (!element) return new NotYet("no element matches");
     for (const condition of conditions) {
       const problem = condition(element);
-      if (problem) return new NotYet(`${preview(element)} ${problem}`);
+      if (problem) return new NotYet(`found ${preview(element)}, but ${problem}`);
     }
     tracer?.reached(element);
     return element;

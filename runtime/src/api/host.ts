@@ -20,8 +20,6 @@ export interface Host extends RichTextEditor {
   queried?(locator: Locator, elements: Element[]): void;
   /** Hears that the test reads all that a locator's elements hold, and may throw. */
   readsText?(locator: Locator): void;
-  /** Hears of an element that the test has scrolled into view. */
-  scrolledTo?(element: Element): void;
   /** Points the DOM globals at this frame's document, at once. */
   activate?(): void;
   /** The driver of the frame that an `<iframe>` shows. */

@@ -8,6 +8,7 @@ import { innerText } from "../css/inner-text";
 import { isVisible } from "../css/visibility";
 import { placeCaret, selectAll } from "../dom/editing";
 import { blur, focus, focusedElement } from "../dom/focus";
+import { scrollIntoViewIfNeeded } from "../layout/scrolling";
 import {
   drawn,
   editable,
@@ -409,10 +410,9 @@ export class Locator extends Finder {
     await this.driver.finish(undefined);
   }
 
-  /** Nothing moves, but the page's observers may be told. */
   async scrollIntoViewIfNeeded(options?: Timeout): Promise<void> {
     const element = await waitForElement(this, "scrollIntoViewIfNeeded", options, [drawn]);
-    await this.driver.finish(this.driver.host.scrolledTo?.(element));
+    await this.driver.finish(scrollIntoViewIfNeeded(element));
   }
 
   private nested(kind: string, other: Locator): string {

@@ -1,7 +1,14 @@
 /** A locator's mouse actions: wait for the element, move there, and click. */
 
+import { approximate } from "../base/capabilities";
+import { unsupported } from "../base/errors";
+import { flatParent } from "../base/tree";
 import { blockingModal } from "../css/top-layer";
-import { click, hitTarget, moveTo, type ClickOptions } from "../dom/pointer";
+import { click, hitTarget, innermostAt, moveTo, type ClickOptions } from "../dom/pointer";
+import { movePointer } from "../dom/pointer-position";
+import type { Point } from "../layout/box";
+import { layoutOf } from "../layout/geometry";
+import { scrollIntoViewIfNeeded } from "../layout/scrolling";
 import {
   drawn,
   enabled,
@@ -16,6 +23,7 @@ import type { Locator } from "./locator";
 
 export interface PointerOptions extends ActionOptions, ClickOptions {
   modifiers?: string[];
+  position?: Point;
   trial?: boolean;
 }
 
@@ -39,9 +47,16 @@ export async function point(
       options,
       options.force ? [drawn] : required,
     );
-    const hit = hitTarget(element);
+    const { position } = options;
+    const layout = layoutOf(element);
+    if (position && !layout) unsupported(`The option "position" of locator.${method}`);
+    if (position) approximate("hit-testing");
+    if (layout?.isUsed) scrollIntoViewIfNeeded(element);
+    const centre = hitTarget(element);
+    const hit = centre && position ? innermostAt(element, position) : centre;
     const backdrop = hit ? undefined : blockingModal(element);
-    const target = hit ?? backdrop ?? element.parentElement ?? element;
+    const target = hit ?? backdrop ?? flatParent(element) ?? element;
+    movePointer(element, position);
     if (moves < MAX_MOVES) await moveTo(target, modifiers);
     if (!isHover && !target.isConnected) continue;
     if (!options.trial) await click(target, modifiers, { ...options, isOnBackdrop: !!backdrop });

@@ -1,7 +1,7 @@
 /** Makes a window of either DOM library ready for a page. */
 
 import type { DomWindow } from "../base/patch";
-import { useStyleSource, type StyleSource } from "../css/computed-style";
+import { useStyleSource, withLonghands, type StyleSource } from "../css/computed-style";
 import { installFileChoosers } from "../dom/file-input";
 import { isFromHappyDom, happyDom } from "../dom/happy-dom/adapter";
 import { jsdom } from "../dom/jsdom";
@@ -26,5 +26,5 @@ export function prepareWindow(domWindow: object): void {
 /** Takes declared styles from the glue's cascade instead of ours. */
 export function setStyleSource(window: object, source: StyleSource): void {
   prepareWindow(window);
-  useStyleSource((window as DomWindow).document, source);
+  useStyleSource((window as DomWindow).document, withLonghands(source));
 }

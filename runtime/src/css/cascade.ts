@@ -52,7 +52,12 @@ export class Cascade {
   );
 
   /** `sheetsOf` gives the same array for as long as a tree's sheets stay the same. */
-  constructor(document: Document, sheetsOf: Cascade["sheetsOf"], device: Device, engine: SelectorEngine) {
+  constructor(
+    document: Document,
+    sheetsOf: Cascade["sheetsOf"],
+    device: Device,
+    engine: SelectorEngine,
+  ) {
     this.document = document;
     this.sheetsOf = sheetsOf;
     this.device = device;
@@ -99,7 +104,9 @@ export class Cascade {
   private winnersOf(element: Element, pseudo: string, wanted: RegExp): Winners {
     const tree = treeOf(element);
     const style = pseudo ? null : this.engine.attributeOf(element, "style");
-    const inline = style ? inlineSettings(style).filter(({ property }) => wanted.test(property)) : [];
+    const inline = style
+      ? inlineSettings(style).filter(({ property }) => wanted.test(property))
+      : [];
     const own = withInline(this.rulesOf(tree, wanted).winners(element, pseudo), inline);
     const shadow = shadowOf(element);
     let slot = slotOf(element);
@@ -107,13 +114,17 @@ export class Cascade {
     // From the innermost tree outwards.
     const contexts = [own];
     for (; slot; slot = slotOf(slot))
-      contexts.unshift(this.rulesOf(treeOf(slot), wanted).winnersFor(element, pseudo, "slotted", slot));
+      contexts.unshift(
+        this.rulesOf(treeOf(slot), wanted).winnersFor(element, pseudo, "slotted", slot),
+      );
     if (shadow)
       contexts.unshift(this.rulesOf(shadow, wanted).winnersFor(element, pseudo, "host", shadow));
     let parts = this.engine.attributeOf(element, "part")?.split(/\s+/) ?? [];
     for (let inner = tree; parts.length && "host" in inner; inner = treeOf(inner.host)) {
       const [{ host }, keys] = [inner, parts.map((name) => `::${name}`)];
-      contexts.push(this.rulesOf(treeOf(host), wanted).winnersFor(element, pseudo, "part", host, keys));
+      contexts.push(
+        this.rulesOf(treeOf(host), wanted).winnersFor(element, pseudo, "part", host, keys),
+      );
       parts = exported(host, parts);
     }
     const given = contexts.filter((each) => each !== NO_WINNERS);

@@ -138,7 +138,13 @@ const SHORTHANDS: Record<string, ((value: string) => Longhands) | undefined> = {
   }),
 };
 for (const side of SIDES) SHORTHANDS[`border-${side}`] = lines(`border-${side}`);
-for (const part of ["margin-*", "padding-*", "border-*-width", "border-*-style", "border-*-color"]) {
+for (const part of [
+  "margin-*",
+  "padding-*",
+  "border-*-width",
+  "border-*-style",
+  "border-*-color",
+]) {
   const at = (place: string): string => part.replace("*", place);
   SHORTHANDS[part.replace("-*", "")] = around(part);
   SHORTHANDS[at("block")] = pair(at("top"), at("bottom"));

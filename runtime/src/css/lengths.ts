@@ -9,7 +9,14 @@ export interface Basis {
   viewport: { innerWidth: number; innerHeight: number };
 }
 
-const FIXED: Record<string, number | undefined> = { "": 1, px: 1, pt: 4 / 3, in: 96, cm: 96 / 2.54, mm: 96 / 25.4 };
+const FIXED: Record<string, number | undefined> = {
+  "": 1,
+  px: 1,
+  pt: 4 / 3,
+  in: 96,
+  cm: 96 / 2.54,
+  mm: 96 / 25.4,
+};
 const TOKEN = /(?<![\w)%])[+-]?\d*\.?\d+(?:e-?\d+)?[a-z%]*|[a-z-]*\(|\S/g;
 
 function unitOf(unit: string, { em, rem, whole = NaN, viewport }: Basis): number {
@@ -53,7 +60,8 @@ export function toPixels(length: string | undefined, basis: Basis): number | und
   };
   const sum = (): number => {
     let value = product();
-    while (tokens[at] === "+" || tokens[at] === "-") value += (tokens[at++] === "+" ? 1 : -1) * product();
+    while (tokens[at] === "+" || tokens[at] === "-")
+      value += (tokens[at++] === "+" ? 1 : -1) * product();
     return value;
   };
   const pixels = operand();

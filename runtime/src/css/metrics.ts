@@ -41,7 +41,11 @@ export class Metrics {
     this.root = parent?.root ?? this;
     this.viewport = parent?.viewport ?? windowOf(element);
     this.defaults = defaultStyles(element);
-    ({ declared: this.declared, display: this.display, whiteSpace: this.whiteSpace } = styleOf(element));
+    ({
+      declared: this.declared,
+      display: this.display,
+      whiteSpace: this.whiteSpace,
+    } = styleOf(element));
     const size = this.value("font-size", false);
     // While its own size is worked out, relative units mean the parent's.
     this.fontSize = parent?.fontSize ?? 16;

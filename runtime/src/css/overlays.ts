@@ -26,7 +26,10 @@ function spansOver(layer: Element, path: Element[]): boolean {
   const { visibility, pointerEvents, declared } = styleOf(layer);
   if (visibility !== "visible" || pointerEvents === "none" || !fillsItsContainer(declared))
     return false;
-  if (/^(img|svg|canvas|video|iframe|input|button|dialog)$/.test(layer.localName) && !declared.height)
+  if (
+    /^(img|svg|canvas|video|iframe|input|button|dialog)$/.test(layer.localName) &&
+    !declared.height
+  )
     return false;
   const [, ...above] = flatLineage(layer);
   if (isMoved(layer) || isInert(layer) || above.includes(path[0])) return false;
@@ -35,7 +38,8 @@ function spansOver(layer: Element, path: Element[]): boolean {
     (metricsOf(each).value("position") ?? "static") !== "static" || isMoved(each);
   const container = path.indexOf(above.find(isPositioned)!);
   const mayStickOut = (each: Element): boolean => metricsOf(each).isOutOfFlow || isMoved(each);
-  const scrolls = (each: Element): boolean => /auto|scroll/.test(metricsOf(each).value("overflow-y") ?? "");
+  const scrolls = (each: Element): boolean =>
+    /auto|scroll/.test(metricsOf(each).value("overflow-y") ?? "");
   return container > 0 && !scrolls(path[container]) && !path.slice(0, container).some(mayStickOut);
 }
 

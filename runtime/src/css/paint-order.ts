@@ -22,7 +22,8 @@ function levelsOf(element: Element): Level[] {
     const { declared } = styleOf(each);
     const { position = "static", opacity = "1", isolation } = declared;
     const parent = flatParent(each);
-    const takesIndex = position !== "static" || (parent && /flex|grid/.test(styleOf(parent).display));
+    const takesIndex =
+      position !== "static" || (parent && /flex|grid/.test(styleOf(parent).display));
     const z = takesIndex ? Number.parseInt(declared["z-index"]?.replace(/^calc\(/, "") ?? "") : NaN;
     const hasEffect = ["transform", "translate", "scale", "filter", "clip-path"].some(
       (name) => (declared[name] ?? "none") !== "none",

@@ -61,7 +61,9 @@ const BY_INITIAL_VALUE = {
 };
 export const INITIAL = new Map([
   ...Object.entries(BY_INITIAL_VALUE).flatMap(([value, list]) =>
-    list.split(" ").flatMap((name) => settingsOf(name, value).map(({ property }) => [property, value] as const)),
+    list
+      .split(" ")
+      .flatMap((name) => settingsOf(name, value).map(({ property }) => [property, value] as const)),
   ),
   ["min-width", "0px"],
   ["min-height", "0px"],
@@ -69,11 +71,14 @@ export const INITIAL = new Map([
 const INHERITED =
   /^(color(-scheme)?|cursor|direction|writing-mode|font-.*|line-height|(letter|word)-spacing|list-style-.*|text-(align|indent|shadow|transform)|visibility|white-space|word-break|overflow-wrap|pointer-events|user-select|fill.*|stroke.*|caret-color)$/;
 const COLOR = /color$|^(fill|stroke)$/;
-const LENGTH = /^(margin|padding)-|(width|height|radius|gap|spacing|indent|offset|basis)$|^(top|right|bottom|left)$/;
+const LENGTH =
+  /^(margin|padding)-|(width|height|radius|gap|spacing|indent|offset|basis)$|^(top|right|bottom|left)$/;
 /** Layout decides these, or Chromium spells them in its own way. */
-const NEVER_EXACT = /^(width|height|min-.*|top|right|bottom|left|font-family|outline-.*|(transition|animation)-.*)$/;
+const NEVER_EXACT =
+  /^(width|height|min-.*|top|right|bottom|left|font-family|outline-.*|(transition|animation)-.*)$/;
 /** The browser's own styles for these elements are richer than ours. */
-const NATIVE = /^(input|textarea|select|option|button|dialog|fieldset|legend|hr|mark|table|td|th|caption|summary|label|small|sub|sup|h[4-6]|dd|blockquote|figure|pre|code|kbd|samp|img|iframe|video|canvas|svg|[uo]l)$/;
+const NATIVE =
+  /^(input|textarea|select|option|button|dialog|fieldset|legend|hr|mark|table|td|th|caption|summary|label|small|sub|sup|h[4-6]|dd|blockquote|figure|pre|code|kbd|samp|img|iframe|video|canvas|svg|[uo]l)$/;
 
 export const fullStyles = new WeakMap<Document, FullStyles>();
 const declaredOf = cached((element) => fullStyles.get(element.ownerDocument)!.valuesOf(element));
@@ -86,7 +91,9 @@ function colorOf(value: string): Resolved {
   const [, space, lightness, rest] = /^(okl(?:ch|ab))\(([\d.]+%?) ([\d. -]+)\)$/.exec(value) ?? [];
   if (space) {
     const first = Number.parseFloat(lightness) / (lightness.endsWith("%") ? 100 : 1);
-    return exact(`${space}(${[first, ...split(rest)].map((each) => Number(Number(each).toPrecision(6))).join(" ")})`);
+    return exact(
+      `${space}(${[first, ...split(rest)].map((each) => Number(Number(each).toPrecision(6))).join(" ")})`,
+    );
   }
   const color = colord(value);
   return color.isValid() ? exact(color.toRgbString()) : { value, isExact: value === "none" };
@@ -102,49 +109,81 @@ function spelled(element: Element, name: string, value: string, pseudo?: Pseudo)
   if (!pseudo && name === "font-size") return exact(px(metrics.fontSize));
   if (!pseudo && name === "line-height" && value !== "normal") return exact(px(metrics.lineHeight));
   const [, side] = /^border-(\w+)-width$/.exec(name) ?? [];
-  if (side && !pseudo) return { value: px(metrics.border(side)), isExact: metrics.border(side) % 1 === 0 };
+  if (side && !pseudo)
+    return { value: px(metrics.border(side)), isExact: metrics.border(side) % 1 === 0 };
   if (name === "font-weight") value = { normal: "400", bold: "700" }[value] ?? value;
   if (name === "opacity" && value.endsWith("%")) value = String(Number.parseFloat(value) / 100);
   const pixels = LENGTH.test(name) && !pseudo ? metrics.pixels(value) : undefined;
   if (pixels !== undefined) return exact(px(pixels));
   if (/^(margin|padding)-/.test(name)) return rough("0px");
   if (/^-?[\d.]+$/.test(value)) return exact(String(Number(value)));
-  return { value, isExact: /^([a-z-]+|[\d.]+%|"[^"\\]*")$/.test(value) && !/^(bolder|lighter)$/.test(value) };
+  return {
+    value,
+    isExact: /^([a-z-]+|[\d.]+%|"[^"\\]*")$/.test(value) && !/^(bolder|lighter)$/.test(value),
+  };
 }
 
 function longhand(element: Element, name: string, pseudo?: Pseudo): Resolved {
-  const declared = (pseudo ? fullStyles.get(element.ownerDocument)!.valuesOf(element, pseudo) : declaredOf(element))[name];
+  const declared = (
+    pseudo ? fullStyles.get(element.ownerDocument)!.valuesOf(element, pseudo) : declaredOf(element)
+  )[name];
   const isDefault = !declared || declared.startsWith("revert");
-  const hint = /^(fill|stroke|opacity)/.test(name) && "ownerSVGElement" in element && element.getAttribute(name);
-  const direction = name === "direction" && /^(ltr|rtl)$/.exec(element.getAttribute("dir") ?? "")?.[0];
-  const given = isDefault ? !pseudo && (hint || direction || defaultStyles(element)[name]) : declared;
+  const hint =
+    /^(fill|stroke|opacity)/.test(name) &&
+    "ownerSVGElement" in element &&
+    element.getAttribute(name);
+  const direction =
+    name === "direction" && /^(ltr|rtl)$/.exec(element.getAttribute("dir") ?? "")?.[0];
+  const given = isDefault
+    ? !pseudo && (hint || direction || defaultStyles(element)[name])
+    : declared;
   const parent = pseudo ? element : flatParent(element);
   const isOpen = !given || given === "unset";
   const inherits = given === "inherit" || (isOpen && INHERITED.test(name));
   const own = isOpen || /^(initial|inherit)$/.test(given) ? INITIAL.get(name) : given;
-  let result = inherits && parent ? resolve(parent, name) : own ? spelled(element, name, own, pseudo) : rough("");
+  let result =
+    inherits && parent
+      ? resolve(parent, name)
+      : own
+        ? spelled(element, name, own, pseudo)
+        : rough("");
   // A factor is inherited as it is.
   if (inherits && !pseudo && name === "line-height" && result.value !== "normal")
     result = { ...result, value: px(metricsOf(element).lineHeight) };
-  const isNative = isDefault && !pseudo && NATIVE.test(element.localName) && !/^(opacity|position|z-index|text-(transform|decoration-line))$/.test(name);
+  const isNative =
+    isDefault &&
+    !pseudo &&
+    NATIVE.test(element.localName) &&
+    !/^(opacity|position|z-index|text-(transform|decoration-line))$/.test(name);
   return isNative || !INITIAL.has(name) || NEVER_EXACT.test(name) ? rough(result.value) : result;
 }
 
 export function resolve(element: Element, name: string, pseudo?: Pseudo): Resolved {
-  if (name.startsWith("--")) return exact(fullStyles.get(element.ownerDocument)!.variable(name, element));
+  if (name.startsWith("--"))
+    return exact(fullStyles.get(element.ownerDocument)!.variable(name, element));
   if (pseudo && /^(content|display)$/.test(name)) {
-    const value = pseudoStyleOf(element, pseudo)[name as "content"].replace(/^'([^"\\]*)'$/, '"$1"');
+    const value = pseudoStyleOf(element, pseudo)[name as "content"].replace(
+      /^'([^"\\]*)'$/,
+      '"$1"',
+    );
     return { value, isExact: !/[\\(]/.test(value) };
   }
   const style = styleOf(element);
-  const known = { display: style.display, visibility: style.visibility, "pointer-events": style.pointerEvents }[name];
+  const known = {
+    display: style.display,
+    visibility: style.visibility,
+    "pointer-events": style.pointerEvents,
+  }[name];
   if (known) return exact(known);
   const parts = longhandsOf(name).map((each) => longhand(element, each, pseudo));
   if (!parts.length) return longhand(element, name, pseudo);
   const values = parts.map(({ value }) => value);
-  const isOfSides = /^(margin|padding|inset|overflow|gap|border-(width|style|color|radius))$/.test(name);
+  const isOfSides = /^(margin|padding|inset|overflow|gap|border-(width|style|color|radius))$/.test(
+    name,
+  );
   if (!isOfSides) return rough([...new Set(values)].join(" "));
   // The shortest form: left equals right, bottom equals top, right equals top.
-  while (values.length > 1 && values.at(-1) === values[Math.max(0, values.length - 3)]) values.pop();
+  while (values.length > 1 && values.at(-1) === values[Math.max(0, values.length - 3)])
+    values.pop();
   return { value: values.join(" "), isExact: parts.every(({ isExact }) => isExact) };
 }

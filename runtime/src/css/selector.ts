@@ -98,7 +98,9 @@ function lazily(tokens: Token[], engine: SelectorEngine): Test {
 function compile(written: Token[], engine: SelectorEngine): Selector {
   const isBridge = (token: Token): boolean =>
     token.type === SelectorType.PseudoElement && /^(slotted|part)$/.test(token.name);
-  const pseudo = written.find((token) => token.type === SelectorType.PseudoElement && !isBridge(token));
+  const pseudo = written.find(
+    (token) => token.type === SelectorType.PseudoElement && !isBridge(token),
+  );
   const tokens = written.map((token) => (token === pseudo ? ANY : token));
   const common = {
     specificity: specificityOf(tokens),
@@ -111,7 +113,9 @@ function compile(written: Token[], engine: SelectorEngine): Selector {
   if (bridge?.type === SelectorType.PseudoElement) {
     const isPart = bridge.name === "part";
     const inner = [ANY, ...(isPart ? [] : parse(bridge.data ?? "*")[0]), ...tokens.slice(at + 1)];
-    const [outside, own] = [[...tokens.slice(0, at), ANY], inner].map((each) => lazily(each, engine));
+    const [outside, own] = [[...tokens.slice(0, at), ANY], inner].map((each) =>
+      lazily(each, engine),
+    );
     return {
       ...foreign,
       specificity: specificityOf([...tokens.slice(0, at), ...inner]),

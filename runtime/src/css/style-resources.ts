@@ -20,39 +20,61 @@ interface Font {
   isItalic: boolean;
 }
 
-const WANTED = /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
+const WANTED =
+  /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
 const ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)/g;
 const UNREADABLE_FORMAT = /format\(\s*["']?(embedded-opentype|svg)/;
 
 const addressesIn = (value: string): string[] =>
-  Array.from(value.matchAll(ADDRESS), ([, ...forms]) => forms.join("")).filter((url) => url && url[0] !== "#");
+  Array.from(value.matchAll(ADDRESS), ([, ...forms]) => forms.join("")).filter(
+    (url) => url && url[0] !== "#",
+  );
 const unquoted = (name = ""): string => name.replace(/["']/g, "").toLowerCase();
-const weightOf = (word: string): number => ({ normal: 400, bold: 700, bolder: 700 })[word] ?? Number(word);
+const weightOf = (word: string): number =>
+  ({ normal: 400, bold: 700, bolder: 700 })[word] ?? Number(word);
 
 function covers({ "unicode-range": ranges }: Descriptors, character: string): boolean {
   const point = character.codePointAt(0)!;
   return split(ranges ?? "U+0-10FFFF", /,/).some((range) => {
     const [first, last = first] = range.slice(2).split("-");
-    return point >= Number.parseInt(first.replaceAll("?", "0"), 16) && point <= Number.parseInt(last.replaceAll("?", "F"), 16);
+    return (
+      point >= Number.parseInt(first.replaceAll("?", "0"), 16) &&
+      point <= Number.parseInt(last.replaceAll("?", "F"), 16)
+    );
   });
 }
 
 /** A character takes the nearest face of the first family that has it. */
-function faceFor(faces: Descriptors[], { family, weight, isItalic }: Font, character: string): Descriptors | undefined {
+function faceFor(
+  faces: Descriptors[],
+  { family, weight, isItalic }: Font,
+  character: string,
+): Descriptors | undefined {
   const distance = (face: Descriptors): number => {
     const [least, most = least] = split(face["font-weight"] ?? "400").map(weightOf);
-    const off = weight < least ? least - weight + (weight > 500 ? 0 : 1000) : weight > most ? weight - most + (weight > 500 ? 1000 : 0) : 0;
+    const off =
+      weight < least
+        ? least - weight + (weight > 500 ? 0 : 1000)
+        : weight > most
+          ? weight - most + (weight > 500 ? 1000 : 0)
+          : 0;
     return off + (/italic|oblique/.test(face["font-style"] ?? "") === isItalic ? 0 : 5000);
   };
   for (const name of split(family, /,/).map(unquoted)) {
     if (/^((sans-)?serif|monospace|system-ui)$/.test(name)) return undefined;
-    const named = faces.filter((face) => unquoted(face["font-family"]) === name && covers(face, character));
+    const named = faces.filter(
+      (face) => unquoted(face["font-family"]) === name && covers(face, character),
+    );
     if (named.length) return named.reverse().sort((a, b) => distance(a) - distance(b))[0];
   }
   return undefined;
 }
 
-export function styleResources(document: Document, cascade: Cascade, faces: Descriptors[]): StyleResource[] {
+export function styleResources(
+  document: Document,
+  cascade: Cascade,
+  faces: Descriptors[],
+): StyleResource[] {
   const images = new Set<string>();
   const texts = new Map<string, { font: Font; text: string }>();
   const take = (element: Element, inherited: Font, pseudo = ""): Font => {
@@ -62,7 +84,10 @@ export function styleResources(document: Document, cascade: Cascade, faces: Desc
       if (!name.startsWith("font")) for (const url of addressesIn(values[name])) images.add(url);
     if (!faces.length) return inherited;
     const own = (name: string): string | undefined =>
-      (values[name] ?? (pseudo ? undefined : defaultStyles(element)[name]))?.replace(/^(inherit|unset)$/, "") || undefined;
+      (values[name] ?? (pseudo ? undefined : defaultStyles(element)[name]))?.replace(
+        /^(inherit|unset)$/,
+        "",
+      ) || undefined;
     const style = own("font-style");
     const font = {
       family: own("font-family") ?? inherited.family,
@@ -70,8 +95,15 @@ export function styleResources(document: Document, cascade: Cascade, faces: Desc
       isItalic: style ? style !== "normal" : inherited.isItalic,
     };
     const text = pseudo
-      ? values.content.slice(1, -1).replace(/\\([\da-f]{1,5}) ?/gi, (_, hex) => String.fromCodePoint(Number.parseInt(hex, 16)))
-      : flatChildren(element).filter(hasText).map(({ nodeValue }) => nodeValue).join("");
+      ? values.content
+          .slice(1, -1)
+          .replace(/\\([\da-f]{1,5}) ?/gi, (_, hex) =>
+            String.fromCodePoint(Number.parseInt(hex, 16)),
+          )
+      : flatChildren(element)
+          .filter(hasText)
+          .map(({ nodeValue }) => nodeValue)
+          .join("");
     const key = Object.values(font).join();
     if (text) texts.set(key, { font, text: (texts.get(key)?.text ?? "") + text });
     return font;
@@ -83,9 +115,12 @@ export function styleResources(document: Document, cascade: Cascade, faces: Desc
     for (const pseudo of ["::before", "::after"]) take(element, font, pseudo);
     for (const child of flatChildren(element)) if (isElement(child)) visit(child, font);
   };
-  if (document.documentElement) visit(document.documentElement, { family: "", weight: 400, isItalic: false });
+  if (document.documentElement)
+    visit(document.documentElement, { family: "", weight: 400, isItalic: false });
   const used = new Set(
-    [...texts.values()].flatMap(({ font, text }) => [...new Set(text)].map((each) => faceFor(faces, font, each))),
+    [...texts.values()].flatMap(({ font, text }) =>
+      [...new Set(text)].map((each) => faceFor(faces, font, each)),
+    ),
   );
   const fonts = [...used].flatMap((face) => {
     const sources = split(face?.src ?? "", /,/).filter((source) => !UNREADABLE_FORMAT.test(source));

@@ -33,7 +33,8 @@ function hasSpacing(declared: Declared): boolean {
 }
 
 function isStretched(element: Element, declared: Declared): boolean {
-  if (isOutOfFlow(declared)) return [declared.top, declared.bottom].every((at) => at && at !== "auto");
+  if (isOutOfFlow(declared))
+    return [declared.top, declared.bottom].every((at) => at && at !== "auto");
   const parent = flatParent(element);
   const container = parent ? styleOf(parent).display : "";
   const grows = isSet(declared.width) || isSet(declared["flex-grow"]);
@@ -99,7 +100,9 @@ export function isVisible(element: Element): boolean {
 
 function isShownText(node: Node): boolean {
   const parent = flatParent(node);
-  return !!parent && styleOf(parent).rendered && hasText(node) && flatChildren(parent).includes(node);
+  return (
+    !!parent && styleOf(parent).rendered && hasText(node) && flatChildren(parent).includes(node)
+  );
 }
 
 function box(isFilled: boolean): Omit<DOMRect, "toJSON"> {

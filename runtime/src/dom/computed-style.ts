@@ -20,16 +20,23 @@ function valueOf(element: Element, name: string, pseudo: Pseudo | undefined): st
     if (!/^(none|0s)*$/.test(declared)) approximate("motion");
     return INITIAL.get(name) ?? "none";
   }
-  const isSized = /^(width|height)$/.test(name) && !pseudo && (styleOf(element).display !== "inline" || value !== "auto");
+  const isSized =
+    /^(width|height)$/.test(name) &&
+    !pseudo &&
+    (styleOf(element).display !== "inline" || value !== "auto");
   const box = isSized && measure(element)?.box;
   if (!box) return value;
   const edges = name === "width" ? across : down;
-  const frame = resolve(element, "box-sizing").value === "border-box" ? 0 : edges(box.border) + edges(box.padding);
+  const frame =
+    resolve(element, "box-sizing").value === "border-box"
+      ? 0
+      : edges(box.border) + edges(box.padding);
   return `${box[name as "width"] - frame}px`;
 }
 
 function liveStyle(window: DomWindow, element: Element, pseudo: Pseudo | undefined): object {
-  const read = (name: string): string => inspect(() => valueOf(element, name, pseudo), window.document);
+  const read = (name: string): string =>
+    inspect(() => valueOf(element, name, pseudo), window.document);
   const members = {
     length: NAMES.length,
     cssText: "",
@@ -39,9 +46,12 @@ function liveStyle(window: DomWindow, element: Element, pseudo: Pseudo | undefin
     [Symbol.iterator]: () => NAMES.values(),
     [Symbol.toStringTag]: "CSSStyleDeclaration",
   };
-  const dashed = (name: string): string => name.replace(/^cssF/, "f").replace(/[A-Z]|^webkit/g, (start) => `-${start.toLowerCase()}`);
+  const dashed = (name: string): string =>
+    name.replace(/^cssF/, "f").replace(/[A-Z]|^webkit/g, (start) => `-${start.toLowerCase()}`);
   const isProperty = (name: string | symbol): name is string =>
-    typeof name === "string" && !(name in Object.prototype) && !/^(then|toJSON|nodeType|[$_].*)$/.test(name);
+    typeof name === "string" &&
+    !(name in Object.prototype) &&
+    !/^(then|toJSON|nodeType|[$_].*)$/.test(name);
   return new Proxy(Object.create(window.CSSStyleDeclaration.prototype), {
     has: (target, name) => name in target || (isProperty(name) && INITIAL.has(dashed(name))),
     get(_target, name) {
@@ -53,7 +63,7 @@ function liveStyle(window: DomWindow, element: Element, pseudo: Pseudo | undefin
 
 export function installComputedStyle(window: DomWindow): void {
   define(window, "getComputedStyle", (element: Element, pseudo?: string | null) => {
-    const part = pseudo && /^:/.test(pseudo) ? (pseudo.replace(/^:+/, "::") as Pseudo) : undefined;
+    const part = pseudo?.startsWith(":") ? (pseudo.replace(/^:+/, "::") as Pseudo) : undefined;
     // Playwright's own script reads only what decides visibility.
     if (isInspecting()) return part ? pseudoStyleOf(element, part) : styleOf(element);
     return liveStyle(window, requireElement(window, element), part);

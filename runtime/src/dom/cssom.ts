@@ -18,7 +18,9 @@ export type SheetClass = new (options?: object, text?: string, owner?: Element) 
 const RULE_TYPES = { Style: 1, Import: 3, Media: 4, FontFace: 5, Keyframes: 7, Supports: 12 };
 
 const rulesIn = (css: string): ChildNode[] =>
-  (parse(css, { map: false }).nodes as ChildNode[]).filter(({ type }) => type === "rule" || type === "atrule");
+  (parse(css, { map: false }).nodes as ChildNode[]).filter(
+    ({ type }) => type === "rule" || type === "atrule",
+  );
 
 /** `changed` hears of each edit. */
 export function installCssom(window: DomWindow, changed: () => void): SheetClass {
@@ -48,7 +50,8 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
     }
 
     deleteRule(index: number): void {
-      if (!this.cssRules.splice(index, 1).length) refuse("The index is too large.", "IndexSizeError");
+      if (!this.cssRules.splice(index, 1).length)
+        refuse("The index is too large.", "IndexSizeError");
       this.edited();
     }
 
@@ -79,7 +82,8 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
     constructor(node: ChildNode, parent: Container) {
       super();
       [this.#node, this.#parent, this.#text] = [node, parent, String(node)];
-      this.#prelude = node.type === "atrule" ? `@${node.name} ${node.params}` : Reflect.get(node, "selector");
+      this.#prelude =
+        node.type === "atrule" ? `@${node.name} ${node.params}` : Reflect.get(node, "selector");
       this.#declarations = this.#children.filter(({ type }) => type === "decl").join("; ");
     }
 
@@ -137,7 +141,9 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
         set: (_, name, value) => keep(() => Reflect.set(style, name, value)),
         get(_, name) {
           const member: unknown = Reflect.get(style, name);
-          return typeof member === "function" ? (...args: unknown[]) => keep(() => member.apply(style, args)) : member;
+          return typeof member === "function"
+            ? (...args: unknown[]) => keep(() => member.apply(style, args))
+            : member;
         },
       }));
     }
@@ -152,7 +158,11 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
     }
   }
 
-  const classes: Record<string, typeof CSSRule> = { CSSRule, CSSGroupingRule: CSSRule, CSSConditionRule: CSSRule };
+  const classes: Record<string, typeof CSSRule> = {
+    CSSRule,
+    CSSGroupingRule: CSSRule,
+    CSSConditionRule: CSSRule,
+  };
   for (const [kind, type] of Object.entries(RULE_TYPES)) {
     const name = `CSS${kind}Rule`;
     classes[name] = { [name]: class extends CSSRule {} }[name];
@@ -161,7 +171,10 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
   }
 
   function ruleOf(node: ChildNode, parent: Container): CSSRule {
-    const kind = node.type === "atrule" ? node.name.replace(/(?:^|-)(\w)/g, (_, first) => first.toUpperCase()) : "Style";
+    const kind =
+      node.type === "atrule"
+        ? node.name.replace(/(?:^|-)(\w)/g, (_, first) => first.toUpperCase())
+        : "Style";
     return new (classes[`CSS${kind}Rule`] ?? CSSRule)(node, parent);
   }
 
@@ -201,7 +214,8 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
     }
 
     replaceSync(text: string): void {
-      if (this.ownerNode) refuse("Can't call replace on non-constructed CSSStyleSheets.", "NotAllowedError");
+      if (this.ownerNode)
+        refuse("Can't call replace on non-constructed CSSStyleSheets.", "NotAllowedError");
       this.#text = String(text);
       this.forget();
       changed();

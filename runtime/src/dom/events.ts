@@ -13,6 +13,9 @@ const CLASS_BY_TYPE: [RegExp, string][] = [
 
 export type EventFields = Record<string, unknown>;
 
+/** Among an event's fields: the descriptors of those that are worked out only if the page reads them. */
+export const LAZY = Symbol("lazy fields");
+
 /** Dispatches an event. Returns false if a listener prevented its default action. */
 export function fire(
   target: Element,
@@ -23,12 +26,14 @@ export function fire(
   const window = windowOf(target);
   const name = className ?? CLASS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1] ?? "Event";
   const EventClass: typeof Event = Reflect.get(window, name) ?? window.Event;
-  const init = { bubbles: true, cancelable: true, composed: true, ...fields };
+  const { [LAZY]: lazy, ...given } = fields as EventFields & { [LAZY]?: PropertyDescriptorMap };
+  const init = { bubbles: true, cancelable: true, composed: true, ...given };
   const event = new EventClass(type, init);
   // The libraries drop fields that they do not know.
   for (const [field, value] of Object.entries(init)) {
     if (Reflect.get(event, field) !== value) define(event, field, value);
   }
+  if (lazy) Object.defineProperties(event, lazy);
   if (/^(Mouse|Pointer|Keyboard)/.test(name)) {
     define(event, "view", window);
     define(

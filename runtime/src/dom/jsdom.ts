@@ -23,6 +23,14 @@ let loaded: JsdomInternals | undefined;
 /** For a jsdom that is not the project's. */
 export function useJsdomInternals(internals: JsdomInternals): void {
   loaded = internals;
+  jsdom.nodeList = (owner, elements) => {
+    const { childNodes } = (owner.ownerDocument ?? (owner as Document)).createDocumentFragment();
+    Object.assign(internals.implForWrapper(childNodes), {
+      _isLive: false,
+      _list: elements.map(implOf),
+    });
+    return childNodes;
+  };
 }
 
 function jsdomInternals(): JsdomInternals {
@@ -62,8 +70,13 @@ function descendants(root: ParentNode): readonly Element[] | undefined {
 }
 
 export const jsdom: DomLibrary = {
-  hasSlowQuerySelector: true,
   correct(window) {
+    // We read style sheets ourselves, and jsdom would parse each one again.
+    define(
+      Object.getPrototypeOf(implOf(window.document.createElement("style"))),
+      "_updateAStyleBlock",
+      () => {},
+    );
     // jsdom 31 takes the focus from what it believes hidden, such as an open popover.
     if ("_requestFocusFixup" in window) define(window, "_requestFocusFixup", () => {});
   },
@@ -72,7 +85,6 @@ export const jsdom: DomLibrary = {
   attributeOf: (element, name) =>
     name === name.toLowerCase() ? element.getAttributeNS(null, name) : element.getAttribute(name),
   descendants,
-  parsedSheet: (style) => (style as HTMLStyleElement).sheet,
   setActiveElement: (document, element) =>
     Reflect.set(implOf(document), "_lastFocusedElement", element && implOf(element)),
   markTrusted: (event) => Reflect.set(implOf(event), "isTrusted", true),

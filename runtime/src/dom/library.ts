@@ -5,8 +5,6 @@ import type { Control } from "./form-controls";
 import { jsdom } from "./jsdom";
 
 export interface DomLibrary {
-  /** Whether its `querySelector` lists every match before it gives the first. */
-  hasSlowQuerySelector: boolean;
   /** Mends the library's own faults in a new window. */
   correct(window: DomWindow): void;
   /** The element as the page knows it, which need not be the `this` of its methods. */
@@ -14,8 +12,8 @@ export interface DomLibrary {
   attributeOf(element: Element, name: string): string | null;
   /** In document order. Undefined where the library's own lists are as fast. */
   descendants?(root: ParentNode): readonly Element[] | undefined;
-  /** The sheet of a `<style>`, if it has been made. */
-  parsedSheet(style: Element): CSSStyleSheet | null | undefined;
+  /** A list such as `querySelectorAll` gives. Only for our own jsdom, whose private parts we know. */
+  nodeList?(owner: Node, elements: Element[]): NodeList;
   /** Changes `document.activeElement`, and sends no event. */
   setActiveElement(document: Document, element: Element | null): void;
   markTrusted(event: Event): void;

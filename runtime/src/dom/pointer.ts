@@ -1,16 +1,19 @@
 /** The mouse: the events that Chromium sends for a move, a press and a release. */
 
 import { nextTask, sleep } from "../base/timing";
-import { TEXT_NODE, isTag, lineage } from "../base/tree";
+import { flatChildren, flatLineage, isElement, isTag, lineage, shadowOf } from "../base/tree";
 import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "../css/computed-style";
 import { isInert, modalOf } from "../css/top-layer";
-import { isVisible } from "../css/visibility";
+import { hasText, isVisible } from "../css/visibility";
+import type { Point } from "../layout/box";
+import { elementsAt } from "../layout/hit-testing";
 import { forgetSelection, placeCaret, selectAll, setValue } from "./editing";
 import { fire, fireInputAndChange, type EventFields } from "./events";
 import { focusNearest } from "./focus";
 import { isNativelyDisabled } from "./form-controls";
 import { dismissAround, noteUserActivation } from "./light-dismiss";
 import { asUser } from "./listeners";
+import { aimAt, pointerFields } from "./pointer-position";
 import { MOUSE_ID, notePress, releaseCaptured } from "./pointer-capture";
 
 export interface ClickOptions {
@@ -31,14 +34,24 @@ const INTERACTIVE = "a, button, label, select, summary, svg, [contenteditable], 
 
 /** The element under the mouse and its ancestors, as they were when the mouse got there. */
 let hovered: Element[] = [];
-let position = 10;
+let pressed: Element[] = [];
+let isPointerLast = false;
 
 export function isHovered(element: Element): boolean {
   return hovered.includes(element);
 }
 
+export const isPressed = (element: Element): boolean => pressed.includes(element);
+
+/** Whether the mouse was used after the keyboard, so that the focus shows no ring. */
+export const wasFocusedByPointer = (): boolean => isPointerLast;
+
+export function noteKeyboardUse(): void {
+  isPointerLast = false;
+}
+
 export function resetPointer(): void {
-  hovered = [];
+  [hovered, pressed, isPointerLast] = [[], [], false];
   invalidateStyles();
 }
 
@@ -55,34 +68,41 @@ function isStillThere(element: Element): boolean {
 /** The child that a click in the middle of a plain wrapper lands on. */
 function soleChild(element: Element): Element | undefined {
   if (element.matches(INTERACTIVE) || element === element.ownerDocument.body) return undefined;
-  const hasOwnText = [...element.childNodes].some(
-    (node) => node.nodeType === TEXT_NODE && node.nodeValue?.trim(),
-  );
-  const children = [...element.children].filter(
-    (child) => isVisible(child) && !isOutOfFlow(styleOf(child).declared),
-  );
-  return !hasOwnText && children.length === 1 ? children[0] : undefined;
+  const nodes = flatChildren(element);
+  const takesRoom = (child: Element): boolean =>
+    styleOf(child).display === "contents"
+      ? flatChildren(child).some((each) => (isElement(each) ? takesRoom(each) : hasText(each)))
+      : isVisible(child) && !isOutOfFlow(styleOf(child).declared);
+  const children = nodes.filter(isElement).filter(takesRoom);
+  return !nodes.some(hasText) && children.length === 1 ? children[0] : undefined;
 }
+
+/** The element itself, or what the nominal layout puts at a point of it. */
+export function innermostAt(element: Element, position?: Point): Element {
+  return elementsAt(element, aimAt(element, position)())[0] ?? element;
+}
+
+const isInComponent = (element: Element): boolean =>
+  !element.matches(INTERACTIVE) && (!!shadowOf(element) || "host" in element.getRootNode());
 
 /** Where a click on this element lands, or undefined if it would go through. */
 export function hitTarget(element: Element): Element | undefined {
   return inspect(() => {
     const modal = modalOf(element.ownerDocument);
-    if (modal && modal !== element && lineage(modal).includes(element)) return modal;
+    if (modal && modal !== element && flatLineage(modal).includes(element)) return modal;
     const child = soleChild(element);
     const inner = child && !isNativelyDisabled(child) ? hitTarget(child) : undefined;
     if (inner) return inner;
+    // A component's listeners are on the parts of its shadow tree.
+    if (isInComponent(element) && receivesEvents(element)) return innermostAt(element);
     if (receivesEvents(element)) return element;
     // Playwright is content when the click reaches the button or link around the element.
     const control = element.closest("button, [role=button], a, [role=link]");
     return control && receivesEvents(control) ? control : undefined;
-  });
+  }, element.ownerDocument);
 }
 
-function at(modifiers: EventFields): EventFields {
-  const point = { clientX: position, clientY: position, screenX: position, screenY: position };
-  return { ...modifiers, ...point };
-}
+const at = (modifiers: EventFields): EventFields => ({ ...modifiers, ...pointerFields() });
 
 export async function moveTo(target: Element, modifiers: EventFields): Promise<void> {
   await asUser(() => move(target, modifiers));
@@ -91,9 +111,8 @@ export async function moveTo(target: Element, modifiers: EventFields): Promise<v
 
 function move(target: Element, modifiers: EventFields): void {
   const before = hovered.filter((element) => element.isConnected);
-  const after = lineage(target);
+  const after = flatLineage(target);
   hovered = after;
-  position = 10 + ((position + 7) % 50);
   invalidateStyles();
   const kinds = [
     ["pointer", { ...at(modifiers), ...POINTER, button: -1 }],
@@ -112,7 +131,7 @@ function move(target: Element, modifiers: EventFields): void {
     }
   }
   for (const [kind, fields] of kinds)
-    fire(target, `${kind}move`, { ...fields, movementX: 7, movementY: 7 });
+    fire(target, `${kind}move`, { ...fields, movementX: 1, movementY: 1 });
 }
 
 /** What a press in the middle of a slider, or on an option of a list box, chooses. */
@@ -140,7 +159,7 @@ export async function click(
   options: ClickOptions,
 ): Promise<void> {
   const { button, buttons } = BUTTONS[options.button ?? "left"];
-  const path = lineage(target);
+  const path = flatLineage(target);
   const send = (element: Element, type: string, fields: EventFields, className?: string) => {
     const isMuted = !type.startsWith("pointer") && lineage(element).some(isNativelyDisabled);
     return isMuted || fire(element, type, { ...at(modifiers), button, ...fields }, className);
@@ -148,6 +167,7 @@ export async function click(
   const press = (detail: number): boolean => {
     noteUserActivation();
     notePress();
+    [pressed, isPointerLast] = [path, true];
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
     if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
@@ -161,6 +181,7 @@ export async function click(
   };
   const release = (detail: number, sendsMouse: boolean): void => {
     // The press may have removed or hidden the target, or put it behind a modal layer.
+    pressed = [];
     let under = path.find(isStillThere) ?? target;
     if (under === target) dismissAround(target, !!options.isOnBackdrop);
     releaseCaptured({ ...at(modifiers), ...POINTER }, (holder) => {

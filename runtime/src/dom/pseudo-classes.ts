@@ -1,6 +1,14 @@
 /** The pseudo-classes that depend on an element's state. */
 
-import { childrenOf, editingHost, flatLineage, isElement, isTag, lineage, TEXT_NODE } from "../base/tree";
+import {
+  childrenOf,
+  editingHost,
+  flatLineage,
+  isElement,
+  isTag,
+  lineage,
+  TEXT_NODE,
+} from "../base/tree";
 import { isModal, isPopoverOpen } from "../css/top-layer";
 import { isInRange, isInvalid, touched, willValidate } from "./constraint-validation";
 import { isTextField } from "./editing";
@@ -24,12 +32,18 @@ function isFocused(element: Element): boolean {
   const focused = focusedElement(element.ownerDocument);
   if (focused === element.ownerDocument.body) return false;
   // A shadow host counts while the focus is in its tree.
-  return element === focused || (!!element.shadowRoot?.activeElement && lineage(focused).includes(element));
+  return (
+    element === focused ||
+    (!!element.shadowRoot?.activeElement && lineage(focused).includes(element))
+  );
 }
 
-const isDisabled = (element: Element): boolean => element.hasAttribute("disabled") || isNativelyDisabled(element);
-const isRequired = (element: Element): boolean => FIELD.test(element.localName) && element.hasAttribute("required");
-const isLink = (element: Element): boolean => /^(a|area)$/.test(element.localName) && element.hasAttribute("href");
+const isDisabled = (element: Element): boolean =>
+  element.hasAttribute("disabled") || isNativelyDisabled(element);
+const isRequired = (element: Element): boolean =>
+  FIELD.test(element.localName) && element.hasAttribute("required");
+const isLink = (element: Element): boolean =>
+  /^(a|area)$/.test(element.localName) && element.hasAttribute("href");
 const isWritable = (element: Element): boolean =>
   element.localName === "textarea" || (isTag(element, "input") && !NOT_TYPED.test(element.type))
     ? !element.hasAttribute("readonly") && !isNativelyDisabled(element)
@@ -37,7 +51,10 @@ const isWritable = (element: Element): boolean =>
 const isValid = (element: Element): boolean =>
   (/^(form|fieldset)$/.test(element.localName) || willValidate(element)) && !isInvalid(element);
 const inherited = (element: Element, name: string): string | undefined =>
-  lineage(element).map((each) => each.getAttribute(name)).find((value) => value !== null)?.toLowerCase();
+  lineage(element)
+    .map((each) => each.getAttribute(name))
+    .find((value) => value !== null)
+    ?.toLowerCase();
 
 /** The DOM libraries know nothing of these. */
 export const OUR_STATES: Record<string, Test> = {
@@ -80,19 +97,29 @@ export const STATES: Record<string, Test | undefined> = {
     return focused !== element.ownerDocument.body && flatLineage(focused).includes(element);
   },
   enabled: (element) => CONTROL.test(element.localName) && !isDisabled(element),
-  disabled: (element) => (CONTROL.test(element.localName) || "formAssociated" in element.constructor) && isDisabled(element),
+  disabled: (element) =>
+    (CONTROL.test(element.localName) || "formAssociated" in element.constructor) &&
+    isDisabled(element),
   checked: (element) =>
-    isTag(element, "input") ? /^(checkbox|radio)$/.test(element.type) && element.checked : isTag(element, "option") && element.selected,
+    isTag(element, "input")
+      ? /^(checkbox|radio)$/.test(element.type) && element.checked
+      : isTag(element, "option") && element.selected,
   default: (element) => element.hasAttribute(isTag(element, "option") ? "selected" : "checked"),
   "placeholder-shown": (element) =>
-    FIELD.test(element.localName) && element.hasAttribute("placeholder") && !Reflect.get(element, "value"),
-  empty: (element) => !childrenOf(element).some((child) => isElement(child) || (child.nodeType === TEXT_NODE && child.nodeValue)),
+    FIELD.test(element.localName) &&
+    element.hasAttribute("placeholder") &&
+    !Reflect.get(element, "value"),
+  empty: (element) =>
+    !childrenOf(element).some(
+      (child) => isElement(child) || (child.nodeType === TEXT_NODE && child.nodeValue),
+    ),
   link: isLink,
   "any-link": isLink,
   "-webkit-any-link": isLink,
   defined: (element) =>
     !element.localName.includes("-") ||
-    element instanceof (element.ownerDocument.defaultView?.customElements.get(element.localName) ?? Function),
+    element instanceof
+      (element.ownerDocument.defaultView?.customElements.get(element.localName) ?? Function),
   target(element) {
     const hash = element.ownerDocument.location?.hash.slice(1);
     const name = element.id || (isTag(element, "a") && element.name);

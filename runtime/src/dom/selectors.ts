@@ -8,7 +8,7 @@ import parseStrictly from "css-tree/parser";
 import { AttributeAction, isTraversal, parse, type Selector, SelectorType } from "css-what";
 import { domError, wrapMethod, type DomWindow } from "../base/patch";
 import { childrenOf, isElement, lineage } from "../base/tree";
-import { isInspecting } from "../css/computed-style";
+import { invalidateStyles, isInspecting } from "../css/computed-style";
 import type { SelectorEngine } from "../css/selector";
 import { cached } from "../css/versions";
 import { library } from "./library";
@@ -17,13 +17,34 @@ import { OUR_STATES, STATES } from "./pseudo-classes";
 type Test = (element: Element) => boolean;
 
 /** The pseudo-classes that are left to css-select. */
-const STRUCTURAL = /^((nth(-last)?|first|only)-(child|of-type)|last-of-type|scope|is|where|not|has)$/;
+const STRUCTURAL =
+  /^((nth(-last)?|first|only)-(child|of-type)|last-of-type|scope|is|where|not|has)$/;
 const NAMES_OUR_STATE = new RegExp(`(?<!\\\\):(${Object.keys(OUR_STATES).join("|")})(?![\\w-])`);
 const STRINGS = /\\.|"(\\.|[^"])*"|'(\\.|[^'])*'/g;
 
-const isShadowRoot = (node: Node): node is ShadowRoot => node.nodeType === node.DOCUMENT_FRAGMENT_NODE && "host" in node;
-const attributeOf = (element: Element, name: string): string | null =>
-  isElement(element) ? library.attributeOf(element, name) : null;
+const isShadowRoot = (node: Node): node is ShadowRoot =>
+  node.nodeType === node.DOCUMENT_FRAGMENT_NODE && "host" in node;
+
+/** The attributes that elements had before a batch of changes. */
+export type Past = Map<Node, Map<string, string | null>>;
+let past: Past | undefined;
+
+function attributeOf(element: Element, name: string): string | null {
+  const old = past?.get(element)?.get(name);
+  return old !== undefined ? old : isElement(element) ? library.attributeOf(element, name) : null;
+}
+
+/** Has selectors match as they did. */
+export function inThePast<T>(then: Past, read: () => T): T {
+  past = then;
+  invalidateStyles();
+  try {
+    return read();
+  } finally {
+    past = undefined;
+    invalidateStyles();
+  }
+}
 
 let isAskingLibrary = false;
 
@@ -38,7 +59,8 @@ function askingLibrary<T>(query: () => T): T {
 
 function hostTest(name: string, list: Selector[][] | undefined): Test {
   const test = list ? compileSelector(list) : () => true;
-  return (root) => isShadowRoot(root) && (name === "host" ? [root.host] : lineage(root.host)).some(test);
+  return (root) =>
+    isShadowRoot(root) && (name === "host" ? [root.host] : lineage(root.host)).some(test);
 }
 
 /** `keepsResults` is for callers that have refreshed the styles. */
@@ -47,14 +69,19 @@ function compileSelector(list: Selector[][], scope?: Element, keepsResults = fal
   let hasHost = false;
   // css-select reads state from attributes, so each such pseudo-class becomes a call of ours.
   const withTests = (token: Selector): Selector => {
-    const call = (test: Test): Selector => ({ type: SelectorType.Pseudo, name: "ours", data: String(tests.push(test) - 1) });
+    const call = (test: Test): Selector => ({
+      type: SelectorType.Pseudo,
+      name: "ours",
+      data: String(tests.push(test) - 1),
+    });
     if (token.type === SelectorType.PseudoElement) return call(() => false);
     if (token.type !== SelectorType.Pseudo) return token;
     const { name, data } = token;
     const inner = Array.isArray(data) ? data : undefined;
     if (name.startsWith("host")) return ((hasHost = true), call(hostTest(name, inner)));
     if (name === "has" && keepsResults) return call(cached(compileSelector([[token]])));
-    if (STRUCTURAL.test(name)) return inner ? { ...token, data: inner.map((each) => each.map(withTests)) } : token;
+    if (STRUCTURAL.test(name))
+      return inner ? { ...token, data: inner.map((each) => each.map(withTests)) } : token;
     return call((element) => isElement(element) && !!STATES[name]?.(element, String(data)));
   };
   const tokens = list.map((each) => each.map(withTests));
@@ -89,19 +116,22 @@ export const selectorEngine: SelectorEngine = {
       return () => false; // As in a browser, which drops the rule.
     }
   },
-  attributeOf: (element, name) => library.attributeOf(element, name),
+  attributeOf,
 };
 
 /** css-what also takes jQuery's additions, and jQuery counts on an error for those. */
 function isStandard(tokens: Selector[], isRelative = false): boolean {
-  if (!tokens.length || isTraversal(tokens.at(-1)!) || (isTraversal(tokens[0]) && !isRelative)) return false;
+  if (!tokens.length || isTraversal(tokens.at(-1)!) || (isTraversal(tokens[0]) && !isRelative))
+    return false;
   return tokens.every((token) => {
     if (token.type === SelectorType.Attribute) return token.action !== AttributeAction.Not;
     if (token.type !== SelectorType.Pseudo) return token.type !== SelectorType.Parent;
     const { name, data } = token;
     if (/^(is|where)$/.test(name)) return true;
     const isKnown = STRUCTURAL.test(name) || name.startsWith("host") || Object.hasOwn(STATES, name);
-    return isKnown && (!Array.isArray(data) || data.every((each) => isStandard(each, name === "has")));
+    return (
+      isKnown && (!Array.isArray(data) || data.every((each) => isStandard(each, name === "has")))
+    );
   });
 }
 
@@ -117,12 +147,15 @@ function testFor(selector: string, scope: Node): Test {
       parseStrictly(closed, { context: "selectorList" });
       const list = parse(closed);
       const hasBadId = /#-?\d/.test(selector.replace(STRINGS, "_"));
-      if (hasBadId || !list.length || !list.every((each) => isStandard(each))) throw new SyntaxError();
+      if (hasBadId || !list.length || !list.every((each) => isStandard(each)))
+        throw new SyntaxError();
       if (parsed.size > MAX_CACHED) parsed.clear();
       parsed.set(selector, (known = { list }));
     }
     const root = isElement(scope) ? scope : (scope as Document).documentElement;
-    return selector.includes(":scope") ? compileSelector(known.list, root) : (known.test ??= compileSelector(known.list));
+    return selector.includes(":scope")
+      ? compileSelector(known.list, root)
+      : (known.test ??= compileSelector(known.list));
   } catch {
     throw domError(scope, "SyntaxError", `'${selector}' is not a valid selector.`);
   }
@@ -141,16 +174,24 @@ function under(root: ParentNode): readonly Element[] {
 function isOurs(node: Node, css: string): boolean {
   if (isInspecting() || NAMES_OUR_STATE.test(css)) return true;
   const { contentType } = node.ownerDocument ?? (node as Document);
-  return !!library.nodeList && contentType === "text/html" && !/\|(?!=)/.test(css.replace(STRINGS, ""));
+  return (
+    !!library.nodeList && contentType === "text/html" && !/\|(?!=)/.test(css.replace(STRINGS, ""))
+  );
 }
 
 /** Takes over the DOM's queries: all of them on our own jsdom, and elsewhere the runtime's and those of our states. */
 export function installSelectors(window: DomWindow): void {
-  const takeOver = <This extends Node>(owner: object, name: string, own: (self: This, test: Test) => unknown) =>
+  const takeOver = <This extends Node>(
+    owner: object,
+    name: string,
+    own: (self: This, test: Test) => unknown,
+  ) =>
     wrapMethod(owner, name, (original) => {
       return function (this: This, given: unknown) {
         const css = String(given);
-        return !isAskingLibrary && isOurs(this, css) ? own(this, testFor(css, this)) : original.call(this, given);
+        return !isAskingLibrary && isOurs(this, css)
+          ? own(this, testFor(css, this))
+          : original.call(this, given);
       };
     });
   const element = window.Element.prototype;

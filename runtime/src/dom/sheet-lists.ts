@@ -25,8 +25,10 @@ export const linkedCss = {
   },
 };
 
-const isOwner = (node: Node | null): boolean => /^(style|link)$/.test((node as Element | null)?.localName ?? "");
-const mayHoldOwner = (node: Node): boolean => isElement(node) && (isOwner(node) || !!node.firstElementChild);
+const isOwner = (node: Node | null): boolean =>
+  /^(style|link)$/.test((node as Element | null)?.localName ?? "");
+const mayHoldOwner = (node: Node): boolean =>
+  isElement(node) && (isOwner(node) || !!node.firstElementChild);
 
 function ownersIn(tree: Tree): Element[] {
   return library.descendants?.(tree)?.filter(isOwner) ?? [...tree.querySelectorAll("style, link")];
@@ -53,7 +55,8 @@ export class SheetLists {
         const known = this.known.get(tree);
         if (!known || known.revision < 0) continue;
         const moved = [...addedNodes, ...removedNodes];
-        if (isOwner(target) || isOwner(target.parentNode) || moved.some(mayHoldOwner)) known.revision = -1;
+        if (isOwner(target) || isOwner(target.parentNode) || moved.some(mayHoldOwner))
+          known.revision = -1;
       }
     });
     installMembers(window);
@@ -73,7 +76,8 @@ export class SheetLists {
     const isSame = (other: Sheet[]): boolean =>
       other.length === current.length && other.every((sheet, index) => sheet === current[index]);
     const last = current.at(-1);
-    const candidates = tree === this.document ? [] : (this.shared.get(last) ?? this.shared.set(last, []).get(last)!);
+    const candidates =
+      tree === this.document ? [] : (this.shared.get(last) ?? this.shared.set(last, []).get(last)!);
     const sheets = [...(known ? [known.sheets] : []), ...candidates].find(isSame) ?? current;
     if (sheets === current) candidates.push(current);
     this.known.set(tree, { sheets, revision: this.revision });
@@ -83,13 +87,17 @@ export class SheetLists {
   };
 
   objectsOf(tree: Tree): StyleSheet[] {
-    return tree.nodeType === tree.ELEMENT_NODE ? [] : ownersIn(tree).flatMap((owner) => this.objectOf(owner) ?? []);
+    return tree.nodeType === tree.ELEMENT_NODE
+      ? []
+      : ownersIn(tree).flatMap((owner) => this.objectOf(owner) ?? []);
   }
 
   objectOf(owner: Element): StyleSheet | null {
     const isLink = owner.localName === "link";
     const isOn = isLink
-      ? /^stylesheet$/i.test(owner.getAttribute("rel")?.replace(/\s*(preload|prefetch)\s*/, "") ?? "") && !owner.hasAttribute("disabled")
+      ? /^stylesheet$/i.test(
+          owner.getAttribute("rel")?.replace(/\s*(preload|prefetch)\s*/, "") ?? "",
+        ) && !owner.hasAttribute("disabled")
       : /^(text\/css|)$/i.test(owner.getAttribute("type") ?? "");
     const text = loaded.get(owner) ?? (isLink ? null : owner.textContent);
     if (!isOn || text === null || !owner.isConnected) return null;
@@ -101,26 +109,42 @@ export class SheetLists {
   /** An array whose changes apply. */
   adoptedBy(tree: Tree): StyleSheet[] {
     const watched = (): StyleSheet[] =>
-      new Proxy([], { set: (list, index, value) => (this.changed(), Reflect.set(list, index, value)) });
+      new Proxy([], {
+        set: (list, index, value) => (this.changed(), Reflect.set(list, index, value)),
+      });
     return this.adopted.get(tree) ?? this.adopted.set(tree, watched()).get(tree)!;
   }
 }
 
 /** happy-dom shares its classes between windows, so each member looks its document up. */
 function installMembers(window: DomWindow): void {
-  const listsOf = (node: Node): SheetLists | undefined => lists.get(node.ownerDocument ?? (node as Document));
+  const listsOf = (node: Node): SheetLists | undefined =>
+    lists.get(node.ownerDocument ?? (node as Document));
   const sheetOf = (self: Element): StyleSheet | null => listsOf(self)?.objectOf(self) ?? null;
   const [style, link] = [window.HTMLStyleElement.prototype, window.HTMLLinkElement.prototype];
-  for (const prototype of [style, link]) defineAccessor<Element, unknown>(prototype, "sheet", sheetOf);
-  defineAccessor(style, "disabled", (self) => !!sheetOf(self)?.disabled, (self, disabled) => Object.assign(sheetOf(self) ?? {}, { disabled }));
-  defineAccessor(link, "disabled", (self) => self.hasAttribute("disabled"), (self, isSet) => self.toggleAttribute("disabled", !!isSet));
+  for (const prototype of [style, link])
+    defineAccessor<Element, unknown>(prototype, "sheet", sheetOf);
+  defineAccessor(
+    style,
+    "disabled",
+    (self) => !!sheetOf(self)?.disabled,
+    (self, disabled) => Object.assign(sheetOf(self) ?? {}, { disabled }),
+  );
+  defineAccessor(
+    link,
+    "disabled",
+    (self) => self.hasAttribute("disabled"),
+    (self, isSet) => self.toggleAttribute("disabled", !!isSet),
+  );
   for (const owner of [window.document, window.Document.prototype, window.ShadowRoot.prototype])
     Object.defineProperties(owner, {
       styleSheets: {
         configurable: true,
         get(this: Tree) {
           const sheets = listsOf(this)?.objectsOf(this) ?? [];
-          return Object.defineProperty(sheets, "item", { value: (index: number) => sheets[index] ?? null });
+          return Object.defineProperty(sheets, "item", {
+            value: (index: number) => sheets[index] ?? null,
+          });
         },
       },
       adoptedStyleSheets: {
@@ -129,7 +153,9 @@ function installMembers(window: DomWindow): void {
           return listsOf(this)?.adoptedBy(this) ?? [];
         },
         set(this: Tree, sheets: StyleSheet[]) {
-          listsOf(this)?.adoptedBy(this).splice(0, Infinity, ...sheets);
+          listsOf(this)
+            ?.adoptedBy(this)
+            .splice(0, Infinity, ...sheets);
         },
       },
     });

@@ -6,12 +6,12 @@ import { inspect, useStyleSource } from "../css/computed-style";
 import { installMatchMedia } from "../css/match-media";
 import type { Device } from "../css/media";
 import { fullStyles } from "../css/resolved-values";
-import { TIMING } from "../css/rule-set";
+import { TIMING, type Values } from "../css/rule-set";
 import { type StyleResource, styleResources } from "../css/style-resources";
 import { layoutOf } from "../layout/geometry";
-import { selectorEngine } from "./selectors";
+import { inThePast, type Past, selectorEngine } from "./selectors";
 import { SheetLists } from "./sheet-lists";
-import { installMotion } from "./transitions";
+import { watchMotion } from "./transitions";
 
 export { linkedCss } from "./sheet-lists";
 
@@ -49,21 +49,38 @@ export function installStyleSheets(window: DomWindow, initial: Device): Styles {
   let cascade: Cascade;
   const resize = (): void => {
     const { width, height, deviceScaleFactor = 1 } = device;
-    const sizes = { innerWidth: width, innerHeight: height, outerWidth: width, outerHeight: height };
+    const sizes = {
+      innerWidth: width,
+      innerHeight: height,
+      outerWidth: width,
+      outerHeight: height,
+    };
     for (const [name, value] of Object.entries({ ...sizes, devicePixelRatio: deviceScaleFactor }))
       Object.defineProperty(window, name, { value, configurable: true, writable: true });
     cascade = useCascade(window, device);
     layoutOf(document)?.reset();
   };
   resize();
-  const treesAround = (element: Element): Tree[] => [element.getRootNode() as Tree, element.shadowRoot ?? []].flat();
-  installMotion(window, {
-    timingOf: (element) => cascade.valuesOf(element, TIMING),
-    showingOf: (element) => cascade.valuesOf(element, BOX_PROPERTIES),
-    valuesOf: (element) => cascade.valuesOf(element, ALL_PROPERTIES),
+  const treesAround = (element: Element): Tree[] =>
+    [element.getRootNode() as Tree, element.shadowRoot ?? []].flat();
+  const valuesFor = (wanted: RegExp) => (element: Element, past?: Past) => {
+    if (!past) return cascade.valuesOf(element, wanted);
+    return inThePast(past, () => {
+      const [values, copy] = [cascade.valuesOf(element, wanted), {} as Values];
+      for (const name in values) copy[name] = values[name];
+      return copy;
+    });
+  };
+  watchMotion(window, {
+    timingOf: valuesFor(TIMING),
+    showingOf: valuesFor(BOX_PROPERTIES),
+    valuesOf: valuesFor(ALL_PROPERTIES),
     hasKeyframes: (name, element) =>
-      [document, ...treesAround(element)].some((tree) => sheetsOf(tree).some(({ keyframes }) => keyframes.includes(name))),
-    restylesOthers: (element, key) => treesAround(element).some((tree) => cascade.rulesOf(tree, ALL_PROPERTIES).context.has(key)),
+      [document, ...treesAround(element)].some((tree) =>
+        sheetsOf(tree).some(({ keyframes }) => keyframes.includes(name)),
+      ),
+    restylesOthers: (element, key) =>
+      treesAround(element).some((tree) => cascade.rulesOf(tree, ALL_PROPERTIES).context.has(key)),
   });
   return {
     emulate(changes) {
@@ -73,6 +90,14 @@ export function installStyleSheets(window: DomWindow, initial: Device): Styles {
       notifyQueries();
     },
     urls: () =>
-      inspect(() => styleResources(document, cascade, sheetsOf(document).flatMap(({ fontFaces }) => fontFaces)), document),
+      inspect(
+        () =>
+          styleResources(
+            document,
+            cascade,
+            sheetsOf(document).flatMap(({ fontFaces }) => fontFaces),
+          ),
+        document,
+      ),
   };
 }

@@ -3,21 +3,24 @@
  * end gets it when a browser would send it. Only what a listener could hear is worked out.
  */
 
-import { define, windowOf, type DomWindow } from "../base/patch";
+import { windowOf, type DomWindow } from "../base/patch";
 import { nextTask } from "../base/timing";
-import { isElement, lineage } from "../base/tree";
-import { refreshStyles, styleOf, type Declared } from "../css/computed-style";
+import { flatChildren, flatLineage, isElement } from "../base/tree";
+import { onMutations, refreshStyles, styleOf, type Declared } from "../css/computed-style";
 import { fire, type EventFields } from "./events";
 import { hasListener } from "./listeners";
+import type { Past } from "./selectors";
 
+/** With `past`, each gives what held before a batch of changes. */
 export interface MotionSource {
   /** The element's `transition` and `animation` properties, the winning one last. */
-  timingOf(element: Element): Declared;
+  timingOf(element: Element, past?: Past): Declared;
   /** Its declared `display` and `visibility`, which cost less than all values. */
-  showingOf(element: Element): Declared;
-  /** All its declared values. */
-  valuesOf(element: Element): Declared;
-  hasKeyframes(name: string): boolean;
+  showingOf(element: Element, past?: Past): Declared;
+  valuesOf(element: Element, past?: Past): Declared;
+  hasKeyframes(name: string, element: Element): boolean;
+  /** Whether an attribute, or a `.class`, of the element can change the values of other elements. */
+  restylesOthers(element: Element, key: string): boolean;
 }
 
 interface Timing {
@@ -27,9 +30,6 @@ interface Timing {
   rounds: number;
 }
 
-/** The attributes that elements had before a batch of changes. */
-type Past = Map<Node, Map<string, string | null>>;
-
 const HANDLERS = [
   "TransitionEnd",
   "TransitionStart",
@@ -38,8 +38,6 @@ const HANDLERS = [
   "AnimationStart",
 ];
 const TYPES = HANDLERS.map((name) => name.toLowerCase());
-const PROPS = HANDLERS.map((name) => `on${name}`);
-const ON_TYPES = TYPES.map((type) => `on${type}`);
 const KEYWORD =
   /^(linear|ease.*|step.*|.*\(.*|normal|reverse|alternate.*|forwards|backwards|both|running|paused|allow-discrete)$/;
 const GRADUAL =
@@ -62,7 +60,8 @@ function timings(declared: Declared, kind: "transition" | "animation"): Timing[]
   const nameKey = kind === "transition" ? "property" : "name";
   const unnamed = kind === "transition" ? "all" : "none";
   const lists: Record<string, (string | undefined)[]> = { [nameKey]: [unnamed] };
-  for (const [property, value = ""] of Object.entries(declared)) {
+  for (const property in declared) {
+    const value = declared[property] ?? "";
     if (property.startsWith(`${kind}-`)) lists[property.slice(kind.length + 1)] = parts(value, ",");
     if (property !== kind) continue;
     const items = parts(value, ",").map((item) => parts(item, "\\s+"));
@@ -81,52 +80,30 @@ function timings(declared: Declared, kind: "transition" | "animation"): Timing[]
   });
 }
 
-/** Where React last kept an element's props. Each copy of it has a key of its own, and listing keys is slow. */
-let propsKey = "";
-
-/** React listens for everything at its root, so there it is the elements' props that tell. */
 function listens(target: object): boolean {
-  // React puts none on a window.
-  const keys = (): string[] => ("nodeType" in target ? Object.getOwnPropertyNames(target) : []);
-  if (!Object.hasOwn(target, propsKey))
-    propsKey = keys().find((key) => key.startsWith("__reactProps$")) ?? propsKey;
-  const props = Reflect.get(target, propsKey);
-  if (props && PROPS.some((name) => props[name])) return true;
-  return (
-    TYPES.some(
-      (type, index) => hasListener(target, type) || Reflect.get(target, ON_TYPES[index]),
-    ) && !keys().some((key) => key.startsWith("_reactListening"))
-  );
+  return TYPES.some((type) => hasListener(target, type) || Reflect.get(target, `on${type}`));
 }
 
-function* heardUnder(element: Element, isHeard: boolean): Generator<Element> {
-  const hears = isHeard || listens(element);
-  if (hears) yield element;
-  for (let child = element.firstElementChild; child; child = child.nextElementSibling)
-    yield* heardUnder(child, hears);
-}
-
-const drafts = new WeakMap<Document, Document>();
-
-/**
- * A bare copy of the element and its ancestors, on which rules can be tried. It lives in a document of
- * its own, and is made of `div`s under other names, so that nothing loads or runs.
- */
-function standIn(element: Element, past?: Past): Element {
-  const owner = element.ownerDocument;
-  const draft =
-    drafts.get(owner) ?? drafts.set(owner, owner.implementation.createHTMLDocument("")).get(owner)!;
-  const copies = lineage(element).map((each) => {
-    const copy = draft.createElement(each.localName === "html" ? "html" : "div");
-    define(copy, "localName", each.localName);
-    const values = each.getAttributeNames().map((name) => [name, each.getAttribute(name)] as const);
-    for (const [name, value] of new Map([...values, ...(past?.get(each) ?? [])]))
-      if (value !== null && /^[a-z_][\w.-]*$/i.test(name)) copy.setAttribute(name, value);
-    return copy;
+/** Whether a change of these attributes reaches further than the element itself. */
+function isFarReaching(
+  element: Element,
+  old: Map<string, string | null>,
+  source: MotionSource,
+): boolean {
+  const words = (text: string | null): string[] => text?.split(/\s+/) ?? [];
+  // An element that comes into view starts the animations in it.
+  if (old.has("class") && source.showingOf(element, new Map([[element, old]])).display === "none")
+    return true;
+  return [...old].some(([name, value]) => {
+    const [before, after] = [value, element.getAttribute(name)];
+    if (name === "style") return /--|display|visibility/.test(`${before} ${after}`);
+    if (name === "hidden" || name === "open") return true;
+    const [had, has] = name === "class" ? [words(before), words(after)] : [[], []];
+    const classes = [...had, ...has].filter((each) => had.includes(each) !== has.includes(each));
+    return [name, ...classes.map((each) => `.${each}`)].some((key) =>
+      source.restylesOthers(element, key),
+    );
   });
-  draft.documentElement?.remove();
-  draft.append(copies.reduce((child, parent) => (parent.append(child), parent)));
-  return copies[0];
 }
 
 const running = new WeakMap<Element, Map<string, object>>();
@@ -148,7 +125,7 @@ function run(
       const old = `webkit${HANDLERS[TYPES.indexOf(type)]}`;
       const hearsOld = (each: Element): boolean =>
         hasListener(each, old) && !hasListener(each, type);
-      for (const name of lineage(element).some(hearsOld) ? [type, old] : [type])
+      for (const name of flatLineage(element).some(hearsOld) ? [type, old] : [type])
         fire(element, name, { ...fields, pseudoElement: "", composed: false });
     }, time);
   }
@@ -161,15 +138,15 @@ function startTransitions(
   past: Past,
 ): void {
   if (!list.some(({ duration, delay }) => duration + delay > 0)) return;
-  const [before, after] = [
-    source.valuesOf(standIn(element, past)),
-    source.valuesOf(standIn(element)),
-  ];
-  for (const property of new Set([...Object.keys(before), ...Object.keys(after)])) {
-    const [from, to] = [before, after].map((values) => values[property] ?? INITIAL[property]);
-    const propertyName = property === "background" ? "background-color" : property;
+  const [before, after] = [source.valuesOf(element, past), source.valuesOf(element)];
+  const properties = new Set<string>();
+  for (const values of [before, after]) for (const property in values) properties.add(property);
+  for (const propertyName of properties) {
+    const [from, to] = [before, after].map(
+      (values) => values[propertyName] ?? INITIAL[propertyName],
+    );
     const jumps =
-      SIZE.test(property) &&
+      SIZE.test(propertyName) &&
       [from, to].some((value) => !value || /^(auto|none|.*-content)$/.test(value));
     const timing = list
       .filter(({ name }) => name === "all" || `${propertyName}-`.startsWith(`${name}-`))
@@ -198,12 +175,13 @@ function startAnimations(
   source: MotionSource,
   past?: Past,
 ): void {
-  const names = (subject: Element): string[] =>
-    timings(source.timingOf(subject), "animation").map(({ name }) => name);
   for (const { name: animationName, duration, delay, rounds } of list) {
-    if (!source.hasKeyframes(animationName)) continue;
-    const has = (subject: Element): boolean => names(subject).includes(animationName);
-    if (past && !hasBegun(element, has, source, past)) continue;
+    if (!source.hasKeyframes(animationName, element)) continue;
+    const has = (then?: Past): boolean =>
+      timings(source.timingOf(element, then), "animation").some(
+        ({ name }) => name === animationName,
+      );
+    if (past && has(past) && !wasHidden(element, source, past)) continue;
     const length = duration * rounds;
     run(
       element,
@@ -212,34 +190,20 @@ function startAnimations(
         ["animationstart", delay, { animationName, elapsedTime: 0 }],
         ["animationend", delay + length, { animationName, elapsedTime: length / 1000 }],
       ],
-      () => has(element),
+      () => has(),
     );
   }
 }
 
-/** Whether the changes gave the element its animation, or brought it into view. */
-function hasBegun(
-  element: Element,
-  has: (subject: Element) => boolean,
-  source: MotionSource,
-  past: Past,
-): boolean {
-  const hides = (each: Element): boolean =>
-    (source.showingOf(each).display ?? (each.hasAttribute("hidden") ? "none" : "")) === "none";
-  const before = standIn(element, past);
-  // What lies above the outermost change shows as it did.
-  const outermost = lineage(element)
-    .map((each) => past.has(each))
-    .lastIndexOf(true);
-  const [had, wasHidden] = [
-    has(before),
-    lineage(before)
-      .slice(0, outermost + 1)
-      .some(hides),
-  ];
-  if (had && !wasHidden) return false;
-  const after = standIn(element);
-  return (!had && has(after)) || (wasHidden && !lineage(after).some(hides));
+/** What lies above the outermost change shows as it did. */
+function wasHidden(element: Element, source: MotionSource, past: Past): boolean {
+  const path = flatLineage(element);
+  const hid = (each: Element): boolean => {
+    const attribute = past.get(each)?.get("hidden");
+    const hadAttribute = attribute === undefined ? each.hasAttribute("hidden") : attribute !== null;
+    return (source.showingOf(each, past).display ?? (hadAttribute ? "none" : "")) === "none";
+  };
+  return path.slice(0, path.map((each) => past.has(each)).lastIndexOf(true) + 1).some(hid);
 }
 
 const revealing = new WeakMap<Document, (element: Element) => boolean>();
@@ -266,49 +230,69 @@ function pastOf(records: MutationRecord[]): Past {
 function startsHidden(element: Element, source: MotionSource, past: Past): boolean {
   const isGradual = ({ name, duration, delay }: Timing): boolean =>
     /^(all|visibility)$/.test(name) && duration + delay > 0;
-  if (!lineage(element).some((each) => past.has(each))) return false;
+  if (!flatLineage(element).some((each) => past.has(each))) return false;
   if (!timings(source.timingOf(element), "transition").some(isGradual)) return false;
-  const before = lineage(standIn(element, past)).map((each) => source.showingOf(each));
-  return before[0].visibility === "hidden" && before.every(({ display }) => display !== "none");
+  return (
+    source.showingOf(element, past).visibility === "hidden" && !wasHidden(element, source, past)
+  );
 }
 
-export function installMotion(window: DomWindow, source: MotionSource): void {
+export function watchMotion(window: DomWindow, source: MotionSource): void {
   const { document } = window;
-  const heard = (roots: Node[]): Set<Element> => {
-    const outermost = [...new Set(roots)].filter(isElement).filter((root) => root.isConnected);
-    const above = new Set(outermost.flatMap((root) => [...lineage(root), document, window]));
-    const listening = new Set([...above].filter(listens));
-    const isHeard = (root: Element): boolean =>
-      [...lineage(root), document, window].some((each) => listening.has(each));
-    return new Set(outermost.flatMap((root) => [...heardUnder(root, isHeard(root))]));
+  /** Adds the elements whose events someone would hear. */
+  const collect = (
+    found: Set<Element>,
+    element: Element,
+    isDeep: boolean,
+    isHeard?: boolean,
+  ): void => {
+    const hears =
+      isHeard ||
+      (isHeard === false
+        ? listens(element)
+        : [...flatLineage(element), document, window].some(listens));
+    if (hears) found.add(element);
+    if (!isDeep || element.localName === "svg") return;
+    for (const child of flatChildren(element))
+      if (isElement(child)) collect(found, child, true, hears);
   };
-  let inThisTask: MutationRecord[] = [];
-  const respond = (records: MutationRecord[]): void => {
+  let [unread, inThisTask]: MutationRecord[][] = [[], []];
+  const respond = (): void => {
+    refreshStyles(document);
+    const records = unread;
+    if (!records.length) return;
     if (!inThisTask.length) void nextTask().then(() => (inThisTask = []));
-    inThisTask = inThisTask.concat(records);
+    [unread, inThisTask] = [[], inThisTask.concat(records)];
     const past = pastOf(records);
-    const added = heard(records.flatMap((record) => [...record.addedNodes]));
-    const changed = heard([...past.keys()]);
+    const [added, changed] = [new Set<Element>(), new Set<Element>()];
+    for (const node of records.flatMap((record) => [...record.addedNodes]))
+      if (isElement(node) && node.isConnected && !added.has(node)) collect(added, node, true);
+    for (const [node, old] of past)
+      if (isElement(node) && node.isConnected)
+        collect(changed, node, isFarReaching(node, old, source));
     for (const element of new Set([...added, ...changed])) {
       const declared = source.timingOf(element);
-      startAnimations(
-        element,
-        timings(declared, "animation"),
-        source,
-        added.has(element) ? undefined : past,
-      );
+      if (isEmpty(declared)) continue;
+      const isNew = added.has(element);
+      startAnimations(element, timings(declared, "animation"), source, isNew ? undefined : past);
       if (changed.has(element))
         startTransitions(element, timings(declared, "transition"), source, past);
     }
   };
-  const options = { subtree: true, childList: true, attributes: true, attributeOldValue: true };
-  const observer = new window.MutationObserver(respond);
-  observer.observe(document, options);
+  onMutations(document, (records) => {
+    if (!unread.length) queueMicrotask(respond);
+    unread = unread.concat(records);
+  });
   revealing.set(document, (element) => {
-    respond(observer.takeRecords());
+    respond();
     const past = pastOf(inThisTask);
     const added = new Set(inThisTask.flatMap((record) => [...record.addedNodes]));
-    const isNew = (each: Element): boolean => lineage(each).some((above) => added.has(above));
-    return lineage(element).some((each) => startsHidden(each, source, past) && !isNew(each));
+    const isNew = (each: Element): boolean => flatLineage(each).some((above) => added.has(above));
+    return flatLineage(element).some((each) => startsHidden(each, source, past) && !isNew(each));
   });
+}
+
+function isEmpty(declared: Declared): boolean {
+  for (const _ in declared) return false;
+  return true;
 }

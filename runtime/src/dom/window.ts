@@ -10,10 +10,11 @@ import {
   type DomWindow,
 } from "../base/patch";
 import { editingHost } from "../base/tree";
-import { installStyles } from "../css/computed-style";
 import { innerText } from "../css/inner-text";
-import { installLayout } from "../css/visibility";
+import { watchMutations } from "../css/versions";
+import { installVisibility } from "../css/visibility";
 import { installActivation } from "./activation";
+import { installComputedStyle } from "./computed-style";
 import { installValidity } from "./constraint-validation";
 import { installDialogElement } from "./dialog-element";
 import { isTextField } from "./editing";
@@ -34,8 +35,9 @@ export function completeWindow(window: DomWindow, library: DomLibrary): void {
   fillIn(window);
   refuseWhatIsMissing(window);
   installSelectors(window);
-  installStyles(window);
-  installLayout(window);
+  watchMutations(window);
+  installComputedStyle(window);
+  installVisibility(window);
   installActivation(window);
   installPointerCapture(window);
   cleanValues(window);

@@ -73,7 +73,14 @@ export const largest = (values: number[]): number => values.reduce((a, b) => Mat
 
 export function bareBox(width: number, height: number): Box {
   const edges = { margin: NO_EDGES, border: NO_EDGES, padding: NO_EDGES };
-  return { width, height, ...edges, children: new Map(), escaping: new Map(), extent: { width, height } };
+  return {
+    width,
+    height,
+    ...edges,
+    children: new Map(),
+    escaping: new Map(),
+    extent: { width, height },
+  };
 }
 
 /** Puts a box, with its margins, at a place. */

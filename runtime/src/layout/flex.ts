@@ -53,7 +53,8 @@ function justify(container: Metrics, sizes: number[], room: number, gap: number)
 
 /** The share of the free room that goes before an item on the cross axis. Undefined if it stretches. */
 function alignmentOf(container: Metrics, item: Item, size: string): number | undefined {
-  const how = own(item, "align-self")?.replace("auto", "") || container.value("align-items") || "normal";
+  const how =
+    own(item, "align-self")?.replace("auto", "") || container.value("align-items") || "normal";
   if (how.endsWith("center")) return 0.5;
   if (how.endsWith("end")) return 1;
   const isAuto = !item.isText && (own(item, size) ?? "auto") === "auto";
@@ -62,12 +63,20 @@ function alignmentOf(container: Metrics, item: Item, size: string): number | und
 
 function trackOf(item: Item, size: number, room: number | undefined, floor: number): Track {
   const basis = item.metrics.pixels(own(item, "flex-basis"), room);
-  const [grow, shrink] = [Number(own(item, "flex-grow")) || 0, Number(own(item, "flex-shrink") ?? 1) || 0];
+  const [grow, shrink] = [
+    Number(own(item, "flex-grow")) || 0,
+    Number(own(item, "flex-shrink") ?? 1) || 0,
+  ];
   return { size: basis === undefined ? size : Math.max(basis, floor), grow, shrink };
 }
 
 /** `rows` says how each line takes up the height that is left over. */
-function stackLines(container: Metrics, lines: Cell[][], space: Space, rows: string[] = []): Content {
+function stackLines(
+  container: Metrics,
+  lines: Cell[][],
+  space: Space,
+  rows: string[] = [],
+): Content {
   const layOut = ({ item, width }: Cell, height?: number) => {
     const isSized = container.display.includes("grid") && (own(item, "width") ?? "auto") !== "auto";
     const { margin } = item;
@@ -83,9 +92,14 @@ function stackLines(container: Metrics, lines: Cell[][], space: Space, rows: str
     const fixed = container.pixels(rows[index], space.height);
     if (fixed !== undefined) return { size: fixed, grow: 0, shrink: 0 };
     const takesRest = /fr\b/.test(rows[index] ?? "") || lines.length === 1;
-    return { size, grow: Number(takesRest || !/fr\b/.test(rows.join())), shrink: Number(takesRest) };
+    return {
+      size,
+      grow: Number(takesRest || !/fr\b/.test(rows.join())),
+      shrink: Number(takesRest),
+    };
   });
-  const heights = space.height === undefined ? tracks.map(({ size }) => size) : share(tracks, space.height, gap);
+  const heights =
+    space.height === undefined ? tracks.map(({ size }) => size) : share(tracks, space.height, gap);
   const placed: Content["placed"] = new Map();
   let y = 0;
   for (const [index, line] of lines.entries()) {
@@ -103,7 +117,7 @@ function stackLines(container: Metrics, lines: Cell[][], space: Space, rows: str
 
 export function flexRow(container: Metrics, items: Item[], space: Space): Content {
   const gap = gapOf(container, "column");
-  const wraps = /^wrap/.test(container.value("flex-wrap") ?? "");
+  const wraps = container.value("flex-wrap")?.startsWith("wrap");
   const lines: [Item, Track][][] = [];
   let used = Infinity;
   for (const item of items) {
@@ -112,12 +126,17 @@ export function flexRow(container: Metrics, items: Item[], space: Space): Conten
     const natural = isRelative ? declared : item.naturalWidth();
     const size = declared === undefined ? Math.min(natural, space.width) : natural;
     const track = trackOf(item, size, space.width, Math.min(natural, NARROWEST));
-    if (!lines.length || (wraps && used + track.size > space.width + 1)) [used] = [0, lines.push([])];
+    if (!lines.length || (wraps && used + track.size > space.width + 1))
+      [used] = [0, lines.push([])];
     lines.at(-1)!.push([item, track]);
     used += track.size + gap;
   }
   const cells = lines.map((line) => {
-    const widths = share(line.map(([, track]) => track), space.width, gap);
+    const widths = share(
+      line.map(([, track]) => track),
+      space.width,
+      gap,
+    );
     const starts = justify(container, widths, space.width, gap);
     return line.map(([item], index) => ({ item, x: starts[index], width: widths[index] }));
   });
@@ -127,7 +146,11 @@ export function flexRow(container: Metrics, items: Item[], space: Space): Conten
 export function flexColumn(container: Metrics, items: Item[], space: Space): Content {
   const gap = gapOf(container, "row");
   const layOut = (item: Item, height?: number) =>
-    item.layOut({ ...space, fixed: { height }, shrinksToFit: alignmentOf(container, item, "width") !== undefined });
+    item.layOut({
+      ...space,
+      fixed: { height },
+      shrinksToFit: alignmentOf(container, item, "width") !== undefined,
+    });
   const natural = items.map((item) => layOut(item));
   const tracks = items.map((item, index) => {
     const size = outerHeight(natural[index]);
@@ -136,12 +159,16 @@ export function flexColumn(container: Metrics, items: Item[], space: Space): Con
     const track = trackOf(item, size, space.height, yields ? 0 : size);
     return { ...track, shrink: yields ? track.shrink : 0 };
   });
-  const heights = space.height === undefined ? natural.map(outerHeight) : share(tracks, space.height, gap);
+  const heights =
+    space.height === undefined ? natural.map(outerHeight) : share(tracks, space.height, gap);
   const starts = justify(container, heights, space.height ?? 0, gap);
   const placed: Content["placed"] = new Map();
   for (const [index, item] of items.entries()) {
     const first = natural[index];
-    const box = outerHeight(first) === heights[index] ? first : layOut(item, heights[index] - down(first.margin));
+    const box =
+      outerHeight(first) === heights[index]
+        ? first
+        : layOut(item, heights[index] - down(first.margin));
     const offset = (space.width - outerWidth(box)) * (alignmentOf(container, item, "width") ?? 0);
     placed.set(item.node, at(box, offset, starts[index]));
   }
@@ -149,7 +176,9 @@ export function flexColumn(container: Metrics, items: Item[], space: Space): Con
 }
 
 function templateOf(container: Metrics, axis: string, room = 0): string[] {
-  const words = split(container.value(`grid-template-${axis}`)?.replace(/\[.*?\]|^none$/g, " ") ?? "");
+  const words = split(
+    container.value(`grid-template-${axis}`)?.replace(/\[.*?\]|^none$/g, " ") ?? "",
+  );
   return words.flatMap((word) => {
     const [, count, repeated] = /^repeat\(([^,]*),(.*)\)$/s.exec(word) ?? [];
     if (!count) return word;
@@ -162,7 +191,10 @@ function templateOf(container: Metrics, axis: string, room = 0): string[] {
 /** Items go into the cells in their order. A table's row is a grid of equal columns. */
 export function grid(container: Metrics, items: Item[], space: Space): Content {
   const gap = gapOf(container, "column");
-  const given = container.display === "table-row" ? items.map(() => "1fr") : templateOf(container, "columns", space.width);
+  const given =
+    container.display === "table-row"
+      ? items.map(() => "1fr")
+      : templateOf(container, "columns", space.width);
   const tracks = (given.length ? given : ["1fr"]).map((column, index): Track => {
     const fixed = container.pixels(column, space.width);
     const fraction = Number(/([\d.]+)fr\b/.exec(column)?.[1] ?? 0);
@@ -175,10 +207,15 @@ export function grid(container: Metrics, items: Item[], space: Space): Content {
   let column = Infinity;
   for (const item of items) {
     const place = own(item, "grid-column") ?? "";
-    const span = Math.min(place.includes("-1") ? Infinity : Number(/span (\d+)/.exec(place)?.[1] ?? 1), widths.length);
+    const span = Math.min(
+      place.includes("-1") ? Infinity : Number(/span (\d+)/.exec(place)?.[1] ?? 1),
+      widths.length,
+    );
     if (column + span > widths.length) [column] = [0, lines.push([])];
     const x = total(widths.slice(0, column)) + gap * column;
-    lines.at(-1)!.push({ item, x, width: total(widths.slice(column, (column += span))) + gap * (span - 1) });
+    lines
+      .at(-1)!
+      .push({ item, x, width: total(widths.slice(column, (column += span))) + gap * (span - 1) });
   }
   return stackLines(container, lines, space, templateOf(container, "rows"));
 }

@@ -7,15 +7,20 @@ import { across, at, type Content, type Item, outerHeight, outerWidth, type Spac
 function holdsBlock(element: Element): boolean {
   return flatChildren(element).some((child) => {
     const style = isElement(child) && styleOf(child);
-    if (!style || !style.rendered || /^(absolute|fixed)$/.test(style.declared.position ?? "")) return false;
-    return /^(inline|contents)$/.test(style.display) ? holdsBlock(child) : !style.display.startsWith("inline");
+    if (!style || !style.rendered || /^(absolute|fixed)$/.test(style.declared.position ?? ""))
+      return false;
+    return /^(inline|contents)$/.test(style.display)
+      ? holdsBlock(child)
+      : !style.display.startsWith("inline");
   });
 }
 
 /** A custom element is inline unless it says otherwise, and gives way to the blocks in it. */
 export function isInLine({ isText, metrics }: Item): boolean {
   if (isText || /^(left|right)$/.test(metrics.value("float") ?? "")) return true;
-  return metrics.display === "inline" ? !holdsBlock(metrics.element) : metrics.display.startsWith("inline");
+  return metrics.display === "inline"
+    ? !holdsBlock(metrics.element)
+    : metrics.display.startsWith("inline");
 }
 
 export function flow(items: Item[], space: Space): Content {
@@ -41,7 +46,10 @@ export function flow(items: Item[], space: Space): Content {
       const box = item.layOut(space);
       const isCentred = item.metrics.value("margin-left") === "auto";
       y -= Math.max(0, Math.min(lastMargin, box.margin.top));
-      placed.set(item.node, at(box, isCentred ? (space.width - box.width - across(box.margin)) / 2 : 0, y));
+      placed.set(
+        item.node,
+        at(box, isCentred ? (space.width - box.width - across(box.margin)) / 2 : 0, y),
+      );
       [y, lastMargin] = [y + outerHeight(box), box.margin.bottom];
     }
   }

@@ -65,7 +65,10 @@ function shiftOf(metrics: Metrics, { width, height }: Box): Point {
 }
 
 export function paddingRect({ x, y, width, height, box: { border } }: Frame): Rect {
-  const [innerWidth, innerHeight] = [width - border.left - border.right, height - border.top - border.bottom];
+  const [innerWidth, innerHeight] = [
+    width - border.left - border.right,
+    height - border.top - border.bottom,
+  ];
   return { x: x + border.left, y: y + border.top, width: innerWidth, height: innerHeight };
 }
 
@@ -87,8 +90,12 @@ export class Layout {
       if (!this.hasItems) return this.moved();
       const restyled = new Set<Node>();
       for (const { target, attributeName, oldValue } of records) {
-        const element: Element | undefined = isElement(target) ? target : ((target as ShadowRoot).host ?? flatParent(target));
-        const inherits = attributeName !== "style" || /--|font|display/.test(`${oldValue} ${element?.getAttribute("style")}`);
+        const element: Element | undefined = isElement(target)
+          ? target
+          : ((target as ShadowRoot).host ?? flatParent(target));
+        const inherits =
+          attributeName !== "style" ||
+          /--|font|display/.test(`${oldValue} ${element?.getAttribute("style")}`);
         const isRestyled = !!attributeName && inherits && !restyled.has(target);
         if (isRestyled) restyled.add(target);
         this.forget(element, isRestyled);
@@ -99,11 +106,15 @@ export class Layout {
       this.moved();
     });
     // A picture that arrives brings its size.
-    document.addEventListener("load", ({ target }) => {
-      if ((target as Element).localName !== "img") return;
-      this.forget(target as Element);
-      this.moved();
-    }, true);
+    document.addEventListener(
+      "load",
+      ({ target }) => {
+        if ((target as Element).localName !== "img") return;
+        this.forget(target as Element);
+        this.moved();
+      },
+      true,
+    );
   }
 
   /** For a change of the style sheets or the viewport. */
@@ -145,7 +156,11 @@ export class Layout {
   /** What shows of it within its scroll containers, up to `root`. */
   clip(frame: Frame, root?: Node): Rect | undefined {
     let rect: Rect | undefined = frame;
-    for (let each = frame.container; rect && each?.container && each.node !== root; each = each.container)
+    for (
+      let each = frame.container;
+      rect && each?.container && each.node !== root;
+      each = each.container
+    )
       if (this.scrolls(each)) rect = intersection(rect, paddingRect(each));
     return rect;
   }
@@ -162,8 +177,12 @@ export class Layout {
 
   offsetOf({ node, box }: Frame): Point {
     const { x, y } = this.offsets.get(node) ?? ORIGIN;
-    const within = (offset: number, room: number): number => Math.max(0, Math.min(Math.round(offset), Math.round(room)));
-    return { x: within(x, box.extent.width - box.width), y: within(y, box.extent.height - box.height) };
+    const within = (offset: number, room: number): number =>
+      Math.max(0, Math.min(Math.round(offset), Math.round(room)));
+    return {
+      x: within(x, box.extent.width - box.width),
+      y: within(y, box.extent.height - box.height),
+    };
   }
 
   /** Returns whether it has moved. */
@@ -182,13 +201,17 @@ export class Layout {
   }
 
   private readonly itemOf = (element: Element): ElementItem =>
-    this.items.get(element) ?? this.items.set(element, new ElementItem(element, this.itemOf)).get(element)!;
+    this.items.get(element) ??
+    this.items.set(element, new ElementItem(element, this.itemOf)).get(element)!;
 
   private isStale(element: Element): boolean {
     const old = this.items.get(element)?.metrics;
     const fresh = old && metricsOf(element);
     if (!fresh || old === fresh) return false;
-    return old.display !== fresh.display || TELLTALES.some((name) => old.value(name) !== fresh.value(name));
+    return (
+      old.display !== fresh.display ||
+      TELLTALES.some((name) => old.value(name) !== fresh.value(name))
+    );
   }
 
   private layOutViewport(): Box {
@@ -202,7 +225,10 @@ export class Layout {
     viewport.escaping = new Map(box.escaping);
     placeDescendants(viewport, this.itemOf, () => true);
     // The root element may clip, and then it is the viewport that scrolls.
-    for (const { box: { extent }, y } of [at(box, 0, 0), ...box.children.values()])
+    for (const {
+      box: { extent },
+      y,
+    } of [at(box, 0, 0), ...box.children.values()])
       viewport.extent.height = Math.max(viewport.extent.height, y + extent.height);
     return viewport;
   }
@@ -214,14 +240,19 @@ export class Layout {
     const metrics = isElement(node) ? metricsOf(node) : undefined;
     const shift = metrics ? shiftOf(metrics, box) : ORIGIN;
     const offset = metrics?.value("position") === "fixed" ? ORIGIN : this.offsetOf(container);
-    const [x, y] = [container.x + placed.x + shift.x - offset.x, container.y + placed.y + shift.y - offset.y];
+    const [x, y] = [
+      container.x + placed.x + shift.x - offset.x,
+      container.y + placed.y + shift.y - offset.y,
+    ];
     return { node, box, container, x, y, width: box.width, height: box.height };
   }
 
   /** The frame of the last node of a path that has one. */
   private descend(path: Node[]): Frame {
     const box = (this.viewport ??= this.layOutViewport());
-    const frames: Frame[] = [{ node: this.document, box, ...ORIGIN, width: box.width, height: box.height }];
+    const frames: Frame[] = [
+      { node: this.document, box, ...ORIGIN, width: box.width, height: box.height },
+    ];
     for (const node of path) {
       const container = frames.find((each) => each.box.children.has(node));
       if (container) frames.unshift(this.frameIn(container, node)!);
@@ -236,7 +267,9 @@ export class Layout {
     const metrics = metricsOf(node);
     const isText = /^(text|tspan)$/.test(node.localName);
     const own = isText ? textSize(node.textContent ?? "", metrics, Infinity) : drawing;
-    const [width, height] = (["width", "height"] as const).map((name) => metrics.pixels(node.getAttribute(name) ?? "") ?? own[name]);
+    const [width, height] = (["width", "height"] as const).map(
+      (name) => metrics.pixels(node.getAttribute(name) ?? "") ?? own[name],
+    );
     return { ...drawing, node, width, height, box: bareBox(width, height), container: drawing };
   }
 }

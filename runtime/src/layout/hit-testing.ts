@@ -26,8 +26,11 @@ export function elementsAt(root: Node, point: Point): Element[] {
     const { visibility, pointerEvents } = styleOf(element);
     return visibility === "visible" && pointerEvents !== "none" && !isInert(element);
   };
-  return inspect(() => {
-    visit(start);
-    return [...found].filter(isHit).sort((a, b) => (isPaintedAbove(a, b) ? -1 : 1));
-  }, root.ownerDocument ?? (root as Document));
+  return inspect(
+    () => {
+      visit(start);
+      return [...found].filter(isHit).sort((a, b) => (isPaintedAbove(a, b) ? -1 : 1));
+    },
+    root.ownerDocument ?? (root as Document),
+  );
 }

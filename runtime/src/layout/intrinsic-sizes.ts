@@ -14,27 +14,38 @@ const INPUTS: Record<string, Size | undefined> = {
 /** The width of each of its lines, where there is room for all. */
 export function lineWidths(text: string, { whiteSpace, fontSize }: Metrics): number[] {
   const keepsBreaks = /^(pre|break-spaces)/.test(whiteSpace);
-  const lines = keepsBreaks ? text.replace(/\n$/, "").split("\n") : [text.replace(/[ \t\r\n]+/g, " ")];
+  const lines = keepsBreaks
+    ? text.replace(/\n$/, "").split("\n")
+    : [text.replace(/[ \t\r\n]+/g, " ")];
   return lines.map(({ length }) => length * fontSize * CHARACTER_WIDTH);
 }
 
 export function textSize(text: string, metrics: Metrics, room: number): Size {
   const widths = lineWidths(text, metrics);
-  const limit = /^(nowrap|pre)$/.test(metrics.whiteSpace) ? Infinity : Math.max(room, metrics.fontSize);
+  const limit = /^(nowrap|pre)$/.test(metrics.whiteSpace)
+    ? Infinity
+    : Math.max(room, metrics.fontSize);
   const rows = total(widths.map((width) => Math.max(1, Math.ceil(width / limit - 0.001))));
   return { width: Math.min(largest(widths), limit), height: rows * metrics.lineHeight };
 }
 
 function pictureSize(element: Element, metrics: Metrics): Size {
   const { naturalWidth = 0, naturalHeight = 0 } = element as HTMLImageElement;
-  const [, , boxWidth, boxHeight] = (element.getAttribute("viewBox") ?? "").split(/[\s,]+/).map(Number);
+  const [, , boxWidth, boxHeight] = (element.getAttribute("viewBox") ?? "")
+    .split(/[\s,]+/)
+    .map(Number);
   const own =
     element.localName === "img"
       ? { width: naturalWidth || 16, height: naturalHeight || 16 }
       : { width: boxWidth || DEFAULT_OBJECT.width, height: boxHeight || DEFAULT_OBJECT.height };
-  const [width, height] = ["width", "height"].map((name) => metrics.pixels(element.getAttribute(name) ?? ""));
+  const [width, height] = ["width", "height"].map((name) =>
+    metrics.pixels(element.getAttribute(name) ?? ""),
+  );
   const ratio = own.width / own.height;
-  return { width: width ?? (height ?? own.height) * ratio, height: height ?? (width ?? own.width) / ratio };
+  return {
+    width: width ?? (height ?? own.height) * ratio,
+    height: height ?? (width ?? own.width) / ratio,
+  };
 }
 
 export const isPicture = ({ localName }: Element): boolean =>
@@ -50,7 +61,9 @@ export function intrinsicSize(metrics: Metrics): Size | undefined {
   const { type, size, value, cols, rows } = element as HTMLInputElement & HTMLTextAreaElement;
   switch (element.localName) {
     case "input":
-      return INPUTS[type] ?? characters(/^(submit|button|reset)$/.test(type) ? value.length || 6 : size);
+      return (
+        INPUTS[type] ?? characters(/^(submit|button|reset)$/.test(type) ? value.length || 6 : size)
+      );
     case "textarea":
       return characters(cols, rows);
     case "select":

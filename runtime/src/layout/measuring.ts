@@ -6,7 +6,16 @@ import { childrenOf, flatLineage, isElement, isTag } from "../base/tree";
 import { isInspecting } from "../css/computed-style";
 import { metricsOf } from "../css/metrics";
 import { across, down, type Rect } from "./box";
-import { type Frame, Layout, layoutOf, measure, NO_RECT, ORIGIN, paddingRect, toDomRect } from "./geometry";
+import {
+  type Frame,
+  Layout,
+  layoutOf,
+  measure,
+  NO_RECT,
+  ORIGIN,
+  paddingRect,
+  toDomRect,
+} from "./geometry";
 import { elementsAt } from "./hit-testing";
 import { textSize } from "./intrinsic-sizes";
 import { installObservers } from "./observers";
@@ -22,10 +31,15 @@ function offsetParent(element: Element): Element | null {
   if (element === body || !layoutOf(element)?.frameOf(element)) return null;
   const position = metricsOf(element).value("position");
   const isCell = (each: Element): boolean => !position && /^(td|th|table)$/.test(each.localName);
-  const isReachable = (each: Element): boolean => [element.getRootNode(), element.ownerDocument].includes(each.getRootNode());
+  const isReachable = (each: Element): boolean =>
+    [element.getRootNode(), element.ownerDocument].includes(each.getRootNode());
   const found = flatLineage(element)
     .slice(1)
-    .find((each) => isReachable(each) && (contains(metricsOf(each), position === "fixed" ? position : "absolute") || isCell(each)));
+    .find(
+      (each) =>
+        isReachable(each) &&
+        (contains(metricsOf(each), position === "fixed" ? position : "absolute") || isCell(each)),
+    );
   return found && found !== body.parentElement ? found : position === "fixed" ? null : body;
 }
 
@@ -36,7 +50,8 @@ function offsetOf(element: Element, axis: "x" | "y"): number {
   for (let each = measure(element); each?.container; each = each.container) {
     const { box, node } = each.container;
     offset += box.children.get(each.node)?.[axis] ?? 0;
-    if (node === parent && node !== element.ownerDocument.body) return offset - box.border[axis === "x" ? "left" : "top"];
+    if (node === parent && node !== element.ownerDocument.body)
+      return offset - box.border[axis === "x" ? "left" : "top"];
   }
   return offset;
 }
@@ -72,13 +87,24 @@ const NUMBERS: Record<string, (element: Element) => number> = {
 
 /** A text's characters share its width evenly. */
 function rectsOf(range: Range): Rect[] {
-  const { startContainer, startOffset, endContainer, endOffset, commonAncestorContainer: parent } = range;
-  const nodes = isElement(parent) ? childrenOf(parent).filter((child) => range.intersectsNode(child)) : [parent];
+  const {
+    startContainer,
+    startOffset,
+    endContainer,
+    endOffset,
+    commonAncestorContainer: parent,
+  } = range;
+  const nodes = isElement(parent)
+    ? childrenOf(parent).filter((child) => range.intersectsNode(child))
+    : [parent];
   return nodes.flatMap((node) => {
     const frame = measure(node);
     if (!frame || isElement(node)) return frame ?? [];
     const length = node.nodeValue?.length ?? 0;
-    const [start, end] = [node === startContainer ? startOffset : 0, node === endContainer ? endOffset : length];
+    const [start, end] = [
+      node === startContainer ? startOffset : 0,
+      node === endContainer ? endOffset : length,
+    ];
     const step = frame.width / (length || 1);
     return { ...frame, x: frame.x + start * step, width: (end - start) * step };
   });
@@ -87,11 +113,20 @@ function rectsOf(range: Range): Rect[] {
 function union(rects: Rect[]): Rect | undefined {
   return rects.reduce<Rect | undefined>((a = rects[0], b) => {
     const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
-    return { x, y, width: Math.max(a.x + a.width, b.x + b.width) - x, height: Math.max(a.y + a.height, b.y + b.height) - y };
+    return {
+      x,
+      y,
+      width: Math.max(a.x + a.width, b.x + b.width) - x,
+      height: Math.max(a.y + a.height, b.y + b.height) - y,
+    };
   }, undefined);
 }
 
-function installRects<Self>(window: DomWindow, prototype: object, rectsIn: (self: Self) => Rect[]): void {
+function installRects<Self>(
+  window: DomWindow,
+  prototype: object,
+  rectsIn: (self: Self) => Rect[],
+): void {
   const whileInspecting: Method = Reflect.get(prototype, "getBoundingClientRect");
   defineAll(prototype, {
     getBoundingClientRect(this: Self) {

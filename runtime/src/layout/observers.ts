@@ -25,8 +25,15 @@ interface Observation {
 const MARGINS = /^\s*([+-]?[\d.]+(e[+-]?\d+)?(px|%)\s*){0,4}$/i;
 
 function sizeOf(window: DomWindow, target: Element, watched: string | undefined): Sighting {
-  const { width, height, border, padding } = measure(target)?.box ?? { ...NO_RECT, border: NO_EDGES, padding: NO_EDGES };
-  const inner = { width: width - across(border) - across(padding), height: height - down(border) - down(padding) };
+  const { width, height, border, padding } = measure(target)?.box ?? {
+    ...NO_RECT,
+    border: NO_EDGES,
+    padding: NO_EDGES,
+  };
+  const inner = {
+    width: width - across(border) - across(padding),
+    height: height - down(border) - down(padding),
+  };
   const sizes = (size: typeof inner) => [{ inlineSize: size.width, blockSize: size.height }];
   const entry = () => ({
     contentRect: toDomRect(window, { x: padding.left, y: padding.top, ...inner }),
@@ -34,7 +41,10 @@ function sizeOf(window: DomWindow, target: Element, watched: string | undefined)
     contentBoxSize: sizes(inner),
     devicePixelContentBoxSize: sizes(inner),
   });
-  return { state: watched === "border-box" ? `${width} ${height}` : `${inner.width} ${inner.height}`, entry };
+  return {
+    state: watched === "border-box" ? `${width} ${height}` : `${inner.width} ${inner.height}`,
+    entry,
+  };
 }
 
 function grown(window: DomWindow, rect: Rect, margins: string): Rect {
@@ -43,14 +53,24 @@ function grown(window: DomWindow, rect: Rect, margins: string): Rect {
     const whole = index % 2 ? rect.width : rect.height;
     return toPixels(length, { em: 0, rem: 0, whole, viewport: window }) ?? 0;
   });
-  return { x: rect.x - back, y: rect.y - up, width: rect.width + back + out, height: rect.height + up + under };
+  return {
+    x: rect.x - back,
+    y: rect.y - up,
+    width: rect.width + back + out,
+    height: rect.height + up + under,
+  };
 }
 
 function isWithin(frame: Frame | undefined, root: Node): boolean {
   return !!frame && (frame.node === root || isWithin(frame.container, root));
 }
 
-function overlapOf(window: DomWindow, layout: Layout, target: Element, observer: IntersectionObserver): Sighting {
+function overlapOf(
+  window: DomWindow,
+  layout: Layout,
+  target: Element,
+  observer: IntersectionObserver,
+): Sighting {
   const root = observer.root && isElement(observer.root) ? observer.root : window.document;
   const [frame, port] = [layout.frameOf(target), layout.frameOf(root)];
   if (frame) approximate("intersections");
@@ -59,7 +79,9 @@ function overlapOf(window: DomWindow, layout: Layout, target: Element, observer:
   const shared = clipped && bounds && intersection(clipped, bounds);
   const area = frame ? frame.width * frame.height : 0;
   const ratio = !shared ? 0 : area ? (shared.width * shared.height) / area : 1;
-  const passed = shared ? observer.thresholds.filter((threshold) => ratio + 1e-6 >= threshold).length : 0;
+  const passed = shared
+    ? observer.thresholds.filter((threshold) => ratio + 1e-6 >= threshold).length
+    : 0;
   const entry = () => ({
     time: window.performance.now(),
     isIntersecting: passed > 0,
@@ -88,7 +110,8 @@ export function installObservers(window: DomWindow, layout: Layout): void {
         return isNews ? { target, ...entry() } : [];
       });
       // One callback's error is the page's, and stops no other.
-      if (entries.length) queueMicrotask(() => active.has(observer) && callback.call(observer, entries, observer));
+      if (entries.length)
+        queueMicrotask(() => active.has(observer) && callback.call(observer, entries, observer));
     }
   }
   const schedule = (): void => {
@@ -98,7 +121,8 @@ export function installObservers(window: DomWindow, layout: Layout): void {
 
   class Observer {
     constructor(callback: Callback) {
-      if (typeof callback !== "function") throw new window.TypeError("The callback is not a function.");
+      if (typeof callback !== "function")
+        throw new window.TypeError("The callback is not a function.");
       observations.set(this, { callback, targets: new Map() });
     }
     unobserve(target: Element): void {
@@ -132,7 +156,10 @@ export function installObservers(window: DomWindow, layout: Layout): void {
       this.rootMargin = options?.rootMargin || "0px 0px 0px 0px";
       this.thresholds = [options?.threshold ?? 0].flat().sort((a, b) => a - b);
       if (!MARGINS.test(this.rootMargin))
-        throw new window.DOMException("rootMargin must be specified in pixels or percent.", "SyntaxError");
+        throw new window.DOMException(
+          "rootMargin must be specified in pixels or percent.",
+          "SyntaxError",
+        );
     }
     observe(target: Element): void {
       observe(this, target, () => overlapOf(window, layout, target, this as never));
@@ -145,5 +172,10 @@ export function installObservers(window: DomWindow, layout: Layout): void {
   class IntersectionObserverEntry {}
   class ResizeObserverEntry {}
   defineAll(IntersectionObserverEntry.prototype, { intersectionRatio: 0, isIntersecting: false });
-  defineAll(window, { ResizeObserver, IntersectionObserver, IntersectionObserverEntry, ResizeObserverEntry });
+  defineAll(window, {
+    ResizeObserver,
+    IntersectionObserver,
+    IntersectionObserverEntry,
+    ResizeObserverEntry,
+  });
 }

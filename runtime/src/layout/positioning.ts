@@ -2,13 +2,26 @@
 
 import { isElement } from "../base/tree";
 import type { Metrics } from "../css/metrics";
-import { across, at, type Box, down, type Item, outerHeight, outerWidth, type Placed, type Point } from "./box";
+import {
+  across,
+  at,
+  type Box,
+  down,
+  type Item,
+  outerHeight,
+  outerWidth,
+  type Placed,
+  type Point,
+} from "./box";
 import { intrinsicSize } from "./intrinsic-sizes";
 
 /** Whether an element is the containing block of descendants with that `position`. */
 export function contains(metrics: Metrics, position: string | undefined): boolean {
   const isTransformed = (metrics.value("transform") ?? "none") !== "none";
-  return isTransformed || (position === "absolute" && (metrics.value("position") ?? "static") !== "static");
+  return (
+    isTransformed ||
+    (position === "absolute" && (metrics.value("position") ?? "static") !== "static")
+  );
 }
 
 function placePositioned(item: Item, container: Box, usual: Point): Placed {
@@ -33,7 +46,11 @@ function placePositioned(item: Item, container: Box, usual: Point): Placed {
   };
   const x = offset("left", width - outerWidth(box), left, right);
   const y = offset("top", height - outerHeight(box), top, bottom);
-  return at(box, x === undefined ? usual.x : border.left + x, y === undefined ? usual.y : border.top + y);
+  return at(
+    box,
+    x === undefined ? usual.x : border.left + x,
+    y === undefined ? usual.y : border.top + y,
+  );
 }
 
 /** Places the positioned descendants that a box contains, and finds how far its content then reaches. */
@@ -48,7 +65,8 @@ export function placeDescendants(
     const placed = placePositioned(item, box, usual);
     box.escaping.delete(element);
     box.children.set(element, placed);
-    for (const [inner, { x, y }] of placed.box.escaping) box.escaping.set(inner, { x: placed.x + x, y: placed.y + y });
+    for (const [inner, { x, y }] of placed.box.escaping)
+      box.escaping.set(inner, { x: placed.x + x, y: placed.y + y });
   }
   const { extent, padding, border } = box;
   for (const [child, { box: its, x, y }] of box.children) {

@@ -21,7 +21,7 @@ function scroll(layout: Layout, frame: Frame, to: Point): void {
 function offsetOf(node: Node): Point {
   const layout = layoutOf(node);
   const frame = layout?.hasScrolled(scrollerOf(node)) && layout.frameOf(scrollerOf(node));
-  return frame ? layout.offsetOf(frame) : ORIGIN;
+  return layout && frame ? layout.offsetOf(frame) : ORIGIN;
 }
 
 function scrollTo(node: Node, { left, top }: ScrollToOptions): void {
@@ -45,7 +45,11 @@ function distance(start: number, size: number, port: number, room: number, how: 
   return isInView ? 0 : Math.abs(toStart) < Math.abs(toEnd) ? toStart : toEnd;
 }
 
-export function scrollIntoView(element: Element, block: Alignment = "start", inline: Alignment = "nearest"): void {
+export function scrollIntoView(
+  element: Element,
+  block: Alignment = "start",
+  inline: Alignment = "nearest",
+): void {
   const layout = layoutOf(element);
   const frame = layout?.frameOf(element);
   if (!layout || !frame) return;
@@ -101,7 +105,10 @@ export function installScrolling(window: DomWindow, layout: Layout): void {
     layout.isUsed = true;
     scrollIntoView(element, block, inline);
   };
-  defineAll(window, methodsFor(() => document));
+  defineAll(
+    window,
+    methodsFor(() => document),
+  );
   defineAll(prototype, {
     ...methodsFor((self) => self),
     scrollIntoView(this: Element, how: boolean | ScrollIntoViewOptions = true) {
@@ -112,7 +119,10 @@ export function installScrolling(window: DomWindow, layout: Layout): void {
       reveal(this, "centerIfNeeded", "centerIfNeeded");
     },
   });
-  for (const [axis, side] of [["x", "Left"], ["y", "Top"]] as const) {
+  for (const [axis, side] of [
+    ["x", "Left"],
+    ["y", "Top"],
+  ] as const) {
     Object.defineProperty(prototype, `scroll${side}`, {
       configurable: true,
       get(this: Element) {

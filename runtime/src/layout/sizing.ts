@@ -25,7 +25,9 @@ import { contains, placeDescendants } from "./positioning";
 type Axis = "width" | "height";
 
 function edgesOf(read: (side: string) => number | undefined): Edges {
-  const [top, right, bottom, left] = ["top", "right", "bottom", "left"].map((side) => read(side) ?? 0);
+  const [top, right, bottom, left] = ["top", "right", "bottom", "left"].map(
+    (side) => read(side) ?? 0,
+  );
   return { top, right, bottom, left };
 }
 
@@ -91,7 +93,9 @@ export class ElementItem implements Item {
   }
 
   private clamped(size: number, axis: Axis, whole: number | undefined, frame: number): number {
-    const [least, most] = ["min", "max"].map((end) => this.declared(`${end}-${axis}`, whole, frame));
+    const [least, most] = ["min", "max"].map((end) =>
+      this.declared(`${end}-${axis}`, whole, frame),
+    );
     return Math.max(frame, least ?? 0, Math.min(size, most ?? Infinity));
   }
 
@@ -101,7 +105,8 @@ export class ElementItem implements Item {
     const children = (this.children = { inFlow: [] as Item[], positioned: new Map() });
     const collect = (parent: Element): void => {
       for (const child of flatChildren(parent)) {
-        if (child.nodeType === TEXT_NODE && hasText(child)) children.inFlow.push(textItem(child, this.metrics));
+        if (child.nodeType === TEXT_NODE && hasText(child))
+          children.inFlow.push(textItem(child, this.metrics));
         if (!isElement(child) || !styleOf(child).rendered) continue;
         const item = this.itemOf(child);
         if (item.metrics.display === "contents") collect(child);
@@ -119,27 +124,44 @@ export class ElementItem implements Item {
   }
 
   private contentWidth(): number {
-    const { metrics, items: { inFlow } } = this;
+    const {
+      metrics,
+      items: { inFlow },
+    } = this;
     const own = intrinsicSize(metrics);
-    if (own) return isPicture(this.node) ? (own.width * (metrics.length("height") ?? own.height)) / (own.height || 1) : own.width;
+    if (own)
+      return isPicture(this.node)
+        ? (own.width * (metrics.length("height") ?? own.height)) / (own.height || 1)
+        : own.width;
     const widths = inFlow.map((item) => item.naturalWidth());
     const columns = metrics.display.includes("grid") && metrics.value("grid-template-columns");
     if (this.isRow || columns || metrics.display === "table-row")
       return total(widths) + (metrics.length("column-gap") ?? 0) * Math.max(0, widths.length - 1);
-    const inLine = /flex|grid/.test(metrics.display) ? [] : widths.filter((_, index) => isInLine(inFlow[index]));
+    const inLine = /flex|grid/.test(metrics.display)
+      ? []
+      : widths.filter((_, index) => isInLine(inFlow[index]));
     return Math.max(largest(widths), total(inLine));
   }
 
   private fill(space: Space): Content {
-    const { metrics, node, items: { inFlow } } = this;
+    const {
+      metrics,
+      node,
+      items: { inFlow },
+    } = this;
     const own = intrinsicSize(metrics);
     const [wide, high = 1] = (metrics.value("aspect-ratio") ?? "").split("/").map(Number);
     const ratio = wide ? high / wide : own && isPicture(node) ? own.height / (own.width || 1) : 0;
     if (own) return { placed: new Map(), height: ratio ? space.width * ratio : own.height };
     const arrange = this.isRow ? flexRow : metrics.display.includes("flex") ? flexColumn : grid;
-    const content = /flex|grid|^table-row$/.test(metrics.display) ? arrange(metrics, inFlow, space) : flow(inFlow, space);
+    const content = /flex|grid|^table-row$/.test(metrics.display)
+      ? arrange(metrics, inFlow, space)
+      : flow(inFlow, space);
     const hasLine = node.hasAttribute("contenteditable") || node.localName === "button";
-    return { ...content, height: Math.max(content.height, space.width * ratio, hasLine ? metrics.lineHeight : 0) };
+    return {
+      ...content,
+      height: Math.max(content.height, space.width * ratio, hasLine ? metrics.lineHeight : 0),
+    };
   }
 
   private build(space: Space): Box {
@@ -149,7 +171,8 @@ export class ElementItem implements Item {
     const room = space.width - across(margin);
     const hugs = /^(table|.*-content)$/.test(metrics.value("width") ?? metrics.display);
     const auto = (): number => {
-      if (intrinsicSize(metrics) && (space.shrinksToFit || node.localName !== "svg")) return this.contentWidth() + frameX;
+      if (intrinsicSize(metrics) && (space.shrinksToFit || node.localName !== "svg"))
+        return this.contentWidth() + frameX;
       return space.shrinksToFit || hugs ? Math.min(this.contentWidth() + frameX, room) : room;
     };
     const wanted = space.fixed?.width ?? this.declared("width", space.width, frameX) ?? auto();
@@ -158,16 +181,24 @@ export class ElementItem implements Item {
     const given = space.fixed?.height ?? this.declared("height", space.height, frameY);
     // Percentages pass through an inline box.
     const passed = metrics.display === "inline" ? space.height : undefined;
-    const inner = { width: width - frameX, height: given === undefined ? passed : clamp(given) - frameY };
+    const inner = {
+      width: width - frameX,
+      height: given === undefined ? passed : clamp(given) - frameY,
+    };
     let content = this.fill(inner);
     const height = clamp(given ?? content.height + frameY);
-    if (given === undefined && height !== content.height + frameY && /flex|grid/.test(metrics.display))
+    if (
+      given === undefined &&
+      height !== content.height + frameY &&
+      /flex|grid/.test(metrics.display)
+    )
       content = this.fill({ ...inner, height: height - frameY });
     const box = { ...bareBox(width, height), margin, border, padding };
     const [left, top] = [border.left + padding.left, border.top + padding.top];
     for (const [child, { box: its, x, y }] of content.placed) {
       box.children.set(child, { box: its, x: left + x, y: top + y });
-      for (const [element, place] of its.escaping) box.escaping.set(element, { x: left + x + place.x, y: top + y + place.y });
+      for (const [element, place] of its.escaping)
+        box.escaping.set(element, { x: left + x + place.x, y: top + y + place.y });
     }
     for (const [element, before] of this.items.positioned) {
       const last = before && !this.isRow ? content.placed.get(before.node) : undefined;

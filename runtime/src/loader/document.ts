@@ -20,7 +20,6 @@ import { watchElements } from "./element-hooks";
 import type { Embedder } from "./embedder";
 import { markListeners, protectGlobals } from "./global-scope";
 import { installHistory, type SessionHistory } from "./history";
-import { installIntersections } from "./intersection-observer";
 import { installPolyfills } from "./jsdom-polyfills";
 import { type DocumentOptions, emulate, type Emulated, implOf } from "./jsdom-window";
 import { type Actions, installLinks } from "./links";
@@ -69,7 +68,6 @@ export class LoadedDocument implements Scope {
   readonly guard: Policies;
   readonly report: Scope["report"];
   parser: Parser | undefined;
-  readonly scrolledTo: (element: Element) => void;
   /** Resolves after the `load` event, or when the document has gone. */
   loaded: Promise<unknown> = Promise.resolve();
   private readonly owner: Owner;
@@ -119,7 +117,6 @@ export class LoadedDocument implements Scope {
     installEnvironment(window, profile);
     installPolyfills(this);
     installAnimations(this);
-    this.scrolledTo = installIntersections(window);
     installStorage(window, profile, owner.sessionStorage, installBroadcasts(this, profile));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);

@@ -61,7 +61,6 @@ export function installPolyfills({ window, report }: Scope): void {
   // Playwright makes every page believe that it has the focus.
   defineAll(document, { hasFocus: () => true });
   defineGetterIfMissing(document, "scrollingElement", () => document.documentElement);
-  defineIfMissing(window.Element.prototype, { scroll() {} });
   defineIfMissing(window.HTMLImageElement.prototype, { decode: () => Promise.resolve() });
   defineIfMissing(window.CSS, {
     supports: (...parts: string[]) => !NOT_CHROMIUM.test(parts.join(":")),

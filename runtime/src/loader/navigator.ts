@@ -1,7 +1,7 @@
 /** What a page learns about its browser: user agent, language, connection, and APIs that it may assume. */
 
 import { defineAll, type DomWindow } from "../base/patch";
-import { installSizes } from "../css/nominal-sizes";
+import { installLayout } from "../layout/measuring";
 import type { Profile } from "./profile";
 
 export const USER_AGENT =
@@ -60,16 +60,17 @@ export function installEnvironment(window: DomWindow, profile: Profile): void {
     configurable: true,
   });
   setDefaultLocale(window, locale);
-  installSizes(window);
+  installLayout(window);
+  for (const name of ["width", "availWidth"])
+    Object.defineProperty(window.screen, name, { get: () => window.innerWidth });
+  for (const name of ["height", "availHeight"])
+    Object.defineProperty(window.screen, name, { get: () => window.innerHeight });
   showTouch(window, hasTouch);
   if (!("withResolvers" in window.Promise)) defineAll(window.Promise, { withResolvers });
   const nothing = (): void => {};
   defineAll(window, {
     print: nothing,
     close: nothing,
-    scroll: nothing,
-    scrollTo: nothing,
-    scrollBy: nothing,
     ...profile.indexedDB(window.location.origin),
   });
 }

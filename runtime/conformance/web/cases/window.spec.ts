@@ -33,21 +33,6 @@ test("an animation ends, unless it is cancelled", async ({ page, site }) => {
     .toEqual(["AbortError", "finished", "quick"]);
 });
 
-test("an observer hears of what the test scrolls to, and of nothing else", async ({
-  page,
-  site,
-}) => {
-  const spacer = '<p style="height: 3000px"></p>';
-  await site.serve({
-    "/": `${LOG}</head>${spacer}<div id="near"><b>More</b></div>${spacer}<div id="far">End</div><script>
-      const observer = new IntersectionObserver((entries) => entries.forEach((each) => each.isIntersecting && log(each.target.id)));
-      for (const each of document.querySelectorAll("div")) observer.observe(each)</script>`,
-  });
-  expect(await page.evaluate("seen")).toEqual([]);
-  await page.getByText("More").scrollIntoViewIfNeeded();
-  await expect.poll(() => page.evaluate("seen")).toEqual(["near"]);
-});
-
 test("refuses what a browser refuses", async ({ page, site }) => {
   const refused = {
     "document.body.classList.add('a b')": "InvalidCharacterError",

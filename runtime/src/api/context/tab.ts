@@ -96,7 +96,6 @@ export class Tab {
       settle: () => (this.call = this.settle()),
       evaluate: (text) => this.navigation.document.scripts.code.run({ text }),
       url: () => this.navigation.url,
-      scrolledTo: (element) => this.navigation.document.scrolledTo(element),
       pageMembers: () => this.members(),
     };
     this.page = createPage(host, context.options);

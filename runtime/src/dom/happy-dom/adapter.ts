@@ -6,8 +6,6 @@ import type { DomLibrary } from "../library";
 import { correctHappyDom } from "./corrections";
 import { symbolOf, hidden } from "./symbols";
 
-let sheetKey: symbol | undefined;
-
 export function isFromHappyDom(node: Node): boolean {
   return !!symbolOf(node, "nodeType");
 }
@@ -18,7 +16,6 @@ function store(control: Control, name: string, value: unknown): void {
 }
 
 export const happyDom: DomLibrary = {
-  hasSlowQuerySelector: false,
   correct: correctHappyDom,
   publicNode<T extends Element>(element: T): T {
     // A page may read a member from its prototype, which is no element.
@@ -26,11 +23,6 @@ export const happyDom: DomLibrary = {
     return (/^(form|select)$/.test(element.localName) && hidden<T>(element, "proxy")) || element;
   },
   attributeOf: (element, name) => element.getAttribute(name),
-  // Asking for it would parse the whole text.
-  parsedSheet(style) {
-    sheetKey ??= symbolOf(style, "sheet") ?? Symbol();
-    return Reflect.get(style, sheetKey in style ? sheetKey : "sheet");
-  },
   setActiveElement(document, element) {
     Reflect.set(document, symbolOf(document, "activeElement")!, element);
     hidden<() => void>(document, "clearCache")?.call(document);

@@ -1,0 +1,53 @@
+/** Where the mouse is. Laying a page out is costly, so that waits until a listener asks. */
+
+import { windowOf } from "../base/patch";
+import type { Point } from "../layout/box";
+import { layoutOf, paddingRect } from "../layout/geometry";
+import { type EventFields, LAZY } from "./events";
+
+let moves = 0;
+let current = (): Point => ({ x: 0, y: 0 });
+
+/** The middle of the element, or a place in its padding box. */
+export function aimAt(element: Element, position?: Point): () => Point {
+  // Without a box it moves steadily on, since libraries ignore a pointer that stands still.
+  const fallback = { x: 10 + moves, y: 10 + moves };
+  let point: Point | undefined;
+  const find = (): Point => {
+    const frame = layoutOf(element)?.frameOf(element);
+    if (!frame) return fallback;
+    const { x, y } = position ? paddingRect(frame) : frame;
+    return { x: x + (position?.x ?? frame.width / 2), y: y + (position?.y ?? frame.height / 2) };
+  };
+  return () => (point ??= find());
+}
+
+export function movePointer(element: Element, position?: Point): void {
+  moves++;
+  current = aimAt(element, position);
+}
+
+/** The coordinates of a mouse event. */
+export function pointerFields(): EventFields {
+  const place = current;
+  const descriptors: PropertyDescriptorMap = {};
+  for (const axis of ["x", "y"] as const) {
+    const suffix = axis.toUpperCase() as "X" | "Y";
+    const client = (): number => Math.floor(place()[axis]);
+    const readers = {
+      [axis]: client,
+      [`client${suffix}`]: client,
+      [`screen${suffix}`]: client,
+      [`page${suffix}`](this: Event) {
+        return client() + windowOf(this.target as Node)[`scroll${suffix}`];
+      },
+      [`offset${suffix}`](this: Event) {
+        const frame = layoutOf(this.target as Node)?.frameOf(this.target as Node);
+        return Math.round(place()[axis] - (frame ? paddingRect(frame)[axis] : 0));
+      },
+    };
+    for (const [name, get] of Object.entries(readers))
+      descriptors[name] = { get, configurable: true };
+  }
+  return { [LAZY]: descriptors };
+}

@@ -30,6 +30,8 @@ async function answer(request, response) {
     pathname.split(".")[1]
   ];
   await new Promise((resolve) => setTimeout(resolve, Number(searchParams.get("delay") ?? delay)));
+  if (file.headers?.etag && file.headers.etag === headers["if-none-match"])
+    return response.writeHead(304, file.headers).end();
   response.writeHead(status, {
     "content-type": type ?? "text/html; charset=utf-8",
     ...file.headers,

@@ -72,7 +72,7 @@ export class LoadedDocument implements Scope {
   loaded: Promise<unknown> = Promise.resolve();
   private readonly owner: Owner;
   private readonly life = new AbortController();
-  private readonly html: string;
+  private readonly source: { html: string; headers: HeaderMap };
   /** Aborted when `document.open` starts again, or the document goes. */
   private parsing = new AbortController();
   private eraseListeners: (() => void) | undefined;
@@ -86,7 +86,7 @@ export class LoadedDocument implements Scope {
   constructor(owner: Owner, url: string, html: string, referrer = "", headers: HeaderMap = {}) {
     const { profile } = owner;
     this.owner = owner;
-    this.html = html;
+    this.source = { html, headers };
     this.network = owner.network;
     this.closed = this.life.signal;
     setMaxListeners(0, this.closed);
@@ -122,14 +122,15 @@ export class LoadedDocument implements Scope {
     installLinks(window, owner);
     installWorkers(this, (worker) => this.equip(Object.assign(worker, { guard: this.guard })));
     this.styles = installStyleSheets(window, owner.device);
-    this.resources = new Resources(this);
+    this.resources = new Resources(this, owner.device);
     this.scripts = new Scripts(this, {
       policies: this.guard,
-      styleSheets: () => this.resources.load(),
+      styleSheets: () => this.resources.sheets.loading,
       entryFailed: (error, isModule) => this.entryFailed(error, isModule),
     });
     installMarkupParsing(window);
     installDynamicMarkup(this);
+    defineAll(window, { stop: () => this.stop() });
     watchElements<HTMLMetaElement>(window.document, "meta", {
       connected: ({ name, content }) => {
         if (name === "referrer") this.network.referrerPolicy = content.trim().toLowerCase();
@@ -166,13 +167,14 @@ export class LoadedDocument implements Scope {
     activate(this.window);
   }
 
-  /** Starts on the images and style sheets that the page has added, and waits for its code. */
+  /** Waits for the code and style sheets that the page has asked for, and briefly for its other files. */
   async loadResources(): Promise<void> {
-    void this.resources.load();
     while (this.isLoading) {
       await sleep(1);
       await this.tasks.drain();
     }
+    this.resources.render();
+    await this.resources.catchUp();
   }
 
   readonly track = <T>(loading: Promise<T>): Promise<T> => {
@@ -196,7 +198,8 @@ export class LoadedDocument implements Scope {
     const { parser, parsed } = this.startParser();
     await inNextTask(() => {
       for (const text of initScripts) this.scripts.runOwn(text);
-      parser.parse(this.html);
+      this.resources.links.followHeader(this.source.headers.link ?? "");
+      parser.parse(this.source.html);
     });
     await parsed;
   }
@@ -206,6 +209,13 @@ export class LoadedDocument implements Scope {
     this.seal();
     this.eraseListeners?.();
     void this.startParser();
+  }
+
+  /** Ends the loading of the document, with no `load` event. */
+  stop(): void {
+    this.parsing.abort();
+    this.parser = undefined;
+    if (this.window.document.readyState !== "complete") this.setReadyState("complete");
   }
 
   async close(): Promise<void> {
@@ -278,7 +288,10 @@ export class LoadedDocument implements Scope {
   }
 
   private holdingLoad(): Promise<unknown>[] {
-    return this.closed.aborted ? [] : this.scripts.pending;
+    if (this.closed.aborted) return [];
+    const held = (): Promise<unknown>[] => [...this.scripts.pending, ...this.resources.pending];
+    if (!held().length) this.resources.render();
+    return held();
   }
 
   /**

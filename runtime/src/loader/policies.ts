@@ -15,15 +15,15 @@ const REQUESTS: Record<string, [string, string]> = {
   script: ["script-src-elem", "Loading the script"],
   stylesheet: ["style-src-elem", "Loading the stylesheet"],
   image: ["img-src", "Loading the image"],
+  drawing: ["img-src", "Loading the image"],
   font: ["font-src", "Loading the font"],
-  media: ["media-src", "Loading media from "],
-  texttrack: ["media-src", "Loading media from "],
+  media: ["media-src", "Loading media from"],
+  texttrack: ["media-src", "Loading media from"],
   object: ["object-src", "Loading plugin data from"],
   worker: ["worker-src", "Creating a worker from"],
   frame: ["frame-src", "Framing"],
   form: ["form-action", "Sending form data to"],
   base: ["base-uri", "Setting the document's base URI to"],
-  other: ["default-src", "Loading"],
 };
 const INLINE = {
   "script-src-elem": "Executing inline script",
@@ -91,7 +91,8 @@ export class Policies implements Guard {
 
   /** `kind` is a resource type, or "worker", "frame", "form" or "object". Any other counts as a connection. */
   allows(url: string, kind: string, credentials: Credentials = {}, isRedirect = false): boolean {
-    if (this.isEmpty) return true;
+    // Any directive may allow a prefetch.
+    if (this.isEmpty || kind === "prefetch") return true;
     const [directive, words] = REQUESTS[kind] ?? ["connect-src", "Connecting to"];
     const [target, page] = [new URL(url), new URL(this.scope.url)];
     const blockedURI = /^(data|blob)(?=:)/.exec(url)?.[0] ?? url;
@@ -234,10 +235,15 @@ export class Policies implements Guard {
         method: "POST",
         headers: { "content-type": "application/csp-report" },
         body: Buffer.from(JSON.stringify({ "csp-report": Object.fromEntries(named) })),
-        resourceType: "cspreport",
+        resourceType: "other",
       };
       network
-        .send(outgoing, { from: url, mode: "no-cors", credentials: "same-origin" })
+        .send(outgoing, {
+          from: url,
+          destination: "report",
+          mode: "no-cors",
+          credentials: "same-origin",
+        })
         .catch(() => {});
     }
   }

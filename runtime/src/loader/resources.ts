@@ -1,134 +1,95 @@
-/** Loads a document's images and linked style sheets, whose `load` and `error` events apps act on. */
+/** The files that a document's elements and styles ask for, and what waits for them. */
 
-import { defineAll } from "../base/patch";
-import { elementsNamed } from "../dom/descendants";
-import { linkedCss } from "../dom/style-sheets";
-import { decode, mediaType } from "../network/messages";
+import { recordFailure } from "../base/running";
+import { nextTask } from "../base/timing";
+import type { Device } from "../css/media";
+import type { Styles } from "../dom/style-sheets";
+import { NetworkFailure } from "../network/messages";
+import { fetchResource, type Resource, type Terms } from "../network/subresources";
+import { installEmbedded } from "./embedded-content";
+import { Images } from "./images";
+import { LinkElements } from "./link-elements";
+import type { Policies } from "./policies";
 import type { Scope } from "./scope";
+import type { Scripts } from "./scripts";
+import { Sheets } from "./sheets";
 
-type Fetched = { text: string } | "failed";
+interface Page extends Scope {
+  readonly guard: Policies;
+  readonly scripts: Scripts;
+  readonly styles: Styles;
+  log(type: string, values: unknown[]): void;
+}
 
-const IMPORT = /@import\s*(?:url\(\s*)?(["']?)([^"')\s]+)\1\s*\)?\s*([^;]*);/g;
-// Changes come in bursts, and one look at the document serves a whole burst.
-const DELAY = 10;
+const FONT = /^(wOF[F2]|OTTO|true|ttcf|\0\x01\0\0)/;
 
 export class Resources {
-  private readonly scope: Scope;
-  private readonly requested = new WeakMap<Element, string>();
-  /** Images that are made to preload a file, and are in no document. */
-  private readonly preloaders: Element[] = [];
-  private readonly sheets = new Set<Promise<void>>();
-  private readonly observer: MutationObserver;
-  private hasChanged = true;
+  readonly page: Page;
+  readonly device: Device;
+  readonly images: Images;
+  readonly sheets: Sheets;
+  readonly links: LinkElements;
+  /** What holds up the `load` event. */
+  readonly pending = new Set<Promise<unknown>>();
+  private readonly styleUrls = new Set<string>();
+  private hasAsked = false;
 
-  constructor(scope: Scope) {
-    const { window } = scope;
-    this.scope = scope;
-    this.observer = new window.MutationObserver(() => {
-      if (!this.hasChanged) setTimeout(() => void this.load(), DELAY).unref();
-      this.hasChanged = true;
+  constructor(page: Page, device: Device) {
+    this.page = page;
+    this.device = device;
+    this.images = new Images(this);
+    this.sheets = new Sheets(this);
+    this.links = new LinkElements(this);
+    installEmbedded(this);
+  }
+
+  /** Resolves to undefined for a failure. */
+  fetch(address: string, resourceType: string, terms?: Terms): Promise<Resource | undefined> {
+    this.hasAsked = true;
+    return fetchResource(this.page, address, resourceType, terms).catch((error: unknown) => {
+      if (!(error instanceof NetworkFailure)) recordFailure(error);
+      return undefined;
     });
-    this.observer.observe(window.document, {
-      subtree: true,
-      childList: true,
-      attributes: true,
-      attributeFilter: ["src", "href", "rel"],
-    });
-    const Image = new Proxy(window.Image, {
-      construct: (target, args) => {
-        const image: Element = Reflect.construct(target, args);
-        this.preloaders.push(image);
-        return image;
-      },
-    });
-    defineAll(window, { Image });
   }
 
-  /** Resolves once the style sheets are in. Images hold nothing up. */
-  async load(): Promise<void> {
-    const { window, closed } = this.scope;
-    if (closed.aborted) return;
-    const inDocument =
-      this.observer.takeRecords().length || this.hasChanged
-        ? ["link", "img"].flatMap((tag) => elementsNamed(window.document, tag))
-        : [];
-    this.hasChanged = false;
-    for (const element of [...inDocument, ...this.preloaders]) {
-      const kind =
-        element.localName === "img" ? "image" : element.getAttribute("rel")?.toLowerCase();
-      const address = element.getAttribute(kind === "image" ? "src" : "href");
-      if (!address || this.requested.get(element) === kind + address) continue;
-      this.requested.set(element, kind + address);
-      if (kind === "image") void this.loadOne(element, address, kind);
-      else if (kind === "preload" || kind === "modulepreload") this.tell(element, "load");
-      else if (kind === "stylesheet")
-        this.sheets.add(this.scope.track(this.loadOne(element, address, kind)));
-    }
-    await Promise.all(this.sheets);
+  holdLoad(work: Promise<unknown>): Promise<unknown> {
+    const held = work.catch(recordFailure).finally(() => this.pending.delete(held));
+    this.pending.add(held);
+    return held;
   }
 
-  private tell(element: Element, type: string): void {
-    const { window, closed } = this.scope;
-    setImmediate(() => closed.aborted || element.dispatchEvent(new window.Event(type)));
+  /** Sends `load` or `error`, in a task of its own. */
+  async tell(element: Element, hasLoaded: boolean): Promise<void> {
+    const { window, closed } = this.page;
+    await nextTask();
+    if (!closed.aborted) element.dispatchEvent(new window.Event(hasLoaded ? "load" : "error"));
   }
 
-  private async loadOne(element: Element, address: string, resourceType: string): Promise<void> {
-    const fetched = await this.fetch(address, this.scope.baseURL, resourceType);
-    if (this.requested.get(element) !== resourceType + address) return;
-    if (resourceType === "image")
-      defineAll(element, { complete: true, naturalWidth: fetched === "failed" ? 0 : 1 });
-    else if (fetched !== "failed") linkedCss.set(element, fetched.text);
-    this.tell(element, fetched === "failed" ? "error" : "load");
-  }
-
-  private async fetch(
-    address: string,
-    base: string,
-    resourceType: string,
-    importers: string[] = [],
-  ): Promise<Fetched> {
-    const { network, url: from } = this.scope;
-    try {
-      const outgoing = {
-        url: new URL(address, base).href,
-        method: "GET",
-        headers: {},
-        body: null,
-        resourceType,
-      };
-      const { status, headers, body, url } = await network.send(outgoing, {
-        from,
-        mode: "no-cors",
-        credentials: "include",
-      });
-      const bytes = await body.bytes;
-      if (status >= 300 || mediaType(headers) === "text/html" || importers.includes(url))
-        return "failed";
-      const isStrict = resourceType === "stylesheet" && !!this.scope.window.document.doctype;
-      if (isStrict && !["", "text/css"].includes(mediaType(headers))) return "failed";
-      return {
-        text:
-          resourceType === "image"
-            ? ""
-            : await this.withImports(decode(bytes, headers), [url, ...importers]),
-      };
-    } catch {
-      return "failed";
+  /** Asks for what a browser asks for when it renders: lazy images, backgrounds and fonts. */
+  render(): void {
+    if (this.page.closed.aborted || !this.page.window.document.body) return;
+    this.images.render();
+    for (const { url, type } of this.page.styles.urls?.() ?? []) {
+      if (this.styleUrls.has(url) || (/^(#|data:|$)/.test(url) && this.page.guard.isEmpty))
+        continue;
+      this.styleUrls.add(url);
+      if (!url.startsWith("#"))
+        void this.holdLoad(type === "font" ? this.font(url) : this.images.fetch(url));
     }
   }
 
-  /** Puts each imported sheet in the place of its `@import`. */
-  private async withImports(css: string, chain: string[]): Promise<string> {
-    const imported = await Promise.all(
-      Array.from(css.matchAll(IMPORT), async ([, , address = "", condition = ""]) => {
-        const fetched = await this.fetch(address, chain[0] ?? "", "stylesheet", chain);
-        const [, layer, name = "", media] =
-          /^(layer(?:\((.*?)\))?)?\s*(.*)$/s.exec(condition) ?? [];
-        const text = typeof fetched === "string" ? "" : fetched.text;
-        const layered = layer ? `@layer ${name} {${text}}` : text;
-        return media ? `@media ${media} {${layered}}` : layered;
-      }),
+  /** A browser takes longer over a step, in which a missing file would have been reported. */
+  async catchUp(): Promise<void> {
+    if (!this.hasAsked) return;
+    this.hasAsked = false;
+    await this.page.network.catchUp(({ resourceType }) =>
+      /^(image|font|media)$/.test(resourceType),
     );
-    return css.replace(IMPORT, () => imported.shift() ?? "");
+  }
+
+  private async font(url: string): Promise<void> {
+    const file = await this.fetch(url, "font", { crossOrigin: "" });
+    if (file && !FONT.test(file.bytes.toString("latin1", 0, 4)))
+      this.page.log("warning", [`Failed to decode downloaded font: ${file.url}`]);
   }
 }

@@ -1,7 +1,14 @@
 /** What keeps a file from a page that has not asked through CORS: mixed content, CORP, COEP and ORB. */
 
-import { isTrustworthy, relation } from "./headers";
-import { type Incoming, type Initiator, mediaType, type Outgoing } from "./messages";
+import { Policy } from "./content-security-policy";
+import { isTrustworthy, originOf, relation } from "./headers";
+import {
+  type HeaderMap,
+  type Incoming,
+  type Initiator,
+  mediaType,
+  type Outgoing,
+} from "./messages";
 
 const PROTECTED = /^text\/(html|plain)$|^(?!image).*[/+](json|xml)$/;
 const NEVER_SNIFFED = /^application\/(pdf|g?zip|x-gzip|x-protobuf)$|^text\/(csv|event-stream)$/;
@@ -27,9 +34,10 @@ export function isMixedContent(url: string, from: string): boolean {
 /** Chromium's name for the failure, if another origin's response is kept from the page. */
 export async function isolationFailure(
   { url, resourceType }: Outgoing,
-  { from, guard }: Initiator,
+  { from, guard, destination = resourceType }: Initiator,
   { headers, body }: Incoming,
 ): Promise<string | undefined> {
+  if (destination === "object") return undefined;
   const policy = headers["cross-origin-resource-policy"];
   const blocked = "net::ERR_BLOCKED_BY_RESPONSE";
   if (policy === "same-origin") return `${blocked}.NotSameOrigin`;
@@ -38,11 +46,29 @@ export async function isolationFailure(
   if (!policy && guard?.embedderPolicy.startsWith("require-corp"))
     return `${blocked}.NotSameOriginAfterDefaultedToSameOriginByCoep`;
   // What a script fetches is opaque to it anyway.
-  if (/^(fetch|ping|cspreport)$/.test(resourceType) || headers.location) return undefined;
+  if (/^(fetch|ping|report|prefetch)$/.test(destination) || headers.location) return undefined;
   const type = mediaType(headers);
   const isDocument = async (): Promise<boolean> =>
     headers["x-content-type-options"] === "nosniff" ||
     DOCUMENT.test((await body.bytes.catch(() => Buffer.of())).toString("latin1", 0, 1024));
   const isBlocked = NEVER_SNIFFED.test(type) || (PROTECTED.test(type) && (await isDocument()));
   return isBlocked ? "net::ERR_BLOCKED_BY_ORB" : undefined;
+}
+
+/** Whether a response lets itself be shown in a frame of these pages. */
+export function mayBeFramed(headers: HeaderMap, url: string, ancestors: string[]): boolean {
+  const directive = "frame-ancestors";
+  const policies = (headers["content-security-policy"] ?? "")
+    .split(/[,\n]/)
+    .map((text) => new Policy(text, true))
+    .filter(({ directives }) => directives.has(directive));
+  const option = policies.length ? "" : headers["x-frame-options"]?.trim().toLowerCase();
+  return ancestors.every(
+    (ancestor) =>
+      option !== "deny" &&
+      (option !== "sameorigin" || originOf(ancestor) === originOf(url)) &&
+      policies.every((each) =>
+        each.allowsUrl(directive, new URL(ancestor), new URL(url), {}, true),
+      ),
+  );
 }

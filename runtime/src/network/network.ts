@@ -75,8 +75,8 @@ export interface Received extends Incoming {
 
 const IDLE_TIME = 500;
 const HEAD_START = 200;
-/** Chromium hangs up on an error's body for these. */
-const ABORTED_ON_ERROR = /^(script|stylesheet|font|texttrack)$/;
+/** Chromium hangs up on an error's body for these destinations. */
+const ABORTED_ON_ERROR = /^(script|stylesheet|font|prefetch|object|drawing)$/;
 
 function isFromScript({ resourceType }: Outgoing): boolean {
   return ["fetch", "xhr", "eventsource"].includes(resourceType);
@@ -139,7 +139,8 @@ export class Network {
   /** Whether the test is holding back code that the page has asked for. */
   get isHoldingCode(): boolean {
     return this.has(
-      ({ resourceType }, each) => resourceType === "script" && this.inRoutes.has(each),
+      ({ resourceType }, each) =>
+        /^(script|stylesheet)$/.test(resourceType) && this.inRoutes.has(each),
     );
   }
 
@@ -176,16 +177,10 @@ export class Network {
       const refuse = (): Promise<never> => Promise.reject(new NetworkFailure("csp"));
       // The test sees the request of an element fail, and never that of a script.
       const isSeen = isRemote && !isFromScript(first) && destination !== "worker";
-      return isSeen ? this.exchange(new Exchange(first), refuse).then(refuse) : refuse();
+      return isSeen ? this.exchange(new Exchange(first), refuse, initiator).then(refuse) : refuse();
     }
     if (!isRemote) return readLocal(first);
-    const key = [
-      url,
-      first.method,
-      first.resourceType.replace("xhr", "fetch"),
-      mode,
-      credentials,
-    ].join();
+    const key = [url, first.method, destination.replace("xhr", "fetch"), mode, credentials].join();
     const received = this.preloaded.get(key) ?? this.follow({ ...first, url }, initiator);
     if (initiator.isPreload) this.preloaded.set(key, received);
     else this.preloaded.delete(key);
@@ -265,7 +260,7 @@ export class Network {
           block(cors?.objection(answer));
           return answer;
         },
-        initiator.signal,
+        initiator,
       );
       const { method, body } = exchange.outgoing;
       const next = redirected({ ...outgoing, method, body }, incoming);
@@ -330,7 +325,7 @@ export class Network {
   private async exchange(
     exchange: Exchange,
     answer: () => Promise<Incoming>,
-    signal?: AbortSignal,
+    { signal, destination = exchange.outgoing.resourceType }: Initiator,
   ): Promise<Incoming> {
     const { observer, inFlight } = this;
     const { outgoing } = exchange;
@@ -364,7 +359,7 @@ export class Network {
       else if (outgoing.resourceType !== "document") body.forsake();
       exchange.finish(incoming);
       observer.emit("response", exchange);
-      const isCut = status >= 400 && ABORTED_ON_ERROR.test(outgoing.resourceType);
+      const isCut = status >= 400 && ABORTED_ON_ERROR.test(destination);
       body.bytes.then(
         () => end(isCut ? "net::ERR_ABORTED" : undefined),
         () => end("net::ERR_ABORTED"),

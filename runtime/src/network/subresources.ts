@@ -22,6 +22,9 @@ export interface Resource {
   isOpaque: boolean;
 }
 
+/** Nothing is played, so the rest of a large file is not needed. */
+const MEDIA_START = { range: "bytes=0-65535" };
+
 export function termsOf(element: Pick<Element, "getAttribute" | "localName">): Terms {
   const attribute = (name: string): string | undefined => element.getAttribute(name) ?? undefined;
   return {
@@ -32,7 +35,7 @@ export function termsOf(element: Pick<Element, "getAttribute" | "localName">): T
   };
 }
 
-/** Rejects with a NetworkFailure, also for a status that is an error, which only an image may have. */
+/** Rejects with a NetworkFailure, also for a status that is an error, unless an image has it. */
 export async function fetchResource(
   client: Client,
   address: string,
@@ -46,10 +49,16 @@ export async function fetchResource(
   const credentials =
     mode === "no-cors" || crossOrigin === "use-credentials" ? "include" : "same-origin";
   const { url, status, headers, body, type } = await network.send(
-    { url: first.href, method: "GET", headers: {}, body: null, resourceType },
+    {
+      url: first.href,
+      method: "GET",
+      headers: resourceType === "media" ? MEDIA_START : {},
+      body: null,
+      resourceType,
+    },
     { ...terms, from: client.url, mode, credentials, guard },
   );
-  if (status >= 300 && resourceType !== "image")
+  if (status >= 300 && resourceType !== "image" && terms.destination !== "fetch")
     throw new NetworkFailure(`${url} answered with status ${status}`);
   const bytes = await body.bytes.catch(() => {
     throw new NetworkFailure(`${url} was cut short`);

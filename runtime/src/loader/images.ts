@@ -123,7 +123,7 @@ export class Images {
     const request: ImageRequest = { url, isComplete: false };
     const terms = termsOf(image);
     const known = this.available.get(this.keyOf(url, terms));
-    const isLazy = image.getAttribute("loading") === "lazy" && /^http/.test(url) && !known;
+    const isLazy = image.getAttribute("loading") === "lazy" && url.startsWith("http") && !known;
     requests.set(image, request);
     if (isLazy && !isNear) return void this.lazy.add(image);
     this.lazy.delete(image);

@@ -131,11 +131,24 @@ export class Policies implements Guard {
     if (!policy.allowsInline("style-src-attr", "", {}) && isNew("style")) this.guardStyles();
     if (policy.allowsKeyword("unsafe-eval")) return;
     if (isNew("Function")) this.guardFunction();
-    // A stand-in cannot see its caller's variables, so it is there only to refuse.
     if (policy.isEnforced && isNew("eval")) this.guard(this.scope.window, "eval");
+    else if (!this.patched.has("eval") && isNew("eval read")) this.watchEval();
     if (!policy.allowsKeyword("wasm-unsafe-eval") && isNew("WebAssembly"))
       for (const name of ["Module", "compile", "instantiate", "instantiateStreaming"])
         this.guard(this.scope.window.WebAssembly, name, "wasm-unsafe-eval");
+  }
+
+  /** A stand-in could not see its caller's variables. So where `eval` may run, reading it is what is reported. */
+  private watchEval(): void {
+    const { window } = this.scope;
+    const original: unknown = Reflect.get(window, "eval");
+    const check = { directive: "script-src", action: EVAL, blockedURI: "eval" };
+    Object.defineProperty(window, "eval", {
+      get: () => {
+        if (!this.isExempt) this.check(check, (policy) => policy.allowsKeyword("unsafe-eval"));
+        return original;
+      },
+    });
   }
 
   private guardFunction(): void {
@@ -161,7 +174,7 @@ export class Policies implements Guard {
         `${action} violates the following Content Security Policy directive because 'unsafe-eval' is not an allowed source of script.`,
       );
     };
-    const original = Reflect.get(owner, name);
+    const original = this.exempt(() => Reflect.get(owner, name));
     if (!original) return;
     const guarded = new Proxy(original, {
       apply: (target, self, args) => Reflect.apply(target, self, checked(args)),

@@ -69,7 +69,7 @@ export class Resources {
   render(): void {
     if (this.page.closed.aborted || !this.page.window.document.body) return;
     this.images.render();
-    for (const { url, type } of this.page.styles.urls?.() ?? []) {
+    for (const { url, type } of this.page.styles.urls()) {
       if (this.styleUrls.has(url) || (/^(#|data:|$)/.test(url) && this.page.guard.isEmpty))
         continue;
       this.styleUrls.add(url);

@@ -1,6 +1,5 @@
 /** Loads linked and imported style sheets, and hands their text to the cascade. */
 
-import { invalidateStyles } from "../css/computed-style";
 import { matchesMedia } from "../css/media";
 import { linkedCss } from "../dom/style-sheets";
 import { decode, mediaType } from "../network/messages";
@@ -71,7 +70,7 @@ export class Sheets {
 
   drop(element: Element): void {
     this.latest.delete(element);
-    if (linkedCss.delete(element)) invalidateStyles();
+    linkedCss.delete(element);
   }
 
   private flush(): void {
@@ -84,7 +83,6 @@ export class Sheets {
       const terms = termsOf(style);
       if (!guard.allowsInline("style-src-elem", css, style, terms)) {
         linkedCss.set(style, "");
-        invalidateStyles();
         void resources.tell(style, false);
       } else if (css.includes("@import")) this.apply(style, this.withImports(css, [baseURL]));
       else void resources.tell(style, true);
@@ -98,7 +96,6 @@ export class Sheets {
     const applied = loading.then(({ text, isWhole }) => {
       if (this.latest.get(element) !== loading) return undefined;
       linkedCss.set(element, text);
-      invalidateStyles();
       return resources.tell(element, isWhole);
     });
     const held = resources.holdLoad(resources.page.track(applied));

@@ -1,13 +1,9 @@
 /** The path of each request of a page: its routes, its context's routes, then a server. */
 
 import { resolveObjectURL } from "node:buffer";
-import { STATUS_CODES } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import type { WebSocket } from "ws";
 
-import { recordFailure } from "../base/running";
-import { now } from "../base/timing";
 import type { Cookies, Sender } from "./cookies";
 import { Cors } from "./cors";
 import { browserHeaders, originOf } from "./headers";
@@ -23,6 +19,9 @@ import {
 } from "./messages";
 import { MAX_REDIRECTS, redirected } from "./redirects";
 import type { Servers } from "./servers";
+import { isFromScript, type Observer, Traffic } from "./traffic";
+
+export type { Observer };
 
 /** A response, or what to do for want of one: ask the network, or the next route. */
 export type Decision = Incoming | "continue" | "fallback";
@@ -50,18 +49,6 @@ export interface NetworkContext {
   clearStorage(origin: string): void;
 }
 
-export interface Observer {
-  emit(
-    event: "request" | "response" | "requestfinished" | "requestfailed",
-    exchange: Exchange,
-  ): void;
-  /** Writes to the page's console, as Chromium does for a request that fails. */
-  logError(text: string): void;
-  socket?(url: string, socket: WebSocket): void;
-  /** Resolves once the call that the test is making has returned to it. */
-  afterCurrentCall(): Promise<void>;
-}
-
 /** The end of a chain of redirects. Its headers are those that the page may read. */
 export interface Received extends Incoming {
   url: string;
@@ -71,15 +58,6 @@ export interface Received extends Incoming {
   isRedirected: boolean;
   /** Null for what was no request. */
   exchange: Exchange | null;
-}
-
-const IDLE_TIME = 500;
-const HEAD_START = 200;
-/** Chromium hangs up on an error's body for these destinations. */
-const ABORTED_ON_ERROR = /^(script|stylesheet|font|prefetch|object|drawing)$/;
-
-function isFromScript({ resourceType }: Outgoing): boolean {
-  return ["fetch", "xhr", "eventsource"].includes(resourceType);
 }
 
 /** The content of a data: or blob: address, which is no request. */
@@ -105,7 +83,7 @@ async function readLocal(outgoing: Outgoing): Promise<Received> {
   };
 }
 
-export class Network {
+export class Network extends Traffic {
   extraHeaders: HeaderMap = {};
   /** That of the current document. */
   referrerPolicy = "";
@@ -113,48 +91,16 @@ export class Network {
   top: (() => string) | undefined;
   private readonly context: NetworkContext;
   private readonly routes: Interceptor;
-  private readonly observer: Observer;
-  /** With the body of each one whose response has begun. */
-  private readonly inFlight = new Map<Exchange, Body | undefined>();
-  private readonly inRoutes = new Set<Exchange>();
   private readonly preloaded = new Map<string, Promise<Received>>();
-  private lastActive = 0;
 
   constructor(context: NetworkContext, routes: Interceptor, observer: Observer) {
+    super(observer, context.servers.failed);
     this.context = context;
-    this.observer = observer;
     this.routes = routes;
   }
 
-  get isBusy(): boolean {
-    return this.inFlight.size > 0;
-  }
-
-  /** Playwright's "networkidle". */
-  get isIdle(): boolean {
-    const isLoading = this.has(({ resourceType }) => resourceType !== "eventsource");
-    return !isLoading && now() - this.lastActive >= IDLE_TIME;
-  }
-
-  /** Whether the test is holding back code that the page has asked for. */
-  get isHoldingCode(): boolean {
-    return this.has(
-      ({ resourceType }, each) =>
-        /^(script|stylesheet)$/.test(resourceType) && this.inRoutes.has(each),
-    );
-  }
-
-  /** A browser is slower to take a test's next step, and so gives the server time for these requests. */
-  async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
-    const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
-      matters(outgoing) && !this.inRoutes.has(exchange);
-    for (const end = now() + HEAD_START; this.has(isAwaited) && now() < end; ) await sleep(2);
-  }
-
-  /** Lets go of the requests of a document that is gone. */
-  abandon(): void {
-    for (const body of this.inFlight.values()) body?.forsake();
-    this.inFlight.clear();
+  override abandon(): void {
+    super.abandon();
     this.preloaded.clear();
   }
 
@@ -303,10 +249,6 @@ export class Network {
     return !this.routes.isEmpty || !this.context.routes.isEmpty;
   }
 
-  private has(test: (outgoing: Outgoing, exchange: Exchange) => boolean): boolean {
-    return [...this.inFlight.keys()].some((exchange) => test(exchange.outgoing, exchange));
-  }
-
   private keepCookies(url: string, { headers }: Incoming, sender?: Sender): void {
     for (const line of headers["set-cookie"]?.split("\n") ?? [])
       this.context.cookies.keep(line, url, true, sender);
@@ -319,62 +261,6 @@ export class Network {
       for (const domain of [hostname, `.${hostname}`]) await this.context.cookies.clear({ domain });
     if (/"(cache|\*)"/.test(kinds)) this.context.servers.cache.clear(origin);
     if (/"(storage|\*)"/.test(kinds)) this.context.clearStorage(origin);
-  }
-
-  /** Tells the test of a request's progress. Resolves when its response has begun. */
-  private async exchange(
-    exchange: Exchange,
-    answer: () => Promise<Incoming>,
-    { signal, destination = exchange.outgoing.resourceType }: Initiator,
-  ): Promise<Incoming> {
-    const { observer, inFlight } = this;
-    const { outgoing } = exchange;
-    const log = (problem: string | number, text = problem): void => {
-      this.context.servers.failed.add(`${outgoing.method} ${outgoing.url}: ${problem}`);
-      // A policy has a message of its own, and ORB has none.
-      if (!/^(csp|mixed-content)$|ORB$/.test(`${problem}`))
-        observer.logError(`Failed to load resource: ${text}`);
-    };
-    const end = (failure?: string): void => {
-      if (failure) exchange.fail(failure);
-      if (!inFlight.delete(exchange)) return;
-      this.lastActive = now();
-      observer.emit(failure ? "requestfailed" : "requestfinished", exchange);
-    };
-    const aborted = new Promise<never>((_, reject) => {
-      signal?.addEventListener("abort", () => {
-        inFlight.get(exchange)?.abort(signal.reason);
-        reject(new NetworkFailure("net::ERR_ABORTED"));
-      });
-    });
-    inFlight.set(exchange, undefined);
-    observer.emit("request", exchange);
-    try {
-      // In a browser, `click()` returns before the response comes, and tests count on that.
-      const incoming = await Promise.race([answer(), aborted]).finally(() =>
-        isFromScript(outgoing) ? observer.afterCurrentCall() : undefined,
-      );
-      const { status, body } = incoming;
-      if (inFlight.has(exchange)) inFlight.set(exchange, body);
-      else if (outgoing.resourceType !== "document") body.forsake();
-      exchange.finish(incoming);
-      observer.emit("response", exchange);
-      const isCut = status >= 400 && ABORTED_ON_ERROR.test(destination);
-      body.bytes.then(
-        () => end(isCut ? "net::ERR_ABORTED" : undefined),
-        () => end("net::ERR_ABORTED"),
-      );
-      const statusText = incoming.statusText ?? STATUS_CODES[status] ?? "";
-      if (status >= 400)
-        log(status, `the server responded with a status of ${status} (${statusText})`);
-      return incoming;
-    } catch (error) {
-      if (!(error instanceof NetworkFailure)) recordFailure(error);
-      const { message } = error as Error;
-      if (!signal?.aborted && inFlight.has(exchange)) log(message);
-      end(message);
-      throw error;
-    }
   }
 
   /** Resolves to a route's response, if one gives any. */

@@ -14,6 +14,7 @@ const EVENTS = "loadstart progress load loadend error abort timeout readystatech
 
 /** Kept under one symbol, since libraries hang fields of their own on a request. */
 const OWN = Symbol("request");
+const OVERRIDE = Symbol("type");
 
 function fresh(method = "", url = "") {
   const received = { headers: {} as HeaderMap, bytes: Buffer.alloc(0), json: undefined as unknown };
@@ -56,13 +57,21 @@ export function installXhr(client: Client): void {
 
   async function transfer(xhr: XMLHttpRequest, request: Request): Promise<void> {
     const own = xhr[OWN];
-    const { status, headers, body, url, outgoing } = await send(client, request, "xhr");
+    const received = await send(client, request, "xhr");
+    const {
+      status,
+      statusText = STATUS_CODES[status] ?? "",
+      headers,
+      body,
+      url,
+      outgoing,
+    } = received;
     if (outgoing.body)
       for (const type of ["loadstart", "progress", "load", "loadend"])
         xhr.upload.emit(type, progress(outgoing.body.length));
     request.signal.throwIfAborted();
     own.headers = headers;
-    Object.assign(xhr, { status, statusText: STATUS_CODES[status] ?? "", responseURL: url });
+    Object.assign(xhr, { status, statusText, responseURL: url.replace(/#.*/, "") });
     enter(xhr, STATES.HEADERS_RECEIVED);
     for await (const chunk of body.stream as unknown as AsyncIterable<Uint8Array>) {
       request.signal.throwIfAborted();
@@ -82,13 +91,14 @@ export function installXhr(client: Client): void {
     withCredentials = false;
     readonly upload = new XMLHttpRequestEventTarget();
     [OWN] = fresh();
+    [OVERRIDE]: HeaderMap | undefined;
 
     get responseText(): string {
-      return decode(this[OWN].bytes, this[OWN].headers);
+      return decode(this[OWN].bytes, this[OVERRIDE] ?? this[OWN].headers);
     }
 
     get responseXML(): Document | null {
-      const type = mediaType(this[OWN].headers) as DOMParserSupportedType;
+      const type = mediaType(this[OVERRIDE] ?? this[OWN].headers) as DOMParserSupportedType;
       const isDocument =
         type.endsWith("xml") || (type === "text/html" && this.responseType === "document");
       return isDocument ? new window.DOMParser().parseFromString(this.responseText, type) : null;
@@ -132,7 +142,9 @@ export function installXhr(client: Client): void {
       return lines.sort().join("");
     }
 
-    overrideMimeType(): void {}
+    overrideMimeType(type: string): void {
+      this[OVERRIDE] = { "content-type": type };
+    }
 
     send(body: BodyInit | null = null): void {
       const { method, url, sent, stop, isSent } = this[OWN];

@@ -19,8 +19,16 @@ test("the parser, custom elements and shadow roots from markup", async ({ page, 
       document.write("<b id=open>one"); document.write(" two</b>"); log(document.getElementById("open").textContent)</script>`,
   });
   expect(await page.evaluate("seen")).toEqual([
-    ...["x-early made 0", "x-early a=1", "x-early connected 0 false", "inside null", "observed"],
-    ...["x-late made 1", "x-late a=2", "x-late connected 1 true", "one two", "last"],
+    "x-early made 0",
+    "x-early a=1",
+    "x-early connected 0 false",
+    "inside null",
+    "observed",
+    "x-late made 1",
+    "x-late a=2",
+    "x-late connected 1 true",
+    "one two",
+    "last",
   ]);
   await expect(page.getByRole("heading")).toHaveText("Shadow");
   await expect(page.locator("p")).toHaveCount(0);
@@ -70,7 +78,11 @@ test("the global scope, and the place of an error", async ({ page, site }) => {
     "/bad.js": "let let",
   });
   expect(await page.evaluate("seen")).toEqual([
-    ...[true, true, ["5", "null", false, 2, true], [1, 2, 3], true],
+    true,
+    true,
+    ["5", "null", false, 2, true],
+    [1, 2, 3],
+    true,
     ["Uncaught Error: inline", "/", 3],
     ["Uncaught TypeError: file", "/a.js", 3],
     true,
@@ -98,7 +110,18 @@ test("module namespaces, attributes and failures", async ({ page, site }) => {
       await name("/throws.js"), await name("/above.js"), await name("/lacks.js"), await name("/lacks.js")];
   })()`);
   expect(facts).toEqual([
-    ...[true, 2, "Module", null, ["n", "up"], "unwrapped", [7], "TypeError", "TypeError"],
-    ...["RangeError", "RangeError", "SyntaxError", "SyntaxError"],
+    true,
+    2,
+    "Module",
+    null,
+    ["n", "up"],
+    "unwrapped",
+    [7],
+    "TypeError",
+    "TypeError",
+    "RangeError",
+    "RangeError",
+    "SyntaxError",
+    "SyntaxError",
   ]);
 });

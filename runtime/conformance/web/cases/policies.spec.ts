@@ -24,9 +24,10 @@ test("a Content Security Policy blocks, reports, and spares the test", async ({ 
   await page.getByText("c").click();
   const blocked = "connect-src img-src script-src script-src-attr style-src-attr style-src-elem";
   await expect
-    .poll(() => page.evaluate(() => eval("[...new Set(seen)].sort()")))
+    .poll(() => page.evaluate(`eval("[...new Set(seen)].sort()")`))
     .toEqual([
-      ...["EvalError", "TypeError"],
+      "EvalError",
+      "TypeError",
       ...blocked.split(" ").map((name) => `enforce ${name}`),
       "report connect-src",
     ]);

@@ -1,0 +1,143 @@
+/** A page's requests that are under way, and what the test hears of them. */
+
+import { STATUS_CODES } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import type { WebSocket } from "ws";
+
+import { recordFailure } from "../base/running";
+import { now } from "../base/timing";
+import {
+  type Body,
+  type Exchange,
+  type Incoming,
+  type Initiator,
+  NetworkFailure,
+  type Outgoing,
+} from "./messages";
+
+export interface Observer {
+  emit(
+    event: "request" | "response" | "requestfinished" | "requestfailed",
+    exchange: Exchange,
+  ): void;
+  /** Writes to the page's console, as Chromium does for a request that fails. */
+  logError(text: string): void;
+  socket?(url: string, socket: WebSocket): void;
+  /** Resolves once the call that the test is making has returned to it. */
+  afterCurrentCall(): Promise<void>;
+}
+
+const IDLE_TIME = 500;
+const HEAD_START = 200;
+/** Chromium hangs up on an error's body for these destinations. */
+const ABORTED_ON_ERROR = /^(script|stylesheet|font|prefetch|object|drawing)$/;
+
+export function isFromScript({ resourceType }: Outgoing): boolean {
+  return ["fetch", "xhr", "eventsource"].includes(resourceType);
+}
+
+export class Traffic {
+  protected readonly observer: Observer;
+  protected readonly inRoutes = new Set<Exchange>();
+  /** With the body of each one whose response has begun. */
+  private readonly inFlight = new Map<Exchange, Body | undefined>();
+  private readonly failed: Set<string>;
+  private lastActive = 0;
+
+  constructor(observer: Observer, failed: Set<string>) {
+    this.observer = observer;
+    this.failed = failed;
+  }
+
+  get isBusy(): boolean {
+    return this.inFlight.size > 0;
+  }
+
+  /** Playwright's "networkidle". */
+  get isIdle(): boolean {
+    const isLoading = this.has(({ resourceType }) => resourceType !== "eventsource");
+    return !isLoading && now() - this.lastActive >= IDLE_TIME;
+  }
+
+  /** Whether the test is holding back code that the page has asked for. */
+  get isHoldingCode(): boolean {
+    return this.has(
+      ({ resourceType }, each) =>
+        /^(script|stylesheet)$/.test(resourceType) && this.inRoutes.has(each),
+    );
+  }
+
+  /** A browser is slower to take a test's next step, and so gives the server time for these requests. */
+  async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
+    const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
+      matters(outgoing) && !this.inRoutes.has(exchange);
+    for (const end = now() + HEAD_START; this.has(isAwaited) && now() < end; ) await sleep(2);
+  }
+
+  /** Lets go of the requests of a document that is gone. */
+  abandon(): void {
+    for (const body of this.inFlight.values()) body?.forsake();
+    this.inFlight.clear();
+  }
+
+  /** Tells the test of a request's progress. Resolves when its response has begun. */
+  protected async exchange(
+    exchange: Exchange,
+    answer: () => Promise<Incoming>,
+    { signal, destination = exchange.outgoing.resourceType }: Initiator,
+  ): Promise<Incoming> {
+    const { observer, inFlight } = this;
+    const { outgoing } = exchange;
+    const log = (problem: string | number, text = problem): void => {
+      this.failed.add(`${outgoing.method} ${outgoing.url}: ${problem}`);
+      // A policy has a message of its own, and ORB has none.
+      if (!/^(csp|mixed-content)$|ORB$/.test(`${problem}`))
+        observer.logError(`Failed to load resource: ${text}`);
+    };
+    const end = (failure?: string): void => {
+      if (failure) exchange.fail(failure);
+      if (!inFlight.delete(exchange)) return;
+      this.lastActive = now();
+      observer.emit(failure ? "requestfailed" : "requestfinished", exchange);
+    };
+    const aborted = new Promise<never>((_, reject) => {
+      signal?.addEventListener("abort", () => {
+        inFlight.get(exchange)?.abort(signal.reason);
+        reject(new NetworkFailure("net::ERR_ABORTED"));
+      });
+    });
+    inFlight.set(exchange, undefined);
+    observer.emit("request", exchange);
+    try {
+      // In a browser, `click()` returns before the response comes, and tests count on that.
+      const incoming = await Promise.race([answer(), aborted]).finally(() =>
+        isFromScript(outgoing) ? observer.afterCurrentCall() : undefined,
+      );
+      const { status, body } = incoming;
+      if (inFlight.has(exchange)) inFlight.set(exchange, body);
+      else if (outgoing.resourceType !== "document") body.forsake();
+      exchange.finish(incoming);
+      observer.emit("response", exchange);
+      const isCut = status >= 400 && ABORTED_ON_ERROR.test(destination);
+      body.bytes.then(
+        () => end(isCut ? "net::ERR_ABORTED" : undefined),
+        () => end("net::ERR_ABORTED"),
+      );
+      const statusText = incoming.statusText ?? STATUS_CODES[status] ?? "";
+      if (status >= 400)
+        log(status, `the server responded with a status of ${status} (${statusText})`);
+      return incoming;
+    } catch (error) {
+      if (!(error instanceof NetworkFailure)) recordFailure(error);
+      const { message } = error as Error;
+      if (!signal?.aborted && inFlight.has(exchange)) log(message);
+      end(message);
+      throw error;
+    }
+  }
+
+  private has(test: (outgoing: Outgoing, exchange: Exchange) => boolean): boolean {
+    return [...this.inFlight.keys()].some((exchange) => test(exchange.outgoing, exchange));
+  }
+}

@@ -211,17 +211,16 @@ export class LoadedDocument implements Scope {
     void this.startParser();
   }
 
-  /** Ends the loading of the document, with no `load` event. */
+  /** Gives up loading. No `load` event comes. */
   stop(): void {
     this.parsing.abort();
-    this.parser = undefined;
     if (this.window.document.readyState !== "complete") this.setReadyState("complete");
   }
 
   async close(): Promise<void> {
     if (this.closed.aborted) return;
     const { window } = this;
-    for (const type of ["beforeunload", "pagehide"]) this.dispatch(window, type);
+    this.dispatch(window, "pagehide");
     defineAll(window.document, { visibilityState: "hidden", hidden: true });
     this.dispatch(window.document, "visibilitychange");
     this.dispatch(window, "unload");

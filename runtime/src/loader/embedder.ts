@@ -1,7 +1,7 @@
-/** What a tab's documents ask of the code that shows them to a test. */
+/** What a frame's documents ask of the code that shows them to a test. */
 
 import type { DomWindow } from "../base/patch";
-import type { HeaderMap } from "../network/messages";
+import type { Exchange, HeaderMap } from "../network/messages";
 import type { Navigation } from "./navigation";
 
 export interface Embedder {
@@ -10,9 +10,16 @@ export interface Embedder {
   /** Returns whether the test was listening. */
   emit(event: "domcontentloaded" | "load" | "pageerror", error?: Error): boolean;
   log(type: string, values: unknown[]): void;
+  /** The address has changed. A new document comes with its request, or with null if it took none. */
+  navigated(exchange?: Exchange | null): void;
+  /** A navigation has ended without its document. */
+  failed(error: Error): void;
+  /** Shows the `beforeunload` dialog. */
+  mayLeave(): Promise<boolean>;
   download(url: string, headers: HeaderMap, name: string, content: Promise<Buffer>): void;
   /** Opens another tab, which the test hears of at `announce`. */
-  openTab(): { navigation: Navigation; announce(): void };
-  isClosed(): boolean;
+  openTab(isPopUp: boolean): { navigation: Navigation; announce(): void };
+  openFrame(element: Element): Navigation;
+  /** Closes the tab, or detaches the frame. */
   close(): void;
 }

@@ -1,6 +1,7 @@
 /** A tab's session history, which spans the documents loaded in it. */
 
 import { defineAll, type DomWindow } from "../base/patch";
+import type { FormState } from "./form-state";
 import { clone } from "./structured-clone";
 
 /** What it takes to load a document again. */
@@ -8,18 +9,39 @@ export interface Visit {
   url: string;
   /** The address of the page that led here. */
   initiator?: string;
+  /** The Referer header, where the test gives one. */
+  referrer?: string;
+  referrerPolicy?: string;
   post?: RequestInit;
+  /** A frame's `srcdoc`. */
+  html?: string;
+  /** "force-cache" when history leads back to it. */
+  cache?: RequestCache;
 }
 
 export interface Entry extends Visit {
   state: unknown;
   /** Entries with the same token belong to one document: moving between them loads nothing. */
-  document: object;
+  document: { forms?: FormState };
+  /** Whether a frame has added entries of its own, which a browser would go through first. */
+  hasFrameHistory?: boolean;
+}
+
+interface Observer {
+  /** There is one more entry. */
+  grew(): void;
+  /** A script has changed the address. */
+  rewritten(): void;
 }
 
 export class SessionHistory {
   current: Entry = { url: "about:blank", state: null, document: {} };
+  readonly observer: Observer;
   private entries = [this.current];
+
+  constructor(observer: Observer) {
+    this.observer = observer;
+  }
 
   get length(): number {
     return this.entries.length;
@@ -33,6 +55,7 @@ export class SessionHistory {
     const index = this.entries.indexOf(this.current);
     this.entries.splice(replace ? index : index + 1, replace ? 1 : Infinity, entry);
     this.current = entry;
+    if (!replace) this.observer.grew();
   }
 }
 
@@ -44,9 +67,9 @@ interface Moves {
 export function installHistory(window: DomWindow, session: SessionHistory, moves: Moves): void {
   const add =
     (replace: boolean) => (state: unknown, _title: string, target?: string | URL | null) => {
-      const url = new URL(target ?? window.location.href, window.document.baseURI);
+      const url = new URL(target || window.location.href, window.document.baseURI);
       if (url.origin !== window.location.origin) {
-        throw new DOMException(
+        throw new window.DOMException(
           `A history state object with URL '${url}' cannot be created here.`,
           "SecurityError",
         );
@@ -56,6 +79,7 @@ export function installHistory(window: DomWindow, session: SessionHistory, moves
         replace,
       );
       moves.setURL(url.href);
+      session.observer.rewritten();
     };
   class History {
     scrollRestoration = "auto";
@@ -69,7 +93,7 @@ export function installHistory(window: DomWindow, session: SessionHistory, moves
   defineAll(History.prototype, {
     pushState: add(false),
     replaceState: add(true),
-    go: (delta = 0) => moves.go(delta),
+    go: (delta = 0) => moves.go(delta | 0),
     back: () => moves.go(-1),
     forward: () => moves.go(1),
   });

@@ -1,7 +1,5 @@
 /** The default action of links and forms, and `window.open`. jsdom navigates nowhere. */
 
-import { unescape } from "node:querystring";
-
 import { defineAll, type DomWindow, wrapMethod } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { editingHost, isTag } from "../base/tree";
@@ -73,9 +71,7 @@ async function follow(element: Element, event: MouseEvent): Promise<void> {
   const isForeign = url.protocol.startsWith("http") && url.origin !== document.location.origin;
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.button === 1)
     Object.assign(link, { target: "_blank", rel: [...link.rel, "noopener", "background"] });
-  if (url.protocol === "javascript:")
-    document.defaultView?.setTimeout(unescape(url.href.slice(url.protocol.length)));
-  else if (element.hasAttribute("download") && !isForeign)
+  if (url.protocol !== "javascript:" && element.hasAttribute("download") && !isForeign)
     actions.download(url.href, element.getAttribute("download") ?? "");
   else actions.follow(url.href, link);
 }
@@ -113,11 +109,9 @@ function submit(
   data.forEach((value, name) =>
     fields.append(crlf(name), crlf(typeof value === "string" ? value : value.name)),
   );
-  if (url.protocol === "javascript:")
-    return void window.setTimeout(unescape(url.href.slice(url.protocol.length)));
   const link = { ...linkOf(form, attribute("target") || null), isForm: true };
   if (attribute("method").toLowerCase() !== "post")
-    return void actions.follow(Object.assign(url, { search: `?${fields}` }).href, link);
+    return void actions.follow(Object.assign(url, url.host && { search: `?${fields}` }).href, link);
   const enctype = attribute("enctype").toLowerCase();
   const lines = Array.from(fields, ([name, value]) => `${name}=${value}\r\n`).join("");
   const body = enctype === "multipart/form-data" ? data : enctype === "text/plain" ? lines : fields;

@@ -1,215 +1,249 @@
-/** A tab's current document, and the ways to another: links, `location`, history and `page.goto`. */
+/** The current document of a tab or frame, and the ways to another: links, `location`, history and `page.goto`. */
 
-import { missingMember } from "../base/errors";
-import { defineAll } from "../base/patch";
+import { unsupported } from "../base/errors";
+import { recordFailure } from "../base/running";
+import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
-import { originOf, refererOf } from "../network/headers";
-import {
-  decode,
-  encodingOf,
-  type HeaderMap,
-  mediaType,
-  NetworkFailure,
-  toOutgoing,
-  type Exchange,
-} from "../network/messages";
+import { originOf } from "../network/headers";
+import { type Exchange, NetworkFailure, toOutgoing } from "../network/messages";
 import type { Network, Received } from "../network/network";
-import { LoadedDocument, type Owner } from "./document";
+import type { LoadedDocument, Owner } from "./document";
 import type { Embedder } from "./embedder";
+import { Frames, refusalOf } from "./frames";
 import { type Entry, SessionHistory, type Visit } from "./history";
 import type { Link } from "./links";
+import { type Content, contentOf } from "./page-content";
+import {
+  createDocument,
+  objectsToLeaving,
+  runAddress,
+  runDocument,
+  showFragment,
+  stopParsing,
+} from "./page-lifecycle";
 import type { Profile } from "./profile";
-import { clone } from "./structured-clone";
+import { BLANK, ERROR_PAGE, follow, leavesGroup, withFrames } from "./targets";
+import type { Size } from "./viewport";
 import { Areas } from "./web-storage";
 
-const BLANK = "about:blank";
-const ERROR_PAGE = "chrome-error://chromewebdata/";
-const IMAGE = "<img>";
-const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;
-
-function withoutHash(url: string): string {
-  return url.replace(/#.*/, "");
+interface How extends Omit<Visit, "url"> {
+  replace?: boolean;
+  /** The page that asks. Undefined for the test. */
+  source?: Navigation;
 }
 
-function refusingOthers(kind: string, members: object): object {
-  return new Proxy(members, {
-    get: (target, name) =>
-      typeof name === "symbol" || name in target
-        ? Reflect.get(target, name)
-        : missingMember(kind, name),
-  });
-}
+/** A browser has sent a form off by the time that anything can cancel it. */
+const TIME_TO_POST = 50;
 
-/** The document that a browser makes of a response. Undefined for one that it saves instead. */
-async function htmlOf({ headers, body }: Received): Promise<string | undefined> {
-  const type = mediaType(headers);
-  if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
-  if (type.startsWith("image/")) return IMAGE;
-  if (type && !SHOWN_AS_TEXT.test(type)) return undefined;
-  const text = decode(
-    await body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED"))),
-    headers,
-  );
-  const isHtml = type ? type.includes("html") : /^\s*</.test(text);
-  return isHtml ? text : `<pre>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</pre>`;
-}
+const withoutHash = (url: string): string => url.replace(/#.*/, "");
 
 export class Navigation implements Owner {
-  readonly history = new SessionHistory();
-  readonly sessionStorage = new Areas();
-  readonly initScripts: string[] = [];
+  readonly history = new SessionHistory({
+    grew: () => this.parent && (this.top.history.current.hasFrameHistory = true),
+    rewritten: () => this.embedder.navigated(),
+  });
+  readonly frames = new Frames(this);
+  readonly sessionStorage: Areas;
+  readonly initScripts: { text: string }[];
   readonly profile: Profile;
   readonly device: Device;
   readonly embedder: Embedder;
   readonly network: Network;
-  /** The tab that opened this one. */
+  readonly parent: Navigation | undefined;
+  readonly element: Element | undefined;
+  /** The size of the tab, which on a phone is not that of the layout. */
+  viewport: Size;
+  name = "";
+  /** An opaque origin is an object, equal only to itself. */
+  origin: string | object = {};
+  /** The address that a blank document stands in for: that of the page that made it. */
+  creator: string | undefined;
   opener: Navigation | undefined;
-  private loaded: LoadedDocument | undefined;
+  /** Tabs of one group can reach each other's windows. */
+  group = {};
+  openerPolicy = "";
+  isOpenedByPage = false;
+  /** Whether the test has touched the document, without which it may show no `beforeunload` dialog. */
+  isActivated = false;
+  isClosed = false;
+  documentIfAny: LoadedDocument | undefined;
   private pending: Promise<unknown> | undefined;
-  /** Identifies the latest load; an earlier one that is still under way gives up. */
-  private latest = 0;
+  /** The load that has no document yet. */
+  private ongoing: { control: AbortController; isTests: boolean; isEarly: boolean } | undefined;
 
-  constructor(profile: Profile, network: Network, embedder: Embedder) {
-    const { viewport, ...options } = profile.options;
+  constructor(
+    profile: Profile,
+    network: Network,
+    embedder: Embedder,
+    parent?: Navigation,
+    element?: Element,
+  ) {
     this.profile = profile;
     this.network = network;
     this.embedder = embedder;
-    this.device = { ...options, ...(viewport ?? { width: 1280, height: 720 }) };
+    this.parent = parent;
+    this.element = element;
+    this.viewport = profile.options.viewport ?? { width: 1280, height: 720 };
+    this.device = { ...(parent?.device ?? profile.options), ...this.viewport };
+    this.sessionStorage = parent?.sessionStorage ?? new Areas();
+    this.initScripts = parent?.initScripts ?? [];
+    this.name = element?.getAttribute("name") ?? "";
+    if (!parent) return;
+    this.inherit(parent);
+    network.top = () => this.top.url;
   }
 
-  /** Most tests navigate first, so the blank document is made only on demand. */
+  /** Most tests navigate first, and most blank frames are never looked into, so their windows are made on demand. */
   get document(): LoadedDocument {
-    return (this.loaded ??= new LoadedDocument(this, BLANK, ""));
-  }
-
-  get documentIfAny(): LoadedDocument | undefined {
-    return this.loaded;
+    return this.documentIfAny ?? createDocument(this);
   }
 
   get url(): string {
     return this.history.current.url;
   }
 
-  async finished(): Promise<void> {
+  get top(): Navigation {
+    return this.parent?.top ?? this;
+  }
+
+  /** Whether a script has left the document before it loaded, which then never does. */
+  get isRedirecting(): boolean {
+    return !!this.ongoing?.isEarly;
+  }
+
+  /** Whether another document is on its way. */
+  get isLeaving(): boolean {
+    return !!this.ongoing;
+  }
+
+  /** Resolves when no navigation is waiting for its document. */
+  async committed(): Promise<void> {
     while (this.pending) await this.pending;
   }
 
-  // What the page itself starts. Its failures are not the test's.
-  readonly assign = (url: string, replace: boolean): void =>
-    this.ignoreFailure(this.open(this.resolve(url), this.url, replace));
-  readonly navigate = (url: string, post?: RequestInit): void =>
-    this.ignoreFailure(this.open(this.resolve(url), this.url, false, post));
-  readonly reload = (): void => this.ignoreFailure(this.traverse(0));
-  readonly go = (delta: number): void =>
-    this.ignoreFailure(this.track(Promise.resolve().then(() => this.traverse(delta))));
-
-  readonly download = (url: string, name: string): void =>
-    this.ignoreFailure(this.fetch(url, this.url).then((received) => this.save(received, name)));
-
-  follow(url: string, { target, post }: Link): object | null {
-    if (!/^(|_self|_top|_parent)$/.test(target)) return this.popUp(url || BLANK, post);
-    this.navigate(url, post);
-    return this.document.window;
+  /** Resolves when the last document of a chain has loaded. */
+  async completed(): Promise<void> {
+    let seen;
+    do {
+      await this.committed();
+      seen = this.documentIfAny;
+      await seen?.loaded;
+    } while (this.pending || seen !== this.documentIfAny);
   }
 
-  readonly popUp = (url: string, post?: RequestInit): object => {
-    const [address, { url: from }] = [this.resolve(url), this];
-    const { navigation, announce } = this.embedder.openTab();
-    navigation.opener = this;
-    const opened = navigation.open(address, from, false, post);
-    this.ignoreFailure(opened.finally(announce));
-    return navigation.handleFor(this);
-  };
+  readonly framesLoaded = (): Promise<void> => this.frames.loaded();
 
-  /** Resolves to the last request, or to null when there was none. `initiator` is a page's address. */
-  async open(
-    url: string,
-    initiator = "",
-    replace = false,
-    post?: RequestInit,
-  ): Promise<Exchange | null> {
-    const from = this.history.current;
-    if (!/^(https?|about|data|blob):/.test(url)) return null;
-    const add = (entry: Entry): void => this.history.add(entry, replace || url === from.url);
-    if (post || !url.includes("#") || withoutHash(url) !== withoutHash(from.url)) {
-      return this.load({ url, initiator, post }, (arrival) =>
-        add({ ...arrival, state: null, document: {} }),
+  /** Takes the origin and the base address of the page that makes this one's blank document. */
+  inherit(from: Navigation): void {
+    this.origin = this.allows("same-origin") ? from.origin : {};
+    this.creator = from.documentIfAny?.baseURL;
+  }
+
+  /** By the `sandbox` attributes of the frames around it. */
+  allows(feature: string): boolean {
+    const flags = this.element?.getAttribute("sandbox")?.toLowerCase();
+    return (flags?.includes(`allow-${feature}`) ?? true) && (this.parent?.allows(feature) ?? true);
+  }
+
+  mayNavigate(target: Navigation): boolean {
+    return target === this || target !== this.top || this.allows("top-navigation");
+  }
+
+  resolve(url: string): string {
+    return new URL(url, this.document.baseURL).href;
+  }
+
+  // What the page itself starts. Its failures are not the test's.
+  readonly assign = (url: string, replace: boolean): void => {
+    const isLoading = this.document.window.document.readyState !== "complete" && !this.isActivated;
+    this.start(this.resolve(url), this, { replace: replace || isLoading });
+  };
+  readonly follow = (url: string, link: Link): object | null => follow(this, url, link);
+  readonly reload = (): void => this.ignoreFailure(this.traverse(0, this));
+  readonly go = (delta: number): void =>
+    this.ignoreFailure(this.track(nextTask().then(() => this.traverse(delta, this))));
+  readonly download = (url: string, name: string): void =>
+    this.ignoreFailure(
+      this.fetch({ url, initiator: this.url }).then((received) => this.save(received, name)),
+    );
+
+  start(url: string, source: Navigation, how: How): void {
+    if (this.isClosed) return;
+    if (url.startsWith("javascript:")) runAddress(this.document, url);
+    else if (
+      /^(https?|about|blob|chrome-error):/.test(url) ||
+      (url.startsWith("data:") && this.parent)
+    ) {
+      const referrerPolicy = how.referrerPolicy || source.network.referrerPolicy;
+      this.ignoreFailure(
+        this.open(url, { ...how, source, referrerPolicy, initiator: source.document.url }),
       );
     }
-    add({ url, state: url === from.url ? from.state : null, document: from.document });
-    await this.movedWithinDocument(from.url);
+  }
+
+  /** Resolves once the document is there: to its request, or to null when there was none. */
+  async open(url: string, { replace, source, ...visit }: How = {}): Promise<Exchange | null> {
+    const from = this.history.current;
+    const isFirst =
+      from.url === BLANK && this.history.length === 1 && (!!this.parent || this.isOpenedByPage);
+    const isReplacing = replace || isFirst || (url === from.url && !visit.post);
+    if (visit.post || !url.includes("#") || withoutHash(url) !== withoutHash(from.url))
+      return this.load({ ...visit, url }, source, (arrival) =>
+        this.history.add({ ...arrival, state: null, document: {} }, isReplacing),
+      );
+    this.history.add(
+      { url, state: url === from.url ? from.state : null, document: from.document },
+      isReplacing,
+    );
+    await this.track(this.movedWithinDocument(from.url, true));
     return null;
   }
 
-  async traverse(delta: number): Promise<Exchange | null> {
+  async traverse(delta: number, source?: Navigation): Promise<Exchange | null> {
     const { history } = this;
     const [from, to] = [history.current, history.at(delta)];
+    if (delta && (this.parent || from.hasFrameHistory || to?.hasFrameHistory))
+      unsupported("Going through the history of a frame");
     if (!to) return null;
     if (delta === 0 || to.document !== from.document) {
-      const { url, initiator = "", post } = to;
-      return this.load(
-        { url, initiator, post },
-        (arrival) => (history.current = Object.assign(to, arrival)),
-      );
+      const { state: _state, document: _document, ...visit } = to;
+      const commit = (arrival: Visit): Entry => (history.current = Object.assign(to, arrival));
+      return this.load({ ...visit, cache: delta ? "force-cache" : "no-cache" }, source, commit);
     }
     history.current = to;
-    await this.movedWithinDocument(from.url);
+    await this.movedWithinDocument(from.url, false);
     return null;
   }
 
-  /** A browser keeps the window, with all that scripts have left in it. Only an unused one is as good as new. */
-  async setContent(html: string): Promise<null> {
-    await this.load({ url: this.url }, () => {}, html);
-    return null;
+  /** Runs the `beforeunload` listeners, and asks the test if one of them objects. */
+  async mayLeave(): Promise<boolean> {
+    return !withFrames(this).filter(objectsToLeaving).length || this.embedder.mayLeave();
   }
 
-  async close(): Promise<void> {
-    this.latest++;
-    await this.loaded?.close();
+  /** Sends `load` to the frame's element. */
+  tellElement(): void {
+    const window = this.parent?.documentIfAny?.window;
+    if (window && !this.isClosed) this.element?.dispatchEvent(new window.Event("load"));
   }
 
-  /** What another tab's page may do with this one's window. */
-  private handleFor(other: Navigation): object {
-    const { navigate, embedder } = this;
-    const postMessage = (value: unknown, target = "/"): void => {
-      const { document } = this;
-      const fields = {
-        data: clone(value),
-        origin: originOf(other.url),
-        source: other.handleFor(this),
-      };
-      if (target === "*" || originOf(target === "/" ? other.url : target) === originOf(this.url))
-        document.window.setTimeout(() => document.dispatch(document.window, "message", fields));
-    };
-    return refusingOthers("window", {
-      get closed() {
-        return embedder.isClosed();
-      },
-      get location(): never {
-        return refusingOthers("window.location", {
-          set href(url: string) {
-            navigate(other.resolve(url));
-          },
-        }) as never;
-      },
-      set location(url: string) {
-        navigate(other.resolve(url));
-      },
-      opener: null,
-      postMessage,
-      focus() {},
-      close: () => embedder.close(),
-    });
+  stop(): void {
+    this.ongoing?.control.abort();
   }
 
-  private resolve(url: string): string {
-    return new URL(url, this.document.window.document.baseURI).href;
+  close(): void {
+    this.isClosed = true;
+    this.stop();
+    this.unload();
+  }
+
+  private unload(): void {
+    this.frames.clear();
+    void this.documentIfAny?.close();
+    this.network.abandon();
   }
 
   private ignoreFailure(navigation: Promise<unknown>): void {
-    navigation.catch((error: unknown) => {
-      if (!(error instanceof NetworkFailure)) throw error;
-    });
+    navigation.catch((error: unknown) => error instanceof NetworkFailure || recordFailure(error));
   }
 
   private track<T>(work: Promise<T>): Promise<T> {
@@ -220,20 +254,32 @@ export class Navigation implements Owner {
     return work;
   }
 
-  private async movedWithinDocument(oldURL: string): Promise<void> {
+  private async movedWithinDocument(oldURL: string, isNew: boolean): Promise<void> {
     const { document, url: newURL } = this;
     document.emulated.setURL(newURL);
+    this.embedder.navigated();
+    showFragment(document, isNew);
     document.dispatch(document.window, "popstate", { state: this.history.current.state });
     if (new URL(oldURL).hash === new URL(newURL).hash) return;
-    await Promise.resolve();
-    document.dispatch(document.window, "hashchange", { oldURL, newURL });
+    await nextTask();
+    if (!document.closed.aborted)
+      document.dispatch(document.window, "hashchange", { oldURL, newURL });
   }
 
-  private async fetch(url: string, from: string, post?: RequestInit): Promise<Received> {
+  private async fetch(
+    { url, initiator = "", post, referrer, referrerPolicy, cache }: Visit,
+    signal?: AbortSignal,
+  ): Promise<Received> {
     const outgoing = post
       ? await toOutgoing(new Request(url, post), "document")
       : { url, method: "GET", headers: {}, body: null, resourceType: "document" };
-    return this.network.send(outgoing, { from, mode: "navigate", credentials: "include" });
+    const terms = { signal, cache, referrer, referrerPolicy, isFrame: !!this.parent };
+    return this.network.send(outgoing, {
+      from: initiator,
+      mode: "navigate",
+      credentials: "include",
+      ...terms,
+    });
   }
 
   private save({ url, status, headers, body }: Received, name = ""): void {
@@ -241,81 +287,96 @@ export class Navigation implements Owner {
     this.embedder.download(url, headers, name, content);
   }
 
-  /** Follows a `Refresh` header, or the `<meta>` that stands for one. */
-  private refresh({ window }: LoadedDocument, headers: HeaderMap): void {
-    const meta = Array.from(window.document.querySelectorAll("meta[http-equiv]")).find(
-      (each) => each.getAttribute("http-equiv")?.toLowerCase() === "refresh",
-    );
-    const rule = headers.refresh ?? meta?.getAttribute("content") ?? "";
-    const [, seconds, url] = /^\s*(\d+)[\d.]*[\s;,]*(?:url\s*=\s*)?["']?([^"']*)/i.exec(rule) ?? [];
-    if (seconds)
-      window.setTimeout(
-        () => (url ? this.assign(url, true) : this.reload()),
-        Number(seconds) * 1000,
-      );
-  }
-
-  private load(
+  private async load(
     visit: Visit,
+    source: Navigation | undefined,
     commit: (arrival: Visit) => void,
-    blankContent?: string,
   ): Promise<Exchange | null> {
-    const { url, initiator = "", post } = visit;
-    const id = ++this.latest;
-    const show = async (arrival: Visit, html: string, received?: Received): Promise<void> => {
-      const encoding =
-        received && html !== IMAGE && encodingOf(await received.body.bytes, received.headers);
-      if (id === this.latest) await this.loaded?.close();
-      if (id !== this.latest) return;
-      this.network.abandon();
+    const aborted = new NetworkFailure(`net::ERR_ABORTED at ${visit.url}`);
+    // The address bar wins over a script.
+    if (source && this.ongoing?.isTests) throw aborted;
+    this.stop();
+    const isEarly =
+      !!source && (this.documentIfAny?.window.document.readyState ?? "complete") !== "complete";
+    const ongoing = (this.ongoing = { control: new AbortController(), isTests: !source, isEarly });
+    if (isEarly && source === this) stopParsing(this);
+    const { signal } = ongoing.control;
+    const request = new AbortController();
+    const cancelled = new Promise<never>((_, reject) =>
+      signal.addEventListener("abort", () => {
+        if (visit.post) setTimeout(() => request.abort(), TIME_TO_POST);
+        else request.abort();
+        reject(aborted);
+      }),
+    );
+    const show = (
+      arrival: Visit,
+      content?: Content,
+      exchange: Exchange | null = null,
+    ): Exchange | null => {
+      if (signal.aborted) throw aborted;
+      // What the old document starts as it goes is ignored.
+      ongoing.isTests = true;
+      this.unload();
+      this.ongoing = undefined;
+      this.enter(arrival.url, source, content);
       commit(arrival);
-      const address = arrival.url === ERROR_PAGE ? BLANK : arrival.url;
-      const document = (this.loaded = new LoadedDocument(
-        this,
-        address,
-        html,
-        refererOf(address, initiator, this.network.referrerPolicy),
-        received?.headers,
-      ));
-      defineAll(document.window.document, {
-        characterSet: (encoding || "utf-8").replace(/^(utf|iso|koi|euc).*/, (name) =>
-          name.toUpperCase(),
-        ),
-      });
-      const meta = document.window.document.querySelector("meta[name=referrer]");
-      const policies = meta?.getAttribute("content") ?? received?.headers["referrer-policy"] ?? "";
-      this.network.referrerPolicy = policies.replace(/.*,/s, "").trim().toLowerCase();
-      const { opener } = this;
-      if (opener)
-        defineAll(document.window, {
-          opener: opener.handleFor(this),
-          close: Reflect.get(this.handleFor(this), "close"),
-        });
-      await document.load([...this.profile.initScripts, ...this.initScripts]);
-      if (!document.closed.aborted) this.refresh(document, received?.headers ?? {});
+      this.embedder.navigated(exchange);
+      runDocument(this, arrival, content).catch(recordFailure);
+      return exchange;
+    };
+    const fail = (error: Error): never => {
+      if (signal.aborted || error.message === "net::ERR_ABORTED") throw aborted;
+      const failure = new NetworkFailure(`${error.message} at ${visit.url}`);
+      this.embedder.failed(failure);
+      show({ url: ERROR_PAGE });
+      throw failure;
     };
     const work = async (): Promise<Exchange | null> => {
-      if (url.startsWith("about:") || blankContent !== undefined)
-        return show(visit, blankContent ?? "").then(() => null);
-      const received = await this.fetch(url, initiator, post).catch(async (error: Error) => {
-        await show({ url: ERROR_PAGE }, "");
-        throw new NetworkFailure(`${error.message} at ${url}`);
-      });
-      if ([204, 205].includes(received.status))
-        throw new NetworkFailure(`net::ERR_ABORTED at ${url}`);
-      const html = await htmlOf(received);
-      if (html === undefined) {
+      // Of the navigations that one task starts, only the last leaves the page. A blob may be revoked by then.
+      if (!visit.url.startsWith("blob:")) await nextTask();
+      if (signal.aborted || (!visit.url.startsWith("blob:") && !(await this.mayLeave())))
+        throw aborted;
+      if (visit.url === ERROR_PAGE) return show(visit);
+      if (visit.url.startsWith("about:")) return show(visit, { html: visit.html ?? "" });
+      const received = await this.fetch(visit, request.signal).catch(fail);
+      if ([204, 205].includes(received.status) || signal.aborted) throw aborted;
+      const refusal = this.parent && refusalOf(received, this);
+      if (refusal) {
+        this.embedder.log("error", [refusal]);
+        this.profile.problems.push(refusal);
+        fail(new Error("net::ERR_BLOCKED_BY_RESPONSE"));
+      }
+      const content = await contentOf(received);
+      if (!content) {
         if (received.status < 400) this.save(received);
         throw new NetworkFailure("Download is starting");
       }
-      const isPosted = received.outgoing.method === "POST";
-      await show(
-        { url: received.url, initiator, post: isPosted ? post : undefined },
-        html,
-        received,
-      );
-      return received.exchange;
+      const post = received.outgoing.method === "POST" ? visit.post : undefined;
+      return show({ ...visit, url: received.url, post }, content, received.exchange);
     };
-    return this.track(work());
+    const ended = Promise.race([work(), cancelled]).catch((error: Error) => {
+      if (this.ongoing === ongoing) {
+        this.ongoing = undefined;
+        this.embedder.failed(error);
+      }
+      throw error;
+    });
+    return this.track(ended);
+  }
+
+  /** Takes on the origin and the policies of the next document. */
+  private enter(url: string, source: Navigation | undefined, content?: Content): void {
+    const origin = originOf(url) === "null" || !this.allows("same-origin") ? {} : originOf(url);
+    const policy =
+      /^(same-origin|noopener)[\w-]*/.exec(
+        content?.headers?.["cross-origin-opener-policy"] ?? "",
+      )?.[0] ?? "";
+    if (!this.parent && !url.startsWith("about:") && leavesGroup(this, origin, policy))
+      this.group = {};
+    Object.assign(this, { origin, openerPolicy: policy, creator: undefined, isActivated: false });
+    const creator = url.startsWith("about:") && (this.parent ?? (source !== this && source));
+    if (creator) this.inherit(creator);
+    this.documentIfAny = undefined;
   }
 }

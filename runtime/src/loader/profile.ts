@@ -12,13 +12,14 @@ export interface Profile {
     viewport?: Pick<Device, "width" | "height"> | null;
     locale?: string;
     userAgent?: string;
+    isMobile?: boolean;
   };
   readonly clock: Clock;
   readonly cookies: Cookies;
   readonly localStorage: Areas;
   readonly isOffline: boolean;
-  readonly initScripts: string[];
-  /** One for each open tab. */
+  readonly initScripts: { text: string }[];
+  /** One for each open tab and frame. */
   readonly navigations: Navigation[];
   /** The open broadcast channels, each with its origin and name. */
   readonly channels: Map<Sender, string>;

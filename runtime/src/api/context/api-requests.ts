@@ -49,7 +49,7 @@ export class ApiRequests {
     for (const client of this.clients.splice(0)) await client.dispose();
   }
 
-  private async fetch(url: string, options?: Options): Promise<Playwright.APIResponse> {
+  async fetch(url: string, options?: Options): Promise<Playwright.APIResponse> {
     if (this.isDisposed) throw new Error("Target page, context or browser has been closed");
     const { cookies: jar, extraHeaders, identity, options: own } = this.context;
     const before = (await jar.list()) as Playwright.Cookie[];

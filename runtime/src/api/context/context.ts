@@ -10,19 +10,27 @@ import { USER_AGENT } from "../../loader/navigator";
 import type { Profile } from "../../loader/profile";
 import { Areas } from "../../loader/web-storage";
 import { type CookieData, Cookies } from "../../network/cookies";
+import { originOf } from "../../network/headers";
 import { type HeaderMap, lowerCased } from "../../network/messages";
 import type { NetworkContext } from "../../network/network";
 import { Servers } from "../../network/servers";
 import type { PageOptions } from "../driver";
-import { Emitter, type Listener } from "../emitter";
+import { Emitter } from "../emitter";
 import { guarded } from "../guard";
 import type { Page } from "../page";
 import { tracer } from "../tracing";
 import { ApiRequests } from "./api-requests";
 import { clockApi } from "./clock";
+import { CONTEXT_EVENTS, waitForEvent, type WaitOptions } from "./events";
+import type { FrameHost } from "./frame-host";
+import { type Bindings, scriptMembers } from "./init-scripts";
+import { excerptOf } from "./page-errors";
+import { checkedHeaders } from "./request-response";
 import { Routes } from "./routes";
 import { type StorageState, restoreState, saveState } from "./storage-state";
-import { type InitScript, initScriptSource, Tab } from "./tab";
+import { Tab } from "./tab";
+
+type Position = { latitude: number; longitude: number; accuracy?: number };
 
 export interface ContextOptions extends PageOptions, Omit<Device, "width" | "height"> {
   storageState?: string | StorageState;
@@ -34,24 +42,19 @@ export interface ContextOptions extends PageOptions, Omit<Device, "width" | "hei
   javaScriptEnabled?: boolean;
   ignoreHTTPSErrors?: boolean;
   acceptDownloads?: boolean;
+  isMobile?: boolean;
+  permissions?: string[];
+  serviceWorkers?: string;
+  geolocation?: Position;
   httpCredentials?: { username: string; password: string; origin?: string };
 }
 
-const EVENTS = [
-  "page",
-  "close",
-  "console",
-  "request",
-  "response",
-  "requestfinished",
-  "requestfailed",
-];
-const MACHINE_ZONE = process.env.TZ;
-/** Any other option that is set may change what a test sees, and so needs a browser. */
+const EVENTS = ["page", "close", ...Object.values(CONTEXT_EVENTS)] as string[];
+/** Any other option may change what a test sees, and so needs a browser. */
 const KNOWN_OPTIONS = new Set(
   `acceptDownloads actionTimeout baseURL bypassCSP colorScheme contrast defaultBrowserType deviceScaleFactor
   extraHTTPHeaders forcedColors geolocation hasTouch httpCredentials ignoreHTTPSErrors isMobile javaScriptEnabled
-  locale navigationTimeout offline permissions recordVideo reducedMotion screen serviceWorkers storageState
+  locale locateOnlyVisible strictSelectors navigationTimeout offline permissions recordVideo reducedMotion screen serviceWorkers storageState
   testIdAttribute timezoneId userAgent viewport`.split(/\s+/),
 );
 
@@ -63,18 +66,13 @@ export interface ContextOwner {
   /** Hears of each call to a page, and may throw. */
   used(): void;
   closed(): void;
+  hasFailed?(): boolean;
 }
 
 function checkContextOptions(options: ContextOptions): void {
   for (const [name, value] of Object.entries(options))
-    if (value && !KNOWN_OPTIONS.has(name)) unsupported(`The option ${name}`);
-  for (const name of ["javaScriptEnabled", "acceptDownloads"] as const)
-    if (options[name] === false) unsupported(`The option ${name}: false`);
-}
-
-function setTimeZone(zone: string | undefined): void {
-  if (zone) process.env.TZ = zone;
-  else delete process.env.TZ;
+    if (value !== undefined && !KNOWN_OPTIONS.has(name)) unsupported(`The option ${name}`);
+  if (options.javaScriptEnabled === false) unsupported("The option javaScriptEnabled: false");
 }
 
 export class Context implements NetworkContext, Profile {
@@ -89,7 +87,8 @@ export class Context implements NetworkContext, Profile {
     }),
   );
   readonly tabs = new Set<Tab>();
-  readonly initScripts: string[] = [];
+  readonly initScripts: { text: string }[] = [];
+  readonly bindings: Bindings = new Map();
   readonly problems: string[] = [];
   readonly channels = new Map<Sender, string>();
   readonly servers: Servers;
@@ -104,16 +103,16 @@ export class Context implements NetworkContext, Profile {
   readonly indexedDB = createIndexedDB();
   extraHeaders: HeaderMap;
   isOffline: boolean;
-  private readonly requests = new ApiRequests(this);
-  private readonly events = new Emitter(EVENTS);
+  /** What a page showed as a failed test closed it. */
+  excerpt = "";
+  readonly requests = new ApiRequests(this);
+  readonly events = new Emitter(EVENTS);
 
   static async open(options: ContextOptions, owner: ContextOwner): Promise<Context> {
     checkContextOptions(options);
     tracer?.event("context", options);
     const context = new Context(options, owner);
-    const { storageState = {}, timezoneId = MACHINE_ZONE } = options;
-    await restoreState(context, storageState);
-    if (timezoneId !== process.env.TZ) setTimeZone(timezoneId);
+    await restoreState(context, options.storageState ?? {});
     return context;
   }
 
@@ -125,18 +124,11 @@ export class Context implements NetworkContext, Profile {
       "user-agent": options.userAgent ?? USER_AGENT,
       "accept-language": options.locale ?? "en-US",
     };
-    this.routes = new Routes(options.baseURL);
+    this.routes = new Routes(options.baseURL, this.requests);
     this.extraHeaders = lowerCased(options.extraHTTPHeaders ?? {});
     this.isOffline = !!options.offline;
     this.requestApi = guarded("apiRequest", this.requests.members());
     this.api = guarded("browserContext", this.members());
-  }
-
-  resolve(url: string): string {
-    const { baseURL } = this.options;
-    if (!URL.canParse(url, baseURL))
-      throw new Error(`Cannot navigate to invalid URL "${url}"; is a baseURL set?`);
-    return new URL(url, baseURL).href;
   }
 
   newTab(): Tab {
@@ -147,25 +139,28 @@ export class Context implements NetworkContext, Profile {
 
   newPage(): Page {
     const { page } = this.newTab();
-    this.emit("page", page);
+    this.events.emit("page", page);
     return page;
   }
 
-  emit(event: string, value: unknown): void {
-    this.events.emit(event, value);
+  keepExcerpt(tab: Tab): void {
+    if (this.owner.hasFailed?.()) this.excerpt ||= excerptOf(tab);
   }
 
   async close(): Promise<void> {
     for (const tab of this.tabs) await tab.close();
-    this.emit("close", this.api);
+    this.events.emit("close", this.api);
     await this.requests.dispose();
     this.servers.close();
-    if (this.options.timezoneId) setTimeZone(MACHINE_ZONE);
     this.owner.closed();
   }
 
   get navigations(): Navigation[] {
-    return Array.from(this.tabs, ({ navigation }) => navigation);
+    return this.frames.map(({ navigation }) => navigation);
+  }
+
+  private get frames(): FrameHost[] {
+    return [...this.tabs].flatMap(({ frames }) => frames);
   }
 
   clearStorage(origin: string): void {
@@ -176,7 +171,7 @@ export class Context implements NetworkContext, Profile {
   private async setOffline(isOffline: boolean): Promise<void> {
     if (isOffline === this.isOffline) return;
     this.isOffline = isOffline;
-    for (const { navigation } of this.tabs) {
+    for (const navigation of this.navigations) {
       navigation.documentIfAny?.dispatch(
         navigation.document.window,
         isOffline ? "offline" : "online",
@@ -185,7 +180,7 @@ export class Context implements NetworkContext, Profile {
   }
 
   private members(): object {
-    const { cookies, events } = this;
+    const { cookies, events, options, bindings } = this;
     const pages = (): Page[] => Array.from(this.tabs, ({ page }) => page);
     return {
       ...this.routes.members(),
@@ -197,35 +192,45 @@ export class Context implements NetworkContext, Profile {
       pages,
       newPage: async () => this.newPage(),
       close: () => this.close(),
-      addInitScript: async (script: InitScript, arg?: unknown) =>
-        void this.initScripts.push(await initScriptSource(script, arg)),
+      ...scriptMembers({
+        kind: "browserContext",
+        initScripts: this.initScripts,
+        bindings,
+        frames: () => this.frames,
+        isTaken: (name) => [this, ...this.tabs].some((each) => each.bindings.has(name)),
+      }),
       addCookies: async (given: CookieData[]) => cookies.add(given),
       cookies: cookies.list.bind(cookies),
       clearCookies: cookies.clear.bind(cookies),
-      storageState: (options?: { path?: string }) => saveState(this, options),
+      storageState: (how?: { path?: string }) => saveState(this, how),
       setOffline: (isOffline: boolean) => this.setOffline(isOffline),
       setExtraHTTPHeaders: async (headers: HeaderMap) =>
-        void (this.extraHeaders = lowerCased(headers)),
-      setDefaultTimeout: (timeout: number) => {
-        this.options.actionTimeout = timeout;
-        for (const page of pages()) page.setDefaultTimeout(timeout);
+        void (this.extraHeaders = checkedHeaders(headers)),
+      setDefaultTimeout: (timeout?: number) => void (options.actionTimeout = timeout),
+      setDefaultNavigationTimeout: (timeout?: number) => void (options.navigationTimeout = timeout),
+      setGeolocation: async (position: Position | null) =>
+        void (options.geolocation = position ?? undefined),
+      clearPermissions: async () => void (options.permissions = undefined),
+      grantPermissions: async (permissions: string[], { origin }: { origin?: string } = {}) => {
+        const others = this.navigations.filter(
+          (each) => typeof each.origin === "string" && each.origin !== originOf(origin ?? ""),
+        );
+        if (origin && others.length) unsupported("A permission for another origin than the page's");
+        options.permissions = [...(options.permissions ?? []), ...permissions];
       },
-      clearPermissions: async () => {},
-      async grantPermissions(permissions: string[]) {
-        const other = permissions.find((permission) => !permission.startsWith("clipboard-"));
-        if (other) unsupported(`The permission "${other}"`);
-      },
-      on: (event: string, listener: Listener) => events.add(event, listener),
-      once: (event: string, listener: Listener) => events.add(event, listener, true),
-      off: (event: string, listener: Listener) => events.remove(event, listener),
-      waitForEvent: (
-        event: string,
-        how: Listener | { predicate?: Listener; timeout?: number } = {},
-      ) => {
-        const { predicate, timeout } =
-          typeof how === "function" ? { predicate: how, timeout: undefined } : how;
-        return events.next(event, predicate, timeout ?? this.options.actionTimeout ?? 0);
-      },
+      serviceWorkers: () =>
+        options.serviceWorkers === "block" ? [] : unsupported("context.serviceWorkers"),
+      ...events.members(() => this.api),
+      waitForEvent: (event: string, how?: WaitOptions) =>
+        waitForEvent(
+          {
+            call: "browserContext.waitForEvent",
+            event,
+            events,
+            timeout: options.actionTimeout ?? 0,
+          },
+          how,
+        ),
     };
   }
 }

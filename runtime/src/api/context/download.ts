@@ -7,6 +7,7 @@ import { Readable } from "node:stream";
 
 import type { HeaderMap } from "../../network/messages";
 import { guarded } from "../guard";
+import type { Tab } from "./tab";
 
 function nameIn(disposition = ""): string | undefined {
   const encoded = /filename\*=utf-8'[^']*'([^;]+)/i.exec(disposition)?.[1];
@@ -14,13 +15,23 @@ function nameIn(disposition = ""): string | undefined {
   return encoded ? unescape(encoded) : (quoted ?? bare);
 }
 
+interface Saved {
+  url: string;
+  headers: HeaderMap;
+  name: string;
+  content: Promise<Buffer>;
+}
+
+const REFUSED = "Pass { acceptDownloads: true } when you are creating your browser context.";
+
 export function download(
-  url: string,
-  headers: HeaderMap,
-  name: string,
-  content: Promise<Buffer>,
-  defaultPath: (name: string) => string,
+  { context, page }: Tab,
+  { url, headers, name, content: arriving }: Saved,
 ): object {
+  const defaultPath = context.owner.outputPath;
+  const content = arriving.then((bytes) =>
+    context.options.acceptDownloads === false ? Promise.reject(new Error(REFUSED)) : bytes,
+  );
   const fromUrl = url.startsWith("http") ? path.posix.basename(new URL(url).pathname) : "";
   const filename = (
     nameIn(headers["content-disposition"]) ||
@@ -39,6 +50,7 @@ export function download(
   };
   return guarded("download", {
     url: () => url,
+    page: () => page,
     suggestedFilename: () => filename,
     failure: () => failure,
     path: () => save(defaultPath(`download-${filename}`)),

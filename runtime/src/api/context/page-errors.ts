@@ -1,12 +1,16 @@
-/** A failure often has its cause in the page: an error of the app, or a request that got no answer. */
+/** A failure often has its cause in the page: an error of the app, or a request that failed. */
 
 import { appendToMessage } from "../../base/errors";
-import { APP_FRAME } from "../../loader/realm";
+import { currentRun } from "../../base/running";
+import { activate, APP_FRAME } from "../../loader/realm";
 import { mapFrames } from "../../loader/source-maps";
+import { pageExcerpt } from "../page-excerpt";
 import type { Context } from "./context";
+import type { Tab } from "./tab";
 
 const MAX_PROBLEMS = 5;
 const MAX_FRAMES = 8;
+const EXCERPT_LINES = 12;
 
 /** The app's frames in a stack, source-mapped. They are worded so that no reporter takes them for the test's. */
 async function appFrames(stack: string): Promise<string> {
@@ -24,6 +28,24 @@ function problemsIn(contexts: Context[]): Promise<string[]> {
   return Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
 }
 
+/** The part of the page around what the test looked for last. What has been typed is left out. */
+export function excerptOf({ navigation: { documentIfAny: document, url } }: Tab): string {
+  if (!document?.window.document?.body) return "";
+  const [selector = ""] = (currentRun()?.lastSelector ?? "").split(" >> internal:control=");
+  const restore = activate(document.window);
+  try {
+    const lines = pageExcerpt(selector, EXCERPT_LINES).replace(
+      /(- textbox\b.*?): (?![^"]*"(?: \[|:|$)).*$/gm,
+      "$1",
+    );
+    return `The page at ${url}:\n${(lines || "(blank)").replace(/^(.{0,160}).*/gm, "  $1")}`;
+  } catch {
+    return "";
+  } finally {
+    restore();
+  }
+}
+
 export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
   for (const error of errors.filter(({ stack = "" }) => APP_FRAME.test(stack))) {
     const { stack = "" } = error;
@@ -38,7 +60,17 @@ export async function explainFailure(contexts: Context[], errors: Error[]): Prom
   if (!first) return;
   const described = await problemsIn(contexts);
   if (described.length) appendToMessage(first, `Errors in the page:\n${described.join("\n")}`);
-  const unanswered = new Set(contexts.flatMap(({ servers }) => [...servers.unanswered]));
-  const shown = [...unanswered].slice(0, MAX_PROBLEMS).join("\n  ");
-  if (shown) appendToMessage(first, `These requests got no answer:\n  ${shown}`);
+  const failed = [...new Set(contexts.flatMap(({ servers }) => [...servers.failed]))];
+  // A request that the page itself has cancelled says the least.
+  failed.sort((a, b) => Number(a.endsWith("ABORTED")) - Number(b.endsWith("ABORTED")));
+  const more = failed.length > MAX_PROBLEMS ? [`and ${failed.length - MAX_PROBLEMS} more`] : [];
+  if (failed.length)
+    appendToMessage(
+      first,
+      ["Failed requests:", ...failed.slice(0, MAX_PROBLEMS), ...more].join("\n  "),
+    );
+  const excerpt = contexts
+    .flatMap(({ excerpt, tabs }) => excerpt || [...tabs].map(excerptOf))
+    .find(Boolean);
+  if (excerpt) appendToMessage(first, excerpt);
 }

@@ -2,62 +2,139 @@
 
 import { STATUS_CODES } from "node:http";
 
-import type { Exchange, HeaderMap, Incoming, Outgoing } from "../../network/messages";
+import {
+  type Exchange,
+  type HeaderMap,
+  type Incoming,
+  lowerCased,
+  type Outgoing,
+} from "../../network/messages";
 import { guarded } from "../guard";
 
+interface Header {
+  name: string;
+  value: string;
+}
+
+/** Who made a request, and when its steps came. */
+interface Source {
+  frame(): object;
+  /** Whether the document that got the response has gone, and the body with it. */
+  isGone(): boolean;
+  times: { start: number; response?: number; end?: number };
+}
+
+export const sources = new WeakMap<Exchange, Source>();
 const requests = new WeakMap<Exchange, object>();
 const responses = new WeakMap<Exchange, object>();
 
-function headerMembers(headers: () => HeaderMap): object {
+function listOf(headers: HeaderMap, raw?: string[]): Header[] {
+  if (raw) return raw.flatMap((name, at) => (at % 2 ? [] : [{ name, value: raw[at + 1] ?? "" }]));
+  return Object.entries(headers).flatMap(([name, values]) =>
+    values.split("\n").map((value) => ({ name, value })),
+  );
+}
+
+function headerMembers(list: () => Header[]): object {
+  const values = (wanted: string): string[] =>
+    list().flatMap(({ name, value }) =>
+      name.toLowerCase() === wanted.toLowerCase() ? [value] : [],
+    );
+  const joined = (name: string): string =>
+    values(name).join(/^set-cookie$/i.test(name) ? "\n" : ", ");
+  const all = (): HeaderMap =>
+    Object.fromEntries(list().map(({ name }) => [name.toLowerCase(), joined(name)]));
   return {
-    headers: () => ({ ...headers() }),
-    allHeaders: async () => ({ ...headers() }),
-    headersArray: async () => Object.entries(headers()).map(([name, value]) => ({ name, value })),
-    headerValue: async (name: string) => headers()[name.toLowerCase()] ?? null,
+    headers() {
+      const { "set-cookie": _, ...shown } = all();
+      return shown;
+    },
+    allHeaders: async () => all(),
+    headersArray: async () => list(),
+    headerValue: async (name: string) => (values(name).length ? joined(name) : null),
+    headerValues: async (name: string) => values(name),
   };
 }
 
 function parseBody({ body, headers }: Outgoing): unknown {
   if (!body?.length) return null;
-  const isForm = headers["content-type"]?.includes("application/x-www-form-urlencoded");
-  return isForm ? Object.fromEntries(new URLSearchParams(String(body))) : JSON.parse(String(body));
+  if (headers["content-type"]?.includes("application/x-www-form-urlencoded"))
+    return Object.fromEntries(new URLSearchParams(String(body)));
+  try {
+    return JSON.parse(String(body));
+  } catch {
+    throw new Error(`POST data is not a valid JSON object: ${String(body)}`);
+  }
 }
 
-export function responseView(url: string, incoming: Incoming, request: object): object {
-  const { status, body } = incoming;
+function responseView(exchange: Exchange, incoming: Incoming): object {
+  const { status, headers } = incoming;
+  let bytes: Promise<Buffer> | undefined;
+  const body = async (): Promise<Buffer> => {
+    if (status >= 300 && status < 400 && status !== 304)
+      throw new Error("Response body is unavailable for redirect responses");
+    if (!bytes && sources.get(exchange)?.isGone())
+      throw new Error(
+        "Response body is not available for a response that was navigated away from.",
+      );
+    return (bytes ??= incoming.body.bytes);
+  };
   return guarded("response", {
-    ...headerMembers(() => incoming.headers),
-    url: () => url,
+    ...headerMembers(() => listOf(headers, incoming.rawHeaders)),
+    url: () => exchange.outgoing.url,
     status: () => status,
-    statusText: () => STATUS_CODES[status] ?? "",
+    statusText: () => incoming.statusText ?? STATUS_CODES[status] ?? "Unknown",
     ok: () => status >= 200 && status < 300,
-    body: () => body.bytes,
-    text: async () => String(await body.bytes),
-    json: async () => JSON.parse(String(await body.bytes)),
+    body,
+    text: async () => String(await body()),
+    json: async () => JSON.parse(String(await body())),
     finished: () =>
-      body.bytes.then(
-        () => null,
+      incoming.body.bytes.then(
+        () => new Promise((resolve) => setImmediate(resolve, null)),
         (error: unknown) => error,
       ),
-    request: () => request,
+    request: () => requestOf(exchange),
+    frame: () => sources.get(exchange)?.frame(),
+    fromServiceWorker: () => false,
+    ...(exchange.outgoing.url.startsWith("http:") && {
+      httpVersion: async () => "HTTP/1.1",
+      securityDetails: async () => null,
+    }),
   });
+}
+
+/** Connecting is not timed apart, as for a connection that is used again. */
+function timingOf({ times: { start, response, end } }: Source): object {
+  const since = (time?: number): number => (time === undefined ? -1 : time - start);
+  const untimed = "domainLookupStart domainLookupEnd connectStart secureConnectionStart connectEnd";
+  return {
+    startTime: performance.timeOrigin + start,
+    ...Object.fromEntries(untimed.split(" ").map((name) => [name, -1])),
+    requestStart: response === undefined ? -1 : 0,
+    responseStart: since(response),
+    responseEnd: since(end),
+  };
 }
 
 function requestView(exchange: Exchange): object {
   const { outgoing, redirectedFrom } = exchange;
   return guarded("request", {
-    ...headerMembers(() => outgoing.headers),
+    ...headerMembers(() => listOf(outgoing.headers)),
     url: () => outgoing.url,
     method: () => outgoing.method,
     resourceType: () => outgoing.resourceType,
     isNavigationRequest: () => outgoing.resourceType === "document",
     postData: () => (outgoing.body?.length ? String(outgoing.body) : null),
-    postDataBuffer: () => outgoing.body,
+    postDataBuffer: () => (outgoing.body?.length ? outgoing.body : null),
     postDataJSON: () => parseBody(outgoing),
     failure: () => (exchange.errorText ? { errorText: exchange.errorText } : null),
     response: () => exchange.settled.then(() => responseOf(exchange)),
+    existingResponse: () => responseOf(exchange),
     redirectedFrom: () => (redirectedFrom ? requestOf(redirectedFrom) : null),
     redirectedTo: () => (exchange.redirectedTo ? requestOf(exchange.redirectedTo) : null),
+    frame: () => sources.get(exchange)?.frame(),
+    serviceWorker: () => null,
+    timing: () => timingOf(sources.get(exchange)!),
   });
 }
 
@@ -67,12 +144,17 @@ export function requestOf(exchange: Exchange): object {
   return requests.get(exchange)!;
 }
 
-export function responseOf(exchange: Exchange | null): object | null {
+export function responseOf(exchange: Exchange | null | undefined): object | null {
   if (!exchange?.incoming) return null;
-  if (!responses.has(exchange))
-    responses.set(
-      exchange,
-      responseView(exchange.outgoing.url, exchange.incoming, requestOf(exchange)),
-    );
+  if (!responses.has(exchange)) responses.set(exchange, responseView(exchange, exchange.incoming));
   return responses.get(exchange)!;
+}
+
+export function checkedHeaders(headers: HeaderMap): HeaderMap {
+  for (const [name, value] of Object.entries(headers))
+    if (value !== undefined && typeof value !== "string")
+      throw new Error(
+        `Expected value of header "${name}" to be String, but "${typeof value}" is found.`,
+      );
+  return lowerCased(headers);
 }

@@ -1,166 +1,22 @@
 /** `page.route` and `context.route`. */
 
-import { readFile } from "node:fs/promises";
-
-import { lookup } from "mrmime";
-
 import { recordFailure } from "../../base/running";
-import {
-  Body,
-  type Exchange,
-  type HeaderMap,
-  type Incoming,
-  lowerCased,
-  NetworkFailure,
-  type Outgoing,
-} from "../../network/messages";
-import type { Decision, Fetch, Interceptor } from "../../network/network";
-import { checkOptions, guarded } from "../guard";
+import { type Exchange, NetworkFailure } from "../../network/messages";
+import type { Decision, Interceptor } from "../../network/network";
+import { checkOptions } from "../guard";
 import { urlMatches, type UrlPattern } from "../urls";
-import { responseView, requestOf } from "./request-response";
+import type { ApiRequests } from "./api-requests";
+import { disposable } from "./disposable";
+import { requestOf } from "./request-response";
+import { createRoute } from "./route";
 
 type Handler = (route: object, request: object) => unknown;
-
-interface Changes {
-  url?: string;
-  method?: string;
-  headers?: HeaderMap;
-  postData?: unknown;
-}
-
-interface Fulfilment {
-  status?: number;
-  headers?: HeaderMap;
-  contentType?: string;
-  body?: string | Buffer;
-  json?: unknown;
-  path?: string;
-  response?: { status(): number; headers(): HeaderMap; body(): Promise<Buffer> };
-}
-
-const CHANGES = ["url", "method", "headers", "postData"];
-const ABORT_REASONS: Record<string, string> = {
-  accessdenied: "ACCESS_DENIED",
-  addressunreachable: "ADDRESS_UNREACHABLE",
-  blockedbyclient: "BLOCKED_BY_CLIENT",
-  blockedbyresponse: "BLOCKED_BY_RESPONSE",
-  internetdisconnected: "INTERNET_DISCONNECTED",
-  namenotresolved: "NAME_NOT_RESOLVED",
-  timedout: "TIMED_OUT",
-};
-
-function changed(outgoing: Outgoing, { url, method, headers, postData }: Changes): Outgoing {
-  const isRaw = typeof postData === "string" || Buffer.isBuffer(postData);
-  return {
-    ...outgoing,
-    url: url ?? outgoing.url,
-    method: method ?? outgoing.method,
-    headers: headers ? lowerCased(headers) : outgoing.headers,
-    body:
-      postData === undefined
-        ? outgoing.body
-        : Buffer.from(isRaw ? postData : JSON.stringify(postData)),
-  };
-}
-
-async function fulfilled({
-  status,
-  headers,
-  contentType,
-  body,
-  json,
-  path,
-  response,
-}: Fulfilment): Promise<Incoming> {
-  if (json !== undefined && body !== undefined)
-    throw new Error("Can specify either body or json parameters");
-  const given = json === undefined ? body : JSON.stringify(json);
-  const bytes = path ? await readFile(path) : Buffer.from(given ?? (await response?.body()) ?? "");
-  const type =
-    contentType ??
-    (json ? "application/json" : path && (lookup(path) ?? "application/octet-stream"));
-  return {
-    status: status || response?.status() || 200,
-    headers: {
-      ...lowerCased(headers ?? response?.headers() ?? {}),
-      ...(type && { "content-type": type }),
-    },
-    body: new Body(bytes),
-  };
-}
-
-/** Playwright lets any origin read a routed response, unless the test has set that header itself. */
-function withCors(incoming: Incoming, { url, headers: { origin } }: Outgoing): Incoming {
-  if (
-    !origin ||
-    origin === new URL(url).origin ||
-    "access-control-allow-origin" in incoming.headers
-  )
-    return incoming;
-  const granted = {
-    "access-control-allow-origin": origin,
-    "access-control-allow-credentials": "true",
-    vary: "Origin",
-  };
-  return { ...incoming, headers: { ...incoming.headers, ...granted } };
-}
-
-/** Resolves when the handler has decided, which may be long after it has returned. */
-function decide(handler: Handler, exchange: Exchange, fetch: Fetch): Promise<Decision> {
-  const { outgoing } = exchange;
-  const request = requestOf(exchange);
-  return new Promise((resolve, reject) => {
-    let isHandled = false;
-    const claim = (): void => {
-      if (isHandled) throw new Error("Route is already handled!");
-      isHandled = true;
-    };
-    const pass =
-      (decision: "continue" | "fallback") =>
-      async (changes: Changes = {}) => {
-        checkOptions(`route.${decision}`, changes, CHANGES);
-        claim();
-        Object.assign(outgoing, changed(outgoing, changes));
-        resolve(decision);
-      };
-    const route = guarded("route", {
-      request: () => request,
-      continue: pass("continue"),
-      fallback: pass("fallback"),
-      async fulfill(options: Fulfilment = {}) {
-        checkOptions("route.fulfill", options, [
-          "status",
-          "headers",
-          "contentType",
-          "body",
-          "json",
-          "path",
-          "response",
-        ]);
-        claim();
-        resolve(withCors(await fulfilled(options), outgoing));
-      },
-      async abort(reason = "failed") {
-        claim();
-        const name =
-          ABORT_REASONS[reason] ?? reason.toUpperCase().replace(/^CONNECTION/, "CONNECTION_");
-        reject(new NetworkFailure(`net::ERR_${name}`));
-      },
-      async fetch(changes: Changes = {}) {
-        checkOptions("route.fetch", changes, CHANGES);
-        const sent = changed(outgoing, changes);
-        return responseView(sent.url, await fetch(sent), request);
-      },
-    });
-    // A handler may hold assertions: its error is the test's, whatever becomes of the request.
-    void (async () => handler(route, request))().catch(recordFailure);
-  });
-}
 
 interface Entry {
   pattern: UrlPattern;
   handler: Handler;
   times: number;
+  ignoresErrors?: boolean;
 }
 
 function isSamePattern(a: UrlPattern, b: UrlPattern): boolean {
@@ -170,10 +26,13 @@ function isSamePattern(a: UrlPattern, b: UrlPattern): boolean {
 export class Routes implements Interceptor {
   /** Newest first, the order in which they are asked. */
   private entries: Entry[] = [];
+  private readonly running = new Set<Promise<unknown>>();
   private readonly baseURL: string | undefined;
+  private readonly requests: ApiRequests;
 
-  constructor(baseURL: string | undefined) {
+  constructor(baseURL: string | undefined, requests: ApiRequests) {
     this.baseURL = baseURL;
+    this.requests = requests;
   }
 
   get isEmpty(): boolean {
@@ -181,34 +40,56 @@ export class Routes implements Interceptor {
   }
 
   matches(url: string): boolean {
-    return this.entries.some(
-      ({ pattern, times }) => times > 0 && urlMatches(this.baseURL, url, pattern),
-    );
+    return this.entries.some((entry) => this.applies(entry, url));
   }
 
-  async handle(exchange: Exchange, fetch: Fetch): Promise<Decision> {
+  async handle(exchange: Exchange): Promise<Decision> {
     for (const entry of this.entries) {
-      if (entry.times <= 0 || !urlMatches(this.baseURL, exchange.outgoing.url, entry.pattern))
-        continue;
+      if (!this.entries.includes(entry) || !this.applies(entry, exchange.outgoing.url)) continue;
       entry.times--;
-      const decision = await decide(entry.handler, exchange, fetch);
-      if (decision !== "fallback") return decision;
+      const outcome = await this.ask(entry, exchange);
+      if (outcome instanceof NetworkFailure) throw outcome;
+      if (outcome !== "fallback") return outcome;
     }
     return "fallback";
   }
 
   members(): object {
+    const unroute = async (pattern: UrlPattern, handler?: Handler): Promise<void> => {
+      const isChosen = (entry: Entry): boolean =>
+        isSamePattern(entry.pattern, pattern) && (!handler || handler === entry.handler);
+      this.entries = this.entries.filter((entry) => !isChosen(entry));
+    };
     return {
       route: async (pattern: UrlPattern, handler: Handler, options: { times?: number } = {}) => {
         checkOptions("route", options, ["times"]);
+        // A faulty glob is the caller's error.
+        if (typeof pattern === "string") urlMatches(this.baseURL, "", pattern);
         this.entries = [{ pattern, handler, times: options.times ?? Infinity }, ...this.entries];
+        return disposable(() => unroute(pattern, handler));
       },
-      unroute: async (pattern: UrlPattern, handler?: Handler) => {
-        const isChosen = (entry: Entry): boolean =>
-          isSamePattern(entry.pattern, pattern) && (!handler || handler === entry.handler);
-        this.entries = this.entries.filter((entry) => !isChosen(entry));
+      unroute,
+      unrouteAll: async ({ behavior = "default" } = {}) => {
+        for (const entry of this.entries) entry.ignoresErrors = behavior === "ignoreErrors";
+        this.entries = [];
+        if (behavior === "wait") await Promise.all(this.running);
       },
-      unrouteAll: async () => void (this.entries = []),
     };
+  }
+
+  private applies({ pattern, times }: Entry, url: string): boolean {
+    return times > 0 && urlMatches(this.baseURL, url, pattern);
+  }
+
+  /** Resolves when the handler has decided, which may be long after it has returned. */
+  private ask(entry: Entry, exchange: Exchange): Promise<Decision | NetworkFailure> {
+    return new Promise((resolve) => {
+      const route = createRoute(exchange, this.requests, resolve);
+      // A handler may hold assertions: its error is the test's, whatever becomes of the request.
+      const run: Promise<unknown> = (async () => entry.handler(route, requestOf(exchange)))()
+        .catch((error: unknown) => entry.ignoresErrors || recordFailure(error))
+        .finally(() => this.running.delete(run));
+      this.running.add(run);
+    });
   }
 }

@@ -1,266 +1,287 @@
-/** One Playwright page: the host that the page runtime runs on, and the members that it adds. */
+/** One Playwright page: its frames, its events, and the members that it adds to the page runtime's. */
 
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-
-import { TimeoutError, unsupported } from "../../base/errors";
-import { now, within } from "../../base/timing";
+import { nextTask, within } from "../../base/timing";
 import type { Device } from "../../css/media";
-import { hasBackgroundWork } from "../../loader/background-work";
-import { Navigation } from "../../loader/navigation";
-import { FRAME } from "../../loader/timers";
-import { type HeaderMap, lowerCased, type Exchange } from "../../network/messages";
-import { Network } from "../../network/network";
+import { focusedElement } from "../../dom/focus";
+import type { Embedder } from "../../loader/embedder";
+import type { Navigation } from "../../loader/navigation";
+import { fitViewport } from "../../loader/page-lifecycle";
+import type { Size } from "../../loader/viewport";
+import type { Exchange, HeaderMap } from "../../network/messages";
+import { ask } from "../dialogs";
 import { checkOptions, guarded } from "../guard";
-import type { Host } from "../host";
+import { createHandle } from "../handles";
 import { createPage, type Page } from "../page";
+import { tracer } from "../tracing";
 import { urlMatches, type UrlPattern } from "../urls";
-import { prepareWindow } from "../window";
+import { artifactMembers } from "./artifacts";
 import { consoleMessage } from "./console-message";
 import type { Context } from "./context";
 import { download } from "./download";
-import { requestOf, responseOf } from "./request-response";
+import { CONTEXT_EVENTS, PAGE_EVENTS, Recent, waitForEvent, type WaitOptions } from "./events";
+import { FrameHost } from "./frame-host";
+import { type Bindings, scriptMembers } from "./init-scripts";
+import { checkedHeaders, requestOf, responseOf } from "./request-response";
 import { Routes } from "./routes";
 
-export type InitScript = string | ((arg: never) => unknown) | { path?: string; content?: string };
-
-interface LoadOptions {
-  timeout?: number;
-  waitUntil?: string;
-}
-
-interface Tag {
-  url?: string;
-  path?: string;
-  content?: string;
-  type?: string;
-}
-
-interface Message {
-  url(): string;
-}
-
-const EVENTS =
-  "request response requestfinished requestfailed console pageerror load domcontentloaded download popup close".split(
-    " ",
-  );
-const LOAD_POLL = 50;
-const MAX_START_UP_TURNS = 500;
-
-export async function initScriptSource(script: InitScript, arg?: unknown): Promise<string> {
-  if (typeof script === "function") return `(${String(script)})(${JSON.stringify(arg)})`;
-  if (typeof script === "string") return script;
-  return script.content ?? readFile(script.path ?? "", "utf8");
-}
+/** The longest that a call holds back the responses to the page's scripts. */
+const MAX_HOLD = 2000;
+const MEDIA = ["media", "colorScheme", "reducedMotion", "forcedColors", "contrast"];
 
 export class Tab {
   readonly page: Page;
-  readonly navigation: Navigation;
-  private readonly context: Context;
-  private readonly routes: Routes;
-  private readonly network: Network;
+  readonly context: Context;
+  readonly routes: Routes;
+  readonly bindings: Bindings = new Map();
+  readonly main: FrameHost;
+  /** In the order in which they were attached. */
+  readonly frames: FrameHost[];
+  /** The address of the request that was last heard of, which the browser's next message is about. */
+  lastRequested = "";
+  private opener: Tab | undefined;
+  private readonly requests = new Recent<Exchange>();
+  private readonly messages = new Recent<object>();
+  private readonly errors = new Recent<Error>();
   /** The page's share of the call that the test is making. */
   private call: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context) {
-    const emit = (event: string, value: unknown = this.page): boolean => {
-      if (this.page.isClosed()) return false;
-      context.emit(event, value);
-      return this.page.emit(event, value);
-    };
-    const log = (type: string, values: unknown[]): boolean =>
-      emit("console", consoleMessage(type, values));
     this.context = context;
-    this.routes = new Routes(context.options.baseURL);
-    this.network = new Network(context, this.routes, {
-      emit: (event, exchange) =>
-        emit(event, (event === "response" ? responseOf : requestOf)(exchange)),
-      logError: (text) => log("error", [text]),
-      afterCurrentCall: () => this.afterCurrentCall(),
-    });
-    this.navigation = new Navigation(context, this.network, {
-      prepare: prepareWindow,
-      emit,
-      log,
-      download: (...args) => emit("download", download(...args, context.owner.outputPath)),
-      openTab() {
-        const { navigation, page } = context.newTab();
-        return { navigation, announce: () => [emit("popup", page), context.emit("page", page)] };
-      },
-      isClosed: () => !context.tabs.has(this),
-      close: () => void this.close(),
-    });
-    const host: Host = {
-      events: EVENTS,
-      settle: () => (this.call = this.settle()),
-      evaluate: (text) => this.navigation.document.scripts.code.run({ text }),
-      url: () => this.navigation.url,
-      pageMembers: () => this.members(),
+    this.routes = new Routes(context.options.baseURL, context.requests);
+    this.main = new FrameHost(this);
+    this.frames = [this.main];
+    Object.assign(this.main.host, { events: PAGE_EVENTS, pageMembers: () => this.members() });
+    this.page = createPage(this.main.host, context.options);
+  }
+
+  get navigation(): Navigation {
+    return this.main.navigation;
+  }
+
+  /** Returns whether the test was listening. A function stands for a value that is costly to make. */
+  emit(event: string, given: unknown = this.page): boolean {
+    const { page, context } = this;
+    if (page.isClosed() && event !== "close") return false;
+    const [{ events }, wider] = [page.driver, CONTEXT_EVENTS[event]];
+    const isHeard =
+      !!events.listeners(event).length || (!!wider && !!context.events.listeners(wider).length);
+    if (!isHeard && typeof given === "function") return false;
+    const value: unknown = typeof given === "function" ? given() : given;
+    const webError = (): object => guarded("webError", { page: () => page, error: () => value });
+    if (wider) context.events.emit(wider, event === "pageerror" ? webError() : value);
+    tracer?.event(event, value);
+    events.emit(event, value);
+    return isHeard;
+  }
+
+  log(frame: FrameHost, type: string, values: unknown[], url?: string): void {
+    const speaker = {
+      page: this.page,
+      handle: (value: unknown) => createHandle(frame.driver, value),
     };
-    this.page = createPage(host, context.options);
+    this.emit("console", this.messages.add(consoleMessage(speaker, type, values, url)));
   }
 
-  async close(): Promise<void> {
-    if (!this.context.tabs.delete(this)) return;
-    this.page.emit("close", this.page);
-    this.page.driver.close();
-    await this.navigation.close();
-    this.network.abandon();
+  noteError(error: Error): boolean {
+    return this.emit("pageerror", this.errors.add(error));
   }
 
-  private async afterCurrentCall(): Promise<void> {
+  noteNavigation(): void {
+    for (const recent of [this.messages, this.errors]) recent.mark();
+  }
+
+  noteRequest(event: string, exchange: Exchange): void {
+    this.lastRequested = exchange.outgoing.url;
+    if (event === "request") this.requests.add(exchange);
+    this.emit(event, (event === "response" ? responseOf : requestOf)(exchange));
+  }
+
+  attach(parent: FrameHost, element: Element): FrameHost {
+    const frame = new FrameHost(this, parent, element);
+    this.frames.push(frame);
+    this.emit("frameattached", () => frame.api);
+    return frame;
+  }
+
+  detach(frame: FrameHost): void {
+    frame.close();
+    this.frames.splice(this.frames.indexOf(frame), 1);
+    this.emit("framedetached", () => frame.api);
+  }
+
+  frameOf(element: Element): FrameHost | undefined {
+    return this.frames.find(({ navigation }) => navigation.element === element);
+  }
+
+  during<T>(call: Promise<T>): Promise<T> {
+    return (this.call = call);
+  }
+
+  async afterCurrentCall(): Promise<void> {
     // An action's events come before its last settle begins.
-    await nextTurn();
-    await nextTurn();
-    await this.call.catch(() => {});
-    await nextTurn();
-  }
-
-  /** Each call to the page takes one frame of the page's time, as a round trip to a browser would. */
-  private async settle(): Promise<void> {
-    const { context, navigation } = this;
-    context.owner.used();
-    await navigation.finished();
-    await navigation.document.tasks.drain();
-    await navigation.document.loadResources();
-    if (!context.clock.isPaused) await context.clock.run(FRAME);
-    await navigation.finished();
-    await navigation.document.tasks.drain();
-    await navigation.finished();
-    navigation.document.activate();
-  }
-
-  private async waitForLoadState(
-    state = "load",
-    { timeout = this.context.options.navigationTimeout }: LoadOptions = {},
-  ): Promise<void> {
-    const deadline = timeout ? now() + timeout : Infinity;
-    await this.page.driver.ready();
-    const isLoaded = (): boolean =>
-      this.navigation.document.window.document.readyState !== "interactive";
-    while ((state === "networkidle" && !this.network.isIdle) || (state === "load" && !isLoaded())) {
-      if (now() > deadline)
-        throw new TimeoutError(`Timeout ${timeout}ms exceeded while waiting for "${state}"`);
-      await sleep(LOAD_POLL);
-      await this.page.driver.ready();
-    }
-  }
-
-  private async go(
-    name: string,
-    options: LoadOptions = {},
-    move: () => Promise<Exchange | null>,
-  ): Promise<object | null> {
-    checkOptions(`page.${name}`, options, ["timeout", "waitUntil"]);
-    if (this.page.isClosed()) throw new Error("Target page, context or browser has been closed");
-    this.context.owner.used();
-    await this.navigation.finished();
-    await this.network.catchUp(({ method }) => method !== "GET");
-    const { waitUntil = "load", timeout = this.page.driver.options.navigationTimeout } = options;
-    const arrived = move().then(async (exchange) => {
-      if (waitUntil === "load") await this.navigation.document.loaded;
-      // Many apps render only once their local database is open.
-      for (let turn = 0; turn < MAX_START_UP_TURNS && hasBackgroundWork(); turn++) await nextTurn();
-      await this.settle();
-      return responseOf(exchange);
-    });
-    const response = await (this.call = within<object | null | undefined>(
-      timeout ?? 0,
-      arrived,
+    await nextTask();
+    await nextTask();
+    await within(
+      MAX_HOLD,
+      this.call.catch(() => {}),
       undefined,
-    ));
-    if (response === undefined)
-      throw new TimeoutError(`page.${name}: Timeout ${timeout}ms exceeded.`);
-    if (options.waitUntil === "networkidle")
-      await this.waitForLoadState(options.waitUntil, options);
-    return response;
+    );
+    await nextTask();
   }
 
-  private waitForMessage(event: string) {
-    return (
-      pattern: UrlPattern | ((message: Message) => unknown),
-      options: { timeout?: number } = {},
-    ): Promise<unknown> => {
-      checkOptions(`page.waitFor${event}`, options, ["timeout"]);
-      const matches = (message: Message): unknown =>
-        typeof pattern === "function"
-          ? pattern(message as never)
-          : urlMatches(this.context.options.baseURL, message.url(), pattern);
-      return this.page.waitForEvent(event.toLowerCase(), { ...options, predicate: matches });
+  /** What all its frames ask of the tab itself. */
+  embedder(): Pick<Embedder, "download" | "openTab" | "mayLeave"> {
+    const { context } = this;
+    return {
+      download: (url, headers, name, content) =>
+        this.emit("download", download(this, { url, headers, name, content })),
+      mayLeave: async () => {
+        const { driver } = this.page;
+        const isHeard =
+          driver.events.listeners("dialog").length + context.events.listeners("dialog").length;
+        return !isHeard || ask("beforeunload", "", "", driver) !== null;
+      },
+      openTab: (isPopUp) => {
+        const tab = context.newTab();
+        if (isPopUp) tab.opener = this;
+        const announce = (): void => {
+          context.events.emit("page", tab.page);
+          if (isPopUp) this.emit("popup", tab.page);
+        };
+        return { navigation: tab.navigation, announce };
+      },
     };
   }
 
-  private async emulate(changes: Partial<Device>): Promise<void> {
-    Object.assign(this.navigation.device, changes);
-    const { documentIfAny: document } = this.navigation;
-    if (document) await this.page.driver.act(() => document.styles.emulate(changes));
+  async close({ runBeforeUnload = false } = {}): Promise<void> {
+    if (runBeforeUnload && !(await this.navigation.mayLeave())) return;
+    if (!this.context.tabs.delete(this)) return;
+    this.context.keepExcerpt(this);
+    this.page.driver.close();
+    this.main.close();
+    this.emit("close");
   }
 
-  /** `addStyleTag` and `addScriptTag`. */
-  private async addTag(tag: "style" | "script", { url, path, content, type }: Tag): Promise<void> {
-    const text = path ? await readFile(path, "utf8") : content;
-    if (!url && text === undefined)
-      throw new Error("Provide an object with a `url`, `path` or `content` property");
-    await this.page.driver.ready();
-    const { document } = this.navigation.document.window;
-    const element = document.createElement(url && tag === "style" ? "link" : tag);
-    const source = !url
-      ? { textContent: text }
-      : tag === "style"
-        ? { rel: "stylesheet", href: url }
-        : { src: url };
-    Object.assign(element, source, type && { type });
-    let hasFailed = false;
-    element.addEventListener("error", () => (hasFailed = true));
-    await this.page.driver.act(() => document.head.append(element));
-    if (hasFailed) throw new Error(`Failed to load the ${tag} at ${url}`);
+  private waitForMessage(event: "request" | "response") {
+    const call = `page.waitFor${event === "request" ? "Request" : "Response"}`;
+    return (
+      pattern: UrlPattern | WaitOptions["predicate"],
+      options: WaitOptions = {},
+    ): Promise<unknown> => {
+      checkOptions(call, options, ["timeout", "signal"]);
+      const matches = (message: { url(): string }): boolean =>
+        urlMatches(this.context.options.baseURL, message.url(), pattern as UrlPattern);
+      const isPredicate = typeof pattern === "function";
+      const about = isPredicate
+        ? undefined
+        : `${event} ${typeof pattern === "string" ? `"${pattern}"` : String(pattern)}`;
+      return this.waitFor(
+        call,
+        event,
+        { ...options, predicate: isPredicate ? (pattern as typeof matches) : matches },
+        about,
+      );
+    };
+  }
+
+  private waitFor(
+    call: string,
+    event: string,
+    how?: WaitOptions | WaitOptions["predicate"],
+    about?: string,
+  ): Promise<unknown> {
+    const { driver } = this.page;
+    return waitForEvent(
+      { call, event, about, events: driver.events, timeout: driver.timeout() },
+      how,
+    );
+  }
+
+  private async emulateMedia(features: Partial<Device> = {}): Promise<void> {
+    checkOptions("page.emulateMedia", features, MEDIA);
+    const changes = Object.fromEntries(
+      Object.entries(features).filter(([, value]) => value !== undefined),
+    );
+    for (const { navigation } of this.frames) Object.assign(navigation.device, changes);
+    await this.change(() =>
+      this.frames.forEach(({ navigation }) => navigation.documentIfAny?.styles.emulate(changes)),
+    );
+  }
+
+  /** A tab that shows nothing yet gets no window for it. */
+  private async change(action: () => void): Promise<void> {
+    if (this.navigation.documentIfAny) await this.page.driver.act(action);
   }
 
   private members(): object {
-    const { context, navigation, network } = this;
-    const none = async (): Promise<never[]> => [];
+    const { context, main, navigation, requests, messages, errors, bindings } = this;
+    const inTreeOrder = (frame: FrameHost): FrameHost[] => [
+      frame,
+      ...frame.children.flatMap(inTreeOrder),
+    ];
+    const focused = (frame: FrameHost): FrameHost => {
+      const document = frame.navigation.documentIfAny?.window.document;
+      const inner = frame.children.find(
+        (child) => document && child.navigation.element === focusedElement(document),
+      );
+      return inner ? focused(inner) : frame;
+    };
+    const afterSettling =
+      <Args extends unknown[], T>(read: (...args: Args) => T) =>
+      async (...args: Args) => {
+        await this.page.driver.ready();
+        return read(...args);
+      };
     return {
+      ...main.sharedMembers("page"),
       ...this.routes.members(),
+      ...artifactMembers(),
+      ...scriptMembers({
+        kind: "page",
+        initScripts: navigation.initScripts,
+        bindings,
+        frames: () => this.frames,
+        isTaken: (name) => bindings.has(name) || context.bindings.has(name),
+      }),
+      get keyboard() {
+        return focused(main).driver.keyboard;
+      },
       clock: context.clockApi,
       request: context.requestApi,
       context: () => context.api,
-      close: () => this.close(),
-      goto: (url: string, options?: LoadOptions) =>
-        this.go("goto", options, () => navigation.open(context.resolve(url))),
-      reload: (options?: LoadOptions) => this.go("reload", options, () => navigation.traverse(0)),
-      goBack: (options?: LoadOptions) => this.go("goBack", options, () => navigation.traverse(-1)),
-      goForward: (options?: LoadOptions) =>
-        this.go("goForward", options, () => navigation.traverse(1)),
-      setContent: async (html: string, options?: LoadOptions) =>
-        void (await this.go("setContent", options, () => navigation.setContent(html))),
-      waitForLoadState: (state?: string, options?: LoadOptions) =>
-        this.waitForLoadState(state, options),
-      waitForRequest: this.waitForMessage("Request"),
-      waitForResponse: this.waitForMessage("Response"),
-      addInitScript: async (script: InitScript, arg?: unknown) =>
-        void navigation.initScripts.push(await initScriptSource(script, arg)),
-      addStyleTag: (tag: Tag) => this.addTag("style", tag),
-      addScriptTag: (tag: Tag) => this.addTag("script", tag),
-      setExtraHTTPHeaders: async (headers: HeaderMap) =>
-        void (network.extraHeaders = lowerCased(headers)),
-      viewportSize: () => ({ width: navigation.device.width, height: navigation.device.height }),
-      setViewportSize: ({ width, height }: Device) => this.emulate({ width, height }),
-      emulateMedia: (features: Partial<Device>) => this.emulate(features),
-      // Aids to a developer, which check nothing. Playwright's own `pause` does nothing without a window either.
-      pause: async () => {},
-      video: () => null,
-      async screenshot({ path = "" } = {}) {
-        // Whoever reads the file next would get an earlier run's picture.
-        if (existsSync(path)) unsupported("Replacing a screenshot");
-        return guarded("screenshot", {});
+      emit: (event: string, value: unknown) => this.emit(event, value),
+      close: (options?: { runBeforeUnload?: boolean }) => this.close(options),
+      opener: async () => (this.opener && !this.opener.page.isClosed() ? this.opener.page : null),
+      mainFrame: () => main.api,
+      frames: () => inTreeOrder(main).map(({ api }) => api),
+      frame: (given: string | { name?: string; url?: UrlPattern }) => {
+        const { name, url } = typeof given === "string" ? { name: given, url: undefined } : given;
+        if (!name && !url) throw new Error("Either name or url matcher should be specified");
+        const matches = (frame: FrameHost): boolean =>
+          name
+            ? frame.name === name
+            : urlMatches(context.options.baseURL, frame.navigation.url, url);
+        return this.frames.find(matches)?.api ?? null;
       },
-      coverage: guarded("coverage", {
-        startJSCoverage: none,
-        stopJSCoverage: none,
-        startCSSCoverage: none,
-        stopCSSCoverage: none,
-      }),
+      waitForEvent: (event: string, how?: WaitOptions) =>
+        this.waitFor("page.waitForEvent", event, how),
+      waitForRequest: this.waitForMessage("request"),
+      waitForResponse: this.waitForMessage("response"),
+      requests: afterSettling(() => requests.list({ filter: "all" }).slice(-100).map(requestOf)),
+      consoleMessages: afterSettling(messages.list),
+      pageErrors: afterSettling(errors.list),
+      clearConsoleMessages: afterSettling(messages.clear),
+      clearPageErrors: afterSettling(errors.clear),
+      setExtraHTTPHeaders: async (headers: HeaderMap) => {
+        const checked = checkedHeaders(headers);
+        for (const frame of this.frames) frame.navigation.network.extraHeaders = checked;
+      },
+      viewportSize: () => ({ ...navigation.viewport }),
+      setViewportSize: ({ width, height }: Size) => {
+        navigation.viewport = { width, height };
+        return this.change(() => this.frames.forEach((frame) => fitViewport(frame.navigation)));
+      },
+      emulateMedia: (features?: Partial<Device>) => this.emulateMedia(features),
     };
   }
 }

@@ -1,0 +1,327 @@
+/** One frame of a tab: the host that its driver runs on, and how far its document has loaded. */
+
+import { EventEmitter, once } from "node:events";
+
+import { approximate } from "../../base/capabilities";
+import { setMessage, unsupported } from "../../base/errors";
+import { currentRun } from "../../base/running";
+import { now, sleep, within } from "../../base/timing";
+import { isVisible } from "../../css/visibility";
+import type { Embedder } from "../../loader/embedder";
+import { Navigation } from "../../loader/navigation";
+import { fitViewport } from "../../loader/page-lifecycle";
+import { activate } from "../../loader/realm";
+import { FRAME } from "../../loader/timers";
+import type { Exchange } from "../../network/messages";
+import { Network } from "../../network/network";
+import type { Driver, Timeout } from "../driver";
+import { createFrame } from "../frame";
+import { createHandle } from "../handles";
+import type { Host } from "../host";
+import { untilTestEnds } from "../waiting";
+import { prepareWindow } from "../window";
+import { bind } from "./init-scripts";
+import { loadMembers } from "./loads";
+import { sources } from "./request-response";
+import type { Tab } from "./tab";
+import { addTag, type Tag } from "./tags";
+import { webSocketView } from "./web-socket";
+
+const IDLE_TIME = 500;
+const IDLE_POLL = 25;
+/** How long a document that is still being parsed may hold up each look at it. */
+const PATIENCE = 10_000;
+
+export class FrameHost {
+  readonly tab: Tab;
+  readonly navigation: Navigation;
+  readonly parent: FrameHost | undefined;
+  readonly host: Host;
+  /** Playwright's load states. Those that come while another document is on its way do not count. */
+  private states = new Set(["commit", "domcontentloaded", "load"]);
+  private readonly withheld = new Set<string>();
+  /** "navigated", "failed", and "change" for all that a wait may depend on. */
+  private readonly signals = new EventEmitter().setMaxListeners(0);
+  private readonly requests = new Set<Exchange>();
+  private lastActive = now();
+  private patientUntil = 0;
+  private documents = 0;
+  private ownDriver: Driver | undefined;
+
+  constructor(tab: Tab, parent?: FrameHost, element?: Element) {
+    this.tab = tab;
+    this.parent = parent;
+    const network = new Network(tab.context, tab.routes, {
+      emit: (event, exchange) => this.noteRequest(event, exchange),
+      logError: (text) => tab.log(this, "error", [text], tab.lastRequested),
+      socket: (url, socket) =>
+        tab.emit("websocket", () => webSocketView(url, socket, () => this.driver.timeout())),
+      afterCurrentCall: () => tab.afterCurrentCall(),
+    });
+    network.extraHeaders = parent?.navigation.network.extraHeaders ?? {};
+    const navigation = new Navigation(
+      tab.context,
+      network,
+      this.embedder(),
+      parent?.navigation,
+      element,
+    );
+    this.navigation = navigation;
+    this.host = {
+      settle: () => tab.during(this.settle()),
+      activate: () => {
+        navigation.document.activate();
+        navigation.isActivated = true;
+      },
+      evaluate: (text) => navigation.document.scripts.code.run({ text }),
+      url: () => navigation.url,
+      frameIn: (iframe) => tab.frameOf(iframe)?.enter(),
+      documentClosed: () => navigation.document.closed,
+      navigation: () => (navigation.top.isLeaving ? navigation.top.committed() : undefined),
+      ...(parent && {
+        queried: (_: unknown, found: Element[]) => found.length && this.checkShown(),
+      }),
+    };
+  }
+
+  get driver(): Driver {
+    const { driver } = this.tab.page;
+    this.ownDriver ??= this.parent ? driver.forFrame(this.host) : driver;
+    if (!this.ownDriver.frame) createFrame(this.ownDriver, this.members());
+    return this.ownDriver;
+  }
+
+  /** What the test sees. */
+  get api(): object {
+    return this.driver.frame!;
+  }
+
+  get name(): string {
+    return this.navigation.name || (this.navigation.element?.id ?? "");
+  }
+
+  get children(): FrameHost[] {
+    return this.tab.frames.filter(({ parent }) => parent === this);
+  }
+
+  /** What a page has of its main frame. */
+  sharedMembers(kind: "page" | "frame"): object {
+    return {
+      ...loadMembers(this, kind),
+      addStyleTag: (tag: Tag) => addTag(this, "style", tag),
+      addScriptTag: (tag: Tag) => addTag(this, "script", tag),
+    };
+  }
+
+  /** For a document that starts to load. */
+  restart(): void {
+    this.states = new Set(["commit"]);
+    this.withheld.clear();
+    this.lastActive = now();
+    this.patientUntil = now() + PATIENCE;
+  }
+
+  /** Resolves when the document has reached a state, or one that has taken its place. */
+  async reached(state: string): Promise<void> {
+    if (state === "commit") this.patientUntil = 0;
+    if (state !== "networkidle") while (!this.states.has(state)) await once(this.signals, "change");
+    else while (!this.isIdle() && !this.navigation.isClosed) await sleep(IDLE_POLL);
+  }
+
+  /** Resolves at the first change of address that is accepted, to the request that it took. */
+  nextNavigation(accepts: () => boolean): Promise<Exchange | null | undefined> {
+    const { signals } = this;
+    return new Promise((resolve, reject) => {
+      const listener = (exchange?: Exchange | null): void => {
+        try {
+          if (!accepts()) return;
+          resolve(exchange);
+        } catch (error) {
+          reject(error);
+        }
+        signals.off("navigated", listener).off("failed", reject);
+      };
+      signals.on("navigated", listener).once("failed", reject);
+    });
+  }
+
+  /** Waits under the limit of navigations, for as long as the frame lives. `log` says for what. */
+  within<T>(call: string, options: Timeout, log: string[], work: () => Promise<T>): Promise<T> {
+    const { driver, signals, navigation } = this;
+    const run = currentRun();
+    let end = (): void => {};
+    const ended = new Promise<never>((_, reject) => {
+      end = () =>
+        reject(
+          new Error(
+            driver.isClosed()
+              ? "Target page, context or browser has been closed"
+              : "frame was detached",
+          ),
+        );
+      if (navigation.isClosed) end();
+      signals.once("closed", end);
+    });
+    const wait = driver.call(
+      call,
+      { ...options, timeout: driver.navigationTimeout(options) },
+      async (limit) => {
+        const done = Promise.race(navigation.isClosed ? [ended] : [ended, work()]);
+        if (run)
+          run.waitingFor = `${log[0]?.replace(/^waiting for /, "") ?? "the page to load"} (${call})`;
+        return limit.race(done).catch((error: Error) => {
+          const named =
+            error.message.startsWith(call) || error.name === "AbortError" ? "" : `${call}: `;
+          const lines = log.length ? ["", "Call log:", ...log.map((line) => `  - ${line}`)] : [];
+          if (error.name === "UnsupportedError") throw error;
+          // The cause may be shared with other waits.
+          const copy = error.name === "Error" ? new Error(error.message) : error;
+          setMessage(copy, named + error.message + lines.join("\n"));
+          throw copy;
+        });
+      },
+    );
+    return untilTestEnds(wait).finally(() => {
+      signals.off("closed", end);
+      if (run && !driver.isClosed()) run.waitingFor = undefined;
+    });
+  }
+
+  close(): void {
+    this.navigation.close();
+    this.signals.emit("closed");
+  }
+
+  private isIdle(): boolean {
+    const isQuiet =
+      !this.requests.size &&
+      now() - this.lastActive >= IDLE_TIME &&
+      this.states.has("domcontentloaded");
+    if (isQuiet && this.children.every((child) => child.isIdle())) this.states.add("networkidle");
+    return this.states.has("networkidle");
+  }
+
+  private noteRequest(event: string, exchange: Exchange): void {
+    if (event === "request") {
+      // As in Playwright, the state stays once it has been reached.
+      for (let frame: FrameHost | undefined = this.parent; frame; frame = frame.parent)
+        frame.isIdle();
+      this.isIdle();
+      const document = this.documents + Number(exchange.outgoing.resourceType === "document");
+      sources.set(exchange, {
+        frame: () => this.api,
+        isGone: () => this.documents > document,
+        times: { start: now() },
+      });
+      if (exchange.outgoing.resourceType !== "eventsource") this.requests.add(exchange);
+    } else if (event !== "response" && this.requests.delete(exchange)) this.lastActive = now();
+    const source = sources.get(exchange);
+    if (source)
+      source.times[event === "response" ? "response" : "end"] =
+        event === "request" ? undefined : now();
+    this.tab.noteRequest(event, exchange);
+  }
+
+  private reach(state: string): void {
+    if (this.navigation.isRedirecting) return void this.withheld.add(state);
+    this.states.add(state);
+    if (!this.parent) this.tab.emit(state);
+    else if (state === "load") this.navigation.tellElement();
+    this.signals.emit("change");
+  }
+
+  /** A selector leads into the frame. What covers its element is not seen from there. */
+  private enter(): Driver {
+    approximate("hit-testing");
+    return this.driver;
+  }
+
+  /** The frame's own styles know nothing of the page around it. */
+  private checkShown(): void {
+    const { parent, navigation } = this;
+    if (!parent || navigation.isClosed) return;
+    approximate("hit-testing");
+    const restore = activate(parent.navigation.document.window);
+    const isShown = isVisible(navigation.element!);
+    restore();
+    if (!isShown) unsupported("Looking into a hidden frame");
+    parent.checkShown();
+  }
+
+  /** Each call to the page takes one frame of the page's time, as a round trip to a browser would. */
+  private async settle(): Promise<void> {
+    const { navigation, tab } = this;
+    const { clock, owner } = tab.context;
+    owner.used();
+    if (navigation.isClosed && !tab.page.isClosed()) throw new Error("Frame was detached");
+    await this.arrived();
+    await navigation.document.loadResources();
+    if (!clock.isPaused) await clock.run(FRAME);
+    await this.arrived();
+    await this.arrived(false);
+    if (navigation.isClosed) return;
+    for (const frame of tab.frames) frame.navigation.frames.update();
+    navigation.document.activate();
+    if (!this.parent) fitViewport(navigation);
+  }
+
+  /** Resolves when the latest document is there and parsed, unless the test itself holds that up. */
+  private async arrived(drains = true): Promise<void> {
+    const { navigation } = this;
+    await navigation.committed();
+    while (!this.states.has("domcontentloaded") && now() < this.patientUntil) {
+      if (navigation.isClosed || navigation.network.isHoldingCode) break;
+      await within<unknown>(IDLE_POLL, once(this.signals, "change"), undefined);
+      await navigation.committed();
+    }
+    if (drains && !navigation.isClosed) await navigation.document.tasks.drain();
+  }
+
+  private embedder(): Embedder {
+    const { tab, signals } = this;
+    return {
+      ...tab.embedder(),
+      prepare: (window) => {
+        prepareWindow(window);
+        for (const [name, binding] of [...tab.context.bindings, ...tab.bindings])
+          bind(this, window, name, binding);
+      },
+      emit: (event, error) =>
+        event === "pageerror" ? tab.noteError(error!) : (this.reach(event), true),
+      log: (type, values) => tab.log(this, type, values),
+      navigated: (exchange) => {
+        if (exchange !== undefined) {
+          this.documents++;
+          for (const each of this.requests)
+            if (each !== exchange || !each.incoming) this.requests.delete(each);
+          this.restart();
+          if (!this.parent) tab.noteNavigation();
+        }
+        signals.emit("navigated", exchange);
+        tab.emit("framenavigated", () => this.api);
+      },
+      failed: (error) => {
+        signals.emit("failed", error);
+        for (const state of this.navigation.isLeaving ? [] : this.withheld) this.reach(state);
+      },
+      openFrame: (element) => tab.attach(this, element).navigation,
+      close: () => (this.parent ? tab.detach(this) : void tab.close()),
+    };
+  }
+
+  private members(): object {
+    const { parent, navigation, tab } = this;
+    return {
+      ...this.sharedMembers("frame"),
+      page: () => tab.page,
+      name: () => this.name,
+      parentFrame: () => parent?.api ?? null,
+      childFrames: () => this.children.map(({ api }) => api),
+      isDetached: () => navigation.isClosed,
+      async frameElement() {
+        if (!parent || navigation.isClosed) throw new Error("Frame has been detached.");
+        return createHandle(parent.driver, navigation.element);
+      },
+    };
+  }
+}

@@ -1,0 +1,51 @@
+/** The document that a browser makes of a response. */
+
+import { unsupported } from "../base/errors";
+import { within } from "../base/timing";
+import { decode, encodingOf, type HeaderMap, mediaType, NetworkFailure } from "../network/messages";
+import type { Received } from "../network/network";
+
+export interface Content {
+  html: string;
+  encoding?: string;
+  headers?: HeaderMap;
+}
+
+const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;
+/** A page is shown once all of it has arrived. One that takes longer is meant to be seen in part. */
+const MAX_STREAMING_TIME = 5000;
+
+const escaped = (text: string): string =>
+  text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+/** Undefined for a response that a browser saves instead. */
+export async function contentOf({ url, headers, body }: Received): Promise<Content | undefined> {
+  const type = mediaType(headers);
+  if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
+  if (type.startsWith("image/") && !type.includes("svg")) return { html: "<img>", headers };
+  if (type && !SHOWN_AS_TEXT.test(type)) return undefined;
+  const whole = body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED")));
+  const bytes =
+    (await within<Buffer | undefined>(MAX_STREAMING_TIME, whole, undefined)) ??
+    unsupported(`A page that is still streaming after ${MAX_STREAMING_TIME} ms (${url})`);
+  const text = decode(bytes, headers);
+  const isMarkup = type ? /html|svg/.test(type) : /^\s*(<|$)/.test(text);
+  const encoding = encodingOf(bytes, headers).replace(/^(utf|iso|koi|euc).*/, (name) =>
+    name.toUpperCase(),
+  );
+  return { html: isMarkup ? text : `<pre>${escaped(text)}</pre>`, encoding, headers };
+}
+
+/** What a `Refresh` header asks for, or the `<meta>` that stands for one. An empty address means a reload. */
+export function refreshOf(
+  document: Document,
+  headers: HeaderMap,
+): { delay: number; url: string } | undefined {
+  const meta = Array.from(document.querySelectorAll("meta[http-equiv]")).find(
+    (each) => each.getAttribute("http-equiv")?.toLowerCase() === "refresh",
+  );
+  const rule = headers.refresh ?? meta?.getAttribute("content") ?? "";
+  const [, seconds, url = ""] =
+    /^\s*(\d+)[\d.]*[\s;,]*(?:url\s*=\s*)?["']?([^"']*)/i.exec(rule) ?? [];
+  return seconds ? { delay: Number(seconds) * 1000, url } : undefined;
+}

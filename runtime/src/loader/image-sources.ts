@@ -3,6 +3,7 @@
 import { imageSize } from "image-size";
 
 import { approximate } from "../base/capabilities";
+import { toPixels } from "../css/lengths";
 import { type Device, matchesMedia } from "../css/media";
 import { mediaType } from "../network/messages";
 import type { Resource } from "../network/subresources";
@@ -23,15 +24,14 @@ const DECODED = /^(png|jpg|gif|webp|avif|bmp|ico|cur)$/;
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
 function slotWidth(sizes: string, device: Device): number {
-  const units = { px: 1, em: 16, rem: 16, vw: device.width / 100, vh: device.height / 100 };
+  const viewport = { innerWidth: device.width, innerHeight: device.height };
   for (const size of sizes.split(/,(?![^(]*\))/).filter((each) => each.trim())) {
     const [, condition = "", length = ""] =
       /^(.*?)\s*((?:calc|min|max|clamp)\(.*|\S+)$/s.exec(size.trim()) ?? [];
     if (condition && !matchesMedia(condition, device)) continue;
-    const [, number, unit] = /^([\d.]+)(px|r?em|vw|vh)$/.exec(length) ?? [];
-    if (unit) return Number(number) * units[unit as keyof typeof units];
-    approximate("sizes");
-    break;
+    const width = toPixels(length, { em: 16, rem: 16, whole: undefined, viewport });
+    if (width) return width;
+    if (length === "auto") approximate("sizes");
   }
   return device.width;
 }

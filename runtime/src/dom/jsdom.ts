@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { define } from "../base/patch";
 import type { DomLibrary } from "./library";
+import { installXPath } from "./xpath";
 
 /** How jsdom links each of its objects with the one behind it. */
 export interface JsdomInternals {
@@ -71,6 +72,7 @@ function descendants(root: ParentNode): readonly Element[] | undefined {
 
 export const jsdom: DomLibrary = {
   correct(window) {
+    installXPath(window);
     // We read style sheets ourselves, and jsdom would parse each one again.
     define(
       Object.getPrototypeOf(implOf(window.document.createElement("style"))),

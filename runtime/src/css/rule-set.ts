@@ -122,7 +122,9 @@ export class RuleSet {
     const byPseudo = this.kinds.get(keys) ?? this.kinds.set(keys, {}).get(keys)!;
     const known = byPseudo[pseudo];
     if (known) return known;
-    const rules = keys.flatMap((key) => this.buckets.get(`${pseudo} ${key}`) ?? []);
+    const rules = keys
+      .flatMap((key) => this.buckets.get(`${pseudo} ${key}`) ?? [])
+      .filter(({ rule }) => rule.selector.keys.every((key) => keys.includes(key)));
     const isFixed = ({ rule }: Filed): boolean => rule.selector.goesByName && !rule.isContained;
     const certain = rules.filter((each) => isFixed(each) && each.rule.selector.matches(element));
     const possible = rules.filter((each) => !isFixed(each));

@@ -21,6 +21,8 @@ export interface Selector {
   reach: Reach;
   /** Something that each match has: ".class", "#id", a tag name, "::part", or "*" when nothing is known. */
   key: string;
+  /** All such keys. */
+  keys: string[];
   /** The keys that ancestors of each match have. */
   ancestorKeys: string[];
   /** The classes and attributes that it asks of other elements than its match. */
@@ -107,7 +109,7 @@ function compile(written: Token[], engine: SelectorEngine): Selector {
     context: contextOf(tokens),
     pseudo: pseudo && "name" in pseudo ? `::${pseudo.name}` : "",
   };
-  const foreign = { ...common, key: "*", ancestorKeys: [], goesByName: false };
+  const foreign = { ...common, key: "*", keys: [], ancestorKeys: [], goesByName: false };
   const at = tokens.findIndex(isBridge);
   const bridge = tokens[at];
   if (bridge?.type === SelectorType.PseudoElement) {
@@ -132,7 +134,9 @@ function compile(written: Token[], engine: SelectorEngine): Selector {
     ...common,
     matches,
     reach: "",
-    key: keys.find((key) => /^[.#]/.test(key)) ?? keys[0] ?? "*",
+    // The first is often a scope that a library gives to all its elements.
+    key: keys.at(-1) ?? "*",
+    keys,
     ancestorKeys: ancestorKeysOf(tokens),
     goesByName: tokens.every((token) => token.type === SelectorType.Universal || keyOf(token)),
   };

@@ -54,12 +54,15 @@ export class Sheet {
   readonly fontFaces: Descriptors[] = [];
   /** The custom properties that `@property` registers. */
   readonly properties = new Map<string, Descriptors>();
+  /** Whether it names a file. */
+  readonly hasAddresses: boolean;
   /** What it has that we cannot apply. */
   lacks: string | undefined;
   private readonly blocks: (Scope & { settings: Setting[]; compiled?: Selector[] })[] = [];
   private readonly groups = new Map<RegExp, Rule[]>();
 
   constructor(css: string) {
+    this.hasAddresses = css.includes("url(");
     const scope = { selectors: [], media: [], layer: "", isContained: false };
     this.collect(parse(css, { map: false }) as Container, scope);
   }

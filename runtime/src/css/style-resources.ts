@@ -1,10 +1,10 @@
 /** The files that Chromium fetches for a page's styles: only those that something on display uses. */
 
-import { flatChildren, isElement } from "../base/tree";
+import { flatChildren, flatLineage, flatParent, isElement, shadowOf } from "../base/tree";
 import type { Cascade } from "./cascade";
-import { styleOf } from "./computed-style";
+import { type Declared, inspect, onMutations, styleOf } from "./computed-style";
 import { split } from "./declarations";
-import type { Descriptors } from "./sheet";
+import type { Descriptors, Sheet } from "./sheet";
 import { defaultStyles } from "./user-agent-styles";
 import { hasText } from "./visibility";
 
@@ -20,6 +20,7 @@ interface Font {
   isItalic: boolean;
 }
 
+const NO_FONT: Font = { family: "", weight: 400, isItalic: false };
 const WANTED =
   /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
 const ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)/g;
@@ -70,11 +71,22 @@ function faceFor(
   return undefined;
 }
 
-export function styleResources(
-  document: Document,
-  cascade: Cascade,
-  faces: Descriptors[],
-): StyleResource[] {
+function fontOf(element: Element | undefined, values: Declared, inherited: Font): Font {
+  const own = (name: string): string | undefined =>
+    (values[name] ?? (element && defaultStyles(element)[name]))?.replace(/^(inherit|unset)$/, "") ||
+    undefined;
+  const style = own("font-style");
+  return {
+    family: own("font-family") ?? inherited.family,
+    weight: weightOf(own("font-weight") ?? "") || inherited.weight,
+    isItalic: style ? style !== "normal" : inherited.isItalic,
+  };
+}
+
+/** Those of the elements in `roots`. */
+function resourcesIn(roots: Element[], cascade: Cascade, sheets: Sheet[]): StyleResource[] {
+  const faces = sheets.flatMap(({ fontFaces }) => fontFaces);
+  const hasAddresses = sheets.some((sheet) => sheet.hasAddresses);
   const images = new Set<string>();
   const texts = new Map<string, { font: Font; text: string }>();
   const take = (element: Element, inherited: Font, pseudo = ""): Font => {
@@ -83,17 +95,7 @@ export function styleResources(
     for (const name in values)
       if (!name.startsWith("font")) for (const url of addressesIn(values[name])) images.add(url);
     if (!faces.length) return inherited;
-    const own = (name: string): string | undefined =>
-      (values[name] ?? (pseudo ? undefined : defaultStyles(element)[name]))?.replace(
-        /^(inherit|unset)$/,
-        "",
-      ) || undefined;
-    const style = own("font-style");
-    const font = {
-      family: own("font-family") ?? inherited.family,
-      weight: weightOf(own("font-weight") ?? "") || inherited.weight,
-      isItalic: style ? style !== "normal" : inherited.isItalic,
-    };
+    const font = fontOf(pseudo ? undefined : element, values, inherited);
     const text = pseudo
       ? values.content
           .slice(1, -1)
@@ -108,15 +110,23 @@ export function styleResources(
     if (text) texts.set(key, { font, text: (texts.get(key)?.text ?? "") + text });
     return font;
   };
-  const visit = (element: Element, inherited: Font): void => {
-    if (!styleOf(element).rendered) return;
-    const font = take(element, inherited);
+  const visit = (element: Element, inherited: Font, isShadowed: boolean): void => {
+    const mayUse = hasAddresses || isShadowed || element.getAttribute("style")?.includes("url(");
+    if (mayUse && !styleOf(element).rendered) return;
+    const font = mayUse ? take(element, inherited) : inherited;
     if (element.localName === "svg") return;
-    for (const pseudo of ["::before", "::after"]) take(element, font, pseudo);
-    for (const child of flatChildren(element)) if (isElement(child)) visit(child, font);
+    if (mayUse) for (const pseudo of ["::before", "::after"]) take(element, font, pseudo);
+    for (const child of flatChildren(element))
+      if (isElement(child)) visit(child, font, isShadowed || !!shadowOf(element));
   };
-  if (document.documentElement)
-    visit(document.documentElement, { family: "", weight: 400, isItalic: false });
+  for (const root of roots) {
+    const above = faces.length ? flatLineage(root).slice(1) : [];
+    const font = above.reduceRight(
+      (inherited, each) => fontOf(each, cascade.valuesOf(each, WANTED), inherited),
+      NO_FONT,
+    );
+    visit(root, font, "host" in root.getRootNode());
+  }
   const used = new Set(
     [...texts.values()].flatMap(({ font, text }) =>
       [...new Set(text)].map((each) => faceFor(faces, font, each)),
@@ -130,4 +140,47 @@ export function styleResources(
     ...[...images].map((url) => ({ url, type: "image" as const })),
     ...fonts.map((url) => ({ url, type: "font" as const })),
   ];
+}
+
+/** Returns a function that gives the resources of what has changed since its last call. */
+export function watchResources(
+  document: Document,
+  current: () => { cascade: Cascade; sheets: Sheet[] },
+): () => StyleResource[] {
+  const changed = new Set<Element | undefined>();
+  let last: ReturnType<typeof current> | undefined;
+  const withSiblings = (element: Element | null): void => {
+    for (let each = element; each && !changed.has(each); each = each.nextElementSibling)
+      changed.add(each);
+  };
+  onMutations(document, (records) => {
+    for (const { target, attributeName, addedNodes } of records) {
+      if (attributeName === "style") changed.add(target as Element);
+      else if (attributeName) withSiblings(target as Element);
+      else
+        for (const node of addedNodes.length ? addedNodes : isElement(target) ? [] : [target])
+          changed.add(isElement(node) ? node : flatParent(node));
+    }
+  });
+  for (const type of ["mouseenter", "focusin", "input"])
+    document.addEventListener(
+      type,
+      (event) => withSiblings(event.composedPath()[0] as Element),
+      true,
+    );
+  return () =>
+    inspect(() => {
+      const now = current();
+      if (now.cascade !== last?.cascade || now.sheets !== last.sheets)
+        changed.add(document.documentElement);
+      last = now;
+      const isOutermost = (each: Element | undefined): each is Element =>
+        !!each?.isConnected &&
+        !flatLineage(each)
+          .slice(1)
+          .some((above) => changed.has(above));
+      const roots = [...changed].filter(isOutermost);
+      changed.clear();
+      return resourcesIn(roots, now.cascade, now.sheets);
+    }, document);
 }

@@ -2,12 +2,12 @@
 
 import type { DomWindow } from "../base/patch";
 import { ALL_PROPERTIES, BOX_PROPERTIES, Cascade, type Tree } from "../css/cascade";
-import { inspect, useStyleSource } from "../css/computed-style";
+import { useStyleSource } from "../css/computed-style";
 import { installMatchMedia } from "../css/match-media";
 import type { Device } from "../css/media";
 import { fullStyles } from "../css/resolved-values";
 import { TIMING, type Values } from "../css/rule-set";
-import { type StyleResource, styleResources } from "../css/style-resources";
+import { type StyleResource, watchResources } from "../css/style-resources";
 import { layoutOf } from "../layout/geometry";
 import { inThePast, type Past, selectorEngine } from "./selectors";
 import { SheetLists } from "./sheet-lists";
@@ -18,7 +18,7 @@ export { linkedCss } from "./sheet-lists";
 export interface Styles {
   /** Changes the viewport or an emulated media feature, and tells the app. */
   emulate(changes: Partial<Device>): void;
-  /** The images and fonts that what is on display uses now. */
+  /** The images and fonts of what has come on display since the last call. */
   urls(): StyleResource[];
 }
 
@@ -89,15 +89,6 @@ export function installStyleSheets(window: DomWindow, initial: Device): Styles {
       if ("width" in changes) window.dispatchEvent(new window.Event("resize"));
       notifyQueries();
     },
-    urls: () =>
-      inspect(
-        () =>
-          styleResources(
-            document,
-            cascade,
-            sheetsOf(document).flatMap(({ fontFaces }) => fontFaces),
-          ),
-        document,
-      ),
+    urls: watchResources(document, () => ({ cascade, sheets: sheetsOf(document) })),
   };
 }

@@ -28,8 +28,13 @@ export function installXPath(window: DomWindow): void {
       if (type > 3 && !nodes) throw new window.TypeError("The result is not a node set.");
       let next = 0;
       defineAll(this, {
-        resultType: type || (nodes ? 4 : value.num !== undefined ? 1 : value.str !== undefined ? 2 : 3),
-        ...(type < 4 && { numberValue: value.numberValue(), stringValue: value.stringValue(), booleanValue: value.booleanValue() }),
+        resultType:
+          type || (nodes ? 4 : value.num !== undefined ? 1 : value.str !== undefined ? 2 : 3),
+        ...(type < 4 && {
+          numberValue: value.numberValue(),
+          stringValue: value.stringValue(),
+          booleanValue: value.booleanValue(),
+        }),
         singleNodeValue: nodes?.[0] ?? null,
         snapshotLength: nodes?.length,
         snapshotItem: (index: number) => nodes?.[index] ?? null,
@@ -46,11 +51,18 @@ export function installXPath(window: DomWindow): void {
       return {
         evaluate(node: Node, type = 0) {
           const isHtml = (node.ownerDocument ?? (node as Document)).contentType === "text/html";
-          return new XPathResult(parsed.evaluate({ node, isHtml, namespaces: namespaces ?? undefined }), type);
+          return new XPathResult(
+            parsed.evaluate({ node, isHtml, namespaces: namespaces ?? undefined }),
+            type,
+          );
         },
       };
     } catch {
-      throw domError(window.document, "SyntaxError", `The string '${source}' is not a valid XPath expression.`);
+      throw domError(
+        window.document,
+        "SyntaxError",
+        `The string '${source}' is not a valid XPath expression.`,
+      );
     }
   }
   const members = {
@@ -60,6 +72,7 @@ export function installXPath(window: DomWindow): void {
       (createExpression(source, namespaces) as XPathExpression).evaluate(node, type),
   };
   class XPathEvaluator {}
-  for (const owner of [XPathEvaluator.prototype, window.Document.prototype]) defineAll(owner, members);
+  for (const owner of [XPathEvaluator.prototype, window.Document.prototype])
+    defineAll(owner, members);
   defineAll(window, { XPathEvaluator, XPathResult });
 }

@@ -15,7 +15,7 @@ export const BOX_PROPERTIES = new RegExp(
   `^(${[
     "display|visibility|pointer-events|content|position|float|opacity|overflow-[xy]|white-space|text-transform",
     "(min-|max-)?(width|height)|aspect-ratio|top|right|bottom|left|box-sizing|font-size|line-height",
-    "z-index|transform|translate|scale|clip-path|isolation|filter",
+    "z-index|transform|translate|scale|clip-path|isolation|filter|content-visibility",
     "(margin|padding)-\\w+|border-\\w+-(width|style)",
     "flex-\\w+|(row|column)-gap|align-(items|self)|justify-content|grid-(column|template-(rows|columns))",
   ].join("|")})$`,

@@ -63,6 +63,7 @@ export function isOutOfFlow(declared: Declared): boolean {
 
 /** Whether its parent shows something else: a shadow tree, what a slot is given, or only a summary. */
 function isLeftOut(element: Element, parent: Element): boolean {
+  if (styleOf(parent).declared["content-visibility"] === "hidden") return true;
   if (parent !== element.parentElement) return false;
   if (isTag(parent, "details") && !parent.hasAttribute("open"))
     return element !== [...parent.children].find((child) => isTag(child, "summary"));

@@ -122,6 +122,13 @@ const SHORTHANDS: Record<string, ((value: string) => Longhands) | undefined> = {
   "border-block": lines("border-top", "border-bottom"),
   "border-inline": lines("border-left", "border-right"),
   outline: lines("outline"),
+  all: (value) => ({
+    ...named("display position visibility color background-color".split(" "), Array(5).fill(value)),
+    ...Object.assign(
+      {},
+      ...["margin-*", "padding-*", "border-*-style"].map((each) => around(each)(value)),
+    ),
+  }),
   flex,
   font,
   background,

@@ -39,10 +39,16 @@ function nest(parents: string[], { selectors }: RuleNode): string[] {
   );
 }
 
-function descriptorsOf({ nodes = [] }: AtRule): Descriptors {
+function descriptorsOf({ nodes = [] }: Container): Descriptors {
   return Object.fromEntries(
     nodes.flatMap((node) => (node.type === "decl" ? [[node.prop.toLowerCase(), node.value]] : [])),
   );
+}
+
+function endOf({ nodes = [] }: AtRule): Descriptors {
+  const last = nodes.filter((node) => node.type === "rule" && /\bto\b|100%/.test(node.selector));
+  const values = last.flatMap((frame) => Object.entries(descriptorsOf(frame as RuleNode)));
+  return Object.fromEntries(values.filter(([name]) => /^(display|visibility)$/.test(name)));
 }
 
 let anonymousLayers = 0;
@@ -50,7 +56,8 @@ let anonymousLayers = 0;
 export class Sheet {
   /** Layer names, in order of appearance. */
   readonly layers: string[] = [];
-  readonly keyframes: string[] = [];
+  /** By name, the `display` and `visibility` that each ends with. */
+  readonly keyframes = new Map<string, Descriptors>();
   readonly fontFaces: Descriptors[] = [];
   /** The custom properties that `@property` registers. */
   readonly properties = new Map<string, Descriptors>();
@@ -129,7 +136,7 @@ export class Sheet {
       }
       case "keyframes":
       case "-webkit-keyframes":
-        return void this.keyframes.push(params);
+        return void this.keyframes.set(params, endOf(rule));
       case "font-face":
         return void this.fontFaces.push(descriptorsOf(rule));
       case "property":

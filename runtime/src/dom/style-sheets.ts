@@ -1,5 +1,6 @@
 /** Lets a document's own style sheets decide what is visible, on a given device. */
 
+import { approximate } from "../base/capabilities";
 import type { DomWindow } from "../base/patch";
 import { ALL_PROPERTIES, BOX_PROPERTIES, Cascade, type Tree } from "../css/cascade";
 import { useStyleSource } from "../css/computed-style";
@@ -7,6 +8,7 @@ import { installMatchMedia } from "../css/match-media";
 import type { Device } from "../css/media";
 import { fullStyles } from "../css/resolved-values";
 import { TIMING, type Values } from "../css/rule-set";
+import type { Descriptors, Sheet } from "../css/sheet";
 import { type StyleResource, watchResources } from "../css/style-resources";
 import { layoutOf } from "../layout/geometry";
 import { inThePast, type Past, selectorEngine } from "./selectors";
@@ -24,13 +26,38 @@ export interface Styles {
 
 const sheetLists = new WeakMap<Document, SheetLists>();
 
+const endings = new WeakMap<Sheet[], Map<string, Descriptors>>();
+
+/** The keyframes that show or hide an element in the end. */
+function endsIn(sheets: Sheet[]): Map<string, Descriptors> {
+  const find = (): [string, Descriptors][] =>
+    sheets.flatMap(({ keyframes }) => [...keyframes].filter(([, end]) => Object.keys(end).length));
+  return endings.get(sheets) ?? endings.set(sheets, new Map(find())).get(sheets)!;
+}
+
+/** An animation that keeps its last frame has it at once here. */
+function lastingEnd(timing: Values, ends: Map<string, Descriptors>): Descriptors | undefined {
+  const { animation = "", "animation-name": name = "", "animation-fill-mode": fill = "" } = timing;
+  const words = `${animation} ${name} ${fill}`.split(/[\s,]+/);
+  if (!words.includes("forwards") && !words.includes("both")) return undefined;
+  const end = words.map((word) => ends.get(word)).find(Boolean);
+  if (end) approximate("motion");
+  return end;
+}
+
 function useCascade({ document }: DomWindow, device: Device): Cascade {
-  const cascade = new Cascade(document, sheetLists.get(document)!.sheetsOf, device, selectorEngine);
+  const { sheetsOf } = sheetLists.get(document)!;
+  const cascade = new Cascade(document, sheetsOf, device, selectorEngine);
   fullStyles.set(document, {
     valuesOf: (element, pseudo) => cascade.valuesOf(element, ALL_PROPERTIES, pseudo),
     variable: (name, element) => cascade.variable(name, element),
   });
-  useStyleSource(document, (element, pseudo) => cascade.valuesOf(element, BOX_PROPERTIES, pseudo));
+  useStyleSource(document, (element, pseudo) => {
+    const values = cascade.valuesOf(element, BOX_PROPERTIES, pseudo);
+    const ends = pseudo ? undefined : endsIn(sheetsOf(document));
+    const end = ends?.size ? lastingEnd(cascade.valuesOf(element, TIMING), ends) : undefined;
+    return end ? Object.create(values, Object.getOwnPropertyDescriptors(end)) : values;
+  });
   return cascade;
 }
 
@@ -77,7 +104,7 @@ export function installStyleSheets(window: DomWindow, initial: Device): Styles {
     valuesOf: valuesFor(ALL_PROPERTIES),
     hasKeyframes: (name, element) =>
       [document, ...treesAround(element)].some((tree) =>
-        sheetsOf(tree).some(({ keyframes }) => keyframes.includes(name)),
+        sheetsOf(tree).some(({ keyframes }) => keyframes.has(name)),
       ),
     restylesOthers: (element, key) =>
       treesAround(element).some((tree) => cascade.rulesOf(tree, ALL_PROPERTIES).context.has(key)),

@@ -3,6 +3,7 @@
  * end gets it when a browser would send it. Only what a listener could hear is worked out.
  */
 
+import { approximate } from "../base/capabilities";
 import { windowOf, type DomWindow } from "../base/patch";
 import { nextTask } from "../base/timing";
 import { flatChildren, flatLineage, isElement } from "../base/tree";
@@ -270,6 +271,8 @@ export function watchMotion(window: DomWindow, source: MotionSource): void {
     for (const [node, old] of past)
       if (isElement(node) && node.isConnected)
         collect(changed, node, isFarReaching(node, old, source));
+    // A state such as `:hover` starts no movement here.
+    if (added.size || changed.size) approximate("motion");
     for (const element of new Set([...added, ...changed])) {
       const declared = source.timingOf(element);
       if (isEmpty(declared)) continue;

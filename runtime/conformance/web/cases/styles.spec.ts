@@ -41,6 +41,17 @@ test("each edit of a style sheet applies at once", async ({ page, site }) => {
   expect(await page.evaluate("seen.join(' ')")).toBe("none flex block flex block grid block table");
 });
 
+test("an animation's last frame, skipped content and a reset decide what shows", async ({
+  page,
+  site,
+}) => {
+  await site.serve({
+    "/": `<!doctype html><style>@keyframes out { to { visibility: hidden } } .out { animation: out 1ms forwards }</style>
+      <p class=out>1</p><div style="content-visibility: hidden"><p>2</p></div><p hidden style="all: unset">3</p>`,
+  });
+  await expect(page.locator("p:visible")).toHaveText(["3"]);
+});
+
 test("computed values are spelled as in Chromium", async ({ page, site }) => {
   await site.serve({
     "/": `<!doctype html><style>
@@ -70,7 +81,9 @@ test("computed values are spelled as in Chromium", async ({ page, site }) => {
 });
 
 test("a page's selectors are read as in Chromium", async ({ page, site }) => {
-  await site.serve({ "/": `<!doctype html><ul id=l><li>1<li class=a><x-y></x-y><li class=a lang=de-AT></ul>` });
+  await site.serve({
+    "/": `<!doctype html><ul id=l><li>1<li class=a><x-y></x-y><li class=a lang=de-AT></ul>`,
+  });
   const counts = {
     "li:visible": "SyntaxError",
     "li:first": "SyntaxError",
@@ -97,7 +110,10 @@ test("a page's selectors are read as in Chromium", async ({ page, site }) => {
   }
 });
 
-test("a transition's end is heard at the root, and from a shadow tree's own rules", async ({ page, site }) => {
+test("a transition's end is heard at the root, and from a shadow tree's own rules", async ({
+  page,
+  site,
+}) => {
   await site.serve({
     "/": `${LOG}<style>p { transition: opacity 20ms } .on p { opacity: 0 }</style></head><main><p>x</p></main><div></div><button>Go</button><script>
       const root = document.querySelector("div").attachShadow({ mode: "closed" });

@@ -86,7 +86,8 @@ class Timeline:
         self.moments = {
             key: Moment(key, step, step.view, trace.lines) for key, step in self.steps.items() if step.view
         }
-        self.last = trace.last_view and Moment((), Step("action", "close"), trace.last_view, trace.lines)
+        last = trace.last_view
+        self.last = Moment((), Step("action", "close"), last, trace.lines) if last else None
         self._keys = list(self.steps)
         self._places = {key: at for at, key in enumerate(self._keys)}
 

@@ -15,6 +15,8 @@ from migrator.verify.noise import agree
 # One step, as each run of one engine made it.
 Samples = Sequence[Step]
 _WORD = re.compile(r"\w+")
+# The value of a form's guard against forgery, which would cost each test that posts a second run.
+_FORM_TOKEN = re.compile(r'(?i)((?:[cx]srf\w*|(?:authenticity_|verification|\b_)token)(?:=|":"))[^&"\s]+')
 _SEEN = {
     "target": "is given another locator",
     "args": "is given other arguments",
@@ -143,10 +145,10 @@ class Comparison:
 
     def _events(self, theirs: Sequence[Trace], ours: Sequence[Trace]) -> Iterator[str]:
         def sent(trace: Trace) -> list[str]:
-            return [request.text for request in trace.requests]
+            return [_FORM_TOKEN.sub(r"\1*", request.text) for request in trace.requests]
 
         def answered(trace: Trace) -> list[str]:
-            return [request.text for request in trace.requests if request.answered]
+            return [_FORM_TOKEN.sub(r"\1*", request.text) for request in trace.requests if request.answered]
 
         def errors(trace: Trace) -> list[str]:
             return list(trace.errors)

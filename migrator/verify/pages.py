@@ -65,23 +65,24 @@ class Pages:
         ]
         self._shown_keys = {line.key for lines in self._shown for line in lines}
 
-    def difference(self, *, is_locked: bool, is_final: bool) -> str:
-        """Empty if there is none. Unless `is_final`, a page that could not be read is one too."""
+    def difference(self, *, is_locked: bool) -> str:
+        """Empty if there is none."""
         load = ""
-        for key, moment in self._ours[0].moments.items():
-            step = moment.step
+        for key, step in self._ours[0].steps.items():
+            if step.failed:
+                continue
             if is_action(step):
                 load = load or self._other_load(key)
                 continue
             theirs, ours = _scenes(self._theirs, key), _scenes(self._ours, key)
             if load:
                 return load
-            if theirs and (parting := next(self._partings(theirs, ours, is_locked), None)):
+            if theirs and ours and (parting := next(self._partings(theirs, ours, is_locked), None)):
                 reason = f"That could be why {call_of(step)} passes, at {self._place(step)}."
                 return f"{self._told(parting)}\n{reason}"
-            is_unread = not theirs and key in self._theirs[0].steps and step.kind == "web"
-            if is_unread and not is_final and passes_on_absence(step):
-                return f"{self._place(step)}: the browser's page could not be read at {call_of(step)}."
+            is_due = step.kind == "web" and key in self._theirs[0].steps and passes_on_absence(step)
+            if is_due and not (theirs and ours):
+                return f"{self._place(step)}: the page could not be read at {call_of(step)}."
         return ""
 
     def first_parting(self) -> str:

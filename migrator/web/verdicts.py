@@ -157,9 +157,7 @@ class Evidence:
         found = Comparison(test, "", whole_app=True).of(theirs, ours)
         if found.difference:
             return found
-        pages = self._pages(theirs, ours)
-        difference = pages.difference(is_locked=self.is_locked, is_final=bool(self.in_browser_again))
-        return replace(found, difference=difference)
+        return replace(found, difference=self._pages(theirs, ours).difference(is_locked=self.is_locked))
 
     def _masked(self, sides: list[list[Trace | None]]) -> list[list[Trace]]:
         """A difference is shown, and a short password is known only by the step that types it."""

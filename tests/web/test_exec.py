@@ -2,6 +2,7 @@
 private part of Playwright that we do, also run on the oldest."""
 
 import subprocess
+from dataclasses import replace
 from functools import cache
 from zipfile import ZipFile
 
@@ -109,6 +110,16 @@ def test_after_a_write_the_failure_says_how_to_use_the_browser(app):
 def test_an_endless_loop_is_a_time_out_and_leaves_no_server(app):
     assert app.results()["loops for ever"]["results"][0]["status"] == "timedOut"
     assert not is_listening(app.other_port) and not is_listening(app.port)
+
+
+def test_a_new_approximation_sends_a_test_to_the_browser(tmp_path):
+    app = App(tmp_path, "suite")
+    entries = (entry for entry in app.listing() if entry.spec == "measures.spec.js")
+    app.lock(replace(entry, approximations=("sizes",) * ("as proven" in entry.title)) for entry in entries)
+    done = app.migrate("exec", "--", *PLAYWRIGHT, "measures.spec.js")
+    assert app.attempts() == {"measures as proven": EMULATOR, "measures": BOTH, "writes and measures": BOTH}
+    assert done.returncode == 0, done.stdout
+    assert done.stderr.count("fell back: its page now uses the approximation `sizes`") == 2
 
 
 def test_every_test_has_an_engine(newest):

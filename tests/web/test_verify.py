@@ -26,6 +26,7 @@ PARTINGS = {
 CAUSES = {
     "agrees": None,
     "types something else on each engine": "differs",
+    "posts a form with a random token": None,
     "types a random word": None,
     "fails on the emulator": "fails-on-emulator",
     "group > waits for another": "serial-group",
@@ -38,6 +39,8 @@ CAUSES = {
     **dict.fromkeys(PARTINGS, "differs"),
     "shrugs off what cannot fool its checks": None,
     "shrugs off a random name and a spinner": None,
+    "measured > loads a shared page": None,
+    "measured > finds it loaded": None,
     "hooked > asserts on something else first": "differs",
     "leaves a page open": "lends-page",
     "borrows that page": None,
@@ -89,6 +92,7 @@ def test_only_what_disagrees_runs_again(trial):
     attempts = trial.app.attempts()
     assert attempts["agrees"] == ["browser", "emulator"]
     assert attempts["shrugs off what cannot fool its checks"] == ["browser", "emulator"]
+    assert attempts["posts a form with a random token"] == ["browser", "emulator"]
     assert attempts["types a random word"] == ["browser", "emulator"] * 2
     assert attempts["is cut off in Node"] == ["browser"]
     assert "acts and asserts" not in attempts
@@ -100,6 +104,8 @@ def test_a_dry_run_offers_the_lock_and_writes_nothing(trial):
     kept = [json.loads(line)["title"] for line in file["content"].split("\n\n")[1:]]
     assert (file["path"], file["action"]) == (lock.NAME, "update")
     assert sorted(kept) == sorted(title for title, cause in CAUSES.items() if cause in (None, "skipped"))
+    used = {each["title"]: each["approximations"] for each in trial.report["web"]["proven"]}
+    assert (used["agrees"], used["measured > finds it loaded"]) == ([], ["sizes"])
     assert files(trial.app) == trial.before and not (trial.app.root / "test-results").exists()
 
 

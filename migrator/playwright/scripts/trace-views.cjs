@@ -21,6 +21,7 @@ const MOST_TEXT = 4_000_000;
 // Assertions on values come in bursts, whose first few share a view.
 const BURST_MS = 50;
 const MOST_REPEATS = 10;
+const RETRY_MS = 900;
 const LINGER_MS = 700;
 // The page before these says nothing of what follows, or they are parts of one gesture.
 const UNVIEWED = /^(goto|waitForURL|down|up|move|wheel)$/;
@@ -97,8 +98,10 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
   /** @param {any} [locator] */
   async function viewInBrowser(locator = page.locator("head")) {
-    const [test, of] = [currentTest(), page];
-    const seen = await look(locator, ++looks, outline);
+    const [test, of, start] = [currentTest(), page, performance.now()];
+    let seen = await look(locator, ++looks, outline);
+    // Its document was replaced meanwhile, or it is in a frame of another origin. A dialog takes longer to tell.
+    if (!seen && performance.now() - start < RETRY_MS) seen = await look(of.locator("head"), ++looks, outline);
     return test && viewOf(test, of, seen);
   }
 

@@ -3,6 +3,7 @@
 import { currentRun, setRun } from "../base/running";
 import { inspect } from "../css/computed-style";
 import { activeDriver } from "./active-page";
+import type { Driver } from "./driver";
 
 export interface Matcher {
   name: string;
@@ -34,15 +35,16 @@ const kinds = new WeakMap<object, string>();
 /** Undefined in an ordinary run. */
 export const tracer = shared?.tracer;
 
-/** Reads a page as it is, if it was the last one used. Nothing that this does counts as the test's. */
-function inspectPage<T>(page: object, read: (document: Document) => T): T | undefined {
-  if (activeDriver()?.page !== page) return undefined;
-  const run = currentRun();
-  setRun(undefined);
+/** Reads a page as it is, without letting its time pass. A gap that this meets does not fail the test. */
+function inspectPage<T>({ driver }: { driver: Driver }, read: (document: Document) => T): T {
+  const [run, active] = [currentRun(), activeDriver()];
+  setRun(run && { ...run, info: { ...run.info, recordError() {} } });
   try {
+    driver.activate();
     return inspect(() => read(document));
   } finally {
     setRun(run);
+    if (active && active !== driver && !active.isClosed()) active.activate();
   }
 }
 

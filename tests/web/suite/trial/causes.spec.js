@@ -2,6 +2,13 @@ const http = require("node:http");
 const { expect } = require("@playwright/test");
 const { test } = require("../fixtures");
 
+test("posts a form with a random token", async ({ page }) => {
+  const field = `<input type="hidden" name="csrf_token" value="x${Math.random().toString(36)}">`;
+  await page.locator("form").evaluate((form, html) => (form.innerHTML += html), field);
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("heading")).toHaveText("Saved");
+});
+
 test("types a random word", async ({ page }) => {
   await page.getByLabel("Name").fill(`w${Math.random().toString(36).slice(2)}`);
 });

@@ -1,5 +1,5 @@
 // Each passes on both engines, which are served different pages.
-const { expect } = require("@playwright/test");
+const { expect, test: plain } = require("@playwright/test");
 const { test: base } = require("../fixtures");
 
 const test = base.extend({
@@ -93,6 +93,17 @@ test("shrugs off a random name and a spinner", async ({ page, open }) => {
   const spinner = `<b id="busy">Loading</b><script>setTimeout(() => busy.remove(), 200)</script>`;
   await open((isOther) => `<h1>Hello ${name}</h1>${isOther ? "" : spinner}`);
   await expect(page.getByText("Error")).toBeHidden();
+});
+
+plain.describe("measured", () => {
+  let page;
+  plain.beforeAll(async ({ browser }) => {
+    page = await browser.newPage();
+    await page.setContent("<h1>Wide</h1><script>document.body.firstChild.offsetWidth</script>");
+  });
+  plain.afterAll(() => page.close());
+  plain("loads a shared page", () => {});
+  plain("finds it loaded", () => {});
 });
 
 base.describe("hooked", () => {

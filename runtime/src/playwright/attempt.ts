@@ -81,6 +81,10 @@ export class Attempt {
     return runs && !this.isEmulated && [...openContexts].some((each) => !openers.has(each));
   }
 
+  get hasFailed(): boolean {
+    return !!this.info?.errors.length;
+  }
+
   /** Playwright then only cleans up after the earlier tests. */
   skip(): void {
     if (this.info) this.info.expectedStatus = "skipped";

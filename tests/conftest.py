@@ -12,6 +12,17 @@ from migrator.runtime import package
 
 ROOT = Path(__file__).parent.parent
 CORPUS_PROJECT = ROOT / "corpus" / "project"
+# A test that takes one of these as a parameter is a cell of the version matrix.
+OLD_VERSIONS = ("oldest", "1.40", "vitest3")
+# Files for the release check alone: the rest of the matrix, and the benchmarks' own tests.
+RELEASE_FILES = (
+    "verify/test_version_ends.py",
+    "web/test_missing_seams.py",
+    "harness/test_mutants.py",
+    "web/test_benchmark.py",
+)
+# A file stays on one worker, so a long one that started late would run on alone.
+LONGEST_FIRST = ("conformance/", "web/", "harness/", "verify/", "losses/", "compat/", "masking/", "workflow/")
 
 
 def pytest_configure():
@@ -19,6 +30,21 @@ def pytest_configure():
     package.tarball()
     for folder in filter(Path.is_dir, (ROOT / "node_modules", ROOT / "harness/node_modules")):
         package.unpack(folder)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    def rank(item):
+        found = (at for at, folder in enumerate(LONGEST_FIRST) if item.nodeid.startswith(f"tests/{folder}"))
+        return next(found, len(LONGEST_FIRST))
+
+    items.sort(key=rank)
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if item.path.as_posix().endswith(RELEASE_FILES) or any(each in OLD_VERSIONS for each in values):
+            item.add_marker("release")
+        if item.get_closest_marker("release"):
+            item.add_marker("slow")
 
 
 @pytest.fixture

@@ -142,6 +142,7 @@ def test_failures_point_at_the_test():
             assert key[0] in re.findall(r"^ +at .*", errors, re.MULTILINE)[0], errors
 
 
+@pytest.mark.release
 def test_node_matchers_on_vitest_3():
     outcomes = vitest_outcomes("vitest3", "matchers", "-t", "^(?!the DOM target)")
     ran = {key: outcome for key, outcome in outcomes.items() if not key[-1].startswith("the DOM target")}

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 HARNESS = Path(__file__).parents[2] / "harness"
 MIGRATE = shutil.which("migrate", path=sysconfig.get_path("scripts")) or "migrate"
 BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
@@ -84,6 +86,7 @@ def test_every_other_test_is_proven_against_its_original(tmp_path, chromium):
     }
 
 
+@pytest.mark.release
 def test_seeded_bugs_are_caught_by_both_suites(chromium):
     bugs = ["approval-is-not-awaited", "rejection-is-not-shown", "switch-cannot-be-turned-off"]
     specs = ["--spec", "e2e-tests/approval.spec.ts", "--spec", "e2e-tests/pages.spec.ts"]
@@ -95,6 +98,7 @@ def test_seeded_bugs_are_caught_by_both_suites(chromium):
     assert "| `switch-cannot-be-turned-off` | ui | 1 | 1 | 0 | 0 | 0 |" in output
 
 
+@pytest.mark.release
 def test_the_demo_shows_a_proven_migration(tmp_path, chromium):
     output = npm("demo", TMPDIR=str(tmp_path), TEMP=str(tmp_path)).stdout
 

@@ -123,6 +123,7 @@ def test_each_cause_of_staying_in_the_browser_is_explained():
     assert set(explained) == {each.code for each in vars(causes).values() if isinstance(each, causes.Cause)}
 
 
+@pytest.mark.release
 def test_the_workflow_runs_as_printed_from_an_installed_wheel(app, tmp_path):
     """Outside the checkout, so that a template missing from the package would show."""
     site = tmp_path / "site"

@@ -82,7 +82,7 @@ def printed(folder, *command):
     return dict(re.findall(r"^FIELDS (\d+) (.*)", done.stdout, re.MULTILINE))
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @pytest.mark.parametrize("options", [{}, {"target": "ES2020"}, {"target": "ES2022"}])
 def test_the_gaps_are_where_the_newest_playwright_and_vitest_differ(tmp_path, gaps, options):
     playwright = NEWEST / "node_modules/@playwright/test"

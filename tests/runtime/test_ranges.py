@@ -15,7 +15,7 @@ from migrator.runtime import package
 
 ROOT = Path(__file__).parents[2]
 ENDS = Path(__file__).parent / "ends"
-# The newest vitest and jsdom need Node 22. .ci/run puts one here.
+# The newest vitest and jsdom need Node 22. The Makefile puts one here.
 NEW_NODE = Path(os.environ.get("NEW_NODE_BIN", ROOT / ".tools/node/bin"))
 # The cases that lean most on what the runtime corrects in a DOM library.
 CASES = ("focus", "forms", "top-layer")
@@ -66,14 +66,12 @@ def project(folder, end, library):
     return root
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @pytest.mark.parametrize("library", ["happy-dom", "jsdom"])
 @pytest.mark.parametrize("end", ["oldest", "newest"])
 def test_the_conformance_cases_pass(tmp_path, end, library):
     if not (ENDS / end / "node_modules").is_dir() or (end == "newest" and not NEW_NODE.is_dir()):
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "needs `make setup` and NEW_NODE_BIN"
-        )
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("run `make release-check`")
     root = project(tmp_path, end, library)
     node = NEW_NODE / "node" if end == "newest" else "node"
     reporters = ("--reporter=default", "--reporter=json", "--outputFile=result.json")

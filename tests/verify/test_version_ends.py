@@ -12,7 +12,7 @@ from chromium import CHROMIUM, needs_chromium
 pytestmark = [pytest.mark.slow, needs_chromium]
 
 ROOT = Path(__file__).parents[2]
-# The newest vitest needs Node 22. .ci/run puts one here.
+# The newest vitest needs Node 22. The Makefile puts one here.
 NEW_NODE = Path(os.environ.get("NEW_NODE_BIN", ROOT / ".tools/node/bin"))
 STALE = "e2e/shop.spec.ts-snapshots/stale-linux.txt"
 FILES = {
@@ -66,7 +66,7 @@ def verified(request, tmp_path_factory):
     nodes = [NEW_NODE] if request.param == "newest" else []
     if not all(folder.is_dir() for folder in (modules, *nodes)):
         missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        missing("needs `make setup` and NEW_NODE_BIN")
+        missing("run `make release-check`")
     root = tmp_path_factory.mktemp("app")
     for path, text in FILES.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)

@@ -41,7 +41,7 @@ const GAPS: Record<string, (page: Page) => unknown> = {
   },
   "Answering a confirm dialog after an await": (page) =>
     page
-      .on("dialog", (dialog) => Promise.resolve().then(() => dialog.accept()))
+      .on("dialog", (dialog) => setTimeout(() => dialog.accept()))
       .evaluate(() => confirm("?")),
 };
 

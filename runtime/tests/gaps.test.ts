@@ -40,9 +40,7 @@ const GAPS: Record<string, (page: Page) => unknown> = {
     await page.locator("input").press("ArrowUp");
   },
   "Answering a confirm dialog after an await": (page) =>
-    page
-      .on("dialog", (dialog) => setTimeout(() => dialog.accept()))
-      .evaluate(() => confirm("?")),
+    page.on("dialog", (dialog) => setTimeout(() => dialog.accept())).evaluate(() => confirm("?")),
 };
 
 for (const [gap, use] of Object.entries(GAPS)) {

@@ -3,6 +3,7 @@
 import { promiseHooks } from "node:v8";
 import { unsupported } from "../base/errors";
 import { define, type DomWindow } from "../base/patch";
+import { nextTask } from "../base/timing";
 import { activeDriver } from "./active-page";
 import { guarded } from "./guard";
 
@@ -32,8 +33,9 @@ export function ask(
     if (answer !== undefined) throw new Error("Cannot handle a dialog which is already handled!");
     answer = value;
     resume();
+    void nextTask().then(() => driver.page.emit("dialogclosed", dialog));
   };
-  const dialog = guarded("dialog", {
+  const dialog: object = guarded("dialog", {
     type: () => type,
     message: () => String(message),
     defaultValue: () => String(defaultValue),
@@ -41,7 +43,8 @@ export function ask(
     accept: (text = "") => respond(text),
     dismiss: () => respond(null),
   });
-  if (!driver.page.emit("dialog", dialog) || answer !== undefined) return answer ?? null;
+  if (!driver.page.emit("dialog", dialog)) void respond(null);
+  if (answer !== undefined) return answer;
   if (type === "alert") {
     // The app goes on, since it expects no answer, but the test cannot reach the page until it gives one.
     const { state } = driver;

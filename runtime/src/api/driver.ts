@@ -59,7 +59,7 @@ export class Driver {
   constructor(host: Host, options: PageOptions) {
     this.host = host;
     this.options = options;
-    this.events = new Emitter(["dialog", "filechooser", ...(host.events ?? [])]);
+    this.events = new Emitter(["dialog", "dialogclosed", "filechooser", ...(host.events ?? [])]);
     this.keyboard = guarded("keyboard", new Keyboard(this));
   }
 

@@ -94,6 +94,7 @@ export class Emitter {
       const listener = async (value: unknown): Promise<void> => {
         if (predicate && !(await predicate(value))) return;
         cancel();
+        if (run) run.waitingFor = undefined;
         this.remove(event, listener);
         resolve(value);
       };

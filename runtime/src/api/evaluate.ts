@@ -3,7 +3,7 @@
 import { UnsupportedError } from "../base/errors";
 import { inNextTask } from "../base/timing";
 import type { Driver } from "./driver";
-import { allowScrolling } from "./geometry";
+import { allowScrolling, withExactStyles } from "./geometry";
 import { fromPage, runInPage, toPage } from "./serialization";
 
 export { fromPage, toPage };
@@ -50,7 +50,7 @@ export function prepare(driver: Driver, evaluation: Evaluation): () => unknown {
   const { code, arg, options = {}, subjects = [] } = evaluation;
   if (typeof options !== "object" || !options || Array.isArray(options))
     throw new Error("Too many arguments. Wrap them in an object to pass more than one.");
-  const source = String(code).trim();
+  const source = withExactStyles(String(code).trim());
   const copy = toPage(driver, arg, options.exposeFunctions);
   // A block keeps `let` and `const` to itself, as `eval` does.
   const script = /^(async\s*)?function[\s(]/.test(source) ? `(${source})` : `{${source}\n}`;

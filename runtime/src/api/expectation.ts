@@ -3,6 +3,7 @@
 import { format } from "node:util";
 import { TimeoutError, UnsupportedError, asError, unsupported } from "../base/errors";
 import { inspect } from "../css/computed-style";
+import { exactValue } from "../css/exact-value";
 import { parseTemplate } from "./aria";
 import { isBlank } from "./blank-page";
 import { NotYet, type Timeout } from "./driver";
@@ -98,7 +99,10 @@ async function observe(
   }
   if (expression === "to.have.property")
     return { ...onProperty(locator, element, options), element };
-  if (expression === "to.have.css") unsupported("The matcher toHaveCSS");
+  if (expression === "to.have.css") {
+    const value = exactValue(element, String(options.expressionArg), options.pseudo);
+    return { ...onText(value, options), element };
+  }
   return { ...(await inspect(() => injected.expectSingleElement(element, asked, true))), element };
 }
 

@@ -1,6 +1,9 @@
 /** A test that reads the layout needs a browser. The nominal one is only for the app. */
 
 import { unsupported } from "../base/errors";
+import { define, windowOf } from "../base/patch";
+import { exactValue } from "../css/exact-value";
+import { servesWebApps } from "./surface";
 
 const MEASURE =
   /\b(get(BoundingClientRect|ClientRects|BBox|ComputedTextLength|ScreenCTM)|(elements?|caret\w+)FromPoint|(offset|client|scroll)(Width|Height)|(offset|scroll)(Top|Left)|scroll[XY]|page[XY]Offset|(Intersection|Resize)Observer(?=\())\b/;
@@ -17,4 +20,26 @@ export function rejectGeometry(source: string): void {
 export function allowScrolling(source: string): (result: unknown) => void {
   rejectGeometry(source.replace(SCROLL, ""));
   return (result) => result === undefined || rejectGeometry(source);
+}
+
+function exactStyle(element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const read = (property: string): string => exactValue(element, property, pseudo || undefined);
+  return new Proxy(windowOf(element).getComputedStyle(element, pseudo), {
+    get(style, name) {
+      if (name === "getPropertyValue") return read;
+      const value: unknown = Reflect.get(style, name);
+      if (typeof value === "function") return value.bind(style);
+      if (typeof name !== "string" || typeof value !== "string" || /^(\d+|cssText)$/.test(name))
+        return value;
+      const hyphenated = name.replace(/[A-Z]|^webkit/g, (start) => `-${start.toLowerCase()}`);
+      return read(hyphenated.replace("css-float", "float"));
+    },
+  });
+}
+
+/** The same code, to which `getComputedStyle` gives only values that owe nothing to the layout. */
+export function withExactStyles(source: string): string {
+  if (!servesWebApps() || !source.includes("getComputedStyle")) return source;
+  define(window, "__getComputedStyle", exactStyle);
+  return source.replace(/\bgetComputedStyle\b/g, "__$&");
 }

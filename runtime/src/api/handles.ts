@@ -1,5 +1,6 @@
 /** Playwright's JSHandle and ElementHandle: values of the page that a test holds. */
 
+import { types } from "node:util";
 import { unsupported } from "../base/errors";
 import { isElement } from "../base/tree";
 import { isVisible } from "../css/visibility";
@@ -110,6 +111,7 @@ export class JSHandle<Value = unknown> {
   toString(): string {
     const { value } = this;
     if (isNode(value)) return `JSHandle@${preview(value)}`;
+    if (types.isProxy(value)) return "Proxy(Object)";
     const tag = Object.prototype.toString.call(value).slice(8, -1);
     if (typeof value !== "object" || !value || /^(RegExp|Date|Error)$/.test(tag))
       return String(value);

@@ -5,6 +5,7 @@
 
 import vm from "node:vm";
 import { unsupported } from "../base/errors";
+import type { DomWindow } from "../base/patch";
 import { isTag } from "../base/tree";
 import { pageScript, requireFromCore } from "./playwright-core";
 import type { TextPattern } from "./text";
@@ -64,7 +65,7 @@ const DOM_NAMES =
   /\b(?:(?:HTML|SVG)\w*Element|Element|Node|NodeFilter|Text|ShadowRoot|Document|getComputedStyle|(?<=new )(?:\w*Event|Touch))\b/g;
 const TOP_LEVEL = /^(?:function|var) (\w+)/gm;
 
-function compile(): (scope: object) => Names {
+function compile(): (scope: object, kept?: object) => Names {
   // Early versions call a method that our plain styles lack.
   const script = pageScript("injectedScript").replace(
     /\.getPropertyValue\("(content|display)"\)/g,
@@ -83,14 +84,20 @@ function compile(): (scope: object) => Names {
     function () {
       unsupported(name);
     };
-  return (scope) => ({
+  return (scope, kept = {}) => ({
     ...builders,
-    ...run({}, ...parameters.map((name) => Reflect.get(scope, name) ?? lacking(name))),
+    ...run(
+      {},
+      ...parameters.map(
+        (name) => Reflect.get(kept, name) ?? Reflect.get(scope, name) ?? lacking(name),
+      ),
+    ),
   });
 }
 
 let instantiate: ReturnType<typeof compile> | undefined;
 let windowless: Names | undefined;
+const classes = new WeakMap<Document, object>();
 const engines = new WeakMap<Document, Names & { injected: Injected }>();
 
 /** For what needs no page. A locator can be made before there is one. */
@@ -128,11 +135,17 @@ function inject({ InjectedScript }: Names): Injected {
   return injected;
 }
 
+/** Playwright's script has a world of its own, so an app may replace these globals. Call it before the app runs. */
+export function keepClasses(window: DomWindow): void {
+  const { Node, Element, Text, Document, Event } = window;
+  classes.set(window.document, { Node, Element, Text, Document, Event });
+}
+
 /** The engine of the current window. Use it inside `inspect`, which gives it styles and boxes. */
 export function engine(): Names & { injected: Injected } {
   let known = engines.get(document);
   if (!known) {
-    const names = (instantiate ??= compile())(window);
+    const names = (instantiate ??= compile())(window, classes.get(document));
     engines.set(document, (known = { ...names, injected: inject(names) }));
   }
   return known;

@@ -58,6 +58,7 @@ interface Mode {
 type Steps = ActionOptions & TypingOptions & { noWaitAfter?: boolean };
 type EvaluateOptions = Timeout & Evaluation["options"];
 
+const READS_TEXT = /^(text|inner|aria)/;
 const DESCRIPTION = / >> internal:describe=("(?:[^"\\]|\\.)*")$/;
 /** Before 1.46 every action waited for a navigation that it started. */
 const AWAITS_NAVIGATION = /^(click|press)$/;
@@ -187,16 +188,17 @@ export class Locator extends Finder {
     return (await this.current()).map((_, index) => this.nth(index));
   }
 
-  async allTextContents(): Promise<string[]> {
-    return (await this.reading(this.current())).map((element) => element.textContent ?? "");
+  allTextContents(): Promise<string[]> {
+    return this.readAll((element) => element.textContent ?? "");
   }
 
-  async allInnerTexts(): Promise<string[]> {
-    return (await this.reading(this.current())).map(innerText);
+  allInnerTexts(): Promise<string[]> {
+    return this.readAll(innerText);
   }
 
   async isVisible(): Promise<boolean> {
-    const element = onlyOne(await this.current(), this);
+    await this.driver.ready();
+    const element = onlyOne(this.elements(), this);
     return !!element?.isConnected && isVisible(element);
   }
 
@@ -204,50 +206,51 @@ export class Locator extends Finder {
     return !(await this.isVisible());
   }
 
-  async isEnabled(options?: Timeout): Promise<boolean> {
-    return isEnabled(await waitForElement(this, "isEnabled", options));
+  isEnabled(options?: Timeout): Promise<boolean> {
+    return this.read("isEnabled", options, isEnabled);
   }
 
-  async isDisabled(options?: Timeout): Promise<boolean> {
-    return !isEnabled(await waitForElement(this, "isDisabled", options));
+  isDisabled(options?: Timeout): Promise<boolean> {
+    return this.read("isDisabled", options, (element) => !isEnabled(element));
   }
 
-  async isChecked(options?: Timeout): Promise<boolean> {
-    return isChecked(await waitForElement(this, "isChecked", options));
+  isChecked(options?: Timeout): Promise<boolean> {
+    return this.read("isChecked", options, isChecked);
   }
 
-  async isEditable(options?: Timeout): Promise<boolean> {
-    return isEditable(await waitForElement(this, "isEditable", options));
+  isEditable(options?: Timeout): Promise<boolean> {
+    return this.read("isEditable", options, isEditable);
   }
 
-  async textContent(options?: Timeout): Promise<string | null> {
-    return (await this.read("textContent", options)).textContent;
+  textContent(options?: Timeout): Promise<string | null> {
+    return this.read("textContent", options, (element) => element.textContent);
   }
 
-  async innerText(options?: Timeout): Promise<string> {
-    const element = await this.read("innerText", options);
-    if (element.namespaceURI?.endsWith("/xhtml")) return innerText(element);
-    throw new Error("Node is not an HTMLElement");
+  innerText(options?: Timeout): Promise<string> {
+    return this.read("innerText", options, (element) => {
+      if (element.namespaceURI?.endsWith("/xhtml")) return innerText(element);
+      throw new Error("Node is not an HTMLElement");
+    });
   }
 
-  async innerHTML(options?: Timeout): Promise<string> {
-    return (await this.read("innerHTML", options)).innerHTML;
+  innerHTML(options?: Timeout): Promise<string> {
+    return this.read("innerHTML", options, (element) => element.innerHTML);
   }
 
-  async inputValue(options?: Timeout): Promise<string> {
-    return inputValue(await waitForElement(this, "inputValue", options));
+  inputValue(options?: Timeout): Promise<string> {
+    return this.read("inputValue", options, inputValue);
   }
 
-  async getAttribute(name: string, options?: Timeout): Promise<string | null> {
-    return (await waitForElement(this, "getAttribute", options)).getAttribute(name);
+  getAttribute(name: string, options?: Timeout): Promise<string | null> {
+    return this.read("getAttribute", options, (element) => element.getAttribute(name));
   }
 
-  async ariaSnapshot(options?: Timeout & SnapshotOptions): Promise<string> {
-    return ariaSnapshot(await this.read("ariaSnapshot", options), options);
+  ariaSnapshot(options?: Timeout & SnapshotOptions): Promise<string> {
+    return this.read("ariaSnapshot", options, (element) => ariaSnapshot(element, options));
   }
 
-  async ariaSnapshotJSON(options?: Timeout & SnapshotOptions): Promise<unknown> {
-    return ariaSnapshotJSON(await this.read("ariaSnapshotJSON", options), options);
+  ariaSnapshotJSON(options?: Timeout & SnapshotOptions): Promise<unknown> {
+    return this.read("ariaSnapshotJSON", options, (element) => ariaSnapshotJSON(element, options));
   }
 
   async elementHandle(options?: Timeout): Promise<ElementHandle> {
@@ -436,14 +439,23 @@ export class Locator extends Finder {
     return this.elements();
   }
 
-  private read(method: string, options?: Timeout): Promise<Element> {
-    return this.reading(waitForElement(this, method, options));
+  private read<T>(
+    method: string,
+    options: Timeout = {},
+    take: (element: Element) => T,
+  ): Promise<T> {
+    return this.driver.waitFor(`locator.${method}`, this, options, () => {
+      const element = onlyOne(this.elements(), this);
+      if (!element) return new NotYet("no element matches");
+      if (READS_TEXT.test(method)) this.driver.host.readsText?.(this);
+      return take(element);
+    });
   }
 
-  private async reading<Found>(search: Promise<Found>): Promise<Found> {
-    const found = await search;
+  private async readAll(take: (element: Element) => string): Promise<string[]> {
+    const elements = await this.current();
     this.driver.host.readsText?.(this);
-    return found;
+    return elements.map((element) => take(element));
   }
 
   /** One limit covers finding the element, acting on it, and the navigation that this starts. */

@@ -9,6 +9,7 @@ import { useOwnCascade } from "../dom/style-sheets";
 import { completeWindow } from "../dom/window";
 import { activeDriver } from "./active-page";
 import { installDialogs } from "./dialogs";
+import { keepClasses } from "./injected-script";
 
 const prepared = new WeakSet<Document>();
 
@@ -19,6 +20,7 @@ export function prepareWindow(domWindow: object): void {
   prepared.add(window.document);
   completeWindow(window, isFromHappyDom(window.document) ? happyDom : jsdom);
   useOwnCascade(window);
+  keepClasses(window);
   installDialogs(window);
   installFileChoosers(window, (input) => activeDriver()?.openFileChooser(input));
 }

@@ -24,7 +24,9 @@ test("styles that need no layout, and scrolling that reads nothing", async ({ pa
 });
 
 test("a locator handler clears the way", async ({ page }) => {
-  await page.setContent(`<dialog><button onclick="parentNode.close()">OK</button></dialog><a>Go</a>`);
+  await page.setContent(
+    `<dialog><button onclick="parentNode.close()">OK</button></dialog><a>Go</a>`,
+  );
   await page.$eval("dialog", (dialog) => dialog.showModal());
   let calls = 0;
   await page.addLocatorHandler(page.getByText("OK"), (button) => (calls++, button.click()));

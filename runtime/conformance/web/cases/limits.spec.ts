@@ -46,6 +46,9 @@ test("a dialog holds a click until it is answered", async ({ page }) => {
   const alerted = page.waitForEvent("dialog");
   await expect(page.click("a", { timeout: 500 })).rejects.toThrow("Timeout 500ms");
   await (await alerted).dismiss();
-  await Promise.all([page.waitForEvent("dialog").then((dialog) => dialog.accept()), page.click("b")]);
+  await Promise.all([
+    page.waitForEvent("dialog").then((dialog) => dialog.accept()),
+    page.click("b"),
+  ]);
   await expect(page.locator("b")).toHaveAttribute("title", "true");
 });

@@ -4,7 +4,8 @@ import type { Driver } from "./driver";
 import { NOT_ATTACHED } from "./element-state";
 import { evaluate, type PageFunction } from "./evaluate";
 import { elementHandle, type ElementHandle } from "./handles";
-import { Locator, type WaitOptions } from "./locator";
+import { Locator } from "./locator";
+import type { WaitOptions } from "./locator-reads";
 import { driverOf, onlyOne } from "./query";
 
 export interface Strictness {

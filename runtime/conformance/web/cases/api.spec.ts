@@ -6,6 +6,7 @@ test("a handle lasts as long as its document", async ({ page, site }) => {
   await site.serve({ "/": "<p>x</p>" });
   const [element, object] = [await page.$("p"), await page.evaluateHandle(() => ({}))];
   const never = page.evaluate(() => new Promise(() => {})).catch(String);
+  await page.evaluate("1");
   await page.reload();
   expect(await never).toContain("navigation");
   await expect(element!.click()).rejects.toThrow();

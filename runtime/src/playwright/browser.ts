@@ -2,7 +2,7 @@
 
 import type { Browser, BrowserContext, BrowserType, PlaywrightWorkerArgs } from "@playwright/test";
 
-import { Context, type ContextOptions } from "../api/context/context";
+import { Context, type ContextOptions, type ContextOwner } from "../api/context/context";
 import { unsupported } from "../base/errors";
 import { mayBeInWorkerFixture } from "./fixture-scope";
 import { attempt, noteRequest, openContexts, orders, playwright } from "./attempt";
@@ -98,17 +98,17 @@ export class SharedBrowser {
   private async emulate(given?: ContextOptions): Promise<Context> {
     if (this.unknownOption) unsupported(`The option ${this.unknownOption}`);
     const isShared = !attempt.isInTest || mayBeInWorkerFixture();
-    const owner = {
-      hasFailed: () => !!playwright.info?.().errors.length,
+    const owner: ContextOwner = {
+      hasFailed: () => attempt.hasFailed,
       browser: this.api,
-      outputPath: (name: string) => playwright.info!().outputPath(name),
+      outputPath: (name) => playwright.info!().outputPath(name),
       used: () => attempt.usesEmulator(context),
       closed() {
         openContexts.delete(context);
         attempt.pulse();
       },
     };
-    const context: Context = await Context.open({ ...this.options, ...given }, owner);
+    const context = await Context.open({ ...this.options, ...given }, owner);
     // Playwright's `toHaveURL` reads the base URL there.
     Reflect.set(context.api, "_options", context.options);
     attempt.opened(context, isShared);

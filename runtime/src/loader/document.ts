@@ -70,6 +70,8 @@ export class LoadedDocument implements Scope {
   parser: Parser | undefined;
   /** Resolves after the `load` event, or when the document has gone. */
   loaded: Promise<unknown> = Promise.resolve();
+  /** jsdom takes it from a window that has closed, while requests may still end. */
+  private readonly document: Document;
   private readonly owner: Owner;
   private readonly life = new AbortController();
   private readonly source: { html: string; headers: HeaderMap };
@@ -98,6 +100,7 @@ export class LoadedDocument implements Scope {
       allowsHandler: (code) => this.guard.allowsInline("script-src-attr", code),
     });
     const window = (this.window = this.emulated.window);
+    this.document = window.document;
     this.vm = this.emulated.vm;
     this.report = errorReporter(
       this,
@@ -111,7 +114,7 @@ export class LoadedDocument implements Scope {
     const leave = activate(window);
     owner.embedder.prepare(window);
     defineAll(window.document, { readyState: "complete", referrer });
-    this.guard = new Policies(this, headers, !!Reflect.get(profile.options, "bypassCSP"));
+    this.guard = new Policies(this, headers, !!profile.options.bypassCSP);
     installConsole(window, owner.embedder.log);
     this.tasks = this.equip(this);
     installEnvironment(window, profile);
@@ -142,11 +145,11 @@ export class LoadedDocument implements Scope {
   }
 
   get url(): string {
-    return this.window.location.href;
+    return this.document.URL;
   }
 
   get baseURL(): string {
-    return this.window.document.baseURI;
+    return this.document.baseURI;
   }
 
   /** Whether code that the page has asked for is still to come, and the test is not the one holding it. */

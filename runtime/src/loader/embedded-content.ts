@@ -120,10 +120,8 @@ export function installEmbedded(resources: Resources): void {
     (media) =>
       (media.getAttribute("preload") !== "none" || media.hasAttribute("autoplay")) &&
       (media.getAttribute("src") ?? media.querySelector("source")?.getAttribute("src") ?? null),
-    (media) => {
-      mediaSources.set(media, loadMedia(resources, media));
-      return Promise.resolve(mediaSources.get(media));
-    },
+    // A stream may never end, so the page's `load` does not wait.
+    async (media) => void mediaSources.set(media, loadMedia(resources, media)),
   );
   watchElements(window.document, "source", {
     connected: ({ parentElement: parent }) =>

@@ -51,14 +51,14 @@ export function classicScript(
     known.user = new WeakRef(runner);
     return known.script;
   }
+  // V8 heeds this comment, but Playwright rewrites stacks from the file names.
+  const named = url ? undefined : /^\s*\/\/[#@] sourceURL=(\S+)\s*$/m.exec(text)?.[1];
   const entry: Compiled = {
     url,
     text,
     user: new WeakRef(runner),
     script: new vm.Script(text, {
-      filename: url ?? pageURL,
-      lineOffset,
-      columnOffset,
+      ...(named ? { filename: named } : { filename: url ?? pageURL, lineOffset, columnOffset }),
       importModuleDynamically: (specifier, _, attributes) =>
         entry.user.deref()?.importFrom(specifier, attributes, url) ?? new Promise(() => {}),
     }),

@@ -75,7 +75,8 @@ export class Sheets {
 
   private flush(): void {
     const { resources } = this;
-    const { guard, baseURL } = resources.page;
+    const { guard, baseURL, closed } = resources.page;
+    if (closed.aborted) return;
     for (const style of this.changed) {
       this.changed.delete(style);
       if (!style.isConnected || !/^(text\/css)?$/i.test(style.getAttribute("type") ?? "")) continue;
@@ -119,7 +120,7 @@ export class Sheets {
       );
       return { text: "", isWhole: false };
     }
-    const isCss = !type || type === "text/css" || (!window.document.doctype && !isOpaque);
+    const isCss = !type || type === "text/css" || (!window.document?.doctype && !isOpaque);
     const css = isCss ? withAbsoluteUrls(decode(bytes, headers), url) : "";
     return this.withImports(css, [url, ...chain]);
   }

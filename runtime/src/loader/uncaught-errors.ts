@@ -6,6 +6,7 @@ import type { Scope } from "./scope";
 
 const BROWSER_API =
   /^(indexedDB|caches|speechSynthesis|Notification|Path2D|DataTransfer|ClipboardItem|FontFace|ImageData|createImageBitmap|URLPattern|DOM(?:Matrix|Point)\w*|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Profile|Observer|Event|Element|Recorder))(?= is not defined)/;
+const NODE_FRAME = /\n +at .*\bnode:.*/g;
 const PLACE = /^ +at (?:.*? \()?((?:https?|blob|about|data|webpack[\w-]*):.*?):(\d+):(\d+)\)?$/m;
 
 /** An app that died for want of a browser API shows nothing, which would satisfy a negative assertion. */
@@ -56,6 +57,8 @@ export function errorReporter(
       isReporting = false;
       if (!isUnhandled) return;
     }
-    tell(Object.assign(new Error(message), { name, stack }));
+    // Chromium names an object by its class.
+    const text = String(message).replace(/^\[object (\w+)\]$/, "$1");
+    tell(Object.assign(new Error(text), { name, stack: stack?.replace?.(NODE_FRAME, "") }));
   };
 }

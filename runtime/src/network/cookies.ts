@@ -21,7 +21,10 @@ export interface Sender {
 }
 
 function isCrossSite(url: string, { from, top }: Sender): boolean {
-  return [from, top].some((each) => each && relation(url, each) === "cross-site");
+  // A blank frame belongs to the site of its page.
+  return [top && from.startsWith("about:") ? "" : from, top].some(
+    (each) => each && relation(url, each) === "cross-site",
+  );
 }
 
 function partitionOf(url: string, { from, top, navigation }: Sender): string {

@@ -14,6 +14,7 @@ import {
   type HeaderMap,
   type Incoming,
   type Initiator,
+  lowerCased,
   NetworkFailure,
   type Outgoing,
 } from "./messages";
@@ -25,13 +26,12 @@ export type { Observer };
 
 /** A response, or what to do for want of one: ask the network, or the next route. */
 export type Decision = Incoming | "continue" | "fallback";
-export type Fetch = (outgoing: Outgoing) => Promise<Incoming>;
 
 /** The test's routes. */
 export interface Interceptor {
   readonly isEmpty: boolean;
   matches(url: string): boolean;
-  handle(exchange: Exchange, fetch: Fetch): Promise<Decision>;
+  handle(exchange: Exchange): Promise<Decision>;
 }
 
 /** What the pages of one browser context share. */
@@ -142,7 +142,7 @@ export class Network extends Traffic {
     let isForeign = false;
     let previous: Exchange | undefined;
     /** What a route has changed, which holds for the whole chain. */
-    let overrides: [string, string][] = [];
+    let overrides: Record<string, string | undefined> = {};
     for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
       const { url } = outgoing;
       isForeign ||= mode !== "navigate" && originOf(url) !== originOf(from);
@@ -151,15 +151,15 @@ export class Network extends Traffic {
       const hasCookies = credentials === "include" || (credentials === "same-origin" && !isForeign);
       const own = { ...outgoing.headers, ...extraHeaders, ...this.extraHeaders };
       const isTab = mode === "navigate" && !initiator.isFrame;
-      const sender = { from, top: this.top?.(), navigation: isTab ? outgoing.method : undefined };
+      const sender = isTab ? { from, navigation: outgoing.method } : { from, top: this.top?.() };
       const cookie = (): HeaderMap => (hasCookies ? cookies.header(url, sender) : {});
-      const headers: HeaderMap = {
+      const headers = lowerCased({
         ...identity,
         ...browserHeaders(outgoing, initiator, origin, referrerPolicy),
         ...own,
-        ...Object.fromEntries(overrides),
+        ...overrides,
         ...cookie(),
-      };
+      });
       const exchange = new Exchange(
         { ...outgoing, url: url.replace(/#.*/, ""), headers },
         previous,
@@ -174,9 +174,15 @@ export class Network extends Traffic {
         const sent = exchange.outgoing;
         if (sent.headers !== headers) {
           const { cookie: _, ...changed } = sent.headers;
-          overrides = Object.entries(changed).filter(([name, value]) => headers[name] !== value);
+          const names = Object.keys({ ...headers, ...changed });
+          overrides = Object.fromEntries(
+            names
+              .filter((name) => headers[name] !== changed[name])
+              .map((name) => [name, changed[name]]),
+          );
           sent.headers = { ...changed, ...cookie() };
         }
+        sent.headers = { ...sent.headers, host: new URL(sent.url).host, connection: "keep-alive" };
         const answer = await this.askCache(sent, initiator);
         const failure =
           isForeign && mode === "no-cors" && (await isolationFailure(sent, initiator, answer));
@@ -272,9 +278,7 @@ export class Network extends Traffic {
       await this.observer.afterCurrentCall();
     for (const routes of layers) {
       this.inRoutes.add(exchange);
-      const decision = await routes
-        .handle(exchange, (changed) => this.askForRoute(changed))
-        .finally(() => this.inRoutes.delete(exchange));
+      const decision = await routes.handle(exchange).finally(() => this.inRoutes.delete(exchange));
       if (decision === "continue") break;
       if (decision !== "fallback") return decision;
     }
@@ -290,23 +294,6 @@ export class Network extends Traffic {
     // Playwright switches the cache off while it intercepts requests.
     const isOff = this.isRouting || options.httpCredentials;
     return servers.cache.fetch(outgoing, isOff ? "no-store" : cache, ask);
-  }
-
-  /** `route.fetch`, which follows redirects and keeps cookies. */
-  private async askForRoute(first: Outgoing): Promise<Incoming> {
-    for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
-      const incoming = await this.ask(outgoing);
-      this.keepCookies(outgoing.url, incoming);
-      const next = redirected(outgoing, incoming);
-      await incoming.body.bytes;
-      if (!next) return incoming;
-      const { cookie: _, ...headers } = next.headers;
-      outgoing = {
-        ...next,
-        headers: { ...headers, ...this.context.cookies.header(next.url) },
-      };
-    }
-    throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");
   }
 
   private async ask(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming> {

@@ -49,8 +49,6 @@ function failureOf(error: NodeJS.ErrnoException): string {
 }
 
 export class Servers {
-  /** The addresses that got no answer, each with the cause. */
-  readonly unanswered = new Set<string>();
   /** The requests of the context's pages that failed, each as "GET address: status or error". */
   readonly failed = new Set<string>();
   readonly cache = new HttpCache();
@@ -91,7 +89,6 @@ export class Servers {
         // The server closed an idle connection just as it was used again. A browser tries another.
         if (request.reusedSocket && /ECONNRESET|EPIPE/.test(cause.code ?? "") && !signal?.aborted)
           return resolve(this.ask(outgoing, signal));
-        if (!signal?.aborted) this.unanswered.add(`${url} (${cause.message || cause.code})`);
         reject(new NetworkFailure(`net::ERR_${failureOf(cause)}`, { cause }));
       });
       request.end(body ?? undefined);

@@ -114,7 +114,7 @@ export class LoadedDocument implements Scope {
     const leave = activate(window);
     owner.embedder.prepare(window);
     defineAll(window.document, { readyState: "complete", referrer });
-    this.guard = new Policies(this, headers, !!profile.options.bypassCSP);
+    this.guard = new Policies(this, headers, !!Reflect.get(profile.options, "bypassCSP"));
     installConsole(window, owner.embedder.log);
     this.tasks = this.equip(this);
     installEnvironment(window, profile);

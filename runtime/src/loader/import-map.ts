@@ -17,14 +17,22 @@ function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
 }
 
 export class ImportMap {
+  readonly integrity = new Map<string | undefined, string>();
   /** The empty scope holds its `imports`. */
   private readonly scopes = new Map<string, Map<string, string>>();
 
   add(json: string, baseURL: string): void {
-    const { imports = {}, scopes = {} } = JSON.parse(json) as {
+    const {
+      imports = {},
+      scopes = {},
+      integrity = {},
+    } = JSON.parse(json) as {
       imports?: Specifiers;
+      integrity?: Specifiers;
       scopes?: Record<string, Specifiers>;
     };
+    for (const [name, hashes] of Object.entries(integrity))
+      this.integrity.set(asUrl(name, baseURL), hashes);
     for (const [prefix, specifiers] of Object.entries({ ...scopes, "": imports })) {
       const key = prefix && new URL(prefix, baseURL).href;
       const added = Object.entries(specifiers).map(

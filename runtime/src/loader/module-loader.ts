@@ -142,7 +142,8 @@ export class Code implements Runner {
   module(url: string, terms: Terms): Promise<Module> {
     const fetched = async (): Promise<Module> => {
       const crossOrigin = terms.crossOrigin ?? "";
-      const source = await this.fetch(url, { ...terms, crossOrigin }, null);
+      const integrity = terms.integrity ?? this.importMap.integrity.get(url);
+      const source = await this.fetch(url, { ...terms, crossOrigin, integrity }, null);
       const type = typeOf(source.type);
       const module = this.compile({ url: source.url, text: moduleText(type, source.text) });
       if (type) types.set(module, type);

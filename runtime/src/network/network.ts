@@ -148,7 +148,8 @@ export class Network extends Traffic {
       isForeign ||= mode !== "navigate" && originOf(url) !== originOf(from);
       if (isForeign && mode === "same-origin") throw new NetworkFailure("net::ERR_FAILED");
       const cors = isForeign && mode === "cors" ? new Cors(origin, credentials) : undefined;
-      const hasCookies = credentials === "include" || (credentials === "same-origin" && !isForeign);
+      const isBare = mode === "no-cors" && guard?.embedderPolicy.startsWith("credentialless");
+      const hasCookies = isForeign ? credentials === "include" && !isBare : credentials !== "omit";
       const own = { ...outgoing.headers, ...extraHeaders, ...this.extraHeaders };
       const isTab = mode === "navigate" && !initiator.isFrame;
       const sender = isTab ? { from, navigation: outgoing.method } : { from, top: this.top?.() };

@@ -28,6 +28,14 @@ const JSDOM_EDITS = {
     "of jsGlobalEntriesToInstall": "of []",
     "i < window.length": "i < window._length",
   },
+  // An insertion moves only the ends of a range that are in the same parent.
+  "nodes/Node-impl.js": {
+    "if (_start.offset > childIndex)": "if (_start.node === this && _start.offset > childIndex)",
+    "if (_end.offset > childIndex)": "if (_end.node === this && _end.offset > childIndex)",
+  },
+  "helpers/form-controls.js": {
+    "exports.isListed = formControl =>": "$& formControl._ceDefinition?.formAssociated ||",
+  },
   "parser/html.js": { "module.exports = {": "module.exports = { parse5, JSDOMParse5Adapter," },
   "helpers/create-event-accessor.js": {
     "const { body } = value;": `$& if (document.defaultView?.${HOOKS}?.allowsHandler(body) === false)

@@ -1,11 +1,12 @@
 /** Filling fields and choosing options. */
 
 import { editingHost, isTag } from "../base/tree";
-import { applyEdit, isTextField, selectAll, setValue } from "../dom/editing";
+import { applyEdit, isTextField, selectContents, setValue } from "../dom/editing";
 import { fireInputAndChange } from "../dom/events";
 import { focus } from "../dom/focus";
 import { isNativelyDisabled } from "../dom/form-controls";
 import { asUser } from "../dom/listeners";
+import { selectionOf } from "../dom/selection";
 import type { Driver } from "./driver";
 import { controlOf } from "./element-state";
 import { normalizeSpace } from "./text";
@@ -31,12 +32,16 @@ export async function fill(driver: Driver, element: Element, text: string): Prom
   } else if (!isTag(control, "textarea") && !editingHost(control)) {
     throw new Error("Element is not an <input>, <textarea> or [contenteditable] element");
   }
-  // In one task: a timer left by the last action, due long before this in a browser, could take the focus away.
+  const insert = (): unknown => value && applyEdit(driver.host, "insertText", value);
+  // An editor learns of the selection from an event. Elsewhere one task does it all, since a timer left by
+  // the last action, due long before this in a browser, could take the focus away.
+  const waits = !isTextField(control) && selectionOf(control);
   await asUser(() => {
     focus(isTextField(control) ? control : (editingHost(control) ?? control));
-    selectAll(control);
-    return value ? applyEdit(driver.host, "insertText", value) : undefined;
+    selectContents(control);
+    return waits || insert();
   });
+  if (waits) await asUser(insert);
   if (!value) await driver.keyboard.press("Delete");
 }
 

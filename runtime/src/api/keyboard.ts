@@ -8,6 +8,7 @@ import { afterKeyDown, afterKeyPress, afterSpaceUp } from "../dom/key-actions";
 import { findKey, type Key } from "../dom/keys";
 import { noteUserActivation } from "../dom/light-dismiss";
 import { asUser } from "../dom/listeners";
+import { noteKeyboardUse } from "../dom/pointer";
 import type { Driver } from "./driver";
 
 export interface TypingOptions {
@@ -26,6 +27,7 @@ export function modifierFields(held: Iterable<string>): EventFields {
 
 export class Keyboard {
   private readonly driver: Driver;
+  private readonly pressed = new Set<string>();
   /** Space activates a button on release, if it was also pressed there. */
   private spaceTarget: Element | undefined = undefined;
 
@@ -76,11 +78,18 @@ export class Keyboard {
     return key.shifted && this.driver.heldKeys.has("Shift") ? { ...key, key: key.shifted } : key;
   }
 
-  private send(type: string, { key, code, keyCode }: Key, charCode = 0): boolean {
+  private send(
+    type: string,
+    { key, code, keyCode, location = 0 }: Key,
+    repeat = false,
+    charCode = 0,
+  ): boolean {
     const legacy = { keyCode: charCode || keyCode, which: charCode || keyCode, charCode };
     const fields = {
       key,
       code,
+      location,
+      repeat,
       isComposing: false,
       ...legacy,
       ...modifierFields(this.driver.heldKeys),
@@ -99,24 +108,30 @@ export class Keyboard {
   private async keyDown(name: string): Promise<void> {
     const { heldKeys, host } = this.driver;
     const key = this.resolve(name);
+    const repeats = this.pressed.has(key.code);
+    this.pressed.add(key.code);
     heldKeys.add(key.key);
     const isShortcut = ["Control", "Alt", "Meta"].some((modifier) => heldKeys.has(modifier));
-    const isText = !isShortcut && (key.key.length === 1 || key.key === "Enter");
+    // Shift changes the name of a key on the number pad, and not what it does.
+    const action = key.location ? findKey(name)!.key : key.key;
+    const isText = !isShortcut && /^([^\0]|Enter)$/.test(action);
     await this.asUser(async () => {
       if (key.key !== "Escape") noteUserActivation();
-      const proceeds = this.send("keydown", key);
+      if (!isShortcut) noteKeyboardUse();
+      const proceeds = this.send("keydown", key, repeats);
       if (!globalThis.document) return;
       if (key.key === " ") this.spaceTarget = proceeds ? focusedElement() : undefined;
       if (!proceeds) return;
-      if (!isText) return afterKeyDown(host, key.key, heldKeys);
+      if (!isText) return afterKeyDown(host, action, heldKeys);
       const charCode = key.key === "Enter" ? 13 : key.key.charCodeAt(0);
-      if (this.send("keypress", key, charCode) && globalThis.document)
+      if (this.send("keypress", key, repeats, charCode) && globalThis.document)
         return afterKeyPress(host, key.key, heldKeys);
     });
   }
 
   private async keyUp(name: string): Promise<void> {
     const key = this.resolve(name);
+    this.pressed.delete(key.code);
     this.driver.heldKeys.delete(key.key);
     await this.asUser(() => {
       const target = focusedElement();

@@ -4,7 +4,7 @@ import { unsupported } from "../base/errors";
 import { inNextTask } from "../base/timing";
 import { isTag } from "../base/tree";
 import { inspect } from "../css/computed-style";
-import { placeCaret, selectAll } from "../dom/editing";
+import { placeCaret, selectContents } from "../dom/editing";
 import { blur, focus, focusedElement } from "../dom/focus";
 import { scrollIntoViewIfNeeded } from "../layout/scrolling";
 import {
@@ -181,7 +181,7 @@ export class Locator extends Reader {
   selectText(options: ActionOptions = {}): Promise<void> {
     return this.perform("selectText", options, unlessForced(options, visible), (element) => {
       focus(controlOf(element));
-      selectAll(controlOf(element));
+      selectContents(controlOf(element));
     });
   }
 

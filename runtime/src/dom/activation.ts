@@ -4,7 +4,7 @@
  */
 
 import { wrapMethod, type DomWindow } from "../base/patch";
-import { isTag, lineage } from "../base/tree";
+import { flatLineage, isTag } from "../base/tree";
 import { closeDialog, openDialog, requestClose } from "./dialog-element";
 import { fire, fireAt, fireInputAndChange } from "./events";
 import { openChooser } from "./file-input";
@@ -35,7 +35,7 @@ const DIALOG_COMMANDS: Record<string, Command | undefined> = {
 
 /** The element that responds to a click on this one. */
 function activationTarget(element: Element): Element | undefined {
-  return lineage(element).find(
+  return flatLineage(element).find(
     (ancestor) =>
       INTERACTIVE.test(ancestor.localName) &&
       (!isTag(ancestor, "a") || ancestor.hasAttribute("href")),
@@ -75,7 +75,7 @@ function isButton(element: Element): element is HTMLElement {
 
 function passOn(target: Element, clicked: Element): void {
   const control = isTag(target, "label") && target.control;
-  if (control && !control.contains(clicked) && !isNativelyDisabled(control)) {
+  if (control && !flatLineage(clicked).includes(control) && !isNativelyDisabled(control)) {
     focus(control);
     fire(control, "click", {}, "PointerEvent");
   } else if (isSummary(target)) target.parentElement?.toggleAttribute("open");
@@ -99,10 +99,9 @@ function tick(box: HTMLInputElement): (isKept: boolean) => void {
 }
 
 /** Of the `<details>` that share a name, one is open. */
-function closeOtherDetails({ target }: Event): void {
-  const details = target as HTMLElement;
+export function closeOtherDetails(details: Element): void {
   const name = isTag(details, "details") && details.open && details.getAttribute("name");
-  for (const other of name ? details.ownerDocument.querySelectorAll("details") : [])
+  for (const other of name ? (details.getRootNode() as Document).querySelectorAll("details") : [])
     if (other !== details && other.getAttribute("name") === name) other.open = false;
 }
 
@@ -122,7 +121,7 @@ export function installActivation(window: DomWindow): void {
   for (const tag of ["button", "input", "label", "summary"])
     library.disableActivation(window.document.createElement(tag));
   defineMethods(window.HTMLElement.prototype, { click });
-  window.addEventListener("toggle", closeOtherDetails, true);
+  window.addEventListener("toggle", ({ target }) => closeOtherDetails(target as Element), true);
   wrapMethod(window.Element.prototype, "dispatchEvent", (original) => {
     // happy-dom calls this again for each element on the event's path.
     return function (this: Element, event: Event) {

@@ -1,15 +1,39 @@
-/** Copying, cutting and pasting plain text in a field. */
+/** Copying, cutting and pasting. */
 
 import { unsupported } from "../base/errors";
-import { windowOf } from "../base/patch";
-import { editField, selectedText, type Field } from "./editing";
+import { windowOf, type DomWindow } from "../base/patch";
+import { edit, editTarget } from "./editing";
 import { fire } from "./events";
+import { focusedElement } from "./focus";
+import { selectionOf } from "./selection";
+import { textOf } from "./selection-api";
+import { isTextField, selectedText } from "./text-fields";
+import { elementAt } from "./text-map";
+
+/** By MIME type. */
+type Contents = Map<string, string | Blob>;
+
+/** The clipboard that a page shares with its context. A harness has only `navigator.clipboard`. */
+export const clipboards = new WeakMap<Navigator, Contents>();
 
 /** What a listener finds as `clipboardData`. */
-function transferOf(data: Map<string, string>): object {
+function transferOf(window: DomWindow, contents: Contents): DataTransfer {
+  if (!clipboards.has(window.navigator))
+    return plainTransfer(window, contents as Map<string, string>) as DataTransfer;
+  const transfer = new window.DataTransfer();
+  for (const [type, data] of contents) {
+    if (typeof data === "string") transfer.setData(type, data);
+    else transfer.items.add(new window.File([data], type.replace("/", "."), { type }));
+  }
+  return transfer;
+}
+
+function plainTransfer(window: DomWindow, data: Map<string, string>): object {
   const typeOf = (format: string): string => (/^text$/i.test(format) ? "text/plain" : format);
   return {
-    types: [...data.keys()],
+    get types() {
+      return [...data.keys()];
+    },
     files: [],
     items: Array.from(data, ([type, text]) => ({
       kind: "string",
@@ -22,22 +46,53 @@ function transferOf(data: Map<string, string>): object {
   };
 }
 
-export async function copy(field: Field, type: "copy" | "cut"): Promise<void> {
-  const { clipboard } = windowOf(field).navigator;
-  if (field.type === "password") return;
-  const given = new Map<string, string>();
-  const proceeds = fire(field, type, { clipboardData: transferOf(given) }, "ClipboardEvent");
-  const text = proceeds ? selectedText(field) : given.get("text/plain");
-  if (!text) return;
-  await clipboard.writeText(text);
-  if (proceeds && type === "cut") editField(field, "deleteByCut", "");
+function eventTarget(document: Document): Element {
+  const start = selectionOf(document)?.range?.startContainer;
+  return (start && start !== document && elementAt(start)) || focusedElement(document);
 }
 
-export async function paste(field: Field): Promise<void> {
-  const text = await windowOf(field).navigator.clipboard.readText();
-  // Each document has a clipboard of its own.
-  if (!text) unsupported("Pasting what was not copied on this page");
-  const clipboardData = transferOf(new Map([["text/plain", text]]));
-  if (fire(field, "paste", { clipboardData }, "ClipboardEvent"))
-    editField(field, "insertFromPaste", text);
+function selectedContents(document: Document): [string, string][] {
+  const [focused, selection] = [focusedElement(document), selectionOf(document)];
+  if (isTextField(focused)) return [["text/plain", selectedText(focused)]];
+  if (!selection?.range) return [["text/plain", String(document.getSelection())]];
+  const holder = document.createElement("div");
+  holder.append(selection.range.cloneContents());
+  return [
+    ["text/plain", textOf(selection).replaceAll("\u00a0", " ")],
+    ["text/html", holder.innerHTML],
+  ];
+}
+
+export function copy(document: Document, type: "copy" | "cut", isCommand = false): void {
+  const window = windowOf(document);
+  if (Reflect.get(focusedElement(document), "type") === "password") return;
+  const clipboardData = transferOf(window, new Map());
+  const proceeds = fire(eventTarget(document), type, { clipboardData }, "ClipboardEvent");
+  if (proceeds && type === "cut" && !editTarget(document)) return;
+  const given = clipboardData.types.map((each): [string, string] => [
+    each,
+    clipboardData.getData(each),
+  ]);
+  const contents = new Map(proceeds ? selectedContents(document) : given);
+  if (![...contents.values()].some(Boolean)) return;
+  const shared = clipboards.get(window.navigator);
+  shared?.clear();
+  if (shared) for (const entry of contents) shared.set(...entry);
+  else void window.navigator.clipboard.writeText(contents.get("text/plain") ?? "");
+  if (proceeds && type === "cut") edit(document, "deleteByCut", "", { isCommand });
+}
+
+export async function paste(document: Document, isPlain: boolean): Promise<void> {
+  const window = windowOf(document);
+  const contents =
+    clipboards.get(window.navigator) ??
+    new Map([["text/plain", await window.navigator.clipboard.readText()]]);
+  // A browser's clipboard may hold what an earlier test has copied.
+  if (![...contents.values()].some(Boolean)) unsupported("Pasting what this test has not copied");
+  const dataTransfer = transferOf(
+    window,
+    new Map([...contents].filter(([type]) => !isPlain || type === "text/plain")),
+  );
+  if (fire(eventTarget(document), "paste", { clipboardData: dataTransfer }, "ClipboardEvent"))
+    edit(document, "insertFromPaste", dataTransfer.getData("text/plain"), { dataTransfer });
 }

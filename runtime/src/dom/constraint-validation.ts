@@ -3,11 +3,19 @@
 import { unsupported } from "../base/errors";
 import type { DomWindow } from "../base/patch";
 import { isTag, lineage } from "../base/tree";
-import { typedText } from "./editing";
+import { isHalfEntered } from "./date-fields";
 import { fireAt } from "./events";
-import { focus, isFocusable, radioGroup } from "./focus";
-import { controlsOf, isNativelyDisabled, type Control } from "./form-controls";
+import { focus, focusableArea, radioGroup } from "./focus";
+import {
+  controlsOf,
+  customControls,
+  customControlTags,
+  isCustomControl,
+  isNativelyDisabled,
+  type Control,
+} from "./form-controls";
 import { defineAccessor, defineMethods } from "./members";
+import { typedText } from "./text-fields";
 
 /** Chromium's message for the fault, or false if the control does not have it. */
 type Rule = (control: Control) => string | false | undefined;
@@ -36,6 +44,9 @@ const SCALES: Record<string, [RegExp, (text: string) => number, number] | undefi
   time: [/^\d\d:\d\d/, (text) => Date.parse(`1970-01-01T${text}Z`) / 1000, 60],
   "datetime-local": [/^\d{4}-.*:/, (text) => Date.parse(`${text.replace(" ", "T")}Z`) / 1000, 60],
 };
+
+/** For a fault whose message has times in the browser's own format. */
+const UNKNOWN_MESSAGE = "Please enter a valid value.";
 
 const customMessages = new WeakMap<Element, string>();
 /** The controls that the user has changed, or has tried to submit. */
@@ -96,6 +107,11 @@ function emailFault(address: string): string | false {
     return `Please enter a part followed by '@'. '${address}' is incomplete.`;
   if (address.endsWith("@"))
     return `Please enter a part following '@'. '${address}' is incomplete.`;
+  const [, local, domain] = /^(.*?)@(.*)$/s.exec(address)!;
+  const [before, after] = [/[^\w.!#$%&'*+/=?^`{|}~-]/u.exec(local), /[^a-z\d.-]/iu.exec(domain)];
+  if (before) return `A part followed by '@' should not contain the symbol '${before[0]}'.`;
+  if (after) return `A part following '@' should not contain the symbol '${after[0]}'.`;
+  if (/^\.|\.$|\.\./.test(domain)) return `'.' is used at a wrong position in '${domain}'.`;
   return "Please enter an email address.";
 }
 
@@ -135,15 +151,22 @@ function limitMessage(
   ofNumber: string,
   ofTime: string,
 ): string {
-  const limit = control.getAttribute(attribute);
-  return `Value must be ${control.type === "number" ? `${ofNumber} than or equal to ${limit}` : `${limit} or ${ofTime}`}.`;
+  const limit = control.getAttribute(attribute)!;
+  const isOnly = control.getAttribute("min") === control.getAttribute("max");
+  if (control.type === "number")
+    return `Value must be ${isOnly ? "" : `${ofNumber} than or equal to `}${limit}.`;
+  if (control.type !== "date") return UNKNOWN_MESSAGE;
+  return `Value must be ${limit.replace(/(\d+)-(\d+)-(\d+)/, "$2/$3/$1")} or ${ofTime}.`;
 }
 
 /** In the order in which Chromium picks the message. */
 const RULES: Record<string, Rule> = {
   customError: (control) => customMessages.get(control),
   badInput: (control) =>
-    control.type === "number" && !control.value && !!typedText(control) && "Please enter a number.",
+    control.type === "number"
+      ? !control.value && !!typedText(control) && "Please enter a number."
+      : isHalfEntered(control) &&
+        "Please enter a valid value. The field is incomplete or has an invalid date.",
   valueMissing,
   typeMismatch: (control) =>
     control.type === "email"
@@ -163,7 +186,7 @@ const RULES: Record<string, Rule> = {
     const { value, base, step } = measure(control);
     const steps = (value - base) / step;
     if (!(Math.abs(steps - Math.round(steps)) > 1e-7)) return false;
-    if (control.type !== "number") return "Please enter a valid value.";
+    if (control.type !== "number") return UNKNOWN_MESSAGE;
     const nearest = [Math.floor, Math.ceil].map((round) =>
       Number((base + round(steps) * step).toPrecision(15)),
     );
@@ -172,6 +195,8 @@ const RULES: Record<string, Rule> = {
 };
 
 export function willValidate(element: Element): element is Control {
+  if (isCustomControl(element))
+    return !element.hasAttribute("readonly") && !isNativelyDisabled(element);
   if (!/^(button|input|select|textarea)$/.test(element.localName)) return false;
   const isReadOnly =
     !/^(button|select)$/.test(element.localName) && element.hasAttribute("readonly");
@@ -180,6 +205,7 @@ export function willValidate(element: Element): element is Control {
 }
 
 function faultOf(control: Control): string {
+  if (isCustomControl(control)) return customControls.get(control)?.message ?? "";
   for (const rule of Object.values(RULES)) {
     const message = rule(control);
     if (message) return message;
@@ -201,11 +227,11 @@ export function isInRange(element: Element): boolean | undefined {
   return !isLow && !isHigh;
 }
 
-/** Such an element gives its value and validity through `ElementInternals`, which the libraries lack. */
+/** Such an element gives its value and validity through `ElementInternals`, which a harness lacks. */
 export function refuseCustomControls(form: Element): void {
-  const custom = [...form.querySelectorAll("*")].find(
-    (each) => each.localName.includes("-") && Reflect.get(each.constructor, "formAssociated"),
-  );
+  const custom =
+    !customControlTags.has(form.ownerDocument) &&
+    [...form.querySelectorAll("*")].find(isCustomControl);
   if (custom) unsupported(`The form-associated custom element <${custom.localName}>`);
 }
 
@@ -214,16 +240,22 @@ export function validate(subject: Element, reports: boolean): boolean {
   if (isTag(subject, "form")) refuseCustomControls(subject);
   const invalid = (isTag(subject, "form") ? controlsOf(subject) : [subject]).filter(isInvalid);
   const unhandled = invalid.filter((control) => fireAt(control, "invalid", { cancelable: true }));
-  const first = reports && unhandled.find(isFocusable);
+  const first =
+    reports &&
+    unhandled.map((control) => customControls.get(control)?.anchor ?? control).find(focusableArea);
   if (first) focus(first);
   return !invalid.length;
 }
 
 /** It stays live, as a browser's does. */
-function validityOf(control: Control): object {
+export function validityOf(control: Control): object {
+  const isCustom = isCustomControl(control);
   const flags = Object.entries(RULES).map(([name, rule]) => [
     name,
-    { get: () => !!rule(control), enumerable: true },
+    {
+      get: () => !!(isCustom ? customControls.get(control)?.faults.includes(name) : rule(control)),
+      enumerable: true,
+    },
   ]);
   const valid = { get: () => !faultOf(control), enumerable: true };
   return Object.defineProperties({}, { ...Object.fromEntries(flags), valid });
@@ -248,9 +280,12 @@ export function installValidity(window: DomWindow): void {
     });
     defineAccessor<Control, object>(prototype, "validity", validityOf);
     defineAccessor<Control, boolean>(prototype, "willValidate", willValidate);
-    defineAccessor<Control, string>(prototype, "validationMessage", (self) =>
-      willValidate(self) ? faultOf(self) : "",
-    );
+    defineAccessor<Control, string>(prototype, "validationMessage", (self) => {
+      const message = willValidate(self) ? faultOf(self) : "";
+      return message === UNKNOWN_MESSAGE && !customMessages.get(self)
+        ? unsupported(`This validation message of a ${self.type} input`)
+        : message;
+    });
   }
   window.addEventListener(
     "change",

@@ -47,8 +47,18 @@ export function fire(
 }
 
 /** For the many events that neither bubble nor leave a shadow root. */
-export function fireAt(target: Element, type: string, fields: EventFields = {}): boolean {
-  return fire(target, type, { bubbles: false, cancelable: false, composed: false, ...fields });
+export function fireAt(
+  target: Element,
+  type: string,
+  fields: EventFields = {},
+  className?: string,
+): boolean {
+  return fire(
+    target,
+    type,
+    { bubbles: false, cancelable: false, composed: false, ...fields },
+    className,
+  );
 }
 
 export function fireChange(target: Element): void {
@@ -58,4 +68,16 @@ export function fireChange(target: Element): void {
 export function fireInputAndChange(target: Element): void {
   fire(target, "input", { cancelable: false });
   fireChange(target);
+}
+
+export function fireInput(
+  target: Element,
+  type: "beforeinput" | "input",
+  inputType: string,
+  text: string,
+  more: EventFields = {},
+): boolean {
+  const data = /^insert(Text|FromPaste|Link)$/.test(inputType) ? text : null;
+  const fields = { inputType, data, cancelable: type === "beforeinput", isComposing: false };
+  return fire(target, type, { ...fields, getTargetRanges: () => [], ...more }, "InputEvent");
 }

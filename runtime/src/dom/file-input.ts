@@ -1,6 +1,6 @@
 /** File inputs, and the chooser that a click on one opens. */
 
-import { define, type DomWindow } from "../base/patch";
+import { type DomWindow } from "../base/patch";
 import { isTag } from "../base/tree";
 import { library } from "./library";
 import { defineMethods } from "./members";
@@ -11,7 +11,11 @@ export function holdFiles(input: HTMLInputElement, files: File[]): void {
     item: (index: number) => list[index] ?? null,
   }) as File[];
   library.storeFiles?.(input, list);
-  define(input, "files", list);
+  Object.defineProperty(input, "files", {
+    configurable: true,
+    get: () => list,
+    set: (given) => assignFiles(input, given),
+  });
   Object.defineProperty(input, "value", {
     configurable: true,
     get: () => (list[0] ? `C:\\fakepath\\${list[0].name}` : ""),
@@ -19,6 +23,11 @@ export function holdFiles(input: HTMLInputElement, files: File[]): void {
       list.length = 0;
     },
   });
+}
+
+/** A page may hand on the files of a drop or of another input. */
+export function assignFiles(input: HTMLInputElement, files: ArrayLike<File> | null): void {
+  if (files && input.type === "file") holdFiles(input, Array.from(files));
 }
 
 type Choose = (input: HTMLInputElement) => void;

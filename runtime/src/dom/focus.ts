@@ -1,14 +1,26 @@
 /** Which elements take focus, how it moves, and when it is lost. */
 
 import { wrapMethod, wrapSetter, type DomWindow } from "../base/patch";
-import { editingHost, flatDescendants, isTag, lineage } from "../base/tree";
+import {
+  editingHost,
+  flatChildren,
+  flatDescendants,
+  flatLineage,
+  isElement,
+  isTag,
+  lineage,
+  shadowOf,
+} from "../base/tree";
 import { inspect, invalidateStyles, refreshStyles, styleOf } from "../css/computed-style";
 import { isInert } from "../css/top-layer";
+import { enterDateField, isDateField } from "./date-fields";
 import { elementsWith } from "./descendants";
 import { fire } from "./events";
 import { formOf, isNativelyDisabled } from "./form-controls";
 import { library } from "./library";
 import { defineAccessor, defineMethods } from "./members";
+import { selectionOf } from "./selection";
+import { commit, isTextField } from "./text-fields";
 import { isAboutToShow } from "./transitions";
 
 /** Where Tab goes on from while nothing has the focus. */
@@ -17,7 +29,7 @@ const autofocused = new WeakSet<Document>();
 
 export function focusedElement(owner: Document = document): Element {
   let element = owner.activeElement ?? owner.body;
-  while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)!.activeElement!;
   return element;
 }
 
@@ -36,6 +48,8 @@ function explicitTabIndex(element: Element): number | undefined {
 const isControl = (element: Element): boolean =>
   /^(button|input|select|textarea|iframe)$/.test(element.localName) || isSummary(element);
 
+const delegates = (element: Element): boolean => !!shadowOf(element)?.delegatesFocus;
+
 function tabIndexOf(element: Element): number | undefined {
   const isStop =
     isControl(element) ||
@@ -46,7 +60,8 @@ function tabIndexOf(element: Element): number | undefined {
 }
 
 export function isFocusable(element: Element): boolean {
-  if (tabIndexOf(element) === undefined || isNativelyDisabled(element)) return false;
+  if (tabIndexOf(element) === undefined || isNativelyDisabled(element) || delegates(element))
+    return false;
   refreshStyles(element.ownerDocument);
   const { rendered, visibility } = styleOf(element);
   return rendered && visibility === "visible" && !isInert(element);
@@ -57,7 +72,7 @@ export function isTabStop(element: Element): boolean {
 }
 
 /** A listener may move the focus on, which ends this move. */
-function moveFocus(owner: Document, to: Element | null): void {
+function moveFocus(owner: Document, to: Element | null, isByPointer = false): void {
   const hasFocus = (element: Element | null): boolean =>
     focusedElement(owner) === (element ?? owner.body);
   const send = (target: Element, types: string[], relatedTarget: Element | null): void => {
@@ -72,30 +87,50 @@ function moveFocus(owner: Document, to: Element | null): void {
   const from = hasFocus(null) ? null : focusedElement(owner);
   if (from) {
     setActive(null);
+    if (isTextField(from)) commit(from);
     send(from, ["blur", "focusout"], to);
   }
-  if (!to?.isConnected || !hasFocus(null)) return;
+  if (!hasFocus(null)) return;
+  if (!to?.isConnected) return selectionOf(owner)?.follow(null, isByPointer);
   setActive(to);
+  selectionOf(owner)?.follow(to, isByPointer);
+  if (isDateField(to)) enterDateField(to, "start");
   startingPoints.set(owner, to);
   send(to, ["focus", "focusin"], from);
 }
 
+/** What takes the focus in place of a host that delegates it. Slotted elements never do. */
+function delegateOf(host: Element): Element | undefined {
+  const focused = focusedElement(host.ownerDocument);
+  if (shadowOf(host)!.activeElement) return focused;
+  const candidates = [...shadowOf(host)!.querySelectorAll("*")];
+  const preferred = candidates.filter((each) => each.hasAttribute("autofocus"));
+  for (const candidate of [...preferred, ...candidates]) {
+    const area = focusableArea(candidate);
+    if (area) return area;
+  }
+  return undefined;
+}
+
+export function focusableArea(element: Element): Element | undefined {
+  return delegates(element) ? delegateOf(element) : isFocusable(element) ? element : undefined;
+}
+
 export function focus(element: Element): void {
-  let target: Element | null | undefined = element;
-  if (element.shadowRoot?.delegatesFocus) target = flatDescendants(element).find(isFocusable);
-  else if (isTag(element, "label") && !isFocusable(element)) target = element.control;
-  if (target && isFocusable(target)) moveFocus(element.ownerDocument, target);
+  const control = isTag(element, "label") && element.control;
+  const target = focusableArea(element) ?? (control && focusableArea(control));
+  if (target) moveFocus(element.ownerDocument, target);
 }
 
 export function blur(element: Element): void {
   const owner = element.ownerDocument;
-  if (focusedElement(owner) === element || owner.activeElement === element) moveFocus(owner, null);
+  if (focusedElement(owner) === element || shadowOf(element)?.activeElement) moveFocus(owner, null);
 }
 
 /** What pressing the mouse on an element does to focus. */
 export function focusNearest(element: Element): void {
-  const target = lineage(element).find(isFocusable) ?? null;
-  moveFocus(element.ownerDocument, target);
+  const target = flatLineage(element).find(focusableArea);
+  moveFocus(element.ownerDocument, (target && focusableArea(target)) ?? null, true);
   if (!target) startingPoints.set(element.ownerDocument, element);
 }
 
@@ -128,15 +163,30 @@ function isSkippedRadio(element: Element, from: Element): boolean {
   );
 }
 
+/** The elements under a document, a shadow host or a slot in the order of Tab. Each of these orders its own. */
+function tabOrder(owner: Element, from: Element): Element[] {
+  const ownsScope = (element: Element): boolean => !!shadowOf(element) || isTag(element, "slot");
+  const members = (parent: Element): Element[] =>
+    flatChildren(parent)
+      .filter(isElement)
+      .flatMap((child) => (ownsScope(child) ? child : [child, ...members(child)]));
+  const rank = (element: Element): number => Math.max(explicitTabIndex(element) ?? 0, 0) || 2 ** 15;
+  const path = flatLineage(from);
+  const isEntered = (element: Element): boolean =>
+    ownsScope(element) && ((explicitTabIndex(element) ?? 0) >= 0 || path.includes(element));
+  return members(owner)
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((element) => (isEntered(element) ? [element, ...tabOrder(element, from)] : element));
+}
+
 export function focusNext(backwards: boolean): void {
   const active = focusedElement();
   const from = active === document.body ? (startingPoints.get(document) ?? active) : active;
-  const rank = (element: Element): number => Math.max(tabIndexOf(element) ?? 0, 0) || 2 ** 15;
   const stops = inspect(() =>
-    flatDescendants(document.body).filter(
+    tabOrder(document.body, from).filter(
       (element) => element === from || (isTabStop(element) && !isSkippedRadio(element, from)),
     ),
-  ).sort((a, b) => rank(a) - rank(b));
+  );
   if (backwards) stops.reverse();
   const next = stops[stops.indexOf(from) + 1];
   moveFocus(document, next ?? null);

@@ -9,6 +9,22 @@ export type Control =
   | HTMLSelectElement
   | HTMLTextAreaElement;
 
+/** What a form-associated custom element has told its internals. */
+export interface CustomControl {
+  value: string | File | FormData | null;
+  /** The names of its faults, as in `ValidityState`. */
+  faults: string[];
+  message: string;
+  anchor?: Element;
+}
+
+/** For each document whose window has `ElementInternals`: the tags of its form-associated custom elements. */
+export const customControlTags = new WeakMap<Document, string[]>();
+export const customControls = new WeakMap<Element, CustomControl>();
+
+export const isCustomControl = (element: Element): boolean =>
+  element.localName.includes("-") && !!Reflect.get(element.constructor, "formAssociated");
+
 /** happy-dom's `form` is the one around the control, whichever the attribute names. */
 export function formOf(control: Element): HTMLFormElement | undefined {
   const id = control.isConnected ? control.getAttribute("form") : null;
@@ -19,12 +35,20 @@ export function formOf(control: Element): HTMLFormElement | undefined {
 
 export function controlsOf(form: HTMLFormElement): Control[] {
   const root = form.isConnected ? (form.getRootNode() as Document) : form;
-  const controls = root.querySelectorAll<Control>("button, input, select, textarea");
+  const tags = [
+    "button, input, select, textarea",
+    ...(customControlTags.get(form.ownerDocument) ?? []),
+  ];
+  const controls = root.querySelectorAll<Control>(tags.join());
   return [...controls].filter((control) => formOf(control) === form);
 }
 
 export function isNativelyDisabled(element: Element): boolean {
-  if (!/^(button|input|select|textarea|option|optgroup)$/.test(element.localName)) return false;
+  if (
+    !/^(button|input|select|textarea|option|optgroup)$/.test(element.localName) &&
+    !isCustomControl(element)
+  )
+    return false;
   const path = lineage(element);
   return path.some((ancestor, index) => {
     if (!ancestor.hasAttribute("disabled")) return false;

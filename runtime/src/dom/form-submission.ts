@@ -8,11 +8,18 @@ import { isTag } from "../base/tree";
 import { invalidateStyles } from "../css/computed-style";
 import { refuseCustomControls, touched, validate } from "./constraint-validation";
 import { closeDialog } from "./dialog-element";
-import { forgetEdits } from "./editing";
 import { fire } from "./events";
-import { controlsOf, formOf, isNativelyDisabled, type Control } from "./form-controls";
+import {
+  controlsOf,
+  customControls,
+  formOf,
+  isCustomControl,
+  isNativelyDisabled,
+  type Control,
+} from "./form-controls";
 import { library } from "./library";
 import { defineAccessor, defineMethods } from "./members";
+import { forgetEdits } from "./text-fields";
 
 type Submitter = HTMLElement | null;
 type Send = (form: HTMLFormElement, submitter: Submitter) => unknown;
@@ -35,6 +42,11 @@ export function isSubmitButton(element: Element): boolean {
 
 function entriesOf(control: Control, submitter: Submitter): Entry[] {
   const name = control.getAttribute("name") ?? "";
+  if (isCustomControl(control)) {
+    const value = isNativelyDisabled(control) ? null : (customControls.get(control)?.value ?? null);
+    if (typeof value === "object" && value && "entries" in value) return [...value.entries()];
+    return name && value !== null ? [[name, value]] : [];
+  }
   const isButton = isTag(control, "button") || /^(submit|image|reset|button)$/.test(control.type);
   if (isNativelyDisabled(control) || (isButton && control !== submitter)) return [];
   if (control.type === "image")
@@ -117,6 +129,7 @@ export function requestSubmit(form: HTMLFormElement, submitter: Submitter = null
 function resetControl(control: Control): void {
   forgetEdits(control);
   touched.delete(control);
+  if (isCustomControl(control)) return Reflect.get(control, "formResetCallback")?.call(control);
   if (control.type === "file") control.value = "";
   library.resetControl(control);
 }

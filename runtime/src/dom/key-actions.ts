@@ -2,62 +2,110 @@
 
 import { unsupported } from "../base/errors";
 import { now } from "../base/timing";
-import { editingHost, isTag } from "../base/tree";
+import { windowOf } from "../base/patch";
+import { editingHost, flatLineage, isTag } from "../base/tree";
+import { inspect, styleOf } from "../css/computed-style";
+import { layoutOf } from "../layout/geometry";
+import type { Unit } from "./caret";
 import { copy, paste } from "./clipboard";
-import {
-  applyEdit,
-  commit,
-  isTextField,
-  moveCaret,
-  selectAll,
-  setValue,
-  type RichTextEditor,
-} from "./editing";
+import { enterDateField, isDateField, pressInDateField } from "./date-fields";
+import { applyEdit, isPlainText, moveCaret, selectAll, type RichTextEditor } from "./editing";
 import { fire, fireInputAndChange } from "./events";
 import { focus, focusNext, focusedElement, isFocusable, radioGroup } from "./focus";
 import { controlsOf, formOf, isNativelyDisabled } from "./form-controls";
 import { isSubmitButton, requestSubmit } from "./form-submission";
-import { SHORTCUT_MODIFIER } from "./keys";
+import { SHORTCUT_MODIFIER, WORD_MODIFIER } from "./keys";
 import { closeTopmost } from "./light-dismiss";
+import { selectionOf } from "./selection";
+import { commit, isTextField, setValue } from "./text-fields";
 
 type Held = ReadonlySet<string>;
 
 const BUTTON =
   "button, summary, input[type=button], input[type=submit], input[type=reset], input[type=file], input[type=image]";
 
+const SHORTCUT_EDITS: Record<string, string | undefined> = {
+  z: "historyUndo",
+  y: "historyRedo",
+  b: "formatBold",
+  i: "formatItalic",
+  u: "formatUnderline",
+};
+/** What a key moves the caret by: alone, and with the modifier for words. */
+const MOVES: [RegExp, Unit, Unit][] = [
+  [/^Arrow(Left|Right)$/, "character", "word"],
+  [/^Arrow(Up|Down)$/, "line", "paragraph"],
+  [/^(Home|End)$/, "lineboundary", "documentboundary"],
+];
+/** Of the height that shows. */
+const PAGE_STEP = 0.875;
+
 function activate(element: Element): void {
   if (!isNativelyDisabled(element)) fire(element, "click", { pointerType: "" }, "PointerEvent");
 }
 
+function runShortcut(
+  editor: RichTextEditor,
+  target: Element,
+  letter: string,
+  isShifted: boolean,
+): void | Promise<void> {
+  const hasCaret = isTextField(target) || !!selectionOf(target);
+  if (!hasCaret && editingHost(target) && /[cvxyz]/.test(letter))
+    unsupported(`The editing shortcut ${SHORTCUT_MODIFIER}+${letter}`);
+  if (letter === "a" && !isShifted) return selectAll(target);
+  if (!hasCaret) return;
+  if (letter === "v") return paste(document, isShifted);
+  if (isShifted) return letter === "z" ? applyEdit(editor, "historyRedo") : undefined;
+  if (letter === "c" || letter === "x") return copy(document, letter === "c" ? "copy" : "cut");
+  const inputType = SHORTCUT_EDITS[letter];
+  return inputType ? applyEdit(editor, inputType) : undefined;
+}
+
+function pressTab(backwards: boolean): void {
+  focusNext(backwards);
+  const next = focusedElement();
+  if (isDateField(next)) enterDateField(next, backwards ? "end" : "start");
+  else if (isTag(next, "input") && isTextField(next)) selectAll(next);
+}
+
+function scrollByPage(target: Element, key: string): void {
+  const scrolls = (each: Element): boolean =>
+    /auto|scroll/.test(inspect(() => styleOf(each).declared["overflow-y"]) ?? "") &&
+    each.scrollHeight > each.clientHeight;
+  const box = flatLineage(target).find(scrolls);
+  const height = box?.clientHeight ?? windowOf(target).innerHeight;
+  const distance = key.startsWith("Page") ? height * PAGE_STEP : 2 ** 30;
+  (box ?? windowOf(target)).scrollBy(0, /Down|End/.test(key) ? distance : -distance);
+}
+
 export async function afterKeyDown(editor: RichTextEditor, key: string, held: Held): Promise<void> {
   const target = focusedElement();
+  const [isShifted, byWord] = [held.has("Shift"), held.has(WORD_MODIFIER)];
   const isEditing = isTextField(target) || editingHost(target) !== undefined;
-  if (held.has(SHORTCUT_MODIFIER) && key.toLowerCase() === "a") return selectAll(target);
-  if (held.has(SHORTCUT_MODIFIER) && !held.has("Shift") && isTextField(target)) {
-    if (/^[cx]$/i.test(key)) return copy(target, /c/i.test(key) ? "copy" : "cut");
-    if (/^v$/i.test(key)) return paste(target);
-  }
-  if (
-    held.has(SHORTCUT_MODIFIER) &&
-    isEditing &&
-    /^([cvxyz]|Backspace|Delete|Arrow.*)$/i.test(key)
-  ) {
-    unsupported(`The editing shortcut ${SHORTCUT_MODIFIER}+${key}`);
-  }
-  if (key === "Tab") {
-    focusNext(held.has("Shift"));
-    if (isTag(focusedElement(), "input") && isTextField(focusedElement()))
-      selectAll(focusedElement());
-  } else if (key === "Escape") {
+  if (key.length === 1) {
+    if (held.has(SHORTCUT_MODIFIER) && !held.has("Alt"))
+      await runShortcut(editor, target, key.toLowerCase(), isShifted);
+  } else if (isDateField(target) && pressInDateField(target, key, isShifted)) return;
+  else if (key === "Tab") pressTab(isShifted);
+  else if (key === "Escape") {
     if (!isTag(target, "input") || target.type !== "search" || !target.value)
       return closeTopmost(document);
     selectAll(target);
     await applyEdit(editor, "deleteContentBackward");
-  } else if (key === "Backspace") await applyEdit(editor, "deleteContentBackward");
-  else if (key === "Delete") await applyEdit(editor, "deleteContentForward");
-  else if (/^(Arrow|Page|Home$|End$)/.test(key) && !stepControl(target, key) && isEditing) {
-    if (key.startsWith("Page")) unsupported(`${key} in text`);
-    moveCaret(target, key, held.has("Shift"));
+  } else if (key === "Insert" || (key === "Delete" && isShifted && !byWord)) {
+    const letter = key === "Delete" ? "x" : isShifted ? "v" : byWord && "c";
+    if (letter) await runShortcut(editor, target, letter, false);
+  } else if (key === "Backspace" || key === "Delete") {
+    const reach = byWord ? "Word" : held.has(SHORTCUT_MODIFIER) ? "SoftLine" : "Content";
+    await applyEdit(editor, `delete${reach}${key === "Delete" ? "Forward" : "Backward"}`);
+  } else if (/^(Arrow|Page|Home$|End$)/.test(key) && !stepControl(target, key)) {
+    if (!isEditing)
+      return layoutOf(target) && !key.startsWith("Arrow") ? scrollByPage(target, key) : undefined;
+    const [, plain, wide] = MOVES.find(([keys]) => keys.test(key)) ?? unsupported(`${key} in text`);
+    if (!byWord && held.has(SHORTCUT_MODIFIER)) unsupported(`The editing shortcut Meta+${key}`);
+    if (byWord || !(held.has("Alt") || held.has("Meta")))
+      moveCaret(target, /Right|Down|End/.test(key), byWord ? wide : plain, isShifted);
   }
 }
 
@@ -68,10 +116,15 @@ export async function afterKeyPress(
 ): Promise<void> {
   const target = focusedElement();
   if (isTag(target, "select")) return typeAhead(target, key);
+  if (isDateField(target) && pressInDateField(target, key, false)) return;
   if (key !== "Enter") return applyEdit(editor, "insertText", key);
   if (isTag(target, "textarea")) return applyEdit(editor, "insertLineBreak", "\n");
-  if (editingHost(target))
-    return applyEdit(editor, held.has("Shift") ? "insertLineBreak" : "insertParagraph");
+  const host = isTextField(target) ? undefined : editingHost(target);
+  if (host)
+    return applyEdit(
+      editor,
+      held.has("Shift") || isPlainText(host) ? "insertLineBreak" : "insertParagraph",
+    );
   if (target.matches(`a[href], ${BUTTON}`)) activate(target);
   else if (isTag(target, "input")) submitImplicitly(target);
 }
@@ -136,8 +189,6 @@ function stepControl(control: Element, key: string): boolean {
     return true;
   }
   if (!isTag(control, "input")) return false;
-  if (/date|time|month|week/.test(control.type))
-    unsupported(`${key} in an input of type ${control.type}`);
   if (control.type === "radio" && key.startsWith("Arrow")) {
     const group = radioGroup(control).filter(isFocusable);
     const next = group[(group.indexOf(control) + (forwards ? 1 : group.length - 1)) % group.length];

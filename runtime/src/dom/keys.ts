@@ -6,9 +6,11 @@ export interface Key {
   keyCode: number;
   /** What the key gives with Shift held, when it was named by its code. */
   shifted?: string;
+  location?: number;
 }
 
 export const SHORTCUT_MODIFIER = process.platform === "darwin" ? "Meta" : "Control";
+export const WORD_MODIFIER = process.platform === "darwin" ? "Alt" : "Control";
 
 const NAMED = {
   Backspace: 8,
@@ -27,7 +29,28 @@ const NAMED = {
   Insert: 45,
   Delete: 46,
   ContextMenu: 93,
+  Pause: 19,
+  PrintScreen: 44,
+  NumLock: 144,
+  ScrollLock: 145,
+  AudioVolumeMute: 173,
+  AudioVolumeDown: 174,
+  AudioVolumeUp: 175,
+  MediaTrackNext: 176,
+  MediaTrackPrevious: 177,
+  MediaPlayPause: 179,
+  AltGraph: 225,
 };
+/** What the digits of the number pad give without Shift. */
+const NUMPAD = "Insert End ArrowDown PageDown ArrowLeft Clear ArrowRight Home ArrowUp PageUp";
+const OPERATORS = {
+  Multiply: ["*", 106],
+  Add: ["+", 107],
+  Subtract: ["-", 109],
+  Divide: ["/", 111],
+  Enter: ["Enter", 13],
+  Decimal: ["\0", 46, "."],
+} as const;
 const MODIFIERS = { Shift: 16, Control: 17, Alt: 18, Meta: 91 };
 const PUNCTUATION: [code: string, characters: string, keyCode: number][] = [
   ["Space", "  ", 32],
@@ -63,11 +86,26 @@ function buildLayout(): Map<string, Key> {
     layout.set(`F${n}`, { key: `F${n}`, code: `F${n}`, keyCode: 111 + n });
   for (const [key, keyCode] of Object.entries(MODIFIERS)) {
     for (const side of ["", "Left", "Right"]) {
-      layout.set(key + side, { key, code: key + (side || "Left"), keyCode });
+      layout.set(key + side, {
+        key,
+        code: key + (side || "Left"),
+        keyCode,
+        location: side === "Right" ? 2 : 1,
+      });
     }
   }
   for (const name of ["\n", "\r"]) layout.set(name, { key: "Enter", code: "Enter", keyCode: 13 });
-  layout.set("NumpadEnter", { key: "Enter", code: "NumpadEnter", keyCode: 13 });
+  const addToPad = (
+    name: string | number,
+    key: string,
+    keyCode: number,
+    shifted?: string,
+  ): unknown =>
+    layout.set(`Numpad${name}`, { key, code: `Numpad${name}`, keyCode, shifted, location: 3 });
+  for (const [digit, key] of NUMPAD.split(" ").entries())
+    addToPad(digit, key, layout.get(key)?.keyCode ?? 12, String(digit));
+  for (const [name, [key, keyCode, shifted]] of Object.entries(OPERATORS))
+    addToPad(name, key, keyCode, shifted);
   return layout;
 }
 

@@ -83,7 +83,10 @@ function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => Ev
       const list = listOf(target, type, options);
       const { capture, once, passive, signal }: AddEventListenerOptions =
         typeof options === "object" ? (options ?? {}) : { capture: options };
-      if (!listener || list.has(listener) || signal?.aborted) return;
+      if (!listener || signal?.aborted) return;
+      // The library ignores a repeat, unless `document.open` has emptied its lists.
+      if (list.has(listener))
+        return void libraryAdd.call(target, type, list.get(listener), { capture, passive });
       const call = (event: Event): unknown => {
         // An `onclick` handler, which is not in these lists, may have run just before.
         runMicrotasks(event);

@@ -27,6 +27,8 @@ export function movePointer(element: Element, position?: Point): void {
   current = aimAt(element, position);
 }
 
+export const pointerAt = (): Point => current();
+
 /** The coordinates of a mouse event. */
 export function pointerFields(): EventFields {
   const place = current;

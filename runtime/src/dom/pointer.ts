@@ -7,7 +7,6 @@ import { isInert, modalOf } from "../css/top-layer";
 import { hasText, isVisible } from "../css/visibility";
 import type { Point } from "../layout/box";
 import { elementsAt } from "../layout/hit-testing";
-import { forgetSelection, placeCaret, selectAll, setValue } from "./editing";
 import { fire, fireInputAndChange, type EventFields } from "./events";
 import { focusNearest } from "./focus";
 import { isNativelyDisabled } from "./form-controls";
@@ -15,6 +14,8 @@ import { dismissAround, noteUserActivation } from "./light-dismiss";
 import { asUser } from "./listeners";
 import { aimAt, pointerFields } from "./pointer-position";
 import { MOUSE_ID, notePress, releaseCaptured } from "./pointer-capture";
+import { selectAt } from "./pointer-selection";
+import { setValue } from "./text-fields";
 
 export interface ClickOptions {
   button?: "left" | "middle" | "right";
@@ -171,9 +172,7 @@ export async function click(
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
     if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
-      forgetSelection();
-      if (detail === 3) selectAll(target);
-      else placeCaret(target);
+      if (button !== 2 || detail > 1) selectAt(target, detail, !!modifiers.shiftKey);
       if (!button) chooseAt(target, !!(modifiers.ctrlKey || modifiers.metaKey));
     }
     if (button === 2) send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");

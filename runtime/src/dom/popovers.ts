@@ -19,20 +19,25 @@ export function popoverType(element: Element): string | null {
   return value === "" || value === "auto" ? "auto" : value === "hint" ? value : "manual";
 }
 
-/** Sends `beforetoggle` and, unless that is cancelled, `toggle` in a later task: one for all changes until then. */
-export function announceToggle(element: Element, opens: boolean): boolean {
-  const states = opens
-    ? { oldState: "closed", newState: "open" }
-    : { oldState: "open", newState: "closed" };
-  if (!fireAt(element, "beforetoggle", { ...states, cancelable: opens })) return false;
-  const earlier = pendingToggles.get(element);
-  const toggle = { ...states, oldState: (earlier ?? states).oldState };
+const statesOf = (opens: boolean) =>
+  opens ? { oldState: "closed", newState: "open" } : { oldState: "open", newState: "closed" };
+
+export function queueToggle(element: Element, opens: boolean): void {
+  const states = statesOf(opens);
+  const toggle = { ...states, oldState: (pendingToggles.get(element) ?? states).oldState };
   pendingToggles.set(element, toggle);
   void inNextTask(() => {
     if (pendingToggles.get(element) !== toggle) return;
     pendingToggles.delete(element);
-    fireAt(element, "toggle", toggle);
+    fireAt(element, "toggle", toggle, "ToggleEvent");
   });
+}
+
+/** Sends `beforetoggle` and, unless that is cancelled, `toggle` in a later task: one for all changes until then. */
+export function announceToggle(element: Element, opens: boolean): boolean {
+  if (!fireAt(element, "beforetoggle", { ...statesOf(opens), cancelable: opens }, "ToggleEvent"))
+    return false;
+  queueToggle(element, opens);
   return true;
 }
 

@@ -17,8 +17,8 @@ import { installActivation } from "./activation";
 import { installComputedStyle } from "./computed-style";
 import { installValidity } from "./constraint-validation";
 import { installDialogElement } from "./dialog-element";
-import { isTextField } from "./editing";
 import { focusedElement, installFocus } from "./focus";
+import { customControlTags, isCustomControl } from "./form-controls";
 import { installSubmission } from "./form-submission";
 import { useLibrary, type DomLibrary } from "./library";
 import { installListeners } from "./listeners";
@@ -26,6 +26,7 @@ import { defineAccessor } from "./members";
 import { installPointerCapture } from "./pointer-capture";
 import { installPopovers } from "./popovers";
 import { installSelectors } from "./selectors";
+import { isTextField } from "./text-fields";
 import { cleanValues } from "./value-sanitization";
 
 export function completeWindow(window: DomWindow, library: DomLibrary): void {
@@ -62,7 +63,8 @@ function refuseWhatIsMissing(window: DomWindow): void {
   define(window.Element.prototype, "requestFullscreen", () => unsupported("requestFullscreen()"));
   wrapMethod(window.HTMLElement.prototype, "attachInternals", (original) => {
     return function (this: Element) {
-      const isLacking = !original || Reflect.get(this.constructor, "formAssociated");
+      const isLacking =
+        !original || (isCustomControl(this) && !customControlTags.has(this.ownerDocument));
       return isLacking
         ? unsupported(`attachInternals() of <${this.localName}>`)
         : original.call(this);

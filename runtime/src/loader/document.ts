@@ -35,6 +35,7 @@ import { runMicrotasks, Scripts } from "./scripts";
 import { installTimers, type Tasks } from "./timers";
 import { installMarkupParsing } from "./tree-builder";
 import { errorReporter } from "./uncaught-errors";
+import { installUserInput } from "./user-input";
 import { installAnimations } from "./web-animations";
 import { type Areas, installStorage } from "./web-storage";
 import { installWorkers } from "./workers";
@@ -131,6 +132,7 @@ export class LoadedDocument implements Scope {
       styleSheets: () => this.resources.sheets.loading,
       entryFailed: (error, isModule) => this.entryFailed(error, isModule),
     });
+    installUserInput(this);
     installMarkupParsing(window);
     installDynamicMarkup(this);
     defineAll(window, { stop: () => this.stop() });

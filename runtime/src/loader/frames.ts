@@ -173,7 +173,9 @@ export class Frames {
         html,
         referrerPolicy: element.getAttribute("referrerpolicy") ?? undefined,
       });
-    if (isNew && isBlank) child.tellElement();
+    if (!isNew || !isBlank) return;
+    child.embedder.navigated();
+    child.tellElement();
   }
 
   /** `window.length`, `window[0]` and `window.frames.name`. */

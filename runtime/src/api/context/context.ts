@@ -181,6 +181,8 @@ export class Context implements NetworkContext, Profile {
 
   private members(): object {
     const { cookies, events, options, bindings } = this;
+    // The test runner gives each context one, if only 0.
+    let hasNavigationTimeout = true;
     const pages = (): Page[] => Array.from(this.tabs, ({ page }) => page);
     return {
       ...this.routes.members(),
@@ -206,8 +208,14 @@ export class Context implements NetworkContext, Profile {
       setOffline: (isOffline: boolean) => this.setOffline(isOffline),
       setExtraHTTPHeaders: async (headers: HeaderMap) =>
         void (this.extraHeaders = checkedHeaders(headers)),
-      setDefaultTimeout: (timeout?: number) => void (options.actionTimeout = timeout),
-      setDefaultNavigationTimeout: (timeout?: number) => void (options.navigationTimeout = timeout),
+      setDefaultTimeout(timeout?: number) {
+        options.actionTimeout = timeout;
+        if (!hasNavigationTimeout) options.navigationTimeout = timeout;
+      },
+      setDefaultNavigationTimeout(timeout?: number) {
+        hasNavigationTimeout = timeout !== undefined;
+        options.navigationTimeout = timeout ?? options.actionTimeout;
+      },
       setGeolocation: async (position: Position | null) =>
         void (options.geolocation = position ?? undefined),
       clearPermissions: async () => void (options.permissions = undefined),

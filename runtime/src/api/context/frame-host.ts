@@ -5,7 +5,7 @@ import { EventEmitter, once } from "node:events";
 import { approximate } from "../../base/capabilities";
 import { setMessage, unsupported } from "../../base/errors";
 import { currentRun } from "../../base/running";
-import { now, sleep, within } from "../../base/timing";
+import { now, sleep } from "../../base/timing";
 import { isVisible } from "../../css/visibility";
 import type { Embedder } from "../../loader/embedder";
 import { Navigation } from "../../loader/navigation";
@@ -18,6 +18,7 @@ import type { Driver, Timeout } from "../driver";
 import { createFrame } from "../frame";
 import { createHandle } from "../handles";
 import type { Host } from "../host";
+import { endsWithin } from "../limit";
 import { untilTestEnds } from "../waiting";
 import { prepareWindow } from "../window";
 import { bind } from "./init-scripts";
@@ -27,10 +28,11 @@ import type { Tab } from "./tab";
 import { addTag, type Tag } from "./tags";
 import { webSocketView } from "./web-socket";
 
+const CLOSED = "Target page, context or browser has been closed";
 const IDLE_TIME = 500;
 const IDLE_POLL = 25;
-/** How long a document that is still being parsed may hold up each look at it. */
-const PATIENCE = 10_000;
+/** How long a look at the page waits on a server for the page's code. Playwright would not wait at all. */
+const MAX_IDLE = 2000;
 
 export class FrameHost {
   readonly tab: Tab;
@@ -44,7 +46,8 @@ export class FrameHost {
   private readonly signals = new EventEmitter().setMaxListeners(0);
   private readonly requests = new Set<Exchange>();
   private lastActive = now();
-  private patientUntil = 0;
+  /** Whether a look at the document waits until it is parsed. */
+  private isPatient = false;
   private documents = 0;
   private ownDriver: Driver | undefined;
 
@@ -108,6 +111,11 @@ export class FrameHost {
   sharedMembers(kind: "page" | "frame"): object {
     return {
       ...loadMembers(this, kind),
+      waitForTimeout: async (time: number) => {
+        await untilTestEnds(sleep(time));
+        await this.driver.finish(undefined);
+        if (this.driver.isClosed()) throw new Error(CLOSED);
+      },
       addStyleTag: (tag: Tag) => addTag(this, "style", tag),
       addScriptTag: (tag: Tag) => addTag(this, "script", tag),
     };
@@ -118,12 +126,12 @@ export class FrameHost {
     this.states = new Set(["commit"]);
     this.withheld.clear();
     this.lastActive = now();
-    this.patientUntil = now() + PATIENCE;
+    this.isPatient = true;
   }
 
   /** Resolves when the document has reached a state, or one that has taken its place. */
   async reached(state: string): Promise<void> {
-    if (state === "commit") this.patientUntil = 0;
+    if (state === "commit") this.isPatient = false;
     if (state !== "networkidle") while (!this.states.has(state)) await once(this.signals, "change");
     else while (!this.isIdle() && !this.navigation.isClosed) await sleep(IDLE_POLL);
   }
@@ -155,7 +163,7 @@ export class FrameHost {
         reject(
           new Error(
             driver.isClosed()
-              ? "Target page, context or browser has been closed"
+              ? CLOSED
               : "frame was detached",
           ),
         );
@@ -168,7 +176,7 @@ export class FrameHost {
       async (limit) => {
         const done = Promise.race(navigation.isClosed ? [ended] : [ended, work()]);
         if (run)
-          run.waitingFor = `${log[0]?.replace(/^waiting for /, "") ?? "the page to load"} (${call})`;
+          run.waitingFor = `${log[0]?.replace(/^waiting for /, "").replace(/^navigating/, "navigation") ?? "the page to load"} (${call})`;
         return limit.race(done).catch((error: Error) => {
           const named =
             error.message.startsWith(call) || error.name === "AbortError" ? "" : `${call}: `;
@@ -255,7 +263,7 @@ export class FrameHost {
     owner.used();
     if (navigation.isClosed && !tab.page.isClosed()) throw new Error("Frame was detached");
     await this.arrived();
-    await navigation.document.loadResources();
+    await endsWithin(navigation.document.loadResources(), 0, MAX_IDLE);
     if (!clock.isPaused) await clock.run(FRAME);
     await this.arrived();
     await this.arrived(false);
@@ -269,9 +277,13 @@ export class FrameHost {
   private async arrived(drains = true): Promise<void> {
     const { navigation } = this;
     await navigation.committed();
-    while (!this.states.has("domcontentloaded") && now() < this.patientUntil) {
-      if (navigation.isClosed || navigation.network.isHoldingCode) break;
-      await within<unknown>(IDLE_POLL, once(this.signals, "change"), undefined);
+    const isAwaited = (): boolean =>
+      !this.states.has("domcontentloaded") && this.isPatient && !navigation.isClosed && !navigation.network.isHoldingCode;
+    const parsing = async (): Promise<void> => {
+      while (isAwaited()) await sleep(2);
+    };
+    while (isAwaited()) {
+      if (!(await endsWithin(parsing(), 0, MAX_IDLE))) this.isPatient = false;
       await navigation.committed();
     }
     if (drains && !navigation.isClosed) await navigation.document.tasks.drain();

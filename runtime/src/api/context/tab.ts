@@ -229,7 +229,7 @@ export class Tab {
     const afterSettling =
       <Args extends unknown[], T>(read: (...args: Args) => T) =>
       async (...args: Args) => {
-        await this.page.driver.ready();
+        await this.page.driver.finish(undefined);
         return read(...args);
       };
     return {

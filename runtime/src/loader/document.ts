@@ -124,7 +124,10 @@ export class LoadedDocument implements Scope {
     installStorage(window, profile, owner.sessionStorage, installBroadcasts(this, profile));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
-    installWorkers(this, (worker) => this.equip(Object.assign(worker, { guard: this.guard })));
+    installWorkers(this, (worker) => {
+      this.equip(Object.assign(worker, { guard: this.guard }));
+      owner.embedder.worker(worker);
+    });
     this.styles = installStyleSheets(window, owner.device);
     this.resources = new Resources(this, owner.device);
     this.scripts = new Scripts(this, {

@@ -3,6 +3,7 @@
 import type { DomWindow } from "../base/patch";
 import type { Exchange, HeaderMap } from "../network/messages";
 import type { Navigation } from "./navigation";
+import type { Scope } from "./scope";
 
 export interface Embedder {
   /** Gets each new window, before any script runs in it. */
@@ -19,6 +20,8 @@ export interface Embedder {
   download(url: string, headers: HeaderMap, name: string, content: Promise<Buffer>): void;
   /** Opens another tab, which the test hears of at `announce`. */
   openTab(isPopUp: boolean): { navigation: Navigation; announce(): void };
+  /** Hears of each new worker, before its script runs. */
+  worker(scope: Scope): void;
   openFrame(element: Element): Navigation;
   /** Closes the tab, or detaches the frame. */
   close(): void;

@@ -3,6 +3,7 @@
 import { approximate } from "../base/capabilities";
 import { defineAll, type DomWindow } from "../base/patch";
 import { originOf } from "../network/headers";
+import { mayBeFramed } from "../network/isolation";
 import type { Received } from "../network/network";
 import { watchElements } from "./element-hooks";
 import { loadLibrary } from "./jsdom-window";
@@ -50,38 +51,13 @@ function replaceLibraryFrames(document: Document): void {
 
 /** Why a response refuses to be shown in this frame, if it does. */
 export function refusalOf({ url, headers }: Received, frame: Navigation): string | undefined {
-  const origins: string[] = [];
-  for (let above = frame.parent; above; above = above.parent) origins.push(String(above.origin));
-  const sources = /(?:^|[;,])\s*frame-ancestors([^;,]*)/i.exec(
-    headers["content-security-policy"] ?? "",
-  )?.[1];
-  const admits = (source: string, origin: string): boolean => {
-    if (source === "'self'") return origin === originOf(url);
-    const pattern = source
-      .replace(/\/$/, "")
-      .replace(/[^\w*]/g, "\\$&")
-      .replace("\\:*", "(:\\d+)?")
-      .replaceAll("*", ".+");
-    return new RegExp(`^(\\w+://)?${pattern}${source.endsWith(":") ? "" : "$"}`, "i").test(origin);
-  };
-  if (sources !== undefined) {
-    const isAdmitted = origins.every((origin) =>
-      sources
-        .trim()
-        .split(/\s+/)
-        .some((source) => admits(source, origin)),
-    );
-    return isAdmitted
-      ? undefined
-      : `Framing '${originOf(url)}/' violates the following Content Security Policy directive: "frame-ancestors${sources}".`;
-  }
-  const option = headers["x-frame-options"]?.toLowerCase();
-  const isRefused =
-    option === "deny" ||
-    (option === "sameorigin" && origins.some((each) => each !== originOf(url)));
-  return isRefused
-    ? `Refused to display '${originOf(url)}/' in a frame because it set 'X-Frame-Options' to '${option}'.`
-    : undefined;
+  const ancestors: string[] = [];
+  for (let above = frame.parent; above; above = above.parent)
+    ancestors.push(typeof above.origin === "string" ? above.origin : BLANK);
+  if (mayBeFramed(headers, url, ancestors)) return undefined;
+  return headers["content-security-policy"]?.includes("frame-ancestors")
+    ? `Framing '${originOf(url)}/' violates the Content Security Policy directive "frame-ancestors".`
+    : `Refused to display '${originOf(url)}/' in a frame because it set 'X-Frame-Options' to '${headers["x-frame-options"]?.toLowerCase()}'.`;
 }
 
 export class Frames {

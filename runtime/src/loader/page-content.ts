@@ -22,12 +22,13 @@ const escaped = (text: string): string =>
 export async function contentOf({ url, headers, body }: Received): Promise<Content | undefined> {
   const type = mediaType(headers);
   if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
-  if (type.startsWith("image/") && !type.includes("svg")) return { html: "<img>", headers };
-  if (type && !SHOWN_AS_TEXT.test(type)) return undefined;
+  const isImage = type.startsWith("image/") && !type.includes("svg");
+  if (type && !isImage && !SHOWN_AS_TEXT.test(type)) return undefined;
   const whole = body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED")));
   const bytes =
     (await within<Buffer | undefined>(MAX_STREAMING_TIME, whole, undefined)) ??
     unsupported(`A page that is still streaming after ${MAX_STREAMING_TIME} ms (${url})`);
+  if (isImage) return { html: "<img>", headers };
   const text = decode(bytes, headers);
   const isMarkup = type ? /html|svg/.test(type) : /^\s*(<|$)/.test(text);
   const encoding = encodingOf(bytes, headers).replace(/^(utf|iso|koi|euc).*/, (name) =>

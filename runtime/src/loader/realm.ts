@@ -26,7 +26,7 @@ function divertErrors(): void {
     const isMaker = ({ window }: Scope): boolean =>
       window.Promise.prototype.isPrototypeOf(promise as object);
     const scope = [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
-    scope?.report(error, event === "unhandledRejection");
+    scope?.report(error, event === "unhandledRejection", promise as object);
     return true;
   };
   process.emit = diverted as typeof process.emit;

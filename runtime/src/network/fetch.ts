@@ -16,6 +16,8 @@ const MAX_KEEPALIVE_BYTES = 65_536;
 const FORBIDDEN_HEADER =
   /^(accept-(charset|encoding)|connection|content-length|cookie|date|dnt|host|keep-alive|origin|referer|te|upgrade|user-agent|via|proxy-.*|sec-.*)$/;
 
+const withBlobs = new WeakSet<Request>();
+
 /** Rejects as `fetch` does. For a page that has gone it never settles. */
 export async function send(
   client: Client,
@@ -40,6 +42,7 @@ export async function send(
   if (client.closed.aborted) return never;
   try {
     const outgoing = await toOutgoing(request, resourceType);
+    outgoing.isBlob = withBlobs.has(request);
     if (request.keepalive && Number(outgoing.body?.length) > MAX_KEEPALIVE_BYTES)
       throw new RangeError();
     const dropped = mode === "no-cors" ? unsafeHeaders(outgoing.headers) : [];
@@ -86,6 +89,7 @@ export function installFetch(client: Client): void {
   class Request extends NodeRequest {
     constructor(input: RequestInfo | URL, init?: RequestInit) {
       super(input instanceof NodeRequest ? input : new URL(String(input), client.baseURL), init);
+      if (init?.body instanceof Blob) withBlobs.add(this);
     }
   }
   const fetchAs =

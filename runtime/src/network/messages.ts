@@ -11,6 +11,8 @@ export interface Outgoing {
   method: string;
   headers: HeaderMap;
   body: Buffer | null;
+  /** Chromium shows a test such a body only in a route. */
+  isBlob?: boolean;
   resourceType: string;
 }
 

@@ -182,6 +182,8 @@ export class Network extends Traffic {
               .map((name) => [name, changed[name]]),
           );
           sent.headers = { ...changed, ...cookie() };
+          const kept = Object.entries(outgoing.headers).filter(([name]) => name in changed);
+          outgoing = { ...outgoing, headers: Object.fromEntries(kept) };
         }
         sent.headers = { ...sent.headers, host: new URL(sent.url).host, connection: "keep-alive" };
         const answer = await this.askCache(sent, initiator);

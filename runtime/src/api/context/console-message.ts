@@ -38,6 +38,7 @@ export function preview(value: unknown): string {
 
 export interface Speaker {
   page: object;
+  worker?: object;
   handle(value: unknown): object;
 }
 
@@ -57,7 +58,7 @@ export function consoleMessage(
     [inspect.custom]: () => text,
     args: () => (site ? values.map(speaker.handle) : []),
     page: () => speaker.page,
-    worker: () => null,
+    worker: () => speaker.worker ?? null,
     timestamp: () => timestamp,
     location() {
       const [, file = url ?? "", ...place] = PLACE.exec(site?.stack ?? "") ?? [];

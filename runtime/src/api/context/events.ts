@@ -28,6 +28,7 @@ export const PAGE_EVENTS = [
   "domcontentloaded",
   "popup",
   "websocket",
+  "worker",
   "crash",
 ];
 

@@ -27,6 +27,7 @@ import { sources } from "./request-response";
 import type { Tab } from "./tab";
 import { addTag, type Tag } from "./tags";
 import { webSocketView } from "./web-socket";
+import { watchWorker } from "./worker";
 
 const CLOSED = "Target page, context or browser has been closed";
 const IDLE_TIME = 500;
@@ -125,6 +126,7 @@ export class FrameHost {
   restart(): void {
     this.states = new Set(["commit"]);
     this.withheld.clear();
+    this.requests.clear();
     this.lastActive = now();
     this.isPatient = true;
   }
@@ -159,14 +161,7 @@ export class FrameHost {
     const run = currentRun();
     let end = (): void => {};
     const ended = new Promise<never>((_, reject) => {
-      end = () =>
-        reject(
-          new Error(
-            driver.isClosed()
-              ? CLOSED
-              : "frame was detached",
-          ),
-        );
+      end = () => reject(new Error(driver.isClosed() ? CLOSED : "frame was detached"));
       if (navigation.isClosed) end();
       signals.once("closed", end);
     });
@@ -197,6 +192,11 @@ export class FrameHost {
 
   close(): void {
     this.navigation.close();
+    for (const exchange of this.requests) {
+      if (exchange.outgoing.resourceType !== "document" || exchange.incoming) continue;
+      exchange.fail("net::ERR_ABORTED");
+      this.tab.noteRequest("requestfailed", exchange);
+    }
     this.signals.emit("closed");
   }
 
@@ -218,6 +218,10 @@ export class FrameHost {
       const document = this.documents + Number(exchange.outgoing.resourceType === "document");
       sources.set(exchange, {
         frame: () => this.api,
+        hasTwoReferers:
+          exchange.outgoing.resourceType === "document" &&
+          "referer" in
+            { ...this.tab.context.extraHeaders, ...this.navigation.network.extraHeaders },
         isGone: () => this.documents > document,
         times: { start: now() },
       });
@@ -278,7 +282,10 @@ export class FrameHost {
     const { navigation } = this;
     await navigation.committed();
     const isAwaited = (): boolean =>
-      !this.states.has("domcontentloaded") && this.isPatient && !navigation.isClosed && !navigation.network.isHoldingCode;
+      !this.states.has("domcontentloaded") &&
+      this.isPatient &&
+      !navigation.isClosed &&
+      !navigation.network.isHoldingCode;
     const parsing = async (): Promise<void> => {
       while (isAwaited()) await sleep(2);
     };
@@ -304,8 +311,6 @@ export class FrameHost {
       navigated: (exchange) => {
         if (exchange !== undefined) {
           this.documents++;
-          for (const each of this.requests)
-            if (each !== exchange || !each.incoming) this.requests.delete(each);
           this.restart();
           if (!this.parent) tab.noteNavigation();
         }
@@ -316,6 +321,7 @@ export class FrameHost {
         signals.emit("failed", error);
         for (const state of this.navigation.isLeaving ? [] : this.withheld) this.reach(state);
       },
+      worker: (scope) => watchWorker(this, scope),
       openFrame: (element) => tab.attach(this, element).navigation,
       close: () => (this.parent ? tab.detach(this) : void tab.close()),
     };

@@ -1,12 +1,12 @@
 /** Playwright's Request and Response. */
 
-import { STATUS_CODES } from "node:http";
-
 import {
+  decode,
   type Exchange,
   type HeaderMap,
   type Incoming,
   lowerCased,
+  mediaType,
   type Outgoing,
 } from "../../network/messages";
 import { guarded } from "../guard";
@@ -21,6 +21,8 @@ interface Source {
   frame(): object;
   /** Whether the document that got the response has gone, and the body with it. */
   isGone(): boolean;
+  /** Chromium reports a navigation's Referer twice if it is one of the extra headers. */
+  hasTwoReferers: boolean;
   times: { start: number; response?: number; end?: number };
 }
 
@@ -35,7 +37,9 @@ function listOf(headers: HeaderMap, raw?: string[]): Header[] {
   );
 }
 
-function headerMembers(list: () => Header[]): object {
+/** `later` are those that a test learns only from the methods that wait. */
+function headerMembers(early: () => Header[], later: () => Header[] = () => []): object {
+  const list = (): Header[] => [...early(), ...later()];
   const values = (wanted: string): string[] =>
     list().flatMap(({ name, value }) =>
       name.toLowerCase() === wanted.toLowerCase() ? [value] : [],
@@ -45,10 +49,12 @@ function headerMembers(list: () => Header[]): object {
   const all = (): HeaderMap =>
     Object.fromEntries(list().map(({ name }) => [name.toLowerCase(), joined(name)]));
   return {
-    headers() {
-      const { "set-cookie": _, ...shown } = all();
-      return shown;
-    },
+    headers: () =>
+      Object.fromEntries(
+        Object.entries(all()).filter(
+          ([name]) => name !== "set-cookie" && !later().some((each) => each.name === name),
+        ),
+      ),
     allHeaders: async () => all(),
     headersArray: async () => list(),
     headerValue: async (name: string) => (values(name).length ? joined(name) : null),
@@ -68,7 +74,13 @@ function parseBody({ body, headers }: Outgoing): unknown {
 }
 
 function responseView(exchange: Exchange, incoming: Incoming): object {
-  const { status, headers } = incoming;
+  const { status, headers, rawHeaders } = incoming;
+  // Only a server's response has raw headers. Chromium does not report the cookies that a route sets.
+  const { "set-cookie": _, ...withoutCookies } = headers;
+  const isPage =
+    !!rawHeaders &&
+    exchange.outgoing.resourceType === "document" &&
+    /^(text\/html)?$/.test(mediaType(headers));
   let bytes: Promise<Buffer> | undefined;
   const body = async (): Promise<Buffer> => {
     if (status >= 300 && status < 400 && status !== 304)
@@ -77,13 +89,16 @@ function responseView(exchange: Exchange, incoming: Incoming): object {
       throw new Error(
         "Response body is not available for a response that was navigated away from.",
       );
-    return (bytes ??= incoming.body.bytes);
+    // Chromium keeps a page as text.
+    const asText = (raw: Buffer): Buffer =>
+      Buffer.from(decode(raw, { "content-type": "text/html", ...headers }));
+    return (bytes ??= isPage ? incoming.body.bytes.then(asText) : incoming.body.bytes);
   };
   return guarded("response", {
-    ...headerMembers(() => listOf(headers, incoming.rawHeaders)),
+    ...headerMembers(() => listOf(withoutCookies, rawHeaders)),
     url: () => exchange.outgoing.url,
     status: () => status,
-    statusText: () => incoming.statusText ?? STATUS_CODES[status] ?? "Unknown",
+    statusText: () => incoming.statusText ?? "",
     ok: () => status >= 200 && status < 300,
     body,
     text: async () => String(await body()),
@@ -118,15 +133,29 @@ function timingOf({ times: { start, response, end } }: Source): object {
 
 function requestView(exchange: Exchange): object {
   const { outgoing, redirectedFrom } = exchange;
+  const { body: own } = outgoing;
+  const body = (): Buffer | null =>
+    outgoing.isBlob || (outgoing.body === own && !own?.length) ? null : outgoing.body;
   return guarded("request", {
-    ...headerMembers(() => listOf(outgoing.headers)),
+    ...headerMembers(
+      () =>
+        listOf(outgoing.headers).flatMap((header) =>
+          header.name === "referer" && sources.get(exchange)?.hasTwoReferers
+            ? [header, header]
+            : header,
+        ),
+      () =>
+        exchange.incoming && !exchange.incoming.rawHeaders
+          ? []
+          : listOf({ host: new URL(outgoing.url).host, connection: "keep-alive" }),
+    ),
     url: () => outgoing.url,
     method: () => outgoing.method,
     resourceType: () => outgoing.resourceType,
     isNavigationRequest: () => outgoing.resourceType === "document",
-    postData: () => (outgoing.body?.length ? String(outgoing.body) : null),
-    postDataBuffer: () => (outgoing.body?.length ? outgoing.body : null),
-    postDataJSON: () => parseBody(outgoing),
+    postData: () => body()?.toString() ?? null,
+    postDataBuffer: body,
+    postDataJSON: () => parseBody({ ...outgoing, body: body() }),
     failure: () => (exchange.errorText ? { errorText: exchange.errorText } : null),
     response: () => exchange.settled.then(() => responseOf(exchange)),
     existingResponse: () => responseOf(exchange),

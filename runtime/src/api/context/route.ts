@@ -1,6 +1,7 @@
 /** Playwright's Route: what a handler may do with one request. */
 
 import { readFile } from "node:fs/promises";
+import { STATUS_CODES } from "node:http";
 
 import { lookup } from "mrmime";
 
@@ -82,8 +83,10 @@ async function fulfilled({
   const type =
     contentType ??
     (json ? "application/json" : path && (lookup(path) ?? "application/octet-stream"));
+  const code = status || response?.status() || 200;
   return {
-    status: status || response?.status() || 200,
+    status: code,
+    statusText: STATUS_CODES[code] ?? "Unknown",
     headers: {
       ...(given?.length && { "content-length": String(bytes.length) }),
       ...lowerCased(headers ?? response?.headers() ?? {}),
@@ -117,6 +120,7 @@ export function createRoute(
 ): object {
   const { outgoing } = exchange;
   let isHandled = false;
+  outgoing.isBlob = false;
   const handle = async (outcome: () => Promise<Decision | NetworkFailure>): Promise<void> => {
     if (isHandled) throw new Error("Route is already handled!");
     isHandled = true;

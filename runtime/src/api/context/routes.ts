@@ -44,6 +44,9 @@ export class Routes implements Interceptor {
   }
 
   async handle(exchange: Exchange): Promise<Decision> {
+    // Playwright does this while any route is set.
+    if (!this.isEmpty && exchange.outgoing.url.endsWith("/favicon.ico"))
+      throw new NetworkFailure("net::ERR_ABORTED");
     for (const entry of this.entries) {
       if (!this.entries.includes(entry) || !this.applies(entry, exchange.outgoing.url)) continue;
       entry.times--;

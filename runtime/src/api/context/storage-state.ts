@@ -5,14 +5,15 @@ import path from "node:path";
 
 import type { Profile } from "../../loader/profile";
 import type { CookieData } from "../../network/cookies";
-import { checkOptions } from "../guard";
+import type { Driver } from "../driver";
+import { checkOptions, guarded } from "../guard";
 
 export interface StorageState {
   cookies?: CookieData[];
   origins?: { origin: string; localStorage: { name: string; value: string }[] }[];
 }
 
-type Storage = Pick<Profile, "cookies" | "localStorage">;
+type Stores = Pick<Profile, "cookies" | "localStorage">;
 
 async function readState(file: string): Promise<StorageState> {
   const text = await readFile(file, "utf8").catch((cause: unknown) => {
@@ -24,7 +25,7 @@ async function readState(file: string): Promise<StorageState> {
   return JSON.parse(text) as StorageState;
 }
 
-export async function restoreState(storage: Storage, given: string | StorageState): Promise<void> {
+export async function restoreState(storage: Stores, given: string | StorageState): Promise<void> {
   const { cookies = [], origins = [] } = typeof given === "string" ? await readState(given) : given;
   storage.cookies.add(cookies);
   for (const { origin, localStorage } of origins) {
@@ -33,7 +34,7 @@ export async function restoreState(storage: Storage, given: string | StorageStat
 }
 
 export async function saveState(
-  storage: Storage,
+  storage: Stores,
   options: { path?: string } = {},
 ): Promise<StorageState> {
   checkOptions("context.storageState", options, ["path"]);
@@ -50,4 +51,18 @@ export async function saveState(
     await writeFile(options.path, JSON.stringify(state, undefined, 2));
   }
   return state;
+}
+
+/** `page.localStorage` and `page.sessionStorage`. */
+export function webStorage(driver: () => Driver, name: "localStorage" | "sessionStorage"): object {
+  const use = <T>(action: (storage: Storage) => T): Promise<T> =>
+    driver().act(() => action(window[name]));
+  return guarded("webStorage", {
+    items: () =>
+      use((storage) => Object.entries(storage).map(([key, value]) => ({ name: key, value }))),
+    getItem: (key: string) => use((storage) => storage.getItem(key)),
+    setItem: (key: string, value: string) => use((storage) => storage.setItem(key, value)),
+    removeItem: (key: string) => use((storage) => storage.removeItem(key)),
+    clear: () => use((storage) => storage.clear()),
+  });
 }

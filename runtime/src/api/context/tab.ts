@@ -23,16 +23,24 @@ import { FrameHost } from "./frame-host";
 import { type Bindings, scriptMembers } from "./init-scripts";
 import { checkedHeaders, requestOf, responseOf } from "./request-response";
 import { Routes } from "./routes";
+import { webStorage } from "./storage-state";
 
 /** The longest that a call holds back the responses to the page's scripts. */
 const MAX_HOLD = 2000;
-const MEDIA = ["media", "colorScheme", "reducedMotion", "forcedColors", "contrast"];
+const MEDIA: Record<string, string> = {
+  media: "screen|print|no-override",
+  colorScheme: "dark|light|no-preference|no-override",
+  reducedMotion: "reduce|no-preference|no-override",
+  forcedColors: "active|none|no-override",
+  contrast: "no-preference|more|no-override",
+};
 
 export class Tab {
   readonly page: Page;
   readonly context: Context;
   readonly routes: Routes;
   readonly bindings: Bindings = new Map();
+  readonly workers = new Set<object>();
   readonly main: FrameHost;
   /** In the order in which they were attached. */
   readonly frames: FrameHost[];
@@ -79,7 +87,11 @@ export class Tab {
       page: this.page,
       handle: (value: unknown) => createHandle(frame.driver, value),
     };
-    this.emit("console", this.messages.add(consoleMessage(speaker, type, values, url)));
+    this.noteMessage(consoleMessage(speaker, type, values, url));
+  }
+
+  noteMessage(message: object): void {
+    this.emit("console", this.messages.add(message));
   }
 
   noteError(error: Error): boolean {
@@ -198,7 +210,10 @@ export class Tab {
   }
 
   private async emulateMedia(features: Partial<Device> = {}): Promise<void> {
-    checkOptions("page.emulateMedia", features, MEDIA);
+    checkOptions("page.emulateMedia", features, Object.keys(MEDIA));
+    for (const [name, value] of Object.entries(features))
+      if (value && !MEDIA[name].split("|").includes(String(value)))
+        throw new Error(`page.emulateMedia: ${name}: expected one of (${MEDIA[name]})`);
     const changes = Object.fromEntries(
       Object.entries(features).filter(([, value]) => value !== undefined),
     );
@@ -252,6 +267,9 @@ export class Tab {
       emit: (event: string, value: unknown) => this.emit(event, value),
       close: (options?: { runBeforeUnload?: boolean }) => this.close(options),
       opener: async () => (this.opener && !this.opener.page.isClosed() ? this.opener.page : null),
+      workers: () => [...this.workers],
+      localStorage: webStorage(() => this.page.driver, "localStorage"),
+      sessionStorage: webStorage(() => this.page.driver, "sessionStorage"),
       mainFrame: () => main.api,
       frames: () => inTreeOrder(main).map(({ api }) => api),
       frame: (given: string | { name?: string; url?: UrlPattern }) => {

@@ -125,7 +125,7 @@ class Pages:
             has_gone = all(
                 scene.named(scene.before).keys() - scene.named([scene.now]).keys() for scene in ours
             )
-            yield from self._missing(theirs, ours, only_changes=has_gone, may_be_late=is_locked)
+            yield from self._missing(theirs, ours, only_changes=has_gone, may_be_late=has_gone or is_locked)
             return
         yield from self._there_already(theirs, ours)
         if all(scene.held for scene in [*theirs, *ours]):
@@ -145,6 +145,10 @@ class Pages:
         missing = self._lacking([scene.lasting for scene in theirs], now)
         if all(scene.before for scene in [*theirs, *ours]):
             earlier = [scene.before[0].lines for scene in ours]
+            # What was there, and is there again, has only flickered.
+            later = {line.key for scene in ours for each in scene.after for line in each.lines}
+            flickered = later.intersection(line.key for lines in earlier for line in lines)
+            missing = [line for line in missing if line.key not in flickered]
             if only_changes:
                 all_along = {
                     line.key for scene in theirs for line in lacking([scene.before[0].lines], earlier)

@@ -21,6 +21,7 @@ PARTINGS = {
     "a route renders nothing": ("at expect(…).toHaveURL", 'browser only:  heading "Key ***'),
     "a value is read from an empty list": ("at expect(…).toBe(0)", 'browser only:  listitem "Ada"'),
     "a text shows all along": ("before getByLabel('Name')", 'emulator only: text "Sent"'),
+    "a text needs no narrow screen": ("before setViewportSize", 'emulator only: text "Menu"'),
     "a link loads a document": ("after getByRole('link')", "browser:  it loads none"),
 }
 CAUSES = {

@@ -13,7 +13,6 @@ function outline(elements, id, document = /** @type {any} */ (globalThis).docume
   const UNSEEN = /^(script|style|template|noscript|datalist|defs|title|desc)$/;
   const DEVELOPER_TOOL = /^nextjs-portal|^vite-.*overlay|dev-?tool|^djDebug|^sfwdt|^tsqd-|^__next-build/i;
   const NAMED_BY_CONTENT = /^(button|link|heading|option|menuitem\w*|tab|cell|columnheader|treeitem)$/;
-  /** @type {Record<string, string>} */
   const ROLES = Object.fromEntries(
     `a:link button summary:button select:combobox textarea:textbox option img dialog table tr:row td:cell
     th:columnheader ul:list ol:list li:listitem nav:navigation main form article output:status iframe

@@ -6,7 +6,7 @@ const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const secrets = require("./secrets.cjs");
 const { createViews } = require("./trace-views.cjs");
-const { ACTIONS, LISTENING, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
+const { ACTIONS, LISTENING, SETTINGS, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
 /** @type {import("./original.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
@@ -174,7 +174,7 @@ function traceClass(object, kind) {
   if (!prototype || kinds.has(prototype)) return false;
   kinds.set(prototype, kind);
   if (kind === "locator") evaluateAll = prototype.evaluateAll;
-  for (const name of [...ACTIONS, ...LISTENING])
+  for (const name of [...ACTIONS, ...LISTENING, ...SETTINGS])
     wrap(prototype, name, (call, args, self) => tracer.call(self, name, args, call));
   const reads =
     isPatient && kind

@@ -5,6 +5,7 @@ const { outline } = require("./outline.cjs");
 /**
  * @typedef {import("./tracer.cjs").Step} Step
  * @typedef {ReturnType<typeof outline>} Outline
+ * @typedef {{indexes: Map<string, number>, pages: any[], size: number, unpaid: number}} Recorded Of one test.
  * @typedef {ReturnType<typeof createViews>} Views
  *
  * @typedef {object} Host
@@ -29,7 +30,7 @@ const outlineOfOne = new Function("element", "id", `return (${outline})([element
 
 /** @param {Host} host */
 function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
-  /** @type {WeakMap<object, {indexes: Map<string, number>, pages: any[], size: number, unpaid: number}>} */
+  /** @type {WeakMap<object, Recorded>} */
   const records = new WeakMap();
   /** The looks that no step waits for. @type {Set<Promise<unknown>>} */
   const pending = new Set();
@@ -39,7 +40,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
   let burst;
   let looks = 0;
 
-  /** @param {any} test */
+  /** @type {(test: any) => Recorded} */
   function recordOf(test) {
     const record = records.get(test) ?? { indexes: new Map(), pages: [], size: 0, unpaid: 0 };
     records.set(test, record);

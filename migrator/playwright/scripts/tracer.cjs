@@ -33,6 +33,8 @@ const ACTIONS =
   words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
   type insertText selectOption selectText setInputFiles focus blur dispatchEvent dragTo dragAndDrop down up
   move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
+// These change a page too, so they are steps where its views are compared.
+const SETTINGS = words("setViewportSize emulateMedia setOffline");
 const TYPING = words("fill pressSequentially type insertText");
 // These take a function that the page calls when it likes, so its steps have no place in the order.
 const LISTENING =
@@ -241,13 +243,14 @@ function createTracer(engine) {
     call(self, name, args, invoke) {
       if (LISTENING.has(name)) return invoke(args.map(setAside));
       if (name === "close" && engine.views) return engine.views.closing(() => invoke(args));
-      if (!ACTIONS.has(name)) return invoke(args);
+      if (!ACTIONS.has(name) && !(engine.views && SETTINGS.has(name))) return invoke(args);
       const kind = engine.kindOf(self);
       const target = kind === "locator" ? engine.nameOf(self) : undefined;
       const result = record({ kind: "action", name, target, args: short(printed(args)) }, (step) => {
         const act = () => invoke(args);
         if (!step || !engine.lookAhead) return act();
-        const isOnElement = kind === "locator" || (kind === "page" && !/^(go|reload|waitForURL)/.test(name));
+        const isOnPage = SETTINGS.has(name) || /^(go|reload|waitForURL)/.test(name);
+        const isOnElement = kind === "locator" || (kind === "page" && !isOnPage);
         const locator = isOnElement ? (kind === "page" ? self.locator(args[0]).first() : self) : undefined;
         const viewed = () => (engine.views ? engine.views.around(step, locator ?? self, act) : act());
         if (!locator || name.startsWith("waitFor")) return viewed();
@@ -319,4 +322,4 @@ function createTracer(engine) {
 /** @returns {Trace} */
 const newTrace = () => ({ steps: [], errors: [], requests: [] });
 
-module.exports = { ACTIONS, LISTENING, createTracer, describe, describeEmulated, newTrace, ownFrames };
+module.exports = { ACTIONS, LISTENING, SETTINGS, createTracer, describe, describeEmulated, newTrace, ownFrames };

@@ -58,6 +58,13 @@ test("a text shows all along", async ({ page, open }) => {
   await expect(page.locator("#note p")).toBeVisible();
 });
 
+test("a text needs no narrow screen", async ({ page, open }) => {
+  const style = "<style>@media (min-width: 500px) { p { display: none } }</style>";
+  await open((isBroken) => `${isBroken ? "" : style}<h1>Shop</h1><p>Menu</p>`);
+  await page.setViewportSize({ width: 400, height: 600 });
+  await expect(page.getByText("Menu")).toBeVisible();
+});
+
 test("a link loads a document", async ({ page, open }) => {
   const swap = `onclick="history.pushState({}, '', href); return false"`;
   await open((isBroken) => `<a href="/page2" ${isBroken ? "" : swap}>Next</a>`);

@@ -141,6 +141,11 @@ export class Frames {
           ? parent.resolve(src)
           : BLANK;
     if (element.getAttribute("loading") === "lazy") approximate("intersections");
+    // Chromium lets a page hold itself only once, which ends the recursion of a server's fallback page.
+    let repeats = 0;
+    for (let above: Navigation | undefined = parent; above; above = above.parent)
+      repeats += Number(url.startsWith("http") && above.url.split("#")[0] === url.split("#")[0]);
+    if (repeats > 1) return;
     const isBlank = /^(about:blank|javascript:)/.test(url);
     if (!url.startsWith("about:") && !isBlank && !parent.document.guard.allows(url, "frame"))
       child.start(ERROR_PAGE, parent, {});

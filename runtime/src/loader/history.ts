@@ -12,6 +12,7 @@ export interface Visit {
   /** The Referer header, where the test gives one. */
   referrer?: string;
   referrerPolicy?: string;
+  isForm?: boolean;
   post?: RequestInit;
   /** A frame's `srcdoc`. */
   html?: string;

@@ -5,24 +5,24 @@ import { recordFailure } from "../base/running";
 import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
 import { originOf } from "../network/headers";
-import { type Exchange, NetworkFailure, toOutgoing } from "../network/messages";
-import type { Network, Received } from "../network/network";
+import { type Exchange, NetworkFailure } from "../network/messages";
+import type { Network } from "../network/network";
 import type { LoadedDocument, Owner } from "./document";
 import type { Embedder } from "./embedder";
-import { Frames, refusalOf } from "./frames";
+import { Frames } from "./frames";
 import { type Entry, SessionHistory, type Visit } from "./history";
 import type { Link } from "./links";
-import { type Content, contentOf } from "./page-content";
+import type { Content } from "./page-content";
 import {
   createDocument,
-  objectsToLeaving,
   runAddress,
   runDocument,
   showFragment,
   stopParsing,
 } from "./page-lifecycle";
+import { abortedAt, fetchPage, loadPage, save } from "./page-load";
 import type { Profile } from "./profile";
-import { BLANK, ERROR_PAGE, follow, leavesGroup, withFrames } from "./targets";
+import { BLANK, follow, leavesGroup } from "./targets";
 import type { Size } from "./viewport";
 import { Areas } from "./web-storage";
 
@@ -31,9 +31,6 @@ interface How extends Omit<Visit, "url"> {
   /** The page that asks. Undefined for the test. */
   source?: Navigation;
 }
-
-/** A browser has sent a form off by the time that anything can cancel it. */
-const TIME_TO_POST = 50;
 
 const withoutHash = (url: string): string => url.replace(/#.*/, "");
 
@@ -164,7 +161,7 @@ export class Navigation implements Owner {
     this.ignoreFailure(this.track(nextTask().then(() => this.traverse(delta, this))));
   readonly download = (url: string, name: string): void =>
     this.ignoreFailure(
-      this.fetch({ url, initiator: this.url }).then((received) => this.save(received, name)),
+      fetchPage(this, { url, initiator: this.url }).then((received) => save(this, received, name)),
     );
 
   start(url: string, source: Navigation, how: How): void {
@@ -215,11 +212,6 @@ export class Navigation implements Owner {
     return null;
   }
 
-  /** Runs the `beforeunload` listeners, and asks the test if one of them objects. */
-  async mayLeave(): Promise<boolean> {
-    return !withFrames(this).filter(objectsToLeaving).length || this.embedder.mayLeave();
-  }
-
   /** Sends `load` to the frame's element. */
   tellElement(): void {
     const window = this.parent?.documentIfAny?.window;
@@ -266,103 +258,41 @@ export class Navigation implements Owner {
       document.dispatch(document.window, "hashchange", { oldURL, newURL });
   }
 
-  private async fetch(
-    { url, initiator = "", post, referrer, referrerPolicy, cache }: Visit,
-    signal?: AbortSignal,
-  ): Promise<Received> {
-    const outgoing = post
-      ? await toOutgoing(new Request(url, post), "document")
-      : { url, method: "GET", headers: {}, body: null, resourceType: "document" };
-    const terms = { signal, cache, referrer, referrerPolicy, isFrame: !!this.parent };
-    return this.network.send(outgoing, {
-      from: initiator,
-      mode: "navigate",
-      credentials: "include",
-      ...terms,
-    });
-  }
-
-  private save({ url, status, headers, body }: Received, name = ""): void {
-    const content = status < 400 ? body.bytes : Promise.reject(new Error("canceled"));
-    this.embedder.download(url, headers, name, content);
-  }
-
   private async load(
     visit: Visit,
     source: Navigation | undefined,
     commit: (arrival: Visit) => void,
   ): Promise<Exchange | null> {
-    const aborted = new NetworkFailure(`net::ERR_ABORTED at ${visit.url}`);
     // The address bar wins over a script.
-    if (source && this.ongoing?.isTests) throw aborted;
+    if (source && this.ongoing?.isTests) throw abortedAt(visit.url);
     this.stop();
     const isEarly =
       !!source && (this.documentIfAny?.window.document.readyState ?? "complete") !== "complete";
     const ongoing = (this.ongoing = { control: new AbortController(), isTests: !source, isEarly });
     if (isEarly && source === this) stopParsing(this);
-    const { signal } = ongoing.control;
-    const request = new AbortController();
-    const cancelled = new Promise<never>((_, reject) =>
-      signal.addEventListener("abort", () => {
-        if (visit.post) setTimeout(() => request.abort(), TIME_TO_POST);
-        else request.abort();
-        reject(aborted);
-      }),
+    const loading = loadPage(
+      this,
+      visit,
+      ongoing.control.signal,
+      (arrival, content, exchange = null) => {
+        // What the old document starts as it goes is ignored.
+        ongoing.isTests = true;
+        this.unload();
+        this.ongoing = undefined;
+        this.enter(arrival.url, source, content);
+        commit(arrival);
+        this.embedder.navigated(exchange);
+        runDocument(this, arrival, content).catch(recordFailure);
+      },
     );
-    const show = (
-      arrival: Visit,
-      content?: Content,
-      exchange: Exchange | null = null,
-    ): Exchange | null => {
-      if (signal.aborted) throw aborted;
-      // What the old document starts as it goes is ignored.
-      ongoing.isTests = true;
-      this.unload();
-      this.ongoing = undefined;
-      this.enter(arrival.url, source, content);
-      commit(arrival);
-      this.embedder.navigated(exchange);
-      runDocument(this, arrival, content).catch(recordFailure);
-      return exchange;
-    };
     const fail = (error: Error): never => {
-      if (signal.aborted || error.message === "net::ERR_ABORTED") throw aborted;
-      const failure = new NetworkFailure(`${error.message} at ${visit.url}`);
-      this.embedder.failed(failure);
-      show({ url: ERROR_PAGE });
-      throw failure;
-    };
-    const work = async (): Promise<Exchange | null> => {
-      // Of the navigations that one task starts, only the last leaves the page. A blob may be revoked by then.
-      if (!visit.url.startsWith("blob:")) await nextTask();
-      if (signal.aborted || (!visit.url.startsWith("blob:") && !(await this.mayLeave())))
-        throw aborted;
-      if (visit.url === ERROR_PAGE) return show(visit);
-      if (visit.url.startsWith("about:")) return show(visit, { html: visit.html ?? "" });
-      const received = await this.fetch(visit, request.signal).catch(fail);
-      if ([204, 205].includes(received.status) || signal.aborted) throw aborted;
-      const refusal = this.parent && refusalOf(received, this);
-      if (refusal) {
-        this.embedder.log("error", [refusal]);
-        this.profile.problems.push(refusal);
-        fail(new Error("net::ERR_BLOCKED_BY_RESPONSE"));
-      }
-      const content = await contentOf(received);
-      if (!content) {
-        if (received.status < 400) this.save(received);
-        throw new NetworkFailure("Download is starting");
-      }
-      const post = received.outgoing.method === "POST" ? visit.post : undefined;
-      return show({ ...visit, url: received.url, post }, content, received.exchange);
-    };
-    const ended = Promise.race([work(), cancelled]).catch((error: Error) => {
       if (this.ongoing === ongoing) {
         this.ongoing = undefined;
         this.embedder.failed(error);
       }
       throw error;
-    });
-    return this.track(ended);
+    };
+    return this.track(loading.catch(fail));
   }
 
   /** Takes on the origin and the policies of the next document. */

@@ -17,6 +17,8 @@ import { BLANK, ERROR_PAGE } from "./targets";
 import { layoutViewport, type Size, viewportTagIn } from "./viewport";
 import { installRelatives } from "./window-proxy";
 
+/** Those whose `beforeunload` listeners are running, which may themselves navigate. */
+const leaving = new WeakSet<LoadedDocument>();
 const FRAME_SIZE = { width: 300, height: 150 };
 
 function initScriptsOf({ profile, initScripts }: Navigation): string[] {
@@ -198,7 +200,7 @@ export function showFragment({ window }: LoadedDocument, takesFocus: boolean): v
 
 /** Sends `beforeunload`. Returns whether that calls for a dialog. */
 export function objectsToLeaving({ documentIfAny: document, isActivated }: Navigation): boolean {
-  if (!document || document.closed.aborted) return false;
+  if (!document || document.closed.aborted || leaving.has(document)) return false;
   const { window } = document;
   const event = new window.Event("beforeunload", { cancelable: true });
   defineAll(event, { returnValue: "" });
@@ -207,7 +209,9 @@ export function objectsToLeaving({ documentIfAny: document, isActivated }: Navig
   if (handler)
     window.onbeforeunload = () =>
       void (handler.call(window, event) == null || event.preventDefault());
+  leaving.add(document);
   window.dispatchEvent(event);
+  leaving.delete(document);
   if (handler && window.onbeforeunload) window.onbeforeunload = handler;
   return isActivated && (event.defaultPrevented || !!event.returnValue);
 }

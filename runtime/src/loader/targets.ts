@@ -30,6 +30,7 @@ export function follow(from: Navigation, url: string, link: Link): object | null
   const hasOpener = !rel.includes("noopener") && !rel.includes("noreferrer");
   const how = {
     post,
+    isForm,
     referrerPolicy: rel.includes("noreferrer") ? "no-referrer" : link.referrerPolicy,
   };
   if (isForm && !(from.allows("forms") && from.document.guard.allows(url, "form"))) return null;

@@ -1,6 +1,6 @@
 /** One frame of a tab: the host that its driver runs on, and how far its document has loaded. */
 
-import { EventEmitter, once } from "node:events";
+import { EventEmitter } from "node:events";
 
 import { approximate } from "../../base/capabilities";
 import { setMessage, unsupported } from "../../base/errors";
@@ -22,6 +22,7 @@ import { endsWithin } from "../limit";
 import { untilTestEnds } from "../waiting";
 import { prepareWindow } from "../window";
 import { bind } from "./init-scripts";
+import { LoadStates } from "./load-states";
 import { loadMembers } from "./loads";
 import { sources } from "./request-response";
 import type { Tab } from "./tab";
@@ -30,8 +31,6 @@ import { webSocketView } from "./web-socket";
 import { watchWorker } from "./worker";
 
 const CLOSED = "Target page, context or browser has been closed";
-const IDLE_TIME = 500;
-const IDLE_POLL = 25;
 /** How long a look at the page waits on a server for the page's code. Playwright would not wait at all. */
 const MAX_IDLE = 2000;
 
@@ -40,13 +39,11 @@ export class FrameHost {
   readonly navigation: Navigation;
   readonly parent: FrameHost | undefined;
   readonly host: Host;
-  /** Playwright's load states. Those that come while another document is on its way do not count. */
-  private states = new Set(["commit", "domcontentloaded", "load"]);
+  readonly states: LoadStates = new LoadStates(() => this.children.map(({ states }) => states));
+  /** The states that a document reaches as a script leaves it. They count only if it stays. */
   private readonly withheld = new Set<string>();
-  /** "navigated", "failed", and "change" for all that a wait may depend on. */
+  /** "navigated", "failed" and "closed". */
   private readonly signals = new EventEmitter().setMaxListeners(0);
-  private readonly requests = new Set<Exchange>();
-  private lastActive = now();
   /** Whether a look at the document waits until it is parsed. */
   private isPatient = false;
   private documents = 0;
@@ -114,7 +111,7 @@ export class FrameHost {
       ...loadMembers(this, kind),
       waitForTimeout: async (time: number) => {
         await untilTestEnds(sleep(time));
-        await this.driver.finish(undefined);
+        if (!this.navigation.isLeaving) await this.driver.finish(undefined);
         if (this.driver.isClosed()) throw new Error(CLOSED);
       },
       addStyleTag: (tag: Tag) => addTag(this, "style", tag),
@@ -124,18 +121,14 @@ export class FrameHost {
 
   /** For a document that starts to load. */
   restart(): void {
-    this.states = new Set(["commit"]);
+    this.states.restart();
     this.withheld.clear();
-    this.requests.clear();
-    this.lastActive = now();
     this.isPatient = true;
   }
 
-  /** Resolves when the document has reached a state, or one that has taken its place. */
-  async reached(state: string): Promise<void> {
+  reached(state: string): Promise<void> {
     if (state === "commit") this.isPatient = false;
-    if (state !== "networkidle") while (!this.states.has(state)) await once(this.signals, "change");
-    else while (!this.isIdle() && !this.navigation.isClosed) await sleep(IDLE_POLL);
+    return this.states.reached(state);
   }
 
   /** Resolves at the first change of address that is accepted, to the request that it took. */
@@ -192,46 +185,35 @@ export class FrameHost {
 
   close(): void {
     this.navigation.close();
-    for (const exchange of this.requests) {
+    for (const exchange of this.states.requests) {
       if (exchange.outgoing.resourceType !== "document" || exchange.incoming) continue;
       exchange.fail("net::ERR_ABORTED");
       this.tab.noteRequest("requestfailed", exchange);
     }
     this.signals.emit("closed");
-  }
-
-  private isIdle(): boolean {
-    const isQuiet =
-      !this.requests.size &&
-      now() - this.lastActive >= IDLE_TIME &&
-      this.states.has("domcontentloaded");
-    if (isQuiet && this.children.every((child) => child.isIdle())) this.states.add("networkidle");
-    return this.states.has("networkidle");
+    this.states.close();
   }
 
   private noteRequest(event: string, exchange: Exchange): void {
+    const { tab, states, navigation } = this;
+    const { resourceType } = exchange.outgoing;
+    const times = sources.get(exchange)?.times;
     if (event === "request") {
-      // As in Playwright, the state stays once it has been reached.
-      for (let frame: FrameHost | undefined = this.parent; frame; frame = frame.parent)
-        frame.isIdle();
-      this.isIdle();
-      const document = this.documents + Number(exchange.outgoing.resourceType === "document");
+      // Notes a quiet spell that this request ends.
+      for (const frame of tab.frames) frame.states.has("networkidle");
+      if (resourceType !== "eventsource") states.requests.add(exchange);
+      const isPage = resourceType === "document";
+      const document = this.documents + Number(isPage);
+      const extra = { ...tab.context.extraHeaders, ...navigation.network.extraHeaders };
       sources.set(exchange, {
         frame: () => this.api,
-        hasTwoReferers:
-          exchange.outgoing.resourceType === "document" &&
-          "referer" in
-            { ...this.tab.context.extraHeaders, ...this.navigation.network.extraHeaders },
+        hasTwoReferers: isPage && "referer" in extra,
         isGone: () => this.documents > document,
         times: { start: now() },
       });
-      if (exchange.outgoing.resourceType !== "eventsource") this.requests.add(exchange);
-    } else if (event !== "response" && this.requests.delete(exchange)) this.lastActive = now();
-    const source = sources.get(exchange);
-    if (source)
-      source.times[event === "response" ? "response" : "end"] =
-        event === "request" ? undefined : now();
-    this.tab.noteRequest(event, exchange);
+    } else if (times) times[event === "response" ? "response" : "end"] = now();
+    if (event === "requestfinished" || event === "requestfailed") states.ended(exchange);
+    tab.noteRequest(event, exchange);
   }
 
   private reach(state: string): void {
@@ -239,7 +221,6 @@ export class FrameHost {
     this.states.add(state);
     if (!this.parent) this.tab.emit(state);
     else if (state === "load") this.navigation.tellElement();
-    this.signals.emit("change");
   }
 
   /** A selector leads into the frame. What covers its element is not seen from there. */
@@ -267,6 +248,7 @@ export class FrameHost {
     owner.used();
     if (navigation.isClosed && !tab.page.isClosed()) throw new Error("Frame was detached");
     await this.arrived();
+    if (navigation.isClosed) return;
     await endsWithin(navigation.document.loadResources(), 0, MAX_IDLE);
     if (!clock.isPaused) await clock.run(FRAME);
     await this.arrived();

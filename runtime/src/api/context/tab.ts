@@ -6,6 +6,7 @@ import { focusedElement } from "../../dom/focus";
 import type { Embedder } from "../../loader/embedder";
 import type { Navigation } from "../../loader/navigation";
 import { fitViewport } from "../../loader/page-lifecycle";
+import { askToLeave } from "../../loader/page-load";
 import type { Size } from "../../loader/viewport";
 import type { Exchange, HeaderMap } from "../../network/messages";
 import { ask } from "../dialogs";
@@ -166,7 +167,7 @@ export class Tab {
   }
 
   async close({ runBeforeUnload = false } = {}): Promise<void> {
-    if (runBeforeUnload && !(await this.navigation.mayLeave())) return;
+    if (runBeforeUnload && (await askToLeave(this.navigation)) === false) return;
     if (!this.context.tabs.delete(this)) return;
     this.context.keepExcerpt(this);
     this.page.driver.close();

@@ -1,0 +1,111 @@
+/** One way from a document to the next, up to the point at which that takes its place. */
+
+import { nextTask } from "../base/timing";
+import { type Exchange, NetworkFailure, toOutgoing } from "../network/messages";
+import type { Received } from "../network/network";
+import { refusalOf } from "./frames";
+import type { Visit } from "./history";
+import type { Navigation } from "./navigation";
+import { type Content, contentOf } from "./page-content";
+import { objectsToLeaving } from "./page-lifecycle";
+import { ERROR_PAGE, withFrames } from "./targets";
+
+/** Puts a document in place. An error page has no content. */
+type Show = (arrival: Visit, content?: Content, exchange?: Exchange | null) => void;
+
+/** A browser has sent a form off by the time that anything can cancel it. */
+const TIME_TO_POST = 50;
+
+export async function fetchPage(
+  { network, parent }: Navigation,
+  visit: Visit,
+  signal?: AbortSignal,
+): Promise<Received> {
+  const { url, initiator: from = "", post, referrer, referrerPolicy, cache } = visit;
+  const outgoing = post
+    ? await toOutgoing(new Request(url, post), "document")
+    : { url, method: "GET", headers: {}, body: null, resourceType: "document" };
+  const terms = { from, signal, cache, referrer, referrerPolicy, isFrame: !!parent };
+  return network.send(outgoing, { mode: "navigate", credentials: "include", ...terms });
+}
+
+export function save(
+  { embedder }: Navigation,
+  { url, status, headers, body }: Received,
+  name = "",
+): void {
+  embedder.download(
+    url,
+    headers,
+    name,
+    status < 400 ? body.bytes : Promise.reject(new Error("canceled")),
+  );
+}
+
+/** Runs the `beforeunload` listeners. If one of them objects, it resolves to the test's answer. */
+export function askToLeave(navigation: Navigation): Promise<boolean> | undefined {
+  return withFrames(navigation).filter(objectsToLeaving).length
+    ? navigation.embedder.mayLeave()
+    : undefined;
+}
+
+export const abortedAt = (url: string): Error => new NetworkFailure(`net::ERR_ABORTED at ${url}`);
+
+/** Resolves to the document's request, or to null when it took none. Fails at once when it is cancelled. */
+export function loadPage(
+  navigation: Navigation,
+  visit: Visit,
+  cancel: AbortSignal,
+  show: Show,
+): Promise<Exchange | null> {
+  const { url } = visit;
+  const { embedder, parent, profile } = navigation;
+  const request = new AbortController();
+  const goOn = (mayGoOn = true): void => {
+    if (cancel.aborted || !mayGoOn) throw abortedAt(url);
+  };
+  const fail = ({ message }: Pick<Error, "message">): never => {
+    goOn(message !== "net::ERR_ABORTED");
+    const failure = new NetworkFailure(`${message} at ${url}`);
+    embedder.failed(failure);
+    show({ url: ERROR_PAGE });
+    throw failure;
+  };
+  const work = async (): Promise<Exchange | null> => {
+    const isLocal = url.startsWith("about:") || url === ERROR_PAGE;
+    // Of the forms that one task sends, only the last leaves the page.
+    if (visit.isForm || isLocal) await nextTask();
+    goOn();
+    const question = askToLeave(navigation);
+    if (question) goOn(await question);
+    if (isLocal) {
+      show(visit, url === ERROR_PAGE ? undefined : { html: visit.html ?? "" });
+      return null;
+    }
+    const received = await fetchPage(navigation, visit, request.signal).catch(fail);
+    goOn(![204, 205].includes(received.status));
+    const refusal = parent && refusalOf(received, navigation);
+    if (refusal) {
+      embedder.log("error", [refusal]);
+      profile.problems.push(refusal);
+      fail({ message: "net::ERR_BLOCKED_BY_RESPONSE" });
+    }
+    const content = await contentOf(received);
+    goOn();
+    if (!content) {
+      if (received.status < 400) save(navigation, received);
+      throw new NetworkFailure("Download is starting");
+    }
+    const post = received.outgoing.method === "POST" ? visit.post : undefined;
+    show({ ...visit, url: received.url, post }, content, received.exchange);
+    return received.exchange;
+  };
+  return new Promise((resolve, reject) => {
+    cancel.addEventListener("abort", () => {
+      if (visit.post) setTimeout(() => request.abort(), TIME_TO_POST);
+      else setImmediate(() => request.abort());
+      reject(abortedAt(url));
+    });
+    work().then(resolve, reject);
+  });
+}

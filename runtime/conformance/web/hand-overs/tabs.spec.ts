@@ -13,7 +13,7 @@ test("fails with The option recordHar: whatever its value", async ({ browser }) 
   await browser.newContext({ recordHar: null as never });
 });
 
-test("fails with Looking into a hidden frame: its content would count as visible", async ({
+test("fails with A locator in a hidden frame: its content would count as visible", async ({
   page,
 }) => {
   await page.setContent(`<iframe hidden srcdoc="<p>Text"></iframe>`);

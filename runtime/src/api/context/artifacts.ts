@@ -5,6 +5,8 @@ import { existsSync } from "node:fs";
 import { unsupported } from "../../base/errors";
 import { guarded } from "../guard";
 
+const WORKER = /playwright(\Wtest)?\Wlib\Wworker\W/;
+
 /** A value that any use hands over. Two stand-ins of any other kind would be equal. */
 function opaque(what: string): object {
   const refuse = (): never => unsupported(`Reading ${what}`);
@@ -14,8 +16,8 @@ function opaque(what: string): object {
       get(_, name) {
         if (name === "then") return undefined;
         // `testInfo.attach` passes it on to the reporters.
-        const isAttached = name === "toString" && /\b_attach\b/.test(new Error().stack ?? "");
-        return isAttached ? () => "" : refuse();
+        const [, , caller = ""] = (new Error().stack ?? "").split("\n");
+        return name === "toString" && WORKER.test(caller) ? () => "" : refuse();
       },
       has: refuse,
       ownKeys: refuse,

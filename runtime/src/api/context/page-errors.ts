@@ -5,6 +5,7 @@ import { currentRun } from "../../base/running";
 import { activate, APP_FRAME } from "../../loader/realm";
 import { mapFrames } from "../../loader/source-maps";
 import { pageExcerpt } from "../page-excerpt";
+import { MASK } from "../injected-script";
 import type { Context } from "./context";
 import type { Tab } from "./tab";
 
@@ -28,16 +29,16 @@ function problemsIn(contexts: Context[]): Promise<string[]> {
   return Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
 }
 
-/** The part of the page around what the test looked for last. What has been typed is left out. */
+/** The part of the page around what the test looked for last. Passwords are left out. */
 export function excerptOf({ navigation: { documentIfAny: document, url } }: Tab): string {
   if (!document?.window.document?.body) return "";
   const [selector = ""] = (currentRun()?.lastSelector ?? "").split(" >> internal:control=");
   const restore = activate(document.window);
   try {
-    const lines = pageExcerpt(selector, EXCERPT_LINES).replace(
-      /(- textbox\b.*?): (?![^"]*"(?: \[|:|$)).*$/gm,
-      "$1",
-    );
+    const passwords =
+      document.window.document.querySelectorAll<HTMLInputElement>("input[type=password]");
+    let lines = pageExcerpt(selector, EXCERPT_LINES);
+    for (const { value } of passwords) if (value) lines = lines.replaceAll(value, MASK);
     return `The page at ${url}:\n${(lines || "(blank)").replace(/^(.{0,160}).*/gm, "  $1")}`;
   } catch {
     return "";

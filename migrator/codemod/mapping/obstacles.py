@@ -3,31 +3,36 @@
 from migrator.codemod.mapping.gaps import Obstacle
 
 _USE_DOM = "Use the DOM target, or keep the test in Playwright."
+# Each advice that offers the DOM target, as it reads in a project that has none.
+WITHOUT_DOM = {_USE_DOM: "Keep the test in Playwright."}
+
+
+def or_dom(step: str, then: str = "") -> str:
+    advice = f"{step}, or use the DOM target. {then}".rstrip()
+    WITHOUT_DOM[advice] = f"{step}. {then}".rstrip()
+    return advice
+
 
 NEEDS_DOM = Obstacle("needs-dom", "rule", "it uses the page, and the node target has no DOM", _USE_DOM)
 UNKNOWN_CALL = Obstacle(
-    "unknown-call", "rule", "no rule maps `{}`", "Add a rule with `migrate rules new`, or use the DOM target."
+    "unknown-call", "rule", "no rule maps `{}`", or_dom("Add a rule with `migrate rules new`")
 )
 UNKNOWN_OPTION = Obstacle(
-    "unknown-option", "rule", "no rule knows {}", "Teach the call's rule this option, or use the DOM target."
+    "unknown-option", "rule", "no rule knows {}", or_dom("Teach the call's rule this option")
 )
-NOT_CONSTANT = Obstacle(
-    "not-constant", "rule", "{} is known only at run time", "Pass a constant, or use the DOM target."
-)
+NOT_CONSTANT = Obstacle("not-constant", "rule", "{} is known only at run time", or_dom("Pass a constant"))
 UNSURE_FLOW = Obstacle(
     "unsure-flow",
     "rule",
     "a set-up step or snapshot sits in a branch, loop or callback whose course is known only at run time",
-    "Move it to the test's main line, or use the DOM target.",
+    or_dom("Move it to the test's main line"),
 )
-NOT_AWAITED = Obstacle(
-    "not-awaited", "rule", "the call is not awaited where it is made", "Await it, or use the DOM target."
-)
+NOT_AWAITED = Obstacle("not-awaited", "rule", "the call is not awaited where it is made", or_dom("Await it"))
 CONFLICT = Obstacle(
     "helper-in-two-states",
     "rule",
     "this line runs more than once, and would need different code each time",
-    "Write the first use out in the test, or use the DOM target.",
+    or_dom("Write the first use out in the test"),
 )
 LEFTOVER = Obstacle(
     "browser-value", "rule", "`{}` is a Playwright object, used in a way that no rule maps", _USE_DOM
@@ -39,15 +44,12 @@ CUSTOM_FIXTURE = Obstacle(
     "custom-fixture",
     "rule",
     "no rule maps the fixture `{}`",
-    "Move its work into a helper, or use the DOM target.",
+    or_dom("Move its work into a helper"),
 )
 SERIAL = Obstacle("serial-group", "rule", "the tests of a serial group share state", _USE_DOM)
 SETTING = Obstacle("test-setting", "rule", "no rule maps `{}` outside a test", _USE_DOM)
 PROJECTION = Obstacle(
-    "projection",
-    "rule",
-    "`--exact` allows no projected assertion: {}",
-    "Use the DOM target, or drop `--exact`.",
+    "projection", "rule", "`--exact` allows no projected assertion: {}", or_dom("Drop `--exact`")
 )
 READS_BACK = Obstacle(
     "reads-back", "rule", "without the UI, the test would only read back what it wrote itself", _USE_DOM
@@ -72,14 +74,15 @@ UNACCOUNTED = Obstacle(
     "unaccounted-check",
     "rule",
     "{}",
-    "Make the check in the test itself, or use the DOM target. "
-    "If the harness makes it too, list its id in `accounts_for`.",
+    or_dom(
+        "Make the check in the test itself", "If the harness makes it too, list its id in `accounts_for`."
+    ),
 )
 SHARED_STATE = Obstacle(
     "shared-state",
     "rule",
     "it shares `{}` with another test, and one of them changes it",
-    "Set it afresh in a `beforeEach`, or use the DOM target.",
+    or_dom("Set it afresh in a `beforeEach`"),
 )
 
 

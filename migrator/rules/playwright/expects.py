@@ -5,6 +5,7 @@ from contextlib import suppress
 from migrator.codemod.mapping.api import EXACT, Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.baselines import text_snapshot
 from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.mapping.obstacles import or_dom
 from migrator.codemod.reader.values import UNDEFINED, NotConstant, Obj, plain
 from migrator.codemod.syntax.literals import Code, literal
 from migrator.codemod.syntax.tree import Node, arguments, callee, child, kids, text, unwrap
@@ -19,7 +20,7 @@ _ODD_FORM = Obstacle(
     "assertion-form",
     "rule",
     "{} has no equivalent on the node target",
-    "Write it as a plain `expect(...)` chain, or use the DOM target.",
+    or_dom("Write it as a plain `expect(...)` chain"),
 )
 _EXPECT_TIMEOUT = 5000
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,6 +12,7 @@ from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.custom import snippets
 from migrator.codemod.mapping.custom.loading import registry_for
 from migrator.codemod.mapping.custom.mappings import config_error
+from migrator.codemod.mapping.obstacles import WITHOUT_DOM
 from migrator.codemod.mapping.registry import Registry
 from migrator.codemod.planning.backend import Attempt, PlannedApp
 from migrator.codemod.planning.node.backend import NodeBackend, Shell
@@ -38,7 +38,6 @@ _NEXT_STEPS = {
     "needs-dom": "Move it into a page-object method and map that, or keep the test in Playwright.",
     "custom-fixture": "Do its work in `[harness] setup`, and name it in `[harness] fixture`.",
 }
-_USE_DOM = re.compile(r",? or use the DOM target|use the DOM target, or ", re.IGNORECASE)
 
 
 class TeamNode(NodeBackend):
@@ -140,8 +139,8 @@ def _assigned_names(code: str) -> set[str]:
 
 
 def _with_next_step(gap: Gap) -> Gap:
-    advice = _NEXT_STEPS.get(gap.code) or _USE_DOM.sub("", gap.next_step)
-    return replace(gap, next_step=advice[:1].upper() + advice[1:])
+    advice = _NEXT_STEPS.get(gap.code) or WITHOUT_DOM.get(gap.next_step, gap.next_step)
+    return replace(gap, next_step=advice)
 
 
 def _with_vitest_import(file: OutputFile) -> str:

@@ -19,6 +19,8 @@ class Obstacle:
     next_step: str = ""
     blocking: bool = True
     call: str = ""
+    # A subclass lets a backend tell this obstacle's gaps from others of the same code.
+    gap_type: type[Gap] = Gap
 
     def at(self, call: Call) -> Gap:
         return self.in_module(call.module, call.node)
@@ -29,7 +31,7 @@ class Obstacle:
         shown = lines if len(lines) <= _EXCERPT_LINES else lines[: 2 if lines[0].endswith("(") else 1]
         indent = module.source.indent_at(node.start_byte)
         excerpt = "\n".join(each.removeprefix(indent)[:160] for each in shown)
-        return Gap(
+        return self.gap_type(
             self.code,
             self.kind,
             self.blocking,

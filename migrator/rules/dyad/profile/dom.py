@@ -112,7 +112,7 @@ class DyadDom(DomBackend):
 
 def _without_declined(gaps: list[Gap], test: SourceTest) -> list[Gap]:
     """The agent asks before it installs, so nothing is installed if the test declines each time."""
-    others = [gap for gap in gaps if gap.message != dom_stubs.ADDS_DEPENDENCY.message]
+    others = [gap for gap in gaps if not isinstance(gap, dom_stubs.DeclinableGap)]
     answers = [call for call in test.calls if call.member.startswith("clickAgentConsent")]
     declines = all(call.member == _DECLINE and call.certain for call in answers)
     return others if declines and len(answers) == len(gaps) - len(others) else gaps

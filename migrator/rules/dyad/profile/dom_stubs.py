@@ -11,8 +11,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from migrator.codemod.mapping.gaps import Obstacle, browser_only
+from migrator.model import Gap
 from migrator.rules.dyad.profile.dom_workarounds import START_UP
 from migrator.rules.dyad.prompts import INSTALLS
+
+
+class DeclinableGap(Gap):
+    """The agent asks first, so the test may avoid it."""
+
 
 PREVIEW = browser_only("app-preview", "it needs the user's app running in the preview")
 MONACO = browser_only("monaco", "it uses the Monaco editor, which is stubbed")
@@ -25,7 +31,9 @@ TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
 
 # These need no browser, only more of the harness.
 INSTALL = replace(INSTALLS, message="it installs packages or tools, or needs them installed")
-ADDS_DEPENDENCY = replace(INSTALL, message="the scripted reply has the agent install a package")
+ADDS_DEPENDENCY = replace(
+    INSTALL, message="the scripted reply has the agent install a package", gap_type=DeclinableGap
+)
 WORKER = Obstacle(
     "build-worker",
     "harness",

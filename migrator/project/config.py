@@ -11,6 +11,7 @@ from pathlib import Path, PureWindowsPath
 from migrator.errors import InputError
 from migrator.project import schema
 from migrator.project.schema import BadValue, Check, Key, mapping_of, one_of, spell, table, typed
+from migrator.project.whole_files import read_utf8
 
 CONFIG_NAME = "migrate.toml"
 CONFIG_VERSION = 1
@@ -179,12 +180,7 @@ def load_config(root: Path) -> Config:
     file = root / CONFIG_NAME
     if not file.is_file():
         return Config()
-    try:
-        source = file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("not UTF-8 text; save it as UTF-8", CONFIG_NAME) from error
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", CONFIG_NAME) from error
+    source = read_utf8(file, CONFIG_NAME)
     config = parse_config(source)
     for key, path in _paths(config):
         if not (root / path).resolve().is_relative_to(root.resolve()):

@@ -9,6 +9,7 @@ from typing import Any
 
 from migrator.errors import InputError
 from migrator.project.checkout import Project
+from migrator.project.whole_files import read_utf8
 
 MAX_FILE_BYTES = 2_000_000
 # A spec's loops are written out, so its migrated file may be much larger than the spec.
@@ -26,14 +27,11 @@ def read_text(project: Project, path: str) -> str:
         path.encode()
         if is_oversized(file):
             raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
-        content = file.read_text(encoding="utf-8-sig")
     except UnicodeEncodeError as error:
         raise InputError("its name is not UTF-8; rename it", path) from error
-    except UnicodeDecodeError as error:
-        row = error.object[: error.start].count(b"\n") + 1
-        raise InputError("not UTF-8 text; save it as UTF-8", path, row) from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
+    content = read_utf8(file, path)
     if "\0" in content:
         raise InputError(
             "a binary file, or not UTF-8 text", path, content[: content.index("\0")].count("\n") + 1

@@ -9,6 +9,7 @@ from msgspec import UNSET
 
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard, WebRun
+from migrator.project.whole_files import read_utf8
 from migrator.report.json_report import as_plan, parse
 from migrator.report.schema import Report
 from migrator.report.summary import in_order
@@ -26,16 +27,7 @@ def read_reports(paths: Sequence[Path]) -> list[tuple[str, Report]]:
         if not found:
             raise InputError("no .json report in this folder", str(path))
         files += found
-    return [(str(file), parse(_read(file), str(file))) for file in files]
-
-
-def _read(file: Path) -> str:
-    try:
-        return file.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError("not UTF-8 text; save the report as UTF-8", str(file)) from error
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", str(file)) from error
+    return [(str(file), parse(read_utf8(file, str(file)), str(file))) for file in files]
 
 
 def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Plan:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from migrator.codemod.output.protection import Protection
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.paths import entry_and_target, folded, real, relative
+from migrator.project.whole_files import replace_file
 
 
 class WriteError(InputError):
@@ -44,20 +44,9 @@ class Writer:
         """Create or replace a file in one step. Line endings are written as given."""
         with self._attempt(path, "written"):
             file = real(self.root / path)
-            file.parent.mkdir(parents=True, exist_ok=True)
             # The name is fixed, so what a killed run left goes with the next write.
-            draft = file.with_name(f".{_short_hash(file.name)}.migrate-tmp")
-            draft.unlink(missing_ok=True)
-            try:
-                with draft.open("xb") as stream:
-                    stream.write(text.encode("utf-8", "surrogateescape"))
-                    stream.flush()
-                    os.fsync(stream.fileno())
-                if file.exists():
-                    shutil.copymode(file, draft)
-                os.replace(draft, file)
-            finally:
-                draft.unlink(missing_ok=True)
+            draft = f".{_short_hash(file.name)}.migrate-tmp"
+            replace_file(file, text.encode("utf-8", "surrogateescape"), draft)
 
     def delete(self, path: str) -> None:
         """Remove a file if it is there, and its folder if nothing else is in it."""

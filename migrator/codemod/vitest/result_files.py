@@ -10,6 +10,7 @@ import msgspec
 
 from migrator.errors import InputError
 from migrator.project.masking.mask import MEMORY_FILE, mask_for
+from migrator.project.whole_files import replace_file
 
 # Version 1 differs only in that it holds secrets in clear.
 VERSION = 2
@@ -92,12 +93,7 @@ def _decoded(file: Path) -> object:
 
 
 def _replace(file: Path, content: bytes) -> None:
-    partial = file.with_name(f".{os.getpid()}.tmp")
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(file)
+        replace_file(file, content)
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
         raise InputError(f"cannot keep the results of --verify: {error.strerror}", str(file)) from error

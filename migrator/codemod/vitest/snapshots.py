@@ -10,6 +10,7 @@ from migrator.codemod.vitest.store import Store
 from migrator.errors import InputError
 from migrator.playwright.outcomes import FileRun, TestPath
 from migrator.playwright.toolchain import ask
+from migrator.project.whole_files import read_utf8
 
 _EARLIER_FILE = "earlier"
 
@@ -84,12 +85,7 @@ class Snapshots:
         file = self._store.root / self.path
         if not file.is_file():
             return {}
-        try:
-            text = file.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise InputError("not UTF-8 text", self.path) from error
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", self.path) from error
+        text = read_utf8(file, self.path)
         if not snapfile.is_well_formed(text):
             raise InputError("not a snapshot file as vitest writes it; restore or delete it", self.path)
         return snapfile.parse(text)

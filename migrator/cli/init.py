@@ -14,7 +14,7 @@ from migrator.model import Plan
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.diff import unified_diff
-from migrator.project.packages import launcher
+from migrator.project.packages import shown_command
 from migrator.project.playwright_file import playwright_config_file
 from migrator.project.root import open_project
 from migrator.project.route import UPGRADE_STEP, route_of
@@ -42,10 +42,9 @@ def _summary(plan: Plan, dry_run: bool) -> str:
 
 
 def _web_steps(project: Project) -> tuple[str, ...]:
-    command = shlex.join(project.config.playwright_command) or f"{launcher(project.root)} playwright test"
     return (
         "Prove the tests on the emulator, and commit migrate.lock: migrate . --verify",
-        f"Run the suite, with the proven tests on the emulator: migrate exec -- {command}",
+        f"Run the suite, with the proven tests on the emulator: migrate exec -- {shown_command(project)}",
     )
 
 

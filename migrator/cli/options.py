@@ -56,6 +56,11 @@ allow_network = click.option(
 )
 
 
+def require_web_choices(proof: str, target: str) -> None:
+    if proof == "off" or target == "node":
+        raise click.UsageError("A web app has no node target, and no way to skip the proof.")
+
+
 def _parse_shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,9})/(\d{1,9})", "1/1" if value is None else value)
     if not match or not 1 <= int(match[1]) <= int(match[2]):

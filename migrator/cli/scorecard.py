@@ -66,8 +66,7 @@ def command(
         from migrator.web import lock
         from migrator.web.plan import plan_in_place
 
-        if proof == "off" or target == "node":
-            raise click.UsageError("A web app has no node target, and no way to skip the proof.")
+        options.require_web_choices(proof, target)
         plan = plan_in_place(project, suite or [str(project.root)], (), verify)
         if verify:
             lock.write(project.root, plan.files)

@@ -2,10 +2,12 @@
 
 import json
 import os
+import shlex
 from pathlib import Path
 from typing import Any
 
 from migrator.errors import InputError
+from migrator.project.checkout import Project
 from migrator.project.paths import upwards
 
 LOCK_FILES = {
@@ -61,6 +63,11 @@ def package_manager(folder: Path) -> str:
 def launcher(folder: Path) -> str:
     """The words that run an installed package's program."""
     return LAUNCHERS[package_manager(folder)]
+
+
+def shown_command(project: Project) -> str:
+    """What the team types to run Playwright."""
+    return shlex.join(project.config.playwright_command) or f"{launcher(project.root)} playwright test"
 
 
 def _by_lock_file(folder: Path) -> str:

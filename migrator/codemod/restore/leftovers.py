@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import tomllib
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,7 +12,7 @@ from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.files import is_oversized, plain, read_exactly, saved_like
 from migrator.project.git import Git
-from migrator.project.packages import LOCK_FILES, dependencies, launcher
+from migrator.project.packages import LOCK_FILES, dependencies, shown_command
 from migrator.runtime import package
 from migrator.wording import place
 
@@ -76,7 +75,7 @@ def unneeded_packages(project: Project) -> list[str]:
 
 def mentions(project: Project, git: Git, files: Collection[OutputFile], folder: str) -> Iterator[str]:
     """Each line of a tracked file that names something which is gone, and what to write there."""
-    command = shlex.join(project.config.playwright_command) or f"{launcher(project.root)} playwright test"
+    command = shown_command(project)
     changed = {project.root / file.path: file for file in files}
     deleted = {path: file for path, file in changed.items() if file.action == "delete"}
     staying = [path for name in git.tracked() if (path := git.top / name) not in deleted]

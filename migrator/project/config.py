@@ -151,7 +151,7 @@ _CHECKS: dict[str, Check] = {
 _RETIRED = ("spa", "web")
 
 
-def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
+def parse_config(text: str) -> Config:
     source = text.removeprefix("\ufeff")
     try:
         data = tomllib.loads(source)
@@ -163,9 +163,9 @@ def parse_config(text: str, name: str = CONFIG_NAME) -> Config:
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1
-        raise InputError(f"not valid TOML: {error}", name, line) from error
+        raise InputError(f"not valid TOML: {error}", CONFIG_NAME, line) from error
     except BadValue as error:
-        raise InputError(error.message, name, schema.line_of(source, error.key)) from error
+        raise InputError(error.message, CONFIG_NAME, schema.line_of(source, error.key)) from error
 
 
 def _paths(config: Config) -> Iterator[tuple[Key, str]]:

@@ -25,19 +25,18 @@ def _overlaid(first: Obj, second: Obj, *merging: str) -> Obj:
     return made
 
 
-def _items(config: Obj, key: str) -> list[Value]:
-    value = config.props.get(key, UNDEFINED)
+def _projects(config: Obj) -> list[Value]:
+    value = config.props.get("projects", UNDEFINED)
     return list(value.items) if isinstance(value, Arr) else [] if value is UNDEFINED else [value]
 
 
 def _merged(first: Obj, second: Obj) -> Obj:
-    made, projects = _overlaid(first, second, "expect", "use", "build"), _items(first, "projects")
+    made, projects = _overlaid(first, second, "expect", "use", "build"), _projects(first)
     places = {each.props.get("name"): at for at, each in enumerate(projects) if isinstance(each, Obj)}
-    for project in _items(second, "projects"):
+    for project in _projects(second):
         if isinstance(project, Obj) and (at := places.get(project.props.get("name"))) is not None:
             projects[at] = _overlaid(_joined(projects[at]), project, "use")
         else:
             projects.append(project)
     made.props["projects"] = Arr(projects)
-    made.props["webServer"] = Arr(_items(first, "webServer") + _items(second, "webServer"))
     return made

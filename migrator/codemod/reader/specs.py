@@ -190,10 +190,10 @@ class Reader:
     def exclusion(self) -> Exclusion:
         return Exclusion(self.playwright, self.project.listed_tests)
 
-    def value_of(self, path: str, name: str = "default") -> Value:
-        """An export of a project file, as far as it is constant."""
+    def value_of(self, path: str) -> Value:
+        """The default export of a project file, as far as it is constant."""
         self.machine.steps = 0
-        return self.loader.exported(Namespace(self.loader.load(path)), name)
+        return self.loader.exported(Namespace(self.loader.load(path)), "default")
 
     def read(self, path: str, *, traced: bool = True) -> Spec:
         spec = self._declared(path)

@@ -2,6 +2,7 @@
 
 import type { DomWindow } from "../base/patch";
 import { useStyleSource, withLonghands, type StyleSource } from "../css/computed-style";
+import { watchPositioned } from "../css/overlays";
 import { installFileChoosers } from "../dom/file-input";
 import { isFromHappyDom, happyDom } from "../dom/happy-dom/adapter";
 import { jsdom } from "../dom/jsdom";
@@ -28,5 +29,6 @@ export function prepareWindow(domWindow: object): void {
 /** Takes declared styles from the glue's cascade instead of ours. */
 export function setStyleSource(window: object, source: StyleSource): void {
   prepareWindow(window);
+  watchPositioned((window as DomWindow).document, undefined);
   useStyleSource((window as DomWindow).document, withLonghands(source));
 }

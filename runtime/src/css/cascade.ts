@@ -1,7 +1,7 @@
 /** An element's cascaded values: from its own tree, its `style` attribute and the shadow trees around it. */
 
 import { flatParent, shadowOf, slotOf } from "../base/tree";
-import { afterSubstitution, inlineSettings, type Setting, split } from "./declarations";
+import { afterSubstitution, inlineSettings, type Setting } from "./declarations";
 import type { Device } from "./media";
 import { apply, NO_WINNERS, RuleSet, type Values, type Winners } from "./rule-set";
 import type { SelectorEngine } from "./selector";
@@ -148,7 +148,9 @@ export class Cascade {
       const substitute = (element: Element): string => this.substitute(value, element, 0);
       Object.defineProperty(values, property, {
         get(this: { [OWNER]: Element }) {
-          return afterSubstitution(property, substitute(this[OWNER]));
+          const own = afterSubstitution(property, substitute(this[OWNER]));
+          Object.defineProperty(this, property, { value: own, enumerable: true });
+          return own;
         },
       });
     }
@@ -163,9 +165,10 @@ export class Cascade {
     let end = start + "var(".length;
     for (let open = 1; open && end < value.length; end++)
       open += value[end] === "(" ? 1 : value[end] === ")" ? -1 : 0;
-    const [name = "", ...fallback] = split(value.slice(start + "var(".length, end - 1), /,/);
+    const [name, ...fallback] = value.slice(start + "var(".length, end - 1).split(",");
     const found =
-      this.variable(name, element, depth) || this.substitute(fallback.join(", "), element, depth);
+      this.variable(name.trim(), element, depth) ||
+      this.substitute(fallback.join().trim(), element, depth);
     return value.slice(0, start) + found + this.substitute(value.slice(end), element, depth);
   }
 }

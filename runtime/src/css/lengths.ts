@@ -39,6 +39,8 @@ function unitOf(unit: string, { em, rem, whole = NaN, viewport }: Basis): number
 /** Undefined for a keyword, and for a percentage of something unknown. */
 export function toPixels(length: string | undefined, basis: Basis): number | undefined {
   if (!length || length === "auto") return undefined;
+  const plain = Number(length.endsWith("px") ? length.slice(0, -2) : length);
+  if (!Number.isNaN(plain)) return plain;
   const tokens = length.match(TOKEN) ?? [];
   let at = 0;
   const operand = (): number => {

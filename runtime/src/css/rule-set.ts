@@ -32,6 +32,7 @@ interface Kind {
 
 export const TIMING = /^(transition|animation)/;
 export const NO_WINNERS: Winners = { normal: {}, important: {} };
+let keyReader: ((element: Element) => string[]) | undefined;
 const NO_KEYS = new Set<string>();
 
 export function apply({ normal, important }: Winners, settings: Setting[]): void {
@@ -45,6 +46,8 @@ export function apply({ normal, important }: Winners, settings: Setting[]): void
 
 export class RuleSet {
   readonly sheets: Sheet[] = [];
+  /** How many rules it has. */
+  size = 0;
   /** The classes and attributes of an element that can change the values of another. */
   readonly context = new Set<string>();
   private readonly buckets = new Map<string, Filed[]>();
@@ -55,12 +58,12 @@ export class RuleSet {
   private readonly wanted: RegExp;
   private readonly device: Device;
   private readonly engine: SelectorEngine;
-  private count = 0;
+  private readonly keysOf: (element: Element) => string[];
 
   /** Which of `ancestorKeys` an element or its ancestors have. It spares most rules the walk upwards. */
   private readonly keysAbove: (element: Element) => Set<string> = cached((element) => {
     const above = element.parentElement ? this.keysAbove(element.parentElement) : NO_KEYS;
-    const own = keysOf(element, this.engine).filter((key) => this.ancestorKeys.has(key));
+    const own = this.keysOf(element).filter((key) => this.ancestorKeys.has(key));
     return own.every((key) => above.has(key)) ? above : new Set([...above, ...own]);
   });
 
@@ -68,6 +71,7 @@ export class RuleSet {
     this.wanted = wanted;
     this.device = device;
     this.engine = engine;
+    this.keysOf = keyReader ??= cached((element) => readKeys(element, engine));
   }
 
   add(sheet: Sheet): void {
@@ -79,16 +83,32 @@ export class RuleSet {
       const { reach, pseudo, key, ancestorKeys, context } = rule.selector;
       const name = `${reach}${pseudo} ${key}`;
       const bucket = this.buckets.get(name) ?? this.buckets.set(name, []).get(name)!;
-      bucket.push({ rule, order: this.count++ });
+      bucket.push({ rule, order: this.size++ });
       for (const each of ancestorKeys) this.ancestorKeys.add(each);
       for (const each of context) this.context.add(each);
       if (this.kinds.size) this.kinds.clear();
     }
   }
 
+  /** Whether a state of the element, such as "hover", can change the values of others. */
+  spreads(element: Element, state: string): boolean {
+    return this.keysOf(element).some((key) => this.context.has(`${key}:${state}`));
+  }
+
+  /** Whether a rule may give the element such a value, in some state. Only classes and ids rule one out. */
+  mayGive(element: Element, wanted: RegExp): boolean {
+    const { certain, possible } = this.kindOf(element, "");
+    const above = element.parentElement ? this.keysAbove(element.parentElement) : NO_KEYS;
+    return [...certain, ...possible].some(
+      ({ rule: { selector, settings } }) =>
+        selector.ancestorKeys.every((key) => above.has(key)) &&
+        settings.some(({ value }) => wanted.test(value)),
+    );
+  }
+
   /** For an element of this tree. */
   winners(element: Element, pseudo: string): Winners {
-    if (!this.count) return NO_WINNERS;
+    if (!this.size) return NO_WINNERS;
     const { certain, possible, winners } = this.kindOf(element, pseudo);
     if (!possible.length) return winners;
     const above = element.parentElement ? this.keysAbove(element.parentElement) : NO_KEYS;
@@ -118,7 +138,7 @@ export class RuleSet {
   }
 
   private kindOf(element: Element, pseudo: string): Kind {
-    const keys = keysOf(element, this.engine);
+    const keys = this.keysOf(element);
     const byPseudo = this.kinds.get(keys) ?? this.kinds.set(keys, {}).get(keys)!;
     const known = byPseudo[pseudo];
     if (known) return known;
@@ -170,7 +190,7 @@ const MAX_KINDS = 20_000;
 const interned = new Map<string, string[]>();
 
 /** The same array for all elements of one tag, id and class. */
-function keysOf(element: Element, engine: SelectorEngine): string[] {
+function readKeys(element: Element, engine: SelectorEngine): string[] {
   const [id, classes] = [engine.attributeOf(element, "id"), engine.attributeOf(element, "class")];
   const name = `${element.localName} ${id?.length} ${id} ${classes ?? ""}`;
   let keys = interned.get(name);

@@ -25,7 +25,7 @@ export interface Selector {
   keys: string[];
   /** The keys that ancestors of each match have. */
   ancestorKeys: string[];
-  /** The classes and attributes that it asks of other elements than its match. */
+  /** The classes, attributes and states ("li:hover") that it asks of other elements than its match. */
   context: string[];
   /** Whether an element's tag, id and class alone decide a match. */
   goesByName: boolean;
@@ -73,6 +73,8 @@ function contextOf(tokens: Token[], isOther = false): string[] {
   const start = subjectStart(tokens);
   return tokens.flatMap((token, index) => {
     const isAway = isOther || index < start || isHost(token);
+    if (token.type === SelectorType.Pseudo && isAway && !Array.isArray(token.data))
+      return `${keysOf(tokens.slice(0, index)).at(-1) ?? "*"}:${token.name}`;
     if (token.type !== SelectorType.Attribute)
       return listIn(token).flatMap((inner) => contextOf(inner, isAway));
     return !isAway ? [] : token.name === "class" ? (keyOf(token) ?? "class") : token.name;

@@ -1,7 +1,7 @@
 /** The files that Chromium fetches for a page's styles: only those that something on display uses. */
 
 import { flatChildren, flatLineage, flatParent, isElement, shadowOf } from "../base/tree";
-import type { Cascade } from "./cascade";
+import { BOX_PROPERTIES, type Cascade } from "./cascade";
 import { type Declared, inspect, onMutations, styleOf } from "./computed-style";
 import { split } from "./declarations";
 import type { Descriptors, Sheet } from "./sheet";
@@ -20,6 +20,7 @@ interface Font {
   isItalic: boolean;
 }
 
+const STATES_BY_EVENT = { mouseenter: ["hover"], focusin: ["focus"], input: ["checked"] };
 const NO_FONT: Font = { family: "", weight: 400, isItalic: false };
 const WANTED =
   /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
@@ -30,6 +31,8 @@ const addressesIn = (value: string): string[] =>
   Array.from(value.matchAll(ADDRESS), ([, ...forms]) => forms.join("")).filter(
     (url) => url && url[0] !== "#",
   );
+const unescaped = (text: string): string =>
+  text.replace(/\\([\da-f]{1,5}) ?/gi, (_, hex) => String.fromCodePoint(Number.parseInt(hex, 16)));
 const unquoted = (name = ""): string => name.replace(/["']/g, "").toLowerCase();
 const weightOf = (word: string): number =>
   ({ normal: 400, bold: 700, bolder: 700 })[word] ?? Number(word);
@@ -83,63 +86,78 @@ function fontOf(element: Element | undefined, values: Declared, inherited: Font)
   };
 }
 
-/** Those of the elements in `roots`. */
-function resourcesIn(roots: Element[], cascade: Cascade, sheets: Sheet[]): StyleResource[] {
-  const faces = sheets.flatMap(({ fontFaces }) => fontFaces);
-  const hasAddresses = sheets.some((sheet) => sheet.hasAddresses);
-  const images = new Set<string>();
-  const texts = new Map<string, { font: Font; text: string }>();
-  const take = (element: Element, inherited: Font, pseudo = ""): Font => {
-    const values = cascade.valuesOf(element, WANTED, pseudo);
+/** Finds what elements need, while a document's style sheets stay the same. */
+class Search {
+  readonly found: StyleResource[] = [];
+  readonly cascade: Cascade;
+  readonly sheets: Sheet[];
+  private readonly faces: Descriptors[];
+  private readonly hasAddresses: boolean;
+  /** By font, the characters that have their face. */
+  private readonly covered = new Map<string, Set<string>>();
+
+  constructor(cascade: Cascade, sheets: Sheet[]) {
+    this.cascade = cascade;
+    this.sheets = sheets;
+    this.faces = sheets.flatMap(({ fontFaces }) => fontFaces);
+    this.hasAddresses = sheets.some((sheet) => sheet.hasAddresses);
+  }
+
+  from(root: Element, isDeep: boolean): void {
+    const above = this.faces.length ? flatLineage(root).slice(1) : [];
+    const font = above.reduceRight(
+      (inherited, each) => fontOf(each, this.cascade.valuesOf(each, WANTED), inherited),
+      NO_FONT,
+    );
+    this.visit(root, font, "host" in root.getRootNode(), isDeep);
+  }
+
+  private visit(element: Element, inherited: Font, isShadowed: boolean, isDeep: boolean): void {
+    const mayUse =
+      this.hasAddresses || isShadowed || element.getAttribute("style")?.includes("url(");
+    const children = flatChildren(element);
+    const font = mayUse ? this.take(element, "", inherited, children) : inherited;
+    if (element.localName === "svg") return;
+    if (mayUse) for (const pseudo of ["::before", "::after"]) this.take(element, pseudo, font, []);
+    for (const child of isDeep ? children : [])
+      if (isElement(child)) this.visit(child, font, isShadowed || !!shadowOf(element), true);
+  }
+
+  /** Whether the element shows is asked last, since that costs most. */
+  private take(element: Element, pseudo: string, inherited: Font, children: Node[]): Font {
+    const values = this.cascade.valuesOf(element, WANTED, pseudo);
     if (pseudo && !/["'(]/.test(values.content ?? "")) return inherited;
-    for (const name in values)
-      if (!name.startsWith("font")) for (const url of addressesIn(values[name])) images.add(url);
-    if (!faces.length) return inherited;
+    for (const name in values) {
+      if (name.startsWith("font") || !values[name].includes("url(") || !styleOf(element).rendered)
+        continue;
+      for (const url of addressesIn(values[name])) this.found.push({ url, type: "image" });
+    }
+    if (!this.faces.length) return inherited;
     const font = fontOf(pseudo ? undefined : element, values, inherited);
     const text = pseudo
-      ? values.content
-          .slice(1, -1)
-          .replace(/\\([\da-f]{1,5}) ?/gi, (_, hex) =>
-            String.fromCodePoint(Number.parseInt(hex, 16)),
-          )
-      : flatChildren(element)
+      ? unescaped(values.content.slice(1, -1))
+      : children
           .filter(hasText)
           .map(({ nodeValue }) => nodeValue)
           .join("");
-    const key = Object.values(font).join();
-    if (text) texts.set(key, { font, text: (texts.get(key)?.text ?? "") + text });
+    if (text) this.cover(element, font, text);
     return font;
-  };
-  const visit = (element: Element, inherited: Font, isShadowed: boolean): void => {
-    const mayUse = hasAddresses || isShadowed || element.getAttribute("style")?.includes("url(");
-    if (mayUse && !styleOf(element).rendered) return;
-    const font = mayUse ? take(element, inherited) : inherited;
-    if (element.localName === "svg") return;
-    if (mayUse) for (const pseudo of ["::before", "::after"]) take(element, font, pseudo);
-    for (const child of flatChildren(element))
-      if (isElement(child)) visit(child, font, isShadowed || !!shadowOf(element));
-  };
-  for (const root of roots) {
-    const above = faces.length ? flatLineage(root).slice(1) : [];
-    const font = above.reduceRight(
-      (inherited, each) => fontOf(each, cascade.valuesOf(each, WANTED), inherited),
-      NO_FONT,
-    );
-    visit(root, font, "host" in root.getRootNode());
   }
-  const used = new Set(
-    [...texts.values()].flatMap(({ font, text }) =>
-      [...new Set(text)].map((each) => faceFor(faces, font, each)),
-    ),
-  );
-  const fonts = [...used].flatMap((face) => {
-    const sources = split(face?.src ?? "", /,/).filter((source) => !UNREADABLE_FORMAT.test(source));
-    return sources.flatMap(addressesIn).slice(0, 1);
-  });
-  return [
-    ...[...images].map((url) => ({ url, type: "image" as const })),
-    ...fonts.map((url) => ({ url, type: "font" as const })),
-  ];
+
+  private cover(element: Element, font: Font, text: string): void {
+    const key = Object.values(font).join();
+    const covered = this.covered.get(key) ?? this.covered.set(key, new Set()).get(key)!;
+    for (const character of text) {
+      if (covered.has(character)) continue;
+      if (!styleOf(element).rendered) return;
+      covered.add(character);
+      const sources = split(faceFor(this.faces, font, character)?.src ?? "", /,/);
+      const [url] = sources
+        .filter((source) => !UNREADABLE_FORMAT.test(source))
+        .flatMap(addressesIn);
+      if (url) this.found.push({ url, type: "font" });
+    }
+  }
 }
 
 /** Returns a function that gives the resources of what has changed since its last call. */
@@ -147,40 +165,50 @@ export function watchResources(
   document: Document,
   current: () => { cascade: Cascade; sheets: Sheet[] },
 ): () => StyleResource[] {
-  const changed = new Set<Element | undefined>();
-  let last: ReturnType<typeof current> | undefined;
+  /** Each with whether its descendants may have changed too. */
+  const changed = new Map<Element | undefined, boolean>();
   const withSiblings = (element: Element | null): void => {
-    for (let each = element; each && !changed.has(each); each = each.nextElementSibling)
-      changed.add(each);
+    for (let each = element; each && !changed.get(each); each = each.nextElementSibling)
+      changed.set(each, true);
   };
   onMutations(document, (records) => {
-    for (const { target, attributeName, addedNodes } of records) {
-      if (attributeName === "style") changed.add(target as Element);
+    for (const { target, type, attributeName, addedNodes } of records) {
+      if (attributeName === "style") changed.set(target as Element, true);
       else if (attributeName) withSiblings(target as Element);
-      else
-        for (const node of addedNodes.length ? addedNodes : isElement(target) ? [] : [target])
-          changed.add(isElement(node) ? node : flatParent(node));
+      for (const node of type === "characterData" ? [target] : addedNodes) {
+        const element = isElement(node) ? node : flatParent(node);
+        changed.set(element, element === node || !!changed.get(element));
+      }
     }
   });
-  for (const type of ["mouseenter", "focusin", "input"])
-    document.addEventListener(
-      type,
-      (event) => withSiblings(event.composedPath()[0] as Element),
-      true,
-    );
+  for (const [type, states] of Object.entries(STATES_BY_EVENT)) {
+    const listener = (event: Event): void => {
+      const element = event.composedPath()[0] as Element;
+      if (!isElement(element)) return;
+      const rules = [WANTED, BOX_PROPERTIES].map((each) =>
+        current().cascade.rulesOf(document, each),
+      );
+      if (states.some((state) => rules.some((each) => each.spreads(element, state))))
+        withSiblings(element);
+      else changed.set(element, !!changed.get(element));
+    };
+    document.addEventListener(type, listener, true);
+  }
+  let search: Search | undefined;
   return () =>
     inspect(() => {
-      const now = current();
-      if (now.cascade !== last?.cascade || now.sheets !== last.sheets)
-        changed.add(document.documentElement);
-      last = now;
-      const isOutermost = (each: Element | undefined): each is Element =>
-        !!each?.isConnected &&
-        !flatLineage(each)
-          .slice(1)
-          .some((above) => changed.has(above));
-      const roots = [...changed].filter(isOutermost);
+      const { cascade, sheets } = current();
+      if (cascade !== search?.cascade || sheets !== search.sheets) {
+        search = new Search(cascade, sheets);
+        changed.set(document.documentElement, true);
+      }
+      for (const [element, isDeep] of changed) {
+        const isCovered = flatLineage(element).some(
+          (above) => above !== element && changed.get(above),
+        );
+        if (element?.isConnected && !isCovered) search.from(element, isDeep);
+      }
       changed.clear();
-      return resourcesIn(roots, now.cascade, now.sheets);
+      return search.found.splice(0);
     }, document);
 }

@@ -18,11 +18,13 @@ const EVERYTHING = {
 
 const watched = new WeakMap<Document, { observer: MutationObserver; listeners: Listener[] }>();
 const observedRoots = new WeakSet<ShadowRoot>();
+const filled: Map<Element, unknown>[] = [];
 let version = {};
 let versionTime = 0;
 let inspections = 0;
 
 export function invalidateStyles(): void {
+  for (const cache of filled.splice(0)) cache.clear();
   version = {};
   versionTime = now();
 }
@@ -34,12 +36,12 @@ export function domVersion(): object {
 
 /** A function of an element whose results last for one version. */
 export function cached<Value>(compute: (element: Element) => Value): (element: Element) => Value {
-  // Weak, since a cache that outlives its page must not keep that page.
-  const caches = new WeakMap<object, Map<Element, Value>>();
+  const cache = new Map<Element, Value>();
   return (element) => {
-    const cache = caches.get(version) ?? caches.set(version, new Map()).get(version)!;
     let value = cache.get(element);
-    if (value === undefined) cache.set(element, (value = compute(element)));
+    if (value !== undefined) return value;
+    value = compute(element);
+    if (cache.set(element, value).size === 1) filled.push(cache);
     return value;
   };
 }

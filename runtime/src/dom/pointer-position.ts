@@ -1,6 +1,7 @@
 /** Where the mouse is. Laying a page out is costly, so that waits until a listener asks. */
 
 import { windowOf } from "../base/patch";
+import { modalOf } from "../css/top-layer";
 import type { Point } from "../layout/box";
 import { layoutOf, paddingRect } from "../layout/geometry";
 import { type EventFields, LAZY } from "./events";
@@ -9,12 +10,15 @@ let moves = 0;
 let current = (): Point => ({ x: 0, y: 0 });
 
 /** The middle of the element, or a place in its padding box. */
-export function aimAt(element: Element, position?: Point): () => Point {
+export function aimAt(element: Element, position?: Point, isNeeded = false): () => Point {
   // Without a box it moves steadily on, since libraries ignore a pointer that stands still.
   const fallback = { x: 10 + moves, y: 10 + moves };
   let point: Point | undefined;
   const find = (): Point => {
-    const frame = layoutOf(element)?.frameOf(element);
+    const layout = layoutOf(element);
+    // A page that has measured nothing has nothing to compare with, but a dialog may be about to.
+    const matters = isNeeded || position || layout?.isUsed || modalOf(element.ownerDocument);
+    const frame = matters ? layout?.frameOf(element) : undefined;
     if (!frame) return fallback;
     const { x, y } = position ? paddingRect(frame) : frame;
     return { x: x + (position?.x ?? frame.width / 2), y: y + (position?.y ?? frame.height / 2) };

@@ -80,7 +80,7 @@ function soleChild(element: Element): Element | undefined {
 
 /** The element itself, or what the nominal layout puts at a point of it. */
 export function innermostAt(element: Element, position?: Point): Element {
-  return elementsAt(element, aimAt(element, position)())[0] ?? element;
+  return elementsAt(element, aimAt(element, position, true)())[0] ?? element;
 }
 
 const isInComponent = (element: Element): boolean =>

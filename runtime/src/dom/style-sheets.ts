@@ -6,6 +6,7 @@ import { ALL_PROPERTIES, BOX_PROPERTIES, Cascade, type Tree } from "../css/casca
 import { useStyleSource } from "../css/computed-style";
 import { installMatchMedia } from "../css/match-media";
 import type { Device } from "../css/media";
+import { watchPositioned } from "../css/overlays";
 import { fullStyles } from "../css/resolved-values";
 import { TIMING, type Values } from "../css/rule-set";
 import type { Descriptors, Sheet } from "../css/sheet";
@@ -24,6 +25,7 @@ export interface Styles {
   urls(): StyleResource[];
 }
 
+const POSITION = /^position$/;
 const sheetLists = new WeakMap<Document, SheetLists>();
 
 const endings = new WeakMap<Sheet[], Map<string, Descriptors>>();
@@ -58,6 +60,7 @@ function useCascade({ document }: DomWindow, device: Device): Cascade {
     const end = ends?.size ? lastingEnd(cascade.valuesOf(element, TIMING), ends) : undefined;
     return end ? Object.create(values, Object.getOwnPropertyDescriptors(end)) : values;
   });
+  watchPositioned(document, () => cascade.rulesOf(document, POSITION));
   return cascade;
 }
 

@@ -22,6 +22,8 @@ import { flow, isInLine } from "./flow";
 import { intrinsicSize, isPicture, lineWidths, textSize } from "./intrinsic-sizes";
 import { contains, placeDescendants } from "./positioning";
 
+const HEIGHTS = ["height", "min-height", "max-height"];
+
 type Axis = "width" | "height";
 
 function edgesOf(read: (side: string) => number | undefined): Edges {
@@ -55,12 +57,16 @@ export class ElementItem implements Item {
   private readonly itemOf: (element: Element) => ElementItem;
   private readonly boxes = new Map<string, Box>();
   private children: { inFlow: Item[]; positioned: Map<Element, Item | undefined> } | undefined;
+  /** Most boxes are the same however high their parent is. */
+  private readonly needsHeight: boolean;
   private widest: number | undefined;
 
   constructor(element: Element, itemOf: ElementItem["itemOf"]) {
     const metrics = (this.metrics = metricsOf(element));
     this.node = element;
     this.itemOf = itemOf;
+    this.needsHeight =
+      metrics.display === "inline" || HEIGHTS.some((name) => metrics.value(name)?.includes("%"));
     this.margin = edgesOf((side) => metrics.length(`margin-${side}`));
     this.border = edgesOf((side) => metrics.border(side));
   }
@@ -73,7 +79,8 @@ export class ElementItem implements Item {
   }
 
   layOut(space: Space): Box {
-    const { width, height, fixed, shrinksToFit } = space;
+    const { width, fixed, shrinksToFit } = space;
+    const height = this.needsHeight ? space.height : undefined;
     const key = `${width} ${height} ${fixed?.width} ${fixed?.height} ${!!shrinksToFit}`;
     return this.boxes.get(key) ?? this.boxes.set(key, this.build(space)).get(key)!;
   }

@@ -140,8 +140,9 @@ export async function expectOn(
     if (isAborted && !limit)
       last = { problem: `The assertion was aborted: ${asError(error.cause).message}` };
     else if (!timedOut && !isAborted) last = { problem: error.message };
+    const subtitle = given.title && !frame ? ` ${locator.toString()}` : "";
     const log = limit && [
-      `  - ${title}${timeout ? ` with timeout ${timeout}ms` : ""}`,
+      `  - ${title}${subtitle}${timeout ? ` with timeout ${timeout}ms` : ""}`,
       ...limit.log,
     ];
     const errorMessage = last.problem && `Error: ${last.problem}`;

@@ -17,6 +17,7 @@ import { Scope } from "./scope";
 import { UNWRAP, fromPage } from "./serialization";
 import { elementMembers } from "./surface";
 
+const VALUE = Symbol("value");
 const STATES: Record<string, ((element: Element) => boolean) | undefined> = {
   visible: isVisible,
   hidden: (element) => !element.isConnected || !isVisible(element),
@@ -46,22 +47,23 @@ export function elementHandle(driver: Driver, node: Node): ElementHandle {
 
 export class JSHandle<Value = unknown> {
   protected readonly driver: Driver;
-  protected readonly value: Value;
+  /** Under a symbol, since the guard would take a function for a method. */
+  private readonly [VALUE]: Value;
   private readonly closed: AbortSignal | undefined;
   private isDisposed = false;
 
   constructor(driver: Driver, value: Value) {
     this.driver = driver;
-    this.value = value;
+    this[VALUE] = value;
     this.closed = driver.host.documentClosed?.();
   }
 
   [UNWRAP](user = this.driver): Value {
     if (this.isDisposed) throw new Error("JSHandle is disposed: no object with guid");
     if (this.closed?.aborted) throw new Error(CONTEXT_DESTROYED);
-    if (user !== this.driver && !(isNode(this.value) && user.page === this.driver.page))
+    if (user !== this.driver && !(isNode(this[VALUE]) && user.page === this.driver.page))
       throw new Error("JSHandles can be evaluated only in the context they were created!");
-    return this.value;
+    return this[VALUE];
   }
 
   evaluate(code: PageFunction, arg?: unknown, options?: Evaluation["options"]): Promise<unknown> {
@@ -91,7 +93,7 @@ export class JSHandle<Value = unknown> {
 
   async jsonValue(): Promise<unknown> {
     // Playwright keeps a primitive itself, so it outlasts the page.
-    if (Object(this.value) !== this.value && typeof this.value !== "symbol") return this.value;
+    if (Object(this[VALUE]) !== this[VALUE] && typeof this[VALUE] !== "symbol") return this[VALUE];
     await this.driver.ready();
     return fromPage(this.driver, this[UNWRAP]());
   }
@@ -109,7 +111,7 @@ export class JSHandle<Value = unknown> {
   }
 
   toString(): string {
-    const { value } = this;
+    const value = this[VALUE];
     if (isNode(value)) return `JSHandle@${preview(value)}`;
     if (types.isProxy(value)) return "Proxy(Object)";
     const tag = Object.prototype.toString.call(value).slice(8, -1);
@@ -127,7 +129,10 @@ export class ElementHandle extends JSHandle<Node> {
   }
 
   async ownerFrame(): Promise<Frame | null> {
-    return this.driver.frame ?? this.driver.page.mainFrame();
+    await this.driver.ready();
+    const node = this[UNWRAP]();
+    const driver = (node.ownerDocument ?? node) === document ? this.driver : driverOf(node);
+    return driver ? (driver.frame ?? driver.page.mainFrame()) : unsupported("Another frame's node");
   }
 
   async contentFrame(): Promise<Frame | null> {

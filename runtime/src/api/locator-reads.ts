@@ -213,7 +213,7 @@ export abstract class Reader extends Finder {
     return this.elements();
   }
 
-  private read<T>(
+  protected read<T>(
     method: string,
     options: Timeout = {},
     take: (element: Element) => T,

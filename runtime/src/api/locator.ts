@@ -1,7 +1,6 @@
 /** A lazy, strict locator. The calls that take a selector, and those of an element handle, go through one too. */
 
 import { unsupported } from "../base/errors";
-import { inNextTask } from "../base/timing";
 import { isTag } from "../base/tree";
 import { inspect } from "../css/computed-style";
 import { placeCaret, selectContents } from "../dom/editing";
@@ -35,6 +34,7 @@ import type { Page } from "./page";
 import { isBefore } from "./playwright-core";
 import { point, setChecked, type PointerOptions } from "./pointer-actions";
 import { ENTER_FRAME } from "./query";
+import { tracer } from "./tracing";
 
 type Steps = ActionOptions & TypingOptions & { noWaitAfter?: boolean };
 /** Before 1.46 every action waited for a navigation that it started. */
@@ -216,11 +216,9 @@ export class Locator extends Reader {
   }
 
   async dispatchEvent(type: string, init?: object, options?: Timeout): Promise<void> {
-    const element = await waitForElement(this, "dispatchEvent", options);
-    const driver = this.driverAt(element);
-    await inNextTask(() => {
-      driver.activate();
-      engine().injected.dispatchEvent(element, type, toPage(driver, init));
+    await this.read("dispatchEvent", options, (element) => {
+      tracer?.reached(element);
+      engine().injected.dispatchEvent(element, type, toPage(this.driverAt(element), init));
     });
     await this.driver.finish(undefined);
   }

@@ -118,7 +118,7 @@ export async function expectOn(
   const { isNot = false, timeout = 0, signal, title = latestName } = given;
   const { driver } = locator;
   const options = { ...given, isNot };
-  let last: Observation = { problem: "the page did not finish navigating" };
+  let last: Observation = { problem: "a navigation or a locator handler did not end in time" };
   let limit: Limit | undefined;
   try {
     if (expression === "to.match.aria") options.expectedValue = template(given.expectedValue);

@@ -68,24 +68,27 @@ function isChosen(option: HTMLOptionElement, position: number, choice: OptionCho
   );
 }
 
-/** The options to select, or undefined while one is missing or disabled. */
+/** The options to select, or why they cannot be selected yet. */
 export function findOptions(
   element: Element,
   choices: OptionChoice[],
-): HTMLOptionElement[] | undefined {
+): HTMLOptionElement[] | string {
   const select = selectOf(element);
   const options = [...select.options];
   const groups = select.multiple || !choices.length ? choices.map((choice) => [choice]) : [choices];
   const found = groups.map((group) =>
     options.find((option, index) => group.some((choice) => isChosen(option, index, choice))),
   );
-  if (found.some((option) => !option || isNativelyDisabled(option))) return undefined;
+  if (found.includes(undefined)) return "did not find some options";
+  if (found.some((option) => isNativelyDisabled(option!)))
+    return "option being selected is not enabled";
   return options.filter((option) => found.includes(option));
 }
 
 export function selectOptions(element: Element, choices: OptionChoice[]): string[] {
   const select = selectOf(element);
-  const chosen = findOptions(element, choices) ?? [];
+  const found = findOptions(element, choices);
+  const chosen = typeof found === "string" ? [] : found;
   if (select.multiple)
     for (const option of select.options) option.selected = chosen.includes(option);
   else select.selectedIndex = [...select.options].indexOf(chosen[0]);

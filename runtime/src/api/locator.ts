@@ -170,8 +170,10 @@ export class Locator extends Reader {
 
   async selectOption(values: unknown, options: ActionOptions = {}): Promise<string[]> {
     const choices = optionChoices(this.driver, values);
-    const hasOptions: Condition = (element) =>
-      !findOptions(element, choices) && "did not find some options, or one is not enabled";
+    const hasOptions: Condition = (element) => {
+      const found = findOptions(element, choices);
+      return typeof found === "string" && found;
+    };
     const conditions = [...unlessForced(options, visible, enabled), hasOptions];
     return this.perform("selectOption", options, conditions, (element) =>
       selectOptions(element, choices),

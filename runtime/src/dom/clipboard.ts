@@ -53,7 +53,7 @@ function eventTarget(document: Document): Element {
 
 function selectedContents(document: Document): [string, string][] {
   const [focused, selection] = [focusedElement(document), selectionOf(document)];
-  if (isTextField(focused)) return [["text/plain", selectedText(focused)]];
+  if (isTextField(focused) && !selection?.range) return [["text/plain", selectedText(focused)]];
   if (!selection?.range) return [["text/plain", String(document.getSelection())]];
   const holder = document.createElement("div");
   holder.append(selection.range.cloneContents());

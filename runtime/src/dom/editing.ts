@@ -7,7 +7,7 @@ import { editAtEnd, leaveEnd, selectWhole, type RichTextEditor } from "./editing
 import { fire, fireInput } from "./events";
 import { focusedElement } from "./focus";
 import { isNativelyDisabled } from "./form-controls";
-import { isFormat, switchedFormats, toggleFormat } from "./formatting";
+import { formatsAt, isFormat, switchedFormats, toggleFormat } from "./formatting";
 import { insertLineBreak, insertParagraph, replaceText } from "./rich-text";
 import { endsOf, selectionOf, type RichCaret } from "./selection";
 import { caretOf, changeField, isTextField } from "./text-fields";
@@ -106,6 +106,32 @@ function changeRichText(
   return [at, at];
 }
 
+/** False if nothing has changed. */
+function editRichText(target: Element, inputType: string, text: string): boolean {
+  const selection = selectionOf(target)!;
+  const caret = selection.caret()!;
+  const before = snapshotOf(target, caret);
+  const deleted =
+    inputType.startsWith("delete") && caret.map.cells[reachOf(caret, inputType)[0]]?.node;
+  const formats = deleted ? formatsAt(deleted) : [];
+  const [anchor, focus = 0] = changeRichText(caret, inputType, text) ?? [];
+  if (anchor === undefined) return false;
+  const after = snapshotOf(target, { anchor, focus });
+  if (after.text === before.text && isFormat(inputType)) return true;
+  const changed = selection.caret(target)!;
+  changed.select(Math.min(anchor, changed.text.length), Math.min(focus, changed.text.length));
+  // The range may have moved with the text already.
+  selection.changed();
+  remember({ target, before, after, isTyping: TYPING.test(inputType) });
+  // What is typed next looks like what was deleted.
+  const kept = formats.length ? formatsAt(selection.range!.startContainer) : [];
+  for (const format of formats) if (!kept.includes(format)) switchedFormats(target).add(format);
+  return true;
+}
+
+const hasMarkup = (data: DataTransfer): boolean =>
+  data.files.length > 0 || data.getData("text/html").includes("<");
+
 function targetRanges(target: Element, inputType: string): StaticRange[] {
   const selection = selectionOf(target);
   const caret =
@@ -167,26 +193,9 @@ export function edit(
       after: snapshotOf(target, caretOf(target)),
       isTyping: TYPING.test(inputType),
     });
-  } else {
-    const isMarkup =
-      dataTransfer &&
-      !isPlainText(target) &&
-      (dataTransfer.files.length || /</.test(dataTransfer.getData("text/html")));
-    if (isMarkup) unsupported("Pasting markup or files into a contenteditable");
-    const selection = selectionOf(target)!;
-    const caret = selection.caret()!;
-    const before = snapshotOf(target, caret);
-    const [anchor, focus = 0] = changeRichText(caret, inputType, text) ?? [];
-    if (anchor === undefined) return true;
-    const after = snapshotOf(target, { anchor, focus });
-    if (after.text !== before.text || !isFormat(inputType)) {
-      const changed = selection.caret(target)!;
-      changed.select(Math.min(anchor, changed.text.length), Math.min(focus, changed.text.length));
-      // The range may have moved with the text already.
-      selection.changed();
-      remember({ target, before, after, isTyping: TYPING.test(inputType) });
-    }
-  }
+  } else if (dataTransfer && !isPlainText(target) && hasMarkup(dataTransfer))
+    unsupported("Pasting markup or files into a contenteditable");
+  else if (!editRichText(target, inputType, text)) return true;
   fireInput(target, "input", inputType, text, more);
   return true;
 }

@@ -16,6 +16,8 @@ export type EventFields = Record<string, unknown>;
 /** Among an event's fields: the descriptors of those that are worked out only if the page reads them. */
 export const LAZY = Symbol("lazy fields");
 
+export const eventClasses = new WeakMap<Document, typeof Event>();
+
 /** Dispatches an event. Returns false if a listener prevented its default action. */
 export function fire(
   target: Element,
@@ -25,7 +27,11 @@ export function fire(
 ): boolean {
   const window = windowOf(target);
   const name = className ?? CLASS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1] ?? "Event";
-  const EventClass: typeof Event = Reflect.get(window, name) ?? window.Event;
+  // A page may have put a class of its own in the place of `Event`.
+  const EventClass: typeof Event =
+    (name !== "Event" && Reflect.get(window, name)) ||
+    eventClasses.get(window.document) ||
+    window.Event;
   const { [LAZY]: lazy, ...given } = fields as EventFields & { [LAZY]?: PropertyDescriptorMap };
   const init = { bubbles: true, cancelable: true, composed: true, ...given };
   const event = new EventClass(type, init);

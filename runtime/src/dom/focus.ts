@@ -20,7 +20,7 @@ import { formOf, isNativelyDisabled } from "./form-controls";
 import { library } from "./library";
 import { defineAccessor, defineMethods } from "./members";
 import { selectionOf } from "./selection";
-import { commit, isTextField } from "./text-fields";
+import { caretOf, commit, isTextField } from "./text-fields";
 import { isAboutToShow } from "./transitions";
 
 /** Where Tab goes on from while nothing has the focus. */
@@ -269,6 +269,7 @@ export function installFocus(window: DomWindow): void {
     wrapMethod(prototype, "select", (original) => {
       return function (this: Element) {
         original.call(this);
+        if (isTextField(this)) caretOf(this).select(0, caretOf(this).text.length);
         focus(this);
       };
     });

@@ -26,6 +26,14 @@ export function switchedFormats(host: Element): Set<string> {
   return switched.get(host)!.types;
 }
 
+/** The formats that elements around a node give it. */
+export function formatsAt(node: Node): string[] {
+  const tags = lineage(elementAt(node)).map(({ localName }) => localName);
+  return Object.keys(FORMATS).filter(
+    (type) => type !== "insertLink" && tags.some((tag) => FORMATS[type][1].test(tag)),
+  );
+}
+
 function giverOf(node: Node, root: Element, inputType: string): Element | undefined {
   const path = lineage(elementAt(node));
   const inside = path.slice(0, path.indexOf(root));

@@ -94,5 +94,9 @@ export const jsdom: DomLibrary = {
     for (const step of ["_activation", "_legacyPreActivation", "_legacyCanceledActivation"])
       define(Object.getPrototypeOf(implOf(sample)), `${step}Behavior`, () => {});
   },
+  hiddenSelection: (field) => [
+    Reflect.get(implOf(field), "_selectionStart"),
+    Reflect.get(implOf(field), "_selectionEnd"),
+  ],
   resetControl: (control) => (implOf(control) as { _formReset?(): void })._formReset?.(),
 };

@@ -21,6 +21,8 @@ export interface DomLibrary {
   disableActivation(sample: Element): void;
   /** Clears the mark that a value is the user's, so that the control follows its attribute again. */
   resetControl(control: Control): void;
+  /** The selection of a number or email input, which hides it from the page. */
+  hiddenSelection?(field: Element): [start: number, end: number];
   /** Stores a value past the library's own, faulty, sanitization. */
   storeValue?(input: HTMLInputElement, text: string): void;
   storeFiles?(input: HTMLInputElement, files: File[]): void;

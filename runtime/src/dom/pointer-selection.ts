@@ -1,7 +1,7 @@
 /** What a press of the mouse selects. The nominal layout says which character is under it. */
 
 import { approximate } from "../base/capabilities";
-import { editingHost, flatLineage, isTag } from "../base/tree";
+import { editingHost, flatLineage, isTag, lineage } from "../base/tree";
 import { inspect, styleOf } from "../css/computed-style";
 import { metricsOf } from "../css/metrics";
 import { layoutOf } from "../layout/geometry";
@@ -12,12 +12,15 @@ import { forgetSelection } from "./editing-at-end";
 import { fire } from "./events";
 import { pointerAt } from "./pointer-position";
 import { selectionOf, type RichCaret } from "./selection";
+import { textOf } from "./selection-api";
 import { caretOf, isTextField } from "./text-fields";
 import { elementAt, isBlock, isText } from "./text-map";
 
 /** In ems, on the narrow side: a test that clicks and types mostly means to be past the end. */
 const CHARACTER_WIDTH = 0.42;
 const LINE_HEIGHT = 1.2;
+/** How much of a line's spare room lies before its text. */
+const SHARES_BEFORE: Record<string, number | undefined> = { center: 0.5, right: 1, end: 1 };
 
 function startsSelection(target: Element): boolean {
   for (const each of flatLineage(target)) {
@@ -56,23 +59,41 @@ function indexUnder(target: Element, caret: Caret | RichCaret, from: number, to:
   const rows = isTag(target, "input")
     ? 0
     : Math.floor((y - cornerOf(start, line).y) / (LINE_HEIGHT * fontSize));
-  const offset = (x - cornerOf(start, line).x + Math.max(rows, 0) * box.width) / width;
+  const alignment = flatLineage(target)
+    .map((each) => styleOf(each).declared["text-align"])
+    .find(Boolean);
+  const share = isInline ? 0 : (SHARES_BEFORE[alignment ?? ""] ?? 0);
+  const left = share
+    ? box.x + share * Math.max(0, box.width - (end - start) * width)
+    : cornerOf(start, line).x;
+  const offset = (x - left + Math.max(rows, 0) * box.width) / width;
   return Math.min(end, start + Math.max(0, Math.round(offset) || 0));
 }
 
+/** Past the end of a line that is not the last, the word is the line break. */
 function wordAround(text: string, at: number): [number, number] {
-  const [start, end] = lineAround(text, at);
   const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(text);
-  const word = start < end ? segments.containing(Math.min(at, end - 1)) : undefined;
+  const word = segments.containing(Math.min(at, text.length - 1));
   return word ? [word.index, word.index + word.segment.length] : [at, at];
 }
 
-export function selectAt(target: Element, clicks: number, extendsSelection: boolean): void {
+function paragraphAround(text: string, at: number): [number, number] {
+  const [start, end] = lineAround(text, at);
+  return [start, Math.min(end + 1, text.length)];
+}
+
+export function selectAt(
+  target: Element,
+  clicks: number,
+  extendsSelection: boolean,
+  isForMenu: boolean,
+): void {
   const selection = selectionOf(target);
   if (!selection) {
     forgetSelection();
     return clicks === 3 ? selectAll(target) : placeCaret(target);
   }
+  if (isForMenu && textOf(selection)) return;
   if (isDateField(target)) return enterDateField(target, "click");
   let caret: Caret;
   let span: [number, number];
@@ -86,16 +107,14 @@ export function selectAt(target: Element, clicks: number, extendsSelection: bool
     // Laying the page out for each click on plain text would cost too much.
     if (!host && clicks === 1 && !extendsSelection)
       return selection.set([isText(target.firstChild) ? target.firstChild : target, 0]);
-    const root =
-      host ??
-      (extendsSelection
-        ? target.ownerDocument.body
-        : inspect(() => flatLineage(target).find((each) => isBlock(each) || !each.parentElement)));
+    const root = host ?? lineage(target).find((each) => isTag(each, "body") || !each.parentElement);
     const rich = (caret = selection.caret(root)!);
     span = [rich.map.indexOf([target, 0]), rich.map.indexOf([target, target.childNodes.length])];
   }
-  const isSure = clicks > 1 && !(clicks === 2 ? /\W/ : /\n/).test(caret.text.slice(...span));
+  const text = caret.text.slice(...span);
+  const isOneWord = !/\W/.test(text) && (span[1] === caret.text.length || !isBlock(target));
+  const isSure = clicks === 2 ? isOneWord : clicks > 2 && !text.includes("\n");
   const at = isSure ? span[0] : indexUnder(target, caret, ...span);
   if (clicks === 1) caret.select(extendsSelection ? caret.anchor : at, at);
-  else caret.select(...(clicks === 2 ? wordAround : lineAround)(caret.text, at));
+  else caret.select(...(clicks === 2 ? wordAround : paragraphAround)(caret.text, at));
 }

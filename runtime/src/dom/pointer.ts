@@ -172,7 +172,7 @@ export async function click(
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
     if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
       focusNearest(target);
-      if (button !== 2 || detail > 1) selectAt(target, detail, !!modifiers.shiftKey);
+      selectAt(target, detail, !!modifiers.shiftKey, button === 2);
       if (!button) chooseAt(target, !!(modifiers.ctrlKey || modifiers.metaKey));
     }
     if (button === 2) send(target, "contextmenu", { ...POINTER, buttons }, "PointerEvent");

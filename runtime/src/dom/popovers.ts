@@ -8,6 +8,7 @@ import { addLayer, isPopoverOpen, layerOf, layersOf, removeLayer } from "../css/
 import { fireAt } from "./events";
 import { focus, focusedElement, isFocusable } from "./focus";
 import { defineAccessor, defineMethods } from "./members";
+import { selectionOf } from "./selection";
 
 /** The button that opened each popover, which makes it a child of the popover around that button. */
 const sources = new WeakMap<Element, Element | undefined>();
@@ -29,7 +30,10 @@ export function queueToggle(element: Element, opens: boolean): void {
   void inNextTask(() => {
     if (pendingToggles.get(element) !== toggle) return;
     pendingToggles.delete(element);
-    fireAt(element, "toggle", toggle, "ToggleEvent");
+    const send = (): unknown => fireAt(element, "toggle", toggle, "ToggleEvent");
+    const page = selectionOf(element);
+    if (page) page.inPage(send);
+    else if (element.ownerDocument.defaultView) send();
   });
 }
 

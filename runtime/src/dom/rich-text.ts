@@ -10,6 +10,7 @@ import {
   isBlock,
   isText,
   keepsSpaces,
+  OBJECT,
   TextMap,
   type Position,
 } from "./text-map";
@@ -150,6 +151,10 @@ export function replaceText(given: TextMap, from: number, to: number, text: stri
   const [first, last] = [map.blockOf(start[0]), map.blockOf(end[0])];
   if (first.closest("td, th") !== last.closest("td, th"))
     unsupported("Deleting across the cells of a table");
+  const isBlockObject = (cell?: { char: string; node?: Node }): boolean =>
+    cell?.char === OBJECT && isBlock(cell.node!);
+  if (from < to && [cells[from - 1], cells[to]].some(isBlockObject))
+    unsupported("Deleting next to a block that cannot be edited");
   const startsLine = lineAround(map.text, from)[0] === from;
   const endsLine = lineAround(map.text, to)[1] === to;
   const line = first === last ? null : topAt(last, end);

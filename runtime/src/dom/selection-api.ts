@@ -29,7 +29,7 @@ export function textOf({ field, range, document }: DocumentSelection): string {
     map.isBlockEdge(index) && map.blockOf(map.positionAt(index)[0]).localName === "p";
   const chars = map.cells
     .slice(start, end)
-    .map(({ char }, index) => (endsParagraph(start + index) ? "\n\n" : char));
+    .map(({ char }, index) => (index && endsParagraph(start + index) ? "\n\n" : char));
   return chars.join("").replaceAll(OBJECT, "");
 }
 

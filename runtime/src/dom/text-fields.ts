@@ -3,6 +3,7 @@
 import { isTag } from "../base/tree";
 import { reachOf, spanOf, type Caret } from "./caret";
 import { fireChange } from "./events";
+import { library } from "./library";
 import { queueEvent, selectionOf } from "./selection";
 
 export type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -34,9 +35,11 @@ const valueOf = (field: Field): string => Reflect.get(Object.getPrototypeOf(fiel
 function read(field: Field): Draft {
   const text = valueOf(field);
   const draft = drafts.get(field);
-  if (hidesCaret(field))
-    return draft?.reported === text ? draft : { text, anchor: text.length, focus: text.length };
-  const ends = [field.selectionStart ?? text.length, field.selectionEnd ?? text.length];
+  if (hidesCaret(field) && draft?.reported === text) return draft;
+  const given = hidesCaret(field)
+    ? library.hiddenSelection?.(field)
+    : [field.selectionStart, field.selectionEnd];
+  const ends = [0, 1].map((end) => Math.min(given?.[end] ?? Infinity, text.length));
   const [anchor, focus] = field.selectionDirection === "backward" ? ends.reverse() : ends;
   return { text, anchor, focus };
 }
@@ -104,6 +107,14 @@ export function writeField(field: Field, draft: Draft): void {
   if (selectionOf(field)) queueEvent(field, "selectionchange");
 }
 
+/** What a number input takes of a text: nothing that could not be part of a number. */
+function numberPart(head: string, typed: string, tail: string): string {
+  let taken = "";
+  for (const char of typed)
+    if (/^[+-]?\d*\.?\d*(e[+-]?\d*)?$/i.test(head + taken + char + tail)) taken += char;
+  return taken;
+}
+
 /** Returns the text that went in, or undefined if nothing has changed. */
 export function changeField(field: Field, inputType: string, typed: string): string | undefined {
   const caret = caretOf(field);
@@ -113,7 +124,7 @@ export function changeField(field: Field, inputType: string, typed: string): str
     ? typed.replace(/\r\n?/g, "\n")
     : typed.replace(/[\r\n]+$/, "").replace(/\r?\n/g, " ");
   const limit = Number.parseInt(field.getAttribute("maxlength") ?? "");
-  if (field.type === "number") text = text.replace(/[^\d.eE+-]/g, "");
+  if (field.type === "number") text = numberPart(head, text, tail);
   else if (limit >= 0) text = text.slice(0, Math.max(0, limit - head.length - tail.length));
   if (!text && start === end) return undefined;
   const at = start + text.length;

@@ -24,7 +24,8 @@ export const elementAt = (node: Node): Element =>
 export const isBlock = (node: Node): boolean =>
   isElement(node) && !/^(inline|contents|none|ruby)/.test(styleOf(node).display);
 export const keepsSpaces = (node: Node): boolean =>
-  /^(pre$|pre-wrap|break-spaces|preserve)/.test(styleOf(elementAt(node)).whiteSpace);
+  /^(pre$|pre-wrap|break-spaces|preserve)/.test(styleOf(elementAt(node)).whiteSpace) ||
+  !!elementAt(node).closest("[contenteditable=plaintext-only]");
 
 export function beside(node: Node, side: 0 | 1): Position {
   return [node.parentNode!, childrenOf(node.parentNode!).indexOf(node) + side];

@@ -50,7 +50,9 @@ const CLEANERS: Record<string, Cleaner | undefined> = {
   time: only((text) => TIME.test(text)),
   "datetime-local"(text) {
     const [date, time = ""] = text.split(/[T ]/);
-    return isDate(date) && TIME.test(time) ? `${date}T${time.replace(/(?<=:\d\d):00$/, "")}` : "";
+    return isDate(date) && TIME.test(time)
+      ? `${date}T${time.replace(/\.0+$|(?<=\.\d*[1-9])0+$/, "").replace(/(?<=:\d\d):00$/, "")}`
+      : "";
   },
   color: (text) => (/^#[\da-f]{6}$/i.test(text) ? text.toLowerCase() : "#000000"),
   url: (text) => text.replace(/[\r\n]/g, "").trim(),

@@ -17,6 +17,7 @@ import { installActivation } from "./activation";
 import { installComputedStyle } from "./computed-style";
 import { installValidity } from "./constraint-validation";
 import { installDialogElement } from "./dialog-element";
+import { eventClasses } from "./events";
 import { focusedElement, installFocus } from "./focus";
 import { customControlTags, isCustomControl } from "./form-controls";
 import { installSubmission } from "./form-submission";
@@ -31,6 +32,7 @@ import { cleanValues } from "./value-sanitization";
 
 export function completeWindow(window: DomWindow, library: DomLibrary): void {
   useLibrary(library);
+  eventClasses.set(window.document, window.Event);
   installListeners(window);
   library.correct(window);
   fillIn(window);

@@ -3,6 +3,7 @@ import { expect, LOG, test } from "./site";
 
 /** Markup with its caret or [selection], keys, and what they leave. After "=" comes text to insert. */
 const EDITS = [
+  ["<b>[ab]</b>", "Backspace x", "<b>x|</b>"],
   ["|", "a Space b Space Space c Space", "a b_ c_|"],
   ["a|b", "Space Space", "a_ |b"],
   ["|", "Space a", "_a|"],

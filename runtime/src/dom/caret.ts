@@ -50,7 +50,8 @@ function refuseWrapped({ element, text }: Caret, at: number): void {
   const layout = layoutOf(element);
   if (!layout || end - start <= SHORT_LINE || isTag(element, "input")) return;
   const { whiteSpace } = inspect(() => styleOf(element), element.ownerDocument);
-  if (/^(pre|nowrap)$/.test(whiteSpace) || element.getAttribute("wrap") === "off") return;
+  if (isTag(element, "textarea") ? element.wrap === "off" : /^(pre|nowrap)$/.test(whiteSpace))
+    return;
   approximate("sizes");
   const width = (end - start) * CHARACTER_WIDTH * metricsOf(element).fontSize;
   if (width > (layout.frameOf(element)?.width ?? 0))

@@ -2,8 +2,9 @@
 
 import { approximate } from "../base/capabilities";
 import { editingHost, flatLineage, isTag, lineage } from "../base/tree";
-import { inspect, styleOf } from "../css/computed-style";
+import { inspect } from "../css/computed-style";
 import { metricsOf } from "../css/metrics";
+import { resolve } from "../css/resolved-values";
 import { layoutOf } from "../layout/geometry";
 import { lineAround, type Caret } from "./caret";
 import { enterDateField, isDateField } from "./date-fields";
@@ -22,10 +23,10 @@ const LINE_HEIGHT = 1.2;
 /** How much of a line's spare room lies before its text. */
 const SHARES_BEFORE: Record<string, number | undefined> = { center: 0.5, right: 1, end: 1 };
 
-function startsSelection(target: Element): boolean {
+/** `user-select` takes the whole cascade, so it is read only where a selection is at stake. */
+function startsSelection(target: Element, isAtStake: boolean): boolean {
   for (const each of flatLineage(target)) {
-    const { declared } = styleOf(each);
-    const choice = declared["user-select"] ?? declared["-webkit-user-select"] ?? "auto";
+    const choice = isAtStake ? resolve(each, "user-select").value : "auto";
     if (choice !== "auto") return choice !== "none";
     const isLink = isTag(each, "a") && each.hasAttribute("href");
     if (isLink || /^(button|img|input|select|summary)$/.test(each.localName)) return false;
@@ -59,10 +60,8 @@ function indexUnder(target: Element, caret: Caret | RichCaret, from: number, to:
   const rows = isTag(target, "input")
     ? 0
     : Math.floor((y - cornerOf(start, line).y) / (LINE_HEIGHT * fontSize));
-  const alignment = flatLineage(target)
-    .map((each) => styleOf(each).declared["text-align"])
-    .find(Boolean);
-  const share = isInline ? 0 : (SHARES_BEFORE[alignment ?? ""] ?? 0);
+  const alignment = inspect(() => resolve(target, "text-align").value);
+  const share = isInline ? 0 : (SHARES_BEFORE[alignment] ?? 0);
   const left = share
     ? box.x + share * Math.max(0, box.width - (end - start) * width)
     : cornerOf(start, line).x;
@@ -102,7 +101,8 @@ export function selectAt(
     span = [0, caret.text.length];
   } else {
     const host = editingHost(target);
-    if (!target.isConnected || !(host || inspect(() => startsSelection(target)))) return;
+    const isAtStake = clicks > 1 || !!selection.host || selection.range?.collapsed === false;
+    if (!target.isConnected || !(host || inspect(() => startsSelection(target, isAtStake)))) return;
     if (!fire(target, "selectstart", { composed: false }) || !target.isConnected) return;
     // Laying the page out for each click on plain text would cost too much.
     if (!host && clicks === 1 && !extendsSelection)

@@ -100,6 +100,8 @@ export async function afterKeyDown(editor: RichTextEditor, key: string, held: He
     const reach = byWord ? "Word" : held.has(SHORTCUT_MODIFIER) ? "SoftLine" : "Content";
     await applyEdit(editor, `delete${reach}${key === "Delete" ? "Forward" : "Backward"}`);
   } else if (/^(Arrow|Page|Home$|End$)/.test(key) && !stepControl(target, key)) {
+    if (!isEditing && isShifted && selectionOf(target)?.range?.collapsed === false)
+      unsupported("Extending a selection by keys outside editable text");
     if (!isEditing)
       return layoutOf(target) && !key.startsWith("Arrow") ? scrollByPage(target, key) : undefined;
     const [, plain, wide] = MOVES.find(([keys]) => keys.test(key)) ?? unsupported(`${key} in text`);

@@ -74,6 +74,14 @@ function refuseWhatIsMissing(window: DomWindow): void {
   });
 }
 
+function setText(self: Element, text: unknown): void {
+  const lines = String(text ?? "").split(/\r\n?|\n/);
+  const br = (): Element => self.ownerDocument.createElement("br");
+  self.replaceChildren(
+    ...lines.flatMap((line, index) => (index ? [br(), line] : line)).filter(Boolean),
+  );
+}
+
 function fillIn(window: DomWindow): void {
   const nothing = (): void => {};
   defineIfMissing(window.Element.prototype, {
@@ -96,7 +104,6 @@ function fillIn(window: DomWindow): void {
   defineGetterIfMissing(prototype, "isContentEditable", function (this: Element) {
     return editingHost(this) !== undefined;
   });
-  const setText = (self: Element, text: string): string => (self.textContent = text);
   defineAccessor(prototype, "innerText", innerText, "innerText" in prototype ? undefined : setText);
 
   let copied = "";

@@ -297,6 +297,7 @@ export class Navigation implements Owner {
 
   /** Takes on the origin and the policies of the next document. */
   private enter(url: string, source: Navigation | undefined, content?: Content): void {
+    const maker = source?.origin;
     const origin = originOf(url) === "null" || !this.allows("same-origin") ? {} : originOf(url);
     const policy =
       /^(same-origin|noopener)[\w-]*/.exec(
@@ -307,6 +308,8 @@ export class Navigation implements Owner {
     Object.assign(this, { origin, openerPolicy: policy, creator: undefined, isActivated: false });
     const creator = url.startsWith("about:") && (this.parent ?? (source !== this && source));
     if (creator) this.inherit(creator);
+    // Node's blob addresses name no origin.
+    if (url.startsWith("blob:") && this.allows("same-origin")) this.origin = maker ?? origin;
     this.documentIfAny = undefined;
   }
 }

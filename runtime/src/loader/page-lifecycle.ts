@@ -128,6 +128,7 @@ export function createDocument(
     () => (navigation.history.current.document.forms = formState()),
   );
   if (content) return document;
+  if (url === ERROR_PAGE) window.document.body.style.minHeight = "100vh";
   if (navigation.parent || navigation.isOpenedByPage)
     for (const text of initScriptsOf(navigation)) document.scripts.runOwn(text);
   return document;

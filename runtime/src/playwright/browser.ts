@@ -4,7 +4,7 @@ import type { Browser, BrowserContext, BrowserType, PlaywrightWorkerArgs } from 
 
 import { Context, type ContextOptions, type ContextOwner } from "../api/context/context";
 import { unsupported } from "../base/errors";
-import { mayBeInWorkerFixture } from "./fixture-scope";
+import { isInFixture, mayBeInWorkerFixture } from "./fixture-scope";
 import { attempt, noteRequest, openContexts, orders, playwright } from "./attempt";
 
 type Library = PlaywrightWorkerArgs["playwright"];
@@ -100,6 +100,7 @@ export class SharedBrowser {
     const isShared = !attempt.isInTest || mayBeInWorkerFixture();
     const owner: ContextOwner = {
       hasFailed: () => attempt.hasFailed,
+      isInFixture,
       browser: this.api,
       outputPath: (name) => playwright.info!().outputPath(name),
       used: () => attempt.usesEmulator(context),

@@ -22,6 +22,8 @@ export function learnWorkerFixtures(): void {
   hasOwnLimit = !!runningFixture()?.slot;
 }
 
+export const isInFixture = (): boolean => !!runningFixture();
+
 export function mayBeInWorkerFixture(): boolean {
   const { slot, location } = runningFixture() ?? {};
   return !!location && !PLAYWRIGHTS_OWN.test(location.file) && (!!slot || !hasOwnLimit);

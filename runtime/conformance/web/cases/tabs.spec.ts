@@ -188,3 +188,19 @@ test.describe("on a phone", () => {
     expect(Intl.DateTimeFormat().resolvedOptions().timeZone).not.toBe("Pacific/Chatham");
   });
 });
+
+const covered = test.extend<{ coverage: void }>({
+  coverage: [
+    async ({ page }, use) => {
+      await page.coverage.startJSCoverage();
+      await use();
+      JSON.stringify([...(await page.coverage.stopJSCoverage())]);
+    },
+    { auto: true },
+  ],
+});
+
+covered("a fixture may collect coverage", async ({ page, site }) => {
+  await site.serve({ "/": "<h1>Shop</h1>" });
+  await expect(page.getByRole("heading")).toHaveText("Shop");
+});

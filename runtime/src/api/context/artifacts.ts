@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 
+import { approximate } from "../../base/capabilities";
 import { unsupported } from "../../base/errors";
 import { guarded } from "../guard";
 
@@ -26,10 +27,15 @@ function opaque(what: string): object {
   );
 }
 
-export function artifactMembers(): object {
+export function artifactMembers(isInFixture: () => boolean): object {
   const [start, stop] = [
     async (): Promise<void> => {},
-    async (): Promise<object> => opaque("the page's coverage"),
+    async (): Promise<object> => {
+      if (!isInFixture()) return opaque("the page's coverage");
+      // A fixture that collects it from every test checks nothing.
+      approximate("coverage");
+      return [];
+    },
   ];
   return {
     // Playwright's own `pause` does nothing without a window either.

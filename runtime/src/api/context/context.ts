@@ -67,6 +67,7 @@ export interface ContextOwner {
   used(): void;
   closed(): void;
   hasFailed?(): boolean;
+  isInFixture(): boolean;
 }
 
 function checkContextOptions(options: ContextOptions): void {

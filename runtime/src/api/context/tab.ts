@@ -251,7 +251,7 @@ export class Tab {
     return {
       ...main.sharedMembers("page"),
       ...this.routes.members(),
-      ...artifactMembers(),
+      ...artifactMembers(context.owner.isInFixture),
       ...scriptMembers({
         kind: "page",
         initScripts: navigation.initScripts,

@@ -8,6 +8,7 @@ import { type EventFields, LAZY } from "./events";
 
 let moves = 0;
 let current = (): Point => ({ x: 0, y: 0 });
+let laidOut = current;
 
 /** The middle of the element, or a place in its padding box. */
 export function aimAt(element: Element, position?: Point, isNeeded = false): () => Point {
@@ -29,9 +30,11 @@ export function aimAt(element: Element, position?: Point, isNeeded = false): () 
 export function movePointer(element: Element, position?: Point): void {
   moves++;
   current = aimAt(element, position);
+  laidOut = aimAt(element, position, true);
 }
 
-export const pointerAt = (): Point => current();
+/** On the layout, even if the page has measured nothing. */
+export const pointerAt = (): Point => laidOut();
 
 /** The coordinates of a mouse event. */
 export function pointerFields(): EventFields {

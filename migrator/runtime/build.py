@@ -22,7 +22,7 @@ _SCRIPTS = ("runtime/package.json", "runtime/build.mjs")
 _KEEP_SECONDS = 3600
 # Playwright compiles every script that it loads, unless it lies in such a folder.
 EMULATOR = "node_modules/playwright-migrate-emulator"
-_WEB_ONLY = ("src/network/", "src/loader/", "src/api/context/", "src/playwright/")
+_WEB_ONLY = ("src/network/", "src/platform/", "src/loader/", "src/api/context/", "src/playwright/")
 
 
 class BuildError(Exception):

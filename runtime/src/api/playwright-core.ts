@@ -33,10 +33,13 @@ export function isBefore(version: number): boolean {
 }
 
 /** A script that Playwright runs in pages. It is a string literal on one line: of its own file, or of a bundle. */
-export function pageScript(name: "injectedScript" | "utilityScript"): string {
+export function pageScript(name: "injectedScript" | "utilityScript" | "clock"): string {
   const file = [`lib/generated/${name}Source.js`, "lib/coreBundle.js"].map(inCore).find(existsSync);
   const text = file ? readFileSync(file, "utf8") : "";
-  const middle = text.indexOf(`var ${name}_exports = `);
+  // The server has a module named "clock" too.
+  const middle = text.indexOf(
+    name === "clock" ? "var ClockController = " : `var ${name}_exports = `,
+  );
   if (middle < 0)
     unsupported(`Playwright ${requireFromCore<{ version: string }>("package.json").version}`);
   const line = text.slice(text.lastIndexOf("\n", middle) + 1, text.indexOf("\n", middle));

@@ -5,7 +5,7 @@
 
 import { approximate } from "../base/capabilities";
 import { windowOf, type DomWindow } from "../base/patch";
-import { nextTask } from "../base/timing";
+import { afterDelay, nextTask } from "../base/timing";
 import { flatChildren, flatLineage, isElement } from "../base/tree";
 import { onMutations, refreshStyles, styleOf, type Declared } from "../css/computed-style";
 import { fire, type EventFields } from "./events";
@@ -119,7 +119,7 @@ function run(
   const runs = running.get(element) ?? running.set(element, new Map()).get(element)!;
   runs.set(key, events);
   for (const [type, time, fields] of events.filter(([, at]) => at < Infinity)) {
-    windowOf(element).setTimeout(() => {
+    afterDelay(windowOf(element), time, () => {
       refreshStyles(element.ownerDocument);
       if (runs.get(key) !== events || !styleOf(element).rendered || !lasts()) return;
       // React listens under the old name if it finds no `TransitionEvent`, and a browser obliges.
@@ -128,7 +128,7 @@ function run(
         hasListener(each, old) && !hasListener(each, type);
       for (const name of flatLineage(element).some(hearsOld) ? [type, old] : [type])
         fire(element, name, { ...fields, pseudoElement: "", composed: false });
-    }, time);
+    });
   }
 }
 

@@ -10,7 +10,9 @@ export function hasBackgroundWork(): boolean {
 }
 
 /** Node does not list its crypto jobs, so they are counted here. */
-export function countedCrypto(): object {
+export function countedCrypto(isSecure: boolean): object {
+  const getRandomValues = crypto.getRandomValues.bind(crypto);
+  if (!isSecure) return { getRandomValues };
   const subtle = new Proxy(crypto.subtle, {
     get(target, name) {
       const method: unknown = Reflect.get(target, name);
@@ -23,7 +25,7 @@ export function countedCrypto(): object {
   });
   return {
     subtle,
-    getRandomValues: crypto.getRandomValues.bind(crypto),
+    getRandomValues,
     randomUUID: () => crypto.randomUUID(),
   };
 }

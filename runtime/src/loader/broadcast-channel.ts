@@ -5,7 +5,7 @@ import { type Sender, senderClass } from "../dom/event-handlers";
 import { originOf } from "../network/headers";
 import type { Profile } from "./profile";
 import type { Scope } from "./scope";
-import { clone } from "./structured-clone";
+import { clone } from "../platform/messaging";
 
 /** Returns the function that tells the other pages of a change to this one's storage. */
 export function installBroadcasts(scope: Scope, profile: Profile): (change: object) => void {
@@ -38,7 +38,7 @@ export function installBroadcasts(scope: Scope, profile: Profile): (change: obje
       const other = navigation.documentIfAny;
       if (!other || other === scope || originOf(other.url) !== origin) continue;
       const fields = { ...change, url: scope.url, storageArea: other.window.localStorage };
-      other.window.setTimeout(() => other.dispatch(other.window, "storage", fields));
+      other.tasks.queue(() => other.dispatch(other.window, "storage", fields));
     }
   };
 }

@@ -13,6 +13,10 @@ import { installFetch } from "../network/fetch";
 import type { HeaderMap } from "../network/messages";
 import type { Network } from "../network/network";
 import { installXhr } from "../network/xhr";
+import { installSharedApis, installWindowApis } from "../platform/install";
+import { type Environment, isSecure } from "../platform/environment";
+import { addWhatIsLacking } from "../platform/lacking";
+import { installPerformance } from "../platform/performance";
 import { installBroadcasts } from "./broadcast-channel";
 import { installConsole } from "./console";
 import { installDynamicMarkup } from "./dynamic-markup";
@@ -36,7 +40,6 @@ import { installTimers, type Tasks } from "./timers";
 import { installMarkupParsing } from "./tree-builder";
 import { errorReporter } from "./uncaught-errors";
 import { installUserInput } from "./user-input";
-import { installAnimations } from "./web-animations";
 import { type Areas, installStorage } from "./web-storage";
 import { installWorkers } from "./workers";
 
@@ -57,6 +60,10 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
 // How long a script that never arrives may hold up each look at the page.
 const PATIENCE = 10_000;
 
+function arrivalOf(cache?: RequestCache): NavigationTimingType {
+  return cache === "no-cache" ? "reload" : cache === "force-cache" ? "back_forward" : "navigate";
+}
+
 export class LoadedDocument implements Scope {
   readonly window: DomWindow;
   readonly vm: Scope["vm"];
@@ -64,6 +71,7 @@ export class LoadedDocument implements Scope {
   readonly closed: AbortSignal;
   readonly emulated: Emulated;
   readonly tasks: Tasks;
+  readonly platform: Environment & { loop: Tasks };
   readonly styles: Styles;
   readonly scripts: Scripts;
   readonly guard: Policies;
@@ -86,7 +94,14 @@ export class LoadedDocument implements Scope {
   /** The error of a classic script that the page came with. */
   private entryError: Error | undefined;
 
-  constructor(owner: Owner, url: string, html: string, referrer = "", headers: HeaderMap = {}) {
+  constructor(
+    owner: Owner,
+    url: string,
+    html: string,
+    referrer = "",
+    headers: HeaderMap = {},
+    cache?: RequestCache,
+  ) {
     const { profile } = owner;
     this.owner = owner;
     this.source = { html, headers };
@@ -117,14 +132,15 @@ export class LoadedDocument implements Scope {
     defineAll(window.document, { readyState: "complete", referrer });
     this.guard = new Policies(this, headers, !!Reflect.get(profile.options, "bypassCSP"));
     installConsole(window, owner.embedder.log);
-    this.tasks = this.equip(this);
+    this.platform = this.equip(this, arrivalOf(cache));
+    this.tasks = this.platform.loop;
     installEnvironment(window, profile);
-    installPolyfills(this);
-    installAnimations(this);
+    installPolyfills(window, (code) => this.guard.allowsInline("script-src-attr", code));
+    installWindowApis(this.platform, (text) => this.log("warning", [text]));
     installStorage(window, profile, owner.sessionStorage, installBroadcasts(this, profile));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
-    installWorkers(this, (worker) => {
+    installWorkers(this, this.tasks, (worker) => {
       this.equip(Object.assign(worker, { guard: this.guard }));
       owner.embedder.worker(worker);
     });
@@ -144,6 +160,7 @@ export class LoadedDocument implements Scope {
         if (name === "referrer") this.network.referrerPolicy = content.trim().toLowerCase();
       },
     });
+    addWhatIsLacking(window, isSecure(this));
     // The runtime's own listeners are in place by then.
     queueMicrotask(() => this.closed.aborted || this.seal());
     leave();
@@ -238,12 +255,22 @@ export class LoadedDocument implements Scope {
   }
 
   /** What a page and a worker both have. */
-  private equip(scope: Scope): Tasks {
-    const tasks = installTimers(scope.window, this.owner.profile.clock, scope.report);
-    scope.closed.addEventListener("abort", tasks.stop);
-    for (const install of [installWebApis, installFetch, installXhr, installConnections])
-      install(scope);
-    return tasks;
+  private equip(scope: Scope, arrival?: NavigationTimingType): Environment & { loop: Tasks } {
+    const { clock, options } = this.owner.profile;
+    const loop = installTimers(scope.window, clock, scope.report);
+    const own = { loop, settings: options, Promise: scope.window.Promise };
+    const environment = Object.assign(Object.create(scope) as Scope, own);
+    scope.closed.addEventListener("abort", loop.stop);
+    installPerformance(environment, clock.now(), arrival);
+    for (const install of [
+      installWebApis,
+      installSharedApis,
+      installFetch,
+      installXhr,
+      installConnections,
+    ])
+      install(environment);
+    return environment;
   }
 
   /** Once, between the runtime's set-up and the page's first script. */

@@ -5,6 +5,7 @@ import { defineAll } from "../base/patch";
 import { defineAccessor } from "../dom/members";
 import { mediaType } from "../network/messages";
 import { termsOf } from "../network/subresources";
+import { installMedia } from "../platform/media";
 import { watchElements } from "./element-hooks";
 import type { Resources } from "./resources";
 
@@ -12,8 +13,6 @@ const PLAYABLE = /^(audio|video)\/(mp4|webm|ogg|mpeg|mp3|wav|x-wav|aac|flac|x-m4
 const SOURCE_NOT_SUPPORTED = 4;
 
 /** Resolves to the address that a media element plays, or to undefined if none could be loaded. */
-export const mediaSources = new WeakMap<Element, Promise<string | undefined>>();
-
 async function loadMedia(resources: Resources, media: Element): Promise<string | undefined> {
   const sources = media.hasAttribute("src")
     ? [media]
@@ -114,6 +113,19 @@ export function installEmbedded(resources: Resources): void {
   defineAccessor(window.HTMLObjectElement.prototype, "contentDocument", () =>
     unsupported("The document of an <object>"),
   );
+  const mediaSources = new WeakMap<Element, Promise<string | undefined>>();
+  const request = (media: Element, isAfresh: boolean): Promise<string | undefined> => {
+    if (isAfresh || !mediaSources.has(media)) {
+      const loading = loadMedia(resources, media);
+      mediaSources.set(media, loading);
+      void loading.then(
+        (url) =>
+          url && mediaSources.get(media) === loading && loaded(media as HTMLMediaElement, url),
+      );
+    }
+    return mediaSources.get(media)!;
+  };
+  const loaded = installMedia(resources.page.platform, request);
   const mediaChanged = watch(
     "audio video",
     /^(src|preload|autoplay)$/,
@@ -121,7 +133,7 @@ export function installEmbedded(resources: Resources): void {
       (media.getAttribute("preload") !== "none" || media.hasAttribute("autoplay")) &&
       (media.getAttribute("src") ?? media.querySelector("source")?.getAttribute("src") ?? null),
     // A stream may never end, so the page's `load` does not wait.
-    async (media) => void mediaSources.set(media, loadMedia(resources, media)),
+    async (media) => void request(media, true),
   );
   watchElements(window.document, "source", {
     connected: ({ parentElement: parent }) =>

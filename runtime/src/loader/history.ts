@@ -2,7 +2,7 @@
 
 import { defineAll, type DomWindow } from "../base/patch";
 import type { FormState } from "./form-state";
-import { clone } from "./structured-clone";
+import { adopt, clone } from "../platform/messaging";
 
 /** What it takes to load a document again. */
 export interface Visit {
@@ -76,7 +76,7 @@ export function installHistory(window: DomWindow, session: SessionHistory, moves
         );
       }
       session.add(
-        { url: url.href, state: clone(state), document: session.current.document },
+        { url: url.href, state: adopt(window, clone(state)), document: session.current.document },
         replace,
       );
       moves.setURL(url.href);

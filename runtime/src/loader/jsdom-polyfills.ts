@@ -1,84 +1,61 @@
-/** Members that jsdom lacks, and that pages use without looking first. */
+/** Mends the elements that jsdom makes, and says which of its members only pretend to work. */
 
-import { defineGetterIfMissing, defineIfMissing, defineAll, type DomWindow } from "../base/patch";
-import { NOT_CHROMIUM } from "../css/sheet";
+import { unsupported } from "../base/errors";
+import { define, defineAll, defineGetterIfMissing, type DomWindow } from "../base/patch";
 import { defineAccessor } from "../dom/members";
-import type { Scope } from "./scope";
-import { clone } from "./structured-clone";
+import { giveSvgClass } from "../platform/svg";
+import { watchElements } from "./element-hooks";
+import type { Impl } from "./jsdom";
+import { implOf, loadLibrary, nodeOf } from "./jsdom-window";
 
-/** Without these, an assignment would be lost without a sign. Each has its value for a missing attribute. */
-const REFLECTED = {
-  HTMLElement: { contentEditable: "inherit", inputMode: "", enterKeyHint: "" },
-  HTMLImageElement: { loading: "auto", decoding: "auto", referrerPolicy: "" },
-  HTMLLinkElement: { as: "" },
-};
-
-function reflectAttributes(window: DomWindow): void {
-  for (const [owner, members] of Object.entries(REFLECTED)) {
-    const { prototype } = window[owner as keyof typeof REFLECTED];
-    for (const [name, absent] of Object.entries(members)) {
-      if (name in prototype) continue;
-      const attribute = name.toLowerCase();
-      defineAccessor(
-        prototype,
-        name,
-        (self) => self.getAttribute(attribute) ?? absent,
-        (self, value) =>
-          value === "inherit"
-            ? self.removeAttribute(attribute)
-            : self.setAttribute(attribute, value),
-      );
-    }
-  }
-}
-
-const SVG_TAGS =
-  "A Circle ClipPath Defs Ellipse ForeignObject G Image Line Path Polygon Polyline Rect Text TSpan Use";
-
-/** jsdom makes these as plain `SVGElement`s. Routers ask of every link whether it is an `SVGAElement`. */
-function addSvgClasses(window: DomWindow): void {
-  const { SVGElement } = window;
-  for (const tag of SVG_TAGS.split(" ")) {
-    class Tagged extends SVGElement {
-      static override [Symbol.hasInstance](value: unknown): boolean {
-        return value instanceof SVGElement && value.localName.toLowerCase() === tag.toLowerCase();
+/** jsdom compiles only the handlers that it knows, which leaves out `onpointerdown` and many more. */
+function compileHandlers(window: DomWindow, allows: (code: string) => boolean): void {
+  const { Function } = window;
+  watchElements(window.document, "*", {
+    changed(element, name) {
+      if (!name.startsWith("on") || name in implOf(element) || !(name in element)) return;
+      const code = element.getAttribute(name);
+      function handler(this: Element, event: Event): unknown {
+        const body = `with (this.ownerDocument) with (this.form ?? {}) with (this) {${code}\n}`;
+        return allows(code!) ? new Function("event", body).call(this, event) : undefined;
       }
-    }
-    defineIfMissing(window, { [`SVG${tag}Element`]: Tagged });
-  }
-  for (const name of ["href", "target"]) {
-    defineGetterIfMissing(SVGElement.prototype, name, function (this: Element) {
-      const baseVal = this.getAttribute(name) ?? this.getAttribute(`xlink:${name}`) ?? "";
-      return this.localName === "a" ? { baseVal, animVal: baseVal } : undefined;
-    });
-  }
+      Reflect.set(element, name, code === null ? null : handler);
+    },
+  });
 }
 
-export function installPolyfills({ window, report }: Scope): void {
-  const { document, Promise } = window;
-  reflectAttributes(window);
-  addSvgClasses(window);
+export function installPolyfills(
+  window: DomWindow,
+  allowsHandler: (code: string) => boolean,
+): void {
+  const { document } = window;
+  loadLibrary().svgElements.init ??= (impl: Impl) =>
+    giveSvgClass(Reflect.get(impl, "_globalObject"), nodeOf(impl));
+  compileHandlers(window, allowsHandler);
+  defineAccessor(
+    window.HTMLElement.prototype,
+    "contentEditable",
+    (self) => self.getAttribute("contenteditable")?.replace(/^$/, "true") ?? "inherit",
+    (self, value) =>
+      value === "inherit"
+        ? self.removeAttribute("contenteditable")
+        : self.setAttribute("contenteditable", value),
+  );
+  define(
+    window.CustomElementRegistry.prototype,
+    "getName",
+    function (this: Window, wanted: unknown) {
+      const definitions: { name: string; objectReference: unknown }[] = Reflect.get(
+        implOf(this),
+        "_customElementDefinitions",
+      );
+      return definitions.find(({ objectReference }) => objectReference === wanted)?.name ?? null;
+    },
+  );
   // Playwright makes every page believe that it has the focus.
   defineAll(document, { hasFocus: () => true });
   defineGetterIfMissing(document, "scrollingElement", () => document.documentElement);
-  defineIfMissing(window.HTMLImageElement.prototype, { decode: () => Promise.resolve() });
-  defineIfMissing(window.CSS, {
-    supports: (...parts: string[]) => !NOT_CHROMIUM.test(parts.join(":")),
-  });
-  defineAll(window, { reportError: (error: unknown) => report(error) });
-  const post = window.postMessage.bind(window) as (...args: unknown[]) => void;
-  defineAll(window, {
-    postMessage(value: unknown, ...rest: unknown[]) {
-      // What is transferred cannot be copied.
-      post(rest.length > 1 || typeof rest[0] === "object" ? value : clone(value), ...rest);
-    },
-  });
-  const fonts = new window.EventTarget();
-  defineAll(fonts, {
-    status: "loaded",
-    ready: Promise.resolve(fonts),
-    check: () => true,
-    load: () => Promise.resolve([]),
-  });
-  defineIfMissing(document, { fonts });
+  define(window.HTMLMediaElement.prototype, "addTextTrack", () =>
+    unsupported("The page's addTextTrack()"),
+  );
 }

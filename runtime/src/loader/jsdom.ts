@@ -75,3 +75,7 @@ export const prototypes: Record<"node" | "element" | "script", object> = {
   script: require("jsdom/lib/jsdom/living/nodes/HTMLScriptElement-impl.js").implementation
     .prototype,
 };
+/** jsdom calls `init` for each new element of SVG that has no class of its own. */
+export const svgElements: {
+  init?(impl: Impl): void;
+} = require("jsdom/lib/jsdom/living/nodes/SVGElement-impl.js");

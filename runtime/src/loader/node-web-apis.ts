@@ -3,15 +3,18 @@
 import { defineAll, type DomWindow } from "../base/patch";
 import { senderClass } from "../dom/event-handlers";
 import { fillFormData } from "../dom/form-submission";
+import { isSecure } from "../platform/environment";
 import { countedCrypto } from "./background-work";
 import type { Scope } from "./scope";
-import { clone } from "./structured-clone";
 
 // One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
 const FROM_NODE =
   `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
   TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
-  DecompressionStream atob btoa`.split(/\s+/);
+  DecompressionStream atob btoa ByteLengthQueuingStrategy CountQueuingStrategy CryptoKey
+  ReadableStreamDefaultReader ReadableStreamBYOBReader ReadableStreamDefaultController WritableStreamDefaultWriter`.split(
+    /\s+/,
+  );
 const SHARED_TYPES =
   "Object Array Error TypeError Promise Date Map Set ArrayBuffer Uint8Array".split(" ");
 const NODE = Object.fromEntries(
@@ -35,7 +38,14 @@ function acceptNodeValues(window: DomWindow): void {
 }
 
 function fileReader(scope: Scope): unknown {
-  return class FileReader extends senderClass(scope, "load loadend error abort progress") {
+  return class FileReader extends senderClass(
+    scope,
+    "loadstart load loadend error abort progress",
+  ) {
+    static EMPTY = 0;
+    static LOADING = 1;
+    static DONE = 2;
+    DONE = 2;
     readyState = 0;
     result: unknown = null;
     error = null;
@@ -57,7 +67,7 @@ function fileReader(scope: Scope): unknown {
       void blob.arrayBuffer().then((bytes) => {
         if (this.readyState !== 1) return;
         [this.readyState, this.result] = [2, decode(bytes)];
-        for (const type of ["load", "loadend"])
+        for (const type of ["loadstart", "progress", "load", "loadend"])
           this.emit(type, { loaded: blob.size, total: blob.size });
       });
     }
@@ -76,8 +86,7 @@ export function installWebApis(scope: Scope): void {
         return value instanceof NODE.URL;
       }
     },
-    structuredClone: clone,
-    crypto: countedCrypto(),
+    crypto: countedCrypto(isSecure(scope)),
     FormData: class FormData extends NodeFormData {
       constructor(form?: HTMLFormElement, submitter?: HTMLElement) {
         super();
@@ -85,6 +94,5 @@ export function installWebApis(scope: Scope): void {
       }
     },
     FileReader: fileReader(scope),
-    isSecureContext: true,
   });
 }

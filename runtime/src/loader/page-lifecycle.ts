@@ -103,10 +103,17 @@ export function createDocument(
     device,
     layoutSize(navigation, () => viewportTagIn(html)),
   );
-  const document = new LoadedDocument(navigation, creator ?? address, html, referrer, {
-    ...headers,
-    ...sandboxed,
-  } as HeaderMap);
+  const document = new LoadedDocument(
+    navigation,
+    creator ?? address,
+    html,
+    referrer,
+    {
+      ...headers,
+      ...sandboxed,
+    } as HeaderMap,
+    visit?.cache,
+  );
   const { window } = (navigation.documentIfAny = document);
   if (creator) showAddress(document, address, creator);
   defineAll(window.document, { characterSet: encoding });
@@ -151,10 +158,8 @@ export async function runDocument(
     if (visit.cache === "force-cache" && forms) restoreForms(window.document, forms);
     const refresh = refreshOf(window.document, content.headers ?? {});
     if (refresh)
-      window.setTimeout(
-        () =>
-          refresh.url ? navigation.assign(refresh.url, refresh.delay <= 1000) : navigation.reload(),
-        refresh.delay,
+      document.tasks.after(refresh.delay, () =>
+        refresh.url ? navigation.assign(refresh.url, refresh.delay <= 1000) : navigation.reload(),
       );
   };
   window.addEventListener("pageshow", shown, { once: true });

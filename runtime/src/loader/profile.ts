@@ -3,17 +3,16 @@
 import type { Device } from "../css/media";
 import type { Sender } from "../dom/event-handlers";
 import type { Cookies } from "../network/cookies";
+import type { Settings } from "../platform/environment";
 import type { Clock } from "./clock";
 import type { Navigation } from "./navigation";
 import type { Areas } from "./web-storage";
 
 export interface Profile {
-  readonly options: Omit<Device, "width" | "height"> & {
-    viewport?: Pick<Device, "width" | "height"> | null;
-    locale?: string;
-    userAgent?: string;
-    isMobile?: boolean;
-  };
+  readonly options: Omit<Device, "width" | "height"> &
+    Settings & {
+      viewport?: Pick<Device, "width" | "height"> | null;
+    };
   readonly clock: Clock;
   readonly cookies: Cookies;
   readonly localStorage: Areas;

@@ -6,6 +6,8 @@ import type { Device } from "../css/media";
 import type { Styles } from "../dom/style-sheets";
 import { NetworkFailure } from "../network/messages";
 import { fetchResource, type Resource, type Terms } from "../network/subresources";
+import type { Environment } from "../platform/environment";
+import { isFont } from "../platform/fonts";
 import { installEmbedded } from "./embedded-content";
 import { Images } from "./images";
 import { LinkElements } from "./link-elements";
@@ -16,12 +18,11 @@ import { Sheets } from "./sheets";
 
 interface Page extends Scope {
   readonly guard: Policies;
+  readonly platform: Environment;
   readonly scripts: Scripts;
   readonly styles: Styles;
   log(type: string, values: unknown[]): void;
 }
-
-const FONT = /^(wOF[F2]|OTTO|true|ttcf|\0\x01\0\0)/;
 
 export class Resources {
   readonly page: Page;
@@ -89,7 +90,7 @@ export class Resources {
 
   private async font(url: string): Promise<void> {
     const file = await this.fetch(url, "font", { crossOrigin: "" });
-    if (file && !FONT.test(file.bytes.toString("latin1", 0, 4)))
+    if (file && !isFont(file.bytes))
       this.page.log("warning", [`Failed to decode downloaded font: ${file.url}`]);
   }
 }

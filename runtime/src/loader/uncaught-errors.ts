@@ -1,19 +1,10 @@
 /** The standard's "report an exception", and what a test hears of one. */
 
-import { UnsupportedError } from "../base/errors";
-import { recordFailure } from "../base/running";
+import { classOf } from "../platform/lacking";
 import type { Scope } from "./scope";
 
-const BROWSER_API =
-  /^(indexedDB|caches|speechSynthesis|Notification|Path2D|DataTransfer|ClipboardItem|FontFace|ImageData|createImageBitmap|URLPattern|DOM(?:Matrix|Point)\w*|IDB\w+|RTC\w+|WebGL\w+|\w*(?:Worker|Canvas|Profile|Observer|Event|Element|Recorder))(?= is not defined)/;
 const NODE_FRAME = /\n +at .*\bnode:.*/g;
 const PLACE = /^ +at (?:.*? \()?((?:https?|blob|about|data|webpack[\w-]*):.*?):(\d+):(\d+)\)?$/m;
-
-/** An app that died for want of a browser API shows nothing, which would satisfy a negative assertion. */
-function checkForMissingApi({ name, message = "" }: Partial<Error>): void {
-  const missing = name === "ReferenceError" && BROWSER_API.exec(message)?.[1];
-  if (missing) recordFailure(new UnsupportedError(`The page's ${missing}`));
-}
 
 function describe(thrown: unknown): string {
   try {
@@ -43,14 +34,13 @@ export function errorReporter(
     const { window, closed } = scope;
     if (closed.aborted) return;
     const { name = "Error", message = describe(thrown), stack } = Object(thrown) as Partial<Error>;
-    checkForMissingApi({ name, message });
     // An error in a listener for errors is not sent to it again.
     if (!isReporting) {
       const event = isRejection
-        ? Object.assign(new window.Event("unhandledrejection", { cancelable: true }), {
-            reason: thrown,
-            promise,
-          })
+        ? Reflect.construct(classOf(window, "PromiseRejectionEvent"), [
+            "unhandledrejection",
+            { cancelable: true, reason: thrown, promise },
+          ])
         : eventFor(thrown, String(stack));
       isReporting = !isRejection;
       const isUnhandled = window.dispatchEvent(event);

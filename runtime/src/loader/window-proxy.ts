@@ -3,7 +3,7 @@
 import { defineAll, type DomWindow } from "../base/patch";
 import { originOf } from "../network/headers";
 import type { Navigation } from "./navigation";
-import { clone } from "./structured-clone";
+import { message, messageEvent } from "../platform/messaging";
 
 const proxies = new WeakMap<Navigation, WeakMap<Navigation, object>>();
 /** What `await` and printers read, and another origin's window answers with undefined. */
@@ -25,10 +25,7 @@ function postMessage(to: Navigation, from: Navigation) {
         `Invalid target origin '${targetOrigin}' in a call to 'postMessage'.`,
         "SyntaxError",
       );
-    const sent = clone(
-      { data: value, ports: transfer.filter((each) => each instanceof MessagePort) },
-      { transfer },
-    );
+    const sent = message(value, transfer);
     const [origin, wanted] = [
       serialized(from),
       targetOrigin === "/" ? from.origin : originOf(targetOrigin),
@@ -36,9 +33,8 @@ function postMessage(to: Navigation, from: Navigation) {
     setImmediate(() => {
       const document = to.documentIfAny;
       if (to.isClosed || !document || (targetOrigin !== "*" && wanted !== to.origin)) return;
-      const event = new document.window.MessageEvent("message", { origin });
-      defineAll(event, { ...sent, source: windowOf(from, to) });
-      document.window.dispatchEvent(event);
+      const fields = { ...sent, origin, source: windowOf(from, to) };
+      document.window.dispatchEvent(messageEvent(document.window, fields));
     });
   };
 }
@@ -79,8 +75,8 @@ function createProxy(target: Navigation, viewer: Navigation): object {
   const shared = sharedMembers(target, viewer);
   const isOpen = (): boolean => target.origin === viewer.origin;
   const refuse = (): never => {
-    const message = `Blocked a frame with origin "${serialized(viewer)}" from accessing a cross-origin frame.`;
-    throw new viewer.document.window.DOMException(message, "SecurityError");
+    const text = `Blocked a frame with origin "${serialized(viewer)}" from accessing a cross-origin frame.`;
+    throw new viewer.document.window.DOMException(text, "SecurityError");
   };
   const real = (): DomWindow => (isOpen() ? target.document.window : refuse());
   const go = (url: unknown, replace = false): boolean => {

@@ -3,27 +3,23 @@
 import vm from "node:vm";
 
 import { unsupported } from "../base/errors";
-import { defineAll, type DomWindow } from "../base/patch";
+import { define, defineAll, type DomWindow } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { senderClass } from "../dom/event-handlers";
 import { originOf } from "../network/headers";
 import { NetworkFailure } from "../network/messages";
+import type { EventLoop } from "../platform/environment";
+import { isGated, WORKER_GLOBALS, WORKER_NAVIGATOR } from "../platform/interfaces";
+import { addLackingGlobal } from "../platform/lacking";
+import { message, messageEvent, type Transfer } from "../platform/messaging";
+import { defineLazy, handlerProperty } from "../platform/properties";
 import { Code } from "./module-loader";
 import type { Scope } from "./scope";
 import type { Source } from "./script-cache";
-import { clone } from "./structured-clone";
 
-/** What a worker has of its page's globals. The rest come from `equip`. */
+/** What a worker has of its page's globals from the start. Other classes follow at their first use. */
 const INHERITED =
-  "console navigator Event EventTarget CustomEvent MessageEvent ErrorEvent DOMException BroadcastChannel indexedDB IDBKeyRange IDBRequest IDBTransaction IDBDatabase IDBObjectStore IDBIndex IDBCursor";
-
-type Transfer = Transferable[] | StructuredSerializeOptions;
-
-function message(data: unknown, how: Transfer = []): object {
-  const transfer = (Array.isArray(how) ? how : how.transfer) ?? [];
-  const ports = transfer.filter((each) => each instanceof MessagePort);
-  return clone({ data, ports, origin: "" }, { transfer });
-}
+  "console Event EventTarget MessageEvent ErrorEvent DOMException indexedDB origin crossOriginIsolated";
 
 /** `importScripts` cannot wait here, so the addresses that a script spells out are fetched beforehand. */
 async function fetchImports(
@@ -65,38 +61,88 @@ async function load(scope: Scope, isModule: boolean): Promise<() => unknown> {
   return () => code.run(source);
 }
 
-/** `equip` gives a new scope its timers and web APIs. */
-export function installWorkers(parent: Scope, equip: (scope: Scope) => void): void {
-  const later = Reflect.get(parent.window, "setImmediate") as (task: () => void) => void;
+/** Makes the global object an event target. A listener's error is the worker's, not the page's. */
+function addEvents(self: DomWindow, attempt: (task: () => unknown) => void): void {
+  const target = new self.EventTarget();
+  const guards = new WeakMap<object, EventListener>();
+  const guard = (listener: EventListenerOrEventListenerObject): EventListener => {
+    const call = (event: Event): unknown =>
+      typeof listener === "function" ? listener.call(self, event) : listener.handleEvent(event);
+    if (!guards.has(listener)) guards.set(listener, (event) => attempt(() => void call(event)));
+    return guards.get(listener)!;
+  };
+  for (const name of ["addEventListener", "removeEventListener"] as const)
+    define(self, name, (type: string, listener: EventListener, options?: boolean) =>
+      target[name](type, listener && guard(listener), options),
+    );
+  define(self, "dispatchEvent", (event: Event) => target.dispatchEvent(event));
+}
 
+/** Gives a worker the rest of Chromium's globals: its page's classes, or stand-ins. */
+function completeScope(self: DomWindow, page: DomWindow): void {
+  for (const name of ["requestIdleCallback", "cancelIdleCallback"])
+    Reflect.deleteProperty(self, name);
+  for (const name of WORKER_GLOBALS) {
+    if (name in self || (isGated(name) && !self.isSecureContext)) continue;
+    if (name.startsWith("on"))
+      Object.defineProperty(self, name, {
+        ...handlerProperty(name, self.addEventListener),
+        configurable: true,
+      });
+    else if (/^[A-Z]/.test(name) && name in page)
+      defineLazy(self, name, () => Reflect.get(page, name));
+    else addLackingGlobal(self, name);
+  }
+  for (const name of ["WorkerGlobalScope", "DedicatedWorkerGlobalScope"])
+    define(Reflect.get(self, name), Symbol.hasInstance, (value: unknown) => value === self);
+  for (const name of WORKER_NAVIGATOR)
+    if (name in page.navigator)
+      Object.defineProperty(self.navigator, name, { get: () => Reflect.get(page.navigator, name) });
+}
+
+/** `equip` gives a new scope its timers and web APIs. */
+export function installWorkers(
+  parent: Scope,
+  pageLoop: EventLoop,
+  equip: (scope: Scope) => void,
+): void {
   class Worker extends senderClass(parent, "message messageerror error") {
-    declare postMessage: (data: unknown, transfer?: Transfer) => void;
-    declare terminate: () => void;
+    #life = new AbortController();
+    #isTerminated = false;
+    #send: (sent: object) => void;
 
     constructor(address: string | URL, { type, name = "" }: WorkerOptions = {}) {
       super();
       const url = new URL(address, parent.baseURL);
-      if (
-        url.protocol !== "data:" &&
-        url.origin !== originOf(parent.url) &&
-        url.protocol !== "blob:"
-      )
+      if (!/^(data|blob):$/.test(url.protocol) && url.origin !== originOf(parent.url))
         throw new DOMException(
           `Script at '${url}' cannot be accessed from this origin.`,
           "SecurityError",
         );
-      const context = vm.createContext();
-      const self: DomWindow = vm.runInContext("this", context);
-      const life = new AbortController();
+      const context = vm.createContext(vm.constants.DONT_CONTEXTIFY);
+      const self = context as DomWindow;
+      const closed = this.#life.signal;
+      let isReporting = false;
       const report = (error: unknown): void => {
-        let isHandled = false;
-        const preventDefault = (): void => void (isHandled = true);
-        this.emit("error", {
+        const fields = {
           message: `Uncaught ${String(error)}`,
           filename: url.href,
-          preventDefault,
-        });
-        if (!isHandled) parent.report(error);
+          cancelable: true,
+        };
+        const isNested = isReporting;
+        isReporting = true;
+        const isUnhandled =
+          isNested || self.dispatchEvent(new self.ErrorEvent("error", { ...fields, error }));
+        isReporting = isNested;
+        if (isUnhandled && this.dispatchEvent(new self.ErrorEvent("error", fields)))
+          parent.report(error);
+      };
+      const attempt = (task: () => unknown): void => {
+        try {
+          if (!closed.aborted) Promise.resolve(task()).catch(report);
+        } catch (error) {
+          report(error);
+        }
       };
       const { network, track } = parent;
       const scope = {
@@ -105,67 +151,47 @@ export function installWorkers(parent: Scope, equip: (scope: Scope) => void): vo
         network,
         track,
         report,
-        closed: life.signal,
+        closed,
         url: url.href,
         baseURL: url.href,
       };
-      const attempt = (task: () => unknown): void => {
-        try {
-          if (!life.signal.aborted) Promise.resolve(task()).catch(report);
-        } catch (error) {
-          report(error);
-        }
-      };
-      const listeners = new Set<EventListener>();
-      for (const each of INHERITED.split(" "))
-        defineAll(self, { [each]: Reflect.get(parent.window, each) });
+      for (const each of INHERITED.split(" ")) define(self, each, Reflect.get(parent.window, each));
+      addEvents(self, attempt);
       defineAll(self, {
         self,
         name,
         location: url,
-        navigator: Object.fromEntries(
-          ["userAgent", "language", "languages", "onLine", "hardwareConcurrency"].map((key) => [
-            key,
-            Reflect.get(parent.window.navigator, key),
-          ]),
-        ),
-        onmessage: null,
-        addEventListener: (kind: string, listener: EventListener) =>
-          void (kind === "message" && listeners.add(listener)),
-        removeEventListener: (_: string, listener: EventListener) =>
-          void listeners.delete(listener),
+        navigator: {},
         postMessage: (data: unknown, transfer?: Transfer) => {
           const sent = message(data, transfer);
-          if (!life.signal.aborted) later(() => isTerminated || this.emit("message", sent));
+          if (!closed.aborted)
+            pageLoop.queue(
+              () => this.#isTerminated || this.dispatchEvent(messageEvent(parent.window, sent)),
+            );
         },
-        close: () => queueMicrotask(() => life.abort()),
+        close: () => queueMicrotask(() => this.#life.abort()),
       });
       equip(scope);
+      completeScope(self, parent.window);
 
-      let isTerminated = false;
-      this.terminate = () => {
-        isTerminated = true;
-        life.abort();
-      };
-      parent.closed.addEventListener("abort", this.terminate);
+      parent.closed.addEventListener("abort", () => this.terminate());
       // The address of a blob is read now, since it is often revoked on the next line.
       const started = track(load(scope, type === "module")).then(attempt, (error: Error) => {
         if (error instanceof NetworkFailure) this.emit("error");
         else if (error.name === "SyntaxError") report(error);
         else recordFailure(error);
       });
-      this.postMessage = (data, transfer) => {
-        const event = {
-          type: "message",
-          target: self,
-          ...message(data, transfer),
-        } as unknown as MessageEvent;
-        const deliver = (): void => {
-          for (const listener of [self.onmessage, ...listeners])
-            attempt(() => listener?.call(self, event));
-        };
-        void started.then(() => later(deliver));
-      };
+      this.#send = (sent) =>
+        void started.then(() => pageLoop.queue(() => self.dispatchEvent(messageEvent(self, sent))));
+    }
+
+    postMessage(data: unknown, transfer?: Transfer): void {
+      this.#send(message(data, transfer));
+    }
+
+    terminate(): void {
+      this.#isTerminated = true;
+      this.#life.abort();
     }
   }
   defineAll(parent.window, { Worker });

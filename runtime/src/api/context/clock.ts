@@ -1,6 +1,8 @@
-/** Playwright's `page.clock`. */
+/** Playwright's `page.clock`. Its own script runs in each page, so it behaves as that version does. */
 
-import type { Clock } from "../../loader/clock";
+import { asError } from "../../base/errors";
+import { pageScript } from "../playwright-core";
+import type { Context } from "./context";
 
 type Time = number | string | Date;
 
@@ -12,30 +14,52 @@ function toEpoch(time: Time): number {
 
 function toDuration(ticks: number | string): number {
   if (typeof ticks === "number") return ticks;
-  if (!/^(\d\d:){0,2}\d\d?$/.test(ticks))
+  if (!/^((\d\d:){0,2}\d\d?)?$/.test(ticks))
     throw new Error("Clock only understands numbers, 'mm:ss' and 'hh:mm:ss'");
-  return ticks.split(":").reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000;
+  const parts = ticks.split(":").map(Number);
+  if (parts.some((part) => part >= 60)) throw new Error(`Invalid time ${ticks}`);
+  return parts.reduce((seconds, part) => seconds * 60 + part, 0) * 1000;
 }
 
-/** `rest` comes before a change of the date, which a late response would see. */
-export function clockApi(clock: Clock, rest: () => Promise<unknown>): object {
-  const jump = (duration: number): Promise<void> => {
-    if (duration < 0) throw new Error("Cannot fast-forward to the past");
-    return clock.jump(duration);
+export function clockApi(context: Context): object {
+  let isInstalled = false;
+
+  const inEveryPage = (text: string): Promise<unknown> =>
+    Promise.all(
+      context.navigations.map(async ({ documentIfAny: page }) => {
+        if (!page || page.closed.aborted) return;
+        const gone = new Promise((resolve) => page.closed.addEventListener("abort", resolve));
+        await Promise.race([page.scripts.code.run({ text }), gone]);
+        await page.tasks.drain();
+      }),
+    );
+  const send = async (method: string, argument?: number): Promise<void> => {
+    // A browser would have had its answers by now, and a late one would see the new time.
+    for (const { navigation } of context.tabs)
+      await navigation.network.catchUp(({ resourceType }) => resourceType !== "eventsource");
+    if (!isInstalled) {
+      isInstalled = true;
+      const text = `(() => { const module = {}; ${pageScript("clock")}
+        globalThis.__pwClock ??= module.exports.inject()(globalThis, "chromium") })()`;
+      context.initScripts.push({ text });
+      await inEveryPage(text);
+    }
+    // A later page replays the log.
+    const text = `globalThis.__pwClock.controller.log("${method}", ${context.clock.now()}, ${argument})`;
+    context.initScripts.push({ text });
+    await inEveryPage(`globalThis.__pwClock?.controller.${method}(${argument})`).catch((thrown) => {
+      const { name, message } = asError(thrown);
+      throw new Error(`clock.${method}: ${name}: ${message}`);
+    });
   };
-  const setSystemTime = (time: Time): Promise<void> =>
-    rest().then(() => clock.setNow(toEpoch(time)));
   return {
-    install: ({ time = Date.now() }: { time?: Time } = {}) => setSystemTime(time),
-    setSystemTime,
-    setFixedTime: (time: Time) => rest().then(() => void (clock.fixed = toEpoch(time))),
-    runFor: async (ticks: number | string) => void (await clock.run(toDuration(ticks))),
-    fastForward: async (ticks: number | string) => jump(toDuration(ticks)),
-    resume: async () => clock.setPaused(false),
-    async pauseAt(time: Time) {
-      clock.setPaused(true);
-      clock.setNow(clock.now());
-      await jump(toEpoch(time) - clock.now());
-    },
+    install: async ({ time = context.clock.now() }: { time?: Time } = {}) =>
+      send("install", toEpoch(time)),
+    setSystemTime: async (time: Time) => send("setSystemTime", toEpoch(time)),
+    setFixedTime: async (time: Time) => send("setFixedTime", toEpoch(time)),
+    pauseAt: async (time: Time) => send("pauseAt", toEpoch(time)),
+    runFor: async (ticks: number | string) => send("runFor", toDuration(ticks)),
+    fastForward: async (ticks: number | string) => send("fastForward", toDuration(ticks)),
+    resume: () => send("resume"),
   };
 }

@@ -80,13 +80,7 @@ export class Context implements NetworkContext, Profile {
   readonly cookies = new Cookies();
   readonly localStorage = new Areas();
   readonly clock = new Clock();
-  readonly clockApi = guarded(
-    "clock",
-    clockApi(this.clock, async () => {
-      for (const { navigation } of this.tabs)
-        await navigation.network.catchUp(({ resourceType }) => resourceType !== "eventsource");
-    }),
-  );
+  readonly clockApi = guarded("clock", clockApi(this));
   readonly tabs = new Set<Tab>();
   readonly initScripts: { text: string }[] = [];
   readonly bindings: Bindings = new Map();

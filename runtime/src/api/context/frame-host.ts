@@ -250,7 +250,7 @@ export class FrameHost {
     await this.arrived();
     if (navigation.isClosed) return;
     await endsWithin(navigation.document.loadResources(), 0, MAX_IDLE);
-    if (!clock.isPaused) await clock.run(FRAME);
+    await clock.run(FRAME);
     await this.arrived();
     await this.arrived(false);
     if (navigation.isClosed) return;

@@ -1,0 +1,18 @@
+import { test } from "../cases/site";
+
+const USES = {
+  "The page's AudioContext": "new AudioContext()",
+  "The page's Element.computedStyleMap()": "document.body.computedStyleMap()",
+  "The page's CredentialsContainer.get()": "navigator.credentials.get()",
+  "The page's FileReaderSync": `const worker = new Worker("data:text/javascript,try { new FileReaderSync() } catch {} postMessage(1)");
+    await new Promise((done) => (worker.onmessage = done))`,
+  "Reading the pixels of a canvas": `const canvas = document.createElement("canvas");
+    canvas.getContext("2d").fillRect(0, 0, 1, 1); canvas.toDataURL()`,
+  "A service worker": "await navigator.serviceWorker.register('/sw.js')",
+};
+
+for (const [text, code] of Object.entries(USES))
+  test(`fails with ${text}: the page catches the error`, async ({ page, site }) => {
+    await site.serve({ "/": "x" });
+    await page.evaluate(`(async () => { try { ${code} } catch {} })()`);
+  });

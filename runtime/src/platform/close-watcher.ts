@@ -1,0 +1,32 @@
+/** CloseWatcher, with which a component hears of the Escape key. */
+
+import type { Environment } from "./environment";
+
+export function closeWatcherClass({ window, loop }: Environment): object {
+  const active: CloseWatcher[] = [];
+  class CloseWatcher extends window.EventTarget {
+    constructor({ signal }: { signal?: AbortSignal } = {}) {
+      super();
+      if (!signal?.aborted) active.push(this);
+      signal?.addEventListener("abort", () => this.destroy());
+    }
+    requestClose(): void {
+      const cancel = new window.Event("cancel", { cancelable: true });
+      if (active.includes(this) && this.dispatchEvent(cancel)) this.close();
+    }
+    close(): void {
+      if (!active.includes(this)) return;
+      this.destroy();
+      this.dispatchEvent(new window.Event("close"));
+    }
+    destroy(): void {
+      if (active.includes(this)) active.splice(active.indexOf(this), 1);
+    }
+  }
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && event.isTrusted)
+      loop.queue(() => event.defaultPrevented || active.at(-1)?.requestClose());
+  };
+  window.addEventListener("keydown", onKey, true);
+  return CloseWatcher;
+}

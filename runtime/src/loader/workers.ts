@@ -40,9 +40,8 @@ async function fetchImports(
 }
 
 /** Resolves to a function that runs the worker's script. */
-async function load(scope: Scope, isModule: boolean): Promise<() => unknown> {
+async function load(scope: Scope, url: URL, isModule: boolean): Promise<() => unknown> {
   const code = new Code(scope);
-  const url = new URL(scope.url);
   if (isModule) return code.load(url.href);
   const source = await code.fetch(url.href, null);
   const imports = new Map<string, Source | undefined>();
@@ -152,7 +151,8 @@ export function installWorkers(
         track,
         report,
         closed,
-        url: url.href,
+        // The address of one of Node's blobs names no origin.
+        url: url.protocol === "blob:" ? parent.url : url.href,
         baseURL: url.href,
       };
       for (const each of INHERITED.split(" ")) define(self, each, Reflect.get(parent.window, each));
@@ -172,11 +172,12 @@ export function installWorkers(
         close: () => queueMicrotask(() => this.#life.abort()),
       });
       equip(scope);
+      installWorkers(scope, pageLoop, equip);
       completeScope(self, parent.window);
 
       parent.closed.addEventListener("abort", () => this.terminate());
       // The address of a blob is read now, since it is often revoked on the next line.
-      const started = track(load(scope, type === "module")).then(attempt, (error: Error) => {
+      const started = track(load(scope, url, type === "module")).then(attempt, (error: Error) => {
         if (error instanceof NetworkFailure) this.emit("error");
         else if (error.name === "SyntaxError") report(error);
         else recordFailure(error);

@@ -27,7 +27,7 @@ export function watchWorker({ tab, host }: FrameHost, scope: Scope): void {
     );
   const worker: object = guarded("worker", {
     ...events.members(() => worker),
-    url: () => scope.url,
+    url: () => scope.baseURL,
     evaluate: (code: PageFunction, arg?: unknown) => run(() => evaluate(driver, { code, arg })),
     evaluateHandle: (code: PageFunction, arg?: unknown) =>
       run(() => evaluateTo(driver, { code, arg }, createHandle)),

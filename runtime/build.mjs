@@ -33,6 +33,8 @@ const JSDOM_EDITS = {
     "if (_start.offset > childIndex)": "if (_start.node === this && _start.offset > childIndex)",
     "if (_end.offset > childIndex)": "if (_end.node === this && _end.offset > childIndex)",
   },
+  // The copy of a template's content keeps its handlers, though the template's document has no window.
+  "nodes/GlobalEventHandlers-impl.js": { '(runScripts !== "dangerously")': "(false)" },
   "helpers/form-controls.js": {
     "exports.isListed = formControl =>": "$& formControl._ceDefinition?.formAssociated ||",
   },

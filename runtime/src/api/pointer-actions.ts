@@ -3,6 +3,8 @@
 import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { flatParent } from "../base/tree";
+import { inspect } from "../css/computed-style";
+import { coveringLayer } from "../css/overlays";
 import { blockingModal } from "../css/top-layer";
 import { click, hitTarget, innermostAt, moveTo, type ClickOptions } from "../dom/pointer";
 import { movePointer } from "../dom/pointer-position";
@@ -52,13 +54,18 @@ export async function point(
     if (position && !layout) unsupported(`The option "position" of locator.${method}`);
     if (position) approximate("hit-testing");
     if (layout?.isUsed) scrollIntoViewIfNeeded(element);
-    const centre = hitTarget(element);
+    const centre = (options.force && inspect(() => coveringLayer(element))) || hitTarget(element);
     const hit = centre && position ? innermostAt(element, position) : centre;
     const backdrop = hit ? undefined : blockingModal(element);
     const target = hit ?? backdrop ?? flatParent(element) ?? element;
     movePointer(element, position);
     if (moves < MAX_MOVES) await moveTo(target, modifiers);
     if (!isHover && !target.isConnected) continue;
+    // The move may have brought up a layer, or hidden the element.
+    if (!isHover && !options.force && (visible(element) || hittable(element))) {
+      moves = Math.min(moves, MAX_MOVES - 2);
+      continue;
+    }
     if (!options.trial) await click(target, modifiers, { ...options, isOnBackdrop: !!backdrop });
     return locator.driver.finish(element);
   }

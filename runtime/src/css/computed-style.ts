@@ -54,7 +54,8 @@ export function pseudoStyleOf(element: Element, pseudo: Pseudo) {
   const display = declared.display ?? "inline";
   const content = display === "none" ? "none" : (declared.content ?? "none");
   const isBlock = isOutOfFlow(declared) || /flex|grid/.test(styleOf(element).display);
-  return { declared, content, display: isBlock ? blockified(display) : display };
+  const visibility = declared.visibility ?? styleOf(element).visibility;
+  return { declared, content, visibility, display: isBlock ? blockified(display) : display };
 }
 
 export function isOutOfFlow(declared: Declared): boolean {

@@ -185,7 +185,7 @@ export async function click(
     if (under === target) dismissAround(target, !!options.isOnBackdrop);
     releaseCaptured({ ...at(modifiers), ...POINTER }, (holder) => {
       under = holder ?? under;
-      send(under, "pointerup", POINTER);
+      send(under, "pointerup", { ...POINTER, pressure: 0 });
       if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
     });
     if (!target.isConnected) return;

@@ -8,7 +8,7 @@ end_ready = tests/runtime/ends/$(1)/node_modules/.ready
 export NEW_NODE_BIN ?= $(CURDIR)/.tools/node/bin
 # Three workers fill two cores, since many tests wait for a server or a time-out.
 # Files start in the order that tests/conftest.py gives them.
-PYTEST := $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder --durations 25
+PYTEST := $(BIN)/pytest -n 3 --dist loadscope --no-loadscope-reorder --durations 25
 # Otherwise each `migrate` that a test starts compiles its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 

@@ -3,10 +3,12 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -34,8 +36,16 @@ def environment(**extra):
 
 
 def run(command, cwd, code=0, text=True, **extra):
+    # A shell's background job hands down a Ctrl-C that is ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL) if os.name == "posix" else None
     done = subprocess.run(
-        command, cwd=cwd, env=environment(**extra), capture_output=True, text=text, timeout=300
+        command,
+        cwd=cwd,
+        env=environment(**extra),
+        capture_output=True,
+        text=text,
+        timeout=300,
+        preexec_fn=heed,
     )
     said = f"{command} ended with {done.returncode}\n{done.stdout[-6000:]}\n{done.stderr[-6000:]}"
     assert done.returncode == code, said

@@ -55,7 +55,7 @@ def test_the_diff_brings_back_every_byte(notes, tmp_path):
     assert route_of(Project.open(notes.root)) == "web"
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @needs_chromium
 def test_the_teams_later_work_passes_in_chromium(notes):
     # The second released file moves, and gets a hook and a test that the spec's other tests must not see.
@@ -114,7 +114,7 @@ test("has data", () => {
 """
 
 
-@pytest.mark.slow
+@pytest.mark.release
 @pytest.mark.parametrize("version", ["0.1.0", "0.2.0"])
 def test_a_vite_app_without_its_history(tmp_path, version):
     spa = Checkout.thaw("spa", tmp_path, version)
@@ -161,14 +161,14 @@ def test_a_test_that_only_its_generated_file_has_is_not_deleted(tmp_path):
             ".toBe(true)",
             ".toBe(false)",
             f"{LIST}:44: this test and its other copy at e2e/list.spec.ts:",
-            marks=pytest.mark.slow,
+            marks=pytest.mark.release,
         ),
         pytest.param(
             "playwright.config.ts",
             "workers",
             'testIgnore: "admin/**", workers',
             "would run none",
-            marks=pytest.mark.slow,
+            marks=pytest.mark.release,
         ),
     ],
 )
@@ -180,7 +180,7 @@ def test_nothing_changes_unless_every_test_is_accounted_for(notes, path, old, ne
     assert files(notes.root) == before
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_npm_removes_the_package_or_nothing_changes(tmp_path):
     spa = Checkout.thaw("spa", tmp_path, "0.2.0")
     # npm gets a node_modules of its own, and Playwright is found further up.

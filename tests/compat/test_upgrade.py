@@ -23,7 +23,7 @@ def support(checkout):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*.*")}
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_the_released_tests_of_0_2_0_pass_without_the_copy(tmp_path):
     checkout = Checkout.thaw("shop", tmp_path, "0.2.0")
     assert "files of an earlier runtime" in checkout.migrate("doctor", code=1).stdout

@@ -108,11 +108,14 @@ def surprises(outcomes, known=None):
 
 
 @needs_chromium
-@pytest.mark.parametrize("folder", COUNTS)
-def test_in_chromium(folder):
-    # One browser context, reset between cases, saves time. The loading cases need their own.
-    reuse = {"PW_TEST_REUSE_CONTEXT": "1"} if folder == "." else {}
-    assert not surprises(playwright_outcomes(folder, CHROMIUM=CHROMIUM, **reuse))
+class TestInChromium:
+    """A class gets a worker of its own, beside the emulator's."""
+
+    @pytest.mark.parametrize("folder", COUNTS)
+    def test_the_cases(self, folder):
+        # One browser context, reset between cases, saves time. The loading cases need their own.
+        reuse = {"PW_TEST_REUSE_CONTEXT": "1"} if folder == "." else {}
+        assert not surprises(playwright_outcomes(folder, CHROMIUM=CHROMIUM, **reuse))
 
 
 @pytest.mark.parametrize("folder", COUNTS)

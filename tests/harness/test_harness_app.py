@@ -49,6 +49,7 @@ def npm(script, *args, **options):
     return run([shutil.which("npm"), "run", "--silent", script, "--", *args], **options)
 
 
+@pytest.mark.release
 def test_the_harness_and_the_model_tiers_pass():
     report = json.loads(npm("test", "--reporter=json").stdout)
 
@@ -56,6 +57,7 @@ def test_the_harness_and_the_model_tiers_pass():
     assert report["numPendingTests"] == 1, "only the real-model test may skip"
 
 
+@pytest.mark.release
 def test_the_tests_that_stay_in_playwright_pass(chromium):
     stats = json.loads(npm("e2e", "rendering", "--reporter=json", "--update-snapshots=none").stdout)["stats"]
 

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from loss_cases import commit, lay, migrate
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.release
 
 SEED = int(os.environ.get("SUITE_SEED", 1))
 SPECS = 14

@@ -52,7 +52,7 @@ def test_gaps_names_what_the_node_target_lacks():
     assert all(gap["next_step"] and gap["locations"] for gap in report["gaps"])
 
 
-@pytest.mark.slow
+@pytest.mark.release
 def test_reports_of_verify_prune_and_init_fit_the_schema(tmp_path):
     checkout = runpy.run_path(str(FROZEN.with_name("compat_support.py")))["Checkout"]
     shop = checkout.thaw("shop", tmp_path)

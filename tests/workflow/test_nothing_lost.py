@@ -33,17 +33,24 @@ resource = pytest.importorskip("resource", reason="the faults are injected into 
 COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2e-tests"]}
 
 
-@pytest.fixture(params=COMMANDS)
-def scene(request, tmp_path, monkeypatch):
+@pytest.fixture(scope="module")
+def stand_ins():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(records, "current", all_verified)
+        patch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+        yield
+
+
+@pytest.fixture(scope="module", params=COMMANDS)
+def shared_scene(request, tmp_path_factory, stand_ins):
     """A checkout, a command that has files to create, update and delete in it, and both end states."""
-    monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+    folder = tmp_path_factory.mktemp(request.param)
     files = {
         "e2e-tests/a.spec.ts": spec(node_case("first"), browser_case("second")),
         "e2e-tests/b.spec.ts": spec(node_case("third")),
         "e2e-tests/snapshots/b.spec.ts_third-1.txt": "baseline",
     }
-    root = chat_app(tmp_path / "start", files)
+    root = chat_app(folder / "start", files)
     report(root, *COMMANDS["migrate"])
     if request.param == "migrate":
         put(root, {f"{OUT}/__snapshots__/b.integration.test.ts.snap": "recorded"})
@@ -53,9 +60,15 @@ def scene(request, tmp_path, monkeypatch):
             {"e2e-tests/b.spec.ts": spec(browser_case("third")), "e2e-tests/c.spec.ts": spec(node_case("c"))},
         )
     command = COMMANDS[request.param]
-    done = shutil.copytree(commit(root), tmp_path / "done")
+    done = shutil.copytree(commit(root), folder / "done")
     report(done, *command)
     return root, command, tree(root), tree(done)
+
+
+@pytest.fixture
+def scene(shared_scene, tmp_path):
+    root, *rest = shared_scene
+    return shutil.copytree(root, tmp_path / "start"), *rest
 
 
 def forked(root, command, inject):

@@ -73,7 +73,8 @@ function indexUnder(target: Element, caret: Caret | RichCaret, from: number, to:
 function wordAround(text: string, at: number): [number, number] {
   const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(text);
   const word = segments.containing(Math.min(at, text.length - 1));
-  return word ? [word.index, word.index + word.segment.length] : [at, at];
+  const isPastEnd = at === text.length && !word?.isWordLike;
+  return word && !isPastEnd ? [word.index, word.index + word.segment.length] : [at, at];
 }
 
 function paragraphAround(text: string, at: number): [number, number] {

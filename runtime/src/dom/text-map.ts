@@ -1,7 +1,7 @@
 /** An element's rendered text as one string, with the place in the DOM of each index. Lines never wrap here. */
 
 import { childrenOf, isElement, lineage, TEXT_NODE } from "../base/tree";
-import { inspect, styleOf } from "../css/computed-style";
+import { inspect, isOutOfFlow, styleOf } from "../css/computed-style";
 
 export type Position = readonly [node: Node, offset: number];
 
@@ -26,6 +26,14 @@ export const isBlock = (node: Node): boolean =>
 export const keepsSpaces = (node: Node): boolean =>
   /^(pre$|pre-wrap|break-spaces|preserve)/.test(styleOf(elementAt(node)).whiteSpace) ||
   !!elementAt(node).closest("[contenteditable=plaintext-only]");
+
+/** Editors pin markers and handles beside their text, where the caret never goes. */
+function takesPart(element: Element): boolean {
+  const { rendered, declared } = styleOf(element);
+  return (
+    rendered && !(isOutOfFlow(declared) && element.getAttribute("contenteditable") === "false")
+  );
+}
 
 export function beside(node: Node, side: 0 | 1): Position {
   return [node.parentNode!, childrenOf(node.parentNode!).indexOf(node) + side];
@@ -94,7 +102,7 @@ export class TextMap {
   private visit(node: Node): void {
     const enter = ++this.count;
     if (isText(node)) this.addText(node);
-    else if (isElement(node) && styleOf(node).rendered) {
+    else if (isElement(node) && (node === this.root || takesPart(node))) {
       const hasLines = node !== this.root && isBlock(node);
       const isObject =
         REPLACED.test(node.localName) || node.getAttribute("contenteditable") === "false";

@@ -5,7 +5,7 @@
 
 import { types } from "node:util";
 
-import { defineIfMissing, type DomWindow, type Method } from "../base/patch";
+import { defineAll, defineIfMissing, type DomWindow, type Method } from "../base/patch";
 
 type Visit = (value: unknown, index: number) => unknown;
 type Items = Iterable<unknown>;
@@ -141,6 +141,14 @@ export function installBuiltIns(window: DomWindow): void {
   });
   defineIfMissing(window.Error, {
     isError: (value: unknown) => types.isNativeError(value) || value instanceof window.DOMException,
+  });
+  defineIfMissing(window, {
+    SuppressedError: class SuppressedError extends window.Error {
+      constructor(error: unknown, suppressed: unknown, message?: string) {
+        super(message);
+        defineAll(this, { name: "SuppressedError", error, suppressed });
+      }
+    },
   });
   defineIfMissing(window.RegExp, {
     escape: (text: string) =>

@@ -3,8 +3,9 @@
  * path that it takes in a browser, and using one sends the test there.
  */
 
-import { unsupported } from "../base/errors";
+import { unsupported, UnsupportedError } from "../base/errors";
 import { define, type DomWindow, type Method } from "../base/patch";
+import { currentRun } from "../base/running";
 import { describe, inherits, INTERFACE_NAMES, isGated, type Member } from "./interfaces";
 import {
   assignable,
@@ -40,10 +41,22 @@ function registryOf(window: DomWindow): Registry {
 
 const lack = (what: string): never => unsupported(`The page's ${what}`);
 
-/** It may be called, constructed, or asked for its instances. */
 function standInFunction(label: string): () => void {
   return function () {
     lack(label);
+  };
+}
+
+/** A polyfill tries a method out, and replaces it if that throws. Then nothing is lacking. */
+function standInMethod(label: string, holder: object, name: string): () => void {
+  return function method() {
+    // A wrapper that has taken its place still depends on it.
+    if (Reflect.get(holder, name) !== method) lack(label);
+    const error = new UnsupportedError(`The page's ${label}`);
+    queueMicrotask(() => {
+      if (Reflect.get(holder, name) === method) currentRun()?.info.recordError(error);
+    });
+    throw error;
   };
 }
 
@@ -61,6 +74,7 @@ function standInObject(window: DomWindow, label: string, className: string): obj
 function standIn(
   window: DomWindow,
   owner: string,
+  holder: object,
   { name, kind, detail }: Member,
 ): PropertyDescriptor {
   const label = owner === "globalThis" ? name : `${owner}.${name}`;
@@ -68,7 +82,7 @@ function standIn(
   if (kind === "@") return reflectedProperty(name, JSON.parse(detail));
   if (/^Element\.aria\w+Elements?$/.test(label)) return referenceProperty(name);
   if (kind === "=") return { value: JSON.parse(detail), writable: true };
-  if (kind === "(") return { value: standInFunction(`${label}()`), writable: true };
+  if (kind === "(") return { value: standInMethod(`${label}()`, holder, name), writable: true };
   if (kind === ">") return { get: () => classOf(window, detail), set: assignable(name) };
   // Only a fresh event has been seen, whose other fields are empty.
   if (inherits(owner, "Event")) return { value: detail === "Array" ? [] : null, writable: true };
@@ -91,13 +105,10 @@ function lackedBy(name: string, owner: Class): Member[] {
 
 function addStandIns(window: DomWindow, name: string, owner: Class, members: Member[]): void {
   for (const member of members) {
-    const descriptor = standIn(window, name, member);
+    const holder = member.isStatic ? owner : (owner.prototype ?? owner);
+    const descriptor = standIn(window, name, holder, member);
     descriptor.configurable = true;
-    Object.defineProperty(
-      member.isStatic ? owner : (owner.prototype ?? owner),
-      member.name,
-      descriptor,
-    );
+    Object.defineProperty(holder, member.name, descriptor);
     if (member.kind === "=" && /^[A-Z]/.test(member.name))
       Object.defineProperty(owner, member.name, descriptor);
   }

@@ -55,7 +55,7 @@ export function installPerformance(
           instance(window, "PerformanceNavigationTiming", {
             ...steps,
             ...all(
-              "startTime redirectCount activationStart workerStart transferSize encodedBodySize decodedBodySize".split(
+              "startTime redirectCount activationStart workerStart transferSize encodedBodySize decodedBodySize criticalCHRestart firstInterimResponseStart finalResponseHeadersStart".split(
                 " ",
               ),
               0,
@@ -67,6 +67,12 @@ export function installPerformance(
             duration: steps.loadEventEnd,
             nextHopProtocol: "http/1.1",
             deliveryType: "",
+            navigationId: 1,
+            renderBlockingStatus: "non-blocking",
+            contentType: "text/html",
+            contentEncoding: "",
+            notRestoredReasons: null,
+            confidence: null,
             serverTiming: [],
             toJSON,
           }) as unknown as Entry,
@@ -89,7 +95,7 @@ export function installPerformance(
   };
   const recorded = (): Entry[] => [...navigation(), ...entries];
   const add = (className: string, fields: Entry & { detail: unknown }): Entry => {
-    const entry = instance(window, className, { ...fields, toJSON });
+    const entry = instance(window, className, { ...fields, navigationId: 1, toJSON });
     entries.push(entry);
     for (const observe of observers) observe(entry);
     return entry;

@@ -54,6 +54,7 @@ test("the browser's services", async ({ page, site }) => {
     "class A extends HTMLElement {} customElements.define('x-a', A); document.body.ariaControlsElements = [document.head]; return [customElements.getName(A), document.body.ariaControlsElements.length, {} instanceof Temporal.Instant]":
       ["x-a", 1, false],
     "void (new CloseWatcher().onclose = () => log('closed'))": undefined,
+    "try { [].values().includes(1) } catch {} Iterator.prototype.includes = () => 1; return [].values().includes(2)": 1,
     "performance.measure('m', 'none')": "SyntaxError",
     "new Promise((done) => new PerformanceObserver((list) => done(list.getEntries()[0].name)).observe({ type: 'mark', buffered: true }))":
       "a",

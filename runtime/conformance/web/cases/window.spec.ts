@@ -52,10 +52,13 @@ test("refuses what a browser refuses", async ({ page, site }) => {
     "document.body.classList.toggle('a', ''); new IntersectionObserver(() => {}, { rootMargin: '-5% 0px' })":
       "",
   };
-  await site.serve({ "/": `${LOG}</head><svg></svg>` });
-  for (const [code, name] of Object.entries(refused)) {
-    const attempt = `(async () => { "use strict"; ${code} })().then(() => "", (error) => error.name)`;
-    expect(await page.evaluate(attempt), code).toBe(name);
+  const attempts = Object.keys(refused).map((code) => `async () => { "use strict"; ${code} }`);
+  await site.serve({
+    "/": `${LOG}</head><svg></svg><script>var attempts = [${attempts}]</script>`,
+  });
+  for (const [index, [code, name]] of Object.entries(refused).entries()) {
+    const outcome = `attempts[${index}]().then(() => "", (error) => error.name)`;
+    expect(await page.evaluate(outcome), code).toBe(name);
   }
 });
 

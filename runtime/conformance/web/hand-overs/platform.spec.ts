@@ -16,3 +16,8 @@ for (const [text, code] of Object.entries(USES))
     await site.serve({ "/": "x" });
     await page.evaluate(`(async () => { try { ${code} } catch {} })()`);
   });
+
+test("fails with The page's find(): a wrapper calls it", async ({ page, site }) => {
+  await site.serve({ "/": "x" });
+  await page.evaluate(`const own = find; window.find = () => own(); try { find() } catch {}`);
+});

@@ -1,10 +1,11 @@
-/** Web Animations and view transitions. Nothing moves, but each has its timing, promises and events. */
+/** Web Animations. Nothing moves, but each has its timing, promises and events. */
 
 import { approximate } from "../base/capabilities";
 import { defineAll, type DomWindow } from "../base/patch";
 import { deferred, type Environment, refuse } from "./environment";
-import { classOf, instance, provide } from "./lacking";
+import { classOf, provide } from "./lacking";
 import { defineLazy } from "./properties";
+import { viewTransitions } from "./view-transitions";
 
 type Frames = Record<string, unknown>[] | Record<string, unknown> | null;
 type Options = number | KeyframeAnimationOptions | undefined;
@@ -244,36 +245,6 @@ function scrollTimelineClass(): object {
       approximate("motion");
       defineAll(this, { axis: "block", source: null, ...options });
     }
-  };
-}
-
-function viewTransitions(environment: Environment): (how?: unknown) => object {
-  const { window, loop } = environment;
-  return (how) => {
-    approximate("motion");
-    const { update, types } = (typeof how === "function" ? { update: how } : (how ?? {})) as {
-      update?: () => unknown;
-      types?: string[];
-    };
-    const [ready, finished] = [deferred<void>(environment), deferred<void>(environment)];
-    const updateCallbackDone = new environment.Promise<void>((resolve) => loop.queue(resolve)).then(
-      async () => {
-        await update?.();
-      },
-    );
-    // An error of the callback is reported once.
-    void updateCallbackDone.then(
-      () => (ready.resolve(), loop.after(0, finished.resolve)),
-      (error) => (ready.reject(error), finished.reject(error), environment.Promise.reject(error)),
-    );
-    return instance(window, "ViewTransition", {
-      updateCallbackDone,
-      ready: ready.promise,
-      finished: finished.promise,
-      types: new window.Set(types),
-      skipTransition: () =>
-        ready.reject(new window.DOMException("Transition was skipped", "AbortError")),
-    });
   };
 }
 

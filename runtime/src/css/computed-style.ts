@@ -30,6 +30,7 @@ export interface Style {
   rendered: boolean;
 }
 
+const KEPT_SPACES: Declared = { pre: "pre", textarea: "pre-wrap" };
 const sources = new WeakMap<Document, StyleSource>();
 
 export function useStyleSource(document: Document, source: StyleSource): void {
@@ -84,13 +85,12 @@ function compute(element: Element): Style {
   };
   const display = displayOf(element, declared, parentElement);
   const isFolded = parentElement !== undefined && isLeftOut(element, parentElement);
-  const keepsSpaces = element.localName === "pre" || element.localName === "textarea";
   return {
     declared,
     display,
     visibility: inherited("visibility", parent?.visibility, "visible"),
     pointerEvents: inherited("pointer-events", parent?.pointerEvents, "auto"),
-    whiteSpace: inherited("white-space", keepsSpaces ? "pre" : parent?.whiteSpace, "normal"),
+    whiteSpace: inherited("white-space", KEPT_SPACES[element.localName] ?? parent?.whiteSpace, "normal"),
     textTransform: inherited("text-transform", parent?.textTransform, "none"),
     rendered: display !== "none" && !isFolded && (parent?.rendered ?? element.isConnected),
   };

@@ -1,6 +1,5 @@
 /** A locator's mouse actions: wait for the element, move there, and click. */
 
-import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { flatParent } from "../base/tree";
 import { inspect } from "../css/computed-style";
@@ -52,7 +51,6 @@ export async function point(
     const { position } = options;
     const layout = layoutOf(element);
     if (position && !layout) unsupported(`The option "position" of locator.${method}`);
-    if (position) approximate("hit-testing");
     if (layout?.isUsed) scrollIntoViewIfNeeded(element);
     const centre = (options.force && inspect(() => coveringLayer(element))) || hitTarget(element);
     const hit = centre && position ? innermostAt(element, position) : centre;

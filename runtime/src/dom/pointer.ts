@@ -1,11 +1,13 @@
 /** The mouse: the events that Chromium sends for a move, a press and a release. */
 
+import { approximate } from "../base/capabilities";
 import { nextTask, sleep } from "../base/timing";
 import { flatChildren, flatLineage, isElement, isTag, lineage, shadowOf } from "../base/tree";
 import { inspect, invalidateStyles, isOutOfFlow, styleOf } from "../css/computed-style";
 import { isInert, modalOf } from "../css/top-layer";
 import { hasText, isVisible } from "../css/visibility";
 import type { Point } from "../layout/box";
+import { layoutOf } from "../layout/geometry";
 import { elementsAt } from "../layout/hit-testing";
 import { fire, fireInputAndChange, type EventFields } from "./events";
 import { focusNearest } from "./focus";
@@ -80,11 +82,20 @@ function soleChild(element: Element): Element | undefined {
 
 /** The element itself, or what the nominal layout puts at a point of it. */
 export function innermostAt(element: Element, position?: Point): Element {
+  approximate("hit-testing");
   return elementsAt(element, aimAt(element, position, true)())[0] ?? element;
 }
 
-const isInComponent = (element: Element): boolean =>
-  !element.matches(INTERACTIVE) && (!!shadowOf(element) || "host" in element.getRootNode());
+/** Whether it stands for the parts in it, as a component does, or a wrapper of one control and its label. */
+function isWrapper(element: Element): boolean {
+  if (element.matches(`body, ${INTERACTIVE}`)) return false;
+  if (shadowOf(element) || "host" in element.getRootNode()) return true;
+  const parts = [...element.querySelectorAll(`input, textarea, ${INTERACTIVE}`)];
+  const controls = parts
+    .filter((part) => part.localName !== "svg")
+    .map((part) => (isTag(part, "label") && part.control) || part);
+  return new Set(controls).size === 1;
+}
 
 /** Where a click on this element lands, or undefined if it would go through. */
 export function hitTarget(element: Element): Element | undefined {
@@ -94,8 +105,8 @@ export function hitTarget(element: Element): Element | undefined {
     const child = soleChild(element);
     const inner = child && !isNativelyDisabled(child) ? hitTarget(child) : undefined;
     if (inner) return inner;
-    // A component's listeners are on the parts of its shadow tree.
-    if (isInComponent(element) && receivesEvents(element)) return innermostAt(element);
+    if (layoutOf(element) && isWrapper(element) && receivesEvents(element))
+      return innermostAt(element);
     if (receivesEvents(element)) return element;
     // Playwright is content when the click reaches the button or link around the element.
     const control = element.closest("button, [role=button], a, [role=link]");

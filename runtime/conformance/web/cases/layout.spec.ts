@@ -82,6 +82,14 @@ test("a click's position decides what it hits", async ({ page, site }) => {
   expect(await page.evaluate("seen")).toEqual(["back,5", "panel,150"]);
 });
 
+test("a click on a control's wrapper lands on its label", async ({ page, site }) => {
+  await site.serve({
+    "/": `<!doctype html><x-box style="display: inline-flex"><div><input id=a type=checkbox></div><label for=a>Atomic mass</label></x-box>`,
+  });
+  await page.locator("x-box").click();
+  await expect(page.getByRole("checkbox")).toBeChecked();
+});
+
 test("a layer covers by its styles, whatever its name", async ({ page, site }) => {
   const card = (layer: string) =>
     `<section style="position: relative"><button>Go</button><aside style="position: absolute; inset: 0; ${layer}"></aside></section>`;

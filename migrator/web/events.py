@@ -78,6 +78,8 @@ class Attempt(Struct, tag="attempt"):
     lender: str = ""
     trace: Trace | None = None
     approximations: tuple[str, ...] = ()
+    # It was its worker's first on the emulator.
+    is_cold: bool = False
 
     @property
     def passed(self) -> bool:

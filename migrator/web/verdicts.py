@@ -23,6 +23,8 @@ from migrator.wording import grouped
 # Times the browser's seconds, plus seconds. The gap between the two keeps noise from moving a test.
 _TOO_SLOW_TO_ENTER = (1.5, 1.0)
 _TOO_SLOW_TO_STAY = (2.5, 3.0)
+# A worker's first test also compiles the emulator and the app, which the others then have.
+_WARM_UP = 2
 _PAGE_PROBLEM = re.compile(r"^(Errors in the page:|Failed requests:)\n\s*(.+)", re.MULTILINE)
 
 
@@ -138,7 +140,7 @@ class Evidence:
                 test, causes.CUT_OFF, ", ".join(named), "It may have checked a fallback.", is_open=True
             )
         runs = [run for run in (self.on_emulator, self.on_emulator_again) if run and run.passed]
-        seconds = min(run.seconds for run in runs)
+        seconds = min(run.seconds / (_WARM_UP if run.is_cold else 1) for run in runs)
         factor, margin = _TOO_SLOW_TO_STAY if self.is_locked else _TOO_SLOW_TO_ENTER
         if seconds > factor * browser.seconds + margin:
             return Verdict(test, causes.SLOWER, message=f"{seconds:.1f} s, against {browser.seconds:.1f} s.")

@@ -53,6 +53,7 @@ def verify(tmp_path, monkeypatch):
 CASES = {
     "proven": ([passed()], [passed()], False, None, True, 0),
     "clearly slower": ([passed()], [passed(3), passed(3)], False, "slower", False, 0),
+    "slow only while warming up": ([passed()], [passed(3, is_cold=True)], False, None, True, 0),
     "slow once": ([passed()], [passed(9), passed(2)], False, None, True, 0),
     "a little slower, in the lock": ([passed()], [passed(3)], True, None, True, 0),
     "far slower, in the lock": ([passed()], [passed(9), passed(9)], True, "slower", False, 0),

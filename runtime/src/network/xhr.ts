@@ -94,7 +94,9 @@ export function installXhr(client: Client): void {
     [OVERRIDE]: HeaderMap | undefined;
 
     get responseText(): string {
-      return decode(this[OWN].bytes, this[OVERRIDE] ?? this[OWN].headers);
+      const { "content-type": type = "" } = this[OVERRIDE] ?? this[OWN].headers;
+      // HTML is only text here, so it is UTF-8 unless the header says otherwise.
+      return decode(this[OWN].bytes, { "content-type": type.replace(/^[^;]*/, "text/plain") });
     }
 
     get responseXML(): Document | null {

@@ -35,6 +35,8 @@ export const playwright: { info?: () => TestInfo } = {};
 
 const send = process.send!.bind(process) as (message: Message, ...rest: unknown[]) => boolean;
 
+let isWarm = false;
+
 export class Attempt {
   /** Whether its own pages open on the emulator. */
   isEmulated: boolean;
@@ -193,8 +195,11 @@ export class Attempt {
     this.noteLateErrors();
     this.run.ended = true;
     if (this.hasUsedBrowser && !this.hasUsedEmulator) this.bypass("own-browser");
+    const isCold = this.hasUsedEmulator && !isWarm;
+    isWarm ||= isCold;
     return {
       ...this.facts,
+      isCold,
       approximations: this.approximations.all(),
       engine: this.isEmulated || this.hasUsedEmulator ? "emulator" : "browser",
     };

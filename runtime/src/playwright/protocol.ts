@@ -70,6 +70,8 @@ export interface Facts {
   /** Those that its pages used, and the first that it was not proven with. */
   approximations?: string[];
   newApproximation?: string;
+  /** It was its worker's first on the emulator, whose code was not warm yet. */
+  isCold?: boolean;
   /** Nothing but that approximation has failed it. */
   wasInterrupted?: boolean;
   /** It skipped itself, which only the browser may decide. */

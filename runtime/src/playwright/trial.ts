@@ -134,6 +134,7 @@ export function trialResult(
     saves_state: savesState,
     lender: facts?.lender ?? "",
     approximations: facts?.approximations ?? [],
+    is_cold: !!facts?.isCold,
     launch_failed: hasNoBrowser,
     trace: isTraced ? (trace ?? {}) : null,
   };

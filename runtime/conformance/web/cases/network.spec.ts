@@ -190,3 +190,15 @@ test("WebSocket: cookies, text, bytes and closing", async ({ page, site }) => {
     .poll(() => page.evaluate("seen"))
     .toEqual(["cookie: a=1", "5", [1, 2], [4000, "done", 3]]);
 });
+
+test("HTML that a request reads as text is UTF-8", async ({ page, site }) => {
+  await site.serve({
+    "/": "<p>x",
+    "/part": { body: "<b>é</b>", headers: { "content-type": "text/html" } },
+  });
+  const text = await page.evaluate(`new Promise((done) => {
+    const request = new XMLHttpRequest();
+    request.onload = () => done(request.responseText);
+    request.open("GET", "/part"); request.send() })`);
+  expect(text).toBe("<b>é</b>");
+});

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import msgspec
 from migrator.errors import InputError
 from migrator.model import LockEntry, OutputFile, WebRun
 from migrator.project.files import read_exactly, saved_like
+from migrator.project.whole_files import replace_file
 
 NAME = "migrate.lock"
 VERSION = 1
@@ -77,16 +77,11 @@ def updated(root: Path, run: WebRun) -> tuple[OutputFile, ...]:
 
 def write(root: Path, files: Collection[OutputFile]) -> None:
     """In one step, so that a run that is killed leaves the lock whole."""
-    draft = root / f".{NAME}.{os.getpid()}.tmp"
     for file in (file for file in files if file.action != "unchanged"):
         try:
-            draft.write_bytes(file.content.encode())
-            draft.replace(root / NAME)
+            replace_file(root / NAME, file.content.encode())
         except OSError as error:
             raise InputError(f"cannot be written: {error.strerror}", NAME) from error
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def _text(entries: Collection[LockEntry]) -> str:

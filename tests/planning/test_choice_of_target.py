@@ -229,3 +229,16 @@ def test_a_bad_entry_is_an_error_at_its_line(entry, complaint):
     with pytest.raises(InputError, match=complaint) as error:
         parse_config(f'[targets]\n"a.spec.ts" = "dom"\n{entry}\n')
     assert (error.value.file, error.value.line) == ("migrate.toml", 3)
+
+
+@pytest.mark.parametrize("target", ["node", "dom"])
+@pytest.mark.parametrize("children", ["contain", "equal"])
+def test_the_configs_rule_for_aria_children_keeps_a_test_in_playwright(plan_spec, target, children):
+    rule = f'expect: {{ toMatchAriaSnapshot: {{ children: "{children}" }} }}'
+    files = {
+        "playwright.config.ts": f'export default {{ testDir: "e2e-tests", {rule} }};',
+        "migrate.toml": '[glue]\ndom = "glue.ts"',
+        "glue.ts": "",
+    }
+    [gaps] = blockers(plan_spec(chat(chat_case('"a"')), files=files, target=target))
+    assert set(gaps) == ({"aria-children"} if children == "equal" else set())

@@ -8,10 +8,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from migrator.codemod.mapping.context import Context
+from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.planning.support import thin_file
+from migrator.codemod.reader.scope import all_calls
 from migrator.codemod.reader.specs import SourceTest, Spec
+from migrator.codemod.reader.values import UNDEFINED
 from migrator.model import Assertion, Baseline, Gap, LayoutAction, OutputFile, Target
 from migrator.project.checkout import Project
+
+_ARIA_CHILDREN = Obstacle(
+    "aria-children",
+    "spec",
+    "Playwright's config sets `expect.toMatchAriaSnapshot.children`, which a migrated test would ignore",
+    "Write `- /children: equal` in the snapshots instead, or keep the test in Playwright.",
+)
 
 
 class PlannedApp:
@@ -81,6 +91,18 @@ class Backend(ABC):
     @abstractmethod
     def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
         """The test files for a spec's viable attempts, each with the attempts that it holds."""
+
+    def ignored_settings(self, test: SourceTest) -> list[Gap]:
+        """Where the test would check less than Playwright's config makes it."""
+        config = self.context.playwright
+        rules = (
+            config.get("expect", "toMatchAriaSnapshot", "children", project=each)
+            for each in config.projects_for(test.spec.path)
+        )
+        if all(each is UNDEFINED or each == "contain" for each in rules):
+            return []
+        calls = all_calls([*test.calls, *(call for run in test.fixtures.values() for call in run.calls)])
+        return [_ARIA_CHILDREN.at(call) for call in calls if call.name == "expect.toMatchAriaSnapshot"]
 
     def forget(self) -> None:  # noqa: B027
         """Called after each spec, so that memory does not grow with the batch."""

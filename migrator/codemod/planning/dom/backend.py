@@ -100,7 +100,7 @@ class DomBackend(Backend):
     def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
         runs = [run for name, run in test.fixtures.items() if name not in self.replaced_fixtures]
         assertions, gaps, actions = self._survey.of(test, [call for run in runs for call in run.calls])
-        gaps += self.inspect_test(test)
+        gaps += (*self.inspect_test(test), *self.ignored_settings(test))
         if test in spec.duplicates:
             gaps.append(_SAME_TITLE.at(test.declaration.call))
         if package := test.declaration.api.package:

@@ -135,6 +135,7 @@ class NodeBackend(Backend):
         rewriter.visit(test.calls)
         if not rewriter.is_left_to_dom:
             rewriter.gaps[:0] = self._surroundings(spec, test)
+        rewriter.gaps += self.ignored_settings(test)
         attempt = Attempt(test, gaps=rewriter.gaps)
         if attempt.is_viable:
             rewriter.gaps += (*self.finish(rewriter), *self._fields.gaps(test.spec.path))

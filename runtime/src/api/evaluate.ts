@@ -92,7 +92,7 @@ export function evaluateTo<T>(
   evaluation: Evaluation,
   take: (driver: Driver, value: unknown) => T,
 ): Promise<T> {
-  const check = allowScrolling(String(evaluation.code));
+  const check = allowScrolling(evaluation.code);
   return inNextTask(() => {
     driver.activate();
     const result = prepare(driver, evaluation)();

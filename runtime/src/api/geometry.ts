@@ -2,6 +2,8 @@
 
 import { unsupported } from "../base/errors";
 import { define, windowOf } from "../base/patch";
+import { currentRun } from "../base/running";
+import { callersWith } from "../base/stack-frames";
 import { exactValue } from "../css/exact-value";
 import { servesWebApps } from "./surface";
 
@@ -17,9 +19,15 @@ export function rejectGeometry(source: string): void {
 }
 
 /** Code may measure in order to scroll. Returns a check of its result, which an assignment could be. */
-export function allowScrolling(source: string): (result: unknown) => void {
+export function allowScrolling(code: unknown): (result: unknown) => void {
+  const source = String(code);
   rejectGeometry(source.replace(SCROLL, ""));
-  return (result) => result === undefined || rejectGeometry(source);
+  return (result) => {
+    if (result === undefined || !MEASURE.test(source)) return;
+    const callers = callersWith(code);
+    if (!callers.length || !callers.every((frame) => currentRun()?.dropsResult?.(frame)))
+      rejectGeometry(source);
+  };
 }
 
 function exactStyle(element: Element, pseudo?: string | null): CSSStyleDeclaration {

@@ -5,6 +5,12 @@ export type DomWindow = Window & typeof globalThis;
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Method = (this: any, ...args: any[]) => unknown;
 
+/** Each document's own `Event`, in whose place a page may put something else. */
+export const eventClasses = new WeakMap<Document, typeof Event>();
+
+export const newEvent = (window: DomWindow, type: string, init?: EventInit): Event =>
+  new (eventClasses.get(window.document) ?? window.Event)(type, init);
+
 const wrappers = new WeakSet<object>();
 
 /** Replaces a method once, however often it is asked. */

@@ -16,6 +16,8 @@ export interface Run {
   firstAttempts: number;
   /** Hears of each approximation that a page uses. */
   approximated?(name: string): void;
+  /** Whether the test throws away the result of the `evaluate` that a stack frame stands at. */
+  dropsResult?(frame: string): boolean;
 }
 
 let current: Run | undefined;

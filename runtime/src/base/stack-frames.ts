@@ -18,6 +18,14 @@ export function atPendingCall<Thrown>(error: Thrown): Thrown {
   return site ? locate(error, site) : error;
 }
 
+/** The test's frame of each call under way that was given this argument. */
+export function callersWith(argument: unknown): string[] {
+  return [...pendingCalls]
+    .filter(({ args }) => args?.includes(argument))
+    .map(({ stack }) => stack?.match(FRAME)?.[0] ?? "")
+    .filter((frame) => !isOwn(frame));
+}
+
 export function withoutOwnFrames(stack: string | undefined): string | undefined {
   return stack?.replace(FRAME, (frame) => (isOwn(frame) ? "" : frame));
 }

@@ -1,7 +1,7 @@
 /** Copying, cutting and pasting. */
 
 import { unsupported } from "../base/errors";
-import { windowOf, type DomWindow } from "../base/patch";
+import { define, windowOf, type DomWindow } from "../base/patch";
 import { edit, editTarget } from "./editing";
 import { fire } from "./events";
 import { focusedElement } from "./focus";
@@ -9,6 +9,13 @@ import { selectionOf } from "./selection";
 import { textOf } from "./selection-api";
 import { isTextField, selectedText } from "./text-fields";
 import { elementAt } from "./text-map";
+
+/** What the browser itself has copied as HTML. Chromium's has each element's styles written into it. */
+class CopiedMarkup extends String {
+  override toString(): string {
+    return unsupported("Reading the HTML that the browser has copied");
+  }
+}
 
 /** By MIME type. */
 type Contents = Map<string, string | Blob>;
@@ -22,7 +29,13 @@ function transferOf(window: DomWindow, contents: Contents): DataTransfer {
     return plainTransfer(window, contents as Map<string, string>) as DataTransfer;
   const transfer = new window.DataTransfer();
   for (const [type, data] of contents) {
-    if (typeof data === "string") transfer.setData(type, data);
+    if (data instanceof CopiedMarkup) {
+      const getData = transfer.getData.bind(transfer);
+      transfer.setData(type, data.valueOf());
+      define(transfer, "getData", (wanted: string) =>
+        wanted === type ? `${data}` : getData(wanted),
+      );
+    } else if (typeof data === "string") transfer.setData(type, data);
     else transfer.items.add(new window.File([data], type.replace("/", "."), { type }));
   }
   return transfer;
@@ -59,7 +72,7 @@ function selectedContents(document: Document): [string, string][] {
   holder.append(selection.range.cloneContents());
   return [
     ["text/plain", textOf(selection).replaceAll("\u00a0", " ")],
-    ["text/html", holder.innerHTML],
+    ["text/html", new CopiedMarkup(holder.innerHTML) as string],
   ];
 }
 
@@ -74,7 +87,7 @@ export function copy(document: Document, type: "copy" | "cut", isCommand = false
     clipboardData.getData(each),
   ]);
   const contents = new Map(proceeds ? selectedContents(document) : given);
-  if (![...contents.values()].some(Boolean)) return;
+  if (![...contents.values()].some((each) => each.length)) return;
   const shared = clipboards.get(window.navigator);
   shared?.clear();
   if (shared) for (const entry of contents) shared.set(...entry);
@@ -93,6 +106,12 @@ export async function paste(document: Document, isPlain: boolean): Promise<void>
     window,
     new Map([...contents].filter(([type]) => !isPlain || type === "text/plain")),
   );
+  const hasMarkup =
+    dataTransfer.files.length > 0 ||
+    (!isPlain && /</.test(`${contents.get("text/html")?.valueOf()}`));
   if (fire(eventTarget(document), "paste", { clipboardData: dataTransfer }, "ClipboardEvent"))
-    edit(document, "insertFromPaste", dataTransfer.getData("text/plain"), { dataTransfer });
+    edit(document, "insertFromPaste", dataTransfer.getData("text/plain"), {
+      dataTransfer,
+      hasMarkup,
+    });
 }

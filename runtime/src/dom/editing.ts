@@ -22,9 +22,13 @@ export interface EditOptions {
   isCommand?: boolean;
   /** What is being pasted. */
   dataTransfer?: DataTransfer;
+  hasMarkup?: boolean;
 }
 
 const TYPING = /^(insert(Text|Paragraph|LineBreak)$|delete(Content|Word))/;
+
+/** The selection's `version` after a text of several lines. Chromium may leave the caret before its end. */
+const afterLines = new WeakMap<Element, number>();
 
 export const isPlainText = (host: Element): boolean =>
   host.getAttribute("contenteditable") === "plaintext-only";
@@ -91,6 +95,9 @@ function changeRichText(
     host.replaceChildren();
     return [0, 0];
   }
+  // Chromium takes no text there, unless a style gives the block a height.
+  if (!map.text && host.querySelector("p:empty, div:empty") && !host.querySelector("br"))
+    unsupported("Typing in a contenteditable that holds only an empty block");
   const breaks =
     inputType === "insertLineBreak" || (isPlainText(host) && inputType !== "insertText");
   const lines = /Paragraph|LineBreak/.test(inputType) ? ["", ""] : text.split(/\r\n?|\n/);
@@ -110,6 +117,8 @@ function changeRichText(
 function editRichText(target: Element, inputType: string, text: string): boolean {
   const selection = selectionOf(target)!;
   const caret = selection.caret()!;
+  if (afterLines.get(target) === selection.version)
+    unsupported("Editing where an inserted text of several lines has left the caret");
   const before = snapshotOf(target, caret);
   const deleted =
     inputType.startsWith("delete") && caret.map.cells[reachOf(caret, inputType)[0]]?.node;
@@ -122,15 +131,13 @@ function editRichText(target: Element, inputType: string, text: string): boolean
   changed.select(Math.min(anchor, changed.text.length), Math.min(focus, changed.text.length));
   // The range may have moved with the text already.
   selection.changed();
+  if (inputType === "insertText" && text.includes("\n")) afterLines.set(target, selection.version);
   remember({ target, before, after, isTyping: TYPING.test(inputType) });
   // What is typed next looks like what was deleted.
   const kept = formats.length ? formatsAt(selection.range!.startContainer) : [];
   for (const format of formats) if (!kept.includes(format)) switchedFormats(target).add(format);
   return true;
 }
-
-const hasMarkup = (data: DataTransfer): boolean =>
-  data.files.length > 0 || data.getData("text/html").includes("<");
 
 function targetRanges(target: Element, inputType: string): StaticRange[] {
   const selection = selectionOf(target);
@@ -193,7 +200,7 @@ export function edit(
       after: snapshotOf(target, caretOf(target)),
       isTyping: TYPING.test(inputType),
     });
-  } else if (dataTransfer && !isPlainText(target) && hasMarkup(dataTransfer))
+  } else if (options.hasMarkup && !isPlainText(target))
     unsupported("Pasting markup or files into a contenteditable");
   else if (!editRichText(target, inputType, text)) return true;
   fireInput(target, "input", inputType, text, more);

@@ -1,6 +1,6 @@
 /** Event targets that are no nodes, with `onload` and its like. */
 
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, newEvent } from "../base/patch";
 
 export interface Sender extends EventTarget {
   /** Sends an event as a browser would: to the listeners and to the `on...` property. */
@@ -17,7 +17,7 @@ export function senderClass(
   class Base extends window.EventTarget {
     emit(type: string, fields: object = {}): void {
       if (scope.closed.aborted) return;
-      const event = new window.Event(type, { cancelable: type === "error" });
+      const event = newEvent(window, type, { cancelable: type === "error" });
       defineAll(event, { ...fields });
       this.dispatchEvent(event);
     }

@@ -1,6 +1,6 @@
 /** Dispatching events that look the same under every DOM library. */
 
-import { define, windowOf } from "../base/patch";
+import { define, eventClasses, windowOf } from "../base/patch";
 import { dispatch } from "./listeners";
 
 const CLASS_BY_TYPE: [RegExp, string][] = [
@@ -16,8 +16,6 @@ export type EventFields = Record<string, unknown>;
 /** Among an event's fields: the descriptors of those that are worked out only if the page reads them. */
 export const LAZY = Symbol("lazy fields");
 
-export const eventClasses = new WeakMap<Document, typeof Event>();
-
 /** Dispatches an event. Returns false if a listener prevented its default action. */
 export function fire(
   target: Element,
@@ -27,7 +25,6 @@ export function fire(
 ): boolean {
   const window = windowOf(target);
   const name = className ?? CLASS_BY_TYPE.find(([pattern]) => pattern.test(type))?.[1] ?? "Event";
-  // A page may have put a class of its own in the place of `Event`.
   const EventClass: typeof Event =
     (name !== "Event" && Reflect.get(window, name)) ||
     eventClasses.get(window.document) ||

@@ -5,6 +5,7 @@ import { now } from "../base/timing";
 import { windowOf } from "../base/patch";
 import { editingHost, flatLineage, isTag } from "../base/tree";
 import { inspect, styleOf } from "../css/computed-style";
+import { resolve } from "../css/resolved-values";
 import { layoutOf } from "../layout/geometry";
 import type { Unit } from "./caret";
 import { copy, paste } from "./clipboard";
@@ -39,6 +40,8 @@ const MOVES: [RegExp, Unit, Unit][] = [
 ];
 /** Of the height that shows. */
 const PAGE_STEP = 0.875;
+const LINE_STEP = 40;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 
 function activate(element: Element): void {
   if (!isNativelyDisabled(element)) fire(element, "click", { pointerType: "" }, "PointerEvent");
@@ -69,20 +72,41 @@ function pressTab(backwards: boolean): void {
   else if (isTag(next, "input") && isTextField(next)) selectAll(next);
 }
 
-function scrollByPage(target: Element, key: string): void {
+function scrollByKey(target: Element, key: string): void {
+  if (!layoutOf(target)) return;
+  const isAcross = /Left|Right/.test(key);
   const scrolls = (each: Element): boolean =>
-    /auto|scroll/.test(inspect(() => styleOf(each).declared["overflow-y"]) ?? "") &&
-    each.scrollHeight > each.clientHeight;
+    /auto|scroll/.test(
+      inspect(() => styleOf(each).declared[isAcross ? "overflow-x" : "overflow-y"]) ?? "",
+    ) && (isAcross ? each.scrollWidth > each.clientWidth : each.scrollHeight > each.clientHeight);
   const box = flatLineage(target).find(scrolls);
   const height = box?.clientHeight ?? windowOf(target).innerHeight;
-  const distance = key.startsWith("Page") ? height * PAGE_STEP : 2 ** 30;
-  (box ?? windowOf(target)).scrollBy(0, /Down|End/.test(key) ? distance : -distance);
+  const step = key.startsWith("Page")
+    ? height * PAGE_STEP
+    : key.startsWith("Arrow")
+      ? LINE_STEP
+      : 2 ** 30;
+  const distance = /Down|Right|End/.test(key) ? step : -step;
+  (box ?? windowOf(target)).scrollBy({ [isAcross ? "left" : "top"]: distance });
+}
+
+function refuseRightToLeft(target: Element): void {
+  const text = isTextField(target) ? target.value : (editingHost(target)?.textContent ?? "");
+  const isMarked = (each: Element): boolean => each.getAttribute("dir")?.toLowerCase() === "rtl";
+  if (
+    RIGHT_TO_LEFT.test(text) ||
+    flatLineage(target).some(isMarked) ||
+    inspect(() => resolve(target, "direction").value) === "rtl"
+  )
+    unsupported("Arrow keys in text or a control that runs from right to left");
 }
 
 export async function afterKeyDown(editor: RichTextEditor, key: string, held: Held): Promise<void> {
   const target = focusedElement();
   const [isShifted, byWord] = [held.has("Shift"), held.has(WORD_MODIFIER)];
   const isEditing = isTextField(target) || editingHost(target) !== undefined;
+  if (/^Arrow(Left|Right)$/.test(key) && (isEditing || isTag(target, "input")) && layoutOf(target))
+    refuseRightToLeft(target);
   if (key.length === 1) {
     if (held.has(SHORTCUT_MODIFIER) && !held.has("Alt"))
       await runShortcut(editor, target, key.toLowerCase(), isShifted);
@@ -102,8 +126,7 @@ export async function afterKeyDown(editor: RichTextEditor, key: string, held: He
   } else if (/^(Arrow|Page|Home$|End$)/.test(key) && !stepControl(target, key)) {
     if (!isEditing && isShifted && selectionOf(target)?.range?.collapsed === false)
       unsupported("Extending a selection by keys outside editable text");
-    if (!isEditing)
-      return layoutOf(target) && !key.startsWith("Arrow") ? scrollByPage(target, key) : undefined;
+    if (!isEditing) return scrollByKey(target, key);
     const [, plain, wide] = MOVES.find(([keys]) => keys.test(key)) ?? unsupported(`${key} in text`);
     if (!byWord && held.has(SHORTCUT_MODIFIER)) unsupported(`The editing shortcut Meta+${key}`);
     if (byWord || !(held.has("Alt") || held.has("Meta")))
@@ -119,6 +142,8 @@ export async function afterKeyPress(
   const target = focusedElement();
   if (isTag(target, "select")) return typeAhead(target, key);
   if (isDateField(target) && pressInDateField(target, key, false)) return;
+  if (key === " " && !editingHost(target) && !target.matches(`${BUTTON}, input, textarea`))
+    return scrollByKey(target, held.has("Shift") ? "PageUp" : "PageDown");
   if (key !== "Enter") return applyEdit(editor, "insertText", key);
   if (isTag(target, "textarea")) return applyEdit(editor, "insertLineBreak", "\n");
   const host = isTextField(target) ? undefined : editingHost(target);

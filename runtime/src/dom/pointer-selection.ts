@@ -106,8 +106,10 @@ export function selectAt(
     if (!target.isConnected || !(host || inspect(() => startsSelection(target, isAtStake)))) return;
     if (!fire(target, "selectstart", { composed: false }) || !target.isConnected) return;
     // Laying the page out for each click on plain text would cost too much.
-    if (!host && clicks === 1 && !extendsSelection)
-      return selection.set([isText(target.firstChild) ? target.firstChild : target, 0]);
+    if (!host && clicks === 1 && !extendsSelection) {
+      selection.set([isText(target.firstChild) ? target.firstChild : target, 0]);
+      return void (selection.guessed = selection.version);
+    }
     const root = host ?? lineage(target).find((each) => isTag(each, "body") || !each.parentElement);
     const rich = (caret = selection.caret(root)!);
     span = [rich.map.indexOf([target, 0]), rich.map.indexOf([target, target.childNodes.length])];

@@ -179,6 +179,8 @@ export function replaceText(given: TextMap, from: number, to: number, text: stri
 
 export function insertLineBreak(given: TextMap, index: number): void {
   const map = withoutHiddenSpace(given, [index]);
+  if (!isBlock(map.root) && index === map.text.length)
+    unsupported("Enter at the end of an inline contenteditable");
   const position = outsideLink(map, index);
   const needsHolder = map.isBlockEdge(index) && !breakAt(position, map.blockOf(position[0]));
   if (keepsSpaces(position[0])) return void insertText(position, needsHolder ? "\n\n" : "\n");

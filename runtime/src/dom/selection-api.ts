@@ -1,5 +1,6 @@
 /** `getSelection()`. jsdom's knows nothing of the focus, of text fields or of shadow trees. */
 
+import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { defineAll, domError, wrapMethod, type DomWindow } from "../base/patch";
 import { lineage } from "../base/tree";
@@ -50,7 +51,8 @@ class ScopedSelection {
   }
 
   get #ends(): Position[] {
-    const { field, ends } = this.#state;
+    const { field, ends, guessed, version } = this.#state;
+    if (guessed === version) approximate("hit-testing");
     const own = field?.isConnected ? [beside(field, 0), beside(field, 0)] : ends;
     return own.flatMap((end) => [seenFrom([this.#scope], end)].filter((each) => !!each));
   }

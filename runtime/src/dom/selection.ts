@@ -57,6 +57,8 @@ export class DocumentSelection {
   /** The text field that has the selection in place of a range. */
   field: Field | undefined;
   isBackward = false;
+  /** The `version` at which a click put it in its element, without asking the layout where. */
+  guessed = -1;
   /** Counts the changes. */
   version = 0;
 

@@ -2,6 +2,7 @@
 
 import { approximate } from "../base/capabilities";
 import type { DomWindow } from "../base/patch";
+import { newEvent } from "../base/patch";
 import { ALL_PROPERTIES, BOX_PROPERTIES, Cascade, type Tree } from "../css/cascade";
 import { useStyleSource } from "../css/computed-style";
 import { installMatchMedia } from "../css/match-media";
@@ -116,7 +117,7 @@ export function installStyleSheets(window: DomWindow, initial: Device): Styles {
     emulate(changes) {
       Object.assign(device, changes);
       resize();
-      if ("width" in changes) window.dispatchEvent(new window.Event("resize"));
+      if ("width" in changes) window.dispatchEvent(newEvent(window, "resize"));
       notifyQueries();
     },
     urls: watchResources(document, () => ({ cascade, sheets: sheetsOf(document) })),

@@ -8,6 +8,7 @@ import {
   defineIfMissing,
   wrapMethod,
   type DomWindow,
+  eventClasses,
 } from "../base/patch";
 import { editingHost } from "../base/tree";
 import { innerText } from "../css/inner-text";
@@ -17,7 +18,6 @@ import { installActivation } from "./activation";
 import { installComputedStyle } from "./computed-style";
 import { installValidity } from "./constraint-validation";
 import { installDialogElement } from "./dialog-element";
-import { eventClasses } from "./events";
 import { focusedElement, installFocus } from "./focus";
 import { customControlTags, isCustomControl } from "./form-controls";
 import { installSubmission } from "./form-submission";

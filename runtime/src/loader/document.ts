@@ -3,7 +3,7 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { inNextTask } from "../base/timing";
 import type { Device } from "../css/media";
@@ -59,6 +59,7 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
 
 // How long a script that never arrives may hold up each look at the page.
 const PATIENCE = 10_000;
+const PRELOAD_TIME = 3000;
 
 function arrivalOf(cache?: RequestCache): NavigationTimingType {
   return cache === "no-cache" ? "reload" : cache === "force-cache" ? "back_forward" : "navigate";
@@ -130,7 +131,12 @@ export class LoadedDocument implements Scope {
     const leave = activate(window);
     owner.embedder.prepare(window);
     defineAll(window.document, { readyState: "complete", referrer });
-    this.guard = new Policies(this, headers, !!Reflect.get(profile.options, "bypassCSP"));
+    this.guard = new Policies(
+      this,
+      owner.embedder.log,
+      headers,
+      !!Reflect.get(profile.options, "bypassCSP"),
+    );
     installConsole(window, owner.embedder.log);
     this.platform = this.equip(this, arrivalOf(cache));
     this.tasks = this.platform.loop;
@@ -141,7 +147,7 @@ export class LoadedDocument implements Scope {
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
     installWorkers(this, this.tasks, (worker) => {
-      this.equip(Object.assign(worker, { guard: this.guard }));
+      this.equip(Object.assign(worker, { guard: this.guard.forWorker(worker) }));
       owner.embedder.worker(worker);
     });
     this.styles = installStyleSheets(window, owner.device);
@@ -209,7 +215,7 @@ export class LoadedDocument implements Scope {
 
   dispatch(target: EventTarget, type: string, fields: object = {}): void {
     const event = Object.assign(
-      new this.window.Event(type, {
+      newEvent(this.window, type, {
         bubbles: ["DOMContentLoaded", "visibilitychange"].includes(type),
       }),
       fields,
@@ -319,6 +325,10 @@ export class LoadedDocument implements Scope {
     if (this.entryError && !this.window.document.body?.innerText.trim())
       recordFailure(this.entryError);
     this.owner.embedder.emit("load");
+    const warn = (url: string): void =>
+      this.log("warning", [`The resource ${url} was preloaded using link preload but not used.`]);
+    if (this.network.unusedPreloads.length)
+      this.tasks.after(PRELOAD_TIME, () => this.network.unusedPreloads.forEach(warn));
   }
 
   private holdingLoad(): Promise<unknown>[] {

@@ -34,7 +34,10 @@ async function loadPlugin(resources: Resources, element: Element, address: strin
   const resourceType = /^image\/(?!svg)/.test(type) ? "image" : "document";
   const file = await resources.fetch(address, resourceType, { destination: "object" });
   const hasLoaded = !!file && file.status < 400;
-  if (hasLoaded && !mediaType(file.headers).startsWith("image/"))
+  if (
+    hasLoaded &&
+    (!mediaType(file.headers).startsWith("image/") || file.bytes.includes("<script"))
+  )
     unsupported(`A document in <${element.localName}>`);
   await resources.tell(element, hasLoaded || element.localName === "embed");
 }

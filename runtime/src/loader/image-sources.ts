@@ -16,11 +16,14 @@ export interface Candidate {
 export interface Size {
   width: number;
   height: number;
+  /** The file lacks its end. It loads, but may not decode. */
+  isCut?: boolean;
 }
 
 const CANDIDATE = /[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s*([^,]*))/g;
 const SUPPORTED = /^image\/(a?png|p?jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)/i;
 const DECODED = /^(png|jpg|gif|webp|avif|bmp|ico|cur)$/;
+const ENDS: Record<string, string | undefined> = { png: "IEND", jpg: "\xff\xd9", gif: "\0;" };
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
 function slotWidth(sizes: string, device: Device): number {
@@ -94,7 +97,11 @@ export function sizeOf({ bytes, headers }: Resource): Size | undefined {
   try {
     const { width, height, type = "", orientation = 1 } = imageSize(bytes);
     if (!DECODED.test(type)) return undefined;
-    return orientation > 4 ? { width: height, height: width } : { width, height };
+    const isCut =
+      type === "webp"
+        ? bytes.length < bytes.readUInt32LE(4) + 8
+        : bytes.lastIndexOf(ENDS[type] ?? "", undefined, "latin1") < 0;
+    return orientation > 4 ? { width: height, height: width, isCut } : { width, height, isCut };
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 /** The standard's "update the image data", and a document's list of available images. */
 
 import { approximate } from "../base/capabilities";
+import { unsupported } from "../base/errors";
 import { defineAll } from "../base/patch";
 import { invalidateStyles } from "../css/computed-style";
 import { defineAccessor } from "../dom/members";
@@ -13,8 +14,8 @@ import type { Resources } from "./resources";
 interface ImageRequest {
   url: string;
   isComplete: boolean;
-  /** Resolves to whether the image can be shown. */
-  done?: Promise<boolean>;
+  /** Resolves to its size, if the image can be shown. */
+  done?: Promise<Size | undefined>;
 }
 
 const RELEVANT = /^(src|srcset|sizes|crossorigin|referrerpolicy|loading)$/;
@@ -45,8 +46,9 @@ export class Images {
     defineAccessor(HTMLImageElement.prototype, "complete", (image) => this.isComplete(image));
     const decoded = async (image: Element): Promise<void> => {
       this.flush();
-      if (!(await this.requests.get(image)?.done))
-        throw new DOMException("The source image cannot be decoded.", "EncodingError");
+      const size = await this.requests.get(image)?.done;
+      if (!size) throw new DOMException("The source image cannot be decoded.", "EncodingError");
+      if (size.isCut) unsupported("Decoding an image that is cut short");
     };
     defineAll(HTMLImageElement.prototype, {
       decode(this: Element) {
@@ -135,12 +137,12 @@ export class Images {
       Object.assign(implOf(image), { _currentSrc: url, _image: { naturalWidth, naturalHeight } });
       if (image.isConnected) invalidateStyles();
     };
-    const load = async (): Promise<boolean> => {
+    const load = async (): Promise<Size | undefined> => {
       const size = known ?? (url ? await this.fetch(url, terms) : undefined);
-      if (requests.get(image) !== request) return false;
+      if (requests.get(image) !== request) return undefined;
       show(size);
       if (url || image.hasAttribute("src")) await resources.tell(image, !!size);
-      return !!size;
+      return size;
     };
     request.done = load();
     if (!isLazy) void resources.holdLoad(request.done);

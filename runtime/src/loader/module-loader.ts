@@ -49,11 +49,12 @@ export class Code implements Runner {
   async fetch(address: string, terms: Terms | null, charset: string | null = ""): Promise<Fetched> {
     const { scope } = this;
     const { network, window, closed } = scope;
-    const destination = address === scope.url && !window.document ? "worker" : undefined;
+    const destination = address === scope.baseURL && !window.document ? "worker" : undefined;
     const { url, headers, bytes, isOpaque } = await fetchResource(scope, address, "script", {
       ...terms,
       destination,
     });
+    if (destination && url.startsWith("http")) scope.guard?.adopt(headers);
     const type = mediaType(headers);
     if (charset === null) {
       if (!JAVASCRIPT.test(type) && !typeOf(type)) this.refuseModule(type);

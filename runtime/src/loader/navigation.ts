@@ -1,6 +1,7 @@
 /** The current document of a tab or frame, and the ways to another: links, `location`, history and `page.goto`. */
 
 import { unsupported } from "../base/errors";
+import { newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
@@ -215,7 +216,7 @@ export class Navigation implements Owner {
   /** Sends `load` to the frame's element. */
   tellElement(): void {
     const window = this.parent?.documentIfAny?.window;
-    if (window && !this.isClosed) this.element?.dispatchEvent(new window.Event("load"));
+    if (window && !this.isClosed) this.element?.dispatchEvent(newEvent(window, "load"));
   }
 
   stop(): void {

@@ -1,5 +1,6 @@
 /** The document that a browser makes of a response. */
 
+import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { within } from "../base/timing";
 import { decode, encodingOf, type HeaderMap, mediaType, NetworkFailure } from "../network/messages";
@@ -19,11 +20,18 @@ const escaped = (text: string): string =>
   text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
 /** Undefined for a response that a browser saves instead. */
-export async function contentOf({ url, headers, body }: Received): Promise<Content | undefined> {
+export async function contentOf({
+  url,
+  headers,
+  rawHeaders,
+  body,
+}: Received): Promise<Content | undefined> {
   const type = mediaType(headers);
   if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
   const isImage = type.startsWith("image/") && !type.includes("svg");
   if (type && !isImage && !SHOWN_AS_TEXT.test(type)) return undefined;
+  // Whether its parts come apart depends on timing. That the server has not said its length does not.
+  if (rawHeaders && !headers["content-length"] && !isImage) approximate("streaming");
   const whole = body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED")));
   const bytes =
     (await within<Buffer | undefined>(MAX_STREAMING_TIME, whole, undefined)) ??

@@ -2,7 +2,7 @@
 
 import { unescape } from "node:querystring";
 
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { invalidateStyles } from "../css/computed-style";
 import { scrollIntoView } from "../layout/scrolling";
 import { refererOf } from "../network/headers";
@@ -208,7 +208,7 @@ export function showFragment({ window }: LoadedDocument, takesFocus: boolean): v
 export function objectsToLeaving({ documentIfAny: document, isActivated }: Navigation): boolean {
   if (!document || document.closed.aborted || leaving.has(document)) return false;
   const { window } = document;
-  const event = new window.Event("beforeunload", { cancelable: true });
+  const event = newEvent(window, "beforeunload", { cancelable: true });
   defineAll(event, { returnValue: "" });
   // jsdom has no such event, and so ignores what the handler returns.
   const handler = window.onbeforeunload;

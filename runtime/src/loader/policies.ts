@@ -1,7 +1,7 @@
 /** A document's Content Security Policies: what they forbid, and how the page and the server hear of it. */
 
 import { UnsupportedError } from "../base/errors";
-import { defineAll } from "../base/patch";
+import { defineAll, newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { type Credentials, Policy } from "../network/content-security-policy";
 import type { Guard, HeaderMap } from "../network/messages";
@@ -35,8 +35,6 @@ const EVAL = "Evaluating a string as JavaScript";
 const LACKING = ["sandbox", "require-trusted-types-for", "trusted-types"];
 const NOT_IN_META = ["sandbox", "frame-ancestors", "report-uri"];
 
-type Page = Scope & Pick<Embedder, "log">;
-
 interface Check {
   directive: string;
   action: string;
@@ -46,18 +44,20 @@ interface Check {
 
 export class Policies implements Guard {
   readonly embedderPolicy: string;
-  private readonly scope: Page;
-  private readonly list: Policy[] = [];
+  private readonly scope: Scope;
+  private readonly log: Embedder["log"];
+  private readonly isBypassed: boolean;
+  private list: Policy[] = [];
   private readonly patched = new Set<string>();
   private isExempt = false;
 
-  constructor(scope: Page, headers: HeaderMap, isBypassed: boolean) {
+  constructor(scope: Scope, log: Embedder["log"], headers: HeaderMap, isBypassed: boolean) {
     this.scope = scope;
+    this.log = log;
+    this.isBypassed = isBypassed;
     this.embedderPolicy = headers["cross-origin-embedder-policy"] ?? "";
-    if (isBypassed) return;
-    for (const suffix of ["", "-report-only"])
-      for (const text of headers[`content-security-policy${suffix}`]?.split(/[,\n]/) ?? [])
-        this.add(new Policy(text, !suffix));
+    this.adopt(headers);
+    if (isBypassed || !scope.window.document) return;
     watchElements<HTMLMetaElement>(scope.window.document, "meta", {
       connected: ({ httpEquiv, content, parentElement }) => {
         if (httpEquiv.toLowerCase() !== "content-security-policy") return;
@@ -77,6 +77,21 @@ export class Policies implements Guard {
           recordFailure(new UnsupportedError("A <base> that the Content Security Policy forbids"));
       },
     });
+  }
+
+  /** A worker has its page's policies, until a script from a server brings its own. */
+  forWorker(worker: Scope): Policies {
+    const headers = { "cross-origin-embedder-policy": this.embedderPolicy };
+    const policies = new Policies(worker, this.log, headers, this.isBypassed);
+    for (const policy of this.list) policies.add(policy);
+    return policies;
+  }
+
+  adopt(headers: HeaderMap): void {
+    this.list = [];
+    for (const suffix of this.isBypassed ? [] : ["", "-report-only"])
+      for (const text of headers[`content-security-policy${suffix}`]?.split(/[,\n]/) ?? [])
+        this.add(new Policy(text, !suffix));
   }
 
   get isEmpty(): boolean {
@@ -128,7 +143,9 @@ export class Policies implements Guard {
     for (const name of LACKING.filter((each) => policy.directives.has(each)))
       recordFailure(new UnsupportedError(`The Content Security Policy directive ${name}`));
     const isNew = (name: string): boolean => !this.patched.has(name) && !!this.patched.add(name);
-    if (!policy.allowsInline("style-src-attr", "", {}) && isNew("style")) this.guardStyles();
+    const hasStyles = !!this.scope.window.document;
+    if (hasStyles && !policy.allowsInline("style-src-attr", "", {}) && isNew("style"))
+      this.guardStyles();
     if (policy.allowsKeyword("unsafe-eval")) return;
     if (isNew("Function")) this.guardFunction();
     if (policy.isEnforced && isNew("eval")) this.guard(this.scope.window, "eval");
@@ -183,9 +200,16 @@ export class Policies implements Guard {
     defineAll(owner, { [name]: guarded });
   }
 
-  /** A forbidden `style` attribute is emptied. Chromium keeps its text, and ignores that. */
+  /** A forbidden `style` attribute is emptied, but `getAttribute` still gives its text. */
   private guardStyles(): void {
-    const { document, Node } = this.scope.window;
+    const { document, Element, Node } = this.scope.window;
+    const ignored = new WeakMap<Element, string>();
+    const { getAttribute } = Element.prototype;
+    defineAll(Element.prototype, {
+      getAttribute(this: Element, name: string) {
+        return (name === "style" && ignored.get(this)) || getAttribute.call(this, name);
+      },
+    });
     let isCloning = false;
     const { cloneNode } = Node.prototype;
     defineAll(Node.prototype, {
@@ -200,12 +224,14 @@ export class Policies implements Guard {
     });
     watchElements(document, "*", {
       changed: (element, attribute) => {
+        if (attribute === "style") ignored.delete(element);
         // What is set through `element.style` is allowed.
         if (attribute !== "style" || isCloning || Reflect.get(implOf(element), "_settingCssText"))
           return;
         const text = element.getAttribute("style");
-        if (text && !this.allowsInline("style-src-attr", text, element))
-          element.setAttribute("style", "");
+        if (!text || this.allowsInline("style-src-attr", text, element)) return;
+        element.setAttribute("style", "");
+        ignored.set(element, text);
       },
     });
   }
@@ -221,7 +247,7 @@ export class Policies implements Guard {
     const name = policy.governing(directive) ?? directive;
     const rule = [name, ...(policy.directives.get(name) ?? [])].join(" ");
     const text = `${action} violates the following Content Security Policy directive: "${rule}".`;
-    if (!policy.isEnforced) this.scope.log("info", [`${text} The policy is report-only.`]);
+    if (!policy.isEnforced) this.log("info", [`${text} The policy is report-only.`]);
     else if (!blockedURI.endsWith("eval")) network.logError(`${text} The action has been blocked.`);
     const fields = {
       documentURI: url,
@@ -231,13 +257,15 @@ export class Policies implements Guard {
       originalPolicy: policy.text,
       disposition: policy.isEnforced ? "enforce" : "report",
     };
-    const event = new window.Event("securitypolicyviolation", { bubbles: true, composed: true });
+    const event = newEvent(window, "securitypolicyviolation", { bubbles: true, composed: true });
     setImmediate(() => {
       if (closed.aborted) return;
-      (element?.isConnected ? element : window.document).dispatchEvent(
+      (element?.isConnected ? element : (window.document ?? window)).dispatchEvent(
         Object.assign(event, fields),
       );
     });
+    // It takes the place of `report-uri`, and its reports go out later, unseen by Playwright.
+    if (policy.directives.has("report-to")) return;
     const named = Object.entries(fields).map(([key, value]) => [
       key.replace(/[A-Z]+/, (part) => `-${part.toLowerCase()}`),
       value,

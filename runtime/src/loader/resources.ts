@@ -1,5 +1,6 @@
 /** The files that a document's elements and styles ask for, and what waits for them. */
 
+import { newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
@@ -63,7 +64,7 @@ export class Resources {
   async tell(element: Element, hasLoaded: boolean): Promise<void> {
     const { window, closed } = this.page;
     await nextTask();
-    if (!closed.aborted) element.dispatchEvent(new window.Event(hasLoaded ? "load" : "error"));
+    if (!closed.aborted) element.dispatchEvent(newEvent(window, hasLoaded ? "load" : "error"));
   }
 
   /** Asks for what a browser asks for when it renders: lazy images, backgrounds and fonts. */

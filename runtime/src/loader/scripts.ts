@@ -1,6 +1,6 @@
 /** A document's script elements, run in the order and at the moments that the HTML standard gives. */
 
-import { defineAll } from "../base/patch";
+import { defineAll, newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { inNextTask } from "../base/timing";
 import { defineAccessor } from "../dom/members";
@@ -211,7 +211,7 @@ export class Scripts {
     const { code, scope } = this;
     const src = script.getAttribute("src") ?? "";
     const tell = (type: string): void =>
-      void (scope.closed.aborted || script.dispatchEvent(new scope.window.Event(type)));
+      void (scope.closed.aborted || script.dispatchEvent(newEvent(scope.window, type)));
     const failed = (error: unknown): void =>
       void (terms.isParserInserted && this.around.entryFailed(error, kind === "module"));
     const threw = (error: unknown): void => {

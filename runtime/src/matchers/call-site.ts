@@ -8,6 +8,7 @@ type Method = (this: any, ...args: any[]) => any;
 /** Its frames are only formatted when they are read. */
 export interface Site {
   stack?: string;
+  args?: unknown[];
 }
 
 const thrownByTest = new WeakSet<object>();
@@ -55,7 +56,7 @@ export function blamingCaller<Fn extends Method>(
       return fail(thrown);
     }
     if (!(result instanceof Promise)) return result;
-    pendingCalls.add(site);
+    pendingCalls.add(Object.assign(site, { args }));
     return result.catch(fail).finally(() => pendingCalls.delete(site));
   }
   return new Proxy(method, { apply });

@@ -22,6 +22,8 @@ export interface Guard {
   readonly upgradesRequests: boolean;
   /** Runs the test's own code, which may evaluate strings. */
   exempt<T>(run: () => T): T;
+  /** Takes on those of a response. */
+  adopt(headers: HeaderMap): void;
   /** Also reports a violation. */
   allows(url: string, kind: string, credentials?: Credentials, isRedirect?: boolean): boolean;
 }

@@ -22,8 +22,6 @@ import { MAX_REDIRECTS, redirected } from "./redirects";
 import type { Servers } from "./servers";
 import { isFromScript, type Observer, Traffic } from "./traffic";
 
-export type { Observer };
-
 /** A response, or what to do for want of one: ask the network, or the next route. */
 export type Decision = Incoming | "continue" | "fallback";
 
@@ -99,6 +97,10 @@ export class Network extends Traffic {
     this.routes = routes;
   }
 
+  get unusedPreloads(): string[] {
+    return Array.from(this.preloaded.keys(), (key) => key.split("\n")[0]);
+  }
+
   override abandon(): void {
     super.abandon();
     this.preloaded.clear();
@@ -126,7 +128,9 @@ export class Network extends Traffic {
       return isSeen ? this.exchange(new Exchange(first), refuse, initiator).then(refuse) : refuse();
     }
     if (!isRemote) return readLocal(first);
-    const key = [url, first.method, destination.replace("xhr", "fetch"), mode, credentials].join();
+    const key = [url, first.method, destination.replace("xhr", "fetch"), mode, credentials].join(
+      "\n",
+    );
     const received = this.preloaded.get(key) ?? this.follow({ ...first, url }, initiator);
     if (initiator.isPreload) this.preloaded.set(key, received);
     else this.preloaded.delete(key);
@@ -167,8 +171,9 @@ export class Network extends Traffic {
       );
       const block = (reason: string | undefined): void => {
         if (!reason) return;
+        const kind = { xhr: "XMLHttpRequest", stylesheet: "CSS stylesheet" }[first.resourceType];
         this.refuse(
-          `Access to '${url}' from origin '${origin}' has been blocked by CORS policy: ${reason}`,
+          `Access to ${kind ?? first.resourceType} at '${url}' from origin '${origin}' has been blocked by CORS policy: ${reason}`,
         );
       };
       const ask = async (): Promise<Incoming> => {

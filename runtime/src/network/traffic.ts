@@ -28,7 +28,6 @@ export interface Observer {
   afterCurrentCall(): Promise<void>;
 }
 
-const IDLE_TIME = 500;
 const HEAD_START = 200;
 /** Chromium hangs up on an error's body for these destinations. */
 const ABORTED_ON_ERROR = /^(script|stylesheet|font|prefetch|object|drawing)$/;
@@ -43,21 +42,10 @@ export class Traffic {
   /** With the body of each one whose response has begun. */
   private readonly inFlight = new Map<Exchange, Body | undefined>();
   private readonly failed: Set<string>;
-  private lastActive = 0;
 
   constructor(observer: Observer, failed: Set<string>) {
     this.observer = observer;
     this.failed = failed;
-  }
-
-  get isBusy(): boolean {
-    return this.inFlight.size > 0;
-  }
-
-  /** Playwright's "networkidle". */
-  get isIdle(): boolean {
-    const isLoading = this.has(({ resourceType }) => resourceType !== "eventsource");
-    return !isLoading && now() - this.lastActive >= IDLE_TIME;
   }
 
   /** Whether the test is holding back code that the page has asked for. */
@@ -98,7 +86,6 @@ export class Traffic {
     const end = (failure?: string): void => {
       if (failure) exchange.fail(failure);
       if (!inFlight.delete(exchange)) return;
-      this.lastActive = now();
       observer.emit(failure ? "requestfailed" : "requestfinished", exchange);
     };
     const aborted = new Promise<never>((_, reject) => {

@@ -9,6 +9,7 @@ import { asError, UnsupportedError, unsupported } from "../base/errors";
 import { type Run, setRun } from "../base/running";
 import { socketMessages } from "../network/servers";
 import { Approximations } from "./approximations";
+import { dropsResult } from "./dropped-results";
 import { mayBeInWorkerFixture } from "./fixture-scope";
 import {
   engineAnnotation,
@@ -66,6 +67,7 @@ export class Attempt {
     this.run = { info, isSuiteHook: true, ended: false, waits: new Set(), firstAttempts: 0 };
     this.approximations = new Approximations(this.info?.titlePath[0] ?? "", openContexts);
     this.run.approximated = (name) => this.approximated(name);
+    this.run.dropsResult = dropsResult;
     setRun(this.run);
     this.info?.annotations.push(engineAnnotation(this.isEmulated ? "emulator" : "browser"));
     this.reportNewTimeouts();

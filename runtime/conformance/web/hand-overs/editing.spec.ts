@@ -1,6 +1,14 @@
 import { test } from "../cases/site";
 
 const GAPS = {
+  "from right to left": ["<input dir=rtl value=ab>", "ArrowLeft"],
+  "an inline contenteditable": ["<span contenteditable>a</span>", "End Enter"],
+  "only an empty block": ["<div contenteditable><p></p></div>", "a"],
+  "the page's own markup": ["<div contenteditable><span id=a>a</span></div>", "b Control+z"],
+  "the browser has copied": [
+    `<div contenteditable onpaste="event.clipboardData.getData('text/html')">a</div>`,
+    "Control+a Control+c Control+v",
+  ],
   "text that may wrap": [`<textarea>${"word ".repeat(40)}</textarea>`, "End"],
   "mixed markup": ["<div contenteditable>a<i>b</i></div>", "Control+a Control+b"],
   "Enter at this place of a <li>": ["<div contenteditable><ul><li><br></li></ul></div>", "Enter"],

@@ -102,6 +102,8 @@ export class Context implements NetworkContext, Profile {
   excerpt = "";
   readonly requests = new ApiRequests(this);
   readonly events = new Emitter(EVENTS);
+  private permissions: string[] | undefined;
+  private readonly grantedOrigins = new Set<string>();
 
   static async open(options: ContextOptions, owner: ContextOwner): Promise<Context> {
     checkContextOptions(options);
@@ -112,7 +114,11 @@ export class Context implements NetworkContext, Profile {
   }
 
   private constructor(options: ContextOptions, owner: ContextOwner) {
-    this.options = { ...options };
+    this.permissions = options.permissions;
+    this.options = Object.defineProperty({ ...options }, "permissions", {
+      enumerable: false,
+      get: () => this.readPermissions(),
+    });
     this.owner = owner;
     this.servers = new Servers(options);
     this.identity = {
@@ -161,6 +167,14 @@ export class Context implements NetworkContext, Profile {
   clearStorage(origin: string): void {
     this.localStorage.of(origin).clear();
     for (const { sessionStorage } of this.navigations) sessionStorage.of(origin).clear();
+  }
+
+  /** They are kept for all origins alike, which shows only when a page asks. */
+  private readPermissions(): string[] | undefined {
+    for (const granted of this.grantedOrigins)
+      if (this.navigations.some(({ origin }) => typeof origin === "string" && origin !== granted))
+        unsupported("A permission for another origin than the page's");
+    return this.permissions;
   }
 
   private async setOffline(isOffline: boolean): Promise<void> {
@@ -213,13 +227,13 @@ export class Context implements NetworkContext, Profile {
       },
       setGeolocation: async (position: Position | null) =>
         void (options.geolocation = position ?? undefined),
-      clearPermissions: async () => void (options.permissions = undefined),
+      clearPermissions: async () => {
+        this.permissions = undefined;
+        this.grantedOrigins.clear();
+      },
       grantPermissions: async (permissions: string[], { origin }: { origin?: string } = {}) => {
-        const others = this.navigations.filter(
-          (each) => typeof each.origin === "string" && each.origin !== originOf(origin ?? ""),
-        );
-        if (origin && others.length) unsupported("A permission for another origin than the page's");
-        options.permissions = [...(options.permissions ?? []), ...permissions];
+        if (origin) this.grantedOrigins.add(originOf(origin));
+        this.permissions = [...(this.permissions ?? []), ...permissions];
       },
       serviceWorkers: () =>
         options.serviceWorkers === "block" ? [] : unsupported("context.serviceWorkers"),

@@ -30,7 +30,7 @@ export const CAPABILITIES = {
     Resources:
       "What Chromium requests: `srcset`, `<picture>`, CSS images and fonts in use, preloads, posters, media. Images have their sizes, and fail if their header does not decode",
     Network:
-      "`fetch`, `XMLHttpRequest`, beacons, server-sent events, WebSocket, CORS, the HTTP cache, and cookies with expiry, `SameSite` and prefixes",
+      "`fetch`, `XMLHttpRequest`, beacons, server-sent events, WebSocket, CORS, the HTTP cache, and cookies with expiry, `SameSite` and prefixes. Their console errors begin as Chromium's do",
     Policies:
       "Content Security Policy, `integrity`, `crossorigin`, `nosniff`, mixed content, referrer policies, `X-Frame-Options`, CORP, COEP and COOP",
     "Other APIs":
@@ -52,6 +52,8 @@ export const CAPABILITIES = {
     canvas: "A 2D context keeps its state and draws nothing",
     media:
       "A file that arrives is ready and lasts 60 s. `play` and `pause` change its state, and its time stands still",
+    decoding: "`decode()` judges an image by its start and its end",
+    streaming: "A page that is sent without `Content-Length` is parsed once all of it has arrived",
     performance: "There are no entries for resources, paints, long tasks or input",
     coverage: "A fixture that collects `page.coverage` gets none",
   },
@@ -71,7 +73,7 @@ export const CAPABILITIES = {
     Policies: "CSP's `sandbox` and Trusted Types",
     Styles: "Container style queries, and `@scope` with a limit or without a root",
     Editing:
-      "Moving along a line that may wrap, and Chromium's own markup for pasted HTML or mixed formatting, unless the page's editor takes over",
+      "Moving along a line that may wrap or in right-to-left text, and Chromium's own markup for pasted HTML or mixed formatting, unless the page's editor takes over",
     "Blank pages":
       "No absence holds on a page that shows nothing, since the app may have failed to render",
   },

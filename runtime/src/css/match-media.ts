@@ -1,6 +1,6 @@
 /** `window.matchMedia`. */
 
-import type { DomWindow } from "../base/patch";
+import { type DomWindow, newEvent } from "../base/patch";
 import { type Device, matchesMedia } from "./media";
 
 /** The function that it returns sends `change` where a result has changed. */
@@ -33,7 +33,7 @@ export function installMatchMedia(window: DomWindow, device: Device): () => void
       const { matches, media } = list;
       watched.set(list, matches);
       if (matches !== matched)
-        list.dispatchEvent(Object.assign(new window.Event("change"), { matches, media }));
+        list.dispatchEvent(Object.assign(newEvent(window, "change"), { matches, media }));
     }
   };
 }

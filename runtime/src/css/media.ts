@@ -7,6 +7,9 @@ import parse from "css-tree/parser";
 export interface Device {
   width: number;
   height: number;
+  screen?: { width: number; height: number };
+  viewport?: { width: number; height: number } | null;
+  isMobile?: boolean;
   deviceScaleFactor?: number;
   hasTouch?: boolean;
   colorScheme?: string | null;
@@ -30,7 +33,9 @@ const UNITS: Record<string, number> = {
 const OFF: Value[] = [undefined, 0, "none", "no-preference"];
 
 function feature(name: string, device: Device): Value {
-  const { width, height } = device;
+  // A phone lays a page out wider than its screen.
+  const screen = device.screen ?? ((device.isMobile && device.viewport) || device);
+  const { width, height } = name.startsWith("device-") ? screen : device;
   const features: Record<string, Value> = {
     width,
     height,

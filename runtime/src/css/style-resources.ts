@@ -12,6 +12,8 @@ export interface StyleResource {
   /** As it is written. */
   url: string;
   type: "image" | "font";
+  /** A font's other sources, which are tried in turn. */
+  fallbacks?: string[];
 }
 
 interface Font {
@@ -152,10 +154,10 @@ class Search {
       if (!styleOf(element).rendered) return;
       covered.add(character);
       const sources = split(faceFor(this.faces, font, character)?.src ?? "", /,/);
-      const [url] = sources
+      const [url, ...fallbacks] = sources
         .filter((source) => !UNREADABLE_FORMAT.test(source))
         .flatMap(addressesIn);
-      if (url) this.found.push({ url, type: "font" });
+      if (url) this.found.push({ url, type: "font", fallbacks });
     }
   }
 }

@@ -2,13 +2,6 @@
 
 import { library } from "./library";
 
-export function elementsNamed(root: Document | Element, tag: string): Element[] {
-  return (
-    library.descendants?.(root)?.filter(({ localName }) => localName === tag) ??
-    Array.from(root.getElementsByTagName(tag))
-  );
-}
-
 export function elementsWith(root: Document, attribute: string): Element[] {
   return (
     library.descendants?.(root)?.filter((element) => element.hasAttributeNS(null, attribute)) ??

@@ -1,7 +1,7 @@
 /** Scroll offsets, the methods that change them, and `scroll` events. */
 
 import { approximate } from "../base/capabilities";
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { metricsOf } from "../css/metrics";
 import type { Point } from "./box";
 import { type Frame, type Layout, layoutOf, ORIGIN, paddingRect } from "./geometry";
@@ -97,7 +97,7 @@ export function installScrolling(window: DomWindow, layout: Layout): void {
       scrolled.clear();
       for (const type of ["scroll", "scrollend"])
         for (const target of targets)
-          target.dispatchEvent(new window.Event(type, { bubbles: target === document }));
+          target.dispatchEvent(newEvent(window, type, { bubbles: target === document }));
     });
   });
   const reveal = (element: Element, block: Alignment, inline: Alignment): void => {

@@ -52,6 +52,7 @@ export class Images {
     };
     defineAll(HTMLImageElement.prototype, {
       decode(this: Element) {
+        approximate("decoding");
         return Promise.resolve(this).then(decoded);
       },
     });

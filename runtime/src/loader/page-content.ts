@@ -1,6 +1,6 @@
 /** The document that a browser makes of a response. */
 
-import { approximate, type Approximation } from "../base/capabilities";
+import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { within } from "../base/timing";
 import { decode, encodingOf, type HeaderMap, mediaType, NetworkFailure } from "../network/messages";
@@ -31,8 +31,7 @@ export async function contentOf({
   const isImage = type.startsWith("image/") && !type.includes("svg");
   if (type && !isImage && !SHOWN_AS_TEXT.test(type)) return undefined;
   // Whether its parts come apart depends on timing. That the server has not said its length does not.
-  if (rawHeaders && !headers["content-length"] && !isImage)
-    approximate("streaming" as Approximation);
+  if (rawHeaders && !headers["content-length"] && !isImage) approximate("streaming");
   const whole = body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED")));
   const bytes =
     (await within<Buffer | undefined>(MAX_STREAMING_TIME, whole, undefined)) ??

@@ -71,12 +71,12 @@ export class Resources {
   render(): void {
     if (this.page.closed.aborted || !this.page.window.document.body) return;
     this.images.render();
-    for (const { url, type } of this.page.styles.urls()) {
+    for (const { url, type, fallbacks } of this.page.styles.urls()) {
       if (this.styleUrls.has(url) || (/^(#|data:|$)/.test(url) && this.page.guard.isEmpty))
         continue;
       this.styleUrls.add(url);
       if (!url.startsWith("#"))
-        void this.holdLoad(type === "font" ? this.font(url) : this.images.fetch(url));
+        void this.holdLoad(type === "font" ? this.font(url, fallbacks) : this.images.fetch(url));
     }
   }
 
@@ -89,9 +89,10 @@ export class Resources {
     );
   }
 
-  private async font(url: string): Promise<void> {
+  private async font(url: string, [next, ...rest]: string[] = []): Promise<void> {
     const file = await this.fetch(url, "font", { crossOrigin: "" });
-    if (file && !isFont(file.bytes))
-      this.page.log("warning", [`Failed to decode downloaded font: ${file.url}`]);
+    if (file && isFont(file.bytes)) return;
+    if (file) this.page.log("warning", [`Failed to decode downloaded font: ${file.url}`]);
+    if (next) await this.font(next, rest);
   }
 }

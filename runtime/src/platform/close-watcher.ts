@@ -1,5 +1,6 @@
 /** CloseWatcher, with which a component hears of the Escape key. */
 
+import { newEvent } from "../base/patch";
 import type { Environment } from "./environment";
 
 export function closeWatcherClass({ window, loop }: Environment): object {
@@ -11,13 +12,13 @@ export function closeWatcherClass({ window, loop }: Environment): object {
       signal?.addEventListener("abort", () => this.destroy());
     }
     requestClose(): void {
-      const cancel = new window.Event("cancel", { cancelable: true });
+      const cancel = newEvent(window, "cancel", { cancelable: true });
       if (active.includes(this) && this.dispatchEvent(cancel)) this.close();
     }
     close(): void {
       if (!active.includes(this)) return;
       this.destroy();
-      this.dispatchEvent(new window.Event("close"));
+      this.dispatchEvent(newEvent(window, "close"));
     }
     destroy(): void {
       if (active.includes(this)) active.splice(active.indexOf(this), 1);

@@ -1,7 +1,7 @@
 /** What `navigator` tells of a headless browser, which has no devices and whose prompts nobody answers. */
 
 import { unsupported } from "../base/errors";
-import { defineAll, type DomWindow } from "../base/patch";
+import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { type Environment, refuse } from "./environment";
 import { instance, provide } from "./lacking";
 import { mixIn } from "./properties";
@@ -119,7 +119,7 @@ function notificationClass(environment: Environment): object {
     constructor(title: string, options?: NotificationOptions) {
       super();
       defineAll(this, { body: "", tag: "", icon: "", data: null, ...options, title });
-      loop.queue(() => this.dispatchEvent(new window.Event("error")));
+      loop.queue(() => this.dispatchEvent(newEvent(window, "error")));
     }
     close(): void {}
   };

@@ -16,7 +16,13 @@ const DESCRIPTORS = {
   display: "auto",
 };
 
-export const isFont = (bytes: Buffer): boolean => FONT.test(bytes.toString("latin1", 0, 4));
+export function isFont(bytes: Buffer): boolean {
+  const signature = bytes.toString("latin1", 0, 4);
+  // A WOFF file states its length.
+  const isWhole =
+    !signature.startsWith("wOF") || (bytes.length > 12 && bytes.readUInt32BE(8) === bytes.length);
+  return FONT.test(signature) && isWhole;
+}
 
 function fontFaceClass(environment: Environment): object {
   const fetchFirst = async (sources: string): Promise<boolean> => {

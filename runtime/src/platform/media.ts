@@ -1,5 +1,6 @@
 /** Media elements have their state and its events. Nothing is decoded, and their time stands still. */
 
+import { newEvent } from "../base/patch";
 import { approximate } from "../base/capabilities";
 import type { Environment } from "./environment";
 import { instance } from "./lacking";
@@ -30,7 +31,7 @@ export function installMedia(
   const { window, loop } = environment;
   const tell = (media: HTMLMediaElement, types: string): void => {
     for (const type of types.split(" "))
-      loop.queue(() => media.dispatchEvent(new window.Event(type)));
+      loop.queue(() => media.dispatchEvent(newEvent(window, type)));
   };
   const aborted = (): Error =>
     new window.DOMException(

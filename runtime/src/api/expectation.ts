@@ -106,6 +106,9 @@ async function observe(
   return { ...(await inspect(() => injected.expectSingleElement(element, asked, true))), element };
 }
 
+const expectsAbsence = (expression: string, { isNot, expectedNumber }: Expectation): boolean =>
+  !!isNot !== (!!IF_MISSING[expression] || (expression === "to.have.count" && !expectedNumber));
+
 /** `frame` is given for an assertion on a page. */
 export async function expectOn(
   locator: Locator,
@@ -124,13 +127,19 @@ export async function expectOn(
     if (expression === "to.match.aria") options.expectedValue = template(given.expectedValue);
     limit = new Limit(driver.host, title, timeout, signal);
     limit.runsHandlers = true;
+    if (!frame && expectsAbsence(expression, options)) await driver.host.awaitAnswers?.();
     await driver.waitFor(title, frame ? "the page" : locator, { [LIMIT]: limit }, async () => {
       last = await observe(locator, expression, options, frame);
       if (last.matches === !isNot) return;
       if (last.element && !frame) limit?.note(`locator resolved to ${preview(last.element)}`);
       return new NotYet(last.problem ?? `unexpected value "${printed(last.received)}"`);
     });
-    return { matches: !isNot };
+    // An address or a title says nothing of the page, which the next step takes for granted.
+    if (frame) await driver.host.awaitAnswers?.();
+    return {
+      matches: !isNot,
+      received: expression === "to.match.aria" ? reported(last) : undefined,
+    };
   } catch (thrown) {
     const error = asError(thrown);
     const timedOut = error instanceof TimeoutError;

@@ -14,6 +14,8 @@ export interface Host extends RichTextEditor {
   pause?(milliseconds: number): Promise<void>;
   /** Runs JavaScript in the page's global scope. The default is the test's own. */
   evaluate?(source: string): unknown;
+  /** Gives the app's requests the time that a browser's slower steps would. */
+  awaitAnswers?(): Promise<void>;
   /** The page's address. The default is `location.href`. */
   url?(): string;
   /** Hears what each query found, and may throw. */

@@ -46,7 +46,7 @@ export const CAPABILITIES = {
       "`IntersectionObserver`, on that layout. A lazy image or frame loads once it is rendered, however far away",
     "hit-testing":
       "`elementFromPoint`, a click's `position`, the part of a component or wrapper that a click lands on, and the character at which it puts the caret",
-    "container-queries": "The viewport stands in for the container",
+    "container-queries": "The viewport stands in for the container's size",
     motion:
       "Values change at once, and computed durations are zero. The events and promises of transitions, animations and view transitions come on time. A change of an attribute starts a transition, and a state such as `:hover` does not",
     canvas: "A 2D context keeps its state and draws nothing",

@@ -21,6 +21,7 @@ export const BOX_PROPERTIES = new RegExp(
   ].join("|")})$`,
 );
 export const ALL_PROPERTIES = /^(?!--)/;
+const CONTAINER = /^container-/;
 const VARIABLES = /^--/;
 const MAX_VARIABLE_DEPTH = 16;
 const OWNER = Symbol("element");
@@ -50,6 +51,14 @@ export class Cascade {
   private readonly variablesOf = cached((element) =>
     this.merge(this.winnersOf(element, "", VARIABLES)),
   );
+
+  private readonly isContainer = (element: Element, name: string): boolean => {
+    const { "container-type": type = "", "container-name": names = "" } = this.valuesOf(
+      element,
+      CONTAINER,
+    );
+    return type.includes("size") && (!name || names.split(/\s+/).includes(name));
+  };
 
   /** `sheetsOf` gives the same array for as long as a tree's sheets stay the same. */
   constructor(
@@ -94,7 +103,7 @@ export class Cascade {
     const isDocument = sheets === this.sheetsOf(this.document);
     rules = isDocument ? this.growing.get(wanted) : undefined;
     if (!rules?.sheets.every((sheet, index) => sheet === sheets[index]))
-      rules = new RuleSet(wanted, this.device, this.engine);
+      rules = new RuleSet(wanted, this.device, this.engine, this.isContainer);
     for (const sheet of sheets.slice(rules.sheets.length)) rules.add(sheet);
     if (isDocument) this.growing.set(wanted, rules);
     groups.set(wanted, rules);

@@ -33,7 +33,7 @@ const VALID: Record<string, RegExp | undefined> = {
   position: /^(static|relative|absolute|fixed|sticky)$/,
 };
 // The names of variables, animations and fonts mind case.
-const IS_KEYWORD = /^(?!--|animation|transition|font-family)[\w-]+:[a-z-]+$/i;
+const IS_KEYWORD = /^(?!--|animation|transition|font-family|container)[\w-]+:[a-z-]+$/i;
 /** Marks the longhand of a shorthand that can be split only once its variables are known. */
 const PENDING = "\0";
 
@@ -129,6 +129,8 @@ const SHORTHANDS: Record<string, ((value: string) => Longhands) | undefined> = {
       ...["margin-*", "padding-*", "border-*-style"].map((each) => around(each)(value)),
     ),
   }),
+  container: (value) =>
+    named(["container-name", "container-type"], `${value}/normal`.split(/\s*\/\s*/)),
   flex,
   font,
   background,

@@ -1,6 +1,7 @@
 /** The rules of one tree, and the values that win among them: by importance, layer, specificity and order. */
 
 import { approximate } from "../base/capabilities";
+import { flatLineage } from "../base/tree";
 import type { Setting } from "./declarations";
 import { type Device, matchesMedia } from "./media";
 import type { Reach, SelectorEngine } from "./selector";
@@ -55,6 +56,7 @@ export class RuleSet {
   private readonly combinations = new Map<string, Winners>();
   private readonly layers = new Map<string, number>();
   private readonly ancestorKeys = new Set<string>();
+  private readonly isContainer: (element: Element, name: string) => boolean;
   private readonly wanted: RegExp;
   private readonly device: Device;
   private readonly engine: SelectorEngine;
@@ -67,7 +69,13 @@ export class RuleSet {
     return own.every((key) => above.has(key)) ? above : new Set([...above, ...own]);
   });
 
-  constructor(wanted: RegExp, device: Device, engine: SelectorEngine) {
+  constructor(
+    wanted: RegExp,
+    device: Device,
+    engine: SelectorEngine,
+    isContainer: RuleSet["isContainer"],
+  ) {
+    this.isContainer = isContainer;
     this.wanted = wanted;
     this.device = device;
     this.engine = engine;
@@ -79,7 +87,7 @@ export class RuleSet {
     for (const layer of sheet.layers)
       if (!this.layers.has(layer)) this.layers.set(layer, this.layers.size);
     for (const rule of sheet.rulesFor(this.wanted, this.engine)) {
-      if (!rule.isContained && !this.applies(rule)) continue;
+      if (!rule.media.every((query) => matchesMedia(query, this.device))) continue;
       const { reach, pseudo, key, ancestorKeys, context } = rule.selector;
       const name = `${reach}${pseudo} ${key}`;
       const bucket = this.buckets.get(name) ?? this.buckets.set(name, []).get(name)!;
@@ -125,16 +133,17 @@ export class RuleSet {
     return this.combine(rules.filter(({ rule }) => this.matches(rule, element, through)));
   }
 
-  private applies({ media }: Rule): boolean {
-    return media.every((query) => matchesMedia(query, this.device));
-  }
-
   private matches(rule: Rule, element: Element, through?: Node): boolean {
     if (!rule.selector.matches(element, through)) return false;
-    if (!rule.isContained) return true;
-    if (rule.settings.some(({ property }) => /^(display|visibility)$/.test(property)))
-      approximate("container-queries");
-    return this.applies(rule);
+    return rule.containers.every(({ name, query }) => {
+      // A pseudo-element may ask its own element.
+      const candidates = flatLineage(element).slice(rule.selector.pseudo ? 0 : 1);
+      if (!candidates.some((each) => this.isContainer(each, name))) return false;
+      if (rule.settings.some(({ property }) => /^(display|visibility)$/.test(property)))
+        approximate("container-queries");
+      // The viewport stands in for its size.
+      return matchesMedia(query, this.device);
+    });
   }
 
   private kindOf(element: Element, pseudo: string): Kind {
@@ -145,7 +154,8 @@ export class RuleSet {
     const rules = keys
       .flatMap((key) => this.buckets.get(`${pseudo} ${key}`) ?? [])
       .filter(({ rule }) => rule.selector.keys.every((key) => keys.includes(key)));
-    const isFixed = ({ rule }: Filed): boolean => rule.selector.goesByName && !rule.isContained;
+    const isFixed = ({ rule }: Filed): boolean =>
+      rule.selector.goesByName && !rule.containers.length;
     const certain = rules.filter((each) => isFixed(each) && each.rule.selector.matches(element));
     const possible = rules.filter((each) => !isFixed(each));
     return (byPseudo[pseudo] = { certain, possible, winners: this.combine(certain) });

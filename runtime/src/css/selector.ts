@@ -8,6 +8,8 @@ type Test = (element: Element) => boolean;
 export interface SelectorEngine {
   /** The test takes a shadow root for its host. */
   compile(list: Token[][]): Test;
+  /** Whether Chromium knows all of it. */
+  isValid(list: Token[][]): boolean;
   attributeOf(element: Element, name: string): string | null;
 }
 
@@ -147,7 +149,8 @@ function compile(written: Token[], engine: SelectorEngine): Selector {
 /** The selectors of a list. As in a browser, a list that does not parse has none. */
 export function compileSelectors(list: string, engine: SelectorEngine): Selector[] {
   try {
-    return parse(list).map((tokens) => compile(tokens, engine));
+    const parsed = parse(list);
+    return engine.isValid(parsed) ? parsed.map((tokens) => compile(tokens, engine)) : [];
   } catch {
     return [];
   }

@@ -9,8 +9,8 @@ import { compileSelectors, type Selector, type SelectorEngine } from "./selector
 interface Conditions {
   /** Media queries, all of which must match. */
   media: string[];
-  /** Whether one of them is really about a container. */
-  isContained: boolean;
+  /** Container queries, each with its container's name, or none. */
+  containers: { name: string; query: string }[];
   /** The cascade layer's dotted name, or empty. */
   layer: string;
 }
@@ -70,7 +70,7 @@ export class Sheet {
 
   constructor(css: string) {
     this.hasAddresses = css.includes("url(");
-    const scope = { selectors: [], media: [], layer: "", isContained: false };
+    const scope = { selectors: [], media: [], layer: "", containers: [] };
     this.collect(parse(css, { map: false }) as Container, scope);
   }
 
@@ -79,11 +79,11 @@ export class Sheet {
     let rules = this.groups.get(wanted);
     if (rules) return rules;
     rules = this.blocks.flatMap((block) => {
-      const { media, layer, isContained } = block;
+      const { media, layer, containers } = block;
       const settings = block.settings.filter(({ property }) => wanted.test(property));
       if (!settings.length) return [];
       block.compiled ??= compileSelectors(block.selectors.join(","), engine);
-      return block.compiled.map((selector) => ({ selector, settings, media, layer, isContained }));
+      return block.compiled.map((selector) => ({ selector, settings, media, layer, containers }));
     });
     this.groups.set(wanted, rules);
     return rules;
@@ -116,9 +116,8 @@ export class Sheet {
         return { ...scope, media: [...scope.media, params] };
       case "container": {
         if (params.includes("style(")) this.lacks = "A container's style query";
-        // The viewport stands in for the container.
-        const query = params.replace(/^(?!not\b)[\w-]+\s+/, "");
-        return { ...scope, media: [...scope.media, query], isContained: true };
+        const [, name = "", query] = /^(?:(?!not\b)([\w-]+)\s+)?(.*)$/s.exec(params)!;
+        return { ...scope, containers: [...scope.containers, { name, query }] };
       }
       case "supports":
         return NOT_CHROMIUM.test(params) ? undefined : scope;

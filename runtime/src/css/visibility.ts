@@ -10,6 +10,7 @@ import {
   styleOf,
   type Declared,
 } from "./computed-style";
+import { defaultStyles } from "./user-agent-styles";
 
 const SELF_SIZED =
   /^(button|canvas|embed|hr|iframe|img|input|meter|object|progress|select|svg|textarea|video|td|th|fieldset|dialog|html)$/;
@@ -51,8 +52,16 @@ export function hasText(node: Node): boolean {
   return node.nodeType === TEXT_NODE && /[^ \t\r\n]/.test(node.nodeValue ?? "");
 }
 
+function hasFont(element: Element): boolean {
+  const sizeOf = (each: Element): string | undefined =>
+    styleOf(each).declared["font-size"] ?? defaultStyles(each)["font-size"];
+  const isAbsolute = (size = "inherit"): boolean =>
+    isZero(size) || !/(\dem|%|inherit|unset|er)$/.test(size);
+  return !isZero(flatLineage(element).map(sizeOf).find(isAbsolute));
+}
+
 function takesRoomInParent(node: Node): boolean {
-  if (!isElement(node)) return hasText(node);
+  if (!isElement(node)) return hasText(node) && hasFont(flatParent(node)!);
   const { rendered, declared } = styleOf(node);
   return rendered && !isOutOfFlow(declared) && (node.localName === "br" || hasArea(node));
 }

@@ -4,6 +4,8 @@ import type { ChildNode } from "postcss";
 import parse from "postcss-safe-parser";
 
 import { defineAll, type DomWindow } from "../base/patch";
+import { compileSelectors } from "../css/selector";
+import { selectorEngine } from "./selectors";
 
 /** The CSS of a sheet, in pieces that are parsed and cached one by one. */
 export const TEXTS = Symbol("texts");
@@ -15,12 +17,21 @@ export interface StyleSheet {
 
 export type SheetClass = new (options?: object, text?: string, owner?: Element) => StyleSheet;
 
+/** The links whose sheets came from another origin without CORS, and cannot be read. */
+export const opaqueSheets = new WeakSet<Element>();
+
 const RULE_TYPES = { Style: 1, Import: 3, Media: 4, FontFace: 5, Keyframes: 7, Supports: 12 };
 
 const rulesIn = (css: string): ChildNode[] =>
   (parse(css, { map: false }).nodes as ChildNode[]).filter(
     ({ type }) => type === "rule" || type === "atrule",
   );
+
+/** A nested rule's selector may be relative. */
+const isValid = (selector: string, parent: object): boolean =>
+  !(TEXTS in parent) ||
+  selector.includes("&") ||
+  compileSelectors(selector, selectorEngine).length > 0;
 
 /** `changed` hears of each edit. */
 export function installCssom(window: DomWindow, changed: () => void): SheetClass {
@@ -41,7 +52,7 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
 
     insertRule(css: string, index = 0): number {
       const [node, extra] = rulesIn(css);
-      const isBroken = !node || extra || (node.type === "rule" && !/\}\s*$/.test(css));
+      const isBroken = !node || extra || (node.type === "rule" && !isValid(node.selector, this));
       if (isBroken) refuse(`Failed to parse the rule '${css}'.`, "SyntaxError");
       if (index > this.cssRules.length) refuse("The index is too large.", "IndexSizeError");
       this.cssRules.splice(index, 0, ruleOf(node, this));
@@ -233,6 +244,11 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
     }
 
     protected parsed(): ChildNode[] {
+      if (this.ownerNode && opaqueSheets.has(this.ownerNode))
+        refuse(
+          "Failed to read the 'cssRules' property from 'CSSStyleSheet': Cannot access rules",
+          "SecurityError",
+        );
       return rulesIn(this.#text);
     }
   }

@@ -23,6 +23,8 @@ const FIELD = /^(input|select|textarea)$/;
 const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
 /** Chromium knows these, and no element here is in such a state. */
 const NEVER =
+  "horizontal vertical decrement increment start end double-button single-button no-button corner-present window-inactive " +
+  "past future current interest-source interest-target xr-overlay -webkit-drag -webkit-full-page-media -webkit-full-screen-ancestor " +
   "visited fullscreen -webkit-full-screen autofill -webkit-autofill picture-in-picture target-current active-view-transition";
 
 /** The states that custom elements have set through their internals. */

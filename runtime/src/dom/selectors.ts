@@ -116,6 +116,7 @@ export const selectorEngine: SelectorEngine = {
       return () => false; // As in a browser, which drops the rule.
     }
   },
+  isValid: (list) => list.every((tokens) => isStandard(tokens)),
   attributeOf,
 };
 
@@ -125,6 +126,7 @@ function isStandard(tokens: Selector[], isRelative = false): boolean {
     return false;
   return tokens.every((token) => {
     if (token.type === SelectorType.Attribute) return token.action !== AttributeAction.Not;
+    if (token.type === SelectorType.PseudoElement) return !/^-(moz|ms|o)-/.test(token.name);
     if (token.type !== SelectorType.Pseudo) return token.type !== SelectorType.Parent;
     const { name, data } = token;
     if (/^(is|where)$/.test(name)) return true;

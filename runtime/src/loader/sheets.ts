@@ -1,6 +1,7 @@
 /** Loads linked and imported style sheets, and hands their text to the cascade. */
 
 import { matchesMedia } from "../css/media";
+import { opaqueSheets } from "../dom/cssom";
 import { linkedCss } from "../dom/style-sheets";
 import { decode, mediaType } from "../network/messages";
 import { type Terms, termsOf } from "../network/subresources";
@@ -11,6 +12,7 @@ interface Sheet {
   text: string;
   /** False if it, or one that it imports, has failed. */
   isWhole: boolean;
+  isOpaque?: boolean;
 }
 
 /** What may stand before a sheet's first rule. */
@@ -94,8 +96,9 @@ export class Sheets {
     const { resources, blocking } = this;
     const { document } = resources.page.window;
     this.latest.set(element, loading);
-    const applied = loading.then(({ text, isWhole }) => {
+    const applied = loading.then(({ text, isWhole, isOpaque }) => {
       if (this.latest.get(element) !== loading) return undefined;
+      opaqueSheets[isOpaque ? "add" : "delete"](element);
       linkedCss.set(element, text);
       return resources.tell(element, isWhole);
     });
@@ -122,7 +125,7 @@ export class Sheets {
     }
     const isCss = !type || type === "text/css" || (!window.document?.doctype && !isOpaque);
     const css = isCss ? withAbsoluteUrls(decode(bytes, headers), url) : "";
-    return this.withImports(css, [url, ...chain]);
+    return { ...(await this.withImports(css, [url, ...chain])), isOpaque };
   }
 
   /** Puts each imported sheet in the place of its `@import`. */

@@ -39,6 +39,7 @@ export function isFromScript({ resourceType }: Outgoing): boolean {
 export class Traffic {
   protected readonly observer: Observer;
   protected readonly inRoutes = new Set<Exchange>();
+  private readonly overdue = new WeakSet<Exchange>();
   /** With the body of each one whose response has begun. */
   private readonly inFlight = new Map<Exchange, Body | undefined>();
   private readonly failed: Set<string>;
@@ -61,6 +62,20 @@ export class Traffic {
     const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
       matters(outgoing) && !this.inRoutes.has(exchange);
     for (const end = now() + HEAD_START; this.has(isAwaited) && now() < end; ) await sleep(2);
+  }
+
+  /** Likewise for a script's requests, and for those that their answers lead to. Each is waited for once. */
+  async awaitAnswers(respond: () => Promise<void>): Promise<void> {
+    const start = now();
+    const isDue = ({ resourceType }: Outgoing, exchange: Exchange): boolean =>
+      /^(fetch|xhr)$/.test(resourceType) &&
+      !this.overdue.has(exchange) &&
+      now() - start < (this.inRoutes.has(exchange) ? HEAD_START / 4 : HEAD_START);
+    while (this.has(isDue)) {
+      while (this.has(isDue)) await sleep(2);
+      await respond();
+    }
+    for (const exchange of this.inFlight.keys()) this.overdue.add(exchange);
   }
 
   /** Lets go of the requests of a document that is gone. */

@@ -52,6 +52,21 @@ test("an animation's last frame, skipped content and a reset decide what shows",
   await expect(page.locator("p:visible")).toHaveText(["3"]);
 });
 
+test("rules that Chromium drops or finds no container for do not apply", async ({ page, site }) => {
+  await site.serve({
+    "/a.css": "i { color: red }",
+    "/": `<!doctype html><link rel=stylesheet href=${site.foreign}/a.css><style>
+      .a, :-moz-any { display: none } .b, ::-moz-selection { display: none } .c, ::-webkit-scrollbar:horizontal { display: none }
+      @container box (min-width: 1px) { .d { display: none } }</style>
+      <p class=a>1</p><p class=b>2</p><p class=c>no</p><div style="container: box / inline-size"><p class=d>no</p></div>
+      <div style="container: card / inline-size"><p class=d>3</p></div><div style="font-size: 0"><p>no</p><p style="font-size: 9px">4</p></div>`,
+  });
+  await expect(page.locator("p:visible")).toHaveText(["1", "2", "3", "4"]);
+  const errors = `[([foreign]) => foreign.cssRules, ([, own]) => own.insertRule("::-moz-focus-inner {}")].map((edit) => {
+    try { edit(document.styleSheets) } catch ({ name }) { return name } })`;
+  expect(await page.evaluate(errors)).toEqual(["SecurityError", "SyntaxError"]);
+});
+
 test("computed values are spelled as in Chromium", async ({ page, site }) => {
   await site.serve({
     "/": `<!doctype html><style>

@@ -70,6 +70,7 @@ export class FrameHost {
     this.navigation = navigation;
     this.host = {
       settle: () => tab.during(this.settle()),
+      awaitAnswers: () => navigation.network.awaitAnswers(() => navigation.document.tasks.drain()),
       activate: () => {
         navigation.document.activate();
         navigation.isActivated = true;

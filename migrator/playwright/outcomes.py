@@ -35,6 +35,12 @@ class View(Struct, frozen=True):
     # Indexes into the trace's lines, with spaces between: of the page, and of the step's own elements.
     lines: str
     subject: str = ""
+    # This look's number. For a check, from scripts/hindsight.cjs: the earlier looks at which it would have
+    # passed and failed, and the tag of an element that it would count after a small change.
+    look: int = 0
+    met: tuple[int, ...] = ()
+    unmet: tuple[int, ...] = ()
+    kin: str | None = None
 
 
 class Step(Struct, frozen=True, omit_defaults=True):

@@ -11,7 +11,7 @@ from itertools import takewhile
 from migrator.playwright.outcomes import Step, Trace
 from migrator.verify.checks import named_by, passes_on_absence, witnesses
 from migrator.verify.comparison import call_of
-from migrator.verify.views import Key, Line, Lines, Moment, Timeline, is_action, lacking
+from migrator.verify.views import Key, Line, Lines, Moment, Timeline, is_action, lacking, renumbered
 
 _SHOWN_LINES = 6
 
@@ -40,6 +40,9 @@ class _Scene:
 
         return list(takewhile(shows, self.before))
 
+    def look_before(self, action: Key) -> int | None:
+        return next((moment.view.look for moment in self.before if moment.key == action), None)
+
     def named(self, moments: Sequence[Moment]) -> dict[int, list[Line]]:
         """What these views show of each text that the check names, by its place in the check."""
         lines = [line for moment in moments for line in moment.lines if not line.text.endswith("[no size]")]
@@ -53,6 +56,8 @@ class _Parting:
     key: Key
     missing: Lines = ()
     excess: Lines = ()
+    # What the browser and the emulator have, where the trees do not show it.
+    words: tuple[str, ...] = ()
 
 
 class Pages:
@@ -118,6 +123,10 @@ class Pages:
         )
 
     def _partings(self, theirs: list[_Scene], ours: list[_Scene], is_locked: bool) -> Iterator[_Parting]:
+        yield from self._in_trees(theirs, ours, is_locked)
+        yield from self._in_hindsight(theirs, ours)
+
+    def _in_trees(self, theirs: list[_Scene], ours: list[_Scene], is_locked: bool) -> Iterator[_Parting]:
         check = ours[0].now
         if passes_on_absence(check.step):
             yield from self._never_there(theirs, ours)
@@ -126,6 +135,10 @@ class Pages:
                 scene.named(scene.before).keys() - scene.named([scene.now]).keys() for scene in ours
             )
             yield from self._missing(theirs, ours, only_changes=has_gone, may_be_late=has_gone or is_locked)
+            missing, excess = renumbered(*([scene.now.subject for scene in side] for side in (theirs, ours)))
+            late = {line.text for scene in ours for each in scene.after if is_locked for line in each.lines}
+            if any(line.text not in late for line in missing):
+                yield _Parting(check.key, missing, excess)
             return
         yield from self._there_already(theirs, ours)
         if all(scene.held for scene in [*theirs, *ours]):
@@ -194,10 +207,23 @@ class Pages:
             if excess := [line for line in excess if line.shape not in shapes and not line.is_fleeting]:
                 yield _Parting(check.key, excess=excess)
 
+    @staticmethod
+    def _in_hindsight(theirs: list[_Scene], ours: list[_Scene]) -> Iterator[_Parting]:
+        """The check's own condition held an action sooner on the emulator, or had nothing to count there."""
+        for key in _keys(ours[0].before):
+            if not all(scene.look_before(key) in scene.now.view.met for scene in ours):
+                break
+            if all(scene.look_before(key) in scene.now.view.unmet for scene in theirs):
+                yield _Parting(key, words=("the check does not hold yet", "it holds already"))
+        if all(scene.now.view.kin for scene in theirs) and all(scene.now.view.kin == "" for scene in ours):
+            kin = f"a <{theirs[0].now.view.kin}> that the check passes over"
+            yield _Parting(ours[0].now.key, words=(kin, "no such element"))
+
     def _told(self, parting: _Parting) -> str:
         step = (self._theirs[0].steps | self._ours[0].steps)[self._first_step(parting)]
         when = "before" if is_action(step) else "at"
         told = [f"{self._place(step)}: the pages part {when} {call_of(step)}."]
+        told += map(" ".join, zip(("browser: ", "emulator:"), parting.words, strict=False))
         for side, lines in (("browser only: ", parting.missing), ("emulator only:", parting.excess)):
             # Those with a name say more.
             texts = list(dict.fromkeys(line.text for line in sorted(lines, key=lambda line: not line.name)))

@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from migrator.playwright.outcomes import Step, Trace, View
+from migrator.project.masking.mask import comparable
 from migrator.verify.comparison import numbered_steps
 
 # A step, in any run of its test.
@@ -112,6 +113,31 @@ class Timeline:
     @staticmethod
     def _on_page(moment: Moment, others: Sequence[Moment | None]) -> Iterator[Moment]:
         return (each for each in others if each and each.view.page == moment.view.page)
+
+
+def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, Lines]:
+    """The nodes in which each engine shows numbers of its own, the same in all its runs."""
+
+    def texts(lines: Lines) -> dict[tuple[str, str], set[str]]:
+        found: dict[tuple[str, str], set[str]] = {}
+        for line in lines:
+            if line.is_content and not line.is_fleeting:
+                found.setdefault((line.shape, line.key), set()).add(comparable(line.name))
+        return found
+
+    def steady(runs: Sequence[Lines]) -> dict[tuple[str, str], set[str]]:
+        first, *again = map(texts, runs)
+        return {node: names for node, names in first.items() if all(run.get(node) == names for run in again)}
+
+    there, here = steady(theirs), steady(ours)
+    # A list that is only longer on one side has leftovers, or more room.
+    nodes = {node for node in there.keys() & here if there[node] - here[node] and here[node] - there[node]}
+
+    def own(lines: Lines, other: dict[tuple[str, str], set[str]]) -> Lines:
+        differing = (line for line in lines if (line.shape, line.key) in nodes)
+        return [line for line in differing if comparable(line.name) not in other[line.shape, line.key]]
+
+    return own(theirs[0], here), own(ours[0], there)
 
 
 def lacking(runs: Sequence[Lines], others: Sequence[Lines]) -> list[Line]:

@@ -23,6 +23,8 @@ PARTINGS = {
     "a text shows all along": ("before getByLabel('Name')", 'emulator only: text "Sent"'),
     "a text needs no narrow screen": ("before setViewportSize", 'emulator only: text "Menu"'),
     "a link loads a document": ("after getByRole('link')", "browser:  it loads none"),
+    "a class was set all along": ("before getByRole('button')", "browser:  the check does not hold yet"),
+    "a spinner never showed": ("before getByRole('button')", "browser:  the check does not hold yet"),
 }
 CAUSES = {
     "agrees": None,
@@ -39,6 +41,7 @@ CAUSES = {
     "is cut off in Node": "cut-off",
     **dict.fromkeys(PARTINGS, "differs"),
     "shrugs off what cannot fool its checks": None,
+    "shrugs off the page that comes next": None,
     "shrugs off a random name and a spinner": None,
     "measured > loads a shared page": None,
     "measured > finds it loaded": None,
@@ -93,6 +96,7 @@ def test_only_what_disagrees_runs_again(trial):
     attempts = trial.app.attempts()
     assert attempts["agrees"] == ["browser", "emulator"]
     assert attempts["shrugs off what cannot fool its checks"] == ["browser", "emulator"]
+    assert attempts["shrugs off the page that comes next"] == ["browser", "emulator"]
     assert attempts["posts a form with a random token"] == ["browser", "emulator"]
     assert attempts["types a random word"] == ["browser", "emulator"] * 2
     assert attempts["is cut off in Node"] == ["browser"]

@@ -1,15 +1,18 @@
 // A page's accessibility tree, as a flat list. Both engines run this one function, whatever Playwright's version.
 
+/** @typedef {import("./hindsight.cjs").State} State */
+
 /**
  * Playwright runs this in the page, so it stands alone. Each line is `shape role "name" [state]...`. The shape is a
  * digest of the tags and first classes above the node, which the rows of a list share.
  * @param {any[]} elements What a step is about. Their own lines are given too.
- * @param {number} id For the document, unless an earlier look has given it one.
+ * @param {number} id Of this look, and of the document unless an earlier look has given it one.
+ * @param {(looks: Map<number, Map<any, State>>) => object} [judge] Adds what it makes of the latest looks.
  * @param {any} [document]
- * @returns {{document: number, lines: string[], subject: string[]} | undefined}
+ * @returns {{document: number, look: number, lines: string[], subject: string[]} | undefined}
  */
-function outline(elements, id, document = /** @type {any} */ (globalThis).document) {
-  const [MOST_LINES, MOST_SIBLINGS, LONGEST_NAME] = [2000, 100, 100];
+function outline(elements, id, judge, document = /** @type {any} */ (globalThis).document) {
+  const [MOST_LINES, MOST_SIBLINGS, LONGEST_NAME, MOST_LOOKS] = [2000, 100, 100, 20];
   const UNSEEN = /^(script|style|template|noscript|datalist|defs|title|desc)$/;
   const DEVELOPER_TOOL = /^nextjs-portal|^vite-.*overlay|dev-?tool|^djDebug|^sfwdt|^tsqd-|^__next-build/i;
   const NAMED_BY_CONTENT = /^(button|link|heading|option|menuitem\w*|tab|cell|columnheader|treeitem)$/;
@@ -28,6 +31,16 @@ function outline(elements, id, document = /** @type {any} */ (globalThis).docume
   const lines = [];
   /** @type {string[]} */
   const subject = [];
+  /** @type {Map<any, State>} */
+  const shown = new Map();
+
+  const remember = (/** @type {any} */ element) => {
+    /** @type {Record<string, string>} */
+    const attributes = {};
+    for (const name of element.getAttributeNames()) attributes[name] = element.getAttribute(name);
+    const value = /^(input|textarea|select)$/.test(element.localName) ? element.value : undefined;
+    shown.set(element, { attributes, value, isFocused: element.getRootNode().activeElement === element });
+  };
 
   const quoted = (/** @type {string} */ text) => {
     // A long word with a digit may be a key. The cut spares words, so that a secret can still be found.
@@ -65,6 +78,7 @@ function outline(elements, id, document = /** @type {any} */ (globalThis).docume
     if ([tag, attribute("id"), firstClass].some((name) => DEVELOPER_TOOL.test(name))) return;
     const { display, visibility } = element.ownerDocument.defaultView.getComputedStyle(element);
     if (display === "none") return;
+    if (visibility === "visible") remember(element);
     const field = /^(checkbox|radio|button|submit)$/.test(attribute("type")) ? attribute("type") : "textbox";
     const role = attribute("role") || (tag === "input" ? field : Object.hasOwn(ROLES, tag) ? ROLES[tag] : "");
     let { shape } = above;
@@ -107,7 +121,10 @@ function outline(elements, id, document = /** @type {any} */ (globalThis).docume
   lines.push(`0 url ${quoted(pathname + search + hash)}`, `0 title ${quoted(document.title)}`);
   const top = { shape: 1, role: "", isLive: false, isMuted: false, isSubject: wanted.has(document.documentElement) };
   if (document.body) visit(document.body, top);
-  return { document: (document[Symbol.for("migrate.document")] ??= id), lines, subject };
+  if (document.documentElement) remember(document.documentElement);
+  const { first, looks } = (document[Symbol.for("migrate.document")] ??= { first: id, looks: new Map() });
+  if (looks.set(id, shown).size > MOST_LOOKS) looks.delete(looks.keys().next().value);
+  return { document: first, look: id, lines, subject, ...judge?.(looks) };
 }
 
 module.exports = { outline };

@@ -1,9 +1,11 @@
 // Records a web app's page before each action and after each check. migrator/verify/pages.py compares the views.
 const { setTimeout: sleep } = require("node:timers/promises");
+const { checkOf, hindsight } = require("./hindsight.cjs");
 const { outline } = require("./outline.cjs");
 
 /**
  * @typedef {import("./tracer.cjs").Step} Step
+ * @typedef {import("./hindsight.cjs").Check} Check
  * @typedef {ReturnType<typeof outline>} Outline
  * @typedef {{indexes: Map<string, number>, pages: any[], size: number, unpaid: number}} Recorded Of one test.
  * @typedef {ReturnType<typeof createViews>} Views
@@ -27,6 +29,11 @@ const LINGER_MS = 700;
 // The page before these says nothing of what follows, or they are parts of one gesture.
 const UNVIEWED = /^(goto|waitForURL|down|up|move|wheel)$/;
 const outlineOfOne = new Function("element", "id", `return (${outline})([element], id)`);
+const outlineAtCheck = new Function(
+  "elements",
+  "{ id, check }",
+  `return (${outline})(elements, id, check && ((looks) => (${hindsight})(elements, check, looks)))`,
+);
 
 /** @param {Host} host */
 function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
@@ -61,7 +68,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
     const [lines, subject] = [seen.lines, seen.subject].map((each) => each.map(indexOf).join(" "));
     record.size += lines.length + subject.length;
     if (!record.pages.includes(of)) record.pages.push(of);
-    return { page: record.pages.indexOf(of), document: seen.document, lines, subject };
+    return { ...seen, page: record.pages.indexOf(of), lines, subject };
   }
 
   /** Our time counts neither as the test's nor against its limit. @type {(test: any, start: number) => void} */
@@ -84,11 +91,14 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
   const isEmulated = () => !!emulator.kindOf?.(page);
 
-  /** At once, so the page's time stands still. @param {any} [locator] */
-  function viewOnEmulator(locator) {
+  /** At once, so the page's time stands still. @type {(locator?: any, check?: Check) => object | undefined} */
+  function viewOnEmulator(locator, check) {
     const [test, start] = [currentTest(), performance.now()];
     try {
-      const read = (/** @type {unknown} */ document) => outline(locator?.elements() ?? [], ++looks, document);
+      const read = (/** @type {unknown} */ document) => {
+        const elements = locator?.elements() ?? [];
+        return outline(elements, ++looks, check && ((earlier) => hindsight(elements, check, earlier)), document);
+      };
       return viewOf(test, page, emulator.inspect(page, read));
     } catch {
       return undefined; // The page is between two documents.
@@ -97,29 +107,37 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
     }
   }
 
-  /** @param {any} [locator] */
-  async function viewInBrowser(locator = page.locator("head")) {
+  /** @type {(locator?: any, check?: Check) => Promise<object | undefined>} */
+  async function viewInBrowser(locator = page.locator("head"), check = undefined) {
     const [test, of, start] = [currentTest(), page, performance.now()];
-    let seen = await look(locator, ++looks, outline);
+    let seen = await look(locator, { id: ++looks, check }, outlineAtCheck);
     // Its document was replaced meanwhile, or it is in a frame of another origin. A dialog takes longer to tell.
     if (!seen && performance.now() - start < RETRY_MS) seen = await look(of.locator("head"), ++looks, outline);
     return test && viewOf(test, of, seen);
   }
 
-  /** @type {(step: Step, locator?: any) => Promise<void>} */
-  async function waitForView(step, locator) {
+  /** @type {(step: Step, locator?: any, check?: Check) => Promise<void>} */
+  async function waitForView(step, locator, check) {
     const [test, start] = [currentTest(), performance.now()];
-    step.view = await viewInBrowser(locator);
+    step.view = await viewInBrowser(locator, check);
     if (test) refund(test, start);
   }
 
-  /** @type {(step: Step, subject?: any) => Promise<void>} */
-  async function after(step, subject) {
+  /** @type {(step: Step, subject?: any, args?: any[]) => Promise<void>} */
+  async function after(step, subject, args = []) {
     await rest();
     if (!turnTo(step, subject)) return;
     const locator = kindOf(subject) === "locator" ? subject : undefined;
-    if (isEmulated()) step.view = viewOnEmulator(locator);
-    else await waitForView(step, locator);
+    const check = locator && checkOf(step, String(isEmulated() ? locator.selector : locator._selector), args);
+    if (isEmulated()) step.view = viewOnEmulator(locator, check);
+    else await waitForView(step, locator, check);
+  }
+
+  /** A look that is under way would see the next document. @type {(leave: () => Promise<unknown>) => Promise<unknown>} */
+  function afterLooks(leave) {
+    if (!pending.size || isEmulated()) return leave();
+    const [test, start] = [currentTest(), performance.now()];
+    return Promise.all(pending).then(() => (test && refund(test, start), leave()));
   }
 
   /** @type {(step: Step, locator: any, act: () => Promise<unknown>) => Promise<unknown>} */
@@ -145,7 +163,9 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
     /** Runs an action. @type {(step: Step, subject: any, act: () => Promise<unknown>) => Promise<unknown>} */
     around(step, subject, act) {
-      if (!turnTo(step, subject) || UNVIEWED.test(step.name)) return act();
+      if (!turnTo(step, subject)) return act();
+      if (step.name === "goto") return afterLooks(act);
+      if (UNVIEWED.test(step.name)) return act();
       if (step.name.startsWith("waitFor")) return act().then((result) => after(step, subject).then(() => result));
       const locator = kindOf(subject) === "locator" ? subject : undefined;
       if (!isEmulated()) return actInBrowser(step, locator, act);
@@ -174,7 +194,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
     /** Closes a page or a context, once the looks are in. @param {() => Promise<unknown>} close */
     closing(close) {
-      if (pending.size && !isEmulated()) return Promise.all(pending).then(close);
+      if (pending.size && !isEmulated()) return afterLooks(close);
       const [test, start] = [currentTest(), performance.now()];
       if (!test || !page || page.isClosed() || !isEmulated()) return close();
       if (test.info.errors.length) test.trace.last_view = viewOnEmulator();

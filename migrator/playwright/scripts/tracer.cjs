@@ -288,8 +288,8 @@ function createTracer(engine) {
         }
         return Promise.resolve(invoke(subject)).then(async () => {
           // An element that a test is glad to see go may or may not have gone by now.
-          if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return views?.after(step, subject);
-          await (views ? views.after(step, subject) : engine.rest?.());
+          if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return views?.after(step, subject, args);
+          await (views ? views.after(step, subject, args) : engine.rest?.());
           const attribute = name === "toHaveAttribute" ? args[0] : undefined;
           if (on === "locator") await engine.look(subject, queryOf(step, attribute), noteOn(step));
           else if (name === "toHaveURL") step.value = subject.url();

@@ -72,6 +72,29 @@ test("a link loads a document", async ({ page, open }) => {
   await expect(page).toHaveURL(/page2/);
 });
 
+test("a class was set all along", async ({ page, open }) => {
+  const button = `<button onclick="document.documentElement.className = 'dark'">Theme</button>`;
+  await open((isBroken) => `<html class="${isBroken ? "dark" : ""}">${button}`);
+  await page.getByRole("button").click();
+  await expect(page.locator("html")).toHaveClass(/dark/);
+});
+
+test("a spinner never showed", async ({ page, open }) => {
+  const button = `<button onclick="document.querySelector('.busy')?.remove()">Stop</button>`;
+  await open((isBroken) => `${button}${isBroken ? "" : '<div class="busy"></div>'}`);
+  await page.getByRole("button").click();
+  await expect(page.locator("body > .busy")).toHaveCount(0);
+});
+
+test("shrugs off the page that comes next", async ({ page, open }) => {
+  await open(() => "<h1>First</h1>");
+  await page.route("**/next", (route) =>
+    route.fulfill({ contentType: "text/html", body: "<h1>Next</h1>" }),
+  );
+  expect((await page.goto("/page")).ok()).toBe(true);
+  await page.goto("/next");
+});
+
 test("shrugs off what cannot fool its checks", async ({ page, open }) => {
   const names = ["Ada", "Bob", "Cy", "Di", "Ed", "Flo"].map((name) => `<li>${name}`);
   await open(

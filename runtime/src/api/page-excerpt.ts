@@ -1,5 +1,6 @@
 /** The part of the page around the element that a test was after, as an aria snapshot. */
 
+import { parentOf } from "../base/tree";
 import { ariaSnapshot } from "./aria";
 import { queryAll } from "./query";
 
@@ -43,8 +44,8 @@ export function pageExcerpt(selector: string, height: number): string {
   let [element, unmatched] = nearestMatch(selector);
   let lines = linesOf(element);
   let centre = mostAlike(lines, unmatched);
-  while (lines.length <= height && element !== document.body && element.parentElement) {
-    element = element.parentElement;
+  while (lines.length <= height && element !== document.body && parentOf(element)) {
+    element = parentOf(element)!;
     const outer = linesOf(element);
     const start = startOf(lines, outer);
     // A parent may print its child's text as its own name.

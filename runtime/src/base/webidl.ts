@@ -18,6 +18,11 @@ export function globalOnly<Args extends unknown[], Result>(
   };
 }
 
+export function requireFinite(window: DomWindow, ...values: unknown[]): void {
+  if (!values.every((value) => Number.isFinite(Number(value))))
+    throw new window.TypeError("The provided double value is non-finite.");
+}
+
 export function requireElement(window: DomWindow, target: Element): Element {
   if (target && isElement(target)) return target;
   throw new window.TypeError("Failed to execute 'observe': parameter 1 is not of type 'Element'.");

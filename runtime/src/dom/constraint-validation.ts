@@ -3,6 +3,7 @@
 import { unsupported } from "../base/errors";
 import type { DomWindow } from "../base/patch";
 import { isTag, lineage } from "../base/tree";
+import { logFor } from "./console";
 import { isHalfEntered } from "./date-fields";
 import { fireAt } from "./events";
 import { focus, focusableArea, radioGroup } from "./focus";
@@ -48,6 +49,7 @@ const SCALES: Record<string, [RegExp, (text: string) => number, number] | undefi
 /** For a fault whose message has times in the browser's own format. */
 const UNKNOWN_MESSAGE = "Please enter a valid value.";
 
+const badPatterns = new WeakMap<Element, string>();
 const customMessages = new WeakMap<Element, string>();
 /** The controls that the user has changed, or has tried to submit. */
 export const touched = new WeakSet<Element>();
@@ -117,12 +119,19 @@ function emailFault(address: string): string | false {
 
 function patternMismatch(control: Control): string | false {
   const source = control.getAttribute("pattern");
-  if (source === null || !TEXT.test(control.type)) return false;
+  if (source === null || !control.value || !TEXT.test(control.type)) return false;
   let pattern: RegExp;
   try {
     pattern = new RegExp(`^(?:${new RegExp(source, "v").source})$`, "v");
-  } catch {
-    return false; // A browser ignores a pattern that does not compile.
+  } catch (error) {
+    if (badPatterns.get(control) !== source)
+      logFor(
+        control,
+        "error",
+        `Pattern attribute value ${source} is not a valid regular expression: Uncaught ${String(error)}`,
+      );
+    badPatterns.set(control, source);
+    return false;
   }
   return (
     !valuesOf(control).every((value) => pattern.test(value)) && "Please match the requested format."
@@ -240,10 +249,15 @@ export function validate(subject: Element, reports: boolean): boolean {
   if (isTag(subject, "form")) refuseCustomControls(subject);
   const invalid = (isTag(subject, "form") ? controlsOf(subject) : [subject]).filter(isInvalid);
   const unhandled = invalid.filter((control) => fireAt(control, "invalid", { cancelable: true }));
-  const first =
-    reports &&
-    unhandled.map((control) => customControls.get(control)?.anchor ?? control).find(focusableArea);
+  const anchors = reports ? unhandled.map((each) => customControls.get(each)?.anchor ?? each) : [];
+  const first = anchors.find(focusableArea);
   if (first) focus(first);
+  for (const control of anchors.filter((each) => !focusableArea(each)))
+    logFor(
+      control,
+      "error",
+      `An invalid form control with name='${control.getAttribute("name") ?? ""}' is not focusable.`,
+    );
   return !invalid.length;
 }
 

@@ -7,6 +7,7 @@ import { isTag } from "../base/tree";
 import { layoutOf } from "../layout/geometry";
 import { fireInputAndChange } from "./events";
 import { setValue } from "./text-fields";
+import { sanitized } from "./value-sanitization";
 
 type Part = "month" | "day" | "year" | "hour" | "minute" | "half";
 
@@ -83,7 +84,7 @@ function store(input: HTMLInputElement, entry: Entry, part: Part, value: number 
   ];
   const before = input.value;
   // What is incomplete is no valid value, and empties the input.
-  setValue(input, { date, time }[input.type] ?? `${date}T${time}`);
+  setValue(input, sanitized(input, { date, time }[input.type] ?? `${date}T${time}`));
   entry.reported = input.value;
   if (input.value !== before) fireInputAndChange(input);
 }

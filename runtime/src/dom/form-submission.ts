@@ -7,6 +7,7 @@ import { atPendingCall } from "../base/stack-frames";
 import { isTag } from "../base/tree";
 import { invalidateStyles } from "../css/computed-style";
 import { refuseCustomControls, touched, validate } from "./constraint-validation";
+import { logFor } from "./console";
 import { closeDialog } from "./dialog-element";
 import { fire } from "./events";
 import {
@@ -26,10 +27,16 @@ type Send = (form: HTMLFormElement, submitter: Submitter) => unknown;
 type Entry = [name: string, value: string | File];
 
 const senders = new WeakMap<Document, Send>();
+const gates = new WeakMap<Document, (action: string) => boolean>();
 const submitting = new WeakSet<Element>();
 
 /** For a host that can navigate: `send` gets each form that the page did not handle itself. */
-export function onSubmission(document: Document, send: Send): void {
+export function onSubmission(
+  document: Document,
+  send: Send,
+  maySubmit = (_action: string): boolean => true,
+): void {
+  gates.set(document, maySubmit);
   senders.set(document, send);
 }
 
@@ -96,8 +103,15 @@ export function fillFormData(
   fire(form, "formdata", { formData, cancelable: false, composed: false });
 }
 
+function canSubmit(form: HTMLFormElement): boolean {
+  if (form.isConnected)
+    return gates.get(form.ownerDocument)?.(form.getAttribute("action") ?? "") ?? true;
+  logFor(form, "warning", "Form submission canceled because the form is not connected");
+  return false;
+}
+
 function submit(form: HTMLFormElement, submitter: Submitter): void {
-  if (!form.isConnected) return;
+  if (!canSubmit(form)) return;
   const method = submitter?.getAttribute("formmethod") ?? form.getAttribute("method");
   if (method?.toLowerCase() === "dialog") {
     const dialog = form.closest("dialog");
@@ -111,7 +125,7 @@ function submit(form: HTMLFormElement, submitter: Submitter): void {
 
 export function requestSubmit(form: HTMLFormElement, submitter: Submitter = null): void {
   checkSubmitter(form, submitter);
-  if (!form.isConnected || submitting.has(form)) return;
+  if (submitting.has(form) || !canSubmit(form)) return;
   submitting.add(form);
   for (const control of controlsOf(form)) touched.add(control);
   invalidateStyles();

@@ -3,8 +3,9 @@
  * listener sees what a framework has rendered for an earlier one. A DOM library never does.
  */
 
-import { wrapMethod, type DomWindow, type Method } from "../base/patch";
+import { define, wrapMethod, type DomWindow, type Method } from "../base/patch";
 import { inNextTask } from "../base/timing";
+import { logFor } from "./console";
 import { library } from "./library";
 
 type Listener = EventListenerOrEventListenerObject;
@@ -67,6 +68,23 @@ function listOf(target: object, type: string, options: Options): Map<Listener, E
   return lists.get(key) ?? lists.set(key, new Map()).get(key)!;
 }
 
+/** The document of a node or a window. */
+const documentOf = (target: EventTarget): Document =>
+  Reflect.get(target, "ownerDocument") ?? Reflect.get(target, "document") ?? target;
+
+/** The standard's "default passive value". */
+function isPassiveByDefault(target: EventTarget, type: string): boolean {
+  if (!/^(touchstart|touchmove|(mouse)?wheel)$/.test(type)) return false;
+  const document = documentOf(target);
+  const roots: unknown[] = [document, document.documentElement, document.body];
+  return "nodeType" in target ? roots.includes(target) : "document" in target;
+}
+
+function refusePreventDefault(target: EventTarget, event: Event): void {
+  const text = "Unable to preventDefault inside passive event listener invocation.";
+  define(event, "preventDefault", () => logFor(documentOf(target), "error", text));
+}
+
 /** Keeping the list here also mends happy-dom, which ignores the phase of a removal and calls removed listeners. */
 function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => EventTarget): void {
   const libraryRemove: Method = Reflect.get(owner, "removeEventListener");
@@ -81,8 +99,9 @@ function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => Ev
     return function (this: EventTarget, type: string, listener: Listener | null, options: Options) {
       const target = targetOf(this);
       const list = listOf(target, type, options);
-      const { capture, once, passive, signal }: AddEventListenerOptions =
+      const given: AddEventListenerOptions =
         typeof options === "object" ? (options ?? {}) : { capture: options };
+      const { capture, once, passive = isPassiveByDefault(target, type), signal } = given;
       if (!listener || signal?.aborted) return;
       // The library ignores a repeat, unless `document.open` has emptied its lists.
       if (list.has(listener))
@@ -93,11 +112,13 @@ function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => Ev
         if (list.get(listener) !== call) return undefined;
         if (once) remove.call(target, type, listener, options);
         if (isUserEvent(event)) library.markTrusted(event);
+        if (given.passive) refusePreventDefault(target, event);
         try {
           return typeof listener === "function"
             ? listener.call(event.currentTarget ?? target, event)
             : listener.handleEvent(event);
         } finally {
+          if (given.passive) Reflect.deleteProperty(event, "preventDefault");
           runMicrotasks(event);
         }
       };

@@ -1,7 +1,7 @@
 /** What a press of the mouse selects. The nominal layout says which character is under it. */
 
 import { approximate } from "../base/capabilities";
-import { editingHost, flatLineage, isTag, lineage } from "../base/tree";
+import { editingHost, flatLineage, flatParent, isTag, lineage } from "../base/tree";
 import { inspect } from "../css/computed-style";
 import { metricsOf } from "../css/metrics";
 import { resolve } from "../css/resolved-values";
@@ -33,6 +33,12 @@ function startsSelection(target: Element, isAtStake: boolean): boolean {
     if (each.getAttribute("draggable") === "true") return false;
   }
   return true;
+}
+
+/** The outermost element of an unbroken line with `user-select: all`. */
+function selectedAsOne(element: Element | undefined): Element | undefined {
+  const isAll = element && resolve(element, "user-select").value === "all";
+  return isAll ? (selectedAsOne(flatParent(element)) ?? element) : undefined;
 }
 
 /** The index under the mouse, among those from `from` to `to`, which are the target's. */
@@ -105,6 +111,8 @@ export function selectAt(
     const isAtStake = clicks > 1 || !!selection.host || selection.range?.collapsed === false;
     if (!target.isConnected || !(host || inspect(() => startsSelection(target, isAtStake)))) return;
     if (!fire(target, "selectstart", { composed: false }) || !target.isConnected) return;
+    const whole = host || extendsSelection ? undefined : inspect(() => selectedAsOne(target));
+    if (whole) return selection.set([whole, 0], [whole, whole.childNodes.length]);
     // Laying the page out for each click on plain text would cost too much.
     if (!host && clicks === 1 && !extendsSelection) {
       selection.set([isText(target.firstChild) ? target.firstChild : target, 0]);

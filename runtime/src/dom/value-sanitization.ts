@@ -1,6 +1,7 @@
 /** What an input makes of its value. jsdom misses a slider's steps; happy-dom misses more, and blanks a date out of range. */
 
 import { wrapSetter, type DomWindow } from "../base/patch";
+import { logFor } from "./console";
 import { library } from "./library";
 
 type Cleaner = (text: string, input: HTMLInputElement) => string;
@@ -60,6 +61,26 @@ const CLEANERS: Record<string, Cleaner | undefined> = {
     text.replace(multiple ? /[\r\n]|\s+(?=,)|(?<=,)\s+/g : /[\r\n]/g, "").trim(),
 };
 
+const FORMATS: Record<string, string | undefined> = {
+  date: "yyyy-MM-dd",
+  month: "yyyy-MM",
+  week: "yyyy-Www",
+  time: "HH:mm",
+  "datetime-local": "yyyy-MM-ddThh:mm",
+};
+
+export const sanitized = (input: HTMLInputElement, text: string): string =>
+  CLEANERS[input.type]?.(text, input) ?? text;
+
+export function warnIfMalformed(input: HTMLInputElement, text: string): void {
+  const { type } = input;
+  if (!text || !(type === "number" || FORMATS[type]) || sanitized(input, text)) return;
+  const fault = FORMATS[type]
+    ? `does not conform to the required format, "${FORMATS[type]}"`
+    : "cannot be parsed, or is out of range";
+  logFor(input, "warning", `The specified value "${text}" ${fault}.`);
+}
+
 const corrected = new WeakSet<object>();
 
 export function cleanValues({ HTMLInputElement: { prototype } }: DomWindow): void {
@@ -68,6 +89,7 @@ export function cleanValues({ HTMLInputElement: { prototype } }: DomWindow): voi
   wrapSetter(prototype, "value", (self: HTMLInputElement, set, value) => {
     set(value);
     const text = String(value ?? "");
+    warnIfMalformed(self, text);
     // A slider keeps what its limits allowed when the value was set.
     if (CLEANERS[self.type])
       library.storeValue?.(self, self.type === "range" ? range(text, self) : text);
@@ -75,8 +97,7 @@ export function cleanValues({ HTMLInputElement: { prototype } }: DomWindow): voi
   const stored = Object.getOwnPropertyDescriptor(prototype, "value")!.get!;
   Object.defineProperty(prototype, "value", {
     get(this: HTMLInputElement) {
-      const text: string = stored.call(this);
-      return CLEANERS[this.type]?.(text, this) ?? text;
+      return sanitized(this, stored.call(this));
     },
   });
 }

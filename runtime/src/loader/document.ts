@@ -7,6 +7,7 @@ import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { recordFailure } from "../base/running";
 import { inNextTask } from "../base/timing";
 import type { Device } from "../css/media";
+import { consoles } from "../dom/console";
 import { installStyleSheets, type Styles } from "../dom/style-sheets";
 import { installConnections } from "../network/connections";
 import { installFetch } from "../network/fetch";
@@ -36,6 +37,7 @@ import { activate, addRealm } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
 import { runMicrotasks, Scripts } from "./scripts";
+import { checkSvgAttributes } from "./svg-attributes";
 import { installTimers, type Tasks } from "./timers";
 import { installMarkupParsing } from "./tree-builder";
 import { errorReporter } from "./uncaught-errors";
@@ -52,6 +54,7 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   sessionStorage: Areas;
   assign: DocumentOptions["navigate"];
   go(delta: number): void;
+  permits(feature: string): boolean;
   embedder: Embedder;
   /** The `load` event waits for it. */
   framesLoaded?(): Promise<unknown>;
@@ -138,6 +141,10 @@ export class LoadedDocument implements Scope {
       !!Reflect.get(profile.options, "bypassCSP"),
     );
     installConsole(window, owner.embedder.log);
+    consoles.set(window.document, (type, text) =>
+      type === "error" ? this.network.logError(text) : this.log(type, [text]),
+    );
+    checkSvgAttributes(window.document);
     this.platform = this.equip(this, arrivalOf(cache));
     this.tasks = this.platform.loop;
     installEnvironment(window, profile);
@@ -162,7 +169,11 @@ export class LoadedDocument implements Scope {
     installDynamicMarkup(this);
     defineAll(window, { stop: () => this.stop() });
     watchElements<HTMLMetaElement>(window.document, "meta", {
-      connected: ({ name, content }) => {
+      connected: ({ name, content, httpEquiv }) => {
+        if (httpEquiv.toLowerCase() === "x-frame-options")
+          this.network.logError(
+            "X-Frame-Options may only be set via an HTTP header sent along with a document. It may not be set inside <meta>.",
+          );
         if (name === "referrer") this.network.referrerPolicy = content.trim().toLowerCase();
       },
     });
@@ -264,7 +275,12 @@ export class LoadedDocument implements Scope {
   private equip(scope: Scope, arrival?: NavigationTimingType): Environment & { loop: Tasks } {
     const { clock, options } = this.owner.profile;
     const loop = installTimers(scope.window, clock, scope.report);
-    const own = { loop, settings: options, Promise: scope.window.Promise };
+    const own = {
+      loop,
+      settings: options,
+      Promise: scope.window.Promise,
+      permits: this.owner.permits,
+    };
     const environment = Object.assign(Object.create(scope) as Scope, own);
     scope.closed.addEventListener("abort", loop.stop);
     installPerformance(environment, clock.now(), arrival);
@@ -344,7 +360,9 @@ export class LoadedDocument implements Scope {
    */
   private entryFailed(error: unknown, isModule: boolean): void {
     if (this.closed.aborted || this.isErrorHeard) return;
-    const failure = new Error(`The app did not render: its entry threw ${String(error)}`);
+    const isShown = isModule && this.window.document.body?.innerText.trim();
+    const subject = isShown ? "The app's entry" : "The app did not render: its entry";
+    const failure = new Error(`${subject} threw ${String(error)}`);
     if (isModule) recordFailure(failure);
     else this.entryError ??= failure;
   }

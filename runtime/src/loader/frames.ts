@@ -8,7 +8,7 @@ import type { Received } from "../network/network";
 import { watchElements } from "./element-hooks";
 import { loadLibrary } from "./jsdom-window";
 import type { Navigation } from "./navigation";
-import { BLANK, ERROR_PAGE } from "./targets";
+import { BLANK } from "./targets";
 import { windowOf } from "./window-proxy";
 
 /** jsdom's classes serve all its windows, so an element has to look its page up. */
@@ -147,9 +147,7 @@ export class Frames {
       repeats += Number(url.startsWith("http") && above.url.split("#")[0] === url.split("#")[0]);
     if (repeats > 1) return;
     const isBlank = /^(about:blank|javascript:)/.test(url);
-    if (!url.startsWith("about:") && !isBlank && !parent.document.guard.allows(url, "frame"))
-      child.start(ERROR_PAGE, parent, {});
-    else if (!isNew || url !== BLANK)
+    if (!isNew || url !== BLANK)
       child.start(url, parent, {
         html,
         referrerPolicy: element.getAttribute("referrerpolicy") ?? undefined,

@@ -24,6 +24,10 @@ const CANDIDATE = /[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s*([^,]*))/g;
 const SUPPORTED = /^image\/(a?png|p?jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)/i;
 const DECODED = /^(png|jpg|gif|webp|avif|bmp|ico|cur)$/;
 const ENDS: Record<string, string | undefined> = { png: "IEND", jpg: "\xff\xd9", gif: "\0;" };
+/** What comes before the first pixel. */
+const STARTS: Record<string, string | undefined> = { png: "IDAT", jpg: "\xff\xda" };
+const XML_ATTRIBUTE = /\s+([^\s=<>/]+)\s*=\s*(?:"[^"<]*"|'[^'<]*')/g;
+const XML_TAG = /<(?:(\/?)([^\s<>/]+)((?:\s+[^\s=<>/]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*)\s*(\/?)>)?/g;
 const DEFAULT_SIZE = { width: 300, height: 150 };
 
 function slotWidth(sizes: string, device: Device): number {
@@ -70,10 +74,32 @@ export function candidateOf(image: Element, device: Device): Candidate | undefin
   return pick(image, image.getAttribute("src"));
 }
 
+/** XML's rules, without the cost of a tree. */
+function isWellFormed(xml: string): boolean {
+  const text = xml.replace(
+    /<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<!DOCTYPE[^>[]*(\[.*?]\s*)?>/gs,
+    "",
+  );
+  const open: string[] = [];
+  const isEntity = (name: string): boolean =>
+    /^(amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+)$/.test(name) || xml.includes(`<!ENTITY ${name}`);
+  const isDeclared = (name: string): boolean =>
+    !name.includes(":") || name.startsWith("xml") || text.includes(`xmlns:${name.split(":")[0]}`);
+  for (const [, name] of text.matchAll(/&(?:([^\s&;<]+);)?/g))
+    if (!name || !isEntity(name)) return false;
+  for (const [, end, tag, attributes, empty] of text.matchAll(XML_TAG)) {
+    if (!tag || (end && open.pop() !== tag)) return false;
+    const names = Array.from(attributes.matchAll(XML_ATTRIBUTE), ([, name]) => name);
+    if (new Set(names).size < names.length || ![tag, ...names].every(isDeclared)) return false;
+    if (!end && !empty) open.push(tag);
+  }
+  return !open.length && !/^[ \t\r\n]+<\?xml\s/.test(xml);
+}
+
 /** The library refuses a drawing that gives no size, and takes one of a `viewBox` for pixels. */
 function svgSize(text: string): Size | undefined {
   const tag = /<svg\s[^>]*xmlns\s*=[^>]*>/.exec(text)?.[0];
-  if (!tag) return undefined;
+  if (!tag || !isWellFormed(text)) return undefined;
   const attribute = (name: string): string =>
     new RegExp(`\\s${name}\\s*=\\s*["']([^"']*)`).exec(tag)?.[1]?.trim() ?? "";
   const [width, height] = ["width", "height"].map((name) => {
@@ -96,7 +122,7 @@ export function sizeOf({ bytes, headers }: Resource): Size | undefined {
   if (mediaType(headers) === "image/svg+xml") return svgSize(String(bytes));
   try {
     const { width, height, type = "", orientation = 1 } = imageSize(bytes);
-    if (!DECODED.test(type)) return undefined;
+    if (!DECODED.test(type) || !bytes.includes(STARTS[type] ?? "", 0, "latin1")) return undefined;
     const isCut =
       type === "webp"
         ? bytes.length < bytes.readUInt32LE(4) + 8

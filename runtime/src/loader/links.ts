@@ -23,6 +23,7 @@ export interface Actions {
   /** Returns what `window.open` gives. */
   follow(url: string, link: Link): object | null;
   download(url: string, filename: string): void;
+  maySubmit(action: string): boolean;
 }
 
 /** jsdom's classes serve all its windows, so a link has to look its page up. */
@@ -124,7 +125,11 @@ export function installLinks(window: DomWindow, actions: Actions): void {
   const { document } = window;
   pages.set(document, actions);
   followClicks(window);
-  onSubmission(document, (form, submitter) => submit(window, form, submitter, actions));
+  onSubmission(
+    document,
+    (form, submitter) => submit(window, form, submitter, actions),
+    actions.maySubmit,
+  );
   defineAll(window, {
     open(url: string | URL = "", target = "", features = "") {
       if (url && !URL.canParse(String(url), document.baseURI))

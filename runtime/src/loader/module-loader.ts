@@ -14,7 +14,7 @@ type Fetched = Source & { type: string };
 
 export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
 const NEVER_SCRIPT = /^(image|audio|video)\/|^text\/csv$/;
-/** The modules that are no JavaScript, with the `type` that an import must give. */
+/** The modules that are no JavaScript, with their MIME types. */
 const types = new WeakMap<vm.Module, string>();
 
 function typeOf(media: string): string | undefined {
@@ -147,7 +147,7 @@ export class Code implements Runner {
       const source = await this.fetch(url, { ...terms, crossOrigin, integrity }, null);
       const type = typeOf(source.type);
       const module = this.compile({ url: source.url, text: moduleText(type, source.text) });
-      if (type) types.set(module, type);
+      if (type) types.set(module, source.type);
       return module;
     };
     if (!this.modules.has(url)) this.modules.set(url, fetched());
@@ -155,7 +155,8 @@ export class Code implements Runner {
   }
 
   private ofType(module: Module, { type }: { type?: string }): Module {
-    if (types.get(module) !== type) this.refuseModule(types.get(module) ?? "text/javascript", type);
+    const media = types.get(module) ?? "text/javascript";
+    if (typeOf(media) !== type) this.refuseModule(media, type);
     return module;
   }
 

@@ -22,6 +22,7 @@ import {
   stopParsing,
 } from "./page-lifecycle";
 import { abortedAt, fetchPage, loadPage, save } from "./page-load";
+import { isPermitted } from "./permissions-policy";
 import type { Profile } from "./profile";
 import { BLANK, follow, leavesGroup } from "./targets";
 import type { Size } from "./viewport";
@@ -60,6 +61,7 @@ export class Navigation implements Owner {
   /** Tabs of one group can reach each other's windows. */
   group = {};
   openerPolicy = "";
+  permissionsPolicy = "";
   isOpenedByPage = false;
   /** Whether the test has touched the document, without which it may show no `beforeunload` dialog. */
   isActivated = false;
@@ -143,9 +145,24 @@ export class Navigation implements Owner {
     return (flags?.includes(`allow-${feature}`) ?? true) && (this.parent?.allows(feature) ?? true);
   }
 
-  mayNavigate(target: Navigation): boolean {
-    return target === this || target !== this.top || this.allows("top-navigation");
+  /** As `allows`, and tells the console of a refusal. */
+  demands(feature: string, words: string): boolean {
+    if (this.allows(feature)) return true;
+    this.network.logError(`Blocked ${words} 'allow-${feature}' permission is not set.`);
+    return false;
   }
+
+  mayNavigate(target: Navigation): boolean {
+    const words = "navigating the top-level window because the frame is sandboxed and the";
+    return target === this || target !== this.top || this.demands("top-navigation", words);
+  }
+
+  readonly maySubmit = (action: string): boolean =>
+    this.demands(
+      "forms",
+      `form submission to '${action}' because the form's frame is sandboxed and the`,
+    );
+  readonly permits = (feature: string): boolean => isPermitted(this, feature);
 
   resolve(url: string): string {
     return new URL(url, this.document.baseURL).href;
@@ -274,6 +291,7 @@ export class Navigation implements Owner {
     const loading = loadPage(
       this,
       visit,
+      source,
       ongoing.control.signal,
       (arrival, content, exchange = null) => {
         // What the old document starts as it goes is ignored.
@@ -307,6 +325,7 @@ export class Navigation implements Owner {
     if (!this.parent && !url.startsWith("about:") && leavesGroup(this, origin, policy))
       this.group = {};
     Object.assign(this, { origin, openerPolicy: policy, creator: undefined, isActivated: false });
+    this.permissionsPolicy = content?.headers?.["permissions-policy"] ?? "";
     const creator = url.startsWith("about:") && (this.parent ?? (source !== this && source));
     if (creator) this.inherit(creator);
     // Node's blob addresses name no origin.

@@ -1,7 +1,7 @@
 /** One way from a document to the next, up to the point at which that takes its place. */
 
 import { nextTask } from "../base/timing";
-import { type Exchange, NetworkFailure, toOutgoing } from "../network/messages";
+import { type Exchange, type Initiator, NetworkFailure, toOutgoing } from "../network/messages";
 import type { Received } from "../network/network";
 import { refusalOf } from "./frames";
 import type { Visit } from "./history";
@@ -19,13 +19,13 @@ const TIME_TO_POST = 50;
 export async function fetchPage(
   { network, parent }: Navigation,
   visit: Visit,
-  signal?: AbortSignal,
+  more: Pick<Initiator, "signal" | "checkRedirect"> = {},
 ): Promise<Received> {
   const { url, initiator: from = "", post, referrer, referrerPolicy, cache } = visit;
   const outgoing = post
     ? await toOutgoing(new Request(url, post), "document")
     : { url, method: "GET", headers: {}, body: null, resourceType: "document" };
-  const terms = { from, signal, cache, referrer, referrerPolicy, isFrame: !!parent };
+  const terms = { ...more, from, cache, referrer, referrerPolicy, isFrame: !!parent };
   return network.send(outgoing, { mode: "navigate", credentials: "include", ...terms });
 }
 
@@ -55,6 +55,7 @@ export const abortedAt = (url: string): Error => new NetworkFailure(`net::ERR_AB
 export function loadPage(
   navigation: Navigation,
   visit: Visit,
+  source: Navigation | undefined,
   cancel: AbortSignal,
   show: Show,
 ): Promise<Exchange | null> {
@@ -71,18 +72,31 @@ export function loadPage(
     show({ url: ERROR_PAGE });
     throw failure;
   };
+  const formGuard = visit.isForm && !visit.cache ? source?.documentIfAny?.guard : undefined;
+  const mayFrame = (address: string, isRedirect = false): boolean =>
+    parent?.documentIfAny?.guard.allows(address, "frame", {}, isRedirect) ?? true;
+  const checkRedirect = (next: string): void => {
+    if (formGuard?.allows(next, "form", {}, true) === false)
+      throw new NetworkFailure("net::ERR_ABORTED");
+    if (!mayFrame(next, true)) throw new NetworkFailure("net::ERR_BLOCKED_BY_CSP");
+  };
   const work = async (): Promise<Exchange | null> => {
     const isLocal = url.startsWith("about:") || url === ERROR_PAGE;
     // Of the forms that one task sends, only the last leaves the page.
-    if (visit.isForm || isLocal) await nextTask();
+    const isBlocked = !isLocal && !mayFrame(url);
+    if (visit.isForm || isLocal || isBlocked) await nextTask();
     goOn();
+    if (isBlocked) fail({ message: "net::ERR_BLOCKED_BY_CSP" });
     const question = askToLeave(navigation);
     if (question) goOn(await question);
     if (isLocal) {
       show(visit, url === ERROR_PAGE ? undefined : { html: visit.html ?? "" });
       return null;
     }
-    const received = await fetchPage(navigation, visit, request.signal).catch(fail);
+    const received = await fetchPage(navigation, visit, {
+      signal: request.signal,
+      checkRedirect,
+    }).catch(fail);
     goOn(![204, 205].includes(received.status));
     const refusal = parent && refusalOf(received, navigation);
     if (refusal) {

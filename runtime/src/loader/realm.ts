@@ -13,6 +13,13 @@ let active: DomWindow | undefined;
 const open = new Set<Scope>();
 let isPrepared = false;
 
+/** The scope that made a value, or else the one that the test is using. */
+export function scopeOf(value: unknown): Scope | undefined {
+  const isMaker = ({ window }: Scope): boolean =>
+    window.Object.prototype.isPrototypeOf(value as object);
+  return [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
+}
+
 /** Sends the app's uncaught errors to `pageerror`. Those of the test itself still reach Playwright. */
 function divertErrors(): void {
   const emit = process.emit.bind(process) as (event: string, ...args: unknown[]) => boolean;
@@ -23,10 +30,11 @@ function divertErrors(): void {
     const isPagePromise = typeof promise === "object" && !(promise instanceof Promise);
     if (!isPagePromise && !APP_FRAME.test((error as Error | undefined)?.stack ?? ""))
       return emit(event, ...args);
-    const isMaker = ({ window }: Scope): boolean =>
-      window.Promise.prototype.isPrototypeOf(promise as object);
-    const scope = [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
-    scope?.report(error, event === "unhandledRejection", promise as object);
+    scopeOf(isPagePromise ? promise : error)?.report(
+      error,
+      event === "unhandledRejection",
+      promise as object,
+    );
     return true;
   };
   process.emit = diverted as typeof process.emit;

@@ -33,13 +33,20 @@ export function follow(from: Navigation, url: string, link: Link): object | null
     isForm,
     referrerPolicy: rel.includes("noreferrer") ? "no-referrer" : link.referrerPolicy,
   };
-  if (isForm && !(from.allows("forms") && from.document.guard.allows(url, "form"))) return null;
+  if (isForm && !from.document.guard.allows(url, "form")) return null;
   const existing = existingTarget(from, name);
   if (existing) {
     if (url && from.mayNavigate(existing)) existing.start(url, from, how);
     return hasOpener ? windowOf(existing, from) : null;
   }
-  if (!from.allows("popups") || !/^(https?:|blob:|about:|javascript:|$)/.test(url)) return null;
+  if (
+    !from.demands(
+      "popups",
+      `opening '${url}' in a new window because the request was made in a sandboxed frame whose`,
+    ) ||
+    !/^(https?:|blob:|about:|javascript:|$)/.test(url)
+  )
+    return null;
   const { navigation, announce } = from.embedder.openTab(!rel.includes("background"));
   navigation.isOpenedByPage = true;
   navigation.name = name.toLowerCase() === "_blank" ? "" : name;

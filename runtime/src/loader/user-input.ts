@@ -16,6 +16,8 @@ import { assignFiles } from "../dom/file-input";
 import { queueToggle } from "../dom/popovers";
 import { installSelection } from "../dom/selection-api";
 import { noteFieldSelection, type Field } from "../dom/text-fields";
+import { warnIfMalformed } from "../dom/value-sanitization";
+import { watchElements } from "./element-hooks";
 import { installElementInternals } from "./element-internals";
 import type { Impl } from "./jsdom";
 import { implOf, nodeOf } from "./jsdom-window";
@@ -79,6 +81,10 @@ export function installUserInput(scope: Scope): void {
   installCommands(window);
   installElementInternals(scope);
   keepDelegatesFocus(window);
+  watchElements<HTMLInputElement>(window.document, "input", {
+    changed: (input, name) =>
+      name === "value" && !input.value && warnIfMalformed(input, input.defaultValue),
+  });
   // Editors and React look for these before they listen for the events.
   defineAll(window.InputEvent.prototype, { getTargetRanges: () => [] });
   defineGetterIfMissing(window.InputEvent.prototype, "dataTransfer", () => null);

@@ -61,22 +61,31 @@ function toData(cookie: Cookie): CookieData {
 export class Cookies {
   readonly jar = new CookieJar(undefined, { rejectPublicSuffixes: false, looseMode: true });
 
+  /** The cookies that were rejected or withheld, by name only. It is shown when a test fails. */
+  readonly refusals = new Set<string>();
   private readonly partitions = new WeakMap<Cookie, string>();
 
   /** Takes a `Set-Cookie` line, or drops it as Chromium would. */
   keep(line: string, url: string, http: boolean, sender: Sender = { from: "" }): void {
     const cookie = Cookie.parse(line, { loose: true });
-    if (!cookie || Buffer.byteLength(cookie.key + cookie.value) > MAX_COOKIE_BYTES) return;
+    if (!cookie) return;
+    const reject = (reason: string): void =>
+      void this.refusals.add(`"${cookie.key}" from ${new URL(url).host} was rejected: ${reason}`);
+    if (Buffer.byteLength(cookie.key + cookie.value) > MAX_COOKIE_BYTES)
+      return reject(`it is over ${MAX_COOKIE_BYTES} bytes`);
     const isPartitioned = cookie.extensions?.some((each) => /^partitioned\b/i.test(each));
-    if (cookie.secure ? !isTrustworthy(url) : cookie.sameSite === "none" || isPartitioned) return;
-    if (cookie.sameSite !== "none" && !sender.navigation && isCrossSite(url, sender)) return;
+    if (cookie.secure ? !isTrustworthy(url) : cookie.sameSite === "none" || isPartitioned)
+      return reject(cookie.secure ? "Secure needs HTTPS" : "it lacks Secure");
+    if (cookie.sameSite !== "none" && !sender.navigation && isCrossSite(url, sender))
+      return reject("a cross-site cookie needs SameSite=None");
     // The library counts Max-Age from the latest use.
     const life = cookie.maxAge === null ? cookie.TTL() : Number(cookie.maxAge) * 1000;
     if (life < Infinity)
       cookie.expires = new Date(Date.now() + Math.min(Math.max(life, -1), MAX_AGE));
     cookie.maxAge = null;
     if (isPartitioned) this.partitions.set(cookie, partitionOf(url, sender));
-    this.jar.setCookieSync(cookie, url, { http, ignoreError: true });
+    if (!this.jar.setCookieSync(cookie, url, { http, ignoreError: true }))
+      reject("its Domain, prefix or HttpOnly does not fit");
   }
 
   /** Another site's request gets only the cookies that allow it. */
@@ -90,9 +99,17 @@ export class Cookies {
       if (!navigation || sameSite === "strict") return false;
       return navigation === "GET" || (!sameSite && Date.now() - Number(creation) < POST_GRACE);
     };
+    const withhold = (cookie: Cookie): void => {
+      const reason = this.partitions.has(cookie)
+        ? "Partitioned"
+        : `SameSite=${toData(cookie).sameSite}`;
+      this.refusals.add(
+        `"${cookie.key}" was withheld from a cross-site request to ${new URL(url).host}: it is ${reason}`,
+      );
+    };
     const cookie = this.jar
       .getCookiesSync(url.replace(/^ws/, "http"), { sort: true })
-      .filter(isSent)
+      .filter((each) => isSent(each) || withhold(each))
       .map((each) => each.cookieString())
       .join("; ");
     return cookie ? { cookie } : {};

@@ -43,6 +43,8 @@ export interface Initiator extends Credentials {
   /** In place of `from` and of the document's policy. */
   referrer?: string;
   referrerPolicy?: string;
+  /** Throws if a navigation may not go on to this address. */
+  checkRedirect?(url: string): void;
   /** A navigation of a frame. */
   isFrame?: boolean;
   /** The next request for the same file gets this one's response. */

@@ -232,6 +232,7 @@ export class Network extends Traffic {
         const isRedirected = !!previous;
         return { ...incoming, headers: readable, url, type, outgoing, isRedirected, exchange };
       }
+      initiator.checkRedirect?.(next.url);
       if (isForeign && originOf(next.url) !== originOf(url)) origin = "null";
       [outgoing, previous] = [next, exchange];
     }

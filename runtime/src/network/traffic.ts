@@ -57,6 +57,16 @@ export class Traffic {
     );
   }
 
+  /** The requests that have not ended, for whoever reads a failure. */
+  get pending(): string[] {
+    return [...this.inFlight.keys()]
+      .filter(({ outgoing }) => outgoing.resourceType !== "eventsource")
+      .map(
+        (each) =>
+          `${each.outgoing.method} ${each.outgoing.url}${this.inRoutes.has(each) ? " (in a route's handler)" : ""}`,
+      );
+  }
+
   /** A browser is slower to take a test's next step, and so gives the server time for these requests. */
   async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
     const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>

@@ -2,6 +2,8 @@
 
 import { approximate } from "../base/capabilities";
 import { defineAll, type DomWindow } from "../base/patch";
+import { requireFinite } from "../base/webidl";
+import { checkedFrames, checkTiming } from "./animation-arguments";
 import { deferred, type Environment, refuse } from "./environment";
 import { classOf, provide } from "./lacking";
 import { defineLazy } from "./properties";
@@ -48,7 +50,7 @@ function effectClass(window: DomWindow): object {
     constructor(target: Element | null, frames: Frames, options: Options = {}) {
       const timing = typeof options === "object" ? (options ?? {}) : { duration: options };
       [this.target, this.pseudoElement] = [target, timing.pseudoElement ?? null];
-      this.#frames = listFrames(frames);
+      this.#frames = checkedFrames(window, listFrames(frames));
       this.updateTiming(timing);
     }
     getKeyframes(): object[] {
@@ -61,15 +63,13 @@ function effectClass(window: DomWindow): object {
       }));
     }
     setKeyframes(frames: Frames): void {
-      this.#frames = listFrames(frames);
+      this.#frames = checkedFrames(window, listFrames(frames));
     }
     getTiming(): object {
       return { ...this.#timing };
     }
     updateTiming(changes: object = {}): void {
-      const { duration = "auto" } = changes as typeof TIMING;
-      if (duration !== "auto" && !(typeof duration === "number" && duration >= 0))
-        throw new window.TypeError("duration must be non-negative or auto.");
+      checkTiming(window, changes);
       for (const name of Object.keys(TIMING))
         Reflect.set(
           this.#timing,
@@ -150,6 +150,7 @@ function animationClass(environment: Environment, active: Set<object>): object {
       return this.#rate;
     }
     set playbackRate(rate: number) {
+      requireFinite(window, rate);
       const time = this.currentTime;
       this.#rate = rate;
       if (time !== null) this.currentTime = time;

@@ -3,6 +3,7 @@
 import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { define, type DomWindow } from "../base/patch";
+import { checkColorStop, withChecks } from "./canvas-arguments";
 import { type Environment, refuse } from "./environment";
 import { classOf, instance, provide } from "./lacking";
 import { mixIn } from "./properties";
@@ -49,8 +50,8 @@ const DEFAULTS = {
   lineDashOffset: 0,
 };
 const PATH =
-  "beginPath closePath moveTo lineTo bezierCurveTo quadraticCurveTo arcTo rect roundRect ellipse";
-const DRAWING = "fill stroke fillRect strokeRect fillText strokeText putImageData";
+  "beginPath closePath moveTo lineTo bezierCurveTo quadraticCurveTo arc arcTo rect roundRect ellipse";
+const DRAWING = "fill stroke fillRect strokeRect fillText strokeText putImageData drawImage";
 
 const states = new WeakMap<object, State>();
 const contexts = new WeakMap<Surface, object>();
@@ -58,16 +59,6 @@ const of = (context: object): State => states.get(context)!;
 const initial = (): State["now"] => ({ ...DEFAULTS, dash: [] });
 const each = (names: string, method: unknown): object =>
   Object.fromEntries(names.split(" ").map((name) => [name, method]));
-
-function pathMembers(environment: Environment): object {
-  return {
-    ...each(PATH, () => {}),
-    arc(_x: number, _y: number, radius: number) {
-      if (radius < 0)
-        refuse(environment, "IndexSizeError", `The radius provided (${radius}) is negative.`);
-    },
-  };
-}
 
 function measure(window: DomWindow, font: string, text: string): object {
   const [, number = 10, unit = "px"] = /([\d.]+)(px|pt|r?em)/.exec(font) ?? [];
@@ -96,22 +87,12 @@ function contextMembers(environment: Environment): object {
     function (this: object, ...args: number[]) {
       of(this).now.matrix = next(matrixOf(this), ...args);
     };
-  const gradient = (...numbers: number[]): object => {
-    if (!numbers.every((number) => Number.isFinite(Number(number))))
-      throw new window.TypeError("The provided double value is non-finite.");
-    return instance(window, "CanvasGradient", {
-      addColorStop(offset: number) {
-        if (!(offset >= 0 && offset <= 1))
-          refuse(
-            environment,
-            "IndexSizeError",
-            `The provided value (${offset}) is outside the range (0.0, 1.0).`,
-          );
-      },
+  const gradient = (): object =>
+    instance(window, "CanvasGradient", {
+      addColorStop: (offset: number, color: unknown) => checkColorStop(environment, offset, color),
     });
-  };
   const members = {
-    ...pathMembers(environment),
+    ...each(PATH, () => {}),
     ...each("clip clearRect drawFocusIfNeeded", () => {}),
     ...each("createLinearGradient createRadialGradient createConicGradient", gradient),
     ...each(DRAWING, function (this: object) {
@@ -119,11 +100,6 @@ function contextMembers(environment: Environment): object {
     }),
     get canvas() {
       return of(this).canvas;
-    },
-    drawImage(image: unknown) {
-      if (typeof image !== "object" || !image)
-        throw new window.TypeError("The provided value is not an image.");
-      of(this).isDrawn = true;
     },
     save() {
       of(this).saved.push({ ...of(this).now });
@@ -177,7 +153,7 @@ function contextMembers(environment: Environment): object {
         of(this).now[name] = value;
       },
     });
-  return members;
+  return withChecks(environment, members);
 }
 
 function canvasMembers(window: DomWindow, contextClass: string): object {
@@ -219,6 +195,12 @@ function imageDataClass(environment: Environment): object {
       this.height = Math.trunc(hasData ? first.length / 4 / second : second);
       if (!this.width || !this.height)
         refuse(environment, "IndexSizeError", "The source width or height is 0.");
+      if (hasData && first.length !== this.width * this.height * 4)
+        refuse(
+          environment,
+          "IndexSizeError",
+          "The input data length is not a multiple of (4 * width).",
+        );
       this.data = hasData
         ? first
         : new environment.window.Uint8ClampedArray(this.width * this.height * 4);
@@ -236,7 +218,13 @@ export function installCanvas(environment: Environment): void {
       class Path2D {
         addPath(): void {}
       }
-      mixIn(Path2D.prototype, pathMembers(environment));
+      mixIn(
+        Path2D.prototype,
+        withChecks(
+          environment,
+          each(PATH, () => {}),
+        ),
+      );
       return Path2D;
     },
     OffscreenCanvas() {

@@ -2,11 +2,12 @@
 
 import type { DomWindow } from "../base/patch";
 import { clipboards } from "../dom/clipboard";
-import { type Environment, refuse, shared } from "./environment";
+import { type Environment, refuse, shared, violatesPolicy } from "./environment";
 import { classOf, instance, provide } from "./lacking";
 import { defineLazy } from "./properties";
 import { service } from "./services";
 
+const WRITABLE = /^(text\/(plain|html)|image\/(png|svg\+xml)|web .*)$/;
 const FORMATS: Record<string, string> = { text: "text/plain", url: "text/uri-list" };
 const typeOf = (format: string): string => FORMATS[format.toLowerCase()] ?? format.toLowerCase();
 
@@ -90,7 +91,7 @@ function clipboardItemClass(environment: Environment): object {
       [this.#contents, this.types] = [contents, Object.keys(contents)];
     }
     static supports(type: string): boolean {
-      return /^(text\/(plain|html)|image\/(png|svg\+xml)|web .*)$/.test(type);
+      return WRITABLE.test(type);
     }
     getType(type: string): Promise<Blob> {
       return environment.Promise.resolve(this.#contents[type]).then(
@@ -107,6 +108,12 @@ export function installClipboard(environment: Environment): void {
   const { window, settings } = environment;
   const contents = shared(environment, "clipboard", () => new Map<string, string | Blob>());
   const demand = (access: "Read" | "Write"): void => {
+    if (violatesPolicy(environment, `clipboard-${access.toLowerCase()}`))
+      refuse(
+        environment,
+        "NotAllowedError",
+        "The Clipboard API has been blocked because of a permissions policy applied to the current document.",
+      );
     const isGranted = (name: string): boolean =>
       !!settings.permissions?.includes(`clipboard-${name}`);
     if (!isGranted("read") && !isGranted(access.toLowerCase()))
@@ -129,6 +136,8 @@ export function installClipboard(environment: Environment): void {
       async write([item]: ClipboardItem[]) {
         demand("Write");
         const read = async (type: string): Promise<[string, string | Blob]> => {
+          if (!WRITABLE.test(type))
+            refuse(environment, "NotAllowedError", `Type ${type} not supported on write.`);
           const blob = await item.getType(type);
           return [type, type.startsWith("text/") ? await blob.text() : blob];
         };

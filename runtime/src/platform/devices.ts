@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { defineAll, type DomWindow, newEvent } from "../base/patch";
-import { type Environment, refuse } from "./environment";
+import { type Environment, refuse, violatesPolicy } from "./environment";
 import { instance, provide } from "./lacking";
 import { mixIn } from "./properties";
 import { defineAllLazy, service } from "./services";
@@ -11,7 +11,14 @@ import { lockManager } from "./storage";
 const PERMISSIONS =
   /^(geolocation|notifications|push|midi|camera|microphone|background-(fetch|sync)|persistent-storage|accelerometer|gyroscope|magnetometer|clipboard-(read|write)|payment-handler|idle-detection|periodic-background-sync|screen-wake-lock|display-capture|(top-level-)?storage-access|window-management|local-\w+(-access)?)$/;
 
-function stateOf({ settings: { permissions } }: Environment, name: string): PermissionState {
+const GATED =
+  /^(geolocation|camera|microphone|midi|clipboard-.*|screen-wake-lock|display-capture)$/;
+
+function stateOf(
+  { settings: { permissions }, permits }: Environment,
+  name: string,
+): PermissionState {
+  if (!permissions && GATED.test(name) && !permits(name)) return "denied";
   // Granting some refuses the others.
   return permissions ? (permissions.includes(name) ? "granted" : "denied") : "prompt";
 }
@@ -21,13 +28,16 @@ function geolocation(environment: Environment): object {
   const watches = new Map<number, () => void>();
   let lastId = 0;
   const answer = (found: (position: object) => void, failed?: (error: object) => void): void => {
-    const isGranted = stateOf(environment, "geolocation") === "granted";
+    const isBarred = violatesPolicy(environment, "geolocation");
+    const isGranted = !isBarred && stateOf(environment, "geolocation") === "granted";
     if (isGranted && !settings.geolocation) unsupported("Geolocation without a position");
     if (!isGranted)
       return failed?.(
         instance(window, "GeolocationPositionError", {
           code: 1,
-          message: "User denied Geolocation",
+          message: isBarred
+            ? "Geolocation has been disabled in this document by permissions policy."
+            : "User denied Geolocation",
         }),
       );
     const coords = {
@@ -179,7 +189,14 @@ export function installDevices(environment: Environment, warn: (text: string) =>
       metadata: null,
       playbackState: "none",
       setActionHandler() {},
-      setPositionState() {},
+      setPositionState(state: MediaPositionState | null = {}) {
+        const { duration = NaN, position = 0, playbackRate } = state ?? {};
+        if (
+          Object.keys(state ?? {}).length &&
+          !(position >= 0 && position <= duration && playbackRate !== 0)
+        )
+          throw new window.TypeError("The provided position state is not valid.");
+      },
     }),
     mediaDevices: make("MediaDevices", { enumerateDevices: async () => [] }),
     storage: make("StorageManager", {
@@ -207,7 +224,14 @@ export function installDevices(environment: Environment, warn: (text: string) =>
     deviceMemory: 8,
     pdfViewerEnabled: false,
     vibrate: () => true,
-    getGamepads: () => [null, null, null, null],
+    getGamepads: () =>
+      environment.permits("gamepad")
+        ? [null, null, null, null]
+        : refuse(
+            environment,
+            "SecurityError",
+            'Access to the feature "gamepad" is disallowed by permissions policy.',
+          ),
     getBattery: () => environment.Promise.resolve(instance(window, "BatteryManager", battery)),
     setAppBadge: () => environment.Promise.resolve(),
     clearAppBadge: () => environment.Promise.resolve(),

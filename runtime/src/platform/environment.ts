@@ -30,6 +30,17 @@ export interface Environment extends Client {
   /** The page's own, before any script has replaced it. */
   readonly Promise: PromiseConstructor;
   report(error: unknown): void;
+  /** By the Permissions Policy. */
+  readonly permits: (feature: string) => boolean;
+}
+
+/** Whether the Permissions Policy forbids a feature that the page is about to use. Tells the console if so. */
+export function violatesPolicy(environment: Environment, feature: string): boolean {
+  if (environment.permits(feature)) return false;
+  environment.network.logError(
+    `Permissions policy violation: ${feature} is not allowed in this document.`,
+  );
+  return true;
 }
 
 const stores = new WeakMap<Settings, Map<string, unknown>>();

@@ -2,12 +2,15 @@
 
 import { define } from "../base/patch";
 import { fetchResource } from "../network/subresources";
-import { deferred, type Environment } from "./environment";
+import { deferred, type Environment, refuse } from "./environment";
 import { provide } from "./lacking";
 import { defineLazy } from "./properties";
 import { service } from "./services";
 
 const FONT = /^(wOF[F2]|OTTO|true|ttcf|\0\x01\0\0)/;
+/** A size and then a family, or a system font. */
+const SHORTHAND =
+  /(\d[a-z%]+|\b0|\)|small(er)?|medium|larger?)(\s*\/\s*\S+)?[\s"']+\S|^(caption|icon|menu|\w+-(box|caption|bar))$/i;
 const DESCRIPTORS = {
   style: "normal",
   weight: "normal",
@@ -69,7 +72,9 @@ function fontFaceClass(environment: Environment): object {
 function fontFaceSet(environment: Environment): object {
   const faces = new Set<FontFace>();
   const named = (font: string): FontFace[] =>
-    [...faces].filter(({ family }) => font.includes(family));
+    SHORTHAND.test(font)
+      ? [...faces].filter(({ family }) => font.includes(family))
+      : refuse(environment, "SyntaxError", `Could not resolve '${font}' as a font.`);
   const set: object = service(environment, "FontFaceSet", {
     status: "loaded",
     get ready() {

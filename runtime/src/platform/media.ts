@@ -1,8 +1,9 @@
 /** Media elements have their state and its events. Nothing is decoded, and their time stands still. */
 
-import { newEvent } from "../base/patch";
+import { newEvent, wrapSetter } from "../base/patch";
 import { approximate } from "../base/capabilities";
-import type { Environment } from "./environment";
+import { requireFinite } from "../base/webidl";
+import { type Environment, refuse } from "./environment";
 import { instance } from "./lacking";
 import { mixIn } from "./properties";
 
@@ -56,6 +57,7 @@ export function installMedia(
       return of(this).currentTime;
     },
     set currentTime(time: number) {
+      requireFinite(window, time);
       of(this).currentTime = time;
       if (this.currentSrc) tell(this, "seeking timeupdate seeked");
     },
@@ -105,6 +107,16 @@ export function installMedia(
     },
   };
   mixIn(window.HTMLMediaElement.prototype, members);
+  wrapSetter(window.HTMLMediaElement.prototype, "playbackRate", (_, set, value) => {
+    const rate = Number(value);
+    if (rate && (rate < 1 / 16 || rate > 16))
+      refuse(
+        environment,
+        "NotSupportedError",
+        `The provided playback rate (${rate}) is not in the supported playback range.`,
+      );
+    set(value);
+  });
   return (media, url) => {
     approximate("media");
     of(media).currentSrc = url;

@@ -23,8 +23,6 @@ const CONSTANTS = {
     prerendering: false,
     fullscreen: false,
     webkitIsFullScreen: false,
-    fullscreenEnabled: true,
-    webkitFullscreenEnabled: true,
     pictureInPictureEnabled: true,
     fullscreenElement: null,
     webkitFullscreenElement: null,
@@ -240,6 +238,11 @@ function navigation(window: DomWindow): object {
 export function installPageApis(environment: Environment): void {
   const { window } = environment;
   addMembers(window);
+  const isEnabled = { get: () => environment.permits("fullscreen") };
+  addMissing(window.Document.prototype, {
+    fullscreenEnabled: isEnabled,
+    webkitFullscreenEnabled: isEnabled,
+  });
   defineAllLazy(window, { navigation: () => navigation(window) });
   const registered = new Set<string>();
   defineAll(window.CSS, {
@@ -251,6 +254,8 @@ export function installPageApis(environment: Environment): void {
       );
     },
     registerProperty({ name }: PropertyDefinition) {
+      if (!String(name).startsWith("--"))
+        refuse(environment, "SyntaxError", "Custom property names must start with '--'.");
       if (registered.has(name))
         refuse(
           environment,

@@ -3,6 +3,7 @@
 import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import type { DomWindow } from "../base/patch";
+import { requireFinite } from "../base/webidl";
 import { INTERFACE_NAMES } from "./interfaces";
 import { classOf, instance, provide } from "./lacking";
 import { mixIn } from "./properties";
@@ -93,6 +94,7 @@ function length(window: DomWindow, element: Element, name: string): object {
       );
     },
     set value(value: number) {
+      requireFinite(window, value);
       element.setAttribute(name, String(value));
     },
     get valueAsString() {

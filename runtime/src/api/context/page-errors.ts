@@ -2,10 +2,12 @@
 
 import { appendToMessage } from "../../base/errors";
 import { currentRun } from "../../base/running";
+import type { Navigation } from "../../loader/navigation";
 import { activate, APP_FRAME } from "../../loader/realm";
 import { mapFrames } from "../../loader/source-maps";
 import { pageExcerpt } from "../page-excerpt";
 import { MASK } from "../injected-script";
+import { queryAll } from "../query";
 import type { Context } from "./context";
 import type { Tab } from "./tab";
 
@@ -29,22 +31,39 @@ function problemsIn(contexts: Context[]): Promise<string[]> {
   return Promise.all(problems.slice(0, MAX_PROBLEMS).map(describe));
 }
 
-/** The part of the page around what the test looked for last. Passwords are left out. */
-export function excerptOf({ navigation: { documentIfAny: document, url } }: Tab): string {
-  if (!document?.window.document?.body) return "";
-  const [selector = ""] = (currentRun()?.lastSelector ?? "").split(" >> internal:control=");
-  const restore = activate(document.window);
+function listed(title: string, items: string[]): string {
+  const more = items.length > MAX_PROBLEMS ? [`and ${items.length - MAX_PROBLEMS} more`] : [];
+  return items.length ? [title, ...items.slice(0, MAX_PROBLEMS), ...more].join("\n  ") : "";
+}
+
+/** The part of a frame around what a selector is after, in the innermost frame that it reaches. Passwords are left out. */
+function treeOf(frame: Navigation, [selector = "", ...inner]: string[]): string {
+  const window = frame.documentIfAny?.window;
+  if (!window?.document?.body) return "";
+  const restore = activate(window);
   try {
-    const passwords =
-      document.window.document.querySelectorAll<HTMLInputElement>("input[type=password]");
+    const [element] = inner.length ? queryAll(selector) : [];
+    const child = frame.frames.list.find((each) => each.element === element);
+    const within = child && treeOf(child, inner);
+    if (within) return within;
     let lines = pageExcerpt(selector, EXCERPT_LINES);
-    for (const { value } of passwords) if (value) lines = lines.replaceAll(value, MASK);
-    return `The page at ${url}:\n${(lines || "(blank)").replace(/^(.{0,160}).*/gm, "  $1")}`;
+    for (const { value } of queryAll("input[type=password]") as HTMLInputElement[])
+      if (value) lines = lines.replaceAll(value, MASK);
+    return `The ${frame.parent ? "frame" : "page"} at ${frame.url}:\n${(lines || "(blank)").replace(/^(.{0,160}).*/gm, "  $1")}`;
   } catch {
     return "";
   } finally {
     restore();
   }
+}
+
+/** What a tab still waits for, and what it shows where the test looked last. */
+export function excerptOf({ navigation, frames }: Tab): string {
+  const pending = frames.flatMap((frame) => frame.navigation.network.pending);
+  const steps = (currentRun()?.lastSelector ?? "").split(/ >> internal:control=[\w-]+(?: >> )?/);
+  return [listed("Requests still pending:", pending), treeOf(navigation, steps)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
@@ -64,14 +83,10 @@ export async function explainFailure(contexts: Context[], errors: Error[]): Prom
   const failed = [...new Set(contexts.flatMap(({ servers }) => [...servers.failed]))];
   // A request that the page itself has cancelled says the least.
   failed.sort((a, b) => Number(a.endsWith("ABORTED")) - Number(b.endsWith("ABORTED")));
-  const more = failed.length > MAX_PROBLEMS ? [`and ${failed.length - MAX_PROBLEMS} more`] : [];
-  if (failed.length)
-    appendToMessage(
-      first,
-      ["Failed requests:", ...failed.slice(0, MAX_PROBLEMS), ...more].join("\n  "),
-    );
+  const cookies = contexts.flatMap((context) => [...context.cookies.refusals]);
   const excerpt = contexts
     .flatMap(({ excerpt, tabs }) => excerpt || [...tabs].map(excerptOf))
     .find(Boolean);
-  if (excerpt) appendToMessage(first, excerpt);
+  for (const text of [listed("Failed requests:", failed), listed("Cookies:", cookies), excerpt])
+    if (text) appendToMessage(first, text);
 }

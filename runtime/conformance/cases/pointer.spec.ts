@@ -336,3 +336,9 @@ logs(
     "click box",
   ],
 );
+logs(
+  "each event of a click names its button in the old way too",
+  `<button id=a>A</button><script>watch("pointerdown mousedown mouseup click", "which")</script>`,
+  (page) => page.click("#a").then(() => page.evaluate(`$("#a").click()`)),
+  ["pointerdown a 1", "mousedown a 1", "mouseup a 1", "click a 1", "click a 1"],
+);

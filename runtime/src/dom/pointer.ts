@@ -181,7 +181,7 @@ export async function click(
     notePress();
     [pressed, isPointerLast] = [path, true];
     const sendsMouse = send(target, "pointerdown", { ...POINTER, buttons, pressure: 0.5 });
-    if (sendsMouse && send(target, "mousedown", { buttons, detail, which: button + 1 })) {
+    if (sendsMouse && send(target, "mousedown", { buttons, detail })) {
       focusNearest(target);
       selectAt(target, detail, !!modifiers.shiftKey, button === 2);
       if (!button) chooseAt(target, !!(modifiers.ctrlKey || modifiers.metaKey));
@@ -197,7 +197,7 @@ export async function click(
     releaseCaptured({ ...at(modifiers), ...POINTER }, (holder) => {
       under = holder ?? under;
       send(under, "pointerup", { ...POINTER, pressure: 0 });
-      if (sendsMouse) send(under, "mouseup", { detail, which: button + 1 });
+      if (sendsMouse) send(under, "mouseup", { detail });
     });
     if (!target.isConnected) return;
     send(under, button ? "auxclick" : "click", { ...POINTER, detail }, "PointerEvent");

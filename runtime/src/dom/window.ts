@@ -83,6 +83,15 @@ function setText(self: Element, text: unknown): void {
 }
 
 function fillIn(window: DomWindow): void {
+  // Routers take a click for the left button's by this.
+  Object.defineProperty(window.MouseEvent.prototype, "which", {
+    configurable: true,
+    get(this: MouseEvent) {
+      return this.button + 1;
+    },
+    // happy-dom's constructor may assign it.
+    set() {},
+  });
   const nothing = (): void => {};
   defineIfMissing(window.Element.prototype, {
     getAnimations: () => [],

@@ -32,7 +32,9 @@ export const CAPABILITIES = {
     Network:
       "`fetch`, `XMLHttpRequest`, beacons, server-sent events, WebSocket, CORS, the HTTP cache, and cookies with expiry, `SameSite` and prefixes. Their console errors begin as Chromium's do",
     Policies:
-      "Content Security Policy, `integrity`, `crossorigin`, `nosniff`, mixed content, referrer policies, `X-Frame-Options`, CORP, COEP and COOP",
+      "Content Security Policy, `integrity`, `crossorigin`, `nosniff`, mixed content, referrer policies, `X-Frame-Options`, Permissions-Policy, CORP, COEP and COOP",
+    "Console errors":
+      "Chromium's own, for an invalid SVG attribute or `pattern`, an invalid control that cannot be focused, and `preventDefault` in a passive listener",
     "Other APIs":
       "Web storage, IndexedDB, `caches`, locks, messaging, `scheduler`, `performance` marks, `DOMMatrix`, `DataTransfer`, `FontFace`, `URLPattern`, XPath. Each global and member of headless Chromium is there for a feature test",
   },

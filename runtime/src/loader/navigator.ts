@@ -1,5 +1,7 @@
 /** What a page learns about its browser: user agent, language and connection. */
 
+import { networkInterfaces } from "node:os";
+
 import { defineAll, type DomWindow } from "../base/patch";
 import { installLayout } from "../layout/measuring";
 import type { Profile } from "./profile";
@@ -18,6 +20,12 @@ function showTouch(window: DomWindow, hasTouch = false): void {
     }
 }
 
+let isConnected: boolean | undefined;
+
+/** On a machine that has only loopback, Chromium says that it is offline. */
+const hasNetwork = (): boolean =>
+  Object.values(networkInterfaces()).some((list) => list?.some(({ internal }) => !internal));
+
 export function installEnvironment(window: DomWindow, profile: Profile): void {
   const { locale = "en-US", userAgent = USER_AGENT, hasTouch } = profile.options;
   defineAll(window.navigator, {
@@ -31,7 +39,7 @@ export function installEnvironment(window: DomWindow, profile: Profile): void {
     maxTouchPoints: hasTouch ? 1 : 0,
   });
   Object.defineProperty(window.navigator, "onLine", {
-    get: () => !profile.isOffline,
+    get: () => !profile.isOffline && (isConnected ??= hasNetwork()),
     configurable: true,
   });
   installLayout(window);

@@ -196,7 +196,7 @@ export class FrameHost {
   }
 
   private noteRequest(event: string, exchange: Exchange): void {
-    const { tab, states, navigation } = this;
+    const { tab, states } = this;
     const { resourceType } = exchange.outgoing;
     const times = sources.get(exchange)?.times;
     if (event === "request") {
@@ -205,10 +205,8 @@ export class FrameHost {
       if (resourceType !== "eventsource") states.requests.add(exchange);
       const isPage = resourceType === "document";
       const document = this.documents + Number(isPage);
-      const extra = { ...tab.context.extraHeaders, ...navigation.network.extraHeaders };
       sources.set(exchange, {
         frame: () => this.api,
-        hasTwoReferers: isPage && "referer" in extra,
         isGone: () => this.documents > document,
         times: { start: now() },
       });

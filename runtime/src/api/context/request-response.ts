@@ -21,8 +21,6 @@ interface Source {
   frame(): object;
   /** Whether the document that got the response has gone, and the body with it. */
   isGone(): boolean;
-  /** Chromium reports a navigation's Referer twice if it is one of the extra headers. */
-  hasTwoReferers: boolean;
   times: { start: number; response?: number; end?: number };
 }
 
@@ -138,12 +136,7 @@ function requestView(exchange: Exchange): object {
     outgoing.isBlob || (outgoing.body === own && !own?.length) ? null : outgoing.body;
   return guarded("request", {
     ...headerMembers(
-      () =>
-        listOf(outgoing.headers).flatMap((header) =>
-          header.name === "referer" && sources.get(exchange)?.hasTwoReferers
-            ? [header, header]
-            : header,
-        ),
+      () => listOf(outgoing.headers),
       () =>
         exchange.incoming && !exchange.incoming.rawHeaders
           ? []

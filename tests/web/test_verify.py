@@ -2,6 +2,7 @@
 
 import json
 import signal
+from dataclasses import replace
 from types import SimpleNamespace
 
 import psutil
@@ -177,7 +178,8 @@ def test_shards_prove_the_example_app_and_exec_then_needs_no_browser(tmp_path):
     assert len(causes(done)) == 7 and ("deletes a note", "desktop") in app.locked()
 
     # Whatever a busy machine has found too slow.
-    app.lock(entry for entry in app.listing() if "heading" not in entry.title)
+    tests = (entry for entry in app.listing() if "heading" not in entry.title)
+    app.lock(replace(entry, approximations=("streaming",)) for entry in tests)
     app.env["CHROMIUM"] = "missing"
     done = app.migrate("exec", "--", "node", "run.mjs", "--grep-invert=heading")
     assert done.returncode == 0, done.stdout

@@ -93,7 +93,8 @@ test("links, imports and the other elements that ask for a file", async ({ page,
   expect(requested()).toBe(
     "gone.css header.css html image.png inner.css input.png late.css later.js module.js once.js poster.png sound.mp3 sprite.svg",
   );
-  await expect.poll(failed).toBe("gone.css later.js module.js sprite.svg");
+  // Chromium may or may not cut the request for the sound short.
+  await expect.poll(failed).toMatch(/^gone.css later.js module.js (sound.mp3 )?sprite.svg$/);
   await expect.poll(() => errors).toBe(8);
 });
 

@@ -38,6 +38,12 @@ const JSDOM_EDITS = {
   "helpers/form-controls.js": {
     "exports.isListed = formControl =>": "$& formControl._ceDefinition?.formAssociated ||",
   },
+  // An address that is cached by its attribute's value outlives a change of the base URL.
+  ...Object.fromEntries(
+    "Embed Frame IFrame Image Input Link Media Mod Object Quote Script Source Track Video"
+      .split(" ")
+      .map((tag) => [`generated/HTML${tag}Element.js`, { "URLCacheKey === value": "$& && false" }]),
+  ),
   "parser/html.js": { "module.exports = {": "module.exports = { parse5, JSDOMParse5Adapter," },
   "helpers/create-event-accessor.js": {
     "const { body } = value;": `$& if (document.defaultView?.${HOOKS}?.allowsHandler(body) === false)
@@ -58,7 +64,7 @@ const editJsdom = {
         let contents = fs.readFileSync(found, "utf8");
         for (const [text, replacement] of Object.entries(edits)) {
           if (!contents.includes(text)) throw new Error(`jsdom's ${file} lacks: ${text}`);
-          contents = contents.replace(text, replacement);
+          contents = contents.replaceAll(text, replacement);
         }
         return { contents };
       });

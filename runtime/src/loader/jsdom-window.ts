@@ -65,7 +65,10 @@ export function emulate({ url, navigate, reload, ...hooks }: DocumentOptions): E
   return {
     window,
     vm: dom.getInternalVMContext(),
-    setURL: (next) => dom.reconfigure({ url: next }),
+    setURL(next) {
+      dom.reconfigure({ url: next });
+      implOf(window.document)._clearBaseURLCache!();
+    },
     close: window.close.bind(window),
   };
 }

@@ -15,6 +15,7 @@ export interface Impl {
   _templateContents?: Impl;
   _parserInserted?: boolean;
   _alreadyStarted?: boolean;
+  _clearBaseURLCache?(): void;
   _insert(node: Impl, before: Impl | null): void;
 }
 

@@ -211,3 +211,18 @@ test("an error is no download, nor is another origin's page", async ({ page, sit
   await page.getByText("Other").click();
   await expect(page.getByRole("heading")).toHaveText("Page");
 });
+
+test("relative addresses follow pushState", async ({ site, page }) => {
+  await site.serve({ "/": "<a href=next></a><video poster=p.png></video>" });
+  const paths = () =>
+    page.evaluate(() =>
+      [document.baseURI, document.links[0].href, document.querySelector("video")!.poster].map(
+        (url) => new URL(url).pathname,
+      ),
+    );
+  expect(await paths()).toEqual(["/", "/next", "/p.png"]);
+  await page.evaluate(() => history.pushState(null, "", "/a/b"));
+  expect(await paths()).toEqual(["/a/b", "/a/next", "/a/p.png"]);
+  await page.goBack();
+  expect(await paths()).toEqual(["/", "/next", "/p.png"]);
+});

@@ -48,8 +48,10 @@ for (const port of [Number(process.env.PORT) + 1, Number(process.env.PORT)]) {
   const server = createServer(answer).listen(port, "127.0.0.1");
   new WebSocketServer({ server }).on("connection", (socket, { headers }) => {
     socket.send(`cookie: ${headers.cookie}`);
-    socket.on("message", (data, binary) =>
-      String(data) === "bye" ? socket.close(4000, "done") : socket.send(data, { binary }),
-    );
+    socket.on("message", (data, binary) => {
+      if (String(data) === "bye") socket.close(4000, "done");
+      else if (String(data) === "later") setTimeout(() => socket.send("news"), 200);
+      else socket.send(data, { binary });
+    });
   });
 }

@@ -40,13 +40,22 @@ function globToRegExp(glob: string): RegExp {
   return new RegExp(`^${source}$`);
 }
 
+/** Each route is asked about each request. */
+const globs = new Map<string, RegExp>();
+
+function compiledGlob(baseURL: string | undefined, glob: string): RegExp {
+  const key = `${baseURL}\n${glob}`;
+  if (!globs.has(key)) globs.set(key, globToRegExp(resolveGlob(baseURL, glob)));
+  return globs.get(key)!;
+}
+
 export function urlMatches(
   baseURL: string | undefined,
   url: string,
   pattern: UrlPattern | undefined,
 ): boolean {
   if (!pattern) return true;
-  if (typeof pattern === "string") return globToRegExp(resolveGlob(baseURL, pattern)).test(url);
+  if (typeof pattern === "string") return compiledGlob(baseURL, pattern).test(url);
   if (isRegExp(pattern)) return url.search(pattern) >= 0;
   return URL.canParse(url) && pattern(new URL(url));
 }

@@ -32,6 +32,10 @@ export class Clock {
     this.timers.delete(timer);
   }
 
+  hasTimerWithin(duration: number): boolean {
+    return (this.earliest()?.at ?? Infinity) <= this.elapsed() + duration;
+  }
+
   /** Lets `duration` pass at once, firing each timer at its time. */
   async run(duration: number): Promise<void> {
     const end = this.elapsed() + duration;

@@ -3,10 +3,7 @@
 type Specifiers = Record<string, string>;
 
 function asUrl(specifier: string, base: string): string | undefined {
-  const isUrl = /^\.{0,2}\//.test(specifier)
-    ? URL.canParse(specifier, base)
-    : URL.canParse(specifier);
-  return isUrl ? new URL(specifier, base).href : undefined;
+  return URL.parse(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined)?.href;
 }
 
 /** The entries whose key is the name, or a folder of it; the closest first. */

@@ -1,12 +1,18 @@
 /** Fetches and runs JavaScript for a page or a worker: classic scripts, modules, import maps and `import()`. */
 
-import vm from "node:vm";
+import type vm from "node:vm";
 
 import { encodingOf, mediaType, NetworkFailure } from "../network/messages";
 import { fetchResource, type Terms } from "../network/subresources";
 import { ImportMap } from "./import-map";
 import type { Scope } from "./scope";
-import { classicScript, type Runner, scriptText, type Source } from "./script-cache";
+import {
+  classicScript,
+  type Runner,
+  scriptText,
+  type Source,
+  sourceTextModule,
+} from "./script-cache";
 import { rememberSource } from "./source-maps";
 
 type Module = vm.SourceTextModule;
@@ -186,17 +192,15 @@ export class Code implements Runner {
     }
   }
 
-  /** Not from cached code, in which `import()` fails on Node 20. */
-  private compile({ url, text, ...position }: Source): Module {
+  private compile(source: Source): Module {
+    const { url } = source;
     const options: vm.SourceTextModuleOptions = {
-      ...position,
-      identifier: url,
       context: this.scope.vm,
       initializeImportMeta: (meta) =>
         Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
       importModuleDynamically: (specifier, _, attributes) =>
         this.importFrom(specifier, attributes, url),
     };
-    return this.compiled(url, () => new vm.SourceTextModule(text, options));
+    return this.compiled(url, () => sourceTextModule(source, options));
   }
 }

@@ -2,6 +2,8 @@
 
 import vm from "node:vm";
 
+import { LRUCache } from "lru-cache";
+
 /** Where an inline script starts in its page. */
 export type Position = Pick<vm.ScriptOptions, "lineOffset" | "columnOffset">;
 
@@ -25,6 +27,14 @@ interface Compiled extends Partial<Source> {
 
 const decoded = new Map<string, { bytes: Buffer; encoding: string; text: string }>();
 const compiled = new Map<string, Compiled>();
+const modules = new LRUCache<string, { text: string; code: Buffer }>({
+  maxSize: 64e6,
+  sizeCalculation: ({ text }) => text.length + 1000,
+});
+
+/** Node 20 cannot answer an `import()` in cached code, nor in what that evaluates. */
+const HAS_OLD_V8 = Number.parseInt(process.versions.v8) < 12;
+const MAY_IMPORT = /\b(import|eval|Function)\s*(\(|\/[/*])/;
 
 /** A development server may put the time into the query. Kept under each address, scripts would fill the memory. */
 function keyOf(url: string): string {
@@ -59,10 +69,32 @@ export function classicScript(
     user: new WeakRef(runner),
     script: new vm.Script(text, {
       ...(named ? { filename: named } : { filename: url ?? pageURL, lineOffset, columnOffset }),
+      cachedData: known?.text === text && !HAS_OLD_V8 ? known.script.createCachedData() : undefined,
       importModuleDynamically: (specifier, _, attributes) =>
         entry.user.deref()?.importFrom(specifier, attributes, url) ?? new Promise(() => {}),
     }),
   };
   if (url !== undefined) compiled.set(keyOf(url), entry);
   return entry.script;
+}
+
+/** A module belongs to one page, so what passes on is its bytecode. */
+export function sourceTextModule(
+  { url, text, ...position }: Source,
+  options: vm.SourceTextModuleOptions,
+): vm.SourceTextModule {
+  const create = (cachedData?: Buffer): vm.SourceTextModule =>
+    new vm.SourceTextModule(text, { ...options, ...position, identifier: url, cachedData });
+  const known = modules.get(url);
+  try {
+    if (known?.text === text) return create(known.code);
+  } catch (error) {
+    // Someone has changed a flag of V8's since.
+    if ((error as NodeJS.ErrnoException).code !== "ERR_VM_MODULE_CACHED_DATA_REJECTED") throw error;
+  }
+  const module = create() as vm.SourceTextModule & { createCachedData(): Buffer };
+  // An inline one has a place in its page, which may move.
+  if (!("lineOffset" in position) && !(HAS_OLD_V8 && MAY_IMPORT.test(text)))
+    modules.set(url, { text, code: module.createCachedData() });
+  return module;
 }

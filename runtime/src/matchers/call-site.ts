@@ -47,17 +47,18 @@ export function blamingCaller<Fn extends Method>(
   onFailure: (thrown: unknown) => void = rethrow,
 ): Fn {
   function apply(target: Fn, self: unknown, args: unknown[]): unknown {
-    const site = callSite(apply);
-    const fail = (thrown: unknown): void => onFailure(locate(thrown, site));
     let result: unknown;
     try {
       result = Reflect.apply(target, self, args);
     } catch (thrown) {
-      return fail(thrown);
+      return onFailure(locate(thrown, callSite(apply)));
     }
     if (!(result instanceof Promise)) return result;
-    pendingCalls.add(Object.assign(site, { args }));
-    return result.catch(fail).finally(() => pendingCalls.delete(site));
+    const site = Object.assign(callSite(apply), { args });
+    pendingCalls.add(site);
+    return result
+      .catch((thrown: unknown) => onFailure(locate(thrown, site)))
+      .finally(() => pendingCalls.delete(site));
   }
   return new Proxy(method, { apply });
 }

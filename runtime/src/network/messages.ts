@@ -1,6 +1,7 @@
 /** Requests and responses. */
 
-import { Readable } from "node:stream";
+import type { Readable } from "node:stream";
+import { finished } from "node:stream/promises";
 
 import type { Credentials } from "./content-security-policy";
 
@@ -53,38 +54,49 @@ export interface Initiator extends Credentials {
 
 /** A response's content: piece by piece for the page, and whole for the test. */
 export class Body {
-  readonly stream: ReadableStream<Uint8Array<ArrayBuffer>>;
   readonly bytes: Promise<Buffer>;
-  private readonly source: Readable;
+  private readonly source: Readable | undefined;
+  /** What has arrived so far. */
+  private chunks: Buffer[] = [];
+  private ownStream: ReadableStream<Uint8Array<ArrayBuffer>> | undefined;
+  private reader: ReadableStreamDefaultController | undefined;
   private isForsaken = false;
 
   constructor(content: Readable | Buffer) {
-    const source = Buffer.isBuffer(content)
-      ? Readable.from(content.length ? [content] : [])
-      : content;
-    this.source = source;
-    let reader: ReadableStreamDefaultController | undefined;
-    this.stream = new ReadableStream({
-      start: (controller) => void (reader = controller),
+    if (Buffer.isBuffer(content)) {
+      this.chunks = [content];
+      this.bytes = Promise.resolve(content);
+      return;
+    }
+    this.source = content.on("data", (chunk: Buffer) => {
+      this.chunks.push(chunk);
+      this.reader?.enqueue(new Uint8Array(chunk));
+    });
+    this.bytes = finished(content).then(() => (this.chunks = [Buffer.concat(this.chunks)])[0]);
+    this.bytes.catch(() => {});
+  }
+
+  /** Made on demand, since only `fetch` and XMLHttpRequest read one. */
+  get stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    return (this.ownStream ??= new ReadableStream({
+      start: (controller) => {
+        this.reader = controller;
+        for (const chunk of this.chunks)
+          if (chunk.length) controller.enqueue(new Uint8Array(chunk));
+        this.bytes.then(
+          () => this.reader?.close(),
+          (error: unknown) => this.isForsaken || this.reader?.error(error),
+        );
+      },
       cancel: () => {
-        reader = undefined;
+        this.reader = undefined;
         this.abort();
       },
-    });
-    this.bytes = (async () => {
-      const chunks: Buffer[] = [];
-      for await (const chunk of source) {
-        chunks.push(chunk);
-        reader?.enqueue(new Uint8Array(chunk));
-      }
-      reader?.close();
-      return Buffer.concat(chunks);
-    })();
-    this.bytes.catch((error: unknown) => this.isForsaken || reader?.error(error));
+    }));
   }
 
   abort(reason?: Error): void {
-    this.source.destroy(reason);
+    this.source?.destroy(reason);
   }
 
   /** Hangs up without telling the reader, whose page is gone. */

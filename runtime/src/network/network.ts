@@ -20,6 +20,7 @@ import {
 } from "./messages";
 import { MAX_REDIRECTS, redirected } from "./redirects";
 import type { Servers } from "./servers";
+import { withStaticFiles } from "./static-files";
 import { isFromScript, type Observer, Traffic } from "./traffic";
 
 /** A response, or what to do for want of one: ask the network, or the next route. */
@@ -309,7 +310,7 @@ export class Network extends Traffic {
     const { isOffline, servers, options } = this.context;
     if (signal?.aborted) throw new NetworkFailure("net::ERR_ABORTED");
     if (isOffline) throw new NetworkFailure("net::ERR_INTERNET_DISCONNECTED");
-    const incoming = await servers.ask(outgoing, signal);
+    const incoming = await withStaticFiles(outgoing, (each) => servers.ask(each, signal));
     const { username, password, origin } = options.httpCredentials ?? {};
     const isChallenge =
       incoming.status === 401 && /^basic/i.test(incoming.headers["www-authenticate"] ?? "");

@@ -12,6 +12,7 @@ import { WebSocket } from "ws";
 
 import { HttpCache } from "./http-cache";
 import { Body, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
+import { isFromScript } from "./traffic";
 
 const DECODERS: Record<string, typeof createUnzip | undefined> = {
   gzip: createUnzip,
@@ -20,6 +21,11 @@ const DECODERS: Record<string, typeof createUnzip | undefined> = {
 };
 // A browser's limit for each host. Development servers have short queues, and count on it.
 const CONNECTIONS = 6;
+
+/** A development server's own connection, which changes nothing of the app's. */
+export function isHotReload(url: string, protocol: string): boolean {
+  return /\bvite-(hmr|ping)$|\/_next\/(webpack-)?hmr\b/.test(`${url} ${protocol}`);
+}
 
 /** Hears `{ url, protocol }` for each message that a page sends on a WebSocket. */
 export const socketMessages = channel("migrate:websocket:send");
@@ -52,6 +58,10 @@ export class Servers {
   /** The requests of the context's pages that failed, each as "GET address: status or error". */
   readonly failed = new Set<string>();
   readonly cache = new HttpCache();
+  /** The app's open WebSockets, on which a server may speak at any time. */
+  readonly sockets = new Set<WebSocket>();
+  /** Whether a page has done more than load files, so that a server may be working for it. */
+  hasBeenCalled = false;
   private isClosed = false;
   private readonly rejectUnauthorized: boolean;
   private readonly agents = {
@@ -67,6 +77,7 @@ export class Servers {
   ask(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming> {
     const { url, method, headers, body } = outgoing;
     if (this.isClosed) return Promise.reject(new NetworkFailure("net::ERR_ABORTED"));
+    this.hasBeenCalled ||= method !== "GET" || isFromScript(outgoing);
     const isSecure = url.startsWith("https:");
     const { "content-length": _, ...sent } = headers;
     const options = {
@@ -97,7 +108,12 @@ export class Servers {
 
   connect(url: string, protocols: string[], headers: HeaderMap): WebSocket {
     const options = { headers, lookup, rejectUnauthorized: this.rejectUnauthorized };
-    return new WebSocket(url, protocols, options);
+    const socket = new WebSocket(url, protocols, options);
+    if (!isHotReload(url, protocols.join())) {
+      this.hasBeenCalled = true;
+      this.sockets.add(socket.on("close", () => this.sockets.delete(socket)));
+    }
+    return socket;
   }
 
   close(): void {

@@ -57,6 +57,10 @@ export class Traffic {
     );
   }
 
+  get isIdle(): boolean {
+    return !this.inFlight.size;
+  }
+
   /** The requests that have not ended, for whoever reads a failure. */
   get pending(): string[] {
     return [...this.inFlight.keys()]

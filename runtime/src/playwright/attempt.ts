@@ -7,7 +7,7 @@ import type { TestInfo } from "@playwright/test";
 import type { Context } from "../api/context/context";
 import { asError, UnsupportedError, unsupported } from "../base/errors";
 import { type Run, setRun } from "../base/running";
-import { socketMessages } from "../network/servers";
+import { isHotReload, socketMessages } from "../network/servers";
 import { Approximations } from "./approximations";
 import { dropsResult } from "./dropped-results";
 import { mayBeInWorkerFixture } from "./fixture-scope";
@@ -23,8 +23,6 @@ import {
 
 const PULSE_MS = 500;
 const READS = /^(GET|HEAD|OPTIONS|CONNECT)$/;
-/** A development server's own connection, which changes nothing of the app's. */
-const HOT_RELOAD = /\bvite-(hmr|ping)$|\/_next\/(webpack-)?hmr\b/;
 
 export const orders: Orders = {};
 /** Those on the emulator. */
@@ -272,7 +270,7 @@ export function followAttempts(begun: () => void): void {
     );
   socketMessages.subscribe((event) => {
     const { url, protocol } = event as { url: string; protocol: string };
-    if (!HOT_RELOAD.test(`${url} ${protocol}`)) attempt.wrote();
+    if (!isHotReload(url, protocol)) attempt.wrote();
   });
 }
 

@@ -23,6 +23,7 @@ import { ApiRequests } from "./api-requests";
 import { clockApi } from "./clock";
 import { CONTEXT_EVENTS, waitForEvent, type WaitOptions } from "./events";
 import type { FrameHost } from "./frame-host";
+import { IdleTime } from "./idle-time";
 import { type Bindings, scriptMembers } from "./init-scripts";
 import { excerptOf } from "./page-errors";
 import { checkedHeaders } from "./request-response";
@@ -81,6 +82,7 @@ export class Context implements NetworkContext, Profile {
   readonly localStorage = new Areas();
   readonly clock = new Clock();
   readonly clockApi = guarded("clock", clockApi(this));
+  readonly idleTime: IdleTime = new IdleTime(this);
   readonly tabs = new Set<Tab>();
   readonly initScripts: { text: string }[] = [];
   readonly bindings: Bindings = new Map();

@@ -19,6 +19,7 @@ import { createFrame } from "../frame";
 import { createHandle } from "../handles";
 import type { Host } from "../host";
 import { endsWithin } from "../limit";
+import { isBefore } from "../playwright-core";
 import { untilTestEnds } from "../waiting";
 import { prepareWindow } from "../window";
 import { bind } from "./init-scripts";
@@ -111,7 +112,7 @@ export class FrameHost {
     return {
       ...loadMembers(this, kind),
       waitForTimeout: async (time: number) => {
-        await untilTestEnds(sleep(time));
+        await untilTestEnds(sleep(time).then(() => this.tab.context.idleTime.makeUp()));
         if (!this.navigation.isLeaving) await this.driver.finish(undefined);
         if (this.driver.isClosed()) throw new Error(CLOSED);
       },
@@ -129,7 +130,9 @@ export class FrameHost {
 
   reached(state: string): Promise<void> {
     if (state === "commit") this.isPatient = false;
-    return this.states.reached(state);
+    return state === "networkidle"
+      ? this.states.networkIdle(this.tab.context.idleTime)
+      : this.states.reached(state);
   }
 
   /** Resolves at the first change of address that is accepted, to the request that it took. */
@@ -202,7 +205,7 @@ export class FrameHost {
     if (event === "request") {
       // Notes a quiet spell that this request ends.
       for (const frame of tab.frames) frame.states.has("networkidle");
-      if (resourceType !== "eventsource") states.requests.add(exchange);
+      if (resourceType !== "eventsource" || isBefore(62)) states.requests.add(exchange);
       const isPage = resourceType === "document";
       const document = this.documents + Number(isPage);
       sources.set(exchange, {

@@ -39,6 +39,7 @@ async function sourceOf(script: InitScript, arg: unknown): Promise<string> {
 
 export function bind(frame: FrameHost, window: DomWindow, name: string, binding: Binding): void {
   const { tab } = frame;
+  const { idleTime } = tab.context;
   const call = async (args: unknown[]): Promise<unknown> => {
     const given = args.map((arg) => fromPage(frame.driver, arg));
     await nextTask();
@@ -52,7 +53,7 @@ export function bind(frame: FrameHost, window: DomWindow, name: string, binding:
   };
   defineAll(window, {
     [name]: (...args: unknown[]) =>
-      new window.Promise((resolve, reject) => call(args).then(resolve, reject)),
+      new window.Promise((resolve, reject) => idleTime.during(call(args)).then(resolve, reject)),
   });
 }
 

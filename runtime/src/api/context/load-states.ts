@@ -2,9 +2,12 @@
 
 import { now, sleep } from "../../base/timing";
 import type { Exchange } from "../../network/messages";
+import type { IdleTime } from "./idle-time";
 
 const IDLE_TIME = 500;
-const IDLE_POLL = 25;
+const IDLE_POLL = 10;
+/** Time for what Node does unseen, such as reading a Blob, and for a call that the test makes beside the wait. */
+const CALM_POLLS = 3;
 
 export class LoadStates {
   /** Those under way that keep the network from being idle. */
@@ -44,9 +47,20 @@ export class LoadStates {
   /** Resolves when the document has reached a state, or one that has taken its place. */
   async reached(state: string): Promise<void> {
     while (!this.has(state) && !this.isClosed)
-      await (state === "networkidle"
-        ? sleep(IDLE_POLL)
-        : new Promise<void>((wake) => this.waiting.push(wake)));
+      await new Promise<void>((wake) => this.waiting.push(wake));
+  }
+
+  async networkIdle(idleTime: IdleTime): Promise<void> {
+    for (let calmPolls = 0; !this.has("networkidle") && !this.isClosed; await sleep(IDLE_POLL)) {
+      const frames = this.withDescendants();
+      const rest = IDLE_TIME + Math.max(...frames.map(({ lastActive }) => lastActive)) - now();
+      const isCalm = frames.every(({ states }) => states.has("load")) && idleTime.canSkip(rest);
+      calmPolls = isCalm ? calmPolls + 1 : 0;
+      if (calmPolls < CALM_POLLS) continue;
+      idleTime.skip(Math.max(0, rest));
+      for (const frame of frames) frame.add("networkidle");
+      return;
+    }
   }
 
   ended(exchange: Exchange): void {
@@ -55,5 +69,9 @@ export class LoadStates {
 
   close(): void {
     this.isClosed = true;
+  }
+
+  private withDescendants(): LoadStates[] {
+    return [this, ...this.children().flatMap((child) => child.withDescendants())];
   }
 }

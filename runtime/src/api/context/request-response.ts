@@ -90,7 +90,8 @@ function responseView(exchange: Exchange, incoming: Incoming): object {
     // Chromium keeps a page as text.
     const asText = (raw: Buffer): Buffer =>
       Buffer.from(decode(raw, { "content-type": "text/html", ...headers }));
-    return (bytes ??= isPage ? incoming.body.bytes.then(asText) : incoming.body.bytes);
+    // A copy, since other pages get the same bytes.
+    return (bytes ??= incoming.body.bytes.then(isPage ? asText : (own) => Buffer.from(own)));
   };
   return guarded("response", {
     ...headerMembers(() => listOf(withoutCookies, rawHeaders)),

@@ -1,0 +1,123 @@
+/** What the emulator does to save time must not show: shared files, cached code and skipped idle time. */
+
+import type { Browser, Page } from "@playwright/test";
+
+import { expect, type File, LOG, test } from "./site";
+
+const seen = (page: Page) => page.evaluate("seen");
+const script = (text: string, headers: File["headers"]): File => ({
+  body: `log(${JSON.stringify(text)})`,
+  headers: { "cache-control": "max-age=31536000, immutable", ...headers },
+});
+const withScript = (name: string, type = "") => `${LOG}<script ${type} src="${name}"></script>`;
+
+async function visit(browser: Browser, prepare?: (page: Page) => unknown) {
+  const page = await browser.newPage();
+  await prepare?.(page);
+  await page.goto("/");
+  const result = await seen(page);
+  await page.close();
+  return result;
+}
+
+test("a new context gets a static file as the server has it now", async ({ site, browser }) => {
+  const serve = (file: File) => site.serve({ "/": withScript("a.js"), "/a.js": file });
+  await serve(script("old", { etag: '"0123456789"' }));
+  expect(await visit(browser)).toEqual(["old"]);
+  await serve(script("new", { etag: '"9876543210"' }));
+  expect(await visit(browser)).toEqual(["new"]);
+  await serve({ status: 401 });
+  expect(await visit(browser)).toEqual([]);
+});
+
+for (const [name, headers] of Object.entries({
+  "varies by cookie": { etag: '"same-for-all-1"', vary: "Accept, Cookie" },
+  "is private": { etag: '"same-for-all-2"', "cache-control": "private" },
+  "may not be stored": { etag: '"same-for-all-3"', "cache-control": "no-store" },
+  "has a made-up ETag": { etag: '"v1"' },
+}))
+  test(`a file that ${name} is not given to another user`, async ({ site, browser }) => {
+    for (const user of ["ann", "bob"]) {
+      await site.serve({ "/": withScript("user.js"), "/user.js": script(user, headers) });
+      const cookie = { name: "user", value: user, url: site.origin };
+      expect(await visit(browser, (page) => page.context().addCookies([cookie]))).toEqual([user]);
+    }
+  });
+
+test("the server, routes and listeners see each request for a static file", async ({
+  site,
+  browser,
+}) => {
+  await site.serve({ "/": withScript("b.js"), "/b.js": script("b", { etag: '"bbbbbbbbbb"' }) });
+  const heard: unknown[] = [];
+  const listen = async (page: Page) => {
+    await page.route("**/b.js", (route) => {
+      heard.push(route.request().headers()["if-none-match"] ?? "route");
+      return route.continue();
+    });
+    page.on("response", (each) => each.url().endsWith("b.js") && heard.push(each.status()));
+  };
+  expect([await visit(browser, listen), await visit(browser, listen)]).toEqual([["b"], ["b"]]);
+  expect(heard).toEqual(["route", 200, "route", 200]);
+  expect((await site.requests()).filter(({ path }) => path === "/b.js")).toHaveLength(3);
+});
+
+test("each page has its own instance of a module, as the server has it now", async ({
+  site,
+  page,
+}) => {
+  for (const word of ["one", "one", "two"]) {
+    await site.serve({
+      "/": withScript("main.js", "type=module"),
+      "/main.js": `import { next } from "./count.js"; log(next()); log((await import("./word.js")).word)`,
+      "/count.js": "let count = 0; export const next = () => ++count",
+      "/word.js": `export const word = "${word}"`,
+    });
+    await expect.poll(() => seen(page)).toEqual([1, word]);
+  }
+});
+
+test("networkidle waits for a request that a timer makes", async ({ site, page }) => {
+  await site.serve({
+    "/late": `${LOG}<script>setTimeout(() => fetch("/data?delay=100").then(() => log("data")), 300)</script>`,
+    "/data": "",
+  });
+  await page.goto("/late", { waitUntil: "networkidle" });
+  expect(await seen(page)).toEqual(["data"]);
+});
+
+test("networkidle waits for what an exposed function or a WebSocket brings", async ({
+  site,
+  page,
+}) => {
+  await page.exposeFunction("slow", () => new Promise((resolve) => setTimeout(resolve, 200)));
+  await site.serve({
+    "/binding": `${LOG}<script>slow().then(() => log("answer"))</script>`,
+    "/pushed": `${LOG}<script>
+      const socket = new WebSocket("/socket");
+      socket.onopen = () => socket.send("later");
+      socket.onmessage = ({ data }) => data === "news" && log(data);
+    </script>`,
+  });
+  await page.goto("/binding", { waitUntil: "networkidle" });
+  expect(await seen(page)).toEqual(["answer"]);
+  await page.goto("/pushed", { waitUntil: "networkidle" });
+  expect(await seen(page)).toEqual(["news"]);
+});
+
+test("a sleep after networkidle outlasts the same timers", async ({ site, page }) => {
+  await site.serve({ "/timer": `${LOG}<script>setTimeout(() => log("due"), 750)</script>` });
+  await page.goto("/timer", { waitUntil: "networkidle" });
+  await page.waitForTimeout(400);
+  expect(await seen(page)).toEqual(["due"]);
+});
+
+test("fails with toHaveCount: a job goes wrong during a sleep", async ({ site, page }) => {
+  const job = (body: string) => ({ "/job": body, "POST /start": "" });
+  await site.serve(job(`<script>fetch("/start", { method: "POST" })</script>`));
+  await page.goto("/job", { waitUntil: "networkidle" });
+  setTimeout(() => site.serve(job("<p role=alert>The job failed")), 3000);
+  await page.waitForTimeout(4000);
+  await page.reload();
+  await expect(page.getByRole("alert")).toHaveCount(0, { timeout: 100 });
+});

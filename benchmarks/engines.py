@@ -1,10 +1,13 @@
-"""A web app's own test command, plainly and under `migrate exec`, in turn. Linux only.
+"""A web app's own test command, plainly, under `migrate exec` and on two peers, in turn. Linux only.
 
-python benchmarks/engines.py CHECKOUT [--runs N] -- COMMAND...
+python benchmarks/engines.py CHECKOUT [--runs N] [--tuned] [--lightpanda PROGRAM] -- COMMAND...
 
 CHECKOUT is installed and has its migrate.lock. COMMAND runs there, and must hand further arguments to
-Playwright: `npm run test:e2e --`, not `npm run test:e2e`. CPU counts all that it starts, the app's
-servers too. Each way has a row for each run and, with several, one of medians.
+Playwright: `npm run test:e2e --`, not `npm run test:e2e`. No way records a trace or a video. Each has a row
+for each run and, with several, one of medians.
+
+CPU is in seconds, of all that the command starts. Memory is the peak of a worker with its browser. The floor
+is what a client that cost nothing would take: the servers' CPU and each worker's sleeps, in the plain runs.
 """
 
 import argparse
@@ -12,22 +15,32 @@ import ctypes
 import json
 import os
 import resource
+import socket
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
+from process_usage import Usage
 
 WAYS = {"plain": [], "exec": [sys.executable, "-m", "migrator", "exec", "--"]}
-COLUMNS = ("Seconds", "CPU", "Passed", "Failed", "Flaky", "Skipped", "Emulator", "Browser", "Fell back")
+COLUMNS = (
+    *("Seconds", "Client CPU", "Server CPU", "Worker MB"),
+    *("Passed", "Failed", "Flaky", "Skipped", "Emulator", "Browser", "Fell back"),
+)
+_PEERS = Path(__file__).with_name("peers.cjs").resolve()
 _OUTCOMES = {"expected": "Passed", "unexpected": "Failed", "flaky": "Flaky", "skipped": "Skipped"}
+# Without these it would see no page's styles, frames or workers.
+_LIGHTPANDA_OPTIONS = [
+    word for kind in ("stylesheet", "iframe", "worker") for word in ("--load-resources", kind)
+]
 _SET_CHILD_SUBREAPER = 36
 
 
@@ -54,7 +67,9 @@ def counts_of(report: dict[str, Any]) -> Counter[str]:
     return counts
 
 
-def run_playwright(command: Sequence[str], checkout: Path) -> tuple[dict[str, Any], float]:
+def run_playwright(
+    command: Sequence[str], checkout: Path, variables: Mapping[str, str] = {}, reporters: str = "json"
+) -> tuple[dict[str, Any], float]:
     """Its JSON report, and its seconds."""
     # A script that started the app's servers may have made them our children, with `exec`.
     others = psutil.Process().children(recursive=True)
@@ -63,9 +78,9 @@ def run_playwright(command: Sequence[str], checkout: Path) -> tuple[dict[str, An
         start = time.perf_counter()
         with log.open("wb") as output:
             subprocess.run(
-                [*command, "--reporter=json", f"--output={Path(scratch, 'results')}"],
+                [*command, f"--reporter={reporters}", f"--output={Path(scratch, 'results')}"],
                 cwd=checkout,
-                env=os.environ | {"PLAYWRIGHT_JSON_OUTPUT_NAME": str(report)},
+                env={**os.environ, **variables, "PLAYWRIGHT_JSON_OUTPUT_NAME": str(report)},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -84,10 +99,51 @@ def run_playwright(command: Sequence[str], checkout: Path) -> tuple[dict[str, An
     return found, seconds
 
 
-def measure(command: Sequence[str], checkout: Path) -> dict[str, float]:
+@contextmanager
+def browser_server(program: Path | None) -> Iterator[str]:
+    """Lightpanda's address."""
+    if not program:
+        yield ""
+        return
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = subprocess.Popen(
+        [program, "serve", "--port", str(port), *_LIGHTPANDA_OPTIONS],
+        env=os.environ | {"LIGHTPANDA_DISABLE_TELEMETRY": "true"},
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    try:
+        yield f"ws://127.0.0.1:{port}"
+    finally:
+        server.kill()
+        server.wait()
+
+
+def measure(way: str, command: Sequence[str], checkout: Path, lightpanda: Path | None) -> dict[str, float]:
     before = cpu_of_children()
-    report, seconds = run_playwright(command, checkout)
-    return {**counts_of(report), "Seconds": seconds, "CPU": cpu_of_children() - before}
+    usage = Usage(ignored=psutil.Process().children(recursive=True))
+    usage.start()
+    with tempfile.NamedTemporaryFile() as sleeps, browser_server(lightpanda) as endpoint:
+        variables = {
+            "NODE_OPTIONS": f"{os.environ.get('NODE_OPTIONS', '')} --require={json.dumps(str(_PEERS))}",
+            "BENCHMARK_WAY": way,
+            "BENCHMARK_CDP": endpoint,
+            "BENCHMARK_SLEEPS": sleeps.name,
+        }
+        words = [*WAYS.get(way, ()), *command, "--trace=off"]
+        report, seconds = run_playwright(words, checkout, variables, f"json,{_PEERS}")
+        slept = sum(map(float, sleeps))
+    usage.finish()
+    workers = report.get("config", {}).get("metadata", {}).get("actualWorkers", 1)
+    return {
+        **counts_of(report),
+        "Seconds": seconds,
+        "Client CPU": cpu_of_children() - before - usage.server_seconds,
+        "Server CPU": usage.server_seconds,
+        "Worker MB": usage.peak_worker_bytes // 10**6,
+        "Floor": usage.server_seconds + slept / workers,
+    }
 
 
 def print_row(way: str, label: str, runs: Sequence[dict[str, float]]) -> None:
@@ -101,6 +157,8 @@ def main() -> None:
     )
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--tuned", action="store_true", help="also Chromium with no images or fonts")
+    parser.add_argument("--lightpanda", type=Path, metavar="PROGRAM", help="also Playwright on that")
     # argparse would also drop a `--` of the command's own.
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -110,14 +168,17 @@ def main() -> None:
     # A browser's processes outlive their parent. As their new one, we are told their CPU time.
     ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1)
     print(f"| Way | Run | {' | '.join(COLUMNS)} |\n| --- | --- |{' --: |' * len(COLUMNS)}", flush=True)
-    runs: dict[str, list[dict[str, float]]] = {way: [] for way in WAYS}
+    ways = [*WAYS, *["tuned"] * given.tuned, *["lightpanda"] * bool(given.lightpanda)]
+    runs: dict[str, list[dict[str, float]]] = {way: [] for way in ways}
     for number in range(1, given.runs + 1):
-        for way, prefix in WAYS.items():
-            runs[way].append(measure([*prefix, *command], given.checkout))
+        for way in ways:
+            lightpanda = given.lightpanda if way == "lightpanda" else None
+            runs[way].append(measure(way, command, given.checkout, lightpanda))
             print_row(way, str(number), runs[way][-1:])
     if given.runs > 1:
         for way, each in runs.items():
             print_row(way, "median", each)
+    print(f"\nThe floor is {statistics.median(run['Floor'] for run in runs['plain']):.1f} s.")
 
 
 if __name__ == "__main__":

@@ -199,6 +199,20 @@ class LockEntry:
     approximations: tuple[str, ...] = field(default=(), compare=False)
 
 
+TimeSinkCode = Literal["login", "password-hashing", "sleep", "network-idle", "dev-server"]
+
+
+@dataclass(frozen=True, slots=True)
+class TimeSink:
+    """Something that a web app's suite waits for on either engine: `count` times, and `seconds` in all."""
+
+    code: TimeSinkCode
+    file: str
+    line: int
+    seconds: float
+    count: int
+
+
 @dataclass(frozen=True, slots=True)
 class WebRun:
     """What a run in a web app does to migrate.lock and, after --verify, the time of its tests."""
@@ -208,6 +222,7 @@ class WebRun:
     # The run in Chromium as measured, and the same under `exec` as worked out.
     browser_seconds: float = 0.0
     exec_seconds: float = 0.0
+    time_sinks: tuple[TimeSink, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,14 @@ def _subfolders(folder: Path) -> list[str]:
     return [name for name in names if name != "node_modules" and not name.startswith(".")]
 
 
+def server_setting(root: Path) -> tuple[str, int]:
+    """The config, and its line that says which server the tests use, or 0."""
+    file = playwright_config_file(root)
+    lines = (root / file).read_bytes().splitlines() if file else []
+    named = (n for key in (b"webServer:", b"baseURL") for n, line in enumerate(lines, 1) if key in line)
+    return file, next(named, 0)
+
+
 def config_arguments(root: Path) -> list[str]:
     """For `playwright test`, run at the root."""
     file = playwright_config_file(root)

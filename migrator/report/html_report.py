@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from migrator.model import Plan, Problem
-from migrator.report import listing
+from migrator.report import listing, timing
 from migrator.report.ranking import GapReport, rank
 from migrator.report.style import Style
 from migrator.report.summary import total_lines, totals, unverified, verdict
@@ -33,6 +33,8 @@ def render_plan(plan: Plan, style: Style) -> str:
         gaps=rank(plan),
         unverified=unverified(plan),
         routine=routine_calls(plan),
+        advice=timing.advice(plan),
+        spec_times=timing.spec_times(plan),
         specs=grouped(listing.reviews(plan), lambda review: review.test.spec),
     )
 

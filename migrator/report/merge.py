@@ -10,6 +10,7 @@ from msgspec import UNSET
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard, WebRun
 from migrator.project.whole_files import read_utf8
+from migrator.report import timing
 from migrator.report.json_report import as_plan, parse
 from migrator.report.schema import Report
 from migrator.report.summary import in_order
@@ -77,6 +78,7 @@ def _web_run(runs: Sequence[WebRun]) -> WebRun | None:
         tuple(sorted(dropped)),
         round(sum(run.browser_seconds for run in runs), 1),
         round(sum(run.exec_seconds for run in runs), 1),
+        timing.joined(sink for run in runs for sink in run.time_sinks),
     )
 
 

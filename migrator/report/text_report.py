@@ -7,6 +7,7 @@ from migrator.report.ranking import Filing, GapReport, RankedGap
 from migrator.report.style import Style
 from migrator.report.summary import causes, changed_files, total_lines, unverified, verdict
 from migrator.report.target_notes import dom_reasons, replaced_calls, routine_calls
+from migrator.report.timing import advice
 from migrator.wording import count, grouped, head, inert, log_lines, one_line, place, shorten
 
 # Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
@@ -24,6 +25,7 @@ def render_plan(plan: Plan, style: Style) -> str:
         ("UI actions that node tests no longer perform", _replaced(plan)),
         ("Projected assertions (narrower than the originals)", _projected(plan)),
         ("Files (dry run: nothing written)" if style.dry_run else "Files", _files(plan, style)),
+        ("Where the rest of the time goes", _time_sinks(plan)),
         ("Not verified", _unverified(plan, style)),
         ("Notices", (f"  {_wrapped(notice)}" for notice in plan.notices)),
         ("Errors", (f"  {_problem(error, style)}" for error in plan.errors)),
@@ -51,6 +53,13 @@ def _page(sections: Iterable[tuple[str, Iterable[str]]], totals: list[str], styl
         if body := list(section):
             lines += [style.paint(heading, bold=True), *body, ""]
     return log_lines([*lines, style.paint(totals[0], bold=True), *totals[1:]])
+
+
+def _time_sinks(plan: Plan) -> Iterator[str]:
+    for each in advice(plan):
+        at = one_line(place(each.sink.file, each.sink.line))
+        yield f"{each.sink.seconds:7.1f} s  {each.subject}, at {at}"
+        yield f"{'':11}{each.fix}"
 
 
 def _ranked(gaps: Sequence[RankedGap], style: Style) -> Iterator[str]:

@@ -58,6 +58,17 @@ class Error(Struct, tag="error"):
     places: tuple[Place, ...]
 
 
+class Span(Struct, frozen=True):
+    """A call of a test, or a post of its page, as scripts/timeline.cjs notes it. Its file is relative."""
+
+    name: str
+    file: str
+    line: int
+    start: float
+    end: float
+    types_password: bool = False
+
+
 class Attempt(Struct, tag="attempt"):
     id: str
     # In Playwright's words.
@@ -80,6 +91,8 @@ class Attempt(Struct, tag="attempt"):
     approximations: tuple[str, ...] = ()
     # It was its worker's first on the emulator.
     is_cold: bool = False
+    spans: tuple[Span, ...] = ()
+    has_dev_server: bool = False
 
     @property
     def passed(self) -> bool:

@@ -10,11 +10,13 @@ from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
 from migrator.project.masking.mask import MASKED, mask_for
 from migrator.project.paths import real
+from migrator.project.playwright_file import server_setting
 from migrator.project.root import locations
 from migrator.web import causes, lock
 from migrator.web.command import command_of
 from migrator.web.events import Listed
 from migrator.web.suite import Run, Suite
+from migrator.web.time_sinks import time_sinks
 from migrator.web.trial import run_trial
 from migrator.web.verdicts import Verdict, with_serial_groups, without_running
 from migrator.wording import grouped, shorten
@@ -182,6 +184,7 @@ def _verified(planner: _Planner) -> Plan:
         tuple(sorted(dropped)),
         round(trial.browser.seconds, 1),
         round(trial.seconds_with_us, 1),
+        tuple(time_sinks(trial.attempts_with_us, server_setting(planner.suite.root))),
     )
     notices = [
         f"Playwright reported an error outside any test: {error.message}" for error in trial.browser.errors

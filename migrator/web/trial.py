@@ -19,6 +19,12 @@ class Trial:
     emulator: Run
 
     @property
+    def attempts_with_us(self) -> list[Attempt]:
+        """Each passing test's, on the engine that `exec` gives it."""
+        chosen = (each.in_browser[-1:] if each.cause else [each.on_emulator] for each in self.verdicts)
+        return [attempt for attempts in chosen for attempt in attempts if attempt and attempt.passed]
+
+    @property
     def seconds_with_us(self) -> float:
         """The browser run's time, less what the proven tests save each of its workers."""
         attempts = [each for runs in self.browser.attempts.values() for each in runs if each.seconds]

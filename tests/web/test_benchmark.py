@@ -37,9 +37,9 @@ def test_a_test_counts_for_the_engine_of_its_verdict(tmp_path):
     block = {"specs": [spec("unexpected", "emulator", "browser"), spec("skipped", "browser")]}
     file = {"specs": [spec("expected", "emulator"), spec("expected", "browser")], "suites": [block]}
     run = benchmark(tmp_path, {"suites": [file]})
-    header, _, *rows = (line.strip("| ").split(" | ") for line in run.stdout.splitlines())
+    header, _, *rows = (line.strip("| ").split(" | ") for line in run.stdout.splitlines()[:4])
     assert [row[0] for row in rows] == ["plain", "exec"], run.stderr
-    assert dict(zip(header[4:], map(int, rows[1][4:]), strict=True)) == {
+    assert dict(zip(header[6:], map(int, rows[1][6:]), strict=True)) == {
         "Passed": 2,
         "Failed": 1,
         "Flaky": 0,

@@ -32,6 +32,7 @@ CAUSES = {
     "types something else on each engine": "differs",
     "posts a form with a random token": None,
     "types a random word": None,
+    "sleeps": None,
     "fails on the emulator": "fails-on-emulator",
     "group > waits for another": "serial-group",
     "group > measures": "needs-browser",
@@ -73,6 +74,12 @@ def trial(tmp_path_factory):
     app.env["SHOP_TOKEN"] = "canary-in-the-page"
     done = app.migrate("trial", "--verify", "--dry-run", "--format=json")
     return SimpleNamespace(app=app, before=before, done=done, report=json.loads(done.stdout))
+
+
+def test_a_sleep_is_reported_with_its_line(trial):
+    [sleep] = [sink for sink in trial.report["web"]["time_sinks"] if sink["count"] == 2]
+    line = (trial.app.root / sleep["file"]).read_text().splitlines()[sleep["line"] - 1]
+    assert (sleep["code"], "waitForTimeout(600)" in line) == ("sleep", True)
 
 
 def test_each_test_is_proven_or_has_its_cause(trial):

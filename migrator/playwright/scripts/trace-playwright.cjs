@@ -5,8 +5,9 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const secrets = require("./secrets.cjs");
+const { createTimeline } = require("./timeline.cjs");
 const { createViews } = require("./trace-views.cjs");
-const { ACTIONS, LISTENING, SETTINGS, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
+const { ACTIONS, LISTENING, SETTINGS, WAITS, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
 /** @type {import("./original.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
@@ -153,6 +154,7 @@ const tracer = createTracer({
   },
   rest,
   views,
+  timeline: job.trial && createTimeline(currentTest),
   typed: () => lookForSecrets(contexts),
 });
 
@@ -174,7 +176,7 @@ function traceClass(object, kind) {
   if (!prototype || kinds.has(prototype)) return false;
   kinds.set(prototype, kind);
   if (kind === "locator") evaluateAll = prototype.evaluateAll;
-  for (const name of [...ACTIONS, ...LISTENING, ...SETTINGS])
+  for (const name of [...ACTIONS, ...LISTENING, ...SETTINGS, ...WAITS])
     wrap(prototype, name, (call, args, self) => tracer.call(self, name, args, call));
   const reads =
     isPatient && kind

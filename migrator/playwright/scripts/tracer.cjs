@@ -23,6 +23,7 @@ const { fileURLToPath } = require("node:url");
  * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
  * @property {() => void} [changed]
  * @property {import("./trace-views.cjs").Views} [views] Records the whole page too, in a web app.
+ * @property {import("./timeline.cjs").Timeline} [timeline] Likewise its waits.
  * @property {() => unknown} typed Called after typing, in or out of a test, to look for passwords.
  *
  * @typedef {{name: string, attribute?: string, inRow: boolean}} Query
@@ -35,6 +36,8 @@ const ACTIONS =
   move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
 // These change a page too, so they are steps where its views are compared.
 const SETTINGS = words("setViewportSize emulateMedia setOffline");
+// These are timed, but are no steps.
+const WAITS = words("waitForTimeout waitForLoadState");
 const TYPING = words("fill pressSequentially type insertText");
 // These take a function that the page calls when it likes, so its steps have no place in the order.
 const LISTENING =
@@ -177,6 +180,21 @@ function createTracer(engine) {
     return frames.length ? { line: own?.line ?? 0, helper } : undefined;
   }
 
+  /** @type {(name: string, running: Running, place: {line: number, helper: string}) => ((element?: string) => void) | undefined} */
+  function time(name, running, { line, helper }) {
+    const own = path.relative(engine.root, running.file).replaceAll(path.sep, "/");
+    const [, file = own, at = line] = /^(.+):(\d+)$/.exec(helper) ?? [];
+    return engine.timeline?.begin(name, file, Number(at));
+  }
+
+  /** @type {(name: string, invoke: () => Promise<unknown>) => Promise<unknown>} */
+  function timed(name, invoke) {
+    const running = engine.timeline && !scopes.getStore()?.step && engine.running();
+    const place = running && site(running.file);
+    const end = place && time(name, running, place);
+    return end ? invoke().finally(end) : invoke();
+  }
+
   /**
    * Runs `invoke` as a step. What the engine calls meanwhile is part of that step.
    * @param {Step} fields
@@ -191,10 +209,12 @@ function createTracer(engine) {
     const step = { ...fields, ...place, aside, fixture: running.fixture, hook: running.hook, failed: true };
     // How often a retried block acts is a matter of timing. What it asserts in the end is not.
     if (step.kind !== "action" || !(attempt || aside)) (attempt ?? running.trace.steps).push(step);
-    const passed = (/** @type {unknown} */ result) =>
-      (
-        (step.failed = false), result
-      );
+    const end = step.kind !== "value" && time(step.name, running, place);
+    const passed = (/** @type {unknown} */ result) => {
+      step.failed = false;
+      if (end) end(step.element);
+      return result;
+    };
     try {
       const result = scopes.run({ step, aside }, invoke, step);
       if (typeof result?.then !== "function") return passed(result);
@@ -242,6 +262,7 @@ function createTracer(engine) {
      */
     call(self, name, args, invoke) {
       if (LISTENING.has(name)) return invoke(args.map(setAside));
+      if (WAITS.has(name)) return timed(args[0] === "networkidle" ? args[0] : name, () => invoke(args));
       if (name === "close" && engine.views) return engine.views.closing(() => invoke(args));
       if (!ACTIONS.has(name) && !(engine.views && SETTINGS.has(name))) return invoke(args);
       const kind = engine.kindOf(self);
@@ -305,6 +326,7 @@ function createTracer(engine) {
 
     /** An event of a page. @type {(name: string, value: any) => void} */
     event(name, value) {
+      engine.timeline?.event(name, value);
       const { trace, hook } = engine.running() ?? {};
       if (!trace || hook) return;
       if (name === "pageerror") trace.errors.push(String(value?.message ?? value).split("\n")[0]);
@@ -322,4 +344,4 @@ function createTracer(engine) {
 /** @returns {Trace} */
 const newTrace = () => ({ steps: [], errors: [], requests: [] });
 
-module.exports = { ACTIONS, LISTENING, SETTINGS, createTracer, describe, describeEmulated, newTrace, ownFrames };
+module.exports = { ACTIONS, LISTENING, SETTINGS, WAITS, createTracer, describe, describeEmulated, newTrace, ownFrames };

@@ -115,6 +115,8 @@ export function trialResult(
     hasNoBrowser = false,
     savesState = false,
     overhead = 0,
+    spans = [],
+    hasDevServer = false,
   } = JSON.parse(existsSync(file) ? readFileSync(file, "utf8") : "{}");
   // So a Playwright that the tracer does not fit proves nothing.
   const isTraced =
@@ -135,6 +137,8 @@ export function trialResult(
     lender: facts?.lender ?? "",
     approximations: facts?.approximations ?? [],
     is_cold: !!facts?.isCold,
+    spans,
+    has_dev_server: hasDevServer,
     launch_failed: hasNoBrowser,
     trace: isTraced ? (trace ?? {}) : null,
   };

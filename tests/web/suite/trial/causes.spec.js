@@ -13,6 +13,10 @@ test("types a random word", async ({ page }) => {
   await page.getByLabel("Name").fill(`w${Math.random().toString(36).slice(2)}`);
 });
 
+test("sleeps", async ({ page }) => {
+  for (let count = 0; count < 2; count++) await page.waitForTimeout(600);
+});
+
 test("fails on the emulator", ({ engine }) => expect(engine).toBe("browser"));
 
 test.describe.serial("group", () => {

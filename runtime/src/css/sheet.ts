@@ -69,7 +69,7 @@ export class Sheet {
   private readonly groups = new Map<RegExp, Rule[]>();
 
   constructor(css: string) {
-    this.hasAddresses = css.includes("url(");
+    this.hasAddresses = /url\(|image-set\(/.test(css);
     const scope = { selectors: [], media: [], layer: "", containers: [] };
     this.collect(parse(css, { map: false }) as Container, scope);
   }

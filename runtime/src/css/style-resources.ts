@@ -1,9 +1,11 @@
 /** The files that Chromium fetches for a page's styles: only those that something on display uses. */
 
+import { windowOf } from "../base/patch";
 import { flatChildren, flatLineage, flatParent, isElement, shadowOf } from "../base/tree";
 import { BOX_PROPERTIES, type Cascade } from "./cascade";
 import { type Declared, inspect, onMutations, styleOf } from "./computed-style";
 import { split } from "./declarations";
+import { withChosenOptions } from "./image-set";
 import type { Descriptors, Sheet } from "./sheet";
 import { defaultStyles } from "./user-agent-styles";
 import { hasText } from "./visibility";
@@ -26,6 +28,7 @@ const STATES_BY_EVENT = { mouseenter: ["hover"], focusin: ["focus"], input: ["ch
 const NO_FONT: Font = { family: "", weight: 400, isItalic: false };
 const WANTED =
   /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
+const NAMES_FILE = /url\(|image-set\(/;
 const ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)/g;
 const UNREADABLE_FORMAT = /format\(\s*["']?(embedded-opentype|svg)/;
 
@@ -116,7 +119,7 @@ class Search {
 
   private visit(element: Element, inherited: Font, isShadowed: boolean, isDeep: boolean): void {
     const mayUse =
-      this.hasAddresses || isShadowed || element.getAttribute("style")?.includes("url(");
+      this.hasAddresses || isShadowed || NAMES_FILE.test(element.getAttribute("style") ?? "");
     const children = flatChildren(element);
     const font = mayUse ? this.take(element, "", inherited, children) : inherited;
     if (element.localName === "svg") return;
@@ -130,9 +133,10 @@ class Search {
     const values = this.cascade.valuesOf(element, WANTED, pseudo);
     if (pseudo && !/["'(]/.test(values.content ?? "")) return inherited;
     for (const name in values) {
-      if (name.startsWith("font") || !values[name].includes("url(") || !styleOf(element).rendered)
+      if (name.startsWith("font") || !NAMES_FILE.test(values[name]) || !styleOf(element).rendered)
         continue;
-      for (const url of addressesIn(values[name])) this.found.push({ url, type: "image" });
+      const value = withChosenOptions(values[name], windowOf(element).devicePixelRatio);
+      for (const url of addressesIn(value)) this.found.push({ url, type: "image" });
     }
     if (!this.faces.length) return inherited;
     const font = fontOf(pseudo ? undefined : element, values, inherited);

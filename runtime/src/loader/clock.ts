@@ -36,6 +36,11 @@ export class Clock {
     return (this.earliest()?.at ?? Infinity) <= this.elapsed() + duration;
   }
 
+  postpone(duration: number): void {
+    for (const timer of this.timers) timer.at += duration;
+    this.arm();
+  }
+
   /** Lets `duration` pass at once, firing each timer at its time. */
   async run(duration: number): Promise<void> {
     const end = this.elapsed() + duration;

@@ -3,6 +3,7 @@
 import * as library from "fake-indexeddb";
 
 import { wrapMethod } from "../base/patch";
+import { refuseUncloneable } from "../platform/messaging";
 import { scopeOf } from "./realm";
 
 const classes = Object.fromEntries(
@@ -29,9 +30,25 @@ function reportListenerErrors(): void {
   });
 }
 
+function checkStoredValues(): void {
+  const { IDBObjectStore: store, IDBCursor: cursor } = library;
+  for (const [owner, name] of [
+    [store, "add"],
+    [store, "put"],
+    [cursor, "update"],
+  ] as const)
+    wrapMethod(owner.prototype, name, (write) => {
+      return function (this: object, value: unknown, ...rest: unknown[]) {
+        refuseUncloneable(value);
+        return write.call(this, value, ...rest);
+      };
+    });
+}
+
 /** Returns a function that gives an origin's globals. Its databases live as long as that function. */
 export function createIndexedDB(): (origin: string) => object {
   reportListenerErrors();
+  checkStoredValues();
   const factories = new Map<string, object>();
   return (origin) => {
     if (!factories.has(origin)) factories.set(origin, new library.IDBFactory());

@@ -1,5 +1,6 @@
 /** Loads linked and imported style sheets, and hands their text to the cascade. */
 
+import { withUrlOptions } from "../css/image-set";
 import { matchesMedia } from "../css/media";
 import { opaqueSheets } from "../dom/cssom";
 import { linkedCss } from "../dom/style-sheets";
@@ -22,7 +23,7 @@ const CONDITIONS = /^\s*(layer(?:\((.*?)\))?)?\s*(?:supports(\((?:[^()]|\([^()]*
 const URL_TOKEN = /\burl\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)/gi;
 
 function withAbsoluteUrls(css: string, base: string): string {
-  return css.replace(URL_TOKEN, (token, double, single, bare) => {
+  return withUrlOptions(css).replace(URL_TOKEN, (token, double, single, bare) => {
     const address: string = double ?? single ?? bare;
     const url = !/^(#|$|\w+:)/.test(address) && URL.parse(address, base);
     return url ? `url("${url.href}")` : token;

@@ -5,21 +5,16 @@
 
 import { LRUCache } from "lru-cache";
 
-import { Body, type HeaderMap, type Incoming, type Outgoing } from "./messages";
-
-interface StaticFile extends Omit<Incoming, "body"> {
-  bytes: Buffer;
-  /** The headers of the request that it answered. */
-  request: HeaderMap;
-}
+import { Body, type Incoming, type Outgoing } from "./messages";
 
 const STATIC_TYPES = /^(script|stylesheet|font|image)$/;
 /** A mock server may give a short one, such as "v1", to one content after another. */
 const DERIVED_ETAG = /^(W\/)?".{8,}"$/;
 
-const files = new LRUCache<string, StaticFile>({
-  maxSize: 128e6,
-  sizeCalculation: ({ bytes }) => bytes.length + 1000,
+/** By the whole request: a 304 says nothing of the headers that another cookie or language would get. */
+const files = new LRUCache<string, Omit<Incoming, "body"> & { bytes: Buffer }>({
+  maxSize: 64e6,
+  sizeCalculation: ({ bytes }, key) => bytes.length + key.length,
 });
 
 function isReusable({ status, headers }: Incoming): boolean {
@@ -32,33 +27,28 @@ function isReusable({ status, headers }: Incoming): boolean {
   );
 }
 
-function suits({ headers, request }: StaticFile, next: HeaderMap): boolean {
-  const names = ["origin", ...(headers.vary?.toLowerCase().split(/[,\s]+/) ?? [])];
-  if (headers["cache-control"]?.includes("private")) names.push("cookie", "authorization");
-  return names.every((name) => request[name] === next[name]);
-}
-
 export async function withStaticFiles(
   outgoing: Outgoing,
   ask: (outgoing: Outgoing) => Promise<Incoming>,
 ): Promise<Incoming> {
-  const { url, method, headers: request, resourceType } = outgoing;
-  const isConditional = Object.keys(request).some((name) => /^(if-|range$)/.test(name));
+  const { url, method, headers, resourceType } = outgoing;
+  const isConditional = Object.keys(headers).some((name) => /^(if-|range$)/.test(name));
   if (method !== "GET" || isConditional || !STATIC_TYPES.test(resourceType)) return ask(outgoing);
-  const stored = files.get(url);
-  const file = stored && suits(stored, request) ? stored : undefined;
+  // Which module imports a file first is a matter of timing.
+  const referer = headers.referer && URL.parse(headers.referer)?.origin;
+  const key = JSON.stringify([url, { ...headers, referer }]);
+  const file = files.get(key);
   const condition = file && { "if-none-match": file.headers.etag };
-  const incoming = await ask({ ...outgoing, headers: { ...request, ...condition } });
+  const incoming = await ask({ ...outgoing, headers: { ...headers, ...condition } });
   if (file && incoming.status === 304) {
     const { "content-length": _, "content-type": __, ...renewed } = incoming.headers;
-    const { status, statusText, rawHeaders, headers, bytes } = file;
-    const body = new Body(bytes);
-    return { status, statusText, rawHeaders, headers: { ...headers, ...renewed }, body };
+    const { bytes, ...head } = file;
+    return { ...head, headers: { ...head.headers, ...renewed }, body: new Body(bytes) };
   }
   const { body, ...head } = incoming;
   if (isReusable(incoming))
     body.bytes.then(
-      (bytes) => files.set(url, { ...head, bytes, request }),
+      (bytes) => files.set(key, { ...head, bytes }),
       () => {},
     );
   return incoming;

@@ -18,6 +18,8 @@ interface End {
 const ends = new WeakMap<object, End>();
 /** Marks a port while it is copied, so that the copy can be exchanged for the port itself. */
 const PORT = "\0port";
+const UNCLONEABLE =
+  /^(URL(SearchParams)?|FormData|Headers|Request|Response|Abort(Controller|Signal)|Text(En|De)coder|Location)$/;
 
 /** Every object that a value holds, each before its own members are read. */
 function* objectsIn(value: unknown): Generator<object> {
@@ -46,21 +48,28 @@ export function adopt<Value>(window: DomWindow, copy: Value): Value {
   return copy;
 }
 
-/** It refuses what a browser's does. Node would copy a DOM node or an event as an empty object. */
-export function clone<Value>(
-  value: Value,
-  { transfer = [] }: StructuredSerializeOptions = {},
-): Value {
-  const ports = transfer.filter((each) => ends.has(each));
+/** Node would copy a DOM node, an event or, in version 20, a URL as an empty object. */
+export function refuseUncloneable(value: unknown, transfer: object[] = []): void {
   for (const each of objectsIn(value)) {
     const inherits = (name: string): boolean => name in each && !Object.hasOwn(each, name);
-    const isBound = inherits("cloneNode") || inherits("stopImmediatePropagation") || ends.has(each);
-    if (isBound && !ports.includes(each))
+    const isBound =
+      inherits("cloneNode") ||
+      inherits("stopImmediatePropagation") ||
+      UNCLONEABLE.test(Reflect.get(each, Symbol.toStringTag));
+    if (isBound || (ends.has(each) && !transfer.includes(each)))
       throw new DOMException(
         `${each.constructor.name} object could not be cloned.`,
         "DataCloneError",
       );
   }
+}
+
+export function clone<Value>(
+  value: Value,
+  { transfer = [] }: StructuredSerializeOptions = {},
+): Value {
+  const ports = transfer.filter((each) => ends.has(each));
+  refuseUncloneable(value, ports);
   if (!ports.length) return structuredClone(value, { transfer });
   ports.forEach((port, index) => Reflect.set(port, PORT, index));
   try {

@@ -117,6 +117,8 @@ test("timers, channels and workers", async ({ page, site }) => {
     "const { port1, port2 } = new MessageChannel(); new Worker('/w.js').postMessage({ port: port2 }, [port2]); return new Promise((done) => (port1.onmessage = ({ data }) => done(data)))":
       [true, "undefined", "undefined", "function", true],
     "structuredClone(new MessageChannel().port1)": "DataCloneError",
+    "structuredClone({ at: new URL(location.href) })": "DataCloneError",
+    "structuredClone([new FormData()])": "DataCloneError",
   });
 });
 

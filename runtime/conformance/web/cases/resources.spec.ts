@@ -110,3 +110,13 @@ test("a style's files are asked for when something rendered uses them", async ({
   await expect(page.locator("p")).toBeVisible();
   await expect.poll(requested).toBe("b.png css/a.css css/a.png css/a.woff2");
 });
+
+test("one option of an image-set is fetched", async ({ site }) => {
+  await site.serve({
+    "/": `<link rel=stylesheet href=css/a.css><h1>A</h1><p style='background-image: image-set("c.png")'>B`,
+    "/css/a.css": `h1 { background: image-set("b2.png" 2x, url(b1.png) type("image/png") 1x) }`,
+  });
+  const images = async () =>
+    (await site.requests()).flatMap(({ path }) => (path.endsWith(".png") ? [path] : [])).sort();
+  await expect.poll(images).toEqual(["/c.png", "/css/b1.png"]);
+});

@@ -11,6 +11,9 @@ const script = (text: string, headers: File["headers"]): File => ({
 });
 const withScript = (name: string, type = "") => `${LOG}<script ${type} src="${name}"></script>`;
 
+/** `serve` is a write, soon after which no wait is skipped. */
+const afterWrite = () => new Promise((resolve) => setTimeout(resolve, 500));
+
 async function visit(browser: Browser, prepare?: (page: Page) => unknown) {
   const page = await browser.newPage();
   await prepare?.(page);
@@ -31,8 +34,7 @@ test("a new context gets a static file as the server has it now", async ({ site,
 });
 
 for (const [name, headers] of Object.entries({
-  "varies by cookie": { etag: '"same-for-all-1"', vary: "Accept, Cookie" },
-  "is private": { etag: '"same-for-all-2"', "cache-control": "private" },
+  "has one ETag for all": { etag: '"same-for-all-1"' },
   "may not be stored": { etag: '"same-for-all-3"', "cache-control": "no-store" },
   "has a made-up ETag": { etag: '"v1"' },
 }))
@@ -82,6 +84,7 @@ test("networkidle waits for a request that a timer makes", async ({ site, page }
     "/late": `${LOG}<script>setTimeout(() => fetch("/data?delay=100").then(() => log("data")), 300)</script>`,
     "/data": "",
   });
+  await afterWrite();
   await page.goto("/late", { waitUntil: "networkidle" });
   expect(await seen(page)).toEqual(["data"]);
 });
@@ -99,14 +102,26 @@ test("networkidle waits for what an exposed function or a WebSocket brings", asy
       socket.onmessage = ({ data }) => data === "news" && log(data);
     </script>`,
   });
+  await afterWrite();
   await page.goto("/binding", { waitUntil: "networkidle" });
   expect(await seen(page)).toEqual(["answer"]);
   await page.goto("/pushed", { waitUntil: "networkidle" });
   expect(await seen(page)).toEqual(["news"]);
 });
 
+test("networkidle lets 500 ms pass, for the page and since a write", async ({ site, page }) => {
+  await site.serve({ "/": `${LOG}<script>var start = Date.now()</script>` });
+  const written = Date.now();
+  await page.request.post("/save");
+  await page.reload({ waitUntil: "networkidle" });
+  expect(Date.now() - written).toBeGreaterThanOrEqual(490);
+  await page.reload({ waitUntil: "networkidle" });
+  expect(await page.evaluate("Date.now() - start")).toBeGreaterThanOrEqual(490);
+});
+
 test("a sleep after networkidle outlasts the same timers", async ({ site, page }) => {
   await site.serve({ "/timer": `${LOG}<script>setTimeout(() => log("due"), 750)</script>` });
+  await afterWrite();
   await page.goto("/timer", { waitUntil: "networkidle" });
   await page.waitForTimeout(400);
   expect(await seen(page)).toEqual(["due"]);

@@ -1,16 +1,28 @@
 /** The part of a wait for `networkidle` that is skipped, because nothing could happen in it. */
 
-import { sleep } from "../../base/timing";
+import { subscribe } from "node:diagnostics_channel";
+
+import { now, sleep } from "../../base/timing";
 import { hasBackgroundWork } from "../../loader/background-work";
 import { pendingCalls } from "../../matchers/call-site";
 import type { Context } from "./context";
 
+export const IDLE_TIME = 500;
+
+/** When a server last answered a write of this process. A test may count on the wait for the job that it began. */
+let writtenAt = -Infinity;
+
+for (const channel of ["http.client.response.finish", "undici:request:headers"])
+  subscribe(channel, (event) => {
+    const { method } = (event as { request: { method: string } }).request;
+    if (!/^(GET|HEAD|OPTIONS)$/.test(method)) writtenAt = now();
+  });
+
 export class IdleTime {
   private readonly context: Context;
   private bindingCalls = 0;
-  /** How far the test is ahead of where it would be in a browser. */
-  private skipped = 0;
-  private mayServerTell = false;
+  /** How far the pages' time is ahead of a server that may be working for them. */
+  private lead = 0;
 
   constructor(context: Context) {
     this.context = context;
@@ -26,6 +38,7 @@ export class IdleTime {
   canSkip(duration: number): boolean {
     const { clock, servers, navigations } = this.context;
     return (
+      now() - writtenAt >= IDLE_TIME &&
       !clock.hasTimerWithin(duration) &&
       !servers.sockets.size &&
       navigations.every(({ network }) => network.isIdle) &&
@@ -36,16 +49,18 @@ export class IdleTime {
     );
   }
 
-  skip(duration: number): void {
-    this.skipped += duration;
-    this.mayServerTell ||= this.context.servers.hasBeenCalled;
+  /** For the pages, the time passes. */
+  async skip(duration: number): Promise<void> {
+    if (this.context.servers.hasBeenCalled) this.lead += duration;
+    await this.context.clock.run(duration);
   }
 
-  /** After a fixed sleep, by which a test may mean to outlast a timer of the page or a job of the server. */
-  async makeUp(): Promise<void> {
-    const { skipped } = this;
-    if (!skipped || !(this.mayServerTell || this.context.clock.hasTimerWithin(skipped))) return;
-    [this.skipped, this.mayServerTell] = [0, false];
-    await sleep(skipped);
+  /** Before a fixed sleep, by which a test may mean to outlast a server's job. The pages' timers wait meanwhile. */
+  async letServersCatchUp(): Promise<void> {
+    const { lead } = this;
+    if (!lead) return;
+    this.lead = 0;
+    this.context.clock.postpone(lead);
+    await sleep(lead);
   }
 }

@@ -2,12 +2,13 @@
 
 import { now, sleep } from "../../base/timing";
 import type { Exchange } from "../../network/messages";
-import type { IdleTime } from "./idle-time";
+import { IDLE_TIME, type IdleTime } from "./idle-time";
 
-const IDLE_TIME = 500;
 const IDLE_POLL = 10;
 /** Time for what Node does unseen, such as reading a Blob, and for a call that the test makes beside the wait. */
 const CALM_POLLS = 3;
+/** Above this many microseconds of CPU in a poll, another thread is at work, such as on a CompressionStream. */
+const CALM_CPU = 4000;
 
 export class LoadStates {
   /** Those under way that keep the network from being idle. */
@@ -51,15 +52,18 @@ export class LoadStates {
   }
 
   async networkIdle(idleTime: IdleTime): Promise<void> {
-    for (let calmPolls = 0; !this.has("networkidle") && !this.isClosed; await sleep(IDLE_POLL)) {
+    for (let calmPolls = 0; !this.has("networkidle") && !this.isClosed; ) {
+      const before = process.cpuUsage();
+      await sleep(IDLE_POLL);
+      const { user, system } = process.cpuUsage(before);
       const frames = this.withDescendants();
       const rest = IDLE_TIME + Math.max(...frames.map(({ lastActive }) => lastActive)) - now();
-      const isCalm = frames.every(({ states }) => states.has("load")) && idleTime.canSkip(rest);
-      calmPolls = isCalm ? calmPolls + 1 : 0;
+      const isLoaded = frames.every(({ states }) => states.has("load"));
+      calmPolls =
+        isLoaded && user + system < CALM_CPU && idleTime.canSkip(rest) ? calmPolls + 1 : 0;
       if (calmPolls < CALM_POLLS) continue;
-      idleTime.skip(Math.max(0, rest));
       for (const frame of frames) frame.add("networkidle");
-      return;
+      return idleTime.skip(Math.max(0, rest));
     }
   }
 

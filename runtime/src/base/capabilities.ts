@@ -57,6 +57,8 @@ export const CAPABILITIES = {
     decoding: "`decode()` judges an image by its start and its end",
     streaming: "A page that is sent without `Content-Length` is parsed once all of it has arrived",
     performance: "There are no entries for resources, paints, long tasks or input",
+    "service-worker":
+      "One that handles no requests, such as for push messages, runs until it is active. Its script is a request of the page's, and is not checked for updates",
     coverage: "A fixture that collects `page.coverage` gets none",
   },
   lacking: {
@@ -69,7 +71,7 @@ export const CAPABILITIES = {
     "Playwright's API":
       "Any member that is not implemented, such as `routeWebSocket`, `routeFromHAR`, CDP sessions, and coverage in a test's own code. Answering `confirm` or `prompt` after a timer or I/O",
     "Web APIs":
-      "Registering a service worker, `SharedWorker`, the Navigation API, Web Audio, WebRTC, full screen, synchronous `XMLHttpRequest`, and each other name in `platform/chromium.json` that nothing implements",
+      "A service worker that handles requests, does I/O or is sent a message, `SharedWorker`, the Navigation API, Web Audio, WebRTC, full screen, synchronous `XMLHttpRequest`, and each other name in `platform/chromium.json` that nothing implements",
     Documents:
       "`file:` addresses, HTML that still streams after 5 s, a document in `<object>` or `<embed>`, locators in a hidden frame, a frame's own history",
     Policies: "CSP's `sandbox` and Trusted Types",

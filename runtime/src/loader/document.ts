@@ -18,6 +18,7 @@ import { installSharedApis, installWindowApis } from "../platform/install";
 import { type Environment, isSecure } from "../platform/environment";
 import { addWhatIsLacking } from "../platform/lacking";
 import { installPerformance } from "../platform/performance";
+import { defineLazy } from "../platform/properties";
 import { installBroadcasts } from "./broadcast-channel";
 import { installConsole } from "./console";
 import { installDynamicMarkup } from "./dynamic-markup";
@@ -37,6 +38,7 @@ import { activate, addRealm } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
 import { runMicrotasks, Scripts } from "./scripts";
+import { serviceWorkerContainer } from "./service-workers";
 import { checkSvgAttributes } from "./svg-attributes";
 import { installTimers, type Tasks } from "./timers";
 import { installMarkupParsing } from "./tree-builder";
@@ -75,7 +77,7 @@ export class LoadedDocument implements Scope {
   readonly closed: AbortSignal;
   readonly emulated: Emulated;
   readonly tasks: Tasks;
-  readonly platform: Environment & { loop: Tasks };
+  readonly platform: Environment & Scope & { loop: Tasks };
   readonly styles: Styles;
   readonly scripts: Scripts;
   readonly guard: Policies;
@@ -149,7 +151,10 @@ export class LoadedDocument implements Scope {
     this.tasks = this.platform.loop;
     installEnvironment(window, profile);
     installPolyfills(window, (code) => this.guard.allowsInline("script-src-attr", code));
-    installWindowApis(this.platform, (text) => this.log("warning", [text]));
+    installWindowApis(this.platform);
+    defineLazy(window.Navigator.prototype, "serviceWorker", () =>
+      serviceWorkerContainer(this.platform, (text) => this.log("warning", [text])),
+    );
     installStorage(window, profile, owner.sessionStorage, installBroadcasts(this, profile));
     installHistory(window, owner.history, { setURL: this.emulated.setURL, go: owner.go });
     installLinks(window, owner);
@@ -272,7 +277,10 @@ export class LoadedDocument implements Scope {
   }
 
   /** What a page and a worker both have. */
-  private equip(scope: Scope, arrival?: NavigationTimingType): Environment & { loop: Tasks } {
+  private equip(
+    scope: Scope,
+    arrival?: NavigationTimingType,
+  ): Environment & Scope & { loop: Tasks } {
     const { clock, options } = this.owner.profile;
     const loop = installTimers(scope.window, clock, scope.report);
     const own = {

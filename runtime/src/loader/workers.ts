@@ -40,7 +40,11 @@ async function fetchImports(
 }
 
 /** Resolves to a function that runs the worker's script. */
-async function load(scope: Scope, url: URL, isModule: boolean): Promise<() => unknown> {
+export async function loadWorkerScript(
+  scope: Scope,
+  url: URL,
+  isModule: boolean,
+): Promise<() => unknown> {
   const code = new Code(scope);
   if (isModule) return code.load(url.href);
   const source = await code.fetch(url.href, null);
@@ -177,11 +181,14 @@ export function installWorkers(
 
       parent.closed.addEventListener("abort", () => this.terminate());
       // The address of a blob is read now, since it is often revoked on the next line.
-      const started = track(load(scope, url, type === "module")).then(attempt, (error: Error) => {
-        if (error instanceof NetworkFailure) this.emit("error");
-        else if (error.name === "SyntaxError") report(error);
-        else recordFailure(error);
-      });
+      const started = track(loadWorkerScript(scope, url, type === "module")).then(
+        attempt,
+        (error: Error) => {
+          if (error instanceof NetworkFailure) this.emit("error");
+          else if (error.name === "SyntaxError") report(error);
+          else recordFailure(error);
+        },
+      );
       this.#send = (sent) =>
         void started.then(() => pageLoop.queue(() => self.dispatchEvent(messageEvent(self, sent))));
     }

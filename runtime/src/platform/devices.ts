@@ -102,20 +102,6 @@ function userAgentData(environment: Environment): object {
   });
 }
 
-function serviceWorkers(environment: Environment, warn: (text: string) => void): object {
-  return service(environment, "ServiceWorkerContainer", {
-    controller: null,
-    ready: new environment.Promise(() => {}),
-    getRegistration: async () => undefined,
-    getRegistrations: async () => [],
-    startMessages() {},
-    async register() {
-      if (environment.settings.serviceWorkers !== "block") unsupported("A service worker");
-      warn("Service Worker registration blocked by Playwright");
-    },
-  });
-}
-
 function notificationClass(environment: Environment): object {
   const { window, loop } = environment;
   return class extends window.EventTarget {
@@ -159,7 +145,7 @@ function installScreen(window: DomWindow, { settings }: Environment): void {
   });
 }
 
-export function installDevices(environment: Environment, warn: (text: string) => void): void {
+export function installDevices(environment: Environment): void {
   const { window } = environment;
   const make = (name: string, members: object) => () => service(environment, name, members);
   const refusing = (name: string, message: string) => async () =>
@@ -169,7 +155,6 @@ export function installDevices(environment: Environment, warn: (text: string) =>
     locks: () => lockManager(environment),
     geolocation: () => geolocation(environment),
     userAgentData: () => userAgentData(environment),
-    serviceWorker: () => serviceWorkers(environment, warn),
     connection: make("NetworkInformation", {
       effectiveType: "4g",
       rtt: 0,

@@ -40,7 +40,7 @@ export function installSharedApis(environment: Environment): void {
   });
 }
 
-export function installWindowApis(environment: Environment, warn: (text: string) => void): void {
+export function installWindowApis(environment: Environment): void {
   const { window } = environment;
   for (const install of [
     installGeometry,
@@ -49,9 +49,9 @@ export function installWindowApis(environment: Environment, warn: (text: string)
     installFonts,
     installClipboard,
     installPageApis,
+    installDevices,
   ])
     install(environment);
-  installDevices(environment, warn);
   installSvg(window);
   defineAllLazy(window, { cookieStore: () => cookieStore(environment) });
   provide(window, { CloseWatcher: () => closeWatcherClass(environment) });

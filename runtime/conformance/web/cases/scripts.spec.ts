@@ -245,3 +245,30 @@ test("a style's keyword may be in upper case", async ({ page, site }) => {
   await site.serve({ "/": "<style>p { DISPLAY: NONE }</style><p>a</p>" });
   await expect(page.locator("p")).toBeHidden();
 });
+
+test("a service worker for push messages becomes active", async ({ page, site }) => {
+  await site.serve({
+    "/": "x",
+    "/sw.js": `importScripts("push.js"); addEventListener("activate", (event) => event.waitUntil(clients.claim()))`,
+    "/push.js": `self.addEventListener("push", () => registration.showNotification("News"))`,
+  });
+  const states = await page.evaluate(async () => {
+    const { serviceWorker } = navigator;
+    const claimed = new Promise((done) => serviceWorker.addEventListener("controllerchange", done));
+    const registration = await serviceWorker.register("sw.js");
+    const worker = registration.installing!;
+    const seen: unknown[] = [worker.state, serviceWorker.controller];
+    await new Promise<void>((done) =>
+      worker.addEventListener("statechange", () => {
+        seen.push(worker.state);
+        if (worker.state === "activated") done();
+      }),
+    );
+    await claimed;
+    return [...seen, (await serviceWorker.ready) === registration];
+  });
+  expect(states).toEqual(["installing", null, "installed", "activating", "activated", true]);
+  await page.reload();
+  const script = await page.evaluate("navigator.serviceWorker.controller.scriptURL");
+  expect(script).toBe(`${site.origin}/sw.js`);
+});

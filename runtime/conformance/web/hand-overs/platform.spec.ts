@@ -8,7 +8,6 @@ const USES = {
     await new Promise((done) => (worker.onmessage = done))`,
   "Reading the pixels of a canvas": `const canvas = document.createElement("canvas");
     canvas.getContext("2d").fillRect(0, 0, 1, 1); canvas.toDataURL()`,
-  "A service worker": "await navigator.serviceWorker.register('/sw.js')",
 };
 
 for (const [text, code] of Object.entries(USES))
@@ -21,3 +20,16 @@ test("fails with The page's find(): a wrapper calls it", async ({ page, site }) 
   await site.serve({ "/": "x" });
   await page.evaluate(`const own = find; window.find = () => own(); try { find() } catch {}`);
 });
+
+for (const [text, script] of Object.entries({
+  "A service worker that handles requests": "onfetch = () => {}",
+  "A service worker's caches.open": "oninstall = (event) => event.waitUntil(caches.open('a'))",
+  "A service worker that does not simply register": "null.x",
+}))
+  test(`fails with ${text}: a page registers it`, async ({ page, site }) => {
+    await site.serve({
+      "/": "x<script>navigator.serviceWorker.register('sw.js').catch(() => {})</script>",
+      "/sw.js": script,
+    });
+    await page.title();
+  });

@@ -33,7 +33,7 @@ test("a new context gets a static file as the server has it now", async ({ site,
   expect(await visit(browser)).toEqual([]);
 });
 
-for (const [name, headers] of Object.entries({
+for (const [name, headers] of Object.entries<File["headers"]>({
   "has one ETag for all": { etag: '"same-for-all-1"' },
   "may not be stored": { etag: '"same-for-all-3"', "cache-control": "no-store" },
   "has a made-up ETag": { etag: '"v1"' },

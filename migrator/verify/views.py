@@ -17,6 +17,11 @@ Key = tuple[object, ...]
 
 # Counts, dates and generated names change with the server's data.
 _NUMBERED = re.compile(r"[\w*]*[\d*][\w*]*(?:[-.,:/][\w*]+)*")
+# One engine comes to a step later than the other.
+_AGE = re.compile(
+    r"(?i)\bjust now\b|\b(?:(?:about|less than) )?(?:an?|a few|\d+) ?"
+    r"(?:s|m|h|sec(?:ond)?|min(?:ute)?|hour)s? ago\b"
+)
 # So many nodes of one shape are a list, whose length may depend on sizes: rows, or the ticks of a chart.
 _LIST = 4
 # The emulator must show one in so many of a list's rows.
@@ -50,7 +55,7 @@ Lines = Sequence[Line]
 @lru_cache(maxsize=50_000)
 def _line(stored: str) -> Line:
     shape, _, text = stored.partition(" ")
-    key = _NUMBERED.sub("#", text)
+    key = _NUMBERED.sub("#", _AGE.sub("# ago", text))
     # Without layout, the size of a node that has no text is a guess.
     return Line(shape, text, key.removesuffix(" [no size]") if ' ""' in key else key)
 
@@ -115,6 +120,10 @@ class Timeline:
         return (each for each in others if each and each.view.page == moment.view.page)
 
 
+def _numbers(line: Line) -> str:
+    return comparable(_AGE.sub("ago", line.name))
+
+
 def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, Lines]:
     """The nodes in which each engine shows numbers of its own, the same in all its runs."""
 
@@ -122,7 +131,7 @@ def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, L
         found: dict[tuple[str, str], set[str]] = {}
         for line in lines:
             if line.is_content and not line.is_fleeting:
-                found.setdefault((line.shape, line.key), set()).add(comparable(line.name))
+                found.setdefault((line.shape, line.key), set()).add(_numbers(line))
         return found
 
     def steady(runs: Sequence[Lines]) -> dict[tuple[str, str], set[str]]:
@@ -135,7 +144,7 @@ def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, L
 
     def own(lines: Lines, other: dict[tuple[str, str], set[str]]) -> Lines:
         differing = (line for line in lines if (line.shape, line.key) in nodes)
-        return [line for line in differing if comparable(line.name) not in other[line.shape, line.key]]
+        return [line for line in differing if _numbers(line) not in other[line.shape, line.key]]
 
     return own(theirs[0], here), own(ours[0], there)
 

@@ -26,8 +26,10 @@ def difference(theirs, ours):
         ([["Order 1"], ["Order 3"]], [["Order 2"], ["Order 4"]], False),
         ([["Order 1"]], [["Order 1", "Order 2"]], False),
         ([["At 10:15"]], [["At 10:16"]], False),
+        ([["Saved 2 minutes ago"]], [["Saved just now"]], False),
+        ([["2 items, a minute ago"]], [["0 items, just now"]], True),
     ],
-    ids=["a total", "a price", "a counter", "a leftover", "a time"],
+    ids=["a total", "a price", "a counter", "a leftover", "a time", "an age", "a count and an age"],
 )
 def test_numbers_in_the_checked_element(theirs, ours, differs):
     sides = ([run("not.toContainText", *texts) for texts in side] for side in (theirs, ours))

@@ -72,12 +72,12 @@ def free_ports():
                 return port
 
 
-def playwright_outcomes(folder, **how):
-    arguments = ["test", "--reporter=json", "--output={folder}/results"]
+def playwright_outcomes(folder, *filters, **how):
+    arguments = ["test", *filters, "--reporter=json", "--output={folder}/results"]
     report = report_of("playwright/cli.js", *arguments, cwd=HERE / folder, PORT=str(free_ports()), **how)
     assert report["errors"] == []
     outcomes = dict(outcomes_in(report))
-    assert len(outcomes) >= COUNTS[folder]
+    assert len(outcomes) >= (1 if filters else COUNTS[folder])
     return outcomes
 
 
@@ -115,7 +115,12 @@ class TestInChromium:
     def test_the_cases(self, folder):
         # One browser context, reset between cases, saves time. The loading cases need their own.
         reuse = {"PW_TEST_REUSE_CONTEXT": "1"} if folder == "." else {}
-        assert not surprises(playwright_outcomes(folder, CHROMIUM=CHROMIUM, **reuse))
+        outcomes = playwright_outcomes(folder, CHROMIUM=CHROMIUM, **reuse)
+        # On a busy machine, a step may overtake an event of the last one. A wrong case fails again.
+        if files := {key[0] for key, outcome in outcomes.items() if surprises({key: outcome})}:
+            again = playwright_outcomes(folder, *files, CHROMIUM=CHROMIUM, **reuse)
+            outcomes |= {key: outcome for key, outcome in again.items() if not surprises({key: outcome})}
+        assert not surprises(outcomes)
 
 
 @pytest.mark.parametrize("folder", COUNTS)

@@ -270,5 +270,7 @@ test("focus and clicks through slots, and the toggle of details", async ({ page,
   await expect(page.getByRole("checkbox")).toBeChecked();
   await seen(page);
   await page.click("#b summary");
+  // The events come in a later task.
+  await page.waitForFunction("seen.length === 2");
   expect(await seen(page)).toBe("toggle b closed>open, toggle a open>closed");
 });

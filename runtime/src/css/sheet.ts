@@ -26,6 +26,8 @@ export interface Rule extends Conditions {
 
 export type Descriptors = Record<string, string | undefined>;
 
+export const NAMES_FILE = /url\(|image-set\(/;
+
 // Feature queries are taken to hold, but for those that sniff for another browser.
 export const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
 
@@ -69,7 +71,7 @@ export class Sheet {
   private readonly groups = new Map<RegExp, Rule[]>();
 
   constructor(css: string) {
-    this.hasAddresses = /url\(|image-set\(/.test(css);
+    this.hasAddresses = NAMES_FILE.test(css);
     const scope = { selectors: [], media: [], layer: "", containers: [] };
     this.collect(parse(css, { map: false }) as Container, scope);
   }

@@ -6,7 +6,7 @@ import { BOX_PROPERTIES, type Cascade } from "./cascade";
 import { type Declared, inspect, onMutations, styleOf } from "./computed-style";
 import { split } from "./declarations";
 import { withChosenOptions } from "./image-set";
-import type { Descriptors, Sheet } from "./sheet";
+import { type Descriptors, NAMES_FILE, type Sheet } from "./sheet";
 import { defaultStyles } from "./user-agent-styles";
 import { hasText } from "./visibility";
 
@@ -28,7 +28,6 @@ const STATES_BY_EVENT = { mouseenter: ["hover"], focusin: ["focus"], input: ["ch
 const NO_FONT: Font = { family: "", weight: 400, isItalic: false };
 const WANTED =
   /^((background|list-style|(-webkit-)?mask)-image|(-webkit-)?mask|border-image(-source)?|content|cursor|font-(family|weight|style))$/;
-const NAMES_FILE = /url\(|image-set\(/;
 const ADDRESS = /url\(\s*(?:"([^"]*)"|'([^']*)'|([^)\s]*))\s*\)/g;
 const UNREADABLE_FORMAT = /format\(\s*["']?(embedded-opentype|svg)/;
 

@@ -6,6 +6,8 @@ import path from "node:path";
 
 import { build } from "esbuild";
 
+import { editJsdom } from "./jsdom-edits.mjs";
+
 const here = import.meta.dirname;
 const [kind, outdir] = [process.argv[2], path.resolve(process.argv[3])];
 const manifest = JSON.parse(fs.readFileSync(path.join(here, "package.json"), "utf8"));
@@ -15,62 +17,6 @@ const inFolder = (entries, folder, ending) =>
   Object.fromEntries(
     Object.entries(entries).map(([name, file]) => [name, path.join(folder, file + ending)]),
   );
-
-/** Where loader/jsdom-window.ts keeps a window's hooks. */
-const HOOKS = '[Symbol.for("hooks")]';
-/** Changes to the pinned jsdom that cannot be made from outside: by file, each text and its replacement. */
-const JSDOM_EDITS = {
-  // A document's life cycle is ours.
-  "api.js": { "documentImpl.close();": "documentImpl._queue.resume();" },
-  "browser/Window.js": {
-    // An ordinary global object, on which declarations behave as in a browser, and which is faster to read.
-    "const window = {};": "const window = vm.createContext(vm.constants.DONT_CONTEXTIFY);",
-    "of jsGlobalEntriesToInstall": "of []",
-    "i < window.length": "i < window._length",
-  },
-  // An insertion moves only the ends of a range that are in the same parent.
-  "nodes/Node-impl.js": {
-    "if (_start.offset > childIndex)": "if (_start.node === this && _start.offset > childIndex)",
-    "if (_end.offset > childIndex)": "if (_end.node === this && _end.offset > childIndex)",
-  },
-  // The copy of a template's content keeps its handlers, though the template's document has no window.
-  "nodes/GlobalEventHandlers-impl.js": { '(runScripts !== "dangerously")': "(false)" },
-  "helpers/form-controls.js": {
-    "exports.isListed = formControl =>": "$& formControl._ceDefinition?.formAssociated ||",
-  },
-  // An address that is cached by its attribute's value outlives a change of the base URL.
-  ...Object.fromEntries(
-    "Embed Frame IFrame Image Input Link Media Mod Object Quote Script Source Track Video"
-      .split(" ")
-      .map((tag) => [`generated/HTML${tag}Element.js`, { "URLCacheKey === value": "$& && false" }]),
-  ),
-  "parser/html.js": { "module.exports = {": "module.exports = { parse5, JSDOMParse5Adapter," },
-  "helpers/create-event-accessor.js": {
-    "const { body } = value;": `$& if (document.defaultView?.${HOOKS}?.allowsHandler(body) === false)
-      return target._setEventHandlerFor(event, null) ?? null;`,
-    "document.defaultView.Function": `document.defaultView${HOOKS}?.Function ?? $&`,
-  },
-  "helpers/runtime-script-errors.js": {
-    "const stack =": `if (window${HOOKS}) return window${HOOKS}.report(error); $&`,
-  },
-};
-
-const editJsdom = {
-  name: "edit-jsdom",
-  setup({ onLoad }) {
-    for (const [file, edits] of Object.entries(JSDOM_EDITS)) {
-      const filter = new RegExp(`jsdom.lib.(.*\\W)?${file.replace("/", ".")}$`);
-      onLoad({ filter }, ({ path: found }) => {
-        let contents = fs.readFileSync(found, "utf8");
-        for (const [text, replacement] of Object.entries(edits)) {
-          if (!contents.includes(text)) throw new Error(`jsdom's ${file} lacks: ${text}`);
-          contents = contents.replaceAll(text, replacement);
-        }
-        return { contents };
-      });
-    }
-  },
-};
 
 /** The licences of the libraries in an output file, as a comment. */
 function licences(inputs) {

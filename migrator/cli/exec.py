@@ -2,16 +2,18 @@
 
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
 from migrator.cli import console, options
 from migrator.errors import InputError
+from migrator.project.checkout import Project
 from migrator.project.paths import real
 from migrator.project.root import enclosing_root, open_project
 from migrator.project.route import require_upgraded, route_of
-from migrator.web.command import command_of
-from migrator.web.execute import execute
+from migrator.web.command import Command, command_of
+from migrator.web.execute import execute, is_nested
 
 
 @click.command("exec", context_settings={"allow_interspersed_args": False})
@@ -23,8 +25,9 @@ from migrator.web.execute import execute
     show_default=True,
     help="auto follows migrate.lock, and falls back to the browser. The others take every test.",
 )
+@click.option("--watch", is_flag=True, help="Run again after each save, until Ctrl-C.")
 @options.root
-def command(words: tuple[str, ...], engine: str, root: Path | None) -> None:
+def command(words: tuple[str, ...], engine: str, watch: bool, root: Path | None) -> None:
     """Run a web app's Playwright suite, with its proven tests on the emulator.
 
     COMMAND starts Playwright, directly or through scripts, and gives the exit code. The default is
@@ -35,6 +38,19 @@ def command(words: tuple[str, ...], engine: str, root: Path | None) -> None:
     require_upgraded(project)
     if route_of(project) == "harness":
         raise InputError("this project has a harness, so its migrated tests run with vitest")
-    code, summary = execute(project, command_of(project, words), engine)
-    console.emit(summary, err=True)
-    sys.exit(code)
+    if watch and not is_nested():
+        _watch(project, command_of(project, words), engine)
+    ended = execute(project, command_of(project, words), engine)
+    console.emit(ended.summary, err=True)
+    sys.exit(ended.code)
+
+
+def _watch(project: Project, command: Command, engine: str) -> NoReturn:
+    # Its library takes a while to load.
+    from migrator.web.watch import watch
+
+    for ended in watch(project, command, engine):
+        console.emit(ended.summary, err=True)
+        if not ended.was_interrupted:
+            console.emit("Waiting for a save. Ctrl-C ends this.\n", err=True)
+    sys.exit(ended.code)

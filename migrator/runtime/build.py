@@ -17,7 +17,7 @@ from pathlib import Path
 
 # What npm needs to install the build's tools, and what else decides the result.
 _SETTINGS = (".npmrc", "package.json", "package-lock.json", "tsconfig.json", "pyproject.toml")
-_SCRIPTS = ("runtime/package.json", "runtime/build.mjs")
+_SCRIPTS = ("runtime/package.json", "runtime/build.mjs", "runtime/jsdom-edits.mjs")
 # Another process may still be about to read an earlier build.
 _KEEP_SECONDS = 3600
 # Playwright compiles every script that it loads, unless it lies in such a folder.

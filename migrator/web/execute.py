@@ -6,6 +6,7 @@ import signal
 import subprocess
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -34,27 +35,63 @@ _REASONS = {
 }
 
 
-def execute(project: Project, command: Command, engine: str) -> tuple[int, str]:
-    """The command's exit code, and a few lines on what ran where."""
-    # The team's own script may say `migrate exec`. The `migrate` that runs that script chooses the engines.
-    if JOB_OPTION in os.environ.get("NODE_OPTIONS", ""):
-        return _run(command, command.environment(os.environ)), ""
-    roots = sorted({project.root, *_roots_below(command.folder)}) if engine == "auto" else []
-    proofs = [proof for root in roots for proof in proofs_of(root, lock.read(root))]
+@dataclass(frozen=True)
+class Exit:
+    code: int
+    was_interrupted: bool
+    # A few lines on what ran where.
+    summary: str = ""
+
+
+def execute(project: Project, command: Command, engine: str) -> Exit:
+    if is_nested():
+        return _wait(_start(command, command.environment(os.environ)))
     with scratch_folder() as scratch:
-        variables, option = preloading(scratch, command.environment(os.environ))
-        job = {"events": str(scratch / "events"), "nodeOption": option, "engine": engine, "proofs": proofs}
-        (scratch / "job.json").write_text(json.dumps(job), encoding="utf-8")
+        run = Execution(project, command, engine, scratch)
+        run.start()
+        return run.finish()
+
+
+def is_nested() -> bool:
+    """A script of the team's may say `migrate exec`. Then the outer `migrate` chooses the engines."""
+    return JOB_OPTION in os.environ.get("NODE_OPTIONS", "")
+
+
+class Execution:
+    """One run of the command."""
+
+    def __init__(
+        self, project: Project, command: Command, engine: str, scratch: Path, **variables: str
+    ) -> None:
+        self._project, self._command, self._engine, self._scratch = project, command, engine, scratch
+        self._variables, self._option = preloading(scratch, command.environment(os.environ | variables))
+        self._roots = sorted({project.root, *_roots_below(command.folder)}) if engine == "auto" else []
+        self._child: subprocess.Popen[bytes] | None = None
+        self._has_proofs = False
         (scratch / "events").touch()
-        code = _run(command, variables)
-        lines = (scratch / "events").read_bytes().split(b"\n")[:-1]
-    events: list[Event] = [msgspec.convert(decode_event(line), Event) for line in lines]
-    summary = list(_summary(project.root, events))
-    if not any(isinstance(event, Started | Unusable) for event in events):
-        summary.append(f"No test ran on the emulator: {NOT_JOINED.format(command)}")
-    elif engine == "auto" and not proofs and summary:
-        summary.append(f"No test is in a {lock.NAME} yet. To prove some: migrate PATH --verify")
-    return code, log_lines(summary) if summary else ""
+
+    def start(self, **more_job: object) -> None:
+        """Starts the command. If it has been started, only its job changes."""
+        proofs = [proof for root in self._roots for proof in proofs_of(root, lock.read(root))]
+        self._has_proofs = bool(proofs)
+        job = {"events": str(self._scratch / "events"), "nodeOption": self._option, "engine": self._engine}
+        draft = self._scratch / "draft"
+        draft.write_text(json.dumps(job | {"proofs": proofs} | more_job), encoding="utf-8")
+        draft.replace(self._scratch / "job.json")
+        if not self._child or self._child.poll() is not None:
+            self._child = _start(self._command, self._variables)
+
+    def finish(self) -> Exit:
+        assert self._child
+        ended = _wait(self._child)
+        lines = (self._scratch / "events").read_bytes().split(b"\n")[:-1]
+        events: list[Event] = [msgspec.convert(decode_event(line), Event) for line in lines]
+        summary = list(_summary(self._project.root, events))
+        if not any(isinstance(event, Started | Unusable) for event in events):
+            summary.append(f"No test ran on the emulator: {NOT_JOINED.format(self._command)}")
+        elif self._engine == "auto" and not self._has_proofs and summary:
+            summary.append(f"No test is in a {lock.NAME} yet. To prove some: migrate PATH --verify")
+        return replace(ended, summary=log_lines(summary) if summary else "")
 
 
 def _roots_below(folder: Path) -> Iterator[Path]:
@@ -65,22 +102,27 @@ def _roots_below(folder: Path) -> Iterator[Path]:
             yield file.parent
 
 
-def _run(command: Command, variables: dict[str, str]) -> int:
-    child = subprocess.Popen(command.executable(), cwd=command.folder, env=variables)
+def _start(command: Command, variables: dict[str, str]) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command.executable(), cwd=command.folder, env=variables)
+
+
+def _wait(child: subprocess.Popen[bytes]) -> Exit:
     # A terminal sends its Ctrl-C to the command too, and Playwright skips its teardown on a second one.
     has_terminal = _is_in_foreground()
-    handlers = {
-        number: signal.signal(
-            number, lambda got, _: None if got == signal.SIGINT and has_terminal else child.send_signal(got)
-        )
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    received: list[int] = []
+
+    def forward(number: int, _frame: object) -> None:
+        received.append(number)
+        if not (number == signal.SIGINT and has_terminal):
+            child.send_signal(number)
+
+    handlers = {number: signal.signal(number, forward) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         code = child.wait()
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    return code if code >= 0 else 128 - code
+    return Exit(code if code >= 0 else 128 - code, was_interrupted=bool(received))
 
 
 def _is_in_foreground() -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from migrator.codemod.mapping.gaps import Obstacle, browser_only
 from migrator.codemod.reader.specs import SourceTest
@@ -9,7 +10,7 @@ from migrator.codemod.reader.suite import HOOKS
 from migrator.codemod.reader.suite_files import loading_order
 from migrator.codemod.reader.values import MAX_ITEMS, Func
 from migrator.codemod.syntax.edits import commented_start
-from migrator.codemod.syntax.tree import Node, child, kids
+from migrator.codemod.syntax.tree import Node, Source, Span, child, kids
 from migrator.model import Gap, PlannedTest
 
 _KEEP = re.compile(r"migrate-keep\b:?[ \t]*(.*?)[ \t]*(?:\*/)?$", re.MULTILINE)
@@ -101,13 +102,23 @@ def imported_once(tests: Sequence[PlannedTest]) -> tuple[PlannedTest, ...]:
     return tuple(test for at, test in enumerate(tests) if at not in places or owners[places[at]] == test.spec)
 
 
+@lru_cache(maxsize=1)
+def _has_keep_comment(source: Source) -> bool:
+    return b"migrate-keep" in source.data
+
+
+@lru_cache(maxsize=1)
+def _header_of(source: Source) -> tuple[Span, ...]:
+    first = kids(source.root)[0]
+    return ((0, first.start_byte),) if first.type == "import_statement" else ()
+
+
 def _kept(test: SourceTest) -> Iterator[Gap]:
     """A comment above the test or a block around it, in the test, or at the top of the file."""
     source = test.spec.source
-    if b"migrate-keep" not in source.data:
+    if not _has_keep_comment(source):
         return
-    anchor, first = test.declaration.anchor, kids(source.root)[0]
-    spans = [(0, first.start_byte)] if first.type == "import_statement" else []
+    anchor, spans = test.declaration.anchor, [*_header_of(source)]
     node: Node = source.root
     while node != anchor:
         node = node.child_with_descendant(anchor) or anchor

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 from migrator.codemod.planning.remains import (
     LEAVING,
@@ -104,7 +105,12 @@ def _by_declaration(spec: Spec) -> Iterator[Need]:
         yield Need(_NEEDED.format(f"`{tie.name}`"), [*tie.tests], [*tie.tests], ordered=False)
 
 
-def by_state(spec: Spec) -> Iterator[Need]:
+@lru_cache(maxsize=1)
+def by_state(spec: Spec) -> Sequence[Need]:
+    return [*_by_state(spec)]
+
+
+def _by_state(spec: Spec) -> Iterator[Need]:
     """What neither loops, serial groups nor `ties` show."""
     declared = Counter(spec.declaring)
     for anchor, tests in _by_anchor(spec).items():

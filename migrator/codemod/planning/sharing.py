@@ -135,7 +135,8 @@ def _changes_a_parameter(helper: Value) -> bool:
     return any(text(name) in changed for each in parameters(helper.node) for name in binders(each))
 
 
-@lru_cache(maxsize=256)
+# Several passes go over all of a spec's functions.
+@lru_cache(maxsize=16_384)
 def effects_of(function: Node) -> _Effects:
     first_uses = free_names(function)
     # The names whose values each local may be, or be a part of.

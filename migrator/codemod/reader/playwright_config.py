@@ -48,9 +48,15 @@ class PlaywrightConfig:
         projects = (self.project, *self.projects)
         return {each: self.selection(self.value.props | each.props) for each in projects}
 
+    @cached_property
+    def _running(self) -> dict[str, list[Obj]]:
+        return {}
+
     def projects_for(self, spec: str, words: Sequence[str] | None = None) -> list[Obj]:
         """Those that run a spec, or the test with these titles and tags. All, for a file that none runs."""
-        found = [each for each, chosen in self.selections.items() if chosen.runs(spec)] or [*self.selections]
+        if spec not in self._running:
+            self._running[spec] = [each for each, chosen in self.selections.items() if chosen.runs(spec)]
+        found = self._running[spec] or [*self.selections]
         if words is None:
             return found
         return [each for each in found if self.selections[each].greps(self.grep_words(spec, words))]

@@ -4,7 +4,9 @@ import { library } from "./library";
 
 export function elementsWith(root: Document, attribute: string): Element[] {
   return (
-    library.descendants?.(root)?.filter((element) => element.hasAttributeNS(null, attribute)) ??
+    library
+      .descendants?.(root)
+      ?.filter((element) => library.attributeOf(element, attribute) !== null) ??
     Array.from(root.querySelectorAll(`[${attribute}]`))
   );
 }

@@ -13,6 +13,10 @@ export interface JsdomInternals {
   wrapperForImpl(impl: object): Element;
 }
 
+interface ElementImpl {
+  _attributesByNameMap: Map<string, { _value: string; _namespace: string | null }[]>;
+}
+
 // In versions 31, 28 to 30, and those before.
 const JSDOM_FILES = [
   "generated/idl/webidl2js-internals.js",
@@ -24,6 +28,13 @@ let loaded: JsdomInternals | undefined;
 /** For a jsdom that is not the project's. */
 export function useJsdomInternals(internals: JsdomInternals): void {
   loaded = internals;
+  const { attributeOf } = jsdom;
+  jsdom.attributeOf = (element, name) => {
+    const { _attributesByNameMap: byName } = internals.implForWrapper(element) as ElementImpl;
+    if (name !== name.toLowerCase()) return attributeOf(element, name);
+    const attribute = byName.get(name)?.[0];
+    return attribute?._namespace ? attributeOf(element, name) : (attribute?._value ?? null);
+  };
   jsdom.nodeList = (owner, elements) => {
     const { childNodes } = (owner.ownerDocument ?? (owner as Document)).createDocumentFragment();
     Object.assign(internals.implForWrapper(childNodes), {

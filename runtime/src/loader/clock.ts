@@ -30,6 +30,8 @@ export class Clock {
 
   remove(timer: Timer): void {
     this.timers.delete(timer);
+    // An alarm that stayed would keep its test, and so the page, in memory.
+    if (!this.timers.size) this.arm();
   }
 
   hasTimerWithin(duration: number): boolean {

@@ -1,4 +1,4 @@
-/** The pinned jsdom of web apps, with the private parts that the loader builds on. `build.mjs` edits a few. */
+/** The pinned jsdom of web apps, with the private parts that the loader builds on. `jsdom-edits.mjs` edits a few. */
 
 import type { JsdomInternals } from "../dom/jsdom";
 

@@ -3,13 +3,19 @@
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 
+import { releaseModulesOfClosedPages } from "./script-cache";
+
 type Collect = (options: object) => void;
 
-/** How much the heap may grow between two collections, each of which takes a few tenths of a second. */
-const GROWTH = 200e6;
+/** How much the heap may grow between two collections, each of which takes about a tenth of a second. */
+const GROWTH = 100e6;
 
 let collect: Collect | undefined;
-let limit = GROWTH;
+let limit = 2 * GROWTH;
+/** The heap's size after the latest collection that was sure to free all. */
+let baseline = GROWTH;
+
+const heapSize = (): number => getHeapStatistics().used_heap_size;
 
 function prepare(): Collect {
   setFlagsFromString("--expose-gc");
@@ -19,8 +25,13 @@ function prepare(): Collect {
 }
 
 export function freeClosedPages(): void {
-  if (getHeapStatistics().used_heap_size < limit) return;
-  // While the optimising compiler is at work, an ordinary collection frees no window. This kind stops it.
-  (collect ??= prepare())({ type: "major", flavor: "last-resort" });
-  limit = getHeapStatistics().used_heap_size + GROWTH;
+  if (heapSize() < limit) return;
+  releaseModulesOfClosedPages();
+  (collect ??= prepare())({ type: "major" });
+  if (heapSize() > baseline + GROWTH) {
+    // A job of the optimising compiler, or cached `eval` code, holds windows. This kind drops those, and all kept code.
+    collect({ type: "major", flavor: "last-resort" });
+    baseline = heapSize();
+  }
+  limit = heapSize() + GROWTH;
 }

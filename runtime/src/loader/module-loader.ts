@@ -4,15 +4,10 @@ import type vm from "node:vm";
 
 import { encodingOf, mediaType, NetworkFailure } from "../network/messages";
 import { fetchResource, type Terms } from "../network/subresources";
+import { addRunner, type Runner, type RunnerRef } from "./compilation-cache";
 import { ImportMap } from "./import-map";
 import type { Scope } from "./scope";
-import {
-  classicScript,
-  type Runner,
-  scriptText,
-  type Source,
-  sourceTextModule,
-} from "./script-cache";
+import { classicScript, scriptText, type Source, sourceTextModule } from "./script-cache";
 import { rememberSource } from "./source-maps";
 
 type Module = vm.SourceTextModule;
@@ -35,10 +30,10 @@ function moduleText(type: string | undefined, text: string): string {
 }
 
 export class Code implements Runner {
-  isClosed = false;
   /** The scripts of other origins, whose errors the page may not read. */
   readonly muted = new Set<string>();
   private readonly scope: Scope;
+  private readonly ref: RunnerRef;
   private readonly modules = new Map<string, Promise<Module>>();
   private readonly importMap = new ImportMap();
   private linking: Promise<unknown> = Promise.resolve();
@@ -47,8 +42,7 @@ export class Code implements Runner {
 
   constructor(scope: Scope) {
     this.scope = scope;
-    // The listener also keeps this object for as long as its page: scripts hold it weakly.
-    scope.closed.addEventListener("abort", () => (this.isClosed = true));
+    this.ref = addRunner(this, scope.closed);
   }
 
   /** Rejects with a NetworkFailure where a browser would not run the file. A module has no `charset`. */
@@ -85,7 +79,7 @@ export class Code implements Runner {
   /** Runs a classic script and returns its value. Without an address it is the page's own. */
   run(source: Partial<Source> & { text: string }): unknown {
     const { url, vm: context, guard } = this.scope;
-    const script = this.compiled(source.url ?? url, () => classicScript(source, url, this));
+    const script = this.compiled(source.url ?? url, () => classicScript(source, url, this.ref));
     const run = (): unknown => script.runInContext(context, { displayErrors: false });
     // Only the test's code is neither in a file nor at a place in the page.
     return guard && !("url" in source || "lineOffset" in source) ? guard.exempt(run) : run();
@@ -172,7 +166,7 @@ export class Code implements Runner {
     );
   }
 
-  private resolve(specifier: string, base: string): string {
+  resolve(specifier: string, base: string): string {
     const url = this.importMap.resolve(specifier, base);
     if (url) return url;
     throw new this.scope.window.TypeError(`Failed to resolve module specifier "${specifier}".`);
@@ -193,14 +187,6 @@ export class Code implements Runner {
   }
 
   private compile(source: Source): Module {
-    const { url } = source;
-    const options: vm.SourceTextModuleOptions = {
-      context: this.scope.vm,
-      initializeImportMeta: (meta) =>
-        Object.assign(meta, { url, resolve: (name: string) => this.resolve(name, url) }),
-      importModuleDynamically: (specifier, _, attributes) =>
-        this.importFrom(specifier, attributes, url),
-    };
-    return this.compiled(url, () => sourceTextModule(source, options));
+    return this.compiled(source.url, () => sourceTextModule(source, this.scope.vm, this.ref));
   }
 }

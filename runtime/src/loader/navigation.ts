@@ -66,7 +66,8 @@ export class Navigation implements Owner {
   /** Whether the test has touched the document, without which it may show no `beforeunload` dialog. */
   isActivated = false;
   isClosed = false;
-  documentIfAny: LoadedDocument | undefined;
+  /** Weak once it has closed: a spec's variables may keep its pages for as long as the worker lives. */
+  private current: { deref(): LoadedDocument | undefined } | undefined;
   private pending: Promise<unknown> | undefined;
   /** The load that has no document yet. */
   private ongoing: { control: AbortController; isTests: boolean; isEarly: boolean } | undefined;
@@ -93,9 +94,19 @@ export class Navigation implements Owner {
     network.top = () => this.top.url;
   }
 
+  get documentIfAny(): LoadedDocument | undefined {
+    return this.current?.deref();
+  }
+
+  set documentIfAny(document: LoadedDocument | undefined) {
+    this.current = document && (this.isClosed ? new WeakRef(document) : { deref: () => document });
+  }
+
   /** Most tests navigate first, and most blank frames are never looked into, so their windows are made on demand. */
   get document(): LoadedDocument {
-    return this.documentIfAny ?? createDocument(this);
+    const document = this.documentIfAny ?? createDocument(this);
+    if (this.isClosed) void document.close();
+    return document;
   }
 
   get url(): string {
@@ -244,6 +255,7 @@ export class Navigation implements Owner {
     this.isClosed = true;
     this.stop();
     this.unload();
+    this.current = this.documentIfAny && new WeakRef(this.documentIfAny);
   }
 
   private unload(): void {

@@ -1,7 +1,6 @@
 /** The border between a page and the process that runs the tests. */
 
-import { setFlagsFromString } from "node:v8";
-
+import { optimiseOnlyHotCode } from "../base/jit";
 import type { DomWindow } from "../base/patch";
 import { pointGlobalsAt } from "./globals";
 import { freeClosedPages } from "./memory";
@@ -43,8 +42,7 @@ function divertErrors(): void {
 export function addRealm(scope: Scope): void {
   if (!isPrepared) {
     isPrepared = true;
-    // Code in this cache keeps its first page alive, and an `import()` in it would go there.
-    setFlagsFromString("--no-compilation-cache");
+    optimiseOnlyHotCode();
     divertErrors();
   }
   freeClosedPages();

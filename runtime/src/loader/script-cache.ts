@@ -4,6 +4,13 @@ import vm from "node:vm";
 
 import { LRUCache } from "lru-cache";
 
+import {
+  evalCacheUser,
+  type Runner,
+  type RunnerRef,
+  withCompilationCache,
+} from "./compilation-cache";
+
 /** Where an inline script starts in its page. */
 export type Position = Pick<vm.ScriptOptions, "lineOffset" | "columnOffset">;
 
@@ -13,32 +20,42 @@ export interface Source extends Position {
   text: string;
 }
 
-/** The page or worker that runs a script. */
-export interface Runner {
-  readonly isClosed: boolean;
-  /** Answers the script's `import()`. */
-  importFrom(specifier: string, attributes: object, url?: string): Promise<vm.Module>;
+interface Lease {
+  user: RunnerRef;
 }
 
-interface Compiled extends Partial<Source> {
+interface ModuleLease extends Lease {
+  id: symbol;
+  url: string;
+}
+
+interface Compiled extends Lease, Partial<Source> {
   script: vm.Script;
-  user: WeakRef<Runner>;
 }
 
 const decoded = new Map<string, { bytes: Buffer; encoding: string; text: string }>();
 const compiled = new Map<string, Compiled>();
-const modules = new LRUCache<string, { text: string; code: Buffer }>({
-  maxSize: 64e6,
-  sizeCalculation: ({ text }) => text.length + 1000,
-});
+const moduleIds = new LRUCache<string, ModuleLease[]>({ max: 20_000 });
+const holdingPages = new Set<ModuleLease>();
+
+const isFree = ({ user }: Lease): boolean => !user.current;
 
 /** Node 20 cannot answer an `import()` in cached code, nor in what that evaluates. */
 const HAS_OLD_V8 = Number.parseInt(process.versions.v8) < 12;
-const MAY_IMPORT = /\b(import|eval|Function)\s*(\(|\/[/*])/;
+/** Next.js adds it to its own scripts in development. Their stack traces keep the first page's. */
+const TIMESTAMP = /(?<=\/_next\/static\/[^?]*)\?v=\d{13}$/;
 
 /** A development server may put the time into the query. Kept under each address, scripts would fill the memory. */
 function keyOf(url: string): string {
   return url.replace(/^(http[^?]*)\?.*|^(blob:|data:).*/s, "$1$2");
+}
+
+/** V8 takes evaluated code from its cache with the script that first evaluated it, whose page may have closed. */
+function importFor(
+  runner: Runner | undefined,
+  ...request: Parameters<Runner["importFrom"]>
+): Promise<vm.Module> {
+  return (runner ?? evalCacheUser())?.importFrom(...request) ?? new Promise(() => {});
 }
 
 export function scriptText(url: string, bytes: Buffer, encoding: string): string {
@@ -53,12 +70,13 @@ export function scriptText(url: string, bytes: Buffer, encoding: string): string
 export function classicScript(
   { url, text, lineOffset, columnOffset }: Partial<Source> & { text: string },
   pageURL: string,
-  runner: Runner,
+  runner: RunnerRef,
 ): vm.Script {
   const known = url === undefined ? undefined : compiled.get(keyOf(url));
   // `import()` is answered by the script's latest user, so two open pages cannot share one.
-  if (known?.text === text && known.url === url && known.user.deref()?.isClosed !== false) {
-    known.user = new WeakRef(runner);
+  const isSame = known?.url?.replace(TIMESTAMP, "") === url?.replace(TIMESTAMP, "");
+  if (known?.text === text && isSame && isFree(known)) {
+    Object.assign(known, { url, user: runner });
     return known.script;
   }
   // V8 heeds this comment, but Playwright rewrites stacks from the file names.
@@ -66,35 +84,69 @@ export function classicScript(
   const entry: Compiled = {
     url,
     text,
-    user: new WeakRef(runner),
+    user: runner,
     script: new vm.Script(text, {
       ...(named ? { filename: named } : { filename: url ?? pageURL, lineOffset, columnOffset }),
       cachedData: known?.text === text && !HAS_OLD_V8 ? known.script.createCachedData() : undefined,
       importModuleDynamically: (specifier, _, attributes) =>
-        entry.user.deref()?.importFrom(specifier, attributes, url) ?? new Promise(() => {}),
+        importFor(entry.user.current, specifier, attributes, entry.url),
     }),
   };
   if (url !== undefined) compiled.set(keyOf(url), entry);
   return entry.script;
 }
 
-/** A module belongs to one page, so what passes on is its bytecode. */
+/** Node gives each module an id of its own, and V8 reuses the code only of one with the same id, address and text. */
+let nextModuleId: symbol | undefined;
+
+// Node takes an id in the place of cached data, but its public constructor lets only a buffer through.
+Object.setPrototypeOf(
+  vm.SourceTextModule ?? {},
+  class extends (((vm.Module as unknown) ?? Object) as new (options: object) => object) {
+    constructor(options: object) {
+      super(nextModuleId ? { ...options, cachedData: nextModuleId } : options);
+    }
+  },
+);
+
+function callbacks({ url, user }: ModuleLease): vm.SourceTextModuleOptions {
+  return {
+    initializeImportMeta: (meta) =>
+      Object.assign(meta, { url, resolve: (name: string) => user.current?.resolve(name, url) }),
+    importModuleDynamically: (specifier, _, attributes) =>
+      importFor(user.current, specifier, attributes, url),
+  };
+}
+
+function moduleWithId(id: symbol, text: string, options: object): vm.SourceTextModule {
+  nextModuleId = id;
+  try {
+    return new vm.SourceTextModule(text, options);
+  } finally {
+    nextModuleId = undefined;
+  }
+}
+
+/** Each page has an instance of its own. What passes on is the code, with every function that was compiled later. */
 export function sourceTextModule(
   { url, text, ...position }: Source,
-  options: vm.SourceTextModuleOptions,
+  context: vm.Context,
+  runner: RunnerRef,
 ): vm.SourceTextModule {
-  const create = (cachedData?: Buffer): vm.SourceTextModule =>
-    new vm.SourceTextModule(text, { ...options, ...position, identifier: url, cachedData });
-  const known = modules.get(url);
-  try {
-    if (known?.text === text) return create(known.code);
-  } catch (error) {
-    // Someone has changed a flag of V8's since.
-    if ((error as NodeJS.ErrnoException).code !== "ERR_VM_MODULE_CACHED_DATA_REJECTED") throw error;
+  const leases = moduleIds.get(url) ?? [];
+  // `import()` and `import.meta` are answered by the id's latest user, so two open pages cannot share one.
+  const lease = leases.find(isFree) ?? { id: Symbol(url), url, user: runner };
+  lease.user = runner;
+  if (!leases.includes(lease)) moduleIds.set(url, [...leases, lease]);
+  holdingPages.add(lease);
+  const options = { context, ...position, identifier: url, ...callbacks(lease) };
+  return withCompilationCache(() => moduleWithId(lease.id, text, options));
+}
+
+/** Node keeps the latest module of each id, and so its page. An empty one takes its place. */
+export function releaseModulesOfClosedPages(): void {
+  for (const lease of [...holdingPages].filter(isFree)) {
+    moduleWithId(lease.id, "", callbacks(lease));
+    holdingPages.delete(lease);
   }
-  const module = create() as vm.SourceTextModule & { createCachedData(): Buffer };
-  // An inline one has a place in its page, which may move.
-  if (!("lineOffset" in position) && !(HAS_OLD_V8 && MAY_IMPORT.test(text)))
-    modules.set(url, { text, code: module.createCachedData() });
-  return module;
 }

@@ -6,7 +6,6 @@ import { explainFailure } from "../api/context/page-errors";
 import { registry } from "../api/query";
 import { serveWebApps } from "../api/surface";
 import { appendToMessage, TimeoutError } from "../base/errors";
-import { optimiseOnlyHotCode } from "../base/jit";
 import { nextTask } from "../base/timing";
 import { loadLibrary } from "../loader/jsdom-window";
 import { forgetSourcesOfClosedPages } from "../loader/source-maps";
@@ -130,7 +129,6 @@ export function withEngines(test: Test): Test | undefined {
   const [ownBrowser, combine] = [own.browser, own[OPTIONS]].map((each) => [each].flat()[0]);
   if (typeof ownBrowser !== "function" || !combine) return undefined;
   const unknown = unknownOptions(own, String(combine));
-  optimiseOnlyHotCode();
   serveWebApps();
   playwright.info = test.info;
   const unseen = { box: true, timeout: 0 };

@@ -9,6 +9,7 @@ import { hasRealPages } from "./browser";
 import { withEngines } from "./fixtures";
 import { withEmulatorMatchers } from "./matchers";
 import { interceptLoad } from "./modules";
+import { warmUpWhenAsked } from "./warm-up";
 
 /** Whether the worker sends the events by which an attempt is held back and let through. */
 function hasEvents(files: string[]): boolean {
@@ -24,6 +25,7 @@ export function inject(entry: string): void {
   const [expectFile, testFile] = ["matchers/expect.js", "index.js"].map(inPlaywright);
   if (!existsSync(expectFile) || !hasEvents([entry, inPlaywright("worker/workerMain.js")])) return;
   locatePlaywright(() => entry);
+  warmUpWhenAsked();
   followAttempts(() => (attempt.hasUsedBrowser = hasRealPages()));
   const exports = withEmulatorMatchers(require(expectFile));
   require.cache[expectFile]!.exports = exports;

@@ -38,6 +38,10 @@ export interface Job {
   engine: Engine | "auto";
   proofs: Proof[];
   trial?: Trial;
+  /** Under `--watch`: the run is started ahead, and goes on once the job no longer has this id of `migrate`'s process. */
+  waitsFor?: number;
+  /** Under `--watch`: the specs that were saved, if nothing else was. */
+  saved?: string[];
 }
 
 const JOB = Symbol.for("migrate.job");
@@ -50,6 +54,13 @@ export function shareJob(file: string): void {
 export function sharedJob(): Job {
   const file: string = Reflect.get(globalThis, JOB);
   return { ...JSON.parse(readFileSync(file, "utf8")), file };
+}
+
+/** Neither the app's servers nor a Playwright that a test starts are part of this run. */
+export function leaveJob({ nodeOption }: Job, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(nodeOption, "").trim() ?? "";
+  delete env.PW_TEST_REPORTER;
+  return env;
 }
 
 export function emit({ events }: Job, event: { type: string } & Record<string, unknown>): void {

@@ -3,8 +3,11 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 
-import { emit, type Job, sharedJob, shareJob } from "./job";
+import { useCodeCache } from "../base/code-cache";
+import { emit, type Job, leaveJob, sharedJob, shareJob } from "./job";
 import { interceptLoad } from "./modules";
+import { runnerPackage, startSpareWorker } from "./spare-worker";
+import { afterNextSave, selectSpecs } from "./watch";
 
 const CLI = /[\\/](@playwright[\\/]test|playwright|playwright-core)[\\/]cli\.js$/;
 const REPORTER = path.join(__dirname, "reporter.cjs");
@@ -20,7 +23,13 @@ function obstacle(job: Job): string | undefined {
   return other && other !== REPORTER ? "another tool has set PW_TEST_REPORTER" : undefined;
 }
 
+function mayEmulate(job: Job): boolean {
+  const hasTests = job.engine === "emulator" || (job.engine === "auto" && !!job.proofs.length);
+  return hasTests && !job.trial && !obstacle(job) && !process.argv.includes("--list");
+}
+
 function join(job: Job, cli: string): void {
+  selectSpecs(job.saved ?? []);
   const reason = obstacle(job);
   if (reason) emit(job, { type: "unusable", message: reason });
   // A trial that went on would run the suite with the team's own options.
@@ -44,8 +53,16 @@ function start(jobFile: string): void {
     (file) => !hasJoined && process.argv[2] === "test" && CLI.test(file),
     ({ filename }, run) => {
       hasJoined = true;
-      join(sharedJob(), filename);
-      run();
+      const job = sharedJob();
+      const folder = runnerPackage(filename);
+      useCodeCache();
+      if (folder && mayEmulate(job)) startSpareWorker(folder, leaveJob(job, { ...process.env }));
+      const go = (): void => {
+        join(sharedJob(), filename);
+        run();
+      };
+      if (job.waitsFor) afterNextSave(folder, go);
+      else go();
     },
   );
 }

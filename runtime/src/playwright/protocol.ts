@@ -42,6 +42,9 @@ export const OURS = "migrate";
 
 /** From the runner: once before a worker starts, and then before each group of tests. */
 export interface Orders {
+  /** For a spare worker: at its start, and then the variables that it would have been started with. */
+  warmsUp?: boolean;
+  variables?: Record<string, string | null>;
   /** Whether this worker's project has tests for the emulator. */
   emulates?: boolean;
   /** The ids of the group's tests that go there, and whether they are all that will run. */

@@ -4,9 +4,10 @@ import childProcess, { type ChildProcess, type ForkOptions } from "node:child_pr
 
 import type { FullConfig, Suite, TestCase, TestError, TestResult } from "@playwright/test/reporter";
 
-import { emit, sharedJob } from "./job";
+import { emit, leaveJob, sharedJob } from "./job";
 import { EMULATOR_FLAGS, engineAnnotation, WORKER_ENTRY } from "./protocol";
 import { type Entry, Schedule } from "./schedule";
+import { discardSpareWorker, takeSpareWorker } from "./spare-worker";
 import { describeError, listing, trialResult } from "./trial";
 import { WorkerLink } from "./worker-link";
 
@@ -18,9 +19,7 @@ export default class Reporter {
 
   constructor() {
     const { env } = process;
-    // Neither the app's servers nor a Playwright that a test starts are part of this run.
-    env.NODE_OPTIONS = env.NODE_OPTIONS?.replace(this.job.nodeOption, "").trim() ?? "";
-    delete env.PW_TEST_REPORTER;
+    leaveJob(this.job, env);
     const { trial, file } = this.job;
     if (trial?.tracer) {
       env.MIGRATE_JOB = file;
@@ -97,6 +96,7 @@ export default class Reporter {
     if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
     if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
     const emulates = entries.some(({ isEmulated }) => isEmulated);
+    if (!emulates) discardSpareWorker();
     entries.filter(({ runs }) => !runs).forEach(leaveOut);
     // A second try on the emulator would prove nothing.
     if (job.trial && emulates) for (const { test } of entries) withoutRetries(test);
@@ -110,7 +110,8 @@ export default class Reporter {
       if (!WORKER_ENTRY.test(String(entry)) || Array.isArray(options))
         return Reflect.apply(fork, undefined, [entry, options, ...rest]);
       const execArgv = [...(options.execArgv ?? process.execArgv), ...flags];
-      const child = fork(entry, { ...options, execArgv });
+      const child =
+        takeSpareWorker(entry, { ...options, execArgv }) ?? fork(entry, { ...options, execArgv });
       this.hasWorkers = true;
       new WorkerLink(child, schedule, (tests, error) => {
         const ids = tests.map(({ test }) => test.id);

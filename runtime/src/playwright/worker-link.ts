@@ -189,7 +189,9 @@ export class WorkerLink {
   /** Drops the attempt if the browser is to take it: with its serial group, or with all that `afterAll` saw. */
   private fallBack(entry: Entry, end: TestEnd): boolean {
     const { held, schedule } = this;
-    if (!held || !schedule.fallsBack(entry)) return false;
+    // `exec` will run it in the browser, so later tests must be proven on what that leaves on the server.
+    const isBrowserOnly = schedule.isTrial && !!end.facts?.lacks;
+    if (!held || !(schedule.fallsBack(entry) || isBrowserOnly)) return false;
     const groups = end.facts?.hasFailedAfterAll ? held.groups : held.groups.slice(-1);
     const tests = groups.flatMap((group) => group.tests);
     if (!tests.some(({ facts }) => facts?.engine === "emulator")) return false;

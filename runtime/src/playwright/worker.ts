@@ -1,9 +1,10 @@
 /** Runs first in each worker of a run that has tests for the emulator. */
 
 import { readFileSync } from "node:fs";
+import Module from "node:module";
 import path from "node:path";
-import { compileFunction } from "node:vm";
 
+import { useCodeCache } from "../base/code-cache";
 import type * as Injection from "./injection";
 import { EMULATOR_FLAGS, WORKER_ENTRY } from "./protocol";
 
@@ -15,15 +16,20 @@ const [, entry = ""] = process.argv;
  */
 function load(): typeof Injection {
   const file = path.join(__dirname, "injection.cjs");
-  const scope = { module: { exports: {} }, require, __filename: file, __dirname };
-  const options = { filename: "node:migrate" };
-  compileFunction(readFileSync(file, "utf8"), Object.keys(scope), options)(...Object.values(scope));
-  return scope.module.exports as typeof Injection;
+  const own = new Module(file) as Module & { _compile(text: string, name: string): void };
+  own._compile(
+    `module.exports = (module, require, __filename, __dirname) => {${readFileSync(file, "utf8")}\n}`,
+    "node:migrate",
+  );
+  const loaded = { exports: {} };
+  own.exports(loaded, require, file, __dirname);
+  return loaded.exports as typeof Injection;
 }
 
 // A thread inherits our flags, and a process that a test forks would.
 if (process.send && WORKER_ENTRY.test(entry)) {
   process.execArgv = process.execArgv.filter((flag) => !EMULATOR_FLAGS.includes(flag));
+  useCodeCache();
   try {
     load().inject(entry);
   } catch (error) {

@@ -21,10 +21,10 @@ def closing_comments(test: SourceTest) -> list[Node]:
     node = test.declaration.anchor
     while block := node.parent:
         if block.type in _BLOCKS:
-            after, last = node.next_sibling, block.named_children[-1]
+            after, last = node.next_sibling, block.named_child(block.named_child_count - 1)
             if after and after.type == "comment" and after.start_point[0] == node.end_point[0]:
                 found.append(after)
-            while last.type == "comment" and last.prev_sibling:
+            while last and last.type == "comment" and last.prev_sibling:
                 found.append(last)
                 last = last.prev_sibling
         node = block

@@ -136,3 +136,45 @@ test("fails with toHaveCount: a job goes wrong during a sleep", async ({ site, p
   await page.reload();
   await expect(page.getByRole("alert")).toHaveCount(0, { timeout: 100 });
 });
+
+const IMPORTERS = {
+  "a module": `<script type="module" src="own.js"></script>`,
+  "evaluated text": `<script>window.load = (0, eval)("() => import('/counter.js')")</script>`,
+  "a new Function": `<script>window.load = new Function("return import('/counter.js')")</script>`,
+};
+const LOADS = "load().then((module) => module.owner)";
+
+for (const [name, importer] of Object.entries(IMPORTERS))
+  test(`import() in ${name} loads into its own page, of any that share the code`, async ({
+    site,
+    browser,
+  }) => {
+    await site.serve({
+      "/": importer,
+      "/own.js": "window.load = () => import(import.meta.resolve('./counter.js'))",
+      "/counter.js": "export const owner = location.hash",
+    });
+    const open = async (hash: string) => {
+      const page = await browser.newPage();
+      await page.goto(`/${hash}`);
+      return page;
+    };
+    for (const hash of ["#1", "#2", "#3"]) {
+      const page = await open(hash);
+      expect(await page.evaluate(LOADS)).toBe(hash);
+      await page.close();
+    }
+    const pages = [await open("#4"), await open("#5")];
+    expect(await Promise.all(pages.map((page) => page.evaluate(LOADS)))).toEqual(["#4", "#5"]);
+    await Promise.all(pages.map((page) => page.close()));
+  });
+
+test("a form's controls and a control's labels follow each change", async ({ page }) => {
+  await page.setContent(`<form id="f"><input id="a"></form><label for="b"></label><input id="b">`);
+  const counts = () => page.evaluate("[f.elements.length, f.length, a.labels.length]");
+  expect(await counts()).toEqual([1, 1, 0]);
+  await page.evaluate(`b.setAttribute("form", "f"); b.previousSibling.htmlFor = "a"`);
+  expect(await counts()).toEqual([2, 2, 1]);
+  await page.evaluate(`b.previousSibling.remove(); b.remove()`);
+  expect(await counts()).toEqual([1, 1, 0]);
+});

@@ -1,0 +1,15 @@
+/** Node's cache of compiled modules on disk. Node 20 has none. */
+
+import Module from "node:module";
+
+const cache = Module as { enableCompileCache?(): void; flushCompileCache?(): void };
+
+export function useCodeCache(): void {
+  // V8's coverage is less exact for cached code.
+  if (!process.env.NODE_V8_COVERAGE) cache.enableCompileCache?.();
+}
+
+/** Call it before a flag of V8's changes: V8 takes cached code only under the flags that it was saved with. */
+export function saveCodeCache(): void {
+  cache.flushCompileCache?.();
+}

@@ -1,0 +1,61 @@
+/**
+ * V8's cache of compiled code, which serves `eval` too. An `import()` in evaluated code goes to the page that first
+ * evaluated that text, so the cache is on only while one page or worker is open, and callers can be told apart.
+ */
+
+import { setFlagsFromString } from "node:v8";
+import type { Module } from "node:vm";
+
+/** The page or worker that runs a script. */
+export interface Runner {
+  /** Answers the script's `import()`. */
+  importFrom(specifier: string, attributes: object, url?: string): Promise<Module>;
+  resolve(specifier: string, base: string): string;
+}
+
+/** Empty once that has closed, so that kept code holds no page. */
+export interface RunnerRef {
+  current?: Runner;
+}
+
+const open = new Set<Runner>();
+let latestUser: Runner | undefined;
+let isOn = true;
+
+function turn(on: boolean): void {
+  if (on !== isOn) setFlagsFromString(on ? "--compilation-cache" : "--no-compilation-cache");
+  isOn = on;
+}
+
+function update(): void {
+  if (open.size === 1) [latestUser] = open;
+  else if (latestUser && !open.has(latestUser)) latestUser = undefined;
+  turn(open.size <= 1);
+}
+
+export function addRunner(runner: Runner, closed: AbortSignal): RunnerRef {
+  const ref: RunnerRef = { current: runner };
+  open.add(runner);
+  update();
+  closed.addEventListener("abort", () => {
+    ref.current = undefined;
+    open.delete(runner);
+    update();
+  });
+  return ref;
+}
+
+/** The only open one that may have taken code from the cache. */
+export function evalCacheUser(): Runner | undefined {
+  return latestUser;
+}
+
+/** For code that runs nothing. */
+export function withCompilationCache<T>(compile: () => T): T {
+  turn(true);
+  try {
+    return compile();
+  } finally {
+    turn(open.size <= 1);
+  }
+}

@@ -4,7 +4,7 @@ python benchmarks/engines.py CHECKOUT [--runs N] [--tuned] [--lightpanda PROGRAM
 
 CHECKOUT is installed and has its migrate.lock. COMMAND runs there, and must hand further arguments to
 Playwright: `npm run test:e2e --`, not `npm run test:e2e`. No way records a trace or a video. Each has a row
-for each run and, with several, one of medians.
+for each run and, with several, one of medians. Lightpanda is stopped when it has taken as long as Chromium.
 
 CPU is in seconds, of all that the command starts. Memory is the peak of a worker with its browser. The floor
 is what a client that cost nothing would take: the servers' CPU and each worker's sleeps, in the plain runs.
@@ -151,14 +151,7 @@ def print_row(way: str, label: str, runs: Sequence[dict[str, float]]) -> None:
     print(f"| {way} | {label} | {' | '.join(f'{round(each, 1):g}' for each in medians)} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("checkout", type=Path)
-    parser.add_argument("--runs", type=int, default=1)
-    parser.add_argument("--tuned", action="store_true", help="also Chromium with no images or fonts")
-    parser.add_argument("--lightpanda", type=Path, metavar="PROGRAM", help="also Playwright on that")
+def split_command(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, list[str]]:
     # argparse would also drop a `--` of the command's own.
     words = sys.argv[1:]
     split = words.index("--") if "--" in words else len(words)
@@ -167,13 +160,27 @@ def main() -> None:
         parser.error("give a folder, and its command after --")
     # A browser's processes outlive their parent. As their new one, we are told their CPU time.
     ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1)
+    return given, command
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--tuned", action="store_true", help="also Chromium with no images or fonts")
+    parser.add_argument("--lightpanda", type=Path, metavar="PROGRAM", help="also Playwright on that")
+    given, command = split_command(parser)
     print(f"| Way | Run | {' | '.join(COLUMNS)} |\n| --- | --- |{' --: |' * len(COLUMNS)}", flush=True)
     ways = [*WAYS, *["tuned"] * given.tuned, *["lightpanda"] * bool(given.lightpanda)]
     runs: dict[str, list[dict[str, float]]] = {way: [] for way in ways}
     for number in range(1, given.runs + 1):
         for way in ways:
             lightpanda = given.lightpanda if way == "lightpanda" else None
-            runs[way].append(measure(way, command, given.checkout, lightpanda))
+            # Lightpanda waits out a time limit in each test that it fails.
+            limit = [f"--global-timeout={int(runs['plain'][-1]['Seconds'] * 1000)}"] if lightpanda else []
+            runs[way].append(measure(way, [*command, *limit], given.checkout, lightpanda))
             print_row(way, str(number), runs[way][-1:])
     if given.runs > 1:
         for way, each in runs.items():

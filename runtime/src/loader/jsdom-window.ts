@@ -43,15 +43,24 @@ export function nodeOf(impl: Library.Impl): Element {
   return loadLibrary().internals.wrapperForImpl(impl);
 }
 
+function createDom(url: string): Library.JSDOM {
+  const { JSDOM, VirtualConsole } = loadLibrary();
+  const virtualConsole = new VirtualConsole();
+  return new JSDOM("", { url, runScripts: "dangerously", pretendToBeVisual: true, virtualConsole });
+}
+
+let next: { url: string; dom: Library.JSDOM } | undefined;
+
+/** Makes a document's window while the server works on that document. */
+export function prepareWindowFor(url: string): void {
+  if (next?.url !== url) next = { url, dom: createDom(url) };
+}
+
 /** Its document is that of `about:blank`. */
 export function emulate({ url, navigate, reload, ...hooks }: DocumentOptions): Emulated {
-  const { JSDOM, VirtualConsole, internals } = loadLibrary();
-  const dom = new JSDOM("", {
-    url,
-    runScripts: "dangerously",
-    pretendToBeVisual: true,
-    virtualConsole: new VirtualConsole(),
-  });
+  const { internals } = loadLibrary();
+  const dom = next?.url === url ? next.dom : createDom(url);
+  next = undefined;
   const window = dom.window as unknown as DomWindow;
   define(window, Symbol.for("hooks"), { ...hooks, Function: window.Function });
   // jsdom's `location` cannot be redefined, so the object behind it is the only place to catch a navigation.

@@ -24,8 +24,9 @@ function prepare(): Collect {
   return gc;
 }
 
-export function freeClosedPages(): void {
-  if (heapSize() < limit) return;
+/** In a sleep it costs the test no time, so it comes sooner. */
+export function freeClosedPages({ isIdle = false } = {}): void {
+  if (heapSize() < limit - (isIdle ? GROWTH / 2 : 0)) return;
   releaseModulesOfClosedPages();
   (collect ??= prepare())({ type: "major" });
   if (heapSize() > baseline + GROWTH) {

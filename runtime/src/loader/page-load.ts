@@ -5,6 +5,7 @@ import { type Exchange, type Initiator, NetworkFailure, toOutgoing } from "../ne
 import type { Received } from "../network/network";
 import { refusalOf } from "./frames";
 import type { Visit } from "./history";
+import { prepareWindowFor } from "./jsdom-window";
 import type { Navigation } from "./navigation";
 import { type Content, contentOf } from "./page-content";
 import { objectsToLeaving } from "./page-lifecycle";
@@ -15,6 +16,7 @@ type Show = (arrival: Visit, content?: Content, exchange?: Exchange | null) => v
 
 /** A browser has sent a form off by the time that anything can cancel it. */
 const TIME_TO_POST = 50;
+const SLOW_ANSWER = 3;
 
 export async function fetchPage(
   { network, parent }: Navigation,
@@ -93,10 +95,11 @@ export function loadPage(
       show(visit, url === ERROR_PAGE ? undefined : { html: visit.html ?? "" });
       return null;
     }
-    const received = await fetchPage(navigation, visit, {
-      signal: request.signal,
-      checkRedirect,
-    }).catch(fail);
+    // A form's answer is mostly a redirect, to an address that is not known yet.
+    const early = visit.post ? undefined : setTimeout(prepareWindowFor, SLOW_ANSWER, url);
+    const received = await fetchPage(navigation, visit, { signal: request.signal, checkRedirect })
+      .finally(() => clearTimeout(early))
+      .catch(fail);
     goOn(![204, 205].includes(received.status));
     const refusal = parent && refusalOf(received, navigation);
     if (refusal) {

@@ -2,7 +2,14 @@
 
 import CachePolicy from "http-cache-semantics";
 
-import { Body, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
+import {
+  Body,
+  type HeaderMap,
+  type Incoming,
+  isWrite,
+  NetworkFailure,
+  type Outgoing,
+} from "./messages";
 
 interface Entry extends Omit<Incoming, "body"> {
   policy: CachePolicy;
@@ -54,7 +61,7 @@ export class HttpCache {
     const isConditional = Object.keys(first.headers).some((name) => OWN_CONDITION.test(name));
     if (method !== "GET" || mode === "no-store" || isConditional) {
       const incoming = await ask(outgoing);
-      if (!/^(GET|HEAD|OPTIONS)$/.test(method) && incoming.status < 400) this.entries.delete(url);
+      if (isWrite(method) && incoming.status < 400) this.entries.delete(url);
       return incoming;
     }
     const entry = mode === "reload" ? undefined : this.entries.get(url);

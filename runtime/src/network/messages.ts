@@ -198,3 +198,6 @@ export class Exchange {
     this.settle();
   }
 }
+
+/** Whether a request of this method may change a server's data. */
+export const isWrite = (method: string): boolean => !/^(GET|HEAD|OPTIONS|CONNECT)$/.test(method);

@@ -7,6 +7,7 @@ import type { TestInfo } from "@playwright/test";
 import type { Context } from "../api/context/context";
 import { asError, UnsupportedError, unsupported } from "../base/errors";
 import { type Run, setRun } from "../base/running";
+import { isWrite } from "../network/messages";
 import { isHotReload, socketMessages } from "../network/servers";
 import { Approximations } from "./approximations";
 import { dropsResult } from "./dropped-results";
@@ -22,7 +23,6 @@ import {
 } from "./protocol";
 
 const PULSE_MS = 500;
-const READS = /^(GET|HEAD|OPTIONS|CONNECT)$/;
 
 export const orders: Orders = {};
 /** Those on the emulator. */
@@ -275,5 +275,5 @@ export function followAttempts(begun: () => void): void {
 }
 
 export function noteRequest(method: string): void {
-  if (!READS.test(method)) attempt.wrote();
+  if (isWrite(method)) attempt.wrote();
 }

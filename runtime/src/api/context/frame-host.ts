@@ -112,7 +112,7 @@ export class FrameHost {
     return {
       ...loadMembers(this, kind),
       waitForTimeout: async (time: number) => {
-        await untilTestEnds(this.tab.context.idleTime.letServersCatchUp().then(() => sleep(time)));
+        await untilTestEnds(this.tab.context.idleTime.sleep(time));
         if (!this.navigation.isLeaving) await this.driver.finish(undefined);
         if (this.driver.isClosed()) throw new Error(CLOSED);
       },

@@ -4,7 +4,9 @@ import { subscribe } from "node:diagnostics_channel";
 
 import { now, sleep } from "../../base/timing";
 import { hasBackgroundWork } from "../../loader/background-work";
+import { freeClosedPages } from "../../loader/memory";
 import { pendingCalls } from "../../matchers/call-site";
+import { isWrite } from "../../network/messages";
 import type { Context } from "./context";
 
 export const IDLE_TIME = 500;
@@ -15,7 +17,7 @@ let writtenAt = -Infinity;
 for (const channel of ["http.client.response.finish", "undici:request:headers"])
   subscribe(channel, (event) => {
     const { method } = (event as { request: { method: string } }).request;
-    if (!/^(GET|HEAD|OPTIONS)$/.test(method)) writtenAt = now();
+    if (isWrite(method)) writtenAt = now();
   });
 
 export class IdleTime {
@@ -55,8 +57,17 @@ export class IdleTime {
     await this.context.clock.run(duration);
   }
 
-  /** Before a fixed sleep, by which a test may mean to outlast a server's job. The pages' timers wait meanwhile. */
-  async letServersCatchUp(): Promise<void> {
+  /** Never skipped: a test may mean to outlast a server's job. */
+  async sleep(duration: number): Promise<void> {
+    await this.letServersCatchUp();
+    const slept = sleep(duration);
+    if (duration >= IDLE_TIME && !this.context.clock.hasTimerWithin(IDLE_TIME))
+      freeClosedPages({ isIdle: true });
+    await slept;
+  }
+
+  /** The pages' timers wait meanwhile. */
+  private async letServersCatchUp(): Promise<void> {
     const { lead } = this;
     if (!lead) return;
     this.lead = 0;

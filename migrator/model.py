@@ -179,6 +179,8 @@ class Problem:
     file: str
     line: int
     message: str
+    # "missing-shard" for an error that a later merge may resolve.
+    code: str = ""
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -242,7 +244,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Finding:
+class DoctorCheck:
     """One line of `migrate doctor`."""
 
     ok: bool

@@ -1,5 +1,5 @@
 """The command line. It parses options and prints results; the work is done elsewhere."""
 
-from migrator.cli.migrate import command as main
+from migrator.cli.dispatch import main
 
 __all__ = ["main"]

@@ -1,4 +1,4 @@
-"""`migrate PATH...` is a command that also has subcommands, and the one place where errors are caught."""
+"""Picks the command to run. This is the one place where errors are caught."""
 
 import atexit
 import gc
@@ -13,36 +13,26 @@ import click
 from migrator.errors import InputError
 from migrator.wording import inert
 
-# Each is the `command` of the module of that name, which is imported only when it runs.
-SUBCOMMANDS = {
-    "doctor": "Check that the checkout can run migrated tests.",
-    "exec": "Run a web app's suite, with its proven tests on the emulator.",
-    "gaps": "Rank what blocks migration; file harness gaps as issues.",
-    "guard": "Fail when a change touches a harness file.",
-    "init": "Write migrate.toml.",
-    "prune": "Remove verified tests from the Playwright specs.",
-    "report": "Merge JSON reports and render them in any format.",
-    "rules": "List, explain and add rules.",
-    "scorecard": "Print the figures of a migration of a ready checkout.",
-}
+# Each is the `command` of the module of that name, which is imported only when it is needed.
+SUBCOMMANDS = ("doctor", "exec", "gaps", "guard", "init", "prune", "report", "rules", "scorecard")
 INTERRUPTED = 130
-# The key of the words after `--`, which click gives as more paths.
-AFTER_DASHES = "migrate.after_dashes"
 
 
-class RootCommand(click.Command):
+class Dispatcher(click.Group):
+    """A first word that names no subcommand is a path, for the command in migrate.py."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _load(cmd_name) if cmd_name in SUBCOMMANDS else None
+
     def make_context(
         self, info_name: str | None, args: list[str], parent: click.Context | None = None, **extra: Any
     ) -> click.Context:
         if args and args[0] in SUBCOMMANDS:
-            subcommand: click.Command = import_module(f"migrator.cli.{args[0]}").command
-            settings = {**self.context_settings, **extra}
-            return subcommand.make_context(f"{info_name} {args[0]}", args[1:], parent, **settings)
-        return super().make_context(info_name, args, parent, **extra)
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta[AFTER_DASHES] = args[args.index("--") + 1 :] if "--" in args else []
-        return super().parse_args(ctx, args)
+            return super().make_context(info_name, args, parent, **extra)
+        return _load("migrate").make_context(info_name, args, parent, **{**self.context_settings, **extra})
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -68,10 +58,15 @@ class RootCommand(click.Command):
             click.echo(f"Error: {inert(_explain(error))}", err=True)
             sys.exit(2)
 
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands (migrate COMMAND --help)"):
-            formatter.write_dl(list(SUBCOMMANDS.items()))
-        super().format_epilog(ctx, formatter)
+
+main = Dispatcher(
+    "migrate", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+
+
+def _load(module: str) -> click.Command:
+    command: click.Command = import_module(f"migrator.cli.{module}").command
+    return command
 
 
 def _explain(error: Exception) -> str:

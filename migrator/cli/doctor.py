@@ -7,7 +7,7 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.model import Finding, Problem
+from migrator.model import DoctorCheck, Problem
 from migrator.project.root import open_project
 from migrator.project.route import UPGRADE_STEP, route_of
 from migrator.report.doctor import render
@@ -29,7 +29,7 @@ def command(checkout: str | None, root: Path | None, format: str) -> None:
 
         findings = list(diagnose(project))
     else:
-        findings = [Finding(False, "An earlier migrate set up this web app", f"First {UPGRADE_STEP}.")]
+        findings = [DoctorCheck(False, "An earlier migrate set up this web app", f"First {UPGRADE_STEP}.")]
     problems = [Problem("package.json", 0, f"{f.message}. {f.remedy}") for f in findings if not f.ok]
     if format in ("text", "json"):
         console.emit(render(findings, format, color=report.wants_color(sys.stdout)))

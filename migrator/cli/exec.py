@@ -28,7 +28,7 @@ from migrator.web.execute import execute, is_nested
 @click.option("--watch", is_flag=True, help="Run again after each save, until Ctrl-C.")
 @options.root
 def command(words: tuple[str, ...], engine: str, watch: bool, root: Path | None) -> None:
-    """Run a web app's Playwright suite, with its proven tests on the emulator.
+    """Run a web app's suite, with proven tests on the emulator.
 
     COMMAND starts Playwright, directly or through scripts, and gives the exit code. The default is
     `playwright_command` of migrate.toml, or else the project's `playwright test`.

@@ -56,7 +56,9 @@ def command(
     allow_rule_modules: bool,
     root: Path | None,
 ) -> None:
-    """Rank what blocks migration, by the tests that closing each gap would unlock.
+    """Rank what blocks migration, and file issues.
+
+    Gaps are ranked by the tests that closing each would unlock.
 
     It changes no file. --file-issues reads GITHUB_TOKEN and GITHUB_API_URL.
     """

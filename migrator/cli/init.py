@@ -15,7 +15,7 @@ from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.diff import unified_diff
 from migrator.project.packages import shown_command
-from migrator.project.playwright_file import playwright_config_file
+from migrator.project.playwright_config_path import playwright_config_file
 from migrator.project.root import open_project
 from migrator.project.route import UPGRADE_STEP, route_of
 from migrator.report.summary import exit_code
@@ -87,7 +87,7 @@ def command(
         plan = Plan(notices=(*_web_steps(project), _OWN_HARNESS))
         tell("A web app needs no set-up.")
     elif install:
-        from migrator.codemod.install.uninstall import uninstall
+        from migrator.codemod.install.web_upgrade import uninstall
 
         plan = uninstall(project, dry_run=dry_run, force=force, tell=tell)
         plan = replace(plan, notices=(*plan.notices, *_web_steps(project)))

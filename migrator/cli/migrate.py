@@ -9,24 +9,36 @@ import click
 from click.shell_completion import CompletionItem
 
 from migrator.cli import console, options
-from migrator.cli.dispatch import AFTER_DASHES, SUBCOMMANDS, RootCommand
+from migrator.cli.dispatch import SUBCOMMANDS, main
 from migrator.model import Shard
 from migrator.playwright.options import VerifyOptions
 from migrator.report.summary import exit_code
+
+# The key of the words after `--`, which click gives as more paths.
+_AFTER_DASHES = "migrate.after_dashes"
+
+
+class _PathsCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_AFTER_DASHES] = args[args.index("--") + 1 :] if "--" in args else []
+        return super().parse_args(ctx, args)
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        main.format_commands(ctx, formatter)
+        super().format_epilog(ctx, formatter)
 
 
 def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
     names = [name for name in SUBCOMMANDS if incomplete and name.startswith(incomplete)]
     if names and not ctx.params.get("paths") and not any(Path().glob(f"{incomplete}*")):
-        return [CompletionItem(name, help=SUBCOMMANDS[name]) for name in names]
+        return [CompletionItem(name) for name in names]
     return [CompletionItem(incomplete, type="file")]
 
 
 @click.command(
     "migrate",
-    cls=RootCommand,
+    cls=_PathsCommand,
     no_args_is_help=True,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="Exit codes: 0 done; 1 a finding; 2 bad usage, bad input or a refused write.",
 )
 @click.argument(
@@ -88,7 +100,7 @@ def command(
 
     if proof == "require" and not verify:
         raise click.UsageError("--proof require needs --verify, which is what gives a proof.")
-    words = click.get_current_context().meta[AFTER_DASHES]
+    words = click.get_current_context().meta[_AFTER_DASHES]
     before = paths[: len(paths) - len(words)]
     project = open_project(before or paths, root, allow_rule_modules=allow_rule_modules)
     require_upgraded(project)

@@ -39,7 +39,7 @@ def command(
     allow_rule_modules: bool,
     root: Path | None,
 ) -> None:
-    """Remove from the Playwright specs the tests that have a current proof."""
+    """Remove proven tests from the Playwright specs."""
     project = open_project(paths, root, allow_rule_modules=allow_rule_modules)
     require_upgraded(project)
     if route_of(project) == "web":

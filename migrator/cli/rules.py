@@ -9,10 +9,10 @@ import click
 
 from migrator import report
 from migrator.cli import console, options
-from migrator.codemod.authoring.adding import add_rule
 from migrator.codemod.authoring.catalog import find, rules_in_force
-from migrator.codemod.authoring.finding import split_place
-from migrator.codemod.authoring.testing import case_failures
+from migrator.codemod.authoring.gap_lookup import split_place
+from migrator.codemod.authoring.new_rule import add_rule
+from migrator.codemod.authoring.run_cases import case_failures
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.custom.loading import custom_rules
 from migrator.codemod.output.writer import WriteError, Writer
@@ -24,7 +24,7 @@ from migrator.project.config import CONFIG_NAME
 from migrator.project.diff import unified_diff
 from migrator.project.paths import real, relative
 from migrator.project.root import open_project
-from migrator.report import markup
+from migrator.report import markdown_escaping
 from migrator.report import rule_reference as reference
 from migrator.wording import count, inert
 
@@ -41,7 +41,7 @@ class _ListsByDefault(click.Group):
 
 @click.group("rules", cls=_ListsByDefault)
 def command() -> None:
-    """List, explain and add the rules that map calls for the node target."""
+    """List, explain, add and test the rules of the node target."""
 
 
 def _open(project: Project) -> tuple[Profile, Context]:
@@ -112,7 +112,12 @@ def new(target: str, module: str | None, dry_run: bool, format: str, root: Path 
         console.emit(json.dumps({"schema": 1, "message": message, "files": files}, indent=2) + "\n")
     elif format == "markdown":
         console.emit(
-            "\n\n".join(filter(None, [markup.prose(message), diff and markup.fenced(diff, "diff")])) + "\n"
+            "\n\n".join(
+                filter(
+                    None, [markdown_escaping.prose(message), diff and markdown_escaping.fenced(diff, "diff")]
+                )
+            )
+            + "\n"
         )
     else:
         console.emit(diff if dry_run else "")

@@ -72,6 +72,6 @@ def users_own(*, allow_network: bool) -> dict[str, str]:
 
 
 def _loopback_only(environment: dict[str, str]) -> dict[str, str]:
-    preload = (SCRIPTS / "loopback.cjs").as_posix().replace('"', '\\"')
+    preload = (SCRIPTS / "loopback-only.cjs").as_posix().replace('"', '\\"')
     options = f'{environment.get("NODE_OPTIONS", "")} --require "{preload}"'
     return environment | {"NODE_OPTIONS": options.strip()}

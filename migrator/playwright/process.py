@@ -14,7 +14,7 @@ from typing import Any, Protocol, TypeVar
 
 import msgspec
 
-from migrator.playwright.outcomes import FileRun
+from migrator.playwright.run_results import FileRun
 from migrator.project.masking.mask import Mask, mask_for
 
 DEFAULT_TIMEOUT = 600

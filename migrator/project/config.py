@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 
 from migrator.errors import InputError
-from migrator.project import schema
-from migrator.project.schema import BadValue, Check, Key, mapping_of, one_of, spell, table, typed
-from migrator.project.whole_files import read_utf8
+from migrator.project import toml_validation
+from migrator.project.atomic_files import read_utf8
+from migrator.project.toml_validation import BadValue, Check, Key, mapping_of, one_of, spell, table, typed
 
 CONFIG_NAME = "migrate.toml"
 CONFIG_VERSION = 1
@@ -106,7 +106,7 @@ def _call(value: object, key: Key) -> CallMapping:
     if not isinstance(value, dict):
         raise BadValue(key, f"`{spell(key)}` must be a string of code, or a table with the key `to`")
     known = [each.name for each in fields(CallMapping)]
-    if value and "to" not in value and not any(schema.nearest(name, known) for name in value):
+    if value and "to" not in value and not any(toml_validation.nearest(name, known) for name in value):
         # TOML reads a bare app.login as the key login of a table app.
         quoted = f'"{key[-1]}.{next(iter(value))}"'
         raise BadValue(key, f"`{spell(key)}` has no `to`; a dotted call needs quotes, as in {quoted}")
@@ -158,14 +158,14 @@ def parse_config(text: str) -> Config:
         # A newer file has keys that we do not know: its version is the thing to report.
         _version(data.get("version", CONFIG_VERSION), ("version",))
         config = table(Config, {key: data[key] for key in data if key not in _RETIRED}, (), **_CHECKS)
-        lines = schema.lines_of_keys(source, "targets") if config.targets else {}
+        lines = toml_validation.lines_of_keys(source, "targets") if config.targets else {}
         return replace(config, targets=tuple(replace(t, line=lines.get(t.key, 0)) for t in config.targets))
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else source.rstrip().count("\n") + 1
         raise InputError(f"not valid TOML: {error}", CONFIG_NAME, line) from error
     except BadValue as error:
-        raise InputError(error.message, CONFIG_NAME, schema.line_of(source, error.key)) from error
+        raise InputError(error.message, CONFIG_NAME, toml_validation.line_of(source, error.key)) from error
 
 
 def _paths(config: Config) -> Iterator[tuple[Key, str]]:
@@ -185,5 +185,5 @@ def load_config(root: Path) -> Config:
     for key, path in _paths(config):
         if not (root / path).resolve().is_relative_to(root.resolve()):
             message = f'`{spell(key)}` must stay inside the project, but a link takes "{path}" out of it'
-            raise InputError(message, CONFIG_NAME, schema.line_of(source, key))
+            raise InputError(message, CONFIG_NAME, toml_validation.line_of(source, key))
     return config

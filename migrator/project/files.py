@@ -3,13 +3,14 @@
 import hashlib
 import json
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from migrator.errors import InputError
+from migrator.project.atomic_files import read_utf8
 from migrator.project.checkout import Project
-from migrator.project.whole_files import read_utf8
 
 MAX_FILE_BYTES = 2_000_000
 # A spec's loops are written out, so its migrated file may be much larger than the spec.
@@ -93,3 +94,17 @@ def saved_like(model: str, text: str) -> str:
     if model.partition("\n")[0].endswith("\r"):
         text = text.replace("\n", "\r\n")
     return "\ufeff" + text if model.startswith("\ufeff") else text
+
+
+def with_line_endings_of(original: str, changed: str) -> str:
+    """Gives back the byte order mark, and each line's own ending."""
+    mark = "\ufeff" if original.startswith("\ufeff") else ""
+    before, after = original.removeprefix(mark).split("\n"), changed.split("\n")
+    usual = "\r" if original.count("\r\n") * 2 > original.count("\n") else ""
+    lines = [line + usual for line in after[:-1]] + after[-1:]
+    matcher = SequenceMatcher(
+        None, [line.removesuffix("\r") for line in before[:-1]], after[:-1], autojunk=False
+    )
+    for old, new, size in matcher.get_matching_blocks():
+        lines[new : new + size] = before[old : old + size]
+    return mark + "\n".join(lines)

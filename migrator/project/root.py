@@ -9,7 +9,7 @@ from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.paths import files_under, real, repository_top, upwards
-from migrator.project.playwright_file import PLAYWRIGHT_CONFIGS
+from migrator.project.playwright_config_path import PLAYWRIGHT_CONFIGS
 
 WILDCARD = re.compile(r"[*?\[{]")
 

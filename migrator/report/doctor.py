@@ -4,14 +4,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.report.style import Style
 from migrator.wording import count, one_line
 
 SCHEMA = 1
 
 
-def render(findings: Sequence[Finding], format: str, *, color: bool = False) -> str:
+def render(findings: Sequence[DoctorCheck], format: str, *, color: bool = False) -> str:
     problems = sum(not finding.ok for finding in findings)
     if format == "json":
         document = {"schema": SCHEMA, "findings": [asdict(f) for f in findings], "ok": not problems}

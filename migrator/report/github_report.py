@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from migrator.model import Plan, Problem
 from migrator.report import findings, markdown_report
-from migrator.report.findings import Finding
+from migrator.report.findings import Annotation
 from migrator.report.ranking import GapReport
 from migrator.report.style import Style
 from migrator.report.summary import total_lines
@@ -27,7 +27,7 @@ def render_plan(plan: Plan, style: Style) -> str:
 
 def render_gaps(report: GapReport, style: Style) -> str:
     filed = [
-        Finding("issue", "note", "", 0, f"Issue {i.outcome}", f"{i.title}\n{i.url}") for i in report.issues
+        Annotation("issue", "note", "", 0, f"Issue {i.outcome}", f"{i.title}\n{i.url}") for i in report.issues
     ]
     return _log([*findings.of_gaps(report), *filed], [report.headline()], style)
 
@@ -36,7 +36,7 @@ def render_problems(problems: Sequence[Problem], title: str, style: Style) -> st
     return _log(findings.of_problems(problems, title), [f"{title}: {count(len(problems), 'problem')}"], style)
 
 
-def _log(found: list[Finding], totals: list[str], style: Style) -> str:
+def _log(found: list[Annotation], totals: list[str], style: Style) -> str:
     """Findings that GitHub would not show go to the log as plain lines, and to the step's summary."""
     prefix, seen = style.repository_prefix(), Counter[str]()
     commands, rest = "", []
@@ -53,7 +53,7 @@ def _log(found: list[Finding], totals: list[str], style: Style) -> str:
     return commands + log_lines([*lines, *totals])
 
 
-def _command(finding: Finding, prefix: str) -> str:
+def _command(finding: Annotation, prefix: str) -> str:
     properties = {
         "file": finding.file and prefix + finding.file,
         "line": str(finding.line) if finding.file and finding.line else "",

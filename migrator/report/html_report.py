@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from migrator.model import Plan, Problem
-from migrator.report import listing, timing
+from migrator.report import code_view, timing
 from migrator.report.ranking import GapReport, rank
 from migrator.report.style import Style
 from migrator.report.summary import total_lines, totals, unverified, verdict
@@ -35,7 +35,7 @@ def render_plan(plan: Plan, style: Style) -> str:
         routine=routine_calls(plan),
         advice=timing.advice(plan),
         spec_times=timing.spec_times(plan),
-        specs=grouped(listing.reviews(plan), lambda review: review.test.spec),
+        specs=grouped(code_view.reviews(plan), lambda review: review.test.spec),
     )
 
 

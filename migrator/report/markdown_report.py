@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from migrator.model import Plan, Problem
-from migrator.report.findings import Finding
-from migrator.report.markup import code, fenced, prose, table
+from migrator.report.findings import Annotation
+from migrator.report.markdown_escaping import code, fenced, prose, table
 from migrator.report.ranking import GapReport, RankedGap, rank
 from migrator.report.style import Style
 from migrator.report.summary import causes, changed_files, layout_places, total_lines, unverified, verdict
@@ -69,7 +69,7 @@ def render_problems(problems: Sequence[Problem], title: str, style: Style) -> st
     return _document([f"## {title}", _problems(problems) or "No problems."])
 
 
-def render_findings(found: Sequence[Finding]) -> str:
+def render_findings(found: Sequence[Annotation]) -> str:
     rows = (f"- {f.level}: {code(place(f.file, f.line) or f.title)} {prose(f.text)}" for f in found)
     return "\n" + _document([f"### {count(len(found), 'finding')} beyond the annotations", *rows])
 

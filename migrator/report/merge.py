@@ -9,7 +9,7 @@ from msgspec import UNSET
 
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem, Shard, WebRun
-from migrator.project.whole_files import read_utf8
+from migrator.project.atomic_files import read_utf8
 from migrator.report import timing
 from migrator.report.json_report import as_plan, parse
 from migrator.report.schema import Report
@@ -18,6 +18,7 @@ from migrator.wording import grouped
 
 # Shards that share a checkout see a support file differently: the first creates it, the next finds it.
 _WEIGHT: dict[FileAction, int] = {"unchanged": 0, "delete": 1, "update": 2, "create": 3, "refused": 4}
+_MISSING_SHARD = "missing-shard"
 
 
 def read_reports(paths: Sequence[Path]) -> list[tuple[str, Report]]:
@@ -37,7 +38,7 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
     unlabelled = sum(report.shards is UNSET for _, report in reports)
     shards: list[Shard] = []
     # What an earlier merge lacked may be among these reports.
-    errors = [error for _, plan in plans for error in plan.errors if error not in _missing(plan.shards)]
+    errors = [error for _, plan in plans for error in plan.errors if error.code != _MISSING_SHARD]
     given = sorted({shard for _, plan in plans for shard in plan.shards})
     for parts, same in grouped(given, lambda shard: shard.parts).items():
         if parts - len(same) > unlabelled:
@@ -65,7 +66,8 @@ def _missing(shards: Sequence[Shard]) -> list[Problem]:
     for parts, same in grouped(shards, lambda shard: shard.parts).items():
         missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
         listed = ", ".join(islice(missing, 10)) + (", ..." if parts - len(same) > 10 else "")
-        problems.append(Problem("", 0, f"The report of shard {listed} is missing; --partial accepts that"))
+        message = f"The report of shard {listed} is missing; --partial accepts that"
+        problems.append(Problem("", 0, message, _MISSING_SHARD))
     return problems
 
 

@@ -7,7 +7,7 @@ from textwrap import indent
 
 from migrator.codemod.authoring.catalog import Entry
 from migrator.codemod.mapping.docstrings import RuleDoc
-from migrator.report import markup
+from migrator.report import markdown_escaping
 from migrator.wording import inert, one_line
 
 FORMATS = ("text", "json", "markdown")
@@ -31,7 +31,7 @@ def render_list(entries: Sequence[Entry], format: str) -> str:
             (f"[{each.rule.id}](#{each.rule.id.replace('.', '').lower()})", each.origin, each.doc.summary)
             for each in entries
         )
-        table = markup.table(("Rule", "From", "What it does"), rows)
+        table = markdown_escaping.table(("Rule", "From", "What it does"), rows)
         return "\n\n".join([_INTRODUCTION, table, *map(_markdown, entries)]) + "\n"
     width = max(len(entry.rule.id) for entry in entries)
     groups: dict[str, list[str]] = {}
@@ -69,9 +69,17 @@ def _examples(doc: RuleDoc) -> list[tuple[str, str]]:
 
 def _markdown(entry: Entry) -> str:
     doc = entry.doc
-    facts = "\n".join(f"- {label}: {', '.join(map(markup.code, values))}" for label, values in _facts(entry))
+    facts = "\n".join(
+        f"- {label}: {', '.join(map(markdown_escaping.code, values))}" for label, values in _facts(entry)
+    )
     example = "\n\n".join(f"// {label}\n{code}" for label, code in _examples(doc))
-    parts = [f"## {entry.rule.id}", doc.summary, doc.details, facts, example and markup.fenced(example, "ts")]
+    parts = [
+        f"## {entry.rule.id}",
+        doc.summary,
+        doc.details,
+        facts,
+        example and markdown_escaping.fenced(example, "ts"),
+    ]
     return inert("\n\n".join(filter(None, parts)))
 
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from migrator.model import Plan, Problem
 from migrator.report import findings
-from migrator.report.findings import Finding
+from migrator.report.findings import Annotation
 from migrator.report.ranking import GapReport
 from migrator.report.style import Style
 from migrator.report.summary import total_lines
@@ -24,7 +24,7 @@ MAX_DESCRIPTION = 1024
 
 
 def render_plan(plan: Plan, style: Style) -> str:
-    summary = Finding("summary", "note", "", 0, "Summary", "\n".join(total_lines(plan, style)))
+    summary = Annotation("summary", "note", "", 0, "Summary", "\n".join(total_lines(plan, style)))
     return _log([*findings.of_plan(plan, dry_run=style.dry_run), summary], style)
 
 
@@ -36,7 +36,7 @@ def render_problems(problems: Sequence[Problem], title: str, style: Style) -> st
     return _log(findings.of_problems(problems, title), style)
 
 
-def _log(found: list[Finding], style: Style) -> str:
+def _log(found: list[Annotation], style: Style) -> str:
     # Code scanning needs a location for each result, so the others are notes on the run.
     located = [finding for finding in found if finding.file]
     notes = [{"level": f.level, "message": _message(f.message)} for f in found if not f.file]
@@ -60,7 +60,7 @@ def _log(found: list[Finding], style: Style) -> str:
     return json.dumps(log, indent=2) + "\n"
 
 
-def _rule(finding: Finding) -> dict[str, object]:
+def _rule(finding: Annotation) -> dict[str, object]:
     title = _message(shorten(finding.title, MAX_DESCRIPTION // 2))
     return {
         "id": finding.rule,
@@ -70,7 +70,7 @@ def _rule(finding: Finding) -> dict[str, object]:
     }
 
 
-def _result(finding: Finding, prefix: str, seen: Counter[str]) -> dict[str, object]:
+def _result(finding: Annotation, prefix: str, seen: Counter[str]) -> dict[str, object]:
     # The only fingerprint that code scanning reads. It holds no line, so an alert survives edits above it.
     identity = json.dumps([finding.rule, finding.file, finding.subject or finding.message])
     digest = hashlib.sha256(identity.encode()).hexdigest()[:16]

@@ -46,10 +46,11 @@ class File(Struct):
     generated: str | UnsetType = UNSET
 
 
-class Error(Struct):
+class Error(Struct, omit_defaults=True):
     file: str
     line: int
     message: str
+    code: str = ""
 
 
 class Totals(Struct):

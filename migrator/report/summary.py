@@ -42,7 +42,7 @@ _PROOFS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Totals:
+class Counts:
     """Every possible value is a key. Assertions are those of migrated tests."""
 
     tests: int
@@ -63,10 +63,10 @@ class Totals:
         return {"exact": exact - layout, "layout-dependent": layout, "projected": projected, "lost": lost}
 
 
-def totals(plan: Plan) -> Totals:
+def totals(plan: Plan) -> Counts:
     migrated = [test for test in plan.tests if test.status == "migrated"]
     results = [test.verify for test in plan.tests if test.verify]
-    return Totals(
+    return Counts(
         tests=len(plan.tests),
         status=_tally(get_args(Status), (test.status for test in plan.tests)),
         target=_tally(get_args(Target), (test.target for test in migrated if test.target)),
@@ -96,7 +96,7 @@ def total_lines(plan: Plan, style: Style) -> list[str]:
     return [headline, *(f"{label}: {text}" for label, text in rows if text)]
 
 
-def _harness_rows(plan: Plan, total: Totals) -> list[tuple[str, str]]:
+def _harness_rows(plan: Plan, total: Counts) -> list[tuple[str, str]]:
     proofs = ("against the original", "by baselines alone", "none (only passed twice)")
     return [
         ("Targets", _listed(total.target)),
@@ -127,7 +127,7 @@ def _next_in_place(plan: Plan, style: Style) -> str:
     return "commit migrate.lock, and run your tests with: migrate exec -- COMMAND" if is_ready else ""
 
 
-def _layout(total: Totals) -> str:
+def _layout(total: Counts) -> str:
     which = " and ".join(count(number, what[:-1]) for what, number in total.layout.items() if number)
     return which and (
         f"the emulator has none, so {which} would miss an element that is covered, off screen or of no "
@@ -255,7 +255,7 @@ def _listed(counts: dict[Key, int]) -> str:
     return ", ".join(f"{number} {key}" for key, number in counts.items() if number)
 
 
-def _file_words(total: Totals) -> dict[str, int]:
+def _file_words(total: Counts) -> dict[str, int]:
     words = {"create": "new", "update": "changed", "delete": "removed"}
     return {words.get(action, action): number for action, number in total.files.items()}
 

@@ -14,7 +14,7 @@ from migrator.model import LockEntry
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.project.paths import real, upwards
-from migrator.project.playwright_file import config_arguments
+from migrator.project.playwright_config_path import config_arguments
 from migrator.runtime import package
 
 JOB_OPTION = "--conditions=migrate-job:"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nodesemver import satisfies  # type: ignore[import-untyped]
 
 from migrator.errors import InputError
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.playwright import toolchain
 from migrator.project import packages
 from migrator.project.checkout import Project
@@ -16,19 +16,19 @@ from migrator.wording import count
 _NODE, _PLAYWRIGHT = ">=20.19", ">=1.32"
 
 
-def diagnose(project: Project) -> Iterator[Finding]:
+def diagnose(project: Project) -> Iterator[DoctorCheck]:
     node = toolchain.find_node(project.root)
     yield _version("Node", node.version if node else "missing", _NODE)
     if version := packages.installed_version(project.root, "@playwright/test"):
         yield _version("Playwright", version, _PLAYWRIGHT)
     try:
-        yield Finding(True, f"The default command is `{command_of(project, ())}`")
-        yield Finding(True, f"{lock.NAME} has {count(len(lock.read(project.root)), 'proof')}")
+        yield DoctorCheck(True, f"The default command is `{command_of(project, ())}`")
+        yield DoctorCheck(True, f"{lock.NAME} has {count(len(lock.read(project.root)), 'proof')}")
     except InputError as error:
-        yield Finding(False, str(error))
+        yield DoctorCheck(False, str(error))
 
 
-def _version(name: str, version: str, wanted: str) -> Finding:
+def _version(name: str, version: str, wanted: str) -> DoctorCheck:
     if satisfies(version.partition("-")[0], wanted, loose=True):
-        return Finding(True, f"{name} {version}")
-    return Finding(False, f"{name} is {version}", f"The emulator needs {name} {wanted}.")
+        return DoctorCheck(True, f"{name} {version}")
+    return DoctorCheck(False, f"{name} is {version}", f"The emulator needs {name} {wanted}.")

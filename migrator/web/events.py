@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from migrator.model import LockEntry
-from migrator.playwright.outcomes import Trace
+from migrator.playwright.run_results import Trace
 
 
 class Place(Struct, frozen=True):
@@ -46,7 +46,7 @@ class Unusable(Struct, tag="unusable"):
     message: str
 
 
-class Listing(Struct, tag="listing"):
+class TestsListed(Struct, tag="listing"):
     tests: list[Listed]
     gone: list[LockEntry]
 
@@ -122,4 +122,4 @@ class Ran(Struct, tag="ran"):
     cause: str = ""
 
 
-Event = Started | Unusable | Listing | Error | Attempt | Teardown | Ran
+Event = Started | Unusable | TestsListed | Error | Attempt | Teardown | Ran

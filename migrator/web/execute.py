@@ -16,7 +16,7 @@ from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME
 from migrator.project.masking.mask import mask_for
 from migrator.project.paths import files_under
-from migrator.project.playwright_file import PLAYWRIGHT_CONFIGS
+from migrator.project.playwright_config_path import PLAYWRIGHT_CONFIGS
 from migrator.web import lock
 from migrator.web.command import JOB_OPTION, NOT_JOINED, Command, preloading, proofs_of
 from migrator.web.events import Event, Ran, Started, Unusable
@@ -36,14 +36,14 @@ _REASONS = {
 
 
 @dataclass(frozen=True)
-class Exit:
+class CommandResult:
     code: int
     was_interrupted: bool
     # A few lines on what ran where.
     summary: str = ""
 
 
-def execute(project: Project, command: Command, engine: str) -> Exit:
+def execute(project: Project, command: Command, engine: str) -> CommandResult:
     if is_nested():
         return _wait(_start(command, command.environment(os.environ)))
     with scratch_folder() as scratch:
@@ -81,7 +81,7 @@ class Execution:
         if not self._child or self._child.poll() is not None:
             self._child = _start(self._command, self._variables)
 
-    def finish(self) -> Exit:
+    def finish(self) -> CommandResult:
         assert self._child
         ended = _wait(self._child)
         lines = (self._scratch / "events").read_bytes().split(b"\n")[:-1]
@@ -106,7 +106,7 @@ def _start(command: Command, variables: dict[str, str]) -> subprocess.Popen[byte
     return subprocess.Popen(command.executable(), cwd=command.folder, env=variables)
 
 
-def _wait(child: subprocess.Popen[bytes]) -> Exit:
+def _wait(child: subprocess.Popen[bytes]) -> CommandResult:
     # A terminal sends its Ctrl-C to the command too, and Playwright skips its teardown on a second one.
     has_terminal = _is_in_foreground()
     received: list[int] = []
@@ -122,7 +122,7 @@ def _wait(child: subprocess.Popen[bytes]) -> Exit:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    return Exit(code if code >= 0 else 128 - code, was_interrupted=bool(received))
+    return CommandResult(code if code >= 0 else 128 - code, was_interrupted=bool(received))
 
 
 def _is_in_foreground() -> bool:

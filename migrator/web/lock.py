@@ -10,8 +10,8 @@ import msgspec
 
 from migrator.errors import InputError
 from migrator.model import LockEntry, OutputFile, WebRun
+from migrator.project.atomic_files import replace_file
 from migrator.project.files import read_exactly, saved_like
-from migrator.project.whole_files import replace_file
 
 NAME = "migrate.lock"
 VERSION = 1

@@ -10,15 +10,15 @@ from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
 from migrator.project.masking.mask import MASKED, mask_for
 from migrator.project.paths import real
-from migrator.project.playwright_file import server_setting
+from migrator.project.playwright_config_path import server_setting
 from migrator.project.root import locations
-from migrator.web import causes, lock
+from migrator.web import browser_reasons, lock
 from migrator.web.command import command_of
 from migrator.web.events import Listed
-from migrator.web.suite import Run, Suite
+from migrator.web.suite_runner import Run, SuiteRunner
 from migrator.web.time_sinks import time_sinks
-from migrator.web.trial import run_trial
 from migrator.web.verdicts import Verdict, with_serial_groups, without_running
+from migrator.web.verification import run_trial
 from migrator.wording import grouped, shorten
 
 
@@ -34,7 +34,7 @@ def plan_in_place(
     places, errors = _places(root, paths, locked)
     if not places:
         return Plan(errors=errors)
-    suite = Suite(root, command_of(project, command), places, locked, verify or VerifyOptions(), shard)
+    suite = SuiteRunner(root, command_of(project, command), places, locked, verify or VerifyOptions(), shard)
     try:
         plan = _verified(_Planner(suite)) if verify else _listed(_Planner(suite))
     except InputError as error:
@@ -67,7 +67,7 @@ def _places(
 
 
 class _Planner:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: SuiteRunner) -> None:
         self.suite = suite
         self.mask = mask_for(suite.root)
         self._proofs = {(entry.spec, entry.project, entry.fingerprint) for entry in suite.locked}
@@ -108,13 +108,16 @@ class _Planner:
         # Of its projects, one that might be proven says more than one that never can be.
         others = sorted(
             (each for each in verdicts if each.cause),
-            key=lambda each: (not each.is_finding, each.cause in (causes.OTHER_BROWSER, causes.SKIPPED)),
+            key=lambda each: (
+                not each.is_finding,
+                each.cause in (browser_reasons.OTHER_BROWSER, browser_reasons.SKIPPED),
+            ),
         )
         first, entry = [*proven, *others][0], self.entry(verdicts[0].test)
         shown = [
             each
             for each in others
-            if each is first or each.cause not in (causes.OTHER_BROWSER, causes.SKIPPED)
+            if each is first or each.cause not in (browser_reasons.OTHER_BROWSER, browser_reasons.SKIPPED)
         ]
         return PlannedTest(
             entry.spec,
@@ -132,12 +135,15 @@ class _Planner:
         assert cause
         detail = shorten(self.mask.text(verdict.detail), 200)
         message = ": ".join(filter(None, (f"[{test.project}]" * names_project, cause.reason, detail)))
-        call = detail if cause is causes.NEEDS_BROWSER else ""
+        call = detail if cause is browser_reasons.NEEDS_BROWSER else ""
         spec = self.suite.name_of(test.spec)
         return Gap(cause.code, cause.kind, blocking, spec, test.line, message, cause.next_step, call=call)
 
     def _verification(self, proven: list[Verdict], others: list[Verdict]) -> Verification | None:
-        ran = proven or [each for each in others if each.in_browser and each.cause is not causes.SKIPPED][:1]
+        ran = (
+            proven
+            or [each for each in others if each.in_browser and each.cause is not browser_reasons.SKIPPED][:1]
+        )
         findings = [each for each in others if each.is_finding]
         if not (ran and ran[0].in_browser):
             return None
@@ -166,7 +172,7 @@ def _state_in_browser(verdict: Verdict) -> OriginalState:
 
 def _listed(planner: _Planner) -> Plan:
     def verdict(test: Listed) -> Verdict:
-        cause = causes.CHANGED if planner.earlier(test) else causes.NOT_PROVEN
+        cause = browser_reasons.CHANGED if planner.earlier(test) else browser_reasons.NOT_PROVEN
         return without_running(test) or Verdict(test, None if planner.is_locked(test) else cause)
 
     run = planner.suite.listed()

@@ -10,14 +10,14 @@ from msgspec import convert, to_builtins
 
 from migrator.model import PlannedTest
 from migrator.playwright.environment import SCRIPTS
-from migrator.playwright.outcomes import Trace
+from migrator.playwright.run_results import Trace
 from migrator.project.masking.mask import mask_for
-from migrator.verify.comparison import Agreement, Comparison
-from migrator.verify.pages import Pages
-from migrator.web import causes
-from migrator.web.causes import Cause
+from migrator.verify.page_comparison import Pages
+from migrator.verify.step_comparison import Agreement, Comparison
+from migrator.web import browser_reasons
+from migrator.web.browser_reasons import Cause
 from migrator.web.events import Attempt, Listed
-from migrator.web.suite import Suite
+from migrator.web.suite_runner import SuiteRunner
 from migrator.wording import grouped
 
 # Times the browser's seconds, plus seconds. The gap between the two keeps noise from moving a test.
@@ -48,8 +48,8 @@ class Verdict:
 
 def without_running(test: Listed) -> Verdict | None:
     """For a test that cannot be proven, whatever its runs."""
-    found = {causes.SKIPPED: test.is_skipped, causes.OTHER_BROWSER: not test.is_chromium}
-    found[causes.UNREADABLE] = not test.fingerprint
+    found = {browser_reasons.SKIPPED: test.is_skipped, browser_reasons.OTHER_BROWSER: not test.is_chromium}
+    found[browser_reasons.UNREADABLE] = not test.fingerprint
     return next(
         (Verdict(test, cause, is_open=test.is_skipped) for cause, holds in found.items() if holds), None
     )
@@ -57,7 +57,7 @@ def without_running(test: Listed) -> Verdict | None:
 
 @dataclass(frozen=True)
 class Evidence:
-    suite: Suite
+    suite: SuiteRunner
     test: Listed
     is_locked: bool
     # With Playwright's retries.
@@ -89,61 +89,77 @@ class Evidence:
     def _of_browser(self) -> Verdict | None:
         test = self.test
         if self.launch_failure:
-            return self._failure(causes.NO_BROWSER, self.launch_failure, is_finding=True, is_open=True)
+            return self._failure(
+                browser_reasons.NO_BROWSER, self.launch_failure, is_finding=True, is_open=True
+            )
         if not self.in_browser:
-            return Verdict(test, causes.NOT_RUN, is_open=True)
+            return Verdict(test, browser_reasons.NOT_RUN, is_open=True)
         last = self.in_browser[-1]
         if last.status == "skipped":
             return Verdict(
-                test, causes.SKIPPED if last.expected == "skipped" else causes.NOT_RUN, is_open=True
+                test,
+                browser_reasons.SKIPPED if last.expected == "skipped" else browser_reasons.NOT_RUN,
+                is_open=True,
             )
         if last.status != last.expected:
             agree = not (self.on_emulator and self.on_emulator.passed)
             hosts = ", ".join(last.cut_off)
             # A script that every page asks for, such as a tracker, must not excuse every failure.
             if agree and ({*last.cut_off} - self.spare_hosts or _named_hosts(last)):
-                return self._failure(causes.CUT_OFF, last, detail=hosts, is_open=True)
+                return self._failure(browser_reasons.CUT_OFF, last, detail=hosts, is_open=True)
             hint = hosts and f"It was kept from {hosts}. If it needs that, pass --allow-network."
-            return self._failure(causes.FAILS, last, hint=hint, is_finding=True, is_open=agree)
+            return self._failure(browser_reasons.FAILS, last, hint=hint, is_finding=True, is_open=agree)
         if not last.passed:
-            return Verdict(test, causes.EXPECTED_FAILURE)
+            return Verdict(test, browser_reasons.EXPECTED_FAILURE)
         if test.is_set_up and last.saves_state:
-            return Verdict(test, causes.SAVES_STATE)
+            return Verdict(test, browser_reasons.SAVES_STATE)
         failed = [each for each in self.in_browser if each.status not in ("passed", "skipped")]
-        return self._failure(causes.FLAKY, failed[0]) if failed and not self.is_locked else None
+        return self._failure(browser_reasons.FLAKY, failed[0]) if failed and not self.is_locked else None
 
     def _of_emulator(self) -> Verdict | None:
         test, first = self.test, self.on_emulator
         if first is None or (first.status == "skipped" and first.expected != "skipped"):
-            return Verdict(test, causes.NOT_RUN, is_open=True)
+            return Verdict(test, browser_reasons.NOT_RUN, is_open=True)
         if first.bypass:
-            return Verdict(test, causes.BYPASSES[first.bypass], is_open=first.bypass == causes.UNUSABLE.code)
+            return Verdict(
+                test,
+                browser_reasons.BYPASSES[first.bypass],
+                is_open=first.bypass == browser_reasons.UNUSABLE.code,
+            )
         if first.lacks:
-            return self._failure(causes.NEEDS_BROWSER, first, detail=first.lacks)
+            return self._failure(browser_reasons.NEEDS_BROWSER, first, detail=first.lacks)
         if not first.passed:
             theirs, ours = self._masked([[self.in_browser[-1].trace], [first.trace]])
             hint = self._pages(theirs, ours).first_parting() if theirs and ours else ""
-            return self._failure(causes.FAILS_ON_EMULATOR, first, hint=hint, is_finding=self.is_locked)
+            return self._failure(
+                browser_reasons.FAILS_ON_EMULATOR, first, hint=hint, is_finding=self.is_locked
+            )
         return None
 
     def _of_both(self) -> Verdict:
         test, found = self.test, self._agreement
         assert self.on_emulator
         if found is None:
-            return Verdict(test, causes.UNUSABLE, "its steps could not be traced", is_open=True)
+            return Verdict(test, browser_reasons.UNUSABLE, "its steps could not be traced", is_open=True)
         if found.difference:
             detail = found.difference.partition("\n")[0]
-            return Verdict(test, causes.DIFFERS, detail, found.difference, is_finding=self.is_locked)
+            return Verdict(test, browser_reasons.DIFFERS, detail, found.difference, is_finding=self.is_locked)
         browser = self.in_browser[-1]
         if named := _named_hosts(browser):
             return Verdict(
-                test, causes.CUT_OFF, ", ".join(named), "It may have checked a fallback.", is_open=True
+                test,
+                browser_reasons.CUT_OFF,
+                ", ".join(named),
+                "It may have checked a fallback.",
+                is_open=True,
             )
         runs = [run for run in (self.on_emulator, self.on_emulator_again) if run and run.passed]
         seconds = min(run.seconds / (_WARM_UP if run.is_cold else 1) for run in runs)
         factor, margin = _TOO_SLOW_TO_STAY if self.is_locked else _TOO_SLOW_TO_ENTER
         if seconds > factor * browser.seconds + margin:
-            return Verdict(test, causes.SLOWER, message=f"{seconds:.1f} s, against {browser.seconds:.1f} s.")
+            return Verdict(
+                test, browser_reasons.SLOWER, message=f"{seconds:.1f} s, against {browser.seconds:.1f} s."
+            )
         used = {name for run in runs for name in run.approximations}
         return Verdict(test, steps=found.steps, approximations=tuple(sorted(used)))
 
@@ -200,7 +216,7 @@ def without_lenders(verdicts: Sequence[Verdict]) -> list[Verdict]:
     lent = ((each.on_emulator.lender, each.test) for each in verdicts if each.on_emulator)
     borrowers = {lender: test for lender, test in lent if groups.get(lender, test.group) != test.group}
     return [
-        replace(each, cause=causes.LENDS_PAGE, detail=borrowers[each.test.id].title)
+        replace(each, cause=browser_reasons.LENDS_PAGE, detail=borrowers[each.test.id].title)
         if not each.cause and each.test.id in borrowers
         else each
         for each in verdicts
@@ -209,7 +225,7 @@ def without_lenders(verdicts: Sequence[Verdict]) -> list[Verdict]:
 
 def with_serial_groups(verdicts: Sequence[Verdict]) -> list[Verdict]:
     """The tests of a group share a worker's state, so they are proven together or not at all."""
-    left_out = (None, causes.SKIPPED, causes.NOT_RUN)
+    left_out = (None, browser_reasons.SKIPPED, browser_reasons.NOT_RUN)
     unproven = {each.test.group: each for each in verdicts if each.cause not in left_out}
     # What one test of a group starts on a page may go on in the next.
     used = {
@@ -217,8 +233,8 @@ def with_serial_groups(verdicts: Sequence[Verdict]) -> list[Verdict]:
         for group, members in grouped(verdicts, lambda each: each.test.group).items()
     }
     return [
-        replace(each, cause=causes.SERIAL_GROUP, detail=other.test.title, is_open=other.is_open)
-        if each.cause in (None, causes.NOT_RUN) and (other := unproven.get(each.test.group))
+        replace(each, cause=browser_reasons.SERIAL_GROUP, detail=other.test.title, is_open=other.is_open)
+        if each.cause in (None, browser_reasons.NOT_RUN) and (other := unproven.get(each.test.group))
         else replace(each, approximations=used[each.test.group])
         for each in verdicts
     ]

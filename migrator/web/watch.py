@@ -11,7 +11,7 @@ from migrator.playwright.process import scratch_folder
 from migrator.project.checkout import Project
 from migrator.project.file_watcher import FileWatcher
 from migrator.web.command import Command
-from migrator.web.execute import Execution, Exit
+from migrator.web.execute import CommandResult, Execution
 
 _SPEC = re.compile(r"\.(spec|test)\.[cm]?[jt]sx?$")
 _PLAYWRIGHT_ITSELF = re.compile(
@@ -21,7 +21,7 @@ _PLAYWRIGHT_ITSELF = re.compile(
 _NO_REPORT_SERVER = {"PLAYWRIGHT_HTML_OPEN": "never", "PW_TEST_HTML_REPORT_OPEN": "never"}
 
 
-def watch(project: Project, command: Command, engine: str) -> Iterator[Exit]:
+def watch(project: Project, command: Command, engine: str) -> Iterator[CommandResult]:
     """Yields after each run, until one is interrupted."""
     # A script may build the app before it starts Playwright, so it cannot be started ahead of the save.
     starts_ahead = _PLAYWRIGHT_ITSELF.match(" ".join(command.words))

@@ -2,7 +2,7 @@
 /** Keeps api.json, which the planner reads, true to the code. `vitest -u` rewrites it. */
 
 import { expect, it } from "vitest";
-import { surface } from "../src/api/surface";
+import { surface } from "../src/api/supported-api";
 import { locatorMatchers, pageMatchers } from "../src/vitest/web-assertions";
 import { createPage, expect as pageExpect, test } from "../src/vitest/index";
 import { TestInfo } from "../src/vitest/test-info";

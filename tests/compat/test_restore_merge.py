@@ -6,7 +6,7 @@ import pytest
 
 from migrator.codemod.restore.history import History
 from migrator.codemod.restore.merge import Merger
-from migrator.codemod.restore.outline import Outliner, meanings
+from migrator.codemod.restore.statement_tree import Outliner, meanings
 from migrator.codemod.syntax.tree import Source
 from migrator.errors import InputError
 

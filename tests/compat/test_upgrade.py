@@ -4,8 +4,8 @@ import pytest
 from compat_support import Checkout
 
 from migrator.codemod.profiles import profile_for
-from migrator.codemod.syntax.shaking import exports
 from migrator.codemod.syntax.tree import Source
+from migrator.codemod.syntax.tree_shaking import exports
 from migrator.project.checkout import Project
 
 SUPPORT = "tests/migrated/support"

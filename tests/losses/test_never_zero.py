@@ -5,7 +5,7 @@ from loss_cases import lay, migrate, playwright_tests
 
 from migrator.codemod.planning import PlanOptions, plan
 from migrator.codemod.profiles import profile_for
-from migrator.codemod.reader.locate import find_specs
+from migrator.codemod.reader.spec_paths import find_specs
 from migrator.codemod.reader.specs import Reader
 from migrator.codemod.reader.values import NotConstant
 from migrator.project.checkout import Project

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from loss_cases import CASES, lay, migrate
 
-from migrator.codemod.planning.removal import without_tests
+from migrator.codemod.planning.spec_trimming import without_tests
 from migrator.project.checkout import Project
 
 pytestmark = pytest.mark.slow

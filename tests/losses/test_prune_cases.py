@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from loss_cases import CASES, commit, git, lay, migrate
 
-from migrator.codemod.prune import edits, judge
-from migrator.codemod.vitest import records
+from migrator.codemod.prune import edits, list_check
+from migrator.codemod.vitest import cached_verdicts
 from migrator.model import Verification
-from migrator.playwright.listing import ListedProject
+from migrator.playwright.listed_tests import ListedProject
 from migrator.project.checkout import Project
 
 pytestmark = pytest.mark.slow
@@ -31,21 +31,21 @@ def migrated(tmp_path, monkeypatch):
         migrate(root, "e2e")
         return commit(root)
 
-    monkeypatch.setattr(records, "current", all_verified)
+    monkeypatch.setattr(cached_verdicts, "current", all_verified)
     return build
 
 
 @pytest.fixture
 def listings(monkeypatch):
     """The titles, by spec, of each list that prune takes."""
-    taken, real = [], judge.list_suite
+    taken, real = [], list_check.list_suite
 
     def noting(*arguments, **options):
         listing = real(*arguments, **options)
         taken.append({(test.spec.removeprefix("e2e/"), test.title) for test in listing.tests})
         return listing
 
-    monkeypatch.setattr(judge, "list_suite", noting)
+    monkeypatch.setattr(list_check, "list_suite", noting)
     return taken
 
 
@@ -162,7 +162,7 @@ def test_a_verification_ends_when_an_imported_file_changes(tmp_path, monkeypatch
         )
     root = lay(tmp_path, files=files)
     migrate(root, "e2e", "--verify")
-    monkeypatch.setattr(judge.Judge, "objections", lambda *_, **__: [])
+    monkeypatch.setattr(list_check.Judge, "objections", lambda *_, **__: [])
     assert len(migrate(commit(root), "prune", "e2e", "--dry-run")["tests"]) == 2
     commit(root, dict.fromkeys(["built/two.ts", "e2e/one.e2e.ts"], price + "throw new Error();\n"))
     assert migrate(root, "prune", "e2e")["tests"] == []

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from migrator.cli import main
 from migrator.model import WebRun
 from migrator.project.config import parse_config
-from migrator.web import causes, lock
+from migrator.web import browser_reasons, lock
 
 ROOT = Path(__file__).parents[2]
 PAGES = [
@@ -120,7 +120,9 @@ def test_each_cause_of_staying_in_the_browser_is_explained():
     table = page.partition("### Why a test stays")[2].partition("\n## ")[0]
     explained = re.findall(r"`(.*?)`", " ".join(re.findall(r"^\| (`.*?) \|", table, re.M)))
 
-    assert set(explained) == {each.code for each in vars(causes).values() if isinstance(each, causes.Cause)}
+    assert set(explained) == {
+        each.code for each in vars(browser_reasons).values() if isinstance(each, browser_reasons.Cause)
+    }
 
 
 @pytest.mark.release

@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.codemod.planning.removal import cut, without_tests
+from migrator.codemod.planning.spec_trimming import cut, without_tests
 from migrator.codemod.reader.specs import Reader
 from migrator.codemod.syntax.edits import Edits
 from migrator.project.checkout import Project

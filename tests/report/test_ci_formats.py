@@ -13,7 +13,7 @@ from sample_plans import ODD_TEXT, SAMPLE, blocked, gap, with_text
 
 from migrator.model import Plan, Problem, Verification
 from migrator.report import render, render_gaps, render_problems, sarif_report
-from migrator.report.markup import code, fenced, prose, table
+from migrator.report.markdown_escaping import code, fenced, prose, table
 from migrator.report.ranking import rank
 
 SCHEMA = Path(__file__).parents[2] / "node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"

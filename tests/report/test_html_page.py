@@ -7,7 +7,7 @@ from sample_plans import ODD_TEXT, SAMPLE, with_text
 
 from migrator.model import OutputFile, Plan
 from migrator.report import render, render_gaps
-from migrator.report.listing import reviews
+from migrator.report.code_view import reviews
 from migrator.report.ranking import rank
 
 

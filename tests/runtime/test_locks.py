@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrator.project.locks import moved, resolutions
+from migrator.project.package_locks import moved, resolutions
 
 # vite gets postcss at OURS, and another package gets it at THEIRS, in a higher folder where there are any.
 LOCKS = [

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from migrator.codemod.vitest.sources import read_sources
+from migrator.codemod.vitest.source_digests import read_sources
 
 STAMPED = '1\n// migrate:1 {"spec":"e2e/a.spec.ts"}\n'
 

@@ -3,9 +3,9 @@
 import pytest
 
 from migrator.model import Assertion, PlannedTest
-from migrator.playwright.outcomes import Request, Step, Trace
-from migrator.verify.comparison import Comparison
+from migrator.playwright.run_results import Request, Step, Trace
 from migrator.verify.noise import agree
+from migrator.verify.step_comparison import Comparison
 
 
 @pytest.mark.parametrize(

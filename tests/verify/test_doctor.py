@@ -13,7 +13,7 @@ from migrator.cli import main
 from migrator.codemod.install import doctor
 from migrator.codemod.planning.dom.backend import DomBackend
 from migrator.codemod.profiles.base import Profile
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.project.checkout import Project
 from migrator.rules.dyad.profile import doctor as dyad
 
@@ -94,7 +94,7 @@ def test_the_profile_adds_its_packages_and_checks(tmp_path, monkeypatch):
             ]
 
         def diagnose(self):
-            return [Finding(False, "Its own", "Fix it.")]
+            return [DoctorCheck(False, "Its own", "Fix it.")]
 
     monkeypatch.setattr(doctor, "profile_for", Demanding)
     found = problems(doctor.diagnose(checkout(tmp_path, {"package.json": {}, **VITEST})))

@@ -7,7 +7,7 @@ import pytest
 from tiny_project import NODE_MODULES, TinyProject
 
 from migrator.codemod.output import stamp
-from migrator.codemod.output.holding import Hold
+from migrator.codemod.output.skip_marks import Hold
 
 BODY = """import { describe, it } from 'vitest'
 

@@ -8,7 +8,7 @@ import pytest
 from tiny_project import TinyProject
 
 from migrator.codemod.profiles.base import Profile
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.codemod.vitest.store import Store
 from migrator.project.checkout import Project
 from migrator.report import render
@@ -114,7 +114,7 @@ def test_a_linked_workspace_package_is_part_of_the_app(project, tmp_path_factory
 
 
 def test_results_survive_a_change_that_is_declared_harmless(project):
-    with records.preserved(Project.open(project.root)):
+    with cached_verdicts.preserved(Project.open(project.root)):
         (project.root / "e2e/helper.ts").unlink()
     assert project.kept()["greets"] == "verified"
 

@@ -61,7 +61,7 @@ def node(*args):
 def test_only_loopback_reaches_nodes_own_functions():
     local = ["localhost", "app.localhost", "127.0.0.1", "127.8.9.1", "::1", "::ffff:127.0.0.1", "0.0.0.0"]
     remote = ["api.invalid", "localhost.invalid", "127.0.0.1.invalid", "192.0.2.1", "2001:db8::1"]
-    seen = json.loads(node("-e", PROBE, SCRIPTS / "loopback.cjs", json.dumps(local + remote)))
+    seen = json.loads(node("-e", PROBE, SCRIPTS / "loopback-only.cjs", json.dumps(local + remote)))
     refusal = "migrate --verify refused to reach {}; pass --allow-network to allow it"
     assert seen == {host: ["let through"] for host in local} | {
         host: [refusal.format(host)] for host in remote
@@ -69,7 +69,7 @@ def test_only_loopback_reaches_nodes_own_functions():
 
 
 def test_a_server_of_the_tests_own_is_reached():
-    assert node("--require", SCRIPTS / "loopback.cjs", "-e", SERVES) == "served\n"
+    assert node("--require", SCRIPTS / "loopback-only.cjs", "-e", SERVES) == "served\n"
 
 
 APP = """

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from migrator.codemod.profiles.base import Profile
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.codemod.vitest.session import verify
 from migrator.model import Baseline, OutputFile, Plan, PlannedTest
 from migrator.playwright.options import VerifyOptions
@@ -82,7 +82,7 @@ class TinyProject:
         return {title: verdict.state for title, verdict in self.verify(**options).items()}
 
     def kept(self):
-        plan = records.current(self.profile(Project.open(self.root)), self.plan)
+        plan = cached_verdicts.current(self.profile(Project.open(self.root)), self.plan)
         return {test.title: test.verify and test.verify.state for test in plan.tests}
 
     def git(self, *args):

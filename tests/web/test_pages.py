@@ -2,8 +2,8 @@
 
 import pytest
 
-from migrator.playwright.outcomes import Step, Trace, View
-from migrator.verify.pages import Pages
+from migrator.playwright.run_results import Step, Trace, View
+from migrator.verify.page_comparison import Pages
 
 
 def run(name, *texts, **hindsight):

@@ -6,13 +6,13 @@ import pytest
 
 from migrator.model import LockEntry, WebRun
 from migrator.playwright.options import VerifyOptions
-from migrator.playwright.outcomes import Trace
+from migrator.playwright.run_results import Trace
 from migrator.project.checkout import Project
 from migrator.report.summary import exit_code
 from migrator.web import lock
 from migrator.web.events import Attempt, Listed
 from migrator.web.plan import plan_in_place
-from migrator.web.suite import Run, Suite
+from migrator.web.suite_runner import Run, SuiteRunner
 
 PROOF = LockEntry("a.spec.ts", "test", "chromium", "1")
 
@@ -39,7 +39,7 @@ def verify(tmp_path, monkeypatch):
             attempts = in_browser if engine == "browser" else [left.pop(0)]
             return Run({"test": test}, attempts={"test": attempts}, seconds=10)
 
-        monkeypatch.setattr(Suite, "run", run)
+        monkeypatch.setattr(SuiteRunner, "run", run)
         lock.write(tmp_path, lock.updated(tmp_path, WebRun((PROOF,) * is_locked)))
         plan = plan_in_place(Project.open(Path(tmp_path)), [str(spec)], ["playwright"], VerifyOptions())
         assert not left

@@ -21,7 +21,7 @@ from migrator.playwright.options import VerifyOptions
 from migrator.project.checkout import Project
 from migrator.web import lock
 from migrator.web.command import command_of
-from migrator.web.suite import Suite
+from migrator.web.suite_runner import SuiteRunner
 
 HERE = Path(__file__).parent
 ENDS = {
@@ -80,7 +80,9 @@ class App:
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
     def listing(self):
-        suite = Suite(self.root, command_of(Project.open(self.root), ()), [self.root], (), VerifyOptions())
+        suite = SuiteRunner(
+            self.root, command_of(Project.open(self.root), ()), [self.root], (), VerifyOptions()
+        )
         with patch.dict(os.environ, self.env):
             tests = suite.listed().tests.values()
         assert not suite.broken

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 from workflow_support import OUT, chat_app, node_case, put, report, spec
 
-from migrator.codemod.output.fingerprint import fingerprint_harness
-from migrator.codemod.vitest.sources import read_sources
+from migrator.codemod.output.harness_digest import fingerprint_harness
+from migrator.codemod.vitest.source_digests import read_sources
 from migrator.project.checkout import Project
 from migrator.project.masking.secret_files import in_files
 

@@ -2,7 +2,7 @@ import pytest
 from workflow_support import put, repository
 
 from migrator.codemod.output.stamp import Stamp, stamped
-from migrator.codemod.reader.locate import find_specs
+from migrator.codemod.reader.spec_paths import find_specs
 from migrator.errors import InputError
 from migrator.project.root import open_project
 

@@ -22,7 +22,7 @@ from workflow_support import (
     tree,
 )
 
-from migrator.codemod.output import settle
+from migrator.codemod.output import reconcile
 
 A, NAME = "e2e-tests/a.spec.ts", "a.integration.test.ts"
 OUTPUT = f"{OUT}/{NAME}"
@@ -47,7 +47,7 @@ def test_a_dry_run_prints_the_patch_that_a_run_applies(root, tmp_path):
 
 def test_a_second_run_changes_nothing_and_starts_no_formatter(root, monkeypatch):
     batches = []
-    monkeypatch.setattr(settle, "format_files", lambda _, texts: batches.append(texts) or texts)
+    monkeypatch.setattr(reconcile, "format_files", lambda _, texts: batches.append(texts) or texts)
     assert actions(report(root, "e2e-tests")) == {NAME: "create"}
     before = tree(root)
     assert {file["action"] for file in report(root, ".")["files"]} == {"unchanged"}
@@ -89,7 +89,7 @@ def test_formatting_the_output_afterwards_is_no_edit(root, monkeypatch):
 
     report(root, A, "--no-format")
     put(root, {OUTPUT: tidy(read(root, OUTPUT))})
-    monkeypatch.setattr(settle, "format_files", lambda _, texts: {p: tidy(t) for p, t in texts.items()})
+    monkeypatch.setattr(reconcile, "format_files", lambda _, texts: {p: tidy(t) for p, t in texts.items()})
     assert actions(report(root, A)) == {NAME: "update"}
     report(root, A, "--check")
 

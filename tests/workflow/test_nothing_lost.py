@@ -26,7 +26,7 @@ from workflow_support import (
 )
 
 from migrator.codemod.output.writer import Writer
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.project.checkout import Project
 
 resource = pytest.importorskip("resource", reason="the faults are injected into a forked process")
@@ -36,8 +36,8 @@ COMMANDS = {"migrate": ["e2e-tests", "--target", "node"], "prune": ["prune", "e2
 @pytest.fixture(scope="module")
 def stand_ins():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(records, "current", all_verified)
-        patch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+        patch.setattr(cached_verdicts, "current", all_verified)
+        patch.setattr("migrator.codemod.prune.list_check.list_suite", listed_by_title)
         yield
 
 

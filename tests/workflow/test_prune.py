@@ -22,7 +22,7 @@ from workflow_support import (
     tree,
 )
 
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.model import Verification
 
 A, NAME = "e2e-tests/a.spec.ts", "a.integration.test.ts"
@@ -39,8 +39,8 @@ def migrated(tmp_path, monkeypatch):
         report(root, "e2e-tests", *options)
         return root
 
-    monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+    monkeypatch.setattr(cached_verdicts, "current", all_verified)
+    monkeypatch.setattr("migrator.codemod.prune.list_check.list_suite", listed_by_title)
     return build
 
 
@@ -107,7 +107,7 @@ def differs(project, plan):
 @pytest.mark.parametrize(
     ("change", "current", "reason"),
     [
-        (commit, records.current, "no current verification"),
+        (commit, cached_verdicts.current, "no current verification"),
         (commit, differs, "ended as differs"),
         (lambda root: (root / OUTPUT).unlink(), all_verified, "not migrated yet"),
         (lambda root: put(root, {OUTPUT: "// mine\n" + read(root, OUTPUT)}), all_verified, "was edited"),
@@ -118,7 +118,7 @@ def differs(project, plan):
 )
 def test_a_test_stays_unless_its_proof_holds(migrated, monkeypatch, change, current, reason):
     root = migrated(spec(node_case("one")))
-    monkeypatch.setattr(records, "current", current)
+    monkeypatch.setattr(cached_verdicts, "current", current)
     change(root)
     before = tree(root)
     assert reason in " ".join(report(root, "prune", A)["notices"])

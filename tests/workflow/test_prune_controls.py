@@ -16,7 +16,7 @@ from workflow_support import (
     spec,
 )
 
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 
 A, B = "e2e-tests/a.spec.ts", "e2e-tests/b.spec.ts"
 RETRY, UNDO = "await po.chatActions.clickRetry();", "await po.chatActions.clickUndo();"
@@ -38,8 +38,8 @@ def migrated(tmp_path, monkeypatch):
         report(root, "e2e-tests")
         return commit(root)
 
-    monkeypatch.setattr(records, "current", all_verified)
-    monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+    monkeypatch.setattr(cached_verdicts, "current", all_verified)
+    monkeypatch.setattr("migrator.codemod.prune.list_check.list_suite", listed_by_title)
     return build
 
 

@@ -20,7 +20,7 @@ from workflow_support import (
 )
 
 from migrator.codemod.prune.vitest_command import advice
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.project.checkout import Project
 
 A = "e2e-tests/a.spec.ts"
@@ -38,9 +38,9 @@ def verified(tmp_path, monkeypatch):
                 plan, tests=tuple(replace(t, verify=replace(t.verify, proof=proof)) for t in tests)
             )
 
-        monkeypatch.setattr(records, "current", with_proof)
+        monkeypatch.setattr(cached_verdicts, "current", with_proof)
         monkeypatch.setattr("migrator.codemod.pipeline.migrate.verify", with_proof)
-        monkeypatch.setattr("migrator.codemod.prune.judge.list_suite", listed_by_title)
+        monkeypatch.setattr("migrator.codemod.prune.list_check.list_suite", listed_by_title)
         root = chat_app(tmp_path / "app", {A: spec(node_case("one")), **STAYING_SPEC})
         put(root, {"migrate.toml": setting + read(root, "migrate.toml")})
         report(root, A)

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 from workflow_support import HARNESS, put, read, tree
 
-from migrator.codemod.output.fingerprint import fingerprint_harness, harness_changes
+from migrator.codemod.output.harness_digest import fingerprint_harness, harness_changes
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.errors import InputError
 from migrator.project.checkout import Project

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 from migrator.cli import main
 from migrator.model import Verification
-from migrator.playwright.listing import ListedProject, ListedTest, Listing
+from migrator.playwright.listed_tests import ListedProject, ListedTest, Listing
 
 OUT = "src/ipc/handlers/__tests__"
 HARNESS = {

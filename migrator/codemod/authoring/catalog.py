@@ -11,7 +11,7 @@ from migrator.codemod.mapping.registry import built_in, families, title_of
 from migrator.codemod.profiles.base import Profile
 from migrator.errors import InputError
 from migrator.project.config import CONFIG_NAME
-from migrator.project.schema import nearest
+from migrator.project.toml_validation import nearest
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import count
 from keyword import iskeyword
 
-from migrator.codemod.authoring.finding import Use
+from migrator.codemod.authoring.gap_lookup import CallSite
 from migrator.codemod.mapping.api import delegation
-from migrator.codemod.mapping.replaced import checks_in
-from migrator.codemod.planning.removal import without_tests
+from migrator.codemod.mapping.method_checks import checks_in
+from migrator.codemod.planning.spec_trimming import without_tests
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import Obj
 from migrator.codemod.syntax.names import binders
@@ -50,7 +50,7 @@ class Stub:
     code: str
 
 
-def make_stub(project: Project, use: Use, taken: Collection[str], indent: str) -> Stub:
+def make_stub(project: Project, use: CallSite, taken: Collection[str], indent: str) -> Stub:
     """`taken` holds the ids and Python names that are in use."""
     call = use.call
     id, function, variable = _free_names(call.name, taken)

@@ -4,23 +4,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from migrator.codemod.install import install
-from migrator.codemod.install.needs import misfit, peers, uses_runtime
-from migrator.codemod.install.upgrade import leftovers
+from migrator.codemod.install.required_packages import misfit, peers, uses_runtime
+from migrator.codemod.install.support_upgrade import leftovers
 from migrator.codemod.profiles import profile_for
 from migrator.codemod.profiles.base import Profile
 from migrator.codemod.profiles.checks import check_dependencies
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.playwright import toolchain
 from migrator.project import packages
 from migrator.project.checkout import Project
 from migrator.runtime.package import NAME, manifest
 
 
-def diagnose(project: Project) -> list[Finding]:
+def diagnose(project: Project) -> list[DoctorCheck]:
     root, profile = project.root, profile_for(project)
     if not project.has("package.json"):
         remedy = "Run this in the project's folder, or name it with --root."
-        return [Finding(False, f"{root} has no package.json", remedy)]
+        return [DoctorCheck(False, f"{root} has no package.json", remedy)]
     return [
         _node(root),
         check_dependencies(root),
@@ -31,12 +31,12 @@ def diagnose(project: Project) -> list[Finding]:
     ]
 
 
-def _node(root: Path) -> Finding:
+def _node(root: Path) -> DoctorCheck:
     from nodesemver import satisfies  # type: ignore[import-untyped]
 
     node = toolchain.find_node(root)
     if node is None:
-        return Finding(False, "Node is not on PATH", "Install Node.js.")
+        return DoctorCheck(False, "Node is not on PATH", "Install Node.js.")
     for name, package in (
         ("package.json", root),
         ("vitest", packages.package_dir(root, "vitest")),
@@ -45,54 +45,58 @@ def _node(root: Path) -> Finding:
         wanted = engines.get("node") if isinstance(engines, dict) else None
         if isinstance(wanted, str) and not satisfies(node.version.partition("-")[0], wanted, loose=True):
             message = f"Node is {node.version}, but {name} asks for {wanted}"
-            return Finding(False, message, f"Put Node {wanted} first on PATH.")
-    return Finding(True, f"Node {node.version}")
+            return DoctorCheck(False, message, f"Put Node {wanted} first on PATH.")
+    return DoctorCheck(True, f"Node {node.version}")
 
 
-def _vitest(root: Path) -> Finding:
+def _vitest(root: Path) -> DoctorCheck:
     version = packages.installed_version(root, "vitest")
     if version and toolchain.is_supported_vitest(version):
-        return Finding(True, f"vitest {version}")
+        return DoctorCheck(True, f"vitest {version}")
     if version:
         message = f"vitest is {version}, but {toolchain.oldest_vitest()} or later is needed"
-        return Finding(False, message, _add(root, ["vitest@latest"]))
-    return Finding(False, "vitest is not installed", _add(root, ["vitest"]))
+        return DoctorCheck(False, message, _add(root, ["vitest@latest"]))
+    return DoctorCheck(False, "vitest is not installed", _add(root, ["vitest"]))
 
 
-def _packages(profile: Profile) -> Iterator[Finding]:
+def _packages(profile: Profile) -> Iterator[DoctorCheck]:
     root = profile.project.root
     names = [name for name in peers(profile) if name != "vitest"]
     versions = {name: packages.installed_version(root, name) for name in names}
     if missing := [name for name, version in versions.items() if not version]:
         is_declared = set(missing) <= set(packages.dependencies(root))
         remedy = _add(root, missing) if is_declared else f"Run `{install.COMMAND}`."
-        yield Finding(False, f"The DOM target needs {', '.join(missing)}", remedy)
+        yield DoctorCheck(False, f"The DOM target needs {', '.join(missing)}", remedy)
     elif names:
-        yield Finding(True, f"The DOM target has {', '.join(names)}")
+        yield DoctorCheck(True, f"The DOM target has {', '.join(names)}")
     for name, version in versions.items():
         if version and (problem := misfit(name, version)):
-            yield Finding(False, f"For migrated tests, {problem}; the project has {version}", "Change it.")
+            yield DoctorCheck(
+                False, f"For migrated tests, {problem}; the project has {version}", "Change it."
+            )
 
 
-def _runtime(profile: Profile) -> Iterator[Finding]:
+def _runtime(profile: Profile) -> Iterator[DoctorCheck]:
     project, remedy = profile.project, f"Run `{install.COMMAND}`."
     version, own = packages.installed_version(project.root, NAME), manifest()["version"]
     match install.state(project):
         case "current":
-            yield Finding(True, f"The runtime is {version}, as this tool has it")
+            yield DoctorCheck(True, f"The runtime is {version}, as this tool has it")
         case "older":
             which = "another build of it" if version == own else own
-            yield Finding(False, f"The runtime is older than this tool: {version}, against {which}", remedy)
+            yield DoctorCheck(
+                False, f"The runtime is older than this tool: {version}, against {which}", remedy
+            )
         case "newer":
-            yield Finding(
+            yield DoctorCheck(
                 False, f"The runtime is {version}, newer than this tool's {own}", "Upgrade migrate."
             )
         case "missing":
-            yield Finding(False, f"{NAME} is not installed, or its tarball is gone", remedy)
+            yield DoctorCheck(False, f"{NAME} is not installed, or its tarball is gone", remedy)
         case "undeclared" if uses_runtime(profile):
-            yield Finding(False, f"DOM tests need the runtime, {NAME}", remedy)
+            yield DoctorCheck(False, f"DOM tests need the runtime, {NAME}", remedy)
     if peers(profile) and leftovers(profile):
-        yield Finding(False, f"{profile.support_dir} holds files of an earlier runtime", remedy)
+        yield DoctorCheck(False, f"{profile.support_dir} holds files of an earlier runtime", remedy)
 
 
 def _add(root: Path, names: Sequence[str]) -> str:

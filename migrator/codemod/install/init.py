@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from migrator.codemod.install import install as installer
-from migrator.codemod.install.needs import Needs, needs, peers
-from migrator.codemod.install.upgrade import upgrade
+from migrator.codemod.install.required_packages import RequiredPackages, needs, peers
+from migrator.codemod.install.support_upgrade import upgrade
 from migrator.codemod.output.writer import Writer
 from migrator.codemod.profiles import profile_for
 from migrator.codemod.profiles.base import Profile
@@ -71,7 +71,7 @@ def initialise(
     return replace(plan, files=(*plan.files, *changed), notices=(*support.notices, *plan.notices))
 
 
-def _check(wanted: Needs, state: installer.State, docker_steps: list[str]) -> None:
+def _check(wanted: RequiredPackages, state: installer.State, docker_steps: list[str]) -> None:
     if state == "newer":
         raise InputError(f"the project's {package.NAME} is newer than this tool; upgrade migrate")
     if wanted.conflicts:
@@ -86,7 +86,7 @@ def _check(wanted: Needs, state: installer.State, docker_steps: list[str]) -> No
         raise InputError("\n".join([f"nothing was installed: {reason}.", *docker_steps, again]))
 
 
-def _steps(wanted: Needs) -> list[str]:
+def _steps(wanted: RequiredPackages) -> list[str]:
     added = ", ".join([*["the runtime"] * wanted.with_runtime, *wanted.additions])
     changes = [f"Change a version: {conflict}" for conflict in wanted.conflicts]
     return [*changes, f"Add {added}: {installer.COMMAND}"]

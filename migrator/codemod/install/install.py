@@ -12,11 +12,11 @@ from typing import Literal
 
 from nodesemver import gt, valid  # type: ignore[import-untyped]
 
-from migrator.codemod.install.needs import Needs, manager_major
+from migrator.codemod.install.required_packages import RequiredPackages, manager_major
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.errors import InputError
 from migrator.playwright import toolchain
-from migrator.project import dockerfiles, locks
+from migrator.project import dockerfiles, package_locks
 from migrator.project.checkout import Project
 from migrator.project.files import read_exactly, saved_like
 from migrator.project.packages import (
@@ -50,7 +50,7 @@ def state(project: Project) -> State:
     return "current" if is_same and own["version"] in source else "older"
 
 
-def command(project: Project, wanted: Needs) -> list[str]:
+def command(project: Project, wanted: RequiredPackages) -> list[str]:
     manager, name = package_manager(project.root), package.tarball_name()
     runtime = [f"{package.NAME}@file:{name}"] if wanted.with_runtime else []
     return [manager, "add", "-D", *_options(project, manager), *runtime, *wanted.additions]
@@ -75,7 +75,7 @@ def _options(project: Project, manager: str) -> Iterator[str]:
             yield "--allow-build=esbuild" if major == 11 else "--allow-build=!esbuild"
 
 
-def install(project: Project, writer: Writer, wanted: Needs) -> None:
+def install(project: Project, writer: Writer, wanted: RequiredPackages) -> None:
     """Either all is installed, or the project's files are as they were."""
     words, name = command(project, wanted), package.tarball_name()
     earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
@@ -120,7 +120,7 @@ def run_manager(project: Project, writer: Writer, words: Sequence[str]) -> None:
         raise InputError(
             f"`{shlex.join(words)}` failed; package.json and the lock file are as they were.\n{said}"
         )
-    if changes := locks.moved(locked, _locked(project)):
+    if changes := package_locks.moved(locked, _locked(project)):
         listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
         raise InputError(
             f"nothing was done, because `{shlex.join(words)}` moved {listed}. package.json and the "
@@ -129,7 +129,7 @@ def run_manager(project: Project, writer: Writer, words: Sequence[str]) -> None:
         )
 
 
-def _locked(project: Project) -> set[locks.Resolution]:
+def _locked(project: Project) -> set[package_locks.Resolution]:
     """The project's own versions: not the runtime's, nor those that only it asks for."""
     manager = package_manager(project.root)
     files = (
@@ -140,7 +140,7 @@ def _locked(project: Project) -> set[locks.Resolution]:
         return set()
     text = toolchain.ask(file.parent, "bun", file.name) if file.name == "bun.lockb" else read_exactly(file)
     try:
-        found = locks.resolutions(file.name, text or "")
+        found = package_locks.resolutions(file.name, text or "")
     except ValueError as error:
         raise InputError(f"not a lock file that {manager} wrote: {error}", os.path.relpath(file)) from error
     return {each for each in found if package.NAME not in each[0] and each[1] != package.NAME}

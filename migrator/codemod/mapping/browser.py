@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from migrator.codemod.mapping.gaps import Obstacle, browser_only
-from migrator.codemod.reader.handles import IN_PAGE
+from migrator.codemod.reader.playwright_types import IN_PAGE
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import Func, Obj, Ref, Regex, Unknown, Value
 from migrator.codemod.syntax.tree import Node, Source

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from migrator.codemod.imports.resolver import Resolver
-from migrator.codemod.output import holding
-from migrator.codemod.syntax.shaking import imported_names
+from migrator.codemod.output import skip_marks
 from migrator.codemod.syntax.tree import Source
+from migrator.codemod.syntax.tree_shaking import imported_names
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.files import may_be_generated, plain, read_exactly
@@ -44,7 +44,7 @@ class Importers:
         # Parsing every script of a project would take too long.
         if not any(self.resolve(importer, specifier) for specifier in self._mention.findall(text)):
             return set()
-        source = Source(importer, holding.lifted(plain(text)).encode(errors="replace").decode())
+        source = Source(importer, skip_marks.lifted(plain(text)).encode(errors="replace").decode())
         return {
             (path, name)
             for specifier, name in imported_names(source)

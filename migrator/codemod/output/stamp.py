@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 
-from migrator.codemod.output import holding
+from migrator.codemod.output import skip_marks
 from migrator.errors import InputError
 from migrator.model import PlannedTest
 from migrator.project.files import STAMP_LINE, plain, saved_like
@@ -45,8 +45,8 @@ class Stamped:
         return digest(self.body) != self.stamp.content
 
     @property
-    def hold(self) -> holding.Hold:
-        return holding.read(plain(self.text))
+    def hold(self) -> skip_marks.Hold:
+        return skip_marks.read(plain(self.text))
 
 
 def digest(text: str, length: int = 12) -> str:
@@ -58,9 +58,9 @@ def source_digest(title: str, fingerprint: str) -> str:
     return digest(f"{title}\0{fingerprint}", 8)
 
 
-def stamped(body: str, stamp: Stamp, *, like: str | None = None, hold: holding.Hold | None = None) -> str:
+def stamped(body: str, stamp: Stamp, *, like: str | None = None, hold: skip_marks.Hold | None = None) -> str:
     """The body with its stamp, and the line endings, BOM and held-back tests of the text that it replaces."""
-    held = holding.applied(plain(body), hold or holding.read(plain(like or "")), stamp.target)
+    held = skip_marks.applied(plain(body), hold or skip_marks.read(plain(like or "")), stamp.target)
     fields = {
         key: value for key, value in asdict(stamp).items() if value and key != "unknown"
     } | stamp.unknown
@@ -71,7 +71,7 @@ def stamped(body: str, stamp: Stamp, *, like: str | None = None, hold: holding.H
 
 def without_stamp(text: str) -> str:
     """What a file says, however it is stamped and saved. Prune's release does not change it."""
-    return STAMP_LINE.sub("", holding.lifted(plain(text))).rstrip() + "\n"
+    return STAMP_LINE.sub("", skip_marks.lifted(plain(text))).rstrip() + "\n"
 
 
 def identity(text: str) -> str:
@@ -98,7 +98,7 @@ def parse(text: str, path: str = "") -> Stamped | None:
         stamp = Stamp(**texts, tests=tests, released=released, unknown=fields)
     except (ValueError, TypeError, RecursionError):
         return None
-    return Stamped(text, holding.lifted(source[: line.start()] + source[line.end() :]), stamp)
+    return Stamped(text, skip_marks.lifted(source[: line.start()] + source[line.end() :]), stamp)
 
 
 def with_holds(tests: Iterable[PlannedTest], files: Mapping[str, Stamped]) -> tuple[PlannedTest, ...]:

@@ -1,17 +1,17 @@
-"""The only code that writes to the user's checkout."""
+"""Writes the files of the codemod and of `init`, and refuses protected paths."""
 
 import hashlib
 import os
-import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from migrator.codemod.output.protection import Protection
 from migrator.errors import InputError
+from migrator.project.atomic_files import replace_file
 from migrator.project.checkout import Project
 from migrator.project.paths import entry_and_target, folded, real, relative
-from migrator.project.whole_files import replace_file
 
 
 class WriteError(InputError):
@@ -60,15 +60,17 @@ class Writer:
     @contextmanager
     def locked(self) -> Iterator["Writer"]:
         """Keep other runs out, from the first read to the last write. The lock ends with the process."""
-        descriptor = _open_lock(self.root)
+        # Slow to import, and a dry run takes no lock.
+        import filelock
+
+        name = f"migrate-{_short_hash(f'{Path.home()} {folded(str(self.root))}')}.lock"
         try:
-            if not _try_lock(descriptor):
-                raise InputError(
-                    f"another migrate run is at work in {self.root}; try again when it has ended"
-                )
+            lock = filelock.FileLock(Path(tempfile.gettempdir(), name)).acquire(blocking=False)
+        except filelock.Timeout as error:
+            message = f"another migrate run is writing to {self.root}; try again when that run has ended"
+            raise InputError(message) from error
+        with lock:
             yield self
-        finally:
-            os.close(descriptor)
 
     @contextmanager
     def _attempt(self, path: str, done: str) -> Iterator[None]:
@@ -82,34 +84,3 @@ class Writer:
 
 def _short_hash(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]
-
-
-if sys.platform == "win32":
-    import msvcrt
-    import tempfile
-
-    def _open_lock(root: Path) -> int:
-        name = f"migrate-{_short_hash(folded(str(root)))}.lock"
-        return os.open(Path(tempfile.gettempdir(), name), os.O_CREAT | os.O_RDWR)
-
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
-            return False
-        return True
-
-else:
-    import fcntl
-
-    def _open_lock(root: Path) -> int:
-        # Locking the folder itself leaves no file behind.
-        return os.open(root, os.O_RDONLY)
-
-    def _try_lock(descriptor: int) -> bool:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Some network file systems have no such locks. Each write is still atomic there.
-            return not isinstance(error, BlockingIOError)
-        return True

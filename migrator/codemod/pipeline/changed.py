@@ -11,8 +11,8 @@ from pathlib import Path
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.imports.resolver import Resolver
 from migrator.codemod.output.inventory import Inventory, snapshot_of
-from migrator.codemod.reader.locate import Found, all_specs
 from migrator.codemod.reader.playwright_config import read_playwright_config
+from migrator.codemod.reader.spec_paths import Found, all_specs
 from migrator.codemod.reader.specs import Reader
 from migrator.codemod.reader.suite_files import SuiteFiles
 from migrator.codemod.reader.values import UNDEFINED, Arr

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from migrator.codemod.reader.locate import find_specs
+from migrator.codemod.reader.spec_paths import find_specs
 from migrator.model import Gap, Plan, PlannedTest
-from migrator.playwright.listing import ListedTest, Lister, NoListing
+from migrator.playwright.listed_tests import ListedTest
+from migrator.playwright.listing import Lister, NoListing
 from migrator.project.checkout import Project
 from migrator.project.files import is_generated
 from migrator.project.packages import package_dir

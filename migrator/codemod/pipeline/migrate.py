@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Literal
 
 from migrator.codemod import planning
-from migrator.codemod.output.fingerprint import fingerprint_harness, harness_changes
+from migrator.codemod.output.harness_digest import fingerprint_harness, harness_changes
 from migrator.codemod.output.inventory import Inventory
-from migrator.codemod.output.settle import Settler
+from migrator.codemod.output.reconcile import Settler
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.codemod.pipeline.changed import reached_since
 from migrator.codemod.pipeline.completeness import compared
 from migrator.codemod.pipeline.excluded import without_excluded
 from migrator.codemod.planning.support import HelperFile
 from migrator.codemod.profiles import profile_for
-from migrator.codemod.reader.locate import Found, find_specs
+from migrator.codemod.reader.spec_paths import Found, find_specs
 from migrator.codemod.vitest.session import lister_for, verify
 from migrator.model import OutputFile, Plan, PlannedTest, Verification
 from migrator.playwright.listing import Lister

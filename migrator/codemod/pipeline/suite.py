@@ -6,7 +6,7 @@ from dataclasses import replace
 from migrator.codemod.pipeline import migrate as pipeline
 from migrator.codemod.pipeline.completeness import NOT_COMPARED, within
 from migrator.codemod.profiles.base import Profile
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.model import Plan
 from migrator.playwright.listing import NoListing, list_suite
 from migrator.playwright.options import VerifyOptions
@@ -26,5 +26,5 @@ def run_suite(
     if verify:
         plan = pipeline.run(project, suite, replace(options, compare_lists=False), verify)
     else:
-        plan = records.current(profile, pipeline.prepare(project, suite, options))
+        plan = cached_verdicts.current(profile, pipeline.prepare(project, suite, options))
     return replace(plan, notices=(*plan.notices, *notices)), listed

@@ -58,7 +58,7 @@ class PlannedApp:
 
 
 @dataclass(eq=False)
-class Attempt:
+class Translation:
     """One test on one target."""
 
     test: SourceTest
@@ -86,10 +86,12 @@ class Backend(ABC):
         self.profile = profile
 
     @abstractmethod
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt: ...
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation: ...
 
     @abstractmethod
-    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+    def render(
+        self, spec: Spec, attempts: Sequence[Translation]
+    ) -> list[tuple[OutputFile, Sequence[Translation]]]:
         """The test files for a spec's viable attempts, each with the attempts that it holds."""
 
     def ignored_settings(self, test: SourceTest) -> list[Gap]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from migrator.codemod.mapping.browser import browser_needs
 from migrator.codemod.mapping.context import Context
-from migrator.codemod.planning.backend import Attempt, Backend, PlannedApp
-from migrator.codemod.planning.dom.survey import Survey
+from migrator.codemod.planning.backend import Backend, PlannedApp, Translation
+from migrator.codemod.planning.dom.ledger import LedgerBuilder
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.model import Assertion, OutputFile
 
@@ -17,15 +17,17 @@ class BrowserCheck(Backend):
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
-        self._survey = Survey(browser_needs)
+        self._survey = LedgerBuilder(browser_needs)
 
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         assertions, needs, _ = self._survey.of(test, ())
         ledger = [
             Assertion(each.file, each.line, "lost", each.note if each.fidelity == "lost" else _NO_HARNESS)
             for each in assertions
         ]
-        return Attempt(test, ledger, needs)
+        return Translation(test, ledger, needs)
 
-    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+    def render(
+        self, spec: Spec, attempts: Sequence[Translation]
+    ) -> list[tuple[OutputFile, Sequence[Translation]]]:
         return []

@@ -5,10 +5,10 @@ from functools import partial
 
 from migrator.codemod.mapping.custom.loading import custom_rules
 from migrator.codemod.planning.backend import Backend, PlannedApp
-from migrator.codemod.planning.declarations import imported_once
+from migrator.codemod.planning.declaration_gaps import imported_once
 from migrator.codemod.planning.parallel import plan_in_parts
 from migrator.codemod.planning.spec_planner import PlanOptions, SpecPlan, SpecPlanner
-from migrator.codemod.planning.twins import Twins
+from migrator.codemod.planning.ui_only_differences import Twins
 from migrator.model import OutputFile, Plan
 
 

@@ -5,7 +5,7 @@ A node test has no page, so these are all the actions in its trace, whichever ru
 
 from collections.abc import Iterable
 
-from migrator.codemod.planning.controls import Operation, operations, steps
+from migrator.codemod.planning.ui_controls import Operation, operations, steps
 from migrator.codemod.reader.specs import SourceTest
 from migrator.model import ReplacedAction
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from migrator.codemod.mapping.gaps import Obstacle
-from migrator.codemod.planning.absent import unseen_tests
-from migrator.codemod.planning.backend import Attempt, PlannedApp
+from migrator.codemod.planning.backend import PlannedApp, Translation
 from migrator.codemod.planning.browser_check import BrowserCheck
-from migrator.codemod.planning.choice import Choice, choose, keep_groups_whole
 from migrator.codemod.planning.dom.released import read_released
-from migrator.codemod.planning.hosts import HostFinder
+from migrator.codemod.planning.hand_ported import find_ports, staying_if_ported
+from migrator.codemod.planning.missing_tests import unseen_tests
 from migrator.codemod.planning.node.backend import NodeBackend
+from migrator.codemod.planning.outside_hosts import HostFinder
 from migrator.codemod.planning.passwords import passwords_of
-from migrator.codemod.planning.ports import find_ports, staying_if_ported
 from migrator.codemod.planning.replaced_actions import own_actions, routine_actions
-from migrator.codemod.planning.targets import Targets
-from migrator.codemod.planning.twins import NodeForm, node_form, twin_gap
+from migrator.codemod.planning.target_choice import Choice, choose, keep_groups_whole
+from migrator.codemod.planning.target_settings import Targets
+from migrator.codemod.planning.ui_only_differences import NodeForm, node_form, twin_gap
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.syntax.tree import text
 from migrator.errors import InputError
@@ -165,7 +165,7 @@ class SpecPlanner:
             attempt, form = self._on_node(spec, index, may_stop=self._has_dom and demand.target != "node")
         if wanted not in ("auto", demand.target) and not (demand.released_in or test.is_skipped):
             gap = _OTHER_TARGET.saying(f'"{demand.target}"').at(test.declaration.call)
-            return Choice(Attempt(test, gaps=[gap])), form
+            return Choice(Translation(test, gaps=[gap])), form
         if attempt and twin:
             attempt.gaps.append(twin_gap(test, twin, blocking=not demand.is_fixed))
         choice = choose(spec, test, self.backends, demand.target, self._judge, attempt)
@@ -173,7 +173,9 @@ class SpecPlanner:
             choice = replace(choice, reason=demand.reason)
         return choice, form
 
-    def _on_node(self, spec: Spec, index: int, *, may_stop: bool) -> tuple[Attempt | None, NodeForm | None]:
+    def _on_node(
+        self, spec: Spec, index: int, *, may_stop: bool
+    ) -> tuple[Translation | None, NodeForm | None]:
         """`may_stop`: at its first gap, since the others would not be reported."""
         test = spec.tests[index]
         if not self._node or test.is_skipped:

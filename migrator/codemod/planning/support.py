@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from migrator.codemod.syntax.literals import literal
-from migrator.codemod.syntax.shaking import exports
 from migrator.codemod.syntax.tree import Source
+from migrator.codemod.syntax.tree_shaking import exports
 from migrator.model import OutputFile
 from migrator.runtime import package
 

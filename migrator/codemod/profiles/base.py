@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from migrator.codemod.vitest.app import VerifiedApp
-from migrator.model import Finding
+from migrator.codemod.vitest.verified_app import VerifiedApp
+from migrator.model import DoctorCheck
 
 
 class Profile(VerifiedApp):
@@ -18,6 +18,6 @@ class Profile(VerifiedApp):
         """Whether it serves this checkout although migrate.toml does not name it."""
         return False
 
-    def diagnose(self) -> Sequence[Finding]:
+    def diagnose(self) -> Sequence[DoctorCheck]:
         """This kind of app's own preconditions for running tests."""
         return ()

@@ -7,10 +7,10 @@ from pathlib import Path
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.codemod.prune.edits import Pruning, plan_pruning
 from migrator.codemod.prune.journal import Journal, recover
-from migrator.codemod.prune.judge import Judge
+from migrator.codemod.prune.list_check import ListCheck
 from migrator.codemod.prune.selection import Choices, prescribed_narrowings
 from migrator.codemod.prune.vitest_command import advice
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.errors import InputError
 from migrator.model import Plan, Problem
 from migrator.project.checkout import Project
@@ -20,7 +20,7 @@ __all__ = ["Choices", "mark_prunable", "prune"]
 
 def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dry_run: bool) -> Plan:
     """The removed tests and the changed files. Notices say why other migrated tests stay."""
-    judge = Judge(project)
+    judge = ListCheck(project)
     if dry_run:
         if Journal.found(project):
             raise InputError("an earlier prune was cut short; run it without --dry-run to put that right")
@@ -34,7 +34,7 @@ def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dr
         pruning.notices[:0] = notices
         if not pruning.removed():
             return pruning.as_plan()
-        with records.preserved(project):
+        with cached_verdicts.preserved(project):
             return _outcome(project, pruning, judge, _carry_out(project, writer, pruning, judge))
 
 
@@ -49,14 +49,14 @@ def mark_prunable(project: Project, plan: Plan) -> Plan:
     if not specs:
         return plan
     try:
-        removed = plan_pruning(project, sorted(specs), Choices(format=False), Judge(project)).removed()
+        removed = plan_pruning(project, sorted(specs), Choices(format=False), ListCheck(project)).removed()
     except InputError:
         return plan  # Such as outside git, where prune refuses too.
     names = {(test.spec, test.title) for test in removed}
     return replace(plan, tests=tuple(replace(t, prunable=(t.spec, t.title) in names) for t in plan.tests))
 
 
-def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge) -> list[Problem]:
+def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: ListCheck) -> list[Problem]:
     """All of it, or with a problem, none of it."""
     journal = Journal.begin(project, writer, pruning)
     is_accepted = False
@@ -73,7 +73,7 @@ def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: Judge)
     return problems
 
 
-def _outcome(project: Project, pruning: Pruning, judge: Judge, problems: list[Problem]) -> Plan:
+def _outcome(project: Project, pruning: Pruning, judge: ListCheck, problems: list[Problem]) -> Plan:
     if not problems:
         outputs = {test.output or "" for test in pruning.removed()}
         where = [advice(project, outputs)] if outputs else []

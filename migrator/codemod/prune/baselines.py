@@ -13,8 +13,8 @@ from functools import cached_property
 
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.output.inventory import Inventory
-from migrator.codemod.planning.remains import chain
-from migrator.codemod.reader.locate import all_specs
+from migrator.codemod.planning.side_effects import chain
+from migrator.codemod.reader.spec_paths import all_specs
 from migrator.codemod.syntax.literals import strings_in
 from migrator.codemod.syntax.tree import Node, Source, arguments, kids, text, unwrap, walk
 from migrator.model import Plan, PlannedTest

@@ -10,12 +10,12 @@ from migrator.codemod.output.inventory import Inventory, snapshot_of
 from migrator.codemod.output.stamp import stamped
 from migrator.codemod.output.writer import Writer
 from migrator.codemod.pipeline.migrate import read_inventory, select
-from migrator.codemod.planning.removal import without_tests
+from migrator.codemod.planning.spec_trimming import without_tests
 from migrator.codemod.prune.baselines import orphaned_baselines
 from migrator.codemod.prune.helpers import orphaned_helpers
-from migrator.codemod.prune.judge import Judge
-from migrator.codemod.prune.last_operators import last_operators
+from migrator.codemod.prune.list_check import ListCheck
 from migrator.codemod.prune.selection import Choices, plan_as_migrated, reasons_to_stay
+from migrator.codemod.prune.ui_coverage import last_operators
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
 from migrator.project.checkout import Project
@@ -84,7 +84,9 @@ class Pruning:
         return Plan(tuple(removed), tuple(self.files()), tuple(self.errors), said)
 
 
-def plan_pruning(project: Project, paths: Sequence[str | Path], choices: Choices, judge: Judge) -> Pruning:
+def plan_pruning(
+    project: Project, paths: Sequence[str | Path], choices: Choices, judge: ListCheck
+) -> Pruning:
     git = Git.at(project.root, "to undo a pruning")
     inventory = read_inventory(project)
     found = select(project, paths, inventory)
@@ -145,7 +147,7 @@ def _edit(
     tests: list[PlannedTest],
     reasons: dict[PlannedTest, str],
     inventory: Inventory,
-    judge: Judge,
+    judge: ListCheck,
 ) -> SpecEdit | None:
     """Adds to `reasons` for each test that was free to go, and cannot."""
     path, free = tests[0].spec, [test for test in tests if reasons.get(test) == ""]

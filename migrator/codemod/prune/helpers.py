@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.output.protection import Protection
-from migrator.codemod.planning.remains import holds_tests
-from migrator.codemod.reader.locate import all_specs
+from migrator.codemod.planning.side_effects import holds_tests
+from migrator.codemod.reader.spec_paths import all_specs
 from migrator.codemod.syntax.literals import strings_in
 from migrator.project.checkout import Project
 from migrator.project.files import is_generated

@@ -17,7 +17,7 @@ VERSION = 1
 
 
 @dataclass(frozen=True)
-class Step:
+class JournalEntry:
     # "release", "spec" or "orphan".
     kind: str
     path: str
@@ -34,7 +34,7 @@ class Journal:
     # The commit that was checked out.
     head: str | None
     # In an order that can be cut short anywhere: each test is then in at least one suite.
-    steps: list[Step]
+    steps: list[JournalEntry]
 
     @classmethod
     def begin(cls, project: Project, writer: Writer, pruning: Pruning) -> "Journal":
@@ -45,7 +45,7 @@ class Journal:
             *(("orphan", orphan.file.path, sorted(orphan.former_users)) for orphan in pruning.orphans),
         ]
         steps = [
-            Step(
+            JournalEntry(
                 kind, path, read_exactly(file := project.root / path), after[path], file.stat().st_mode, specs
             )
             for kind, path, specs in planned
@@ -63,7 +63,7 @@ class Journal:
         try:
             stored = json.loads(read_exactly(project.root / PATH))
             if stored["version"] == VERSION:
-                return cls(stored["head"], [Step(**step) for step in stored["steps"]])
+                return cls(stored["head"], [JournalEntry(**step) for step in stored["steps"]])
         except (ValueError, KeyError, TypeError):
             pass
         message = "the record of an unfinished prune is damaged, or from a newer migrate"
@@ -93,7 +93,7 @@ class Journal:
     def end(self, writer: Writer) -> None:
         writer.delete(PATH)
 
-    def _specs_are(self, writer: Writer, step: Step, state: str) -> bool:
+    def _specs_are(self, writer: Writer, step: JournalEntry, state: str) -> bool:
         specs = (each for each in self.steps if each.kind == "spec" and each.path in step.specs)
         return all(_text(writer, each.path) == getattr(each, state) for each in specs)
 

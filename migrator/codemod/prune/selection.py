@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from migrator.codemod.output.inventory import Inventory, snapshot_of
 from migrator.codemod.pipeline import migrate as pipeline
 from migrator.codemod.profiles import profile_for
-from migrator.codemod.vitest import records
+from migrator.codemod.vitest import cached_verdicts
 from migrator.model import Assertion, Plan, PlannedTest
 from migrator.project.checkout import Project
 from migrator.wording import grouped, place
@@ -52,7 +52,9 @@ def plan_as_migrated(project: Project, specs: Sequence[str], inventory: Inventor
                 files[spec] = [file for file in plan.files if file.spec == spec]
     all_tests = tuple(test for group in tests.values() for test in group)
     all_files = tuple(file for group in files.values() for file in group)
-    return records.current(profile_for(project), replace(first, tests=all_tests, files=all_files, notices=()))
+    return cached_verdicts.current(
+        profile_for(project), replace(first, tests=all_tests, files=all_files, notices=())
+    )
 
 
 def reasons_to_stay(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from migrator.codemod.reader import builtins, classes, handles
-from migrator.codemod.reader.declaring import call_expect, call_test
+from migrator.codemod.reader import builtins, classes, playwright_types
 from migrator.codemod.reader.define_config import define_config
 from migrator.codemod.reader.expressions import member_name
+from migrator.codemod.reader.runner_calls import call_expect, call_test
 from migrator.codemod.reader.scope import Call, Scope
 from migrator.codemod.reader.suite import Expectation, TestApi
 from migrator.codemod.reader.values import (
@@ -29,14 +29,14 @@ from migrator.codemod.reader.values import (
 from migrator.codemod.syntax.tree import Node, callee, child, text, unwrap
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine, Trace
+    from migrator.codemod.reader.evaluator import Evaluator, Trace
 
 _MUTATING = frozenset({"pop", "shift", "unshift", "splice", "sort", "reverse", "fill"})
 _LARGEST_KEY = 50
 _PROMISE = frozenset({"then", "catch", "finally"})
 
 
-def call_expression(machine: Machine, node: Node, scope: Scope) -> Value:
+def call_expression(machine: Evaluator, node: Node, scope: Scope) -> Value:
     target = unwrap(callee(node))
     if target.type in ("member_expression", "subscript_expression"):
         return _method_call(machine, target, node, scope)
@@ -47,7 +47,7 @@ def call_expression(machine: Machine, node: Node, scope: Scope) -> Value:
     return call(machine, function, UNDEFINED, machine.arguments(node, scope), node, scope)
 
 
-def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Value:
+def _method_call(machine: Evaluator, target: Node, node: Node, scope: Scope) -> Value:
     subject = child(target, "object")
     if subject.type == "super":
         home, this = machine.lookup("<home>", scope), machine.lookup("this", scope)
@@ -78,7 +78,7 @@ def _method_call(machine: Machine, target: Node, node: Node, scope: Scope) -> Va
 
 
 def _array_call(
-    machine: Machine, array: Arr, name: str, args: tuple[Value, ...], node: Node, scope: Scope
+    machine: Evaluator, array: Arr, name: str, args: tuple[Value, ...], node: Node, scope: Scope
 ) -> Value:
     if name in ("push", "unshift", "splice"):
         try:
@@ -107,7 +107,7 @@ def _array_call(
 
 
 def call(
-    machine: Machine,
+    machine: Evaluator,
     function: Value,
     this: Value,
     args: tuple[Value, ...],
@@ -133,7 +133,7 @@ def call(
 
 
 def _call_outside(
-    machine: Machine, function: Ref, args: tuple[Value, ...], node: Node, scope: Scope
+    machine: Evaluator, function: Ref, args: tuple[Value, ...], node: Node, scope: Scope
 ) -> Value:
     path, owner = function.path, function.parent
     kind = owner.kind if owner else ""
@@ -159,13 +159,15 @@ def _call_outside(
         if (known := builtins.library_call(path, args)) is not None:
             return known
     member = function.member
-    result = Ref(f"{path}()", owner, member, args, handles.result_kind(kind, member, args) if kind else "")
+    result = Ref(
+        f"{path}()", owner, member, args, playwright_types.result_kind(kind, member, args) if kind else ""
+    )
     if result.kind in ("page", "electronApp"):
         result = Ref(result.kind, kind=result.kind)
     name = f"{kind}.{member}" if kind and not kind.endswith("[]") and member != "then" else path
     made = Call(name, node, scope.module, tuple(map(frozen, args)), owner, machine.is_certain, result=result)
     if any(type(arg) is Func for arg in args):
-        given = handles.callback_args(result, kind, args)
+        given = playwright_types.callback_args(result, kind, args)
         made.children, returned = machine.run_callbacks(args, given, sure=name == "page.evaluate")
         result.also = (returned,)
     machine.calls.append(made)
@@ -173,7 +175,7 @@ def _call_outside(
 
 
 def _call_project(
-    machine: Machine,
+    machine: Evaluator,
     function: Func,
     this: Value,
     args: tuple[Value, ...],
@@ -210,7 +212,7 @@ def _is_run_time_data(value: Value) -> bool:
     return (type(value) is Unknown and not value.is_template) or (type(value) is Ref and not value.kind)
 
 
-def _trace_once(machine: Machine, function: Func, this: Value, args: tuple[Value, ...]) -> Trace:
+def _trace_once(machine: Evaluator, function: Func, this: Value, args: tuple[Value, ...]) -> Trace:
     """Helpers and page objects are traced once for all the tests that call them alike."""
     shared = function.scope.parent is None and function.scope.module is not machine.spec
     key = _key((function, this, *args)) if shared and machine.can_reuse else None

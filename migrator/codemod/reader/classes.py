@@ -9,14 +9,14 @@ from migrator.codemod.reader.values import PRIMITIVES, UNDEFINED, UNKNOWN, Class
 from migrator.codemod.syntax.tree import Node, child, kids, parameters, text
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine
+    from migrator.codemod.reader.evaluator import Evaluator
 
 
 def _keywords(node: Node) -> set[str]:
     return {token.type for token in node.children}
 
 
-def define(machine: Machine, node: Node, scope: Scope) -> Value:
+def define(machine: Evaluator, node: Node, scope: Scope) -> Value:
     name = node.child_by_field_name("name")
     made = Class(node, scope, text(name) if name else "class")
     for heritage in (part for part in node.named_children if part.type == "class_heritage"):
@@ -37,7 +37,7 @@ def define(machine: Machine, node: Node, scope: Scope) -> Value:
     return made
 
 
-def construct(machine: Machine, node: Node, scope: Scope) -> Value:
+def construct(machine: Evaluator, node: Node, scope: Scope) -> Value:
     made = machine.evaluate(child(node, "constructor"), scope)
     args = machine.arguments(node, scope)
     if not isinstance(made, Class):
@@ -52,7 +52,7 @@ def construct(machine: Machine, node: Node, scope: Scope) -> Value:
 
 
 def initialise(
-    machine: Machine, cls: Value, instance: Instance, args: tuple[Value, ...], node: Node, scope: Scope
+    machine: Evaluator, cls: Value, instance: Instance, args: tuple[Value, ...], node: Node, scope: Scope
 ) -> None:
     """Runs a class's share of `new`; `super(...)` runs its base's."""
     if not isinstance(cls, Class):
@@ -70,14 +70,14 @@ def initialise(
     machine.splice(constructor, instance, args)
 
 
-def call_super(machine: Machine, args: tuple[Value, ...], node: Node, scope: Scope) -> None:
+def call_super(machine: Evaluator, args: tuple[Value, ...], node: Node, scope: Scope) -> None:
     home, instance = machine.lookup("<home>", scope), machine.lookup("this", scope)
     if isinstance(home, Class) and isinstance(instance, Instance):
         initialise(machine, home.base, instance, args, node, scope)
         _fields(machine, home, instance)
 
 
-def _fields(machine: Machine, cls: Class, instance: Instance) -> None:
+def _fields(machine: Evaluator, cls: Class, instance: Instance) -> None:
     scope = machine.scope_in(cls.scope, cls.node)
     scope.names["this"] = instance
     for member in kids(child(cls.node, "body")):

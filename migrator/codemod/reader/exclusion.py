@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from migrator.codemod.reader.playwright_config import PlaywrightConfig, serving
-from migrator.codemod.reader.selection import Selection, is_exact
+from migrator.codemod.reader.project_filters import Selection, is_exact
 from migrator.codemod.reader.values import UNDEFINED, Arr, Obj, Regex, Unknown, Value, ingredients
 
 _FILE_FILTERS = ("testMatch", "testIgnore")

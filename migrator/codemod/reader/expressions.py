@@ -26,10 +26,10 @@ from migrator.codemod.syntax.literals import string_value, unescape
 from migrator.codemod.syntax.tree import Node, child, kids, text, unwrap
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine
+    from migrator.codemod.reader.evaluator import Evaluator
 
 
-def _number(_: Machine, node: Node, __: Scope) -> Value:
+def _number(_: Evaluator, node: Node, __: Scope) -> Value:
     digits = text(node).replace("_", "")
     try:
         return int(digits, 0)
@@ -40,7 +40,7 @@ def _number(_: Machine, node: Node, __: Scope) -> Value:
             return UNKNOWN
 
 
-def _template(machine: Machine, node: Node, scope: Scope) -> Value:
+def _template(machine: Evaluator, node: Node, scope: Scope) -> Value:
     source, at = scope.module.source, node.start_byte + 1
     parts: list[Value] = []
     for part in node.named_children:
@@ -50,12 +50,12 @@ def _template(machine: Machine, node: Node, scope: Scope) -> Value:
     return concatenate([*parts, unescape(source.slice(at, node.end_byte - 1))])
 
 
-def _inner(machine: Machine, node: Node, scope: Scope) -> Value:
+def _inner(machine: Evaluator, node: Node, scope: Scope) -> Value:
     parts = kids(node)
     return machine.evaluate(parts[0], scope) if parts else UNDEFINED
 
 
-def spread_items(machine: Machine, nodes: list[Node], scope: Scope) -> Arr:
+def spread_items(machine: Evaluator, nodes: list[Node], scope: Scope) -> Arr:
     array = Arr([])
     for node in nodes:
         if node.type != "spread_element":
@@ -70,13 +70,13 @@ def spread_items(machine: Machine, nodes: list[Node], scope: Scope) -> Arr:
     return array
 
 
-def key_name(machine: Machine, key: Node, scope: Scope) -> str | None:
+def key_name(machine: Evaluator, key: Node, scope: Scope) -> str | None:
     if key.type == "computed_property_name":
         return as_text(_inner(machine, key, scope))
     return string_value(key) if key.type == "string" else text(key)
 
 
-def _object(machine: Machine, node: Node, scope: Scope) -> Value:
+def _object(machine: Evaluator, node: Node, scope: Scope) -> Value:
     made = Obj({})
     for part in node.named_children:
         kind = part.type
@@ -92,19 +92,19 @@ def _object(machine: Machine, node: Node, scope: Scope) -> Value:
     return made
 
 
-def _member(machine: Machine, node: Node, scope: Scope) -> Value:
+def _member(machine: Evaluator, node: Node, scope: Scope) -> Value:
     owner = machine.evaluate(child(node, "object"), scope)
     return machine.member(owner, member_name(machine, node, scope), node, scope)
 
 
-def member_name(machine: Machine, node: Node, scope: Scope) -> str:
+def member_name(machine: Evaluator, node: Node, scope: Scope) -> str:
     """The property that a member or subscript names; "[]" when only the run can tell."""
     if node.type == "member_expression":
         return text(child(node, "property"))
     return as_text(machine.evaluate(child(node, "index"), scope)) or "[]"
 
 
-def _binary(machine: Machine, node: Node, scope: Scope) -> Value:
+def _binary(machine: Evaluator, node: Node, scope: Scope) -> Value:
     sign, right = text(child(node, "operator")), child(node, "right")
     left = machine.evaluate(child(node, "left"), scope)
     if sign not in ("&&", "||", "??"):
@@ -119,7 +119,7 @@ def _binary(machine: Machine, node: Node, scope: Scope) -> Value:
     return machine.evaluate(right, scope) if goes_on else left
 
 
-def _unary(machine: Machine, node: Node, scope: Scope) -> Value:
+def _unary(machine: Evaluator, node: Node, scope: Scope) -> Value:
     sign, value = text(child(node, "operator")), machine.evaluate(child(node, "argument"), scope)
     if sign == "!" and (verdict := truth(value)) is not None:
         return not verdict
@@ -133,7 +133,7 @@ def _unary(machine: Machine, node: Node, scope: Scope) -> Value:
     return Unknown((value,), condition=f"!({condition})" if condition else "")
 
 
-def _ternary(machine: Machine, node: Node, scope: Scope) -> Value:
+def _ternary(machine: Evaluator, node: Node, scope: Scope) -> Value:
     condition = machine.evaluate(child(node, "condition"), scope)
     verdict = truth(condition)
     if verdict is not None:
@@ -143,7 +143,7 @@ def _ternary(machine: Machine, node: Node, scope: Scope) -> Value:
     return machine.either(then, otherwise, condition)
 
 
-def _assignment(machine: Machine, node: Node, scope: Scope) -> Value:
+def _assignment(machine: Evaluator, node: Node, scope: Scope) -> Value:
     value = machine.evaluate(child(node, "right"), scope)
     if node.type == "augmented_assignment_expression":
         before = machine.evaluate(child(node, "left"), scope)
@@ -153,7 +153,7 @@ def _assignment(machine: Machine, node: Node, scope: Scope) -> Value:
     return value
 
 
-def _update(machine: Machine, node: Node, scope: Scope) -> Value:
+def _update(machine: Evaluator, node: Node, scope: Scope) -> Value:
     target, sign = child(node, "argument"), child(node, "operator")
     before = machine.evaluate(target, scope)
     after = binary(text(sign)[0], before, 1)
@@ -161,17 +161,17 @@ def _update(machine: Machine, node: Node, scope: Scope) -> Value:
     return after if sign.start_byte < target.start_byte else before
 
 
-def _meta(_: Machine, __: Node, scope: Scope) -> Value:
+def _meta(_: Evaluator, __: Node, scope: Scope) -> Value:
     file = f"{ROOT}/{scope.module.path}"
     return Obj({"url": f"file://{file}", "filename": file, "dirname": file.rpartition("/")[0]}, open=True)
 
 
-def anything(machine: Machine, node: Node, scope: Scope) -> Value:
+def anything(machine: Evaluator, node: Node, scope: Scope) -> Value:
     """Syntax with no meaning here may still hold calls."""
     return Unknown(tuple(machine.evaluate(part, scope) for part in kids(node)))
 
 
-EXPRESSIONS: dict[str, Callable[[Machine, Node, Scope], Value]] = {
+EXPRESSIONS: dict[str, Callable[[Evaluator, Node, Scope], Value]] = {
     "identifier": lambda machine, node, scope: machine.lookup(text(node), scope),
     "this": lambda machine, _, scope: machine.lookup("this", scope),
     "string": lambda _, node, __: string_value(node),

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from migrator.codemod.reader import classes
-from migrator.codemod.reader.handles import BUILT_IN_FIXTURES, TEST_INFO
-from migrator.codemod.reader.machine import Machine
+from migrator.codemod.reader.evaluator import Evaluator
+from migrator.codemod.reader.playwright_types import BUILT_IN_FIXTURES, TEST_INFO
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.suite import Fixture
 from migrator.codemod.reader.values import UNDEFINED, Func, Obj, Ref, Value
@@ -25,7 +25,7 @@ class FixtureRun:
 
 
 class Fixtures:
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Evaluator) -> None:
         self._machine = machine
         self._made: dict[tuple[object, ...], FixtureRun] = {}
         self._wanted = cache(wanted)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from migrator.codemod.imports.resolver import Resolver
-from migrator.codemod.reader.handles import PLAYWRIGHT_PACKAGES
+from migrator.codemod.reader.playwright_types import PLAYWRIGHT_PACKAGES
 from migrator.codemod.syntax.literals import string_value
 from migrator.codemod.syntax.names import Import, imports_of, requires_of, specifier_nodes, specifier_of
 from migrator.codemod.syntax.tree import Node, Source, kids, text

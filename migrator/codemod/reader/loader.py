@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from migrator.codemod.imports.resolver import Resolver, is_installed
-from migrator.codemod.reader.handles import PLAYWRIGHT_PACKAGES
 from migrator.codemod.reader.imports import OTHER_RUNNERS, ImportGraph
+from migrator.codemod.reader.playwright_types import PLAYWRIGHT_PACKAGES
 from migrator.codemod.reader.scope import Lazy, Module
 from migrator.codemod.reader.statements import declare_lazily
 from migrator.codemod.reader.suite import Expectation, Load, Suite, TestApi
@@ -29,7 +29,7 @@ from migrator.project.files import read_json, read_text
 from migrator.project.paths import SCRIPT_SUFFIXES
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine
+    from migrator.codemod.reader.evaluator import Evaluator
 
 # A file is parsed for its imports shortly before it is loaded, if it ever is.
 _RECENT_FILES = 64
@@ -46,7 +46,7 @@ class Namespace:
 
 
 class Loader:
-    def __init__(self, machine: Machine, project: Project) -> None:
+    def __init__(self, machine: Evaluator, project: Project) -> None:
         self.machine = machine
         self.project = project
         self.resolver = Resolver(project)

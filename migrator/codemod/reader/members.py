@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from migrator.codemod.reader import classes, handles
+from migrator.codemod.reader import classes, playwright_types
 from migrator.codemod.reader.loader import Namespace, package_export
 from migrator.codemod.reader.scope import Call, Scope
 from migrator.codemod.reader.suite import Expectation, TestApi
@@ -24,14 +24,16 @@ from migrator.codemod.reader.values import (
 from migrator.codemod.syntax.tree import Node
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine
+    from migrator.codemod.reader.evaluator import Evaluator
 
 
-def read(machine: Machine, owner: Value, name: str, node: Node, scope: Scope) -> Value:
+def read(machine: Evaluator, owner: Value, name: str, node: Node, scope: Scope) -> Value:
     if type(owner) is Ref:
         if owner.is_package:
             return package_export(owner.path, name)
-        return Ref(f"{owner.path}.{name}", owner, name, None, handles.property_kind(owner.kind, name))
+        return Ref(
+            f"{owner.path}.{name}", owner, name, None, playwright_types.property_kind(owner.kind, name)
+        )
     if type(owner) is Instance:
         if name in owner.props:
             return owner.props[name]
@@ -71,7 +73,7 @@ def _any_of(values: list[Value]) -> Value:
     return Unknown((result,)) if len(values) > 20 and isinstance(result, PRIMITIVES) else result
 
 
-def write(machine: Machine, owner: Value, name: str, value: Value, node: Node, scope: Scope) -> None:
+def write(machine: Evaluator, owner: Value, name: str, value: Value, node: Node, scope: Scope) -> None:
     if isinstance(owner, Ref):
         machine.calls.append(
             Call(f"={owner.path}.{name}", node, scope.module, (value,), owner, machine.is_certain)

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Protocol
 
 from migrator.codemod.reader.builtins import ROOT, project_path
-from migrator.codemod.reader.selection import Selection
+from migrator.codemod.reader.project_filters import Selection
 from migrator.codemod.reader.values import UNDEFINED, UNKNOWN, Arr, NotConstant, Obj, Ref, Unknown, Value
 from migrator.project.checkout import Project
-from migrator.project.playwright_file import playwright_config_file
+from migrator.project.playwright_config_path import playwright_config_file
 
 _DEFAULT_TEMPLATE = (
     "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{-projectName}{-snapshotSuffix}{ext}"

@@ -9,13 +9,13 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
+from migrator.codemod.reader.evaluator import TOO_LARGE, Evaluator
 from migrator.codemod.reader.exclusion import Exclusion
 from migrator.codemod.reader.fixtures import FixtureRun, Fixtures, wanted
-from migrator.codemod.reader.handles import TEST_INFO
-from migrator.codemod.reader.joining import Joined
+from migrator.codemod.reader.imported_declarations import Joined
 from migrator.codemod.reader.loader import Namespace
-from migrator.codemod.reader.machine import TOO_LARGE, Machine
 from migrator.codemod.reader.playwright_config import PlaywrightConfig, read_playwright_config
+from migrator.codemod.reader.playwright_types import TEST_INFO
 from migrator.codemod.reader.scope import Call, Module
 from migrator.codemod.reader.suite import SKIPS, Declaration, Fixture, Hook, Suite, extended
 from migrator.codemod.reader.values import (
@@ -177,7 +177,7 @@ class Reader:
     def __init__(self, project: Project) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
         self.project = project
-        self.machine = Machine(project)
+        self.machine = Evaluator(project)
         self.loader = self.machine.loader
         self._fixtures = Fixtures(self.machine)
         self._configured = cache(self._with_options)

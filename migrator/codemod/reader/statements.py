@@ -14,7 +14,7 @@ from migrator.codemod.syntax.names import VARIABLES, binders, without_export
 from migrator.codemod.syntax.tree import Node, child, kids, text
 
 if TYPE_CHECKING:
-    from migrator.codemod.reader.machine import Machine
+    from migrator.codemod.reader.evaluator import Evaluator
 
 
 class Exit(Enum):
@@ -24,7 +24,7 @@ class Exit(Enum):
     CONTINUE = 4
 
 
-def bind(machine: Machine, pattern: Node, value: Value, scope: Scope) -> None:
+def bind(machine: Evaluator, pattern: Node, value: Value, scope: Scope) -> None:
     kind = pattern.type
     if kind in ("identifier", "shorthand_property_identifier_pattern"):
         name = text(pattern)
@@ -57,11 +57,11 @@ def bind(machine: Machine, pattern: Node, value: Value, scope: Scope) -> None:
                 bind(machine, part, machine.member(value, str(index), part, scope), scope)
 
 
-def _or_default(machine: Machine, value: Value, default: Node | None, scope: Scope) -> Value:
+def _or_default(machine: Evaluator, value: Value, default: Node | None, scope: Scope) -> Value:
     return machine.evaluate(default, scope) if default and value is UNDEFINED else value
 
 
-def _bind_object(machine: Machine, pattern: Node, value: Value, scope: Scope) -> None:
+def _bind_object(machine: Evaluator, pattern: Node, value: Value, scope: Scope) -> None:
     taken = set()
     for part in kids(pattern):
         if part.type == "rest_pattern":
@@ -82,7 +82,7 @@ def _bind_object(machine: Machine, pattern: Node, value: Value, scope: Scope) ->
         )
 
 
-def declare_lazily(machine: Machine, statement: Node, scope: Scope) -> bool:
+def declare_lazily(machine: Evaluator, statement: Node, scope: Scope) -> bool:
     """Binds a declaration's names before it runs, as functions above it may use them."""
     declaration = without_export(statement)
     kind = declaration.type
@@ -106,7 +106,7 @@ def declare_lazily(machine: Machine, statement: Node, scope: Scope) -> bool:
     return True
 
 
-def _lazy_variable(machine: Machine, declarator: Node, name: str, scope: Scope) -> Lazy:
+def _lazy_variable(machine: Evaluator, declarator: Node, name: str, scope: Scope) -> Lazy:
     def force() -> Value:
         _declare(machine, declarator, scope)
         return scope.names[name]
@@ -114,7 +114,7 @@ def _lazy_variable(machine: Machine, declarator: Node, name: str, scope: Scope) 
     return Lazy(force)
 
 
-def _enum(machine: Machine, node: Node, scope: Scope) -> Value:
+def _enum(machine: Evaluator, node: Node, scope: Scope) -> Value:
     members: dict[str, Value] = {}
     for part in kids(child(node, "body")):
         given = part.child_by_field_name("value")
@@ -123,14 +123,14 @@ def _enum(machine: Machine, node: Node, scope: Scope) -> Value:
     return Obj(members)
 
 
-def _declare(machine: Machine, declarator: Node, scope: Scope) -> None:
+def _declare(machine: Evaluator, declarator: Node, scope: Scope) -> None:
     given = declarator.child_by_field_name("value")
     value = machine.evaluate(given, scope) if given else UNDEFINED
     bind(machine, child(declarator, "name"), value, scope)
     machine.bound(declarator, value, scope)
 
 
-def _variables(machine: Machine, node: Node, scope: Scope) -> None:
+def _variables(machine: Evaluator, node: Node, scope: Scope) -> None:
     for declarator in kids(node):
         _declare(machine, declarator, scope)
 
@@ -141,7 +141,7 @@ _HOISTED = frozenset(
 )
 
 
-def run_block(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def run_block(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     inner = machine.scope_in(scope, node)
     parts = node.named_children
     for statement in parts:
@@ -153,7 +153,7 @@ def run_block(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return None
 
 
-def _if(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _if(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     condition = machine.evaluate(child(node, "condition"), scope)
     verdict = truth(condition)
     then, clause = child(node, "consequence"), kids(node.child_by_field_name("alternative"))
@@ -172,7 +172,7 @@ def _if(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return None
 
 
-def _repeat_in_doubt(machine: Machine, node: Node, scope: Scope) -> None:
+def _repeat_in_doubt(machine: Evaluator, node: Node, scope: Scope) -> None:
     def once() -> None:
         for field in ("increment", "body"):
             if part := node.child_by_field_name(field):
@@ -181,7 +181,7 @@ def _repeat_in_doubt(machine: Machine, node: Node, scope: Scope) -> None:
     machine.doubtfully(once)
 
 
-def _for_each(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _for_each(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     items = machine.evaluate(child(node, "right"), scope)
     if text(child(node, "operator")) == "in":
         items = Arr(list(items.props), items.open) if isinstance(items, Obj) else UNKNOWN
@@ -199,7 +199,7 @@ def _for_each(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return None
 
 
-def _loop(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _loop(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     """`for`, `while` and `do`: unrolled while the condition is constant and no round is in doubt."""
     inner = machine.scope_in(scope, node)
     condition, step = node.child_by_field_name("condition"), node.child_by_field_name("increment")
@@ -223,7 +223,7 @@ def _loop(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return None
 
 
-def _try(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _try(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     ended = machine.run(child(node, "body"), scope)
     if handler := node.child_by_field_name("handler"):
         inner = machine.scope_in(scope, handler)
@@ -237,20 +237,20 @@ def _try(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return ended
 
 
-def _switch(machine: Machine, node: Node, scope: Scope) -> None:
+def _switch(machine: Evaluator, node: Node, scope: Scope) -> None:
     subject = machine.evaluate(child(node, "value"), scope)
     for case in kids(child(node, "body")):
         ended = machine.doubtfully(lambda case=case: run_block(machine, case, scope), subject)  # type: ignore[misc]
         machine.doubt += ended is Exit.RETURN
 
 
-def _return(machine: Machine, node: Node, scope: Scope) -> Exit:
+def _return(machine: Evaluator, node: Node, scope: Scope) -> Exit:
     given = kids(node)
     machine.returned.append((machine.evaluate(given[0], scope) if given else UNDEFINED, machine.condition))
     return Exit.RETURN
 
 
-def _evaluate(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _evaluate(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     for part in kids(node):
         machine.evaluate(part, scope)
     if node.type != "throw_statement":
@@ -259,12 +259,12 @@ def _evaluate(machine: Machine, node: Node, scope: Scope) -> Exit | None:
     return Exit.THROW
 
 
-def _export(machine: Machine, node: Node, scope: Scope) -> Exit | None:
+def _export(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
     declaration = without_export(node)
     return None if declaration is node else machine.run(declaration, scope)
 
 
-STATEMENTS: dict[str, Callable[[Machine, Node, Scope], Exit | None]] = {
+STATEMENTS: dict[str, Callable[[Evaluator, Node, Scope], Exit | None]] = {
     "expression_statement": _evaluate,
     "throw_statement": _evaluate,
     "lexical_declaration": _variables,

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from migrator.codemod.imports.graph import Imports
-from migrator.codemod.output import holding
-from migrator.codemod.planning.relocation import OWN_LOCATION, keep_own_location, moved_specifier
+from migrator.codemod.output import skip_marks
+from migrator.codemod.planning.import_paths import OWN_LOCATION, keep_own_location, moved_specifier
 from migrator.codemod.syntax.edits import Edits
 from migrator.codemod.syntax.literals import literal, string_value
 from migrator.codemod.syntax.names import imports_of, own_names, specifier_nodes, specifier_of
@@ -42,7 +42,7 @@ class Copy:
 
 
 def without_marks(path: str, saved: str) -> Source:
-    code = _HEADER.sub("", holding.lifted(STAMP_LINE.sub("", plain(saved))))
+    code = _HEADER.sub("", skip_marks.lifted(STAMP_LINE.sub("", plain(saved))))
     try:
         source = Source(path, code.rstrip() + "\n")
     except UnicodeEncodeError as error:

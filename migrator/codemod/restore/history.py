@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from migrator.codemod.restore.outline import Path, Statement
+from migrator.codemod.restore.statement_tree import Path, Statement
 
 
 class History:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from migrator.codemod.restore.history import History
-from migrator.codemod.restore.outline import HOLDS_TESTS, Outliner, Path, Statement, bindings_of
 from migrator.codemod.restore.scoping import kept_apart
+from migrator.codemod.restore.statement_tree import HOLDS_TESTS, Outliner, Path, Statement, bindings_of
 from migrator.codemod.syntax.names import import_lines
 
 _AT_THE_TOP = ("comment", "import")

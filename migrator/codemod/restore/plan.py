@@ -9,11 +9,11 @@ from itertools import count
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.output.inventory import read_generated
 from migrator.codemod.output.stamp import Stamped
-from migrator.codemod.reader.locate import all_specs
-from migrator.codemod.restore import leftovers
+from migrator.codemod.reader.spec_paths import all_specs
+from migrator.codemod.restore import old_settings
 from migrator.codemod.restore.copies import MARKER, Copy, as_spec, named_spec, without_marks
-from migrator.codemod.restore.outline import Outliner
 from migrator.codemod.restore.specs import Restorer
+from migrator.codemod.restore.statement_tree import Outliner
 from migrator.codemod.syntax.tree import Source
 from migrator.errors import InputError
 from migrator.model import OutputFile, Plan
@@ -83,16 +83,16 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
         if path not in restored
     )
     if package.NAME in dependencies(project.root):
-        files.append(leftovers.manifest_without_runtime(project))
-    config, notices = leftovers.settings(project)
+        files.append(old_settings.manifest_without_runtime(project))
+    config, notices = old_settings.settings(project)
     files += config
-    notices[:0] = leftovers.mentions(project, git, files, folder)
+    notices[:0] = old_settings.mentions(project, git, files, folder)
     for path in (path for path in sources if path in stamped):
         gone = (
             title for title, _ in stamped[path].stamp.released if title not in restored[homes[path]].titles
         )
         notices += (f'"{title}" was renamed or deleted in {path}, and is left that way' for title in gone)
-    return Plan(files=tuple(files), notices=(*notices, *leftovers.unneeded_packages(project)))
+    return Plan(files=tuple(files), notices=(*notices, *old_settings.unneeded_packages(project)))
 
 
 def _is_migrated_test(path: str, text: str, folder: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from migrator.codemod.restore.outline import HOLDS_TESTS, Outliner, Statement, bindings_of
+from migrator.codemod.restore.statement_tree import HOLDS_TESTS, Outliner, Statement, bindings_of
 from migrator.codemod.syntax.edits import reindent
 from migrator.codemod.syntax.names import import_lines
 from migrator.codemod.syntax.tree import Source

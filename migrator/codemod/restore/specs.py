@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from migrator.codemod.imports.resolver import Resolver
-from migrator.codemod.restore import rehearsal
+from migrator.codemod.restore import mirror_listing
 from migrator.codemod.restore.copies import Copy
 from migrator.codemod.restore.history import History
 from migrator.codemod.restore.merge import Merger
-from migrator.codemod.restore.outline import Outliner, Path, Statement, meanings
+from migrator.codemod.restore.statement_tree import Outliner, Path, Statement, meanings
 from migrator.codemod.syntax.tree import Source, require_valid
 from migrator.errors import InputError
-from migrator.playwright.listing import ListedTest, NoListing
+from migrator.playwright.listed_tests import ListedTest
+from migrator.playwright.listing import NoListing
 from migrator.project.checkout import Project
 from migrator.project.files import plain, read_exactly, read_text, saved_like
 from migrator.project.git import Git
@@ -61,7 +62,7 @@ class Restorer:
 
     def _listed(self, texts: Mapping[str, str], origins: Mapping[str, str]) -> dict[str, list[ListedTest]]:
         try:
-            tests = rehearsal.listed(self.project, self.tracked, {**dict.fromkeys(self.going), **texts})
+            tests = mirror_listing.listed(self.project, self.tracked, {**dict.fromkeys(self.going), **texts})
         except NoListing as error:
             what = "the tests as specs" if origins else "the restored specs"
             file = origins.get(error.file, error.file)

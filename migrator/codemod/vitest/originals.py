@@ -7,14 +7,15 @@ from functools import cached_property
 
 from msgspec import structs
 
-from migrator.codemod.vitest.app import VerifiedApp
-from migrator.codemod.vitest.sources import digest
+from migrator.codemod.vitest.source_digests import digest
 from migrator.codemod.vitest.store import Original, OriginalTest, Store
+from migrator.codemod.vitest.verified_app import VerifiedApp
 from migrator.model import PlannedTest
 from migrator.playwright import environment
-from migrator.playwright.listing import ListedTest, Lister, Listing, NoListing
+from migrator.playwright.listed_tests import ListedTest, Listing
+from migrator.playwright.listing import Lister, NoListing
 from migrator.playwright.options import VerifyOptions
-from migrator.playwright.playwright import CannotRun, Playwright, StrayError
+from migrator.playwright.original_runner import CannotRun, Playwright, StrayError
 from migrator.playwright.toolchain import Node
 from migrator.project import packages
 from migrator.verify.progress import progress

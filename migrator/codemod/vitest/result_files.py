@@ -9,8 +9,8 @@ from typing import TypeVar
 import msgspec
 
 from migrator.errors import InputError
+from migrator.project.atomic_files import replace_file
 from migrator.project.masking.mask import MEMORY_FILE, mask_for
-from migrator.project.whole_files import replace_file
 
 # Version 1 differs only in that it holds secrets in clear.
 VERSION = 2

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from migrator.errors import InputError
 from migrator.playwright import environment
 from migrator.playwright.options import VerifyOptions
-from migrator.playwright.outcomes import FileRun, TestPath
 from migrator.playwright.process import DEFAULT_TIMEOUT, Process, Results, Runner, scratch_folder, started
+from migrator.playwright.run_results import FileRun, TestPath
 from migrator.playwright.toolchain import Node
 
 SEE_DOCTOR = "`migrate doctor` names what the checkout lacks."
-NOT_INCLUDED = "The project's vitest config does not include this file."
+_NOT_INCLUDED = "The project's vitest config does not include this file."
 # How long vitest may take to shut down after its last file.
 _CLOSING_SECONDS = 30
 
@@ -125,7 +125,7 @@ class _Batch:
             text = staged.read_text(encoding="utf-8") if staged.exists() else ""
             yield self._finish(event.file, replace(event.run, snapshots=text))
         elif event.type == "excluded":
-            yield self._finish(event.file, FileRun(errors=(NOT_INCLUDED,)))
+            yield self._finish(event.file, FileRun(errors=(_NOT_INCLUDED,), is_included=False))
         elif event.type == "unhandled":
             for file in [event.file] if event.file in self.staged else self._suspects():
                 self.unhandled.setdefault(file, []).append(event.message)

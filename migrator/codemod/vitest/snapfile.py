@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Iterable, Mapping
 
-from migrator.playwright.outcomes import TestPath
+from migrator.playwright.run_results import TestPath
 
 HEADER = "// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html"
 

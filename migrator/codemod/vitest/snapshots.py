@@ -5,12 +5,12 @@ from functools import cached_property
 
 from migrator.codemod.mapping.api import UNMASKED_HINT
 from migrator.codemod.vitest import snapfile
-from migrator.codemod.vitest.sources import body_digest, digest
+from migrator.codemod.vitest.source_digests import body_digest, digest
 from migrator.codemod.vitest.store import Store
 from migrator.errors import InputError
-from migrator.playwright.outcomes import FileRun, TestPath
+from migrator.playwright.run_results import FileRun, TestPath
 from migrator.playwright.toolchain import ask
-from migrator.project.whole_files import read_utf8
+from migrator.project.atomic_files import read_utf8
 
 _EARLIER_FILE = "earlier"
 

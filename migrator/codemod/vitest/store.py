@@ -10,9 +10,9 @@ import msgspec
 
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.vitest.result_files import VERSION, ResultFiles, Stored
-from migrator.codemod.vitest.sources import Sources, digest, file_digest, read_sources
+from migrator.codemod.vitest.source_digests import Sources, digest, file_digest, read_sources
 from migrator.model import PlannedTest
-from migrator.playwright.outcomes import FileRun, TestRun
+from migrator.playwright.run_results import FileRun, TestRun
 from migrator.project.checkout import Project
 
 # For each output, so that going back to an earlier state of the app costs no run.

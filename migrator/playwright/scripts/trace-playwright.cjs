@@ -6,10 +6,10 @@ const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const secrets = require("./secrets.cjs");
 const { createTimeline } = require("./timeline.cjs");
-const { createViews } = require("./trace-views.cjs");
+const { createViews } = require("./trace-pages.cjs");
 const { ACTIONS, LISTENING, SETTINGS, WAITS, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
-/** @type {import("./original.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
+/** @type {import("./run-originals.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 const [, entry = ""] = process.argv;
 const isWorker = !!process.send && /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/.test(entry);
@@ -61,7 +61,7 @@ function save() {
   fs.writeFileSync(path.join(job.traces, `${info.testId}-${info.retry}`), JSON.stringify(rest));
 }
 
-/** For original.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
+/** For run-originals.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
 function note(fact, value = true) {
   const test = currentTest();
   if (!test || String(Reflect.get(test, fact)) === String(value)) return;

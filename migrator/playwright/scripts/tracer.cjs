@@ -1,5 +1,5 @@
 // Writes down what a test does and sees. The same code traces the original and the migrated test, so
-// that a difference between two traces is one between the engines. outcomes.py describes the format.
+// that a difference between two traces is one between the engines. run_results.py describes the format.
 const { AsyncLocalStorage } = require("node:async_hooks");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
@@ -22,7 +22,7 @@ const { fileURLToPath } = require("node:url");
  *   Looks before an action. It may go on looking until the function that it gives is called.
  * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
  * @property {() => void} [changed]
- * @property {import("./trace-views.cjs").Views} [views] Records the whole page too, in a web app.
+ * @property {import("./trace-pages.cjs").Views} [views] Records the whole page too, in a web app.
  * @property {import("./timeline.cjs").Timeline} [timeline] Likewise its waits.
  * @property {() => unknown} typed Called after typing, in or out of a test, to look for passwords.
  *

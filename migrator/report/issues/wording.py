@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from migrator.report.markup import code, fenced, prose
+from migrator.report.markdown_escaping import code, fenced, prose
 from migrator.report.ranking import RankedGap
 from migrator.wording import one_line, place, shorten
 

@@ -25,7 +25,7 @@ class _Stored(_Version):
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedOutcome:
     spec: str
     title: str
     # None for a test that is not there.
@@ -50,13 +50,13 @@ def _outcome(test: PlannedTest) -> str:
     return ", ".join([f"{test.target}: {verdict}", *(f"{number} {fidelity}" for fidelity, number in checks)])
 
 
-def changes(expected: Mapping[str, Mapping[str, str]], found: Outcomes) -> list[Change]:
+def changes(expected: Mapping[str, Mapping[str, str]], found: Outcomes) -> list[ChangedOutcome]:
     before, after = (
         {(spec, title): outcome for spec, tests in side.items() for title, outcome in tests.items()}
         for side in (expected, found)
     )
     keys = sorted(key for key in before | after if before.get(key) != after.get(key))
-    return [Change(*key, before.get(key), after.get(key)) for key in keys]
+    return [ChangedOutcome(*key, before.get(key), after.get(key)) for key in keys]
 
 
 def load(file: Path) -> Outcomes:

@@ -25,7 +25,7 @@ NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListComparison:
     """Our list of tests against Playwright's."""
 
     playwright: int
@@ -34,7 +34,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Cause:
+class FailureGroup:
     state: str
     cause: str
     tests: list[str]
@@ -43,7 +43,7 @@ class Cause:
 @dataclass(frozen=True)
 class Scorecard:
     tests: int
-    listing: Listing | None
+    listing: ListComparison | None
     status: dict[str, int]
     targets: dict[str, int]
     verify: dict[str, int]
@@ -52,12 +52,12 @@ class Scorecard:
     verified_share: float | None
     baselines: dict[str, int]
     assertions: dict[str, int]
-    causes: list[Cause]
+    causes: list[FailureGroup]
     errors: tuple[Problem, ...]
     notices: tuple[str, ...]
     outcomes: expectation.Outcomes
     # Against a stored expectation; None without one.
-    changes: list[expectation.Change] | None = None
+    changes: list[expectation.ChangedOutcome] | None = None
 
 
 def score(plan: Plan, listed: set[tuple[str, str]] | None, *, needs_baselines: bool = True) -> Scorecard:
@@ -101,13 +101,13 @@ def _tally(keys: Iterable[str], values: Iterable[str | None]) -> dict[str, int]:
     return {key: counts[key] for key in keys}
 
 
-def _compared(plan: Plan, listed: set[tuple[str, str]]) -> Listing:
+def _compared(plan: Plan, listed: set[tuple[str, str]]) -> ListComparison:
     theirs = Counter(f"{spec}: {title}" for spec, title in listed)
     ours = Counter(f"{test.spec}: {test.title}" for test in plan.tests)
-    return Listing(len(listed), sorted(theirs - ours), sorted(ours - theirs))
+    return ListComparison(len(listed), sorted(theirs - ours), sorted(ours - theirs))
 
 
-def _ranked_causes(tests: Iterable[PlannedTest], needs_baselines: bool) -> list[Cause]:
+def _ranked_causes(tests: Iterable[PlannedTest], needs_baselines: bool) -> list[FailureGroup]:
     groups: dict[tuple[str, str], list[str]] = {}
     for test in tests:
         if test.verify:
@@ -117,7 +117,7 @@ def _ranked_causes(tests: Iterable[PlannedTest], needs_baselines: bool) -> list[
             )
             groups.setdefault((state, cause), []).append(f"{test.spec}: {test.title}")
     ranked = sorted(groups.items(), key=lambda group: (-len(group[1]), group[0]))
-    return [Cause(state, cause, tests) for (state, cause), tests in ranked]
+    return [FailureGroup(state, cause, tests) for (state, cause), tests in ranked]
 
 
 def _difference(verdict: Verification, needs_baselines: bool) -> str:

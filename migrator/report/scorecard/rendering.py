@@ -41,7 +41,7 @@ def render(card: Scorecard, format: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _changed(changes: Iterable[expectation.Change]) -> Iterator[str]:
+def _changed(changes: Iterable[expectation.ChangedOutcome]) -> Iterator[str]:
     alike = grouped(changes, lambda each: f"Was: {each.expected or 'absent'}\nNow: {each.found or 'absent'}")
     for heading, group in alike.items():
         shown = "\n".join(map(one_line, heading.split("\n")))

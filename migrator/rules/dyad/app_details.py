@@ -8,7 +8,7 @@ from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.reader.values import Ref, Unknown
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import flow_of, from_chat_list, helper
+from migrator.rules.dyad.chat_state import flow_of, from_chat_list, helper
 from migrator.rules.dyad.locators import Locator, name_code
 from migrator.rules.dyad.screens import Control, acts, contains, expects_shown, leave_for, projected
 

@@ -6,8 +6,7 @@ from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.gaps import Obstacle, workaround
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD
-from migrator.rules.dyad.flow import (
+from migrator.rules.dyad.chat_state import (
     NO_CHAT,
     TURN_RUNNING,
     WRONG_PAGE,
@@ -17,6 +16,7 @@ from migrator.rules.dyad.flow import (
     from_chat_list,
     helper,
 )
+from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD
 from migrator.rules.dyad.screens import leave_for
 
 NEW_APP = workaround(

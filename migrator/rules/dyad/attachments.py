@@ -10,7 +10,7 @@ from migrator.codemod.syntax.literals import literal
 from migrator.codemod.syntax.names import free_names
 from migrator.codemod.syntax.tree import arguments
 from migrator.rules.dyad.apps import MISSING_FIXTURE
-from migrator.rules.dyad.flow import flow_of
+from migrator.rules.dyad.chat_state import flow_of
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control, expects_shown, projected
 

@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 100
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     model: str = ""
     has_tools: bool = False
     # The files that reached the context, in the order of `serverDump(...).files`.
@@ -43,11 +43,11 @@ def text_of(file: Path) -> str | None:
         return None
 
 
-def read_dump(baseline: str, *, is_request: bool) -> Request | None:
+def read_dump(baseline: str, *, is_request: bool) -> ModelRequest | None:
     """None for a request that has not the form of one. `--verify` then shows how it differs."""
     files = _FILE_PATH.findall(baseline)
     if not is_request:
-        return Request(files=files)
+        return ModelRequest(files=files)
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         body = json.loads(baseline)["body"]
         engine = body.get("dyad_options", {})
@@ -57,7 +57,7 @@ def read_dump(baseline: str, *, is_request: bool) -> Request | None:
             *(app.get("files", []) for app in engine.get("mentioned_apps", [])),
         ]
         files += [file["path"] for each in lists for file in each]
-        return Request(body.get("model", ""), bool(body.get("tools")), files)
+        return ModelRequest(body.get("model", ""), bool(body.get("tools")), files)
     return None
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import HANDLERS, chat_helper, flow_of
+from migrator.rules.dyad.chat_state import HANDLERS, chat_helper, flow_of
 from migrator.rules.dyad.locators import CHAT_INPUT, Locator
 from migrator.rules.dyad.prompts import send
 from migrator.rules.dyad.screens import Control, acts

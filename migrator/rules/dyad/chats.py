@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import (
+from migrator.rules.dyad.chat_state import (
     HANDLERS,
     NO_CHAT,
     WRONG_PAGE,

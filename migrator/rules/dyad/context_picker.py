@@ -5,7 +5,7 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.syntax.literals import literal
-from migrator.rules.dyad.flow import flow_of, helper, idle_chat
+from migrator.rules.dyad.chat_state import flow_of, helper, idle_chat
 from migrator.rules.dyad.locators import Locator, name_code
 from migrator.rules.dyad.screens import acts, contains, projected
 

@@ -15,7 +15,7 @@ from migrator.rules.dyad import (
     settings,
     versions,
 )
-from migrator.rules.dyad.flow import Flow, flow_of
+from migrator.rules.dyad.chat_state import Flow, flow_of
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control
 

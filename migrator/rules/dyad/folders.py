@@ -11,8 +11,8 @@ from migrator.codemod.reader.values import Obj
 from migrator.codemod.syntax.literals import literal
 from migrator.rules.dyad.app_details import CHANGING
 from migrator.rules.dyad.apps import MISSING_FIXTURE
+from migrator.rules.dyad.chat_state import flow_of, helper
 from migrator.rules.dyad.checkout import APP_FIXTURES
-from migrator.rules.dyad.flow import flow_of, helper
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import Control, acts
 

@@ -7,7 +7,7 @@ from migrator.codemod.mapping.obstacles import NEEDS_DOM, NOT_CONSTANT
 from migrator.codemod.reader.values import Func, Obj
 from migrator.codemod.syntax.names import free_names
 from migrator.codemod.syntax.tree import Source, arguments, child, kids, parameters, text
-from migrator.rules.dyad.flow import HANDLERS, WRONG_PAGE, flow_of, helper
+from migrator.rules.dyad.chat_state import HANDLERS, WRONG_PAGE, flow_of, helper
 
 INVOKE = "window.electron.ipcRenderer.invoke"
 # Globals that mean the same in a page and in Node.

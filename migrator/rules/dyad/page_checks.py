@@ -5,8 +5,8 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.rules.dyad import app_details, attachments, context_picker, replies, settings, versions
+from migrator.rules.dyad.chat_state import flow_of
 from migrator.rules.dyad.controls import control_at
-from migrator.rules.dyad.flow import flow_of
 from migrator.rules.dyad.locators import Locator, locator_of
 from migrator.rules.dyad.screens import PageCheck, expects_shown, projected
 

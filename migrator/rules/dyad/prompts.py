@@ -7,7 +7,7 @@ from migrator.codemod.mapping.gaps import Obstacle, browser_only
 from migrator.codemod.reader.values import Unknown, ingredients
 from migrator.codemod.syntax.uses import values_of_key
 from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
-from migrator.rules.dyad.flow import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
+from migrator.rules.dyad.chat_state import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
 
 _FAILING_TURN = Obstacle(
     "needs-dom", "rule", "the turn is meant to fail, and only the UI shows how", "Use the DOM target."

@@ -9,7 +9,7 @@ from migrator.codemod.reader.playwright_config import anonymous_name, sanitize
 from migrator.codemod.reader.values import Regex
 from migrator.codemod.syntax.literals import literal
 from migrator.codemod.syntax.tree import FUNCTIONS, text
-from migrator.rules.dyad.flow import HANDLERS, Flow, chat_helper, flow_of, helper, idle_chat
+from migrator.rules.dyad.chat_state import HANDLERS, Flow, chat_helper, flow_of, helper, idle_chat
 from migrator.rules.dyad.locators import Locator, locator_of, name_code
 from migrator.rules.dyad.screens import expects_shown, projected
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from migrator.codemod.mapping.api import Check, Outcome, Rewrite, Site
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
-from migrator.rules.dyad.flow import HANDLERS, Flow, flow_of, helper
+from migrator.rules.dyad.chat_state import HANDLERS, Flow, flow_of, helper
 from migrator.rules.dyad.locators import Locator
 
 Action = Callable[[Site, Locator], Outcome]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.reader.values import Obj, plain
-from migrator.rules.dyad.flow import HANDLERS, WRONG_PAGE, flow_of, helper
+from migrator.rules.dyad.chat_state import HANDLERS, WRONG_PAGE, flow_of, helper
 from migrator.rules.dyad.models import UNKNOWN_MODEL, picking
 from migrator.rules.dyad.settings import AUTO_FIX
 

@@ -7,7 +7,7 @@ from migrator.codemod.mapping.baselines import text_snapshot
 from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
 from migrator.codemod.syntax.literals import Code, literal
-from migrator.rules.dyad.flow import WRONG_PAGE, Flow, flow_of, helper
+from migrator.rules.dyad.chat_state import WRONG_PAGE, Flow, flow_of, helper
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts, projected
 

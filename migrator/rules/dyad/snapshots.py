@@ -10,9 +10,9 @@ from migrator.codemod.reader.playwright_config import sanitize
 from migrator.codemod.reader.scope import Call, all_calls
 from migrator.codemod.syntax.literals import Code, literal
 from migrator.codemod.syntax.tree import Node
-from migrator.rules.dyad.baseline_facts import Changes, Request, read_app_files, read_dump, text_of
+from migrator.rules.dyad.baseline_facts import Changes, ModelRequest, read_app_files, read_dump, text_of
+from migrator.rules.dyad.chat_state import NO_CHAT, chat_helper, finish_turn, flow_of, helper, idle_chat
 from migrator.rules.dyad.checkout import APP_FIXTURES, PNPM_WORKSPACE, SCAFFOLD
-from migrator.rules.dyad.flow import NO_CHAT, chat_helper, finish_turn, flow_of, helper, idle_chat
 
 _ROWS = Check(
     "projected",
@@ -98,7 +98,7 @@ def snapshot_dump(site: Site) -> Outcome:
     return Rewrite(finish_turn(site) + code, check, snapshot, state, tuple(workarounds))
 
 
-def _dump_checks(site: Site, call: str, request: Request | None, is_request: bool) -> str:
+def _dump_checks(site: Site, call: str, request: ModelRequest | None, is_request: bool) -> str:
     places = list(dict.fromkeys(_place(each) for each in _calls(site) if each.name == site.call.name))
     number = places.index(_place(site.call)) + 1
     dump = site.name(f"dump{number}" if len(places) > 1 else "dump")

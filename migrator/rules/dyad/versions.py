@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
-from migrator.rules.dyad.flow import flow_of, helper
+from migrator.rules.dyad.chat_state import flow_of, helper
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts, expects_shown, projected
 

@@ -1,6 +1,6 @@
 /** On a web app's blank page everything is absent, so there an absence proves nothing. */
 
-import { servesWebApps } from "./surface";
+import { servesWebApps } from "./supported-api";
 
 const CONTENT = "input, textarea, select, button, img, svg, canvas, video, iframe";
 

@@ -5,7 +5,7 @@ import { unsupported } from "../base/errors";
 import { define, type DomWindow } from "../base/patch";
 import { nextTask } from "../base/timing";
 import { activeDriver } from "./active-page";
-import { guarded } from "./guard";
+import { guarded } from "./unsupported-members";
 
 /**
  * The app shares the test's thread, so it can wait only for the test's microtasks. Returns false if some of the

@@ -1,16 +1,16 @@
 /** What a page and its locators share: the host, time limits, and waiting for the app. */
 
-import { currentRun } from "../base/running";
+import { currentRun } from "../base/current-run";
 import { nextTask } from "../base/timing";
 import { invalidateStyles } from "../css/computed-style";
 import { updateFocus } from "../dom/focus";
 import { setActiveDriver } from "./active-page";
 import { Emitter } from "./emitter";
 import type { Frame } from "./frame";
-import { guarded } from "./guard";
+import { guarded } from "./unsupported-members";
 import type { Host } from "./host";
 import { Keyboard } from "./keyboard";
-import { endsWithin, LIMIT, Limit, type Timeout } from "./limit";
+import { endsWithin, LIMIT, Limit, type Timeout } from "./call-timeout";
 import { LocatorHandlers } from "./locator-handlers";
 import type { Page } from "./page";
 import { prepareWindow } from "./window";

@@ -1,7 +1,7 @@
 /** A page's events. A listener that throws fails the test, as it does in Playwright. */
 
 import { TimeoutError, unsupported } from "../base/errors";
-import { currentRun, recordFailure } from "../base/running";
+import { currentRun, recordFailure } from "../base/current-run";
 import { startTimer } from "../base/timing";
 import { untilTestEnds } from "./waiting";
 

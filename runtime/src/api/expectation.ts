@@ -10,7 +10,7 @@ import { NotYet, type Timeout } from "./driver";
 import type { Frame } from "./frame";
 import { rejectGeometry } from "./geometry";
 import { engine, selectors, type Verdict } from "./injected-script";
-import { LIMIT, Limit } from "./limit";
+import { LIMIT, Limit } from "./call-timeout";
 import type { Locator } from "./locator";
 import { isBefore } from "./playwright-core";
 import { driverOf, onlyOne, preview } from "./query";

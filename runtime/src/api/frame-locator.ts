@@ -2,8 +2,8 @@
 
 import { unsupported } from "../base/errors";
 import type { Driver } from "./driver";
-import { Finder, innerSelector, type FilterOptions } from "./finder";
-import { guarded } from "./guard";
+import { Finder, innerSelector, type FilterOptions } from "./get-by";
+import { guarded } from "./unsupported-members";
 import { createLocator, type Locator } from "./locator";
 import { ENTER_FRAME } from "./query";
 

@@ -2,10 +2,10 @@
 
 import { unsupported } from "../base/errors";
 import { define, windowOf } from "../base/patch";
-import { currentRun } from "../base/running";
+import { currentRun } from "../base/current-run";
 import { callersWith } from "../base/stack-frames";
 import { exactValue } from "../css/exact-value";
-import { servesWebApps } from "./surface";
+import { servesWebApps } from "./supported-api";
 
 const MEASURE =
   /\b(get(BoundingClientRect|ClientRects|BBox|ComputedTextLength|ScreenCTM)|(elements?|caret\w+)FromPoint|(offset|client|scroll)(Width|Height)|(offset|scroll)(Top|Left)|scroll[XY]|page[XY]Offset|(Intersection|Resize)Observer(?=\())\b/;

@@ -10,12 +10,12 @@ import { CONTEXT_DESTROYED, evaluate, evaluateTo } from "./evaluate";
 import type { Evaluation, PageFunction } from "./evaluate";
 import type { Frame } from "./frame";
 import { rejectGeometry } from "./geometry";
-import { guarded } from "./guard";
+import { guarded } from "./unsupported-members";
 import { Locator } from "./locator";
 import { driverOf, preview } from "./query";
-import { Scope } from "./scope";
+import { Scope } from "./selector-methods";
 import { UNWRAP, fromPage } from "./serialization";
-import { elementMembers } from "./surface";
+import { elementMembers } from "./supported-api";
 
 const VALUE = Symbol("value");
 const STATES: Record<string, ((element: Element) => boolean) | undefined> = {

@@ -1,8 +1,8 @@
 /** `page.addLocatorHandler`: what the test does about an overlay, before each action and assertion. */
 
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { isVisible } from "../css/visibility";
-import type { Limit } from "./limit";
+import type { Limit } from "./call-timeout";
 import type { Locator } from "./locator";
 import { onlyOne } from "./query";
 

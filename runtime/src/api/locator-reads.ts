@@ -7,11 +7,11 @@ import { NotYet, type Driver, type Timeout } from "./driver";
 import { inputValue, isChecked, isEditable, isEnabled } from "./element-state";
 import { evaluate, evaluateTo, prepare, resolved } from "./evaluate";
 import type { Evaluation, PageFunction } from "./evaluate";
-import { Finder } from "./finder";
+import { Finder } from "./get-by";
 import { rejectGeometry } from "./geometry";
 import { createHandle, elementHandle, type ElementHandle, type JSHandle } from "./handles";
 import type { Locator } from "./locator";
-import { LIMIT } from "./limit";
+import { LIMIT } from "./call-timeout";
 import { describeSelector, driverOf, onlyOne, preview, queryAll } from "./query";
 import { runInPage } from "./serialization";
 

@@ -6,7 +6,7 @@ import { setActiveDriver } from "./active-page";
 import { Driver, type PageOptions, type Timeout } from "./driver";
 import type { Listener } from "./emitter";
 import { Frame, createFrame } from "./frame";
-import { guarded } from "./guard";
+import { guarded } from "./unsupported-members";
 import { elementHandle } from "./handles";
 import type { Host } from "./host";
 import { setInputFiles, type InputFiles } from "./input-files";

@@ -1,7 +1,7 @@
 /** Finds the elements that a Playwright selector matches. */
 
 import { unsupported } from "../base/errors";
-import { currentRun } from "../base/running";
+import { currentRun } from "../base/current-run";
 import { domVersion, inspect } from "../css/computed-style";
 import { isVisible } from "../css/visibility";
 import type { Driver } from "./driver";

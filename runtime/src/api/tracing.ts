@@ -1,6 +1,6 @@
 /** Reports a test's steps to `migrate --verify`, which compares them with the original's. */
 
-import { currentRun, setRun } from "../base/running";
+import { currentRun, setRun } from "../base/current-run";
 import { inspect } from "../css/computed-style";
 import { activeDriver } from "./active-page";
 import type { Driver } from "./driver";

@@ -1,6 +1,6 @@
 /** Waiting on a page's time, for no longer than the test runs. */
 
-import { currentRun } from "../base/running";
+import { currentRun } from "../base/current-run";
 import { now, sleep } from "../base/timing";
 import type { Host } from "./host";
 

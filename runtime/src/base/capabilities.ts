@@ -3,7 +3,7 @@
  * runtime/tests/capabilities.test.ts writes docs/emulator.md's tables from this one.
  */
 
-import { currentRun } from "./running";
+import { currentRun } from "./current-run";
 
 export const CAPABILITIES = {
   faithful: {

@@ -1,6 +1,6 @@
 /** The runtime's own errors. */
 
-import { recordFailure } from "./running";
+import { recordFailure } from "./current-run";
 
 export class TimeoutError extends Error {
   override name = "TimeoutError";

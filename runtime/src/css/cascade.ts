@@ -6,7 +6,7 @@ import type { Device } from "./media";
 import { apply, NO_WINNERS, RuleSet, type Values, type Winners } from "./rule-set";
 import type { SelectorEngine } from "./selector";
 import type { Sheet } from "./sheet";
-import { cached } from "./versions";
+import { cached } from "./style-invalidation";
 
 export type Tree = Document | ShadowRoot;
 

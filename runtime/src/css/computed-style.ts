@@ -3,7 +3,7 @@
 import { flatChildren, flatParent, isTag, shadowOf } from "../base/tree";
 import { settingsOf } from "./declarations";
 import { blockified, defaultDisplay } from "./user-agent-styles";
-import { cached, invalidateStyles, observeShadowRoot } from "./versions";
+import { cached, invalidateStyles, observeShadowRoot } from "./style-invalidation";
 
 export {
   domVersion,
@@ -12,7 +12,7 @@ export {
   isInspecting,
   onMutations,
   refreshStyles,
-} from "./versions";
+} from "./style-invalidation";
 
 export type Pseudo = "::before" | "::after";
 export type Declared = Record<string, string | undefined>;

@@ -4,7 +4,7 @@ import { unsupported } from "../base/errors";
 import { flatLineage } from "../base/tree";
 import type { Pseudo } from "./computed-style";
 import { fullStyles, resolve } from "./resolved-values";
-import { inspect } from "./versions";
+import { inspect } from "./style-invalidation";
 
 export function exactValue(element: Element, property: string, pseudo?: string): string {
   const { ownerDocument } = element;

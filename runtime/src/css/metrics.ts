@@ -5,7 +5,7 @@ import { flatParent } from "../base/tree";
 import { type Declared, styleOf } from "./computed-style";
 import { toPixels } from "./lengths";
 import { defaultStyles } from "./user-agent-styles";
-import { cached } from "./versions";
+import { cached } from "./style-invalidation";
 
 const FONT_SIZES: Declared = {
   initial: "16px",

@@ -8,7 +8,7 @@ import { type Declared, type Pseudo, pseudoStyleOf, styleOf } from "./computed-s
 import { longhandsOf, settingsOf, split } from "./declarations";
 import { metricsOf } from "./metrics";
 import { defaultStyles } from "./user-agent-styles";
-import { cached } from "./versions";
+import { cached } from "./style-invalidation";
 
 extend([names]);
 

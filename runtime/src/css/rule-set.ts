@@ -6,7 +6,7 @@ import type { Setting } from "./declarations";
 import { type Device, matchesMedia } from "./media";
 import type { Reach, SelectorEngine } from "./selector";
 import type { Rule, Sheet } from "./sheet";
-import { cached } from "./versions";
+import { cached } from "./style-invalidation";
 
 export type Values = Record<string, string>;
 

@@ -13,7 +13,7 @@ import { formOf, isNativelyDisabled } from "./form-controls";
 import { isSubmitButton, requestSubmit, reset } from "./form-submission";
 import { library } from "./library";
 import { inResponseTo } from "./listeners";
-import { defineMethods } from "./members";
+import { defineMethods } from "./define-members";
 import { popoverType, referenceOf, togglePopover } from "./popovers";
 
 type Command = (target: HTMLElement, source: HTMLElement) => unknown;

@@ -15,7 +15,7 @@ import {
   isNativelyDisabled,
   type Control,
 } from "./form-controls";
-import { defineAccessor, defineMethods } from "./members";
+import { defineAccessor, defineMethods } from "./define-members";
 import { typedText } from "./text-fields";
 
 /** Chromium's message for the fault, or false if the control does not have it. */

@@ -7,7 +7,7 @@ import { invalidateStyles } from "../css/computed-style";
 import { addLayer, isModal, layerOf, removeLayer } from "../css/top-layer";
 import { fireAt } from "./events";
 import { focus, focusedElement, isTabStop } from "./focus";
-import { defineAccessor, defineMethods } from "./members";
+import { defineAccessor, defineMethods } from "./define-members";
 import { announceToggle, focusAutofocus, hidePopoversExcept } from "./popovers";
 
 export function openDialog(dialog: HTMLElement, kind: "dialog" | "modal"): void {

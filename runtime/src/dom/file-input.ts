@@ -3,7 +3,7 @@
 import { type DomWindow } from "../base/patch";
 import { isTag } from "../base/tree";
 import { library } from "./library";
-import { defineMethods } from "./members";
+import { defineMethods } from "./define-members";
 
 /** jsdom cannot make a FileList, and happy-dom does not empty one when the value is cleared. */
 export function holdFiles(input: HTMLInputElement, files: File[]): void {

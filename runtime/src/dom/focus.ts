@@ -18,7 +18,7 @@ import { elementsWith } from "./descendants";
 import { fire } from "./events";
 import { formOf, isNativelyDisabled } from "./form-controls";
 import { library } from "./library";
-import { defineAccessor, defineMethods } from "./members";
+import { defineAccessor, defineMethods } from "./define-members";
 import { selectionOf } from "./selection";
 import { caretOf, commit, isTextField } from "./text-fields";
 import { isAboutToShow } from "./transitions";

@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { define, domError, windowOf, type DomWindow } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { atPendingCall } from "../base/stack-frames";
 import { isTag } from "../base/tree";
 import { invalidateStyles } from "../css/computed-style";
@@ -19,7 +19,7 @@ import {
   type Control,
 } from "./form-controls";
 import { library } from "./library";
-import { defineAccessor, defineMethods } from "./members";
+import { defineAccessor, defineMethods } from "./define-members";
 import { forgetEdits } from "./text-fields";
 
 type Submitter = HTMLElement | null;

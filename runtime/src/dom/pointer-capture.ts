@@ -2,7 +2,7 @@
 
 import { domError, type DomWindow } from "../base/patch";
 import { fire, type EventFields } from "./events";
-import { defineMethods } from "./members";
+import { defineMethods } from "./define-members";
 
 export const MOUSE_ID = 1;
 

@@ -7,7 +7,7 @@ import { invalidateStyles } from "../css/computed-style";
 import { addLayer, isPopoverOpen, layerOf, layersOf, removeLayer } from "../css/top-layer";
 import { fireAt } from "./events";
 import { focus, focusedElement, isFocusable } from "./focus";
-import { defineAccessor, defineMethods } from "./members";
+import { defineAccessor, defineMethods } from "./define-members";
 import { selectionOf } from "./selection";
 
 /** The button that opened each popover, which makes it a child of the popover around that button. */

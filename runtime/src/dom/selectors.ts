@@ -10,7 +10,7 @@ import { domError, wrapMethod, type DomWindow } from "../base/patch";
 import { childrenOf, isElement, lineage } from "../base/tree";
 import { invalidateStyles, isInspecting } from "../css/computed-style";
 import type { SelectorEngine } from "../css/selector";
-import { cached } from "../css/versions";
+import { cached } from "../css/style-invalidation";
 import { library } from "./library";
 import { OUR_STATES, STATES } from "./pseudo-classes";
 

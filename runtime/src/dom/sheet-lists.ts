@@ -9,7 +9,7 @@ import { parseSheet, type Sheet } from "../css/sheet";
 import { layoutOf } from "../layout/geometry";
 import { installCssom, type SheetClass, type StyleSheet, TEXTS } from "./cssom";
 import { library } from "./library";
-import { defineAccessor } from "./members";
+import { defineAccessor } from "./define-members";
 
 const loaded = new WeakMap<Element, string>();
 const lists = new WeakMap<Document, SheetLists>();

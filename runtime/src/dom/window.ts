@@ -12,7 +12,7 @@ import {
 } from "../base/patch";
 import { editingHost } from "../base/tree";
 import { innerText } from "../css/inner-text";
-import { watchMutations } from "../css/versions";
+import { watchMutations } from "../css/style-invalidation";
 import { installVisibility } from "../css/visibility";
 import { installActivation } from "./activation";
 import { installComputedStyle } from "./computed-style";
@@ -23,7 +23,7 @@ import { customControlTags, isCustomControl } from "./form-controls";
 import { installSubmission } from "./form-submission";
 import { useLibrary, type DomLibrary } from "./library";
 import { installListeners } from "./listeners";
-import { defineAccessor } from "./members";
+import { defineAccessor } from "./define-members";
 import { installPointerCapture } from "./pointer-capture";
 import { installPopovers } from "./popovers";
 import { installSelectors } from "./selectors";

@@ -7,7 +7,7 @@ import type { LlmPort } from "./llm_port";
 import { startMainProcess } from "./main_process";
 import { electronForTest } from "./main_stubs";
 import type { Globals } from "./process_scope";
-import { MAIN, RENDERER } from "./recipes";
+import { MAIN, RENDERER } from "./bundle_recipes";
 import { Renderer } from "./renderer";
 import { loadAppCss } from "./styles";
 import { type DomWindow, HOME_URL } from "./window";

@@ -7,7 +7,7 @@ import { inCheckout } from "./checkout";
 import { appConsole } from "./diagnostics";
 import { refuseInstall, workerThreads } from "./main_stubs";
 import { guardedFetch } from "./network";
-import { BUILD_DIRECTORY, type MAIN_SCOPE } from "./recipes";
+import { BUILD_DIRECTORY, type MAIN_SCOPE } from "./bundle_recipes";
 import { reportStub } from "./stubs";
 
 const requireFromApp = createRequire(inCheckout("package.json"));

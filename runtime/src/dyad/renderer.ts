@@ -10,7 +10,7 @@ import { connectWindow, type Preload, type WindowIpc } from "./ipc";
 import { editWithLexical } from "./lexical";
 import { watchStubs } from "./renderer_stubs";
 import { request } from "./request";
-import { type Hold, holdableTimers } from "./timers";
+import { type Hold, holdableTimers } from "./paused_timers";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
 
 const FIRST_RENDER_MS = 20_000;

@@ -3,7 +3,7 @@
 import { defineAll } from "../base/patch";
 import { type Sender, senderClass } from "../dom/event-handlers";
 import { originOf } from "../network/headers";
-import type { Profile } from "./profile";
+import type { Profile } from "./context-state";
 import type { Scope } from "./scope";
 import { clone } from "../platform/messaging";
 

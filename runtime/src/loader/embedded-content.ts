@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { defineAll } from "../base/patch";
-import { defineAccessor } from "../dom/members";
+import { defineAccessor } from "../dom/define-members";
 import { mediaType } from "../network/messages";
 import { termsOf } from "../network/subresources";
 import { installMedia } from "../platform/media";

@@ -8,7 +8,7 @@ import type { Received } from "../network/network";
 import { watchElements } from "./element-hooks";
 import { loadLibrary } from "./jsdom-window";
 import type { Navigation } from "./navigation";
-import { BLANK } from "./targets";
+import { BLANK } from "./link-targets";
 import { windowOf } from "./window-proxy";
 
 /** jsdom's classes serve all its windows, so an element has to look its page up. */

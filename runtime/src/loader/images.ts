@@ -4,7 +4,7 @@ import { approximate } from "../base/capabilities";
 import { unsupported } from "../base/errors";
 import { defineAll } from "../base/patch";
 import { invalidateStyles } from "../css/computed-style";
-import { defineAccessor } from "../dom/members";
+import { defineAccessor } from "../dom/define-members";
 import { type Terms, termsOf } from "../network/subresources";
 import { watchElements } from "./element-hooks";
 import { candidateOf, type Size, sizeOf } from "./image-sources";

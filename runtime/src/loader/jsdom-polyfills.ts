@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { define, defineAll, defineGetterIfMissing, type DomWindow } from "../base/patch";
-import { defineAccessor } from "../dom/members";
+import { defineAccessor } from "../dom/define-members";
 import { giveSvgClass } from "../platform/svg";
 import { watchElements } from "./element-hooks";
 import type { Impl } from "./jsdom";

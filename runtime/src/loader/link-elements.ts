@@ -2,7 +2,7 @@
 
 import { wrapMethod } from "../base/patch";
 import { matchesMedia } from "../css/media";
-import { defineAccessor } from "../dom/members";
+import { defineAccessor } from "../dom/define-members";
 import { NetworkFailure } from "../network/messages";
 import { termsOf } from "../network/subresources";
 import { watchElements } from "./element-hooks";

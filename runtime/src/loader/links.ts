@@ -1,7 +1,7 @@
 /** The default action of links and forms, and `window.open`. jsdom navigates nowhere. */
 
 import { defineAll, type DomWindow, wrapMethod } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { editingHost, isTag } from "../base/tree";
 import { isSummary } from "../dom/focus";
 import { formOf } from "../dom/form-controls";

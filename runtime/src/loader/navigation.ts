@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { newEvent } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
 import { originOf } from "../network/headers";
@@ -23,8 +23,8 @@ import {
 } from "./page-lifecycle";
 import { abortedAt, fetchPage, loadPage, save } from "./page-load";
 import { isPermitted } from "./permissions-policy";
-import type { Profile } from "./profile";
-import { BLANK, follow, leavesGroup } from "./targets";
+import type { Profile } from "./context-state";
+import { BLANK, follow, leavesGroup } from "./link-targets";
 import type { Size } from "./viewport";
 import { Areas } from "./web-storage";
 

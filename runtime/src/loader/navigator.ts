@@ -4,7 +4,7 @@ import { networkInterfaces } from "node:os";
 
 import { defineAll, type DomWindow } from "../base/patch";
 import { installLayout } from "../layout/measuring";
-import type { Profile } from "./profile";
+import type { Profile } from "./context-state";
 
 export const USER_AGENT =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";

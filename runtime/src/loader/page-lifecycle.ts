@@ -13,7 +13,7 @@ import type { Visit } from "./history";
 import { loadLibrary } from "./jsdom-window";
 import type { Navigation } from "./navigation";
 import { type Content, refreshOf } from "./page-content";
-import { BLANK, ERROR_PAGE } from "./targets";
+import { BLANK, ERROR_PAGE } from "./link-targets";
 import { layoutViewport, type Size, viewportTagIn } from "./viewport";
 import { installRelatives } from "./window-proxy";
 

@@ -9,7 +9,7 @@ import { prepareWindowFor } from "./jsdom-window";
 import type { Navigation } from "./navigation";
 import { type Content, contentOf } from "./page-content";
 import { objectsToLeaving } from "./page-lifecycle";
-import { ERROR_PAGE, withFrames } from "./targets";
+import { ERROR_PAGE, withFrames } from "./link-targets";
 
 /** Puts a document in place. An error page has no content. */
 type Show = (arrival: Visit, content?: Content, exchange?: Exchange | null) => void;

@@ -1,6 +1,6 @@
 /** A document's HTML parser, which stops for its scripts and takes what they write. */
 
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { inNextTask } from "../base/timing";
 import type { Impl } from "./jsdom";
 import { nodeOf } from "./jsdom-window";

@@ -2,7 +2,7 @@
 
 import { UnsupportedError } from "../base/errors";
 import { defineAll, newEvent } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { type Credentials, Policy } from "../network/content-security-policy";
 import type { Guard, HeaderMap } from "../network/messages";
 import { watchElements } from "./element-hooks";

@@ -1,7 +1,7 @@
 /** The files that a document's elements and styles ask for, and what waits for them. */
 
 import { newEvent } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { nextTask } from "../base/timing";
 import type { Device } from "../css/media";
 import type { Styles } from "../dom/style-sheets";

@@ -1,9 +1,9 @@
 /** A document's script elements, run in the order and at the moments that the HTML standard gives. */
 
 import { defineAll, newEvent } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { inNextTask } from "../base/timing";
-import { defineAccessor } from "../dom/members";
+import { defineAccessor } from "../dom/define-members";
 import { NetworkFailure } from "../network/messages";
 import { fetchResource, type Terms, termsOf } from "../network/subresources";
 import { watchElements } from "./element-hooks";

@@ -1,6 +1,6 @@
 /** The standard's "report an exception", and what a test hears of one. */
 
-import { classOf } from "../platform/lacking";
+import { classOf } from "../platform/unsupported-apis";
 import type { Scope } from "./scope";
 
 const NODE_FRAME = /\n +at .*\bnode:.*/g;

@@ -11,7 +11,7 @@ import {
   type Method,
 } from "../base/patch";
 import { closeOtherDetails } from "../dom/activation";
-import { installCommands } from "../dom/commands";
+import { installCommands } from "../dom/exec-command";
 import { assignFiles } from "../dom/file-input";
 import { queueToggle } from "../dom/popovers";
 import { installSelection } from "../dom/selection-api";

@@ -1,7 +1,7 @@
 /** `localStorage`, `sessionStorage` and `document.cookie`. */
 
 import { defineAll, type DomWindow } from "../base/patch";
-import type { Profile } from "./profile";
+import type { Profile } from "./context-state";
 
 const MAX_STORED_CHARACTERS = 5 * 2 ** 20;
 

@@ -4,13 +4,13 @@ import vm from "node:vm";
 
 import { unsupported } from "../base/errors";
 import { define, defineAll, type DomWindow } from "../base/patch";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { senderClass } from "../dom/event-handlers";
 import { originOf } from "../network/headers";
 import { NetworkFailure } from "../network/messages";
 import type { EventLoop } from "../platform/environment";
 import { isGated, WORKER_GLOBALS, WORKER_NAVIGATOR } from "../platform/interfaces";
-import { addLackingGlobal } from "../platform/lacking";
+import { addLackingGlobal } from "../platform/unsupported-apis";
 import { message, messageEvent, type Transfer } from "../platform/messaging";
 import { defineLazy, handlerProperty } from "../platform/properties";
 import { Code } from "./module-loader";

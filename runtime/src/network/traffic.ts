@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import type { WebSocket } from "ws";
 
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { now } from "../base/timing";
 import {
   type Body,

@@ -5,7 +5,7 @@ import { defineAll, type DomWindow } from "../base/patch";
 import { requireFinite } from "../base/webidl";
 import { checkedFrames, checkTiming } from "./animation-arguments";
 import { deferred, type Environment, refuse } from "./environment";
-import { classOf, provide } from "./lacking";
+import { classOf, provide } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 import { viewTransitions } from "./view-transitions";
 

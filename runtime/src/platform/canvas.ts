@@ -5,7 +5,7 @@ import { unsupported } from "../base/errors";
 import { define, type DomWindow } from "../base/patch";
 import { checkColorStop, withChecks } from "./canvas-arguments";
 import { type Environment, refuse } from "./environment";
-import { classOf, instance, provide } from "./lacking";
+import { classOf, instance, provide } from "./unsupported-apis";
 import { mixIn } from "./properties";
 
 interface Surface {

@@ -3,7 +3,7 @@
 import type { DomWindow } from "../base/patch";
 import { clipboards } from "../dom/clipboard";
 import { type Environment, refuse, shared, violatesPolicy } from "./environment";
-import { classOf, instance, provide } from "./lacking";
+import { classOf, instance, provide } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 import { service } from "./services";
 

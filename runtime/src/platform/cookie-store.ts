@@ -1,7 +1,7 @@
 /** `cookieStore`, on top of `document.cookie`. */
 
 import type { Environment } from "./environment";
-import { classOf } from "./lacking";
+import { classOf } from "./unsupported-apis";
 import { service } from "./services";
 
 interface Cookie {

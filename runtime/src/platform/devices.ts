@@ -3,7 +3,7 @@
 import { unsupported } from "../base/errors";
 import { defineAll, type DomWindow, newEvent } from "../base/patch";
 import { type Environment, refuse, violatesPolicy } from "./environment";
-import { instance, provide } from "./lacking";
+import { instance, provide } from "./unsupported-apis";
 import { mixIn } from "./properties";
 import { defineAllLazy, service } from "./services";
 import { lockManager } from "./storage";

@@ -3,7 +3,7 @@
 import { define } from "../base/patch";
 import { fetchResource } from "../network/subresources";
 import { deferred, type Environment, refuse } from "./environment";
-import { provide } from "./lacking";
+import { provide } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 import { service } from "./services";
 

@@ -2,7 +2,7 @@
 
 import { unsupported } from "../base/errors";
 import { type Environment, refuse } from "./environment";
-import { classOf, provide } from "./lacking";
+import { classOf, provide } from "./unsupported-apis";
 import { mixIn } from "./properties";
 
 /** Sixteen numbers, column by column. */

@@ -13,7 +13,7 @@ import { installDevices } from "./devices";
 import { type Environment, isSecure } from "./environment";
 import { installFonts } from "./fonts";
 import { installGeometry } from "./geometry";
-import { provide } from "./lacking";
+import { provide } from "./unsupported-apis";
 import { installMessaging } from "./messaging";
 import { installPageApis, trustedTypes } from "./page-apis";
 import { installScheduling } from "./scheduling";

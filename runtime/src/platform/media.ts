@@ -4,7 +4,7 @@ import { newEvent, wrapSetter } from "../base/patch";
 import { approximate } from "../base/capabilities";
 import { requireFinite } from "../base/webidl";
 import { type Environment, refuse } from "./environment";
-import { instance } from "./lacking";
+import { instance } from "./unsupported-apis";
 import { mixIn } from "./properties";
 
 interface State {

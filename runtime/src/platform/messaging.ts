@@ -4,7 +4,7 @@ import { types } from "node:util";
 
 import { define, defineAll, type DomWindow } from "../base/patch";
 import type { Environment } from "./environment";
-import { provide } from "./lacking";
+import { provide } from "./unsupported-apis";
 
 export type Transfer = Transferable[] | StructuredSerializeOptions;
 

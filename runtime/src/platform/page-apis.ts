@@ -5,7 +5,7 @@ import { unsupported } from "../base/errors";
 import { defineAll, type DomWindow } from "../base/patch";
 import { NOT_CHROMIUM } from "../css/sheet";
 import { type Environment, refuse } from "./environment";
-import { instance } from "./lacking";
+import { instance } from "./unsupported-apis";
 import { reflectedProperty } from "./properties";
 import { defineAllLazy } from "./services";
 

@@ -2,7 +2,7 @@
 
 import { approximate } from "../base/capabilities";
 import { type Environment, refuse } from "./environment";
-import { instance, provide } from "./lacking";
+import { instance, provide } from "./unsupported-apis";
 import { defineLazy, mixIn } from "./properties";
 
 interface Entry {

@@ -2,7 +2,7 @@
 
 import { define } from "../base/patch";
 import type { Environment } from "./environment";
-import { instance, provide } from "./lacking";
+import { instance, provide } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 
 interface TaskOptions {

@@ -2,7 +2,7 @@
 
 import type { Method } from "../base/patch";
 import type { Environment } from "./environment";
-import { instance } from "./lacking";
+import { instance } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 
 /** An object of an interface. Its `async` methods give promises of the page, whose rejections are the page's. */

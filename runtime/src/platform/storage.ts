@@ -1,7 +1,7 @@
 /** What the pages and workers of an origin share, besides web storage: locks and caches. */
 
 import { type Environment, shared } from "./environment";
-import { instance } from "./lacking";
+import { instance } from "./unsupported-apis";
 import { service } from "./services";
 
 interface LockRequest {

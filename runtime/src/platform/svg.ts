@@ -5,7 +5,7 @@ import { unsupported } from "../base/errors";
 import type { DomWindow } from "../base/patch";
 import { requireFinite } from "../base/webidl";
 import { INTERFACE_NAMES } from "./interfaces";
-import { classOf, instance, provide } from "./lacking";
+import { classOf, instance, provide } from "./unsupported-apis";
 import { mixIn } from "./properties";
 
 const CLASS_BY_TAG = new Map(

@@ -2,7 +2,7 @@
 
 import { approximate } from "../base/capabilities";
 import { deferred, type Environment } from "./environment";
-import { instance } from "./lacking";
+import { instance } from "./unsupported-apis";
 
 export function viewTransitions(environment: Environment): (how?: unknown) => object {
   const { window, loop } = environment;

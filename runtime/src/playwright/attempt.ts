@@ -6,11 +6,11 @@ import type { TestInfo } from "@playwright/test";
 
 import type { Context } from "../api/context/context";
 import { asError, UnsupportedError, unsupported } from "../base/errors";
-import { type Run, setRun } from "../base/running";
+import { type Run, setRun } from "../base/current-run";
 import { isWrite } from "../network/messages";
 import { isHotReload, socketMessages } from "../network/servers";
 import { Approximations } from "./approximations";
-import { dropsResult } from "./dropped-results";
+import { dropsResult } from "./unused-results";
 import { mayBeInWorkerFixture } from "./fixture-scope";
 import {
   engineAnnotation,

@@ -1,6 +1,6 @@
 /** Finds the calls that declare tests in a spec, to tell one test's code from that of the others. */
 
-import { calleeOf, childrenOf, isFunction, memoized, namesIn, type Node, walk } from "./syntax";
+import { calleeOf, childrenOf, isFunction, memoized, namesIn, type Node, walk } from "./spec-parser";
 
 const DECLARING_MEMBER = /^(only|skip|fixme|fail|describe|serial|parallel)$/;
 

@@ -19,7 +19,7 @@ import {
   parse,
   specifierOf,
   walk,
-} from "./syntax";
+} from "./spec-parser";
 
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const TEST_SUPPORT =

@@ -4,7 +4,7 @@ import type { Fixtures, PlaywrightWorkerArgs, test as baseTest, TestInfo } from 
 
 import { explainFailure } from "../api/context/page-errors";
 import { registry } from "../api/query";
-import { serveWebApps } from "../api/surface";
+import { serveWebApps } from "../api/supported-api";
 import { appendToMessage, TimeoutError } from "../base/errors";
 import { nextTask } from "../base/timing";
 import { loadLibrary } from "../loader/jsdom-window";

@@ -8,7 +8,7 @@ import { attempt, followAttempts, orders } from "./attempt";
 import { hasRealPages } from "./browser";
 import { withEngines } from "./fixtures";
 import { withEmulatorMatchers } from "./matchers";
-import { interceptLoad } from "./modules";
+import { interceptLoad } from "./module-hooks";
 import { warmUpWhenAsked } from "./warm-up";
 
 /** Whether the worker sends the events by which an attempt is held back and let through. */

@@ -3,10 +3,10 @@
  * to stop those, and the options, that the emulator does not know.
  */
 
-import { checkCall, checkOptions } from "../api/guard";
+import { checkCall, checkOptions } from "../api/unsupported-members";
 import { Locator } from "../api/locator";
 import { Page } from "../api/page";
-import { memberOf } from "../api/surface";
+import { memberOf } from "../api/supported-api";
 import { nameAssertion } from "../api/expectation";
 import { unsupported } from "../base/errors";
 import { playwright } from "./attempt";

@@ -5,7 +5,7 @@ import path from "node:path";
 
 import { useCodeCache } from "../base/code-cache";
 import { emit, type Job, leaveJob, sharedJob, shareJob } from "./job";
-import { interceptLoad } from "./modules";
+import { interceptLoad } from "./module-hooks";
 import { runnerPackage, startSpareWorker } from "./spare-worker";
 import { afterNextSave, selectSpecs } from "./watch";
 

@@ -8,7 +8,7 @@ import { emit, leaveJob, sharedJob } from "./job";
 import { EMULATOR_FLAGS, engineAnnotation, WORKER_ENTRY } from "./protocol";
 import { type Entry, Schedule } from "./schedule";
 import { discardSpareWorker, takeSpareWorker } from "./spare-worker";
-import { describeError, listing, trialResult } from "./trial";
+import { describeError, listing, trialResult } from "./verification-events";
 import { WorkerLink } from "./worker-link";
 
 export default class Reporter {

@@ -8,7 +8,7 @@ import type { FullConfig, FullProject, Suite, TestCase } from "@playwright/test/
 import { Fingerprints } from "./fingerprint";
 import type { Job, Trial } from "./job";
 import type { Facts, TestEnd } from "./protocol";
-import { memoized } from "./syntax";
+import { memoized } from "./spec-parser";
 
 /** Why a test that is not on the emulator starts in the browser. */
 export type Reason = "other-browser" | "not-proven" | "changed" | "serial-group";

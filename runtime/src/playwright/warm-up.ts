@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 
 import { Context } from "../api/context/context";
-import { serveWebApps } from "../api/surface";
+import { serveWebApps } from "../api/supported-api";
 import { type Message, type Orders, OURS } from "./protocol";
 
 /** Loads and compiles what any page needs. */

@@ -1,6 +1,6 @@
 /** The running test, with its `testInfo`. */
 
-import { type Run, setRun } from "../base/running";
+import { type Run, setRun } from "../base/current-run";
 import type { TestInfo } from "./test-info";
 
 export interface TestRun extends Run {

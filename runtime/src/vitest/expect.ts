@@ -1,14 +1,14 @@
 /** Playwright's `expect`: negation, soft assertions, polling, and the choice of matcher. */
 
 import { activeDriver } from "../api/active-page";
-import { checkCall, guarded } from "../api/guard";
+import { checkCall, guarded } from "../api/unsupported-members";
 import { Locator } from "../api/locator";
-import { surface } from "../api/surface";
+import { surface } from "../api/supported-api";
 import { tracer } from "../api/tracing";
 import { pause, timeOf } from "../api/waiting";
 import { assertOnWeb, isWebMatcher, type Assertion } from "./web-assertions";
 import { UnsupportedError, unsupported } from "../base/errors";
-import { currentRun, recordFailure } from "../base/running";
+import { currentRun, recordFailure } from "../base/current-run";
 import { asymmetricMatchers } from "../matchers/asymmetric";
 import { blamingCaller } from "../matchers/call-site";
 import { pollBlock, pollValue, type Clock, type Pace } from "../matchers/polling";

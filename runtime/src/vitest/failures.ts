@@ -6,7 +6,7 @@ import { PRINT_LIMIT, aroundDifference, clipped } from "../api/long-values";
 import { queryAll } from "../api/query";
 import { prepareWindow } from "../api/window";
 import { TimeoutError, setMessage } from "../base/errors";
-import type { Run } from "../base/running";
+import type { Run } from "../base/current-run";
 import { atPendingCall, withoutOwnFrames } from "../base/stack-frames";
 import type { TimeSlot } from "./deadline";
 import { pageExcerpt } from "../api/page-excerpt";

@@ -1,7 +1,7 @@
 /** Runs one test or suite hook in Playwright's order, and reports the outcome to vitest. */
 
 import type { TestContext } from "vitest";
-import { guarded } from "../api/guard";
+import { guarded } from "../api/unsupported-members";
 import { UnsupportedError } from "../base/errors";
 import { nextTask, now, sleep } from "../base/timing";
 import { pendingCalls } from "../matchers/call-site";

@@ -3,7 +3,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { guarded } from "../api/guard";
+import { guarded } from "../api/unsupported-members";
 import { asError } from "../base/errors";
 import { BaselineLog, updatesBaselines } from "./baselines";
 import { config } from "./config";

@@ -2,7 +2,7 @@
 
 import path from "node:path";
 import * as vitest from "vitest";
-import { guarded } from "../api/guard";
+import { guarded } from "../api/unsupported-members";
 import { TimeoutError } from "../base/errors";
 import { within } from "../base/timing";
 import { config } from "./config";

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Assertion } from "./web-assertions";
 import { unsupported } from "../base/errors";
-import { recordFailure } from "../base/running";
+import { recordFailure } from "../base/current-run";
 import { assertValue } from "../matchers/values";
 import { displayPath, updatesBaselines, writeBaseline } from "./baselines";
 import { currentInfo, currentTest } from "./current-test";

@@ -13,9 +13,9 @@ import { openLlmPort } from "../../src/dyad/llm_port";
 import { startMainProcess } from "../../src/dyad/main_process";
 import { guardedFetch } from "../../src/dyad/network";
 import { createProcessScope } from "../../src/dyad/process_scope";
-import { deferred } from "../../src/dyad/recipes";
+import { deferred } from "../../src/dyad/bundle_recipes";
 import { shortenSetUp } from "../../src/dyad/set_up";
-import { holdableTimers } from "../../src/dyad/timers";
+import { holdableTimers } from "../../src/dyad/paused_timers";
 import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
 
 describe("a bundle", () => {

@@ -5,9 +5,9 @@ from dataclasses import replace
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site
 from migrator.codemod.mapping.custom import snippets
 from migrator.codemod.mapping.gaps import Obstacle
+from migrator.codemod.mapping.method_checks import is_assertion
 from migrator.codemod.mapping.obstacles import UNDECLARED_CHECK
-from migrator.codemod.mapping.replaced import is_assertion
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.syntax.names import declared_names
 from migrator.codemod.syntax.tree import Node, is_async, kids, outermost, text

@@ -8,14 +8,14 @@ from migrator.codemod.mapping.custom import snippets
 from migrator.codemod.mapping.custom.checks import checked, lies_in
 from migrator.codemod.mapping.custom.substitution import Substitution
 from migrator.codemod.mapping.gaps import Obstacle
-from migrator.codemod.mapping.replaced import is_assertion
+from migrator.codemod.mapping.method_checks import is_assertion
 from migrator.codemod.reader.classes import find_method
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import Instance, Ref
 from migrator.codemod.syntax.tree import parameters, text
 from migrator.errors import InputError
-from migrator.project import schema
+from migrator.project import toml_validation
 from migrator.project.checkout import Project
 from migrator.project.config import CONFIG_NAME, CallMapping
 from migrator.project.files import read_text
@@ -26,9 +26,9 @@ _SINGLE = ("page", "context", "keyboard", "clock", "apiRequest", "electronApp", 
 _SNAPSHOT = "toMatchSnapshot"
 
 
-def config_error(project: Project, key: schema.Key, message: str) -> InputError:
-    line = schema.line_of(read_text(project, CONFIG_NAME), key) if project.has(CONFIG_NAME) else 0
-    return InputError(f"`{schema.spell(key)}` {message}", CONFIG_NAME, line)
+def config_error(project: Project, key: toml_validation.Key, message: str) -> InputError:
+    line = toml_validation.line_of(read_text(project, CONFIG_NAME), key) if project.has(CONFIG_NAME) else 0
+    return InputError(f"`{toml_validation.spell(key)}` {message}", CONFIG_NAME, line)
 
 
 def mapping_rule(project: Project, name: str, mapping: CallMapping) -> Rule:

@@ -9,14 +9,14 @@ from migrator.codemod.imports.resolver import relative_specifier
 from migrator.codemod.mapping.browser import browser_needs
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.gaps import RECURSION, Obstacle
-from migrator.codemod.planning.backend import Attempt, Backend, PlannedApp, spec_stem
-from migrator.codemod.planning.dom.coverage import Coverage
-from migrator.codemod.planning.dom.loading import INSTALLED_TEST, loading_gaps
-from migrator.codemod.planning.dom.survey import Survey
-from migrator.codemod.planning.relocation import moved_specifier, relocated
-from migrator.codemod.planning.removal import cut
+from migrator.codemod.planning.backend import Backend, PlannedApp, Translation, spec_stem
+from migrator.codemod.planning.dom.imported_tests import INSTALLED_TEST, loading_gaps
+from migrator.codemod.planning.dom.ledger import LedgerBuilder
+from migrator.codemod.planning.dom.supported_calls import Coverage
+from migrator.codemod.planning.import_paths import moved_specifier, relocated
 from migrator.codemod.planning.rendering import render
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.planning.spec_trimming import cut
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.syntax.edits import Edits
@@ -48,7 +48,7 @@ class DomBackend(Backend):
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
         self._coverage = Coverage(self.api_files)
-        self._survey = Survey(self._obstacles, self.is_replaced, self.is_action)
+        self._survey = LedgerBuilder(self._obstacles, self.is_replaced, self.is_action)
         self._loading_gaps: dict[Spec, list[Gap]] = {}
 
     def forget(self) -> None:
@@ -59,7 +59,7 @@ class DomBackend(Backend):
     def glue(self) -> str:
         """The project path of the module that exports `migratedFrom`."""
 
-    def glue_for(self, attempts: Sequence[Attempt]) -> str:
+    def glue_for(self, attempts: Sequence[Translation]) -> str:
         """The one that a file of these tests imports."""
         return self.glue
 
@@ -97,7 +97,7 @@ class DomBackend(Backend):
         else:
             yield from self._coverage.missing(call)
 
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         runs = [run for name, run in test.fixtures.items() if name not in self.replaced_fixtures]
         assertions, gaps, actions = self._survey.of(test, [call for run in runs for call in run.calls])
         gaps += (*self.inspect_test(test), *self.ignored_settings(test))
@@ -108,9 +108,11 @@ class DomBackend(Backend):
         if spec not in self._loading_gaps:
             self._loading_gaps = {spec: list(loading_gaps(spec, self.context.reader.loader))}
         gaps += [] if test.declaration.imported else self._loading_gaps[spec]
-        return Attempt(test, assertions, gaps, vitest_path=test.titles, layout_actions=actions)
+        return Translation(test, assertions, gaps, vitest_path=test.titles, layout_actions=actions)
 
-    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+    def render(
+        self, spec: Spec, attempts: Sequence[Translation]
+    ) -> list[tuple[OutputFile, Sequence[Translation]]]:
         source, folder = spec.module.source, self.profile.output_dir
         extension = source.path.rpartition(".")[2].removeprefix("m").removeprefix("c")
         path = f"{folder}/{spec_stem(source.path)}{self.suffix}.{self.extension(extension)}"

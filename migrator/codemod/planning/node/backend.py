@@ -13,30 +13,30 @@ from migrator.codemod.mapping import obstacles
 from migrator.codemod.mapping.api import UNMASKED_HINT, Outcome, Site, Snapshot
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.registry import Registry, known_checks
-from migrator.codemod.planning.accounting import Accounts
-from migrator.codemod.planning.backend import Attempt, Backend, PlannedApp, spec_stem
+from migrator.codemod.planning.backend import Backend, PlannedApp, Translation, spec_stem
 from migrator.codemod.planning.class_fields import ClassFields
-from migrator.codemod.planning.dependence import tied
-from migrator.codemod.planning.node.closure import RESERVED, Carried, Wanted
+from migrator.codemod.planning.import_paths import flatten_namespaces, relocated
+from migrator.codemod.planning.node.comments import closing_comments, opening_comments
 from migrator.codemod.planning.node.draft import Draft, make_draft
-from migrator.codemod.planning.node.remarks import closing_comments, opening_comments
+from migrator.codemod.planning.node.implicit_setup import only_provides
 from migrator.codemod.planning.node.renaming import RenamedSource
 from migrator.codemod.planning.node.rewriter import Rewriter
-from migrator.codemod.planning.node.strictness import matchers_in
-from migrator.codemod.planning.node.surroundings import only_provides
+from migrator.codemod.planning.node.strict_matchers import matchers_in
 from migrator.codemod.planning.node.time_limit import configured_limit
-from migrator.codemod.planning.relocation import flatten_namespaces, relocated
+from migrator.codemod.planning.node.used_declarations import RESERVED, Carried, Wanted
+from migrator.codemod.planning.order_dependencies import tied
 from migrator.codemod.planning.rendering import render
+from migrator.codemod.planning.replaced_checks import Accounts
 from migrator.codemod.planning.support import helper_files, helper_sources
 from migrator.codemod.reader.fixtures import FixtureRun
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.scope import Module, all_calls
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.syntax.edits import Edits
 from migrator.codemod.syntax.literals import literal
 from migrator.codemod.syntax.names import import_lines
-from migrator.codemod.syntax.shaking import exports
 from migrator.codemod.syntax.tree import Source, text
+from migrator.codemod.syntax.tree_shaking import exports
 from migrator.codemod.syntax.unused import without_unused_locals
 from migrator.model import Baseline, Gap, OutputFile
 
@@ -114,14 +114,14 @@ class NodeBackend(Backend):
         """Tests share a file, and so a process, only when this is equal."""
         return None
 
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         for state in self.starting_states(test):
             attempt = self._attempt(spec, test, state)
             if not any(gap.code == obstacles.CONFLICT.code for gap in attempt.gaps):
                 break
         return attempt
 
-    def _attempt(self, spec: Spec, test: SourceTest, state: Any) -> Attempt:
+    def _attempt(self, spec: Spec, test: SourceTest, state: Any) -> Translation:
         rewriter = Rewriter(
             self.context,
             test,
@@ -136,7 +136,7 @@ class NodeBackend(Backend):
         if not rewriter.is_left_to_dom:
             rewriter.gaps[:0] = self._surroundings(spec, test)
         rewriter.gaps += self.ignored_settings(test)
-        attempt = Attempt(test, gaps=rewriter.gaps)
+        attempt = Translation(test, gaps=rewriter.gaps)
         if attempt.is_viable:
             rewriter.gaps += (*self.finish(rewriter), *self._fields.gaps(test.spec.path))
             if rewriter.reads_back and not rewriter.has_real_check:
@@ -196,8 +196,10 @@ class NodeBackend(Backend):
                     run.fixture.module, run.fixture.node
                 )
 
-    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
-        groups: dict[Hashable, list[tuple[list[Attempt], dict[str, object]]]] = {}
+    def render(
+        self, spec: Spec, attempts: Sequence[Translation]
+    ) -> list[tuple[OutputFile, Sequence[Translation]]]:
+        groups: dict[Hashable, list[tuple[list[Translation], dict[str, object]]]] = {}
         for attempt in attempts:
             own = _file_level_names(attempt.draft)
             files = groups.setdefault(self.process_key(attempt.draft), [])
@@ -211,7 +213,7 @@ class NodeBackend(Backend):
         members = [group for files in groups.values() for group, _ in files]
         return [(self._file(spec, group, number), group) for number, group in enumerate(members, 1)]
 
-    def _file(self, spec: Spec, attempts: Sequence[Attempt], number: int) -> OutputFile:
+    def _file(self, spec: Spec, attempts: Sequence[Translation], number: int) -> OutputFile:
         source = spec.module.path
         name = spec_stem(source) + (f"_{number}" if number > 1 else "")
         path = f"{self.profile.output_dir}/{name}{self.suffix}.ts"
@@ -255,7 +257,7 @@ class NodeBackend(Backend):
         return OutputFile(path, without_unused_locals(content, path), source, "node")
 
     def _strict_matchers(
-        self, attempts: Sequence[Attempt], shells: Sequence[Shell], shared: Sequence[str]
+        self, attempts: Sequence[Translation], shells: Sequence[Shell], shared: Sequence[str]
     ) -> dict[str, str]:
         """The function that puts a file's strict matchers in place, then those, each with its local name."""
         drafts: list[Draft] = [attempt.draft for attempt in attempts]

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from migrator.codemod.mapping import obstacles
-from migrator.codemod.planning.node.closure import Closure, Needs
-from migrator.codemod.planning.node.placing import statement_of
-from migrator.codemod.planning.node.remarks import drop_orphan_comments, leading_remarks
+from migrator.codemod.planning.node.call_replacement import statement_of
+from migrator.codemod.planning.node.comments import drop_orphan_comments, leading_remarks
+from migrator.codemod.planning.node.implicit_setup import carry_surroundings
 from migrator.codemod.planning.node.rewriter import Rewriter
-from migrator.codemod.planning.node.surroundings import carry_surroundings
 from migrator.codemod.planning.node.time_limit import Limit, time_limit
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.planning.node.used_declarations import Closure, Needs
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import Part, SourceTest, Spec
 from migrator.codemod.reader.suite import SKIPS

@@ -12,12 +12,17 @@ from migrator.codemod.mapping import obstacles
 from migrator.codemod.mapping.api import Outcome, Rewrite, Rule, Site, Snapshot, delegation
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.mapping.gaps import RECURSION, Obstacle
+from migrator.codemod.mapping.method_checks import checks_in
 from migrator.codemod.mapping.registry import Registry
-from migrator.codemod.mapping.replaced import checks_in
-from migrator.codemod.planning.accounting import Accounts
-from migrator.codemod.planning.node.placing import drop_arguments, place, replace_statement, statement_of
-from migrator.codemod.reader.handles import LOCATING, is_handle
-from migrator.codemod.reader.machine import MAX_STEPS
+from migrator.codemod.planning.node.call_replacement import (
+    drop_arguments,
+    place,
+    replace_statement,
+    statement_of,
+)
+from migrator.codemod.planning.replaced_checks import Accounts
+from migrator.codemod.reader.evaluator import MAX_STEPS
+from migrator.codemod.reader.playwright_types import LOCATING, is_handle
 from migrator.codemod.reader.scope import Call, Module
 from migrator.codemod.reader.specs import SourceTest
 from migrator.codemod.reader.values import UNDEFINED, Func, NotConstant, Obj, Ref

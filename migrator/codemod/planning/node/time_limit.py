@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TypeGuard
 
 from migrator.codemod.mapping import obstacles
-from migrator.codemod.planning.node.closure import Closure
 from migrator.codemod.planning.node.rewriter import Rewriter
+from migrator.codemod.planning.node.used_declarations import Closure
 from migrator.codemod.reader.playwright_config import PlaywrightConfig
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import UNDEFINED, Func, Obj, Unknown, Value, truth

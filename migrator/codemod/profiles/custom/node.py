@@ -14,14 +14,14 @@ from migrator.codemod.mapping.custom.loading import registry_for
 from migrator.codemod.mapping.custom.mappings import config_error
 from migrator.codemod.mapping.obstacles import WITHOUT_DOM
 from migrator.codemod.mapping.registry import Registry
-from migrator.codemod.planning.backend import Attempt, PlannedApp
+from migrator.codemod.planning.backend import PlannedApp, Translation
 from migrator.codemod.planning.node.backend import NodeBackend, Shell
-from migrator.codemod.planning.node.closure import RESERVED
 from migrator.codemod.planning.node.draft import Draft
+from migrator.codemod.planning.node.implicit_setup import only_provides
 from migrator.codemod.planning.node.rewriter import Rewriter
-from migrator.codemod.planning.node.surroundings import only_provides
+from migrator.codemod.planning.node.used_declarations import RESERVED
 from migrator.codemod.reader.fixtures import FixtureRun
-from migrator.codemod.reader.handles import LOCATING, is_handle
+from migrator.codemod.reader.playwright_types import LOCATING, is_handle
 from migrator.codemod.reader.scope import Call, Module
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.syntax.literals import string_value
@@ -105,7 +105,7 @@ class TeamNode(NodeBackend):
             raise config_error(self.project, ("harness", "preamble"), message)
         return ()
 
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         attempt = super().attempt(spec, test)
         if not attempt.is_viable:
             attempt.gaps = [*self._browser_gaps(test.calls), *map(_with_next_step, attempt.gaps)]
@@ -121,7 +121,9 @@ class TeamNode(NodeBackend):
                 yield from (obstacle.at(call) for obstacle in browser_needs(call))
                 pending += reversed(call.children)
 
-    def render(self, spec: Spec, attempts: Sequence[Attempt]) -> list[tuple[OutputFile, Sequence[Attempt]]]:
+    def render(
+        self, spec: Spec, attempts: Sequence[Translation]
+    ) -> list[tuple[OutputFile, Sequence[Translation]]]:
         return [
             (replace(file, content=_with_vitest_import(file)), held)
             for file, held in super().render(spec, attempts)

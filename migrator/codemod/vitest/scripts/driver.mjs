@@ -6,7 +6,7 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 
-import { isLeftOut } from "./left-out.cjs";
+import { isLeftOut } from "./skip-tests.cjs";
 import { ownFrames } from "../../../playwright/scripts/tracer.cjs";
 
 /**
@@ -148,7 +148,7 @@ import * as vitest from "vitest";
 const tracer = ${JSON.stringify(path.join(HERE, "trace-vitest.cjs"))};
 const require = createRequire(tracer);
 require(tracer)(vitest, globalThis);
-require("./left-out.cjs").switchOff(vitest);
+require("./skip-tests.cjs").switchOff(vitest);
 `;
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(file, text);

@@ -2,7 +2,7 @@
 // no runtime, so its assertions are taken from vitest's `expect`.
 const fs = require("node:fs");
 const secrets = require("../../../playwright/scripts/secrets.cjs");
-const refusals = require("../../../playwright/scripts/refusals.cjs");
+const refusals = require("../../../playwright/scripts/refused-hosts.cjs");
 const { createTracer, describeEmulated, newTrace } = require("../../../playwright/scripts/tracer.cjs");
 
 /** @type {{root: string, foreign: string[], events: string}} */

@@ -10,7 +10,7 @@ from pathlib import Path
 from migrator.codemod.profiles.checks import check_dependencies
 from migrator.codemod.syntax.literals import string_value
 from migrator.codemod.syntax.tree import Source, kids, walk
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.playwright import toolchain
 from migrator.project import packages
 from migrator.project.checkout import Project
@@ -27,7 +27,7 @@ _NATIVE_PROBES = {
 }
 
 
-def diagnose(project: Project) -> list[Finding]:
+def diagnose(project: Project) -> list[DoctorCheck]:
     root = project.root
     checks = (_fake_server, _native_modules, _electron, _bundled_git, _ripgrep, _default_branch, _git_pin)
     return [finding for check in checks for finding in check(root)]
@@ -66,40 +66,42 @@ def _used(root: Path, name: str) -> Path | None:
     return packages.package_dir(root, name) if name in packages.dependencies(root) else None
 
 
-def _fake_server(root: Path) -> Iterator[Finding]:
+def _fake_server(root: Path) -> Iterator[DoctorCheck]:
     if packages.dependencies(root / _FAKE_SERVER):
         yield check_dependencies(root, _FAKE_SERVER)
 
 
-def _native_modules(root: Path) -> Iterator[Finding]:
+def _native_modules(root: Path) -> Iterator[DoctorCheck]:
     for name, probe in _NATIVE_PROBES.items():
         if not (_used(root, name) and shutil.which("node")):
             continue
         if toolchain.ask(root, "node", "--input-type=commonjs", "-e", probe) is None:
             remedy = f"Run `npm rebuild {name}` with the Node that runs the tests."
-            yield Finding(False, f"{name} is not compiled for this Node", remedy)
+            yield DoctorCheck(False, f"{name} is not compiled for this Node", remedy)
         else:
-            yield Finding(True, f"{name} loads")
+            yield DoctorCheck(True, f"{name} loads")
 
 
-def _electron(root: Path) -> Iterator[Finding]:
+def _electron(root: Path) -> Iterator[DoctorCheck]:
     if not (electron := _used(root, "electron")):
         return
     if os.environ.get("ELECTRON_OVERRIDE_DIST_PATH"):
-        yield Finding(True, "Electron needs no binary: ELECTRON_OVERRIDE_DIST_PATH is set")
+        yield DoctorCheck(True, "Electron needs no binary: ELECTRON_OVERRIDE_DIST_PATH is set")
     elif (electron / "path.txt").is_file() and (electron / "dist").is_dir():
-        yield Finding(True, "Electron has its binary")
+        yield DoctorCheck(True, "Electron has its binary")
     else:
         remedy = f"The harness needs none: set ELECTRON_OVERRIDE_DIST_PATH to any folder. {_VERIFY_DOES_IT}"
-        yield Finding(False, "Electron has no binary, so importing it fails or starts a download", remedy)
+        yield DoctorCheck(False, "Electron has no binary, so importing it fails or starts a download", remedy)
 
 
-def _bundled_git(root: Path) -> Iterator[Finding]:
+def _bundled_git(root: Path) -> Iterator[DoctorCheck]:
     if not (dugite := _used(root, "dugite")):
         return
     chosen = os.environ.get("LOCAL_GIT_DIRECTORY")
     if _git_in(root / chosen if chosen else dugite / "git"):
-        yield Finding(True, f"dugite uses the git in {chosen}" if chosen else "dugite has its bundled git")
+        yield DoctorCheck(
+            True, f"dugite uses the git in {chosen}" if chosen else "dugite has its bundled git"
+        )
         return
     remedy = "Run `npm rebuild dugite` to download it."
     if system := _system_git(root):
@@ -108,7 +110,7 @@ def _bundled_git(root: Path) -> Iterator[Finding]:
     message = (
         f"LOCAL_GIT_DIRECTORY is {chosen}, which holds no git" if chosen else "dugite has no bundled git"
     )
-    yield Finding(False, message, remedy)
+    yield DoctorCheck(False, message, remedy)
 
 
 def _git_in(folder: Path) -> bool:
@@ -121,21 +123,21 @@ def _system_git(root: Path) -> dict[str, str]:
     return {"LOCAL_GIT_DIRECTORY": str(prefix), "GIT_EXEC_PATH": helpers} if prefix and helpers else {}
 
 
-def _ripgrep(root: Path) -> Iterator[Finding]:
+def _ripgrep(root: Path) -> Iterator[DoctorCheck]:
     if not _used(root, "@vscode/ripgrep"):
         return
     # The app builds this path itself, whatever the package exports.
     binary = f"node_modules/@vscode/ripgrep/bin/{'rg.exe' if _ON_WINDOWS else 'rg'}"
     if (root / binary).is_file():
-        yield Finding(True, "ripgrep has its binary")
+        yield DoctorCheck(True, "ripgrep has its binary")
     else:
         remedy = f"Run `npm rebuild @vscode/ripgrep` to download it, or copy your own rg to {binary}."
-        yield Finding(False, "ripgrep has no binary", remedy)
+        yield DoctorCheck(False, "ripgrep has no binary", remedy)
 
 
-def _default_branch(root: Path) -> Iterator[Finding]:
+def _default_branch(root: Path) -> Iterator[DoctorCheck]:
     if not shutil.which("git"):
-        yield Finding(False, "git is not on PATH", "Install git.")
+        yield DoctorCheck(False, "git is not on PATH", "Install git.")
         return
     harness = root / _HARNESS
     # Only a `git init` with no further argument takes its branch from the user's settings.
@@ -144,10 +146,10 @@ def _default_branch(root: Path) -> Iterator[Finding]:
     # Asked from outside the checkout, whose own settings do not reach the harness's repositories.
     branch = toolchain.ask(Path(root.anchor), "git", "config", "init.defaultBranch") or "master"
     if branch == "main":
-        yield Finding(True, "git's default branch is main")
+        yield DoctorCheck(True, "git's default branch is main")
     else:
         remedy = f"Run `git config --global init.defaultBranch main`. {_VERIFY_DOES_IT}"
-        yield Finding(False, f"git's default branch is {branch}, but the app expects main", remedy)
+        yield DoctorCheck(False, f"git's default branch is {branch}, but the app expects main", remedy)
 
 
 def _runs_plain_init(harness: Path) -> bool:
@@ -161,13 +163,13 @@ def _runs_plain_init(harness: Path) -> bool:
     return any(words[-1] == "init" and words[0] != "-m" for words in endings)
 
 
-def _git_pin(root: Path) -> Iterator[Finding]:
+def _git_pin(root: Path) -> Iterator[DoctorCheck]:
     """Said only while the install is still to do: that is when the pin gets in the way."""
     lock = root / "package-lock.json"
     if check_dependencies(root).ok or not lock.is_file():
         return
     if re.search(rb'"node_modules/@electron/node-gyp":\s*\{[^{}]*"resolved":\s*"git', lock.read_bytes()):
-        yield Finding(
+        yield DoctorCheck(
             False,
             "package-lock.json pins @electron/node-gyp to a git URL, so installing needs access to that host",
             "No test needs it. Where the host is out of reach, take it out of the lock file for the install.",

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
 from migrator.codemod.mapping.gaps import Obstacle
-from migrator.codemod.planning.backend import Attempt
+from migrator.codemod.planning.backend import Translation
 from migrator.codemod.planning.class_fields import ClassFields
 from migrator.codemod.planning.dom.backend import DomBackend
-from migrator.codemod.planning.dom.survey import Survey
+from migrator.codemod.planning.dom.ledger import LedgerBuilder
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import SourceTest, Spec
 from migrator.codemod.reader.values import Func, Obj
@@ -50,7 +50,7 @@ class DyadDom(DomBackend):
     def _fields(self) -> ClassFields:
         return ClassFields(self.context, self.profile.output_dir, runs_page_objects=True)
 
-    def glue_for(self, attempts: Sequence[Attempt]) -> str:
+    def glue_for(self, attempts: Sequence[Translation]) -> str:
         needs_main = any(gap.code == dom_workarounds.START_UP.code for each in attempts for gap in each.gaps)
         return f"{self.profile.support_dir}/dyad_dom/with_main.ts" if needs_main else self.glue
 
@@ -67,7 +67,7 @@ class DyadDom(DomBackend):
     def peers(self) -> Sequence[str]:
         return (*super().peers(), "happy-dom")
 
-    def attempt(self, spec: Spec, test: SourceTest) -> Attempt:
+    def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         attempt = super().attempt(spec, test)
         attempt.gaps[:] = _without_declined(attempt.gaps, test)
         attempt.gaps[:] = _each_workaround_once(attempt.gaps, keep=attempt.is_viable)
@@ -91,7 +91,7 @@ class DyadDom(DomBackend):
         launch = test.fixtures["electronApp"].calls if hooks and "electronApp" in test.fixtures else ()
         ran = [call for top in launch for call in (top, *top.descendants()) if call.function in hooks]
         if ran:
-            yield from Survey(partial(hook_needs, self.project, self._components)).of(
+            yield from LedgerBuilder(partial(hook_needs, self.project, self._components)).of(
                 SourceTest(test.spec, test.declaration), ran
             )[1]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from migrator.codemod.mapping.browser import locator_steps, page_code
 from migrator.codemod.mapping.gaps import Obstacle
-from migrator.codemod.reader.handles import IN_PAGE, LOCATING
+from migrator.codemod.reader.playwright_types import IN_PAGE, LOCATING
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import Arr, Obj, Ref, Unknown, Value, truth
 from migrator.codemod.syntax.tree import Node, Source, child, kids, parameters, text, walk

@@ -26,13 +26,13 @@ from migrator.codemod.reader.specs import SourceTest
 from migrator.codemod.syntax.literals import Code, literal
 from migrator.model import Gap
 from migrator.rules.dyad import set_up
+from migrator.rules.dyad.chat_state import WRONG_PAGE, Flow
 from migrator.rules.dyad.checkout import APP_FIXTURES, SCAFFOLD, Checkout
-from migrator.rules.dyad.flow import WRONG_PAGE, Flow
 from migrator.rules.dyad.folders import needs_apps_folder
 from migrator.rules.dyad.profile.data_folder import map_data_folder
 from migrator.rules.dyad.profile.launch import read_launch
+from migrator.rules.dyad.profile.pending_ui_actions import interrupts, is_unfinished
 from migrator.rules.dyad.profile.read_backs import review_assertion
-from migrator.rules.dyad.profile.unfinished import interrupts, is_unfinished
 
 _HIDDEN_CHECK = Obstacle(
     "check-in-action",

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from migrator.codemod.mapping.registry import known_checks
-from migrator.codemod.planning.accounting import Accounts
 from migrator.codemod.planning.class_fields import ClassFields
 from migrator.codemod.planning.dom.backend import DomBackend
+from migrator.codemod.planning.replaced_checks import Accounts
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.specs import SourceTest
 from migrator.model import Gap

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.planning.backend import Backend
 from migrator.codemod.profiles.base import Profile
-from migrator.model import Finding
+from migrator.model import DoctorCheck
 from migrator.project.route import CHAT_FLOW_HARNESS
 from migrator.rules.dyad.profile.card_names import comparable_card
 from migrator.rules.dyad.profile.doctor import diagnose, missing_electron, verify_env
@@ -45,7 +45,7 @@ class ChatFlowProfile(Profile):
     def original_obstacle(self) -> str:
         return missing_electron(self.project.root)
 
-    def diagnose(self) -> Sequence[Finding]:
+    def diagnose(self) -> Sequence[DoctorCheck]:
         return diagnose(self.project)
 
     def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:

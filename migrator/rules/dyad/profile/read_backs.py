@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from migrator.codemod.mapping.api import Check, Outcome, Rewrite, Site
 from migrator.codemod.mapping.obstacles import NEEDS_DOM
-from migrator.codemod.reader.handles import is_handle
+from migrator.codemod.reader.playwright_types import is_handle
 from migrator.codemod.reader.values import Ref, ingredients
 from migrator.rules.dyad.app_details import APP_NAME, APP_PATH, APP_ROW
+from migrator.rules.dyad.chat_state import flow_of
 from migrator.rules.dyad.context_picker import PATHS
-from migrator.rules.dyad.flow import flow_of
 from migrator.rules.dyad.replies import TEXT
 from migrator.rules.dyad.settings import SET_BY_CONTROL, SETTING_READ_BACK, awaiting_turn
 

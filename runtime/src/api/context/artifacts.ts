@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 
 import { approximate } from "../../base/capabilities";
 import { unsupported } from "../../base/errors";
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 
 const WORKER = /playwright(\Wtest)?\Wlib\Wworker\W/;
 

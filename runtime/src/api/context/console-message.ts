@@ -2,7 +2,7 @@
 
 import { inspect, types } from "node:util";
 
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 
 const MAX_PROPERTIES = 5;
 const MAX_ITEMS = 100;

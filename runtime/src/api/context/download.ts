@@ -6,7 +6,7 @@ import { unescape } from "node:querystring";
 import { Readable } from "node:stream";
 
 import type { HeaderMap } from "../../network/messages";
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 import type { Tab } from "./tab";
 
 function nameIn(disposition = ""): string | undefined {

@@ -1,9 +1,9 @@
 /** The events of pages and contexts: their names, waiting for one, and the latest of a kind. */
 
-import { currentRun } from "../../base/running";
+import { currentRun } from "../../base/current-run";
 import type { Emitter, Listener } from "../emitter";
-import { checkOptions } from "../guard";
-import { Limit, type Timeout } from "../limit";
+import { checkOptions } from "../unsupported-members";
+import { Limit, type Timeout } from "../call-timeout";
 import { untilTestEnds } from "../waiting";
 
 export interface WaitOptions extends Timeout {

@@ -4,7 +4,7 @@ import { EventEmitter } from "node:events";
 
 import { approximate } from "../../base/capabilities";
 import { setMessage, unsupported } from "../../base/errors";
-import { currentRun } from "../../base/running";
+import { currentRun } from "../../base/current-run";
 import { now, sleep } from "../../base/timing";
 import { isVisible } from "../../css/visibility";
 import type { Embedder } from "../../loader/embedder";
@@ -18,16 +18,16 @@ import type { Driver, Timeout } from "../driver";
 import { createFrame } from "../frame";
 import { createHandle } from "../handles";
 import type { Host } from "../host";
-import { endsWithin } from "../limit";
+import { endsWithin } from "../call-timeout";
 import { isBefore } from "../playwright-core";
 import { untilTestEnds } from "../waiting";
 import { prepareWindow } from "../window";
 import { bind } from "./init-scripts";
 import { LoadStates } from "./load-states";
-import { loadMembers } from "./loads";
+import { loadMembers } from "./navigation-methods";
 import { sources } from "./request-response";
 import type { Tab } from "./tab";
-import { addTag, type Tag } from "./tags";
+import { addTag, type Tag } from "./add-tags";
 import { webSocketView } from "./web-socket";
 import { watchWorker } from "./worker";
 

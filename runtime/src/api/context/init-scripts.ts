@@ -6,7 +6,7 @@ import { unsupported } from "../../base/errors";
 import { defineAll, type DomWindow } from "../../base/patch";
 import { nextTask } from "../../base/timing";
 import { fromPage, toPage } from "../evaluate";
-import { checkOptions } from "../guard";
+import { checkOptions } from "../unsupported-members";
 import { addTo, disposable } from "./disposable";
 import type { FrameHost } from "./frame-host";
 

@@ -1,7 +1,7 @@
 /** A failure often has its cause in the page: an error of the app, or a request that failed. */
 
 import { appendToMessage } from "../../base/errors";
-import { currentRun } from "../../base/running";
+import { currentRun } from "../../base/current-run";
 import type { Navigation } from "../../loader/navigation";
 import { activate, APP_FRAME } from "../../loader/realm";
 import { mapFrames } from "../../loader/source-maps";

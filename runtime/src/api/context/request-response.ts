@@ -9,7 +9,7 @@ import {
   mediaType,
   type Outgoing,
 } from "../../network/messages";
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 
 interface Header {
   name: string;

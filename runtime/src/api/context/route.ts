@@ -15,7 +15,7 @@ import {
   type Outgoing,
 } from "../../network/messages";
 import type { Decision } from "../../network/network";
-import { checkOptions, guarded } from "../guard";
+import { checkOptions, guarded } from "../unsupported-members";
 import type { ApiRequests } from "./api-requests";
 import { requestOf } from "./request-response";
 

@@ -1,9 +1,9 @@
 /** `page.route` and `context.route`. */
 
-import { recordFailure } from "../../base/running";
+import { recordFailure } from "../../base/current-run";
 import { type Exchange, NetworkFailure } from "../../network/messages";
 import type { Decision, Interceptor } from "../../network/network";
-import { checkOptions } from "../guard";
+import { checkOptions } from "../unsupported-members";
 import { urlMatches, type UrlPattern } from "../urls";
 import type { ApiRequests } from "./api-requests";
 import { disposable } from "./disposable";

@@ -3,10 +3,10 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 
-import type { Profile } from "../../loader/profile";
+import type { Profile } from "../../loader/context-state";
 import type { CookieData } from "../../network/cookies";
 import type { Driver } from "../driver";
-import { checkOptions, guarded } from "../guard";
+import { checkOptions, guarded } from "../unsupported-members";
 
 export interface StorageState {
   cookies?: CookieData[];

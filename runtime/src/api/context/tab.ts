@@ -10,7 +10,7 @@ import { askToLeave } from "../../loader/page-load";
 import type { Size } from "../../loader/viewport";
 import type { Exchange, HeaderMap } from "../../network/messages";
 import { ask } from "../dialogs";
-import { checkOptions, guarded } from "../guard";
+import { checkOptions, guarded } from "../unsupported-members";
 import { createHandle } from "../handles";
 import { createPage, type Page } from "../page";
 import { tracer } from "../tracing";

@@ -3,7 +3,7 @@
 import type { WebSocket } from "ws";
 
 import { Emitter } from "../emitter";
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 import { waitForEvent, type WaitOptions } from "./events";
 
 export function webSocketView(url: string, socket: WebSocket, timeout: () => number): object {

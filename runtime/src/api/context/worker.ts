@@ -6,7 +6,7 @@ import { installConsole } from "../../loader/console";
 import type { Scope } from "../../loader/scope";
 import { Emitter } from "../emitter";
 import { evaluate, evaluateTo, type PageFunction } from "../evaluate";
-import { guarded } from "../guard";
+import { guarded } from "../unsupported-members";
 import { createHandle } from "../handles";
 import { consoleMessage } from "./console-message";
 import { waitForEvent, type WaitOptions } from "./events";

@@ -3,7 +3,7 @@
 import { defineIfMissing, wrapMethod, wrapSetter, type DomWindow } from "../../base/patch";
 import { inNextTask } from "../../base/timing";
 import { fireAt } from "../events";
-import { defineAccessor, defineMethods } from "../members";
+import { defineAccessor, defineMethods } from "../define-members";
 import { symbolOf } from "./symbols";
 
 const textOf = (option: Element): string =>

@@ -169,6 +169,7 @@ def main() -> None:
     )
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--runs", type=int, default=1)
+    parser.add_argument("--peer-runs", type=int, metavar="N", help="fewer runs for the two peers")
     parser.add_argument("--tuned", action="store_true", help="also Chromium with no images or fonts")
     parser.add_argument("--lightpanda", type=Path, metavar="PROGRAM", help="also Playwright on that")
     given, command = split_command(parser)
@@ -176,7 +177,7 @@ def main() -> None:
     ways = [*WAYS, *["tuned"] * given.tuned, *["lightpanda"] * bool(given.lightpanda)]
     runs: dict[str, list[dict[str, float]]] = {way: [] for way in ways}
     for number in range(1, given.runs + 1):
-        for way in ways:
+        for way in ways if number <= (given.peer_runs or given.runs) else WAYS:
             lightpanda = given.lightpanda if way == "lightpanda" else None
             # Lightpanda waits out a time limit in each test that it fails.
             limit = [f"--global-timeout={int(runs['plain'][-1]['Seconds'] * 1000)}"] if lightpanda else []

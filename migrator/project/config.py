@@ -1,4 +1,4 @@
-"""migrate.toml: its keys, and how it is loaded. docs/configuration.md describes each key."""
+"""migrate.toml: its keys, and how it is loaded. docs/reference.md describes each key."""
 
 import posixpath
 import re

@@ -2,20 +2,25 @@
 
 import os
 import re
-from collections.abc import Collection, Generator
+from collections.abc import Collection, Generator, Iterator
 from pathlib import Path
 
 import watchfiles
 
 from migrator.project.git import Git
-from migrator.project.paths import SCRIPT_SUFFIXES, repository_top
+from migrator.project.paths import SCRIPT_SUFFIXES, real, repository_top
 
 _NOT_SOURCE = re.compile(
     r"\.(?!env\b).*|node_modules|__pycache__|test-results|(playwright|blob)-report"
     r"|.*(\.(log|pid|db|sqlite3?)(-\w+)?|~)"
 )
-# While tests run, a change of any other file is taken for their own work.
-_CODE = (*SCRIPT_SUFFIXES, ".vue", ".svelte", ".astro", ".css", ".scss", ".py", ".rb", ".go", ".php")
+# While tests run, a change of any other file that git does not track is taken for their own work.
+_SOURCE_SUFFIXES = (
+    *SCRIPT_SUFFIXES,
+    *[".vue", ".svelte", ".astro", ".css", ".scss", ".html", ".py", ".rb", ".go", ".php"],
+)
+# A file that changes in this many runs in a row is taken for generated.
+_RUNS_IN_A_ROW = 3
 _QUIET_MS = 30
 
 
@@ -23,20 +28,27 @@ class FileWatcher:
     def __init__(self, root: Path) -> None:
         self._root, self._top = root, repository_top(root)
         self._saved: set[Path] = set()
-        # The code that changed during the latest run.
+        # The source files that changed during the latest run.
         self._written: dict[Path, bytes] = {}
+        self._streaks: dict[Path, int] = {}
         self._batches = self._watch()
 
     def close(self) -> None:
         self._batches.close()
 
-    def drop_outputs(self) -> None:
-        """For the end of a run. Code that each run generates counts only if it differs from the last."""
+    def end_run(self) -> list[Path]:
+        """Sorts out what has changed during a run. Returns the files that have turned out to be generated."""
+        changed = self._changed()
+        tracked = {self._top / name for name in Git(self._top).tracked()} if changed and self._top else set()
         written = {
-            file: file.read_bytes() for file in self._changed() if file.suffix in _CODE and file.is_file()
+            file: file.read_bytes() if file.is_file() else b""
+            for file in changed
+            if file.suffix in _SOURCE_SUFFIXES or file.name.startswith(".env") or file in tracked
         }
-        self._saved = {file for file, content in written.items() if self._written.get(file) != content}
-        self._written = written
+        differing = [file for file, content in written.items() if self._written.get(file) != content]
+        self._written, self._streaks = written, {file: self._streaks.get(file, 0) + 1 for file in differing}
+        self._saved = {file for file, runs in self._streaks.items() if runs < _RUNS_IN_A_ROW}
+        return sorted(file for file, runs in self._streaks.items() if runs == _RUNS_IN_A_ROW)
 
     def wait(self) -> list[Path]:
         while not self._saved:
@@ -46,7 +58,7 @@ class FileWatcher:
     def _watch(self) -> Generator[set[tuple[watchfiles.Change, str]], None, None]:
         """Each folder singly, since a recursive watch would take in all installed packages."""
         folders = level = {self._root}
-        while level := self._sources([each for folder in level for each in _subfolders(folder)]):
+        while level := self._sources({each for folder in level for each in _subfolders(folder)}):
             folders = folders | level
         batches = watchfiles.watch(
             *folders,
@@ -76,11 +88,20 @@ class FileWatcher:
         kept = {each for each in paths if not _NOT_SOURCE.fullmatch(each.name)}
         if not (kept and self._top):
             return kept
-        names = [each.relative_to(self._top).as_posix() for each in kept if not each.name.startswith(".env")]
+        # Git refuses to say what is ignored beyond a link.
+        asked = (
+            each for each in kept if real(each.parent) == each.parent and not each.name.startswith(".env")
+        )
+        names = [each.relative_to(self._top).as_posix() for each in asked]
         return kept - {self._top / name for name in Git(self._top).ignored(names)}
 
 
-def _subfolders(folder: Path) -> list[Path]:
+def _subfolders(folder: Path) -> Iterator[Path]:
     _, names, _ = next(os.walk(folder), ("", [], []))
-    # Git refuses to say what is ignored inside another repository.
-    return [each for name in names if not ((each := folder / name).is_symlink() or (each / ".git").exists())]
+    for each in map(folder.joinpath, names):
+        is_circle = each.is_symlink() and any(
+            real(each) in (real(at), *real(at).parents) for at in each.parents
+        )
+        # Git refuses to say what is ignored inside another repository.
+        if not (is_circle or (each / ".git").exists()):
+            yield each

@@ -1,4 +1,4 @@
-"""Rules as people read them: `migrate rules list`, `explain`, and docs/rule-reference.md."""
+"""Rules as people read them: `migrate rules list` and `explain`."""
 
 import json
 from collections.abc import Sequence

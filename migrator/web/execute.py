@@ -41,6 +41,7 @@ class CommandResult:
     was_interrupted: bool
     # A few lines on what ran where.
     summary: str = ""
+    specs: frozenset[Path] = frozenset()
 
 
 def execute(project: Project, command: Command, engine: str) -> CommandResult:
@@ -87,11 +88,12 @@ class Execution:
         lines = (self._scratch / "events").read_bytes().split(b"\n")[:-1]
         events: list[Event] = [msgspec.convert(decode_event(line), Event) for line in lines]
         summary = list(_summary(self._project.root, events))
-        if not any(isinstance(event, Started | Unusable) for event in events):
+        if not (ended.was_interrupted or any(isinstance(event, Started | Unusable) for event in events)):
             summary.append(f"No test ran on the emulator: {NOT_JOINED.format(self._command)}")
         elif self._engine == "auto" and not self._has_proofs and summary:
             summary.append(f"No test is in a {lock.NAME} yet. To prove some: migrate PATH --verify")
-        return replace(ended, summary=log_lines(summary) if summary else "")
+        specs = frozenset(Path(event.spec) for event in events if isinstance(event, Ran))
+        return replace(ended, summary=log_lines(summary) if summary else "", specs=specs)
 
 
 def _roots_below(folder: Path) -> Iterator[Path]:

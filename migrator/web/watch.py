@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -12,8 +13,9 @@ from migrator.project.checkout import Project
 from migrator.project.file_watcher import FileWatcher
 from migrator.web.command import Command
 from migrator.web.execute import CommandResult, Execution
+from migrator.wording import log_lines
 
-_SPEC = re.compile(r"\.(spec|test)\.[cm]?[jt]sx?$")
+_PRELOAD = re.compile(r"(^|\s)(-r|--require|--import|--(experimental-)?loader)\b")
 _PLAYWRIGHT_ITSELF = re.compile(
     r"((npx |bunx |yarn |pnpm (exec )?|\S*/)?playwright|node \S*playwright(/test)?/cli\.js) test( |$)"
 )
@@ -23,8 +25,10 @@ _NO_REPORT_SERVER = {"PLAYWRIGHT_HTML_OPEN": "never", "PW_TEST_HTML_REPORT_OPEN"
 
 def watch(project: Project, command: Command, engine: str) -> Iterator[CommandResult]:
     """Yields after each run, until one is interrupted."""
-    # A script may build the app before it starts Playwright, so it cannot be started ahead of the save.
-    starts_ahead = _PLAYWRIGHT_ITSELF.match(" ".join(command.words))
+    # A script may build the app, and a preload read any file. Neither can start ahead of the save.
+    has_preload = _PRELOAD.search(os.environ.get("NODE_OPTIONS", ""))
+    starts_ahead = _PLAYWRIGHT_ITSELF.match(" ".join(command.words)) and not has_preload
+    specs: set[Path] = set()
     with scratch_folder() as scratch, closing(FileWatcher(project.root)) as saves:
         for number in count():
             (folder := scratch / str(number)).mkdir()
@@ -32,13 +36,14 @@ def watch(project: Project, command: Command, engine: str) -> Iterator[CommandRe
             if number and starts_ahead:
                 run.start(waitsFor=os.getpid())
             saved = saves.wait() if number else []
-            run.start(saved=[str(file) for file in saved] if all(map(_is_spec, saved)) else [])
+            are_specs = all(file in specs and file.is_file() for file in saved)
+            run.start(saved=[str(file) for file in saved] if are_specs else [])
             ended = run.finish()
-            saves.drop_outputs()
-            yield ended
+            specs |= ended.specs
+            notes = [
+                f"{os.path.relpath(file)} changes in every run, so that starts no further run."
+                for file in saves.end_run()
+            ]
+            yield replace(ended, summary=ended.summary + (log_lines(notes) if notes else ""))
             if ended.was_interrupted:
                 return
-
-
-def _is_spec(file: Path) -> bool:
-    return bool(_SPEC.search(file.name)) and file.is_file()

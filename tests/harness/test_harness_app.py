@@ -107,3 +107,4 @@ def test_the_demo_shows_a_proven_migration(tmp_path, chromium):
     assert "await setupChatFlowHarness(" in output
     assert "4 verified" in output
     assert "4 against the original" in output
+    assert "2 tests on the emulator, 1 in the browser" in output

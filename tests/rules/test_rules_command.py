@@ -2,11 +2,12 @@
 
 import ast
 import json
+import re
 import subprocess
 
 import pytest
 from click.testing import CliRunner
-from shop_project import REPOSITORY, Shop, gaps
+from shop_project import Shop, gaps
 
 from migrator.cli import main
 from migrator.codemod.mapping.registry import built_in, families
@@ -30,10 +31,9 @@ def test_lists_every_rule_outside_a_project(anywhere):
     assert [rule["id"] for rule in listed] == [rule.id for family in families() for rule in built_in(family)]
 
 
-def test_the_reference_is_current(anywhere):
-    """To renew it: migrate rules list --format markdown > docs/rule-reference.md"""
-    written = (REPOSITORY / "docs/rule-reference.md").read_text(encoding="utf-8")
-    assert written == anywhere("list", "--format", "markdown").stdout
+def test_the_markdown_list_has_a_section_for_every_rule(anywhere):
+    sections = re.findall(r"^## (.*)", anywhere("list", "--format", "markdown").stdout, re.MULTILINE)
+    assert sections == [rule.id for family in families() for rule in built_in(family)]
 
 
 def test_explains_by_id_or_call(anywhere):

@@ -78,10 +78,10 @@ def test_what_a_run_writes_is_no_save(tmp_path):
     watcher = FileWatcher(tmp_path)
     for name in ("report.json", "generated.ts"):
         (tmp_path / name).write_text("1")
-    watcher.drop_outputs()
+    watcher.end_run()
     assert watcher.wait() == [tmp_path / "generated.ts"]
     (tmp_path / "generated.ts").write_text("1")
-    watcher.drop_outputs()
+    watcher.end_run()
     for name in ("server.log", ".app.ts.swp", "app.ts"):
         (tmp_path / name).write_text("1")
     assert watcher.wait() == [tmp_path / "app.ts"]
@@ -90,6 +90,28 @@ def test_what_a_run_writes_is_no_save(tmp_path):
 def test_a_new_folder_is_watched(tmp_path):
     watcher = FileWatcher(tmp_path)
     (tmp_path / "new").mkdir()
-    watcher.drop_outputs()
+    watcher.end_run()
     (tmp_path / "new/page.html").write_text("1")
     assert watcher.wait() == [tmp_path / "new/page.html"]
+
+
+def test_a_file_that_changes_in_every_run_ends_the_loop(tmp_path):
+    watcher = FileWatcher(tmp_path)
+    generated = []
+    for stamp in "123":
+        (tmp_path / "stamp.js").write_text(stamp)
+        generated.append(watcher.end_run())
+    assert generated == [[], [], [tmp_path / "stamp.js"]]
+    (tmp_path / "app.js").write_text("")
+    assert watcher.wait() == [tmp_path / "app.js"]
+
+
+def test_a_linked_folder_is_watched_and_a_circle_is_not_followed(tmp_path):
+    for name in ("app", "shared"):
+        (tmp_path / name).mkdir()
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path / "app", check=True)
+    (tmp_path / "app/shared").symlink_to(tmp_path / "shared")
+    (tmp_path / "shared/back").symlink_to(tmp_path / "app")
+    watcher = FileWatcher(tmp_path / "app")
+    (tmp_path / "shared/x.js").write_text("")
+    assert watcher.wait() == [tmp_path / "app/shared/x.js"]

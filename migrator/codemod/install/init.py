@@ -19,7 +19,7 @@ from migrator.project.config import CONFIG_NAME, CONFIG_VERSION
 from migrator.runtime import package
 
 _HEAD = f"""\
-# Settings for `migrate`. Its docs/configuration.md describes every key.
+# Settings for `migrate`. Its docs/reference.md describes every key.
 version = {CONFIG_VERSION}
 """
 

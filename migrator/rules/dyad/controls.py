@@ -77,7 +77,7 @@ def _click(site: Site, target: Locator) -> Outcome:
 def click(site: Site) -> Outcome:
     """A known control, on the screen that shows it, calls the handlers that the renderer would.
 
-    docs/chat-flow.md lists the controls. Any other click needs the DOM.
+    docs/dyad.md lists the controls. Any other click needs the DOM.
 
     Before:
         await po.sendPrompt("[sleep=medium]", { skipWaitForCompletion: true });

@@ -16,6 +16,8 @@ export interface Runner {
 /** Empty once that has closed, so that kept code holds no page. */
 export interface RunnerRef {
   current?: Runner;
+  /** Whether its functions may still be called, such as by the page that framed or opened it. */
+  isReachable: boolean;
 }
 
 const open = new Set<Runner>();
@@ -33,12 +35,19 @@ function update(): void {
   turn(open.size <= 1);
 }
 
-export function addRunner(runner: Runner, closed: AbortSignal): RunnerRef {
-  const ref: RunnerRef = { current: runner };
+export function addRunner(
+  runner: Runner,
+  closed: AbortSignal,
+  creatorClosed?: AbortSignal,
+): RunnerRef {
+  const ref: RunnerRef = { current: runner, isReachable: true };
   open.add(runner);
   update();
   closed.addEventListener("abort", () => {
     ref.current = undefined;
+    if (creatorClosed?.aborted === false)
+      creatorClosed.addEventListener("abort", () => (ref.isReachable = false));
+    else ref.isReachable = false;
     open.delete(runner);
     update();
   });

@@ -17,7 +17,7 @@ import { installXhr } from "../network/xhr";
 import { installSharedApis, installWindowApis } from "../platform/install";
 import { type Environment, isSecure } from "../platform/environment";
 import { addWhatIsLacking } from "../platform/unsupported-apis";
-import { installPerformance } from "../platform/performance";
+import { installPerformance, type ResponseTiming } from "../platform/performance";
 import { defineLazy } from "../platform/properties";
 import { installBroadcasts } from "./broadcast-channel";
 import { installConsole } from "./console";
@@ -40,7 +40,7 @@ import type { Scope } from "./scope";
 import { runMicrotasks, Scripts } from "./scripts";
 import { serviceWorkerContainer } from "./service-workers";
 import { checkSvgAttributes } from "./svg-attributes";
-import { installTimers, type Tasks } from "./timers";
+import { evaluators, installTimers, type Tasks } from "./timers";
 import { installMarkupParsing } from "./tree-builder";
 import { errorReporter } from "./uncaught-errors";
 import { installUserInput } from "./user-input";
@@ -58,6 +58,7 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   go(delta: number): void;
   permits(feature: string): boolean;
   embedder: Embedder;
+  creatorClosed: AbortSignal | undefined;
   /** The `load` event waits for it. */
   framesLoaded?(): Promise<unknown>;
 }
@@ -65,6 +66,16 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
 // How long a script that never arrives may hold up each look at the page.
 const PATIENCE = 10_000;
 const PRELOAD_TIME = 3000;
+/** Text that our own code compiled would send its `import()` to Node's loader. */
+const EVALUATORS = `(compile) => ({
+  evaluate: (code) => (0, eval)(code),
+  Function: function (...parts) { return compile(...parts) },
+})`;
+
+interface Evaluators {
+  evaluate: (code: string) => unknown;
+  Function: unknown;
+}
 
 function arrivalOf(cache?: RequestCache): NavigationTimingType {
   return cache === "no-cache" ? "reload" : cache === "force-cache" ? "back_forward" : "navigate";
@@ -75,6 +86,7 @@ export class LoadedDocument implements Scope {
   readonly vm: Scope["vm"];
   readonly network: Network;
   readonly closed: AbortSignal;
+  readonly creatorClosed: AbortSignal | undefined;
   readonly emulated: Emulated;
   readonly tasks: Tasks;
   readonly platform: Environment & Scope & { loop: Tasks };
@@ -107,12 +119,14 @@ export class LoadedDocument implements Scope {
     referrer = "",
     headers: HeaderMap = {},
     cache?: RequestCache,
+    timing?: ResponseTiming,
   ) {
     const { profile } = owner;
     this.owner = owner;
     this.source = { html, headers };
     this.network = owner.network;
     this.closed = this.life.signal;
+    this.creatorClosed = owner.creatorClosed;
     setMaxListeners(0, this.closed);
     this.emulated = emulate({
       url,
@@ -122,6 +136,8 @@ export class LoadedDocument implements Scope {
       allowsHandler: (code) => this.guard.allowsInline("script-src-attr", code),
     });
     const window = (this.window = this.emulated.window);
+    // A Content Security Policy may replace it, and judges handlers by another rule.
+    const ownFunction = window.Function;
     this.document = window.document;
     this.vm = this.emulated.vm;
     this.report = errorReporter(
@@ -147,7 +163,7 @@ export class LoadedDocument implements Scope {
       type === "error" ? this.network.logError(text) : this.log(type, [text]),
     );
     checkSvgAttributes(window.document);
-    this.platform = this.equip(this, arrivalOf(cache));
+    this.platform = this.equip(this, arrivalOf(cache), timing);
     this.tasks = this.platform.loop;
     installEnvironment(window, profile);
     installPolyfills(window, (code) => this.guard.allowsInline("script-src-attr", code));
@@ -169,6 +185,11 @@ export class LoadedDocument implements Scope {
       styleSheets: () => this.resources.sheets.loading,
       entryFailed: (error, isModule) => this.entryFailed(error, isModule),
     });
+    const inPage = (
+      this.scripts.code.run({ text: EVALUATORS, url: "" }) as (compile: unknown) => Evaluators
+    )(ownFunction);
+    evaluators.set(window, inPage.evaluate);
+    this.emulated.compileHandlersWith(inPage.Function);
     installUserInput(this);
     installMarkupParsing(window);
     installDynamicMarkup(this);
@@ -280,9 +301,12 @@ export class LoadedDocument implements Scope {
   private equip(
     scope: Scope,
     arrival?: NavigationTimingType,
+    timing?: ResponseTiming,
   ): Environment & Scope & { loop: Tasks } {
     const { clock, options } = this.owner.profile;
-    const loop = installTimers(scope.window, clock, scope.report);
+    // A page's time counts from the start of its navigation.
+    const age = timing?.responseEnd ?? 0;
+    const loop = installTimers(scope.window, clock, scope.report, age);
     const own = {
       loop,
       settings: options,
@@ -291,7 +315,7 @@ export class LoadedDocument implements Scope {
     };
     const environment = Object.assign(Object.create(scope) as Scope, own);
     scope.closed.addEventListener("abort", loop.stop);
-    installPerformance(environment, clock.now(), arrival);
+    installPerformance(environment, Math.floor(clock.now() - age), arrival, timing);
     for (const install of [
       installWebApis,
       installSharedApis,

@@ -11,6 +11,8 @@ export interface Emulated {
   vm: Context;
   /** Changes the address and nothing else. */
   setURL(url: string): void;
+  /** Takes the `Function` for `onclick` attributes and their like. */
+  compileHandlersWith(constructor: unknown): void;
   close(): void;
 }
 
@@ -62,7 +64,7 @@ export function emulate({ url, navigate, reload, ...hooks }: DocumentOptions): E
   const dom = next?.url === url ? next.dom : createDom(url);
   next = undefined;
   const window = dom.window as unknown as DomWindow;
-  define(window, Symbol.for("hooks"), { ...hooks, Function: window.Function });
+  define(window, Symbol.for("hooks"), hooks);
   // jsdom's `location` cannot be redefined, so the object behind it is the only place to catch a navigation.
   const behind = internals.implForWrapper(window.location);
   const href = (record: object): string => Reflect.get(behind, "href", { _url: record });
@@ -78,6 +80,7 @@ export function emulate({ url, navigate, reload, ...hooks }: DocumentOptions): E
       dom.reconfigure({ url: next });
       implOf(window.document)._clearBaseURLCache!();
     },
+    compileHandlersWith: (constructor) => void Object.assign(hooks, { Function: constructor }),
     close: window.close.bind(window),
   };
 }

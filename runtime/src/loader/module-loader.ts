@@ -42,7 +42,7 @@ export class Code implements Runner {
 
   constructor(scope: Scope) {
     this.scope = scope;
-    this.ref = addRunner(this, scope.closed);
+    this.ref = addRunner(this, scope.closed, scope.creatorClosed);
   }
 
   /** Rejects with a NetworkFailure where a browser would not run the file. A module has no `charset`. */

@@ -66,6 +66,8 @@ export class Navigation implements Owner {
   /** Whether the test has touched the document, without which it may show no `beforeunload` dialog. */
   isActivated = false;
   isClosed = false;
+  /** A script has called `close()`, and may run to its end. */
+  isClosing = false;
   /** Weak once it has closed: a spec's variables may keep its pages for as long as the worker lives. */
   private current: { deref(): LoadedDocument | undefined } | undefined;
   private pending: Promise<unknown> | undefined;
@@ -107,6 +109,10 @@ export class Navigation implements Owner {
     const document = this.documentIfAny ?? createDocument(this);
     if (this.isClosed) void document.close();
     return document;
+  }
+
+  get creatorClosed(): AbortSignal | undefined {
+    return (this.parent ? this.top : this.opener)?.documentIfAny?.closed;
   }
 
   get url(): string {

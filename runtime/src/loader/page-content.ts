@@ -5,11 +5,13 @@ import { unsupported } from "../base/errors";
 import { within } from "../base/timing";
 import { decode, encodingOf, type HeaderMap, mediaType, NetworkFailure } from "../network/messages";
 import type { Received } from "../network/network";
+import type { ResponseTiming } from "../platform/performance";
 
 export interface Content {
   html: string;
   encoding?: string;
   headers?: HeaderMap;
+  timing?: ResponseTiming;
 }
 
 const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;

@@ -113,6 +113,7 @@ export function createDocument(
       ...sandboxed,
     } as HeaderMap,
     visit?.cache,
+    content?.timing,
   );
   const { window } = (navigation.documentIfAny = document);
   if (creator) showAddress(document, address, creator);

@@ -95,11 +95,13 @@ export function loadPage(
       show(visit, url === ERROR_PAGE ? undefined : { html: visit.html ?? "" });
       return null;
     }
+    const start = profile.clock.elapsed();
     // A form's answer is mostly a redirect, to an address that is not known yet.
     const early = visit.post ? undefined : setTimeout(prepareWindowFor, SLOW_ANSWER, url);
     const received = await fetchPage(navigation, visit, { signal: request.signal, checkRedirect })
       .finally(() => clearTimeout(early))
       .catch(fail);
+    const responseStart = profile.clock.elapsed() - start;
     goOn(![204, 205].includes(received.status));
     const refusal = parent && refusalOf(received, navigation);
     if (refusal) {
@@ -114,7 +116,8 @@ export function loadPage(
       throw new NetworkFailure("Download is starting");
     }
     const post = received.outgoing.method === "POST" ? visit.post : undefined;
-    show({ ...visit, url: received.url, post }, content, received.exchange);
+    const timing = { responseStart, responseEnd: profile.clock.elapsed() - start };
+    show({ ...visit, url: received.url, post }, { ...content, timing }, received.exchange);
     return received.exchange;
   };
   return new Promise((resolve, reject) => {

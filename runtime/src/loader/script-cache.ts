@@ -38,7 +38,7 @@ const compiled = new Map<string, Compiled>();
 const moduleIds = new LRUCache<string, ModuleLease[]>({ max: 20_000 });
 const holdingPages = new Set<ModuleLease>();
 
-const isFree = ({ user }: Lease): boolean => !user.current;
+const isFree = ({ user }: Lease): boolean => !user.isReachable;
 
 /** Node 20 cannot answer an `import()` in cached code, nor in what that evaluates. */
 const HAS_OLD_V8 = Number.parseInt(process.versions.v8) < 12;
@@ -52,10 +52,12 @@ function keyOf(url: string): string {
 
 /** V8 takes evaluated code from its cache with the script that first evaluated it, whose page may have closed. */
 function importFor(
-  runner: Runner | undefined,
+  { current, isReachable }: RunnerRef,
   ...request: Parameters<Runner["importFrom"]>
 ): Promise<vm.Module> {
-  return (runner ?? evalCacheUser())?.importFrom(...request) ?? new Promise(() => {});
+  if (isReachable && !current)
+    return Promise.reject(new TypeError("Cannot import module from an inactive browsing context."));
+  return (current ?? evalCacheUser())?.importFrom(...request) ?? new Promise(() => {});
 }
 
 export function scriptText(url: string, bytes: Buffer, encoding: string): string {
@@ -89,7 +91,7 @@ export function classicScript(
       ...(named ? { filename: named } : { filename: url ?? pageURL, lineOffset, columnOffset }),
       cachedData: known?.text === text && !HAS_OLD_V8 ? known.script.createCachedData() : undefined,
       importModuleDynamically: (specifier, _, attributes) =>
-        importFor(entry.user.current, specifier, attributes, entry.url),
+        importFor(entry.user, specifier, attributes, entry.url),
     }),
   };
   if (url !== undefined) compiled.set(keyOf(url), entry);
@@ -114,7 +116,7 @@ function callbacks({ url, user }: ModuleLease): vm.SourceTextModuleOptions {
     initializeImportMeta: (meta) =>
       Object.assign(meta, { url, resolve: (name: string) => user.current?.resolve(name, url) }),
     importModuleDynamically: (specifier, _, attributes) =>
-      importFor(user.current, specifier, attributes, url),
+      importFor(user, specifier, attributes, url),
   };
 }
 

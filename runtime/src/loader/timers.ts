@@ -8,6 +8,9 @@ import { globalOnly } from "../base/webidl";
 import type { EventLoop } from "../platform/environment";
 import type { Clock, Timer } from "./clock";
 
+/** Each page's `eval`, as a script of that page calls it, so that `import()` in the text goes there. */
+export const evaluators = new WeakMap<object, (code: string) => unknown>();
+
 export const FRAME = 16;
 // An app that never stops rendering must not stop the test.
 const MAX_TURNS = 50;
@@ -44,8 +47,9 @@ export function installTimers(
   window: DomWindow,
   clock: Clock,
   report: (error: unknown) => void,
+  age: number,
 ): Tasks {
-  const start = clock.elapsed();
+  const start = clock.elapsed() - age;
   const pending = new Set<Timer>();
   let [queued, nesting, isStopped] = [0, 0, false];
   let frame = { at: 0, time: 0 };
@@ -102,7 +106,7 @@ export function installTimers(
             call(() =>
               typeof handler === "function"
                 ? handler.apply(window, args)
-                : window.eval(String(handler)),
+                : (evaluators.get(window) ?? window.eval)(String(handler)),
             );
             nesting = 0;
           });

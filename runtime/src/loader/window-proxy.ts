@@ -43,7 +43,7 @@ function postMessage(to: Navigation, from: Navigation) {
 function sharedMembers(target: Navigation, viewer: Navigation): object {
   return {
     get closed() {
-      return target.isClosed || target.top.group !== viewer.top.group;
+      return target.isClosed || target.isClosing || target.top.group !== viewer.top.group;
     },
     get length() {
       return target.frames.list.length;
@@ -64,7 +64,9 @@ function sharedMembers(target: Navigation, viewer: Navigation): object {
     postMessage: postMessage(target, viewer),
     close() {
       // A script may close only what a script or link has opened.
-      if (!target.parent && target.isOpenedByPage) target.embedder.close();
+      if (target.parent || !target.isOpenedByPage) return;
+      target.isClosing = true;
+      setImmediate(() => target.embedder.close());
     },
     focus() {},
     blur() {},
@@ -150,7 +152,7 @@ export function installRelatives(window: DomWindow, navigation: Navigation): voi
     defineAll(window, { _parent: windowOf(parent, navigation), _top: windowOf(top, navigation) });
   const accessors: PropertyDescriptorMap = {
     opener: Object.getOwnPropertyDescriptor(shared, "opener")!,
-    closed: { get: () => navigation.isClosed },
+    closed: { get: () => navigation.isClosed || navigation.isClosing },
     frameElement: { get: () => (parent?.origin === navigation.origin ? element : null) },
     name: { get: () => navigation.name, set: (name) => (navigation.name = String(name)) },
   };

@@ -5,6 +5,12 @@ import { type Environment, refuse } from "./environment";
 import { instance, provide } from "./unsupported-apis";
 import { defineLazy, mixIn } from "./properties";
 
+/** In milliseconds since the navigation began. */
+export interface ResponseTiming {
+  responseStart: number;
+  responseEnd: number;
+}
+
 interface Entry {
   name: string;
   entryType: string;
@@ -40,12 +46,14 @@ export function installPerformance(
   environment: Environment,
   timeOrigin: number,
   arrival?: NavigationTimingType,
+  timing?: ResponseTiming,
 ): void {
   const { window, loop } = environment;
   let entries: Entry[] = [];
   const observers = new Set<(entry: Entry) => void>();
-  const steps = {
+  const steps: Record<string, number> = {
     ...all(EARLY_STEPS, 0.1),
+    ...timing,
     ...all([...SKIPPED_STEPS, ...Object.values(STEPS_BY_EVENT).flat()], 0),
   };
 

@@ -7,7 +7,7 @@ import type { FullConfig, Suite, TestCase, TestError, TestResult } from "@playwr
 import { emit, leaveJob, sharedJob } from "./job";
 import { EMULATOR_FLAGS, engineAnnotation, WORKER_ENTRY } from "./protocol";
 import { type Entry, Schedule } from "./schedule";
-import { discardSpareWorker, takeSpareWorker } from "./spare-worker";
+import { discardSpareWorker, hasPreloads, takeSpareWorker } from "./spare-worker";
 import { describeError, listing, trialResult } from "./verification-events";
 import { WorkerLink } from "./worker-link";
 
@@ -96,7 +96,7 @@ export default class Reporter {
     if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
     if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
     const emulates = entries.some(({ isEmulated }) => isEmulated);
-    if (!emulates) discardSpareWorker();
+    if (!emulates || (config.globalSetup && hasPreloads())) discardSpareWorker();
     entries.filter(({ runs }) => !runs).forEach(leaveOut);
     // A second try on the emulator would prove nothing.
     if (job.trial && emulates) for (const { test } of entries) withoutRetries(test);

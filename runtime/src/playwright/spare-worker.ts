@@ -29,10 +29,17 @@ const READ_AT_START =
 /** Playwright's runner sets these itself, for later. */
 const READ_LATER = /^(PLAYWRIGHT_TEST(_BASE_URL)?|PW_TS_ESM_ON|PW_TEST_SOURCE_TRANSFORM(_SCOPE)?)$/;
 
+/** The team's own, which may read anything as a worker starts. */
+export const hasPreloads = (): boolean =>
+  /(^|\s)(-r|--require|--import|--(experimental-)?loader|--env-file)\b/.test(
+    [process.env.NODE_OPTIONS, ...process.execArgv].join(" "),
+  );
+
 const settingsOf = (execArgv: unknown, stdio: unknown): object => ({
   execArgv,
   stdio,
   cwd: process.cwd(),
+  umask: process.umask(),
 });
 
 function keepRunnerAlive(child: ChildProcess, isKept: boolean): void {
@@ -80,7 +87,7 @@ export function takeSpareWorker(entry: string, options: ForkOptions): ChildProce
     child.connected &&
     entry === spare.entry &&
     isDeepStrictEqual(settingsOf(execArgv, stdio), spare.settings) &&
-    changed.every((name) => READ_LATER.test(name) || !READ_AT_START.test(name));
+    changed.every((name) => READ_LATER.test(name) || !(hasPreloads() || READ_AT_START.test(name)));
   if (!fits) return void discardSpareWorker();
   Reflect.deleteProperty(globalThis, SPARE);
   const variables = Object.fromEntries(changed.map((name) => [name, env[name] ?? null]));

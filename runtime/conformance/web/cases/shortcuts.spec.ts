@@ -178,3 +178,62 @@ test("a form's controls and a control's labels follow each change", async ({ pag
   await page.evaluate(`b.previousSibling.remove(); b.remove()`);
   expect(await counts()).toEqual([1, 1, 0]);
 });
+
+test("a page's time counts from the start of its navigation", async ({ site, page }) => {
+  await site.serve({ "/slow": "<p>Late" });
+  await page.goto("/slow?delay=300");
+  const times = `[performance.now(), performance.getEntriesByType("navigation")[0].responseStart]`;
+  expect(Math.min(...(await page.evaluate<number[]>(times)))).toBeGreaterThan(290);
+});
+
+test("import() works in a handler attribute and a timer's text", async ({ site, page }) => {
+  await site.serve({
+    "/": `${LOG}<button onclick="import('./a.js')">Go</button><script>setTimeout("import('./b.js')")</script>`,
+    "/a.js": `log("handler")`,
+    "/b.js": `log("timer")`,
+  });
+  await expect.poll(() => seen(page)).toEqual(["timer"]);
+  await page.getByRole("button").click();
+  await expect.poll(() => seen(page)).toEqual(["timer", "handler"]);
+});
+
+for (const type of ["", "type=module"])
+  test(`a removed frame's script ${type} imports nothing into the next frame`, async ({
+    site,
+    page,
+  }) => {
+    await site.serve({
+      "/": LOG,
+      "/frame": `<script ${type} src="own.js"></script>`,
+      "/own.js": "window.load = () => import('/late.js')",
+      "/late.js": "parent.log('ran')",
+    });
+    await page.evaluate(`(async () => {
+      const add = () => new Promise((loaded) => document.body.append(
+        Object.assign(document.createElement("iframe"), { src: "/frame", onload: (event) => loaded(event.target) })));
+      const first = await add();
+      const { load } = first.contentWindow;
+      first.remove();
+      await add();
+      await Promise.race([load().catch(() => {}), new Promise((resolve) => setTimeout(resolve, 300))]);
+    })()`);
+    expect(await seen(page)).toEqual([]);
+  });
+
+test("a pop-up's script goes on after it has called close()", async ({ site, page }) => {
+  await site.serve({
+    "/": LOG,
+    "/popup": `<script>close(); opener.postMessage(location.search, "*")</script>`,
+  });
+  await page.evaluate(`onmessage = ({ data }) => log(data); void open("/popup?code")`);
+  await expect.poll(() => seen(page)).toEqual(["?code"]);
+});
+
+test("a closed page refuses calls, and has no response bodies", async ({ site, page }) => {
+  await site.serve({ "/": "<p>Text" });
+  const response = await page.goto("/");
+  await page.close();
+  const calls = [response!.text(), page.screenshot(), page.bringToFront(), page.addInitScript("1")];
+  const results = await Promise.allSettled([...calls, page.exposeFunction("f", () => {})]);
+  expect(results.filter(({ status }) => status === "fulfilled")).toEqual([]);
+});

@@ -31,7 +31,7 @@ import { addTag, type Tag } from "./add-tags";
 import { webSocketView } from "./web-socket";
 import { watchWorker } from "./worker";
 
-const CLOSED = "Target page, context or browser has been closed";
+export const CLOSED = "Target page, context or browser has been closed";
 /** How long a look at the page waits on a server for the page's code. Playwright would not wait at all. */
 const MAX_IDLE = 2000;
 
@@ -210,7 +210,7 @@ export class FrameHost {
       const document = this.documents + Number(isPage);
       sources.set(exchange, {
         frame: () => this.api,
-        isGone: () => this.documents > document,
+        isGone: () => this.documents > document || this.driver.isClosed(),
         times: { start: now() },
       });
     } else if (times) times[event === "response" ? "response" : "end"] = now();

@@ -1,5 +1,6 @@
 /** One Playwright page: its frames, its events, and the members that it adds to the page runtime's. */
 
+import { wrapMethod } from "../../base/patch";
 import { nextTask, within } from "../../base/timing";
 import type { Device } from "../../css/media";
 import { focusedElement } from "../../dom/focus";
@@ -20,7 +21,7 @@ import { consoleMessage } from "./console-message";
 import type { Context } from "./context";
 import { download } from "./download";
 import { CONTEXT_EVENTS, PAGE_EVENTS, Recent, waitForEvent, type WaitOptions } from "./events";
-import { FrameHost } from "./frame-host";
+import { CLOSED, FrameHost } from "./frame-host";
 import { type Bindings, scriptMembers } from "./init-scripts";
 import { checkedHeaders, requestOf, responseOf } from "./request-response";
 import { Routes } from "./routes";
@@ -28,6 +29,11 @@ import { webStorage } from "./storage-state";
 
 /** The longest that a call holds back the responses to the page's scripts. */
 const MAX_HOLD = 2000;
+/** The other members that Playwright refuses on a closed page go through the driver, which does so too. */
+const NEED_OPEN_PAGE =
+  "screenshot bringToFront route addInitScript setExtraHTTPHeaders exposeFunction exposeBinding".split(
+    " ",
+  );
 const MEDIA: Record<string, string> = {
   media: "screen|print|no-override",
   colorScheme: "dark|light|no-preference|no-override",
@@ -248,8 +254,9 @@ export class Tab {
         await this.page.driver.finish(undefined);
         return read(...args);
       };
-    return {
+    const members = {
       ...main.sharedMembers("page"),
+      bringToFront: async () => {},
       ...this.routes.members(),
       ...artifactMembers(context.owner.isInFixture),
       ...scriptMembers({
@@ -302,5 +309,14 @@ export class Tab {
       },
       emulateMedia: (features?: Partial<Device>) => this.emulateMedia(features),
     };
+    for (const name of NEED_OPEN_PAGE)
+      wrapMethod(
+        members,
+        name,
+        (call) =>
+          (...args) =>
+            navigation.isClosed ? Promise.reject(new Error(CLOSED)) : call(...args),
+      );
+    return members;
   }
 }

@@ -1,8 +1,8 @@
-"""The one exception that reaches users: a message with a place, never a traceback."""
+"""The one exception that reaches users: a message with a file and line, never a traceback."""
 
 
 class InputError(Exception):
-    """Bad usage or bad input. The command line prints it and exits with 2."""
+    """Bad usage or bad input. The CLI prints the message and exits with code 2."""
 
     def __init__(self, message: str, file: str = "", line: int = 0) -> None:
         super().__init__(message)

@@ -25,9 +25,9 @@ class Assertion:
     line: int
     fidelity: Fidelity
     note: str = ""
-    # Exact but for layout, which the emulator lacks. The note says what only a browser sees.
+    # Exact except for layout, which the emulator lacks. The note says what only a browser sees.
     layout: bool = False
-    # Projected only as the harness's own cookbook asks, which does not keep the test from `prune`.
+    # Projected only in a way that the harness's cookbook prescribes, so `prune` may still remove the test.
     prescribed: bool = False
 
 
@@ -42,11 +42,11 @@ class LayoutAction:
 
 @dataclass(frozen=True, slots=True, order=True)
 class ReplacedAction:
-    """A line of the ledger: something that the source test does to a control, and the node test does not."""
+    """A line of the ledger: a UI action that the source test performs and the node test does not."""
 
     file: str
     line: int
-    # The call that a rule replaced, or the fixture that the harness's set-up did.
+    # The call that a rule replaced, or the fixture that the harness's set-up replaced.
     call: str
     # Such as `click` or `press("Enter")`.
     action: str
@@ -76,7 +76,7 @@ class Gap:
     message: str
     next_step: str = ""
     excerpt: str = ""
-    # Where one code covers any call, the call. Each is a piece of work of its own.
+    # For a code that covers many calls, the call. Each call is ranked as a separate gap.
     call: str = ""
 
     @property
@@ -108,24 +108,24 @@ class Verification:
     seconds: float
     baselines: tuple[BaselineResult, ...] = ()
     message: str = ""
-    # What stands behind the state `verified`. With any other state it is "none".
+    # The evidence for the state `verified`. With any other state, "none".
     proof: Proof = "none"
     # How the source test ended under Playwright, and how long it took there.
     original: OriginalState = "not-run"
     original_seconds: float = 0.0
     # How many steps were compared with the original's, and found to agree.
     steps: int = 0
-    # In a web app: the Playwright projects in which it is proven.
+    # In a web app: the Playwright projects in which the test is proven.
     projects: tuple[str, ...] = ()
-    # It rests on an earlier run, of the test or of its original, and nothing that it depends on has changed.
+    # Whether this uses a cached result, of the test or of its original.
     kept: bool = False
-    # In a web app: it is not verified, and simply stays in the browser, which is no finding.
+    # In a web app: the test is not verified and stays in the browser, which does not affect the exit code.
     tolerated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedTest:
-    """One entry of `playwright test --list`, and what becomes of it."""
+    """One entry of `playwright test --list`, and how it migrates."""
 
     spec: str
     title: str
@@ -144,28 +144,28 @@ class PlannedTest:
     end_line: int = 0
     # Changes when the test, its hooks or its data change; not when it moves or a neighbour is removed.
     fingerprint: str = ""
-    # It did not verify, so it stays with Playwright: the output skips it until a later --verify passes.
+    # The test did not verify and stays in Playwright. The output skips it until a later --verify passes.
     held_back: bool = False
-    # After --verify: `migrate prune` would now remove it from its spec.
+    # After --verify: `migrate prune` would now remove the test from its spec.
     prunable: bool = False
-    # The outside hosts that its code names, and those of them that it puts in the app's environment.
+    # The outside hosts that the test's code names, and the subset that it puts in the app's environment.
     named_hosts: tuple[str, ...] = ()
     pointed_hosts: tuple[str, ...] = ()
     layout_actions: tuple[LayoutAction, ...] = ()
-    # On the node target. Those of its set-up and its prompts are the plan's `routine_actions`.
+    # Node target only. Actions of set-up and prompts are in the plan's `routine_actions` instead.
     replaced_actions: tuple[ReplacedAction, ...] = ()
     dom_reason: Reason | None = None
-    # What its code types into password fields. No report has this.
+    # What the test types into password fields. Never written to a report.
     passwords: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class OutputFile:
-    """A file to write. The planner proposes a path and content; placement settles both and the action."""
+    """A file to write. The planner proposes a path and content; placement decides both, and the action."""
 
     path: str
     content: str
-    # The spec that it was made from; empty for support code, which all tests share.
+    # The spec that the file was made from; empty for support code, which all tests share.
     spec: str = ""
     target: Target | None = None
     action: FileAction = "create"
@@ -174,7 +174,7 @@ class OutputFile:
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """Bad input in one file. The rest of the batch goes on."""
+    """Bad input in one file. The other files are still processed."""
 
     file: str
     line: int
@@ -191,13 +191,13 @@ class Shard:
 
 @dataclass(frozen=True, slots=True, order=True)
 class LockEntry:
-    """A web app's test that is proven in one Playwright project, for as long as its code has this digest."""
+    """A web app's test that is proven in one Playwright project, while its code has this fingerprint."""
 
     spec: str
     title: str
     project: str
     fingerprint: str
-    # Those of the emulator that its pages used, sorted. With any other it runs in the browser.
+    # The emulator's approximations that the test used, sorted. Using any other sends it to the browser.
     approximations: tuple[str, ...] = field(default=(), compare=False)
 
 
@@ -221,7 +221,7 @@ class WebRun:
 
     proven: tuple[LockEntry, ...] = ()
     dropped: tuple[LockEntry, ...] = ()
-    # The run in Chromium as measured, and the same under `exec` as worked out.
+    # The measured time in Chromium, and the estimated time under `exec`.
     browser_seconds: float = 0.0
     exec_seconds: float = 0.0
     time_sinks: tuple[TimeSink, ...] = ()
@@ -234,9 +234,9 @@ class Plan:
     errors: tuple[Problem, ...] = ()
     # Things for the user to do or know, such as dev dependencies to add.
     notices: tuple[str, ...] = ()
-    # The command-line options that shaped it, which the next command must repeat.
+    # The command-line options that shaped the plan, which the next command must repeat.
     options: tuple[str, ...] = ()
-    # The parts of a run that it holds. Empty for a whole run.
+    # The shards that this plan covers. Empty for a whole run.
     shards: tuple[Shard, ...] = ()
     # The replaced actions that nearly all node tests share, each once.
     routine_actions: tuple[ReplacedAction, ...] = ()

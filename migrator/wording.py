@@ -1,4 +1,4 @@
-"""Helpers for messages, and how users' text is kept inert in them."""
+"""Helpers for messages, including the escaping of users' text."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable
@@ -19,7 +19,7 @@ def inert(text: str) -> str:
 
 
 def log_lines(lines: list[str]) -> str:
-    """The lines, of which a CI runner takes none for a command."""
+    """Joins the lines, escaped so that a CI runner reads none as a command."""
     return _RUNNER_COMMAND.sub(r"\g<0>\\", "\n".join(lines)) + "\n"
 
 

@@ -11,7 +11,7 @@ from migrator.project.masking.reports import masked
 
 
 def emit(text: str, *, err: bool = False) -> None:
-    """Print text as it is. A reader that has left, such as `head`, does not change the exit code."""
+    """Print text unchanged. A closed pipe, as after `| head`, does not change the exit code."""
     stream = sys.stderr if err else sys.stdout
     try:
         stream.write(text)

@@ -13,7 +13,7 @@ import click
 from migrator.errors import InputError
 from migrator.wording import inert
 
-# Each is the `command` of the module of that name, which is imported only when it is needed.
+# Each names a module that defines `command`. A module is imported only when needed.
 SUBCOMMANDS = ("doctor", "exec", "gaps", "guard", "init", "prune", "report", "rules", "scorecard")
 INTERRUPTED = 130
 
@@ -42,7 +42,7 @@ class Dispatcher(click.Group):
             ctx.exit(INTERRUPTED)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Traces are many small objects that live on. By default they would be scanned again and again,
+        # Traces are many small, long-lived objects. By default the collector would scan them repeatedly,
         # and once more at exit.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
@@ -74,4 +74,4 @@ def _explain(error: Exception) -> str:
         return str(error)
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return f"a fault in migrate itself ({type(error).__name__}: {error}); MIGRATE_DEBUG=1 shows where"
+    return f"a bug in migrate itself ({type(error).__name__}: {error}); MIGRATE_DEBUG=1 shows the traceback"

@@ -23,17 +23,17 @@ from migrator.web.execute import execute, is_nested
     type=click.Choice(["auto", "emulator", "browser"]),
     default="auto",
     show_default=True,
-    help="auto follows migrate.lock, and falls back to the browser. The others take every test.",
+    help="auto follows migrate.lock, and falls back to the browser. The others force one engine.",
 )
 @click.option("--watch", is_flag=True, help="Run again after each save, until Ctrl-C.")
 @options.root
 def command(words: tuple[str, ...], engine: str, watch: bool, root: Path | None) -> None:
     """Run a web app's suite, with proven tests on the emulator.
 
-    COMMAND starts Playwright, directly or through scripts, and gives the exit code. The default is
+    COMMAND starts Playwright, directly or through scripts, and decides the exit code. The default is
     `playwright_command` of migrate.toml, or else the project's `playwright test`.
     """
-    # A command finds its own projects, also from the top of a monorepo.
+    # A given command finds its own projects, even from the top of a monorepo.
     project = open_project(root=root or (enclosing_root(real(Path.cwd())) if words else None))
     require_upgraded(project)
     if route_of(project) == "harness":
@@ -46,7 +46,7 @@ def command(words: tuple[str, ...], engine: str, watch: bool, root: Path | None)
 
 
 def _watch(project: Project, command: Command, engine: str) -> NoReturn:
-    # Its library takes a while to load.
+    # Imported late, since `watchfiles` is slow to load.
     from migrator.web.watch import watch
 
     for ended in watch(project, command, engine):

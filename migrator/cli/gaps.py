@@ -22,21 +22,21 @@ if TYPE_CHECKING:
 
 def _parse_repo(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
     if value is not None and not re.fullmatch(r"[\w-]+/(?!\.\.?$)[\w.-]+", value, re.ASCII):
-        raise click.BadParameter("it must be OWNER/NAME")
+        raise click.BadParameter("the repository must be OWNER/NAME")
     return value
 
 
 @click.command("gaps")
 @options.paths
 @click.option("--file-issues", is_flag=True, help="File a GitHub issue for each harness gap.")
-@click.option("--repo", metavar="OWNER/NAME", callback=_parse_repo, help="The repository to file them in.")
+@click.option("--repo", metavar="OWNER/NAME", callback=_parse_repo, help="The repository to file issues in.")
 @click.option(
     "--max-issues",
     type=click.IntRange(min=0),
     default=20,
     show_default=True,
     metavar="N",
-    help="New issues in one run; the rest wait for the next.",
+    help="The most issues to create in one run; the rest wait for the next run.",
 )
 @options.dry_run
 @options.target
@@ -58,9 +58,9 @@ def command(
 ) -> None:
     """Rank what blocks migration, and file issues.
 
-    Gaps are ranked by the tests that closing each would unlock.
+    Gaps are ranked by how many tests could migrate if the gap were closed.
 
-    It changes no file. --file-issues reads GITHUB_TOKEN and GITHUB_API_URL.
+    The command changes no file. --file-issues reads GITHUB_TOKEN and GITHUB_API_URL.
     """
     if file_issues != (repo is not None):
         raise click.UsageError("--file-issues and --repo OWNER/NAME go together.")

@@ -21,7 +21,7 @@ from migrator.project.root import enclosing_root, open_project
 def command(paths: tuple[str, ...], staged: bool, base: str | None, format: str, root: Path | None) -> None:
     """Fail when a change touches a harness file.
 
-    It also fails when product code imports the harness.
+    The command also fails when product code imports the harness.
 
     Without --staged, --base or a PATH, it checks all uncommitted changes.
     """

@@ -82,7 +82,7 @@ def command(
     elif route == "web":
         if not project.has("package.json") and not playwright_config_file(project.root):
             raise InputError(
-                f"{project.root} has no package.json; run this in the project, or name it with --root"
+                f"{project.root} has no package.json; run `migrate init` in the project, or pass --root"
             )
         plan = Plan(notices=(*_web_steps(project), _OWN_HARNESS))
         tell("A web app needs no set-up.")

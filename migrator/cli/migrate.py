@@ -14,7 +14,7 @@ from migrator.model import Shard
 from migrator.playwright.options import VerifyOptions
 from migrator.report.summary import exit_code
 
-# The key of the words after `--`, which click gives as more paths.
+# The `ctx.meta` key for the words after `--`, which click would treat as more paths.
 _AFTER_DASHES = "migrate.after_dashes"
 
 
@@ -39,7 +39,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
     "migrate",
     cls=_PathsCommand,
     no_args_is_help=True,
-    epilog="Exit codes: 0 done; 1 a finding; 2 bad usage, bad input or a refused write.",
+    epilog="Exit codes: 0 done; 1 a test or a check failed; 2 bad usage, bad input or a refused write.",
 )
 @click.argument(
     "paths",
@@ -51,7 +51,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 )
 @click.option("--dry-run", is_flag=True, help="Write nothing. Print a diff; the summary goes to stderr.")
 @click.option("--check", is_flag=True, help="Write nothing. Exit 1 if a run would change a file.")
-@click.option("--verify", is_flag=True, help="Run the tests both ways, and compare the runs.")
+@click.option("--verify", is_flag=True, help="Run each test in Playwright and as migrated, and compare.")
 @options.proof
 @options.target
 @options.exact
@@ -59,7 +59,7 @@ def _complete(ctx: click.Context, param: click.Parameter, incomplete: str) -> li
 @click.option("--force", is_flag=True, help="Overwrite output that someone has edited. Never a harness file.")
 @options.format
 @options.no_format
-@click.option("--changed", metavar="REF", help="Take only the specs that the changes since REF can reach.")
+@click.option("--changed", metavar="REF", help="Select only the specs affected by the changes since REF.")
 @options.shard
 @options.jobs
 @options.timeout
@@ -91,15 +91,15 @@ def command(
 ) -> None:
     """Turn Playwright specs into fast tests that check the same things.
 
-    Each PATH is a spec file, a folder or a glob. On a harness, specs become vitest files. In a web app they
-    stay as they are, and --verify records in migrate.lock those that `migrate exec` may run on the emulator.
-    There, COMMAND is what starts Playwright.
+    Each PATH is a spec file, a folder or a glob. On a harness, specs become vitest files. In a web app, specs
+    stay as they are, COMMAND starts Playwright, and --verify records in migrate.lock the tests that
+    `migrate exec` may run on the emulator.
     """
     from migrator.project.root import open_project
     from migrator.project.route import require_upgraded, route_of
 
     if proof == "require" and not verify:
-        raise click.UsageError("--proof require needs --verify, which is what gives a proof.")
+        raise click.UsageError("--proof require needs --verify, since only --verify produces proofs.")
     words = click.get_current_context().meta[_AFTER_DASHES]
     before = paths[: len(paths) - len(words)]
     project = open_project(before or paths, root, allow_rule_modules=allow_rule_modules)
@@ -114,7 +114,7 @@ def command(
             project, before or paths, words if before else (), limits if verify else None, shard
         )
         if changed is not None:
-            plan = replace(plan, notices=(*plan.notices, "--changed takes every spec of a web app."))
+            plan = replace(plan, notices=(*plan.notices, "--changed has no effect in a web app."))
         if not (dry_run or check):
             lock.write(project.root, plan.files)
     else:
@@ -122,7 +122,7 @@ def command(
 
         if verify and (dry_run or check):
             raise click.UsageError(
-                "--verify runs the written tests, so it cannot go with --dry-run or --check."
+                "--verify runs the written tests, so it cannot be combined with --dry-run or --check."
             )
         settings = pipeline.Options(
             target=target,

@@ -7,7 +7,7 @@ import click
 
 from migrator.report import FORMATS
 
-# Not checked here: a missing path is an error of its own, and the rest of the batch goes on.
+# Not checked here: a missing path gets its own error, and the other paths are still processed.
 PATH = click.Path(readable=False)
 
 paths = click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
@@ -17,7 +17,11 @@ root = click.option(
     help="The project root.  [default: found from the paths]",
 )
 format = click.option(
-    "--format", type=click.Choice(FORMATS), default="text", show_default=True, help="The report, on stdout."
+    "--format",
+    type=click.Choice(FORMATS),
+    default="text",
+    show_default=True,
+    help="The format of the report on stdout.",
 )
 dry_run = click.option("--dry-run", is_flag=True, help="Write nothing; show what would be done.")
 target = click.option(
@@ -25,15 +29,15 @@ target = click.option(
     type=click.Choice(["auto", "node", "dom"]),
     default="auto",
     show_default=True,
-    help="Where tests run; auto takes the cheapest target that loses no assertion.",
+    help="Where tests run; auto picks the fastest target that loses no assertion.",
 )
-exact = click.option("--exact", is_flag=True, help="Allow no projected assertion.")
+exact = click.option("--exact", is_flag=True, help="Allow no assertion that checks less than the original.")
 allow_rule_modules = click.option(
     "--allow-rule-modules", is_flag=True, help="Run the Python rule modules that migrate.toml names."
 )
 no_format = click.option("--no-format", is_flag=True, help="Do not run the project's formatter.")
 jobs = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes that plan specs and run test files."
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="How many processes plan specs and run tests."
 )
 timeout = click.option(
     "--timeout",
@@ -43,7 +47,7 @@ timeout = click.option(
     metavar="SECONDS",
     help="How long --verify lets a file go without finishing a test.",
 )
-fresh = click.option("--fresh", is_flag=True, help="Make --verify ignore the results that it kept.")
+fresh = click.option("--fresh", is_flag=True, help="Make --verify ignore cached results.")
 proof = click.option(
     "--proof",
     type=click.Choice(["auto", "require", "off"]),
@@ -58,7 +62,7 @@ allow_network = click.option(
 
 def require_web_choices(proof: str, target: str) -> None:
     if proof == "off" or target == "node":
-        raise click.UsageError("A web app has no node target, and no way to skip the proof.")
+        raise click.UsageError("--target node and --proof off do not apply to a web app.")
 
 
 def _parse_shard(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int]:
@@ -68,4 +72,4 @@ def _parse_shard(ctx: click.Context, param: click.Parameter, value: str | None) 
     return int(match[1]), int(match[2])
 
 
-shard = click.option("--shard", metavar="I/N", callback=_parse_shard, help="Take part I of N of the specs.")
+shard = click.option("--shard", metavar="I/N", callback=_parse_shard, help="Select only shard I of N.")

@@ -37,7 +37,7 @@ def _print_schema(ctx: click.Context, param: click.Parameter, wanted: bool) -> N
 @click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The project root, for its lock, and for annotations when it is below the top of the repository.",
+    help="The project root: where migrate.lock is, and what the paths in annotations start from.",
 )
 def command(
     files: tuple[Path, ...],
@@ -51,8 +51,8 @@ def command(
     """Merge JSON reports and render them in any format.
 
     Each FILE is the output of --format json, or a folder of such files. The report and the exit code are
-    those of one run over all their specs. A missing shard is an error. What the shards of a web app have
-    proven goes into its migrate.lock.
+    those of one run over all their specs. A missing shard is an error. In a web app, the tests that the
+    shards have proven are written to migrate.lock.
     """
     reports = read_reports(files)
     plan = merge(reports, partial=partial)
@@ -64,7 +64,7 @@ def command(
         console.show(project, plan, format, dry_run=dry_run, check=check)
         sys.exit(exit_code(plan, check=check, strict=strict))
     dry_run = any(is_dry_run(each) for _, each in reports)
-    # An earlier version's report may hold secrets.
+    # An earlier version's report may contain secrets.
     plan = masked(plan, root or Path.cwd(), keep_files=dry_run)
     color = report.wants_color(sys.stdout)
     console.emit(report.render(plan, format, with_content=dry_run, color=color, root=root))

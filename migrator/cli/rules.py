@@ -29,7 +29,11 @@ from migrator.report import rule_reference as reference
 from migrator.wording import count, inert
 
 _format = click.option(
-    "--format", type=click.Choice(reference.FORMATS), default="text", show_default=True, help="On stdout."
+    "--format",
+    type=click.Choice(reference.FORMATS),
+    default="text",
+    show_default=True,
+    help="The format of the output on stdout.",
 )
 
 
@@ -50,7 +54,7 @@ def _open(project: Project) -> tuple[Profile, Context]:
 
 
 def _report_loading(context: Context) -> int:
-    """Says which rule modules were left out, and gives the exit code."""
+    """Prints which rule modules were not loaded, and returns the exit code."""
     own = custom_rules(context)
     errors = [f"Error: {InputError(each.message, each.file, each.line)}" for each in own.errors]
     console.emit("".join(f"{inert(line)}\n" for line in (*own.notices, *errors)), err=True)
@@ -125,7 +129,7 @@ def new(target: str, module: str | None, dry_run: bool, format: str, root: Path 
 
 
 def _module_path(project: Project, given: str) -> str:
-    """From the working directory if that is in the project, or else from the root."""
+    """`given` is relative to the working directory if that is in the project, or else to the root."""
     start = Path.cwd() if real(Path.cwd()).is_relative_to(project.root) else project.root
     path = relative(project.root, real(start / given))
     if not path or not path.endswith(".py"):
@@ -141,7 +145,7 @@ def run_cases(format: str, allow_rule_modules: bool, root: Path | None) -> None:
     """Check the cases in the project's rule modules."""
     project = open_project(root=root, allow_rule_modules=allow_rule_modules)
     if not project.config.rule_modules:
-        raise InputError("it names no `rule_modules`; `migrate rules new` starts one", CONFIG_NAME)
+        raise InputError("`rule_modules` is not set; `migrate rules new` creates a rule module", CONFIG_NAME)
     profile, context = _open(project)
     if _report_loading(context) or not (modules := custom_rules(context).modules):
         sys.exit(2)

@@ -21,13 +21,13 @@ from migrator.report.scorecard.rendering import render
     "--expect",
     metavar="FILE",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Show how each test differs from this stored expectation; exit 1 only if one does.",
+    help="Show how each test differs from this stored expectation; exit 1 only if a test differs.",
 )
 @click.option("--update", is_flag=True, help="With --expect, store this run as the expectation.")
 @options.proof
 @options.target
 @options.exact
-@click.option("--dry-run", is_flag=True, help="Write nothing and run no test; count kept results only.")
+@click.option("--dry-run", is_flag=True, help="Write nothing and run no test; count cached results only.")
 @click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @options.jobs
 @options.timeout
@@ -56,7 +56,7 @@ def command(
     into CHECKOUT.
     """
     if update and (dry_run or not expect):
-        raise click.UsageError("--update needs --expect FILE, and does not go with --dry-run")
+        raise click.UsageError("--update needs --expect FILE, and cannot be combined with --dry-run")
     expected = expectation.load(expect) if expect and (expect.exists() or not update) else {}
     project = Project.open(checkout, allow_rule_modules=allow_rule_modules)
     verify = None if dry_run else VerifyOptions(jobs, allow_network, timeout, fresh, proof)

@@ -8,10 +8,10 @@ from pathlib import Path
 from migrator.playwright.toolchain import Node
 
 SCRIPTS = Path(__file__).parent / "scripts"
-# Kept results hold traces, so raise this when the tracer writes anything else.
+# Cached results contain traces, so raise this whenever the tracer's output changes.
 TRACE_VERSION = 2
 
-# Secrets go by any name, so variables are let in by name rather than kept out.
+# A secret can have any name, so this is an allowlist.
 _SYSTEM = re.compile(
     r"PATH|PATHEXT|SHELL|USER|USERNAME|LOGNAME|LANG|LANGUAGE|LC_\w+|CI|(DY)?LD_LIBRARY_PATH|NODE_PATH"
     r"|PYTHONHOME|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|OS|PROGRAM(FILES.*|DATA|W6432)|PROCESSOR_\w+"
@@ -65,7 +65,7 @@ def isolated(scratch: Path, node: Node, given: Mapping[str, str], *, allow_netwo
 
 def users_own(*, allow_network: bool) -> dict[str, str]:
     """For the originals, which need the browsers in the real home, and whatever the config reads."""
-    # The first opens a debugger, and the others write reports.
+    # PWDEBUG opens a debugger, and the others write reports.
     ours = re.compile(r"PWDEBUG|PW_TEST_REPORTER|PLAYWRIGHT_LAST_RUN_OUTPUT_FILE")
     environment = {name: value for name, value in os.environ.items() if not ours.fullmatch(name)}
     return environment if allow_network else _loopback_only(environment)

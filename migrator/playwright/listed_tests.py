@@ -17,11 +17,11 @@ _DEFAULT_OPTIONS = {"viewport": "{ height: 720, width: 1280 }", "isMobile": "fal
 class ListedProject:
     name: str
     browser: str = "chromium"
-    # Its `use`, each value as text or, where it may be a secret, as a digest.
+    # The project's `use`. Each value is text, or a digest if it may be a secret.
     options: Mapping[str, str] = field(default_factory=dict, hash=False)
     dependencies: tuple[str, ...] = ()
     teardown: str | None = None
-    # Its other settings that can change a test's outcome, as text.
+    # Other settings that can change a test's outcome, as text.
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def differences(self, other: "ListedProject") -> list[str]:
@@ -30,7 +30,7 @@ class ListedProject:
         return sorted(key for key in {*ours, *theirs} - _BROWSER_OPTIONS if ours.get(key) != theirs.get(key))
 
     def departures(self, other: "ListedProject") -> list[str]:
-        """All that keeps a run in the other from standing for a run in this one."""
+        """The settings that prevent a run in `other` from counting as a run in this project."""
         keys = {*self.settings, *other.settings}
         found = {key for key in keys if self.settings.get(key) != other.settings.get(key)}
         if self.browser == other.browser and self.options.get("userAgent") != other.options.get("userAgent"):
@@ -46,13 +46,13 @@ class ListedTest:
     spec: str
     titles: tuple[str, ...]
     project: ListedProject
-    # Where it is declared.
+    # Where the test is declared.
     file: str = ""
     line: int = 0
     id: str = ""
     # "skipped" for a test that is skipped when the spec loads, and otherwise "passed" or "failed".
     expected: str = "passed"
-    # A label for each of its hooks, settings and tags.
+    # A label for each of the test's hooks, settings and tags.
     surroundings: tuple[str, ...] = ()
 
     @property
@@ -66,11 +66,11 @@ class Listing:
     tests: tuple[ListedTest, ...]
 
     def served_by(self, project: ListedProject) -> list[ListedProject]:
-        """The projects whose set-up or teardown it is."""
+        """The projects that use `project` as their set-up or teardown."""
         return [each for each in self.projects if project.name in (*each.dependencies, each.teardown)]
 
     def main(self) -> ListedProject:
-        """The first that has tests and serves no other."""
+        """The first project that has tests and is not another's set-up or teardown."""
         used = {test.project for test in self.tests}
         served = sorted(
             (each for each in self.projects if not self.served_by(each)), key=lambda p: p not in used

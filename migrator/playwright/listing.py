@@ -30,7 +30,7 @@ class NoListing(Exception):
         self.reason, self.file, self.line = reason, file, line
 
 
-# Lists the suite when it is first asked, or raises NoListing.
+# Lists the suite on the first call, or raises NoListing.
 Lister = Callable[[], Listing]
 
 
@@ -42,7 +42,7 @@ def list_suite(
 ) -> Listing:
     """`playwright test --list` for all projects, as if files had the texts in `overlay` (None: deleted).
 
-    Without `defaults`, it runs in the user's own environment, as the originals do. `opt_in` adds the
+    Without `defaults`, Playwright runs in the user's own environment, as the originals do. `opt_in` adds the
     projects that run only when they are named.
     """
     root = project.root
@@ -82,7 +82,7 @@ def list_suite(
                 timeout=_SECONDS,
             )
         except subprocess.TimeoutExpired as error:
-            raise NoListing(f"it took over {_SECONDS} s") from error
+            raise NoListing(f"listing the tests took over {_SECONDS} s") from error
         found = json.loads(report.read_bytes()) if report.exists() else {}
     for problem in found.get("errors", ()):
         file = _within(root, problem.get("file", root.parent))
@@ -112,5 +112,5 @@ def _within(root: Path, file: str) -> str:
 
 def _first_line(message: str) -> str:
     """Node prints the source of an uncaught error above the error itself."""
-    lines = click.unstyle(message).strip().splitlines() or ["it failed"]
+    lines = click.unstyle(message).strip().splitlines() or ["Playwright failed with no message"]
     return next((line for line in lines if line.partition(":")[0].endswith("Error")), lines[0])

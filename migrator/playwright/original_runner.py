@@ -18,11 +18,11 @@ from migrator.playwright.toolchain import Node
 from migrator.project.packages import manifest
 from migrator.project.playwright_config_path import config_arguments
 
-_OBSTACLES = {
-    "browser": ("its browser does not start", "Install it, such as with `npx playwright install chromium`."),
+_START_FAILURES = {
+    "browser": ("the browser does not start", "Install it, such as with `npx playwright install chromium`."),
     "server": (
         "the app does not answer",
-        "Start it as you do for `npx playwright test`. If it is on another machine, pass --allow-network.",
+        "Start the app as for `npx playwright test`. If it is on another machine, pass --allow-network.",
     ),
     "fixture": ("a fixture fails before there is a page", "Make `npx playwright test` work here."),
     "": ("Playwright stopped", "Make `npx playwright test` work here."),
@@ -43,7 +43,7 @@ class _Event(msgspec.Struct):
     message: str = ""
     obstacle: str = ""
     opened: bool = False
-    # False if Playwright may try it again: after a failure, or one earlier in its serial group.
+    # False if Playwright may retry the test: it failed, or an earlier test of its serial group did.
     final: bool = True
     run: TestRun = msgspec.field(default_factory=lambda: TestRun((), "pending"))
 
@@ -54,11 +54,11 @@ class Playwright(Runner[Collection[ListedTest]]):
     node: Node
     package: Path
     options: VerifyOptions
-    # Gives the page time to come to rest before each look at it.
+    # Lets the page settle before each read of it.
     patient: bool = False
 
     def run(self, files: Mapping[str, Collection[ListedTest]]) -> Results:
-        """Yields the tests that ran. If something else stopped the others, it then raises CannotRun."""
+        """Yields the tests that ran. Then raises CannotRun if the rest could not start."""
         tests = [test for each in files.values() for test in each]
         if not tests:
             return
@@ -125,12 +125,12 @@ class _Run:
                 break
         yield from ((spec, result) for spec in self.attempts if (result := self._result(spec)).tests)
         if any(self.waiting.values()) or not all(map(self._is_complete, self.attempts)):
-            # With no cause, Playwright has left tests out, as it does beside a `.only`.
+            # With no cause, Playwright has left tests out, as it does when another has `.only`.
             cause = next(iter(self.causes), ("", process.log_tail()))
             raise CannotRun(_explained(*cause) if self.causes or cause[1] else "")
         if self.stray:
             raise StrayError(
-                "`playwright test` fails for an error outside any test, which no verdict takes in: "
+                "Playwright reported an error outside any test, which does not affect the tests' results: "
                 + " ".join(self.stray[0].split())
             )
 
@@ -152,9 +152,9 @@ class _Run:
         return not self.waiting[spec] and not any(map(self._could_not_run, self.attempts[spec].values()))
 
     def _could_not_run(self, attempts: list[_Event]) -> bool:
-        obstacle = attempts[-1].obstacle
+        cause = attempts[-1].obstacle
         # Where other tests get a page, a fixture that fails is this test's own fault.
-        return bool(obstacle) and not (obstacle == "fixture" and self.any_page)
+        return bool(cause) and not (cause == "fixture" and self.any_page)
 
     def _result(self, spec: str) -> FileRun:
         tests = self.attempts[spec].values()
@@ -171,11 +171,11 @@ class _Run:
         return FileRun(tuple(runs))
 
 
-def _explained(obstacle: str, message: str) -> str:
-    cause, remedy = _OBSTACLES[obstacle]
+def _explained(code: str, message: str) -> str:
+    cause, remedy = _START_FAILURES[code]
     lines = [line.strip() for line in message.splitlines() if line.strip() and line[0] not in "╔║╚"]
     telling = dict.fromkeys([*lines[:1], *[line for line in lines if line.startswith("[WebServer]")][-2:]])
-    return f"{cause} ({' '.join(telling).rstrip('.') or 'it gave no reason'}). {remedy}"
+    return f"{cause} ({' '.join(telling).rstrip('.') or 'no reason was given'}). {remedy}"
 
 
 def _pattern(test: ListedTest) -> str:

@@ -27,7 +27,7 @@ Work = TypeVar("Work", contravariant=True)
 
 
 class Runner(Protocol[Work]):
-    """vitest or Playwright. `Work` is what it needs to know of each file."""
+    """vitest or Playwright. `Work` is what the runner needs to know about each file."""
 
     def run(self, files: Mapping[str, Work]) -> Results:
         """Runs the files in one process, and yields each one's result as it comes."""
@@ -40,7 +40,7 @@ class Process:
     mask: Mask
 
     def events(self, kind: type[Event]) -> Iterator[Event | None]:
-        """Each line that the script writes, until it exits. None, often, while it is silent."""
+        """Yields each line that the script writes, until it exits, and None at each poll for more."""
         with (self.scratch / "events").open("rb") as events:
             unread = b""
             while True:
@@ -59,7 +59,7 @@ class Process:
 
     def log_tail(self) -> str:
         with suppress(FileNotFoundError), (self.scratch / "log").open("rb") as log:
-            # More than is shown, so that the cut does not go through a secret.
+            # Read more than is shown, so that a secret is masked before the text is cut.
             log.seek(max(0, log.seek(0, os.SEEK_END) - 20 * _TAIL))
             return self.mask.text(log.read().decode("utf-8", "replace"))[-_TAIL:].strip()
         return ""
@@ -82,7 +82,7 @@ def started(
     tears_down: bool = True,
     folder: Path | None = None,
 ) -> Iterator[Process]:
-    """The script finds its job through MIGRATE_JOB. Leaving the block ends all that it started."""
+    """The script finds its job through MIGRATE_JOB. Leaving the block ends all of its processes."""
     grace = str(_TEARDOWN_SECONDS if tears_down else 0)
     common = {"root": str(root), "events": str(scratch / "events"), "inherited": list(variables)}
     (scratch / "job.json").write_text(json.dumps({**common, **job}), encoding="utf-8")
@@ -94,7 +94,7 @@ def started(
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
-            # Out of reach of the terminal's Ctrl-C, so that it lives to clean up.
+            # Out of reach of the terminal's Ctrl-C, so that the watchdog survives to clean up.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )

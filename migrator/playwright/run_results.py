@@ -26,17 +26,17 @@ class BaselineUse(Struct, frozen=True):
     actual: str | None = None
 
 
-class View(Struct, frozen=True):
+class PageSnapshot(Struct, frozen=True):
     """A web app's page at one step, as scripts/accessibility-tree.cjs sees it."""
 
-    # Which of the test's pages, and a number that changes when that loads a document.
+    # The index of the page in the test, and a number that changes when the page loads a document.
     page: int
     document: int
-    # Indexes into the trace's lines, with spaces between: of the page, and of the step's own elements.
+    # Space-separated indexes into the trace's lines: for the whole page, and for the step's own elements.
     lines: str
     subject: str = ""
-    # Its number. For a check, from scripts/earlier-states.cjs: the earlier looks at which it would have
-    # passed and failed, and the tag of an element that it would count after a small change.
+    # The snapshot's id. For a check, from scripts/earlier-states.cjs: the earlier snapshots at which it
+    # would have passed and failed, and the tag of an element that it would count after a small change.
     look: int = 0
     met: tuple[int, ...] = ()
     unmet: tuple[int, ...] = ()
@@ -46,10 +46,10 @@ class View(Struct, frozen=True):
 class Step(Struct, frozen=True, omit_defaults=True):
     """An action or an assertion, as scripts/tracer.cjs writes it. None stands for unknown."""
 
-    # "action", or an assertion on a "value", on the "web" or "retried".
+    # "action", or the kind of assertion: "value", "web" or "retried".
     kind: str
     name: str
-    # The line of the test file that led to it, or 0; and the helper's file and line, if one made the call.
+    # The line of the test file that led to the step, or 0; and the file and line of the helper, if any.
     line: int = 0
     helper: str = ""
     target: str | None = None
@@ -64,13 +64,13 @@ class Step(Struct, frozen=True, omit_defaults=True):
     # Made by `beforeAll`, which runs with whichever test comes first.
     hook: bool = False
     # The page before an action, or after a check.
-    view: View | None = None
+    view: PageSnapshot | None = None
     # The assertions of a retried block's last attempt.
     inner: tuple["Step", ...] = ()
 
 
 class Request(Struct, frozen=True):
-    """One that changes something: its method, address and body."""
+    """A request that may change data: its method, address and body."""
 
     text: str
     answered: bool
@@ -80,22 +80,22 @@ class Trace(Struct, frozen=True, omit_defaults=True):
     steps: tuple[Step, ...] = ()
     errors: tuple[str, ...] = ()
     requests: tuple[Request, ...] = ()
-    # Whether a page runtime reported to the tracer. An older one does not.
+    # Whether a page runtime reported to the tracer. An older runtime does not.
     has_page: bool = False
     lines: tuple[str, ...] = ()
     # On the emulator: the page after a failure, or in a second run a while after the last step.
-    last_view: View | None = None
+    last_view: PageSnapshot | None = None
 
 
 class Refusal(Struct, frozen=True):
-    """A host that the network rule kept a test from, as scripts/refused-hosts.cjs reports it."""
+    """A host that the network rule blocked for a test, as scripts/refused-hosts.cjs reports it."""
 
     host: str
-    # One that the test's code has set, and whose value holds the host.
+    # An environment variable that the test's code set, and whose value contains the host.
     variable: str = ""
-    # It happened in an earlier test of the file.
+    # The request was made in an earlier test of the file.
     earlier: bool = False
-    # The test's steps hold the host. Assumed until they have been searched.
+    # Whether the test's steps name the host. True until they have been searched.
     in_steps: bool = True
 
 
@@ -109,7 +109,7 @@ class TestRun(Struct, frozen=True):
     hook_errors: tuple[str, ...] = ()
     baselines: tuple[BaselineUse, ...] = ()
     trace: Trace | None = None
-    # Playwright's. Empty for a test that vitest ran.
+    # The Playwright project. Empty for a test that vitest ran.
     project: str = ""
     refused: tuple[Refusal, ...] = ()
 
@@ -126,7 +126,7 @@ class FileRun(Struct, frozen=True):
     # Where the project keeps this file's snapshots, and the text of the scratch copy after the run.
     snapshot_path: str = ""
     snapshots: str = ""
-    # Whether it ran with --allow-network.
+    # Whether the file ran with --allow-network.
     had_network: bool = False
     # Whether the project's vitest config includes the file.
     is_included: bool = True

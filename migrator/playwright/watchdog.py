@@ -3,7 +3,7 @@
     python watchdog.py SCRATCH GRACE COMMAND...
 
 The input is a pipe from `migrate`, with one line: the command's environment as JSON. The system closes
-it however `migrate` ends, so even SIGKILL leaves no process and no scratch folder. SCRATCH/exited
+the pipe however `migrate` ends, so even SIGKILL leaves no process and no scratch folder. SCRATCH/exited
 appears once the command's processes are gone. Unless the command has succeeded, they first get a Ctrl-C
 and GRACE seconds to tear down.
 """
@@ -22,7 +22,7 @@ from pathlib import Path
 
 import psutil
 
-# Inherited by every descendant, so it also finds those that detached and lost their parent.
+# Inherited by every descendant, so that processes that detached from their parent are found too.
 MARKER = "MIGRATE_RUN_ID"
 
 

@@ -20,7 +20,7 @@ def read_utf8(file: Path, name: str) -> str:
 
 
 def replace_file(file: Path, content: bytes, draft_name: str = "") -> None:
-    """Creates or replaces it, so that a run that is killed leaves it whole. Raises OSError."""
+    """Writes atomically, so that a killed run leaves no partial file. Raises OSError."""
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(draft_name or f".{file.name}.{os.getpid()}.tmp")
     draft.unlink(missing_ok=True)

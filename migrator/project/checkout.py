@@ -12,7 +12,7 @@ class Project:
     config: Config
     # Python rule modules run code, so the user opts in on the command line.
     allow_rule_modules: bool = False
-    # The spec and title of each test that Playwright lists, where its config is not enough to tell.
+    # The spec and title of each test that Playwright lists, when the config alone does not tell.
     listed_tests: frozenset[tuple[str, str]] | None = None
 
     @classmethod

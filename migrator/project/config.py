@@ -22,7 +22,7 @@ class HarnessConfig:
     """`[harness]`: the code that surrounds each test of a team's own harness."""
 
     preamble: str = ""
-    # The Playwright fixture that holds the page object.
+    # The Playwright fixture that provides the page object.
     fixture: str = ""
     setup: str = ""
     teardown: str = ""
@@ -38,7 +38,7 @@ class CallMapping:
     # "exact" or "projected" when the call is an assertion; empty when it is an action.
     assertion: str = ""
     note: str = ""
-    # The ids of the checks in the method that `to` has an answer for.
+    # The ids of the checks in the method that `to` replaces.
     accounts_for: tuple[str, ...] | None = None
 
 
@@ -46,10 +46,10 @@ class CallMapping:
 class TargetSetting:
     """An entry of `[targets]`."""
 
-    # As it is written.
+    # As written in migrate.toml.
     key: str
     spec: str
-    # Of a test or a block, after those of the blocks around it. Empty for the whole spec.
+    # The title of a test or a block, after the titles of its enclosing blocks. Empty for the whole spec.
     title: str
     # "node", "dom" or "auto".
     target: str
@@ -59,7 +59,7 @@ class TargetSetting:
 @dataclass(frozen=True)
 class Config:
     version: int = CONFIG_VERSION
-    # "chat-flow" or "harness"; empty to go by the checkout. Earlier releases also wrote "spa" and "web".
+    # "chat-flow" or "harness"; empty to detect it. Earlier releases also wrote "spa" and "web".
     profile: str = ""
     output_dir: str = ""
     support_dir: str = ""
@@ -68,7 +68,7 @@ class Config:
     # The project's own glue module for each target ("node", "dom"), in place of the generated one.
     glue: Mapping[str, str] = field(default_factory=dict)
     rule_modules: tuple[str, ...] = ()
-    # The ids of checks, in any mapped method or replaced fixture, that the harness has an answer for.
+    # The ids of checks, in any mapped method or replaced fixture, that the harness covers.
     accounts_for: tuple[str, ...] = ()
     # A folder whose templates replace the built-in ones of the same name.
     templates: str = ""
@@ -114,7 +114,7 @@ def _call(value: object, key: Key) -> CallMapping:
     if "to" not in value:
         raise BadValue(key, f"`{spell(key)}` needs the key `to`")
     if mapping.assertion == "projected" and not mapping.note.strip():
-        raise BadValue(key, f"`{spell(key)}` is projected, so it needs a `note` on what it no longer sees")
+        raise BadValue(key, f"`{spell(key)}` is projected, so it needs a `note` on what is not checked")
     return mapping
 
 
@@ -132,7 +132,7 @@ def _targets(value: object, key: Key) -> tuple[TargetSetting, ...]:
     found: dict[tuple[str, str], TargetSetting] = {}
     for each in mapping_of(_target)(value, key).values():
         if (first := found.setdefault((each.spec, each.title), each)) is not each:
-            raise BadValue((*key, each.key), f'`{spell((*key, each.key))}` names the same as "{first.key}"')
+            raise BadValue((*key, each.key), f'`{spell((*key, each.key))}` duplicates "{first.key}"')
     return tuple(found.values())
 
 
@@ -155,7 +155,7 @@ def parse_config(text: str) -> Config:
     source = text.removeprefix("\ufeff")
     try:
         data = tomllib.loads(source)
-        # A newer file has keys that we do not know: its version is the thing to report.
+        # Check the version first, since a newer file would otherwise fail on its unknown keys.
         _version(data.get("version", CONFIG_VERSION), ("version",))
         config = table(Config, {key: data[key] for key in data if key not in _RETIRED}, (), **_CHECKS)
         lines = toml_validation.lines_of_keys(source, "targets") if config.targets else {}
@@ -184,6 +184,6 @@ def load_config(root: Path) -> Config:
     config = parse_config(source)
     for key, path in _paths(config):
         if not (root / path).resolve().is_relative_to(root.resolve()):
-            message = f'`{spell(key)}` must stay inside the project, but a link takes "{path}" out of it'
+            message = f'`{spell(key)}` must stay inside the project, but "{path}" links outside it'
             raise InputError(message, CONFIG_NAME, toml_validation.line_of(source, key))
     return config

@@ -45,7 +45,7 @@ def _patch(top: Path, given: Path, file: OutputFile) -> Iterator[str]:
             yield f"index {digest}..{'0' * 40}\nBinary files {old} and {new} differ\n"
             return
     if not before and after.endswith("\n"):
-        # Nearly every file of a first run, and nothing to compare.
+        # A fast path for new files, which is nearly all of them in a first run.
         count = after.count("\n")
         added = after[:-1].replace("\n", "\n+")
         yield f"--- {_ended(old)}\n+++ {_ended(new)}\n@@ -0,0 +1,{count} @@\n+{added}\n"

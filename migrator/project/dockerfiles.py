@@ -23,7 +23,7 @@ _FLAGS = glob.GLOBSTAR | glob.DOTGLOB | glob.FORCEUNIX
 @dataclass(frozen=True)
 class Remedy:
     file: Path
-    # The line that the new one goes before; 0 for the end of the file.
+    # The line to insert `addition` before; 0 for the end of the file.
     line: int
     addition: str
 
@@ -63,7 +63,7 @@ def _check(file: Path, root: Path, pattern: str) -> Iterator[Remedy]:
 def _lacking(
     file: Path, line: int, transfers: list[_Transfer], manifest: Path, pattern: str
 ) -> Iterator[Remedy]:
-    # A Dockerfile does not name its context. It is the nearest folder that has what the file copies.
+    # A Dockerfile does not name its build context. Assume the nearest folder that has what it copies.
     sources = [source for each in transfers for source in each.sources if "$" not in source]
     folders = (
         each for each in upwards(file.parent) if (each / manifest.name).exists() or each in manifest.parents
@@ -97,7 +97,7 @@ def _instructions(text: str) -> Iterator[tuple[int, str, str]]:
 
 
 def _words(text: str) -> list[str]:
-    """Of the shell form or the JSON form."""
+    """Splits an instruction in shell form or JSON form."""
     text = re.sub(r'(?:^|(?<=\s))\[\s*(?=")|(?<=")\s*(?:,|\]\s*$)', " ", text)
     try:
         return shlex.split(text)
@@ -138,7 +138,7 @@ def _exists(context: Path, source: str) -> bool:
 
 
 def _covers(pattern: str, path: str) -> bool:
-    """Whether it names this file, or a folder above it."""
+    """Whether the pattern names this file, or a folder above it."""
     pattern = _cleaned(pattern)
     return pattern == "." or glob.globmatch(path, [pattern, f"{pattern}/**"], flags=_FLAGS)
 

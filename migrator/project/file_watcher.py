@@ -14,12 +14,12 @@ _NOT_SOURCE = re.compile(
     r"\.(?!env\b).*|node_modules|__pycache__|test-results|(playwright|blob)-report"
     r"|.*(\.(log|pid|db|sqlite3?)(-\w+)?|~)"
 )
-# While tests run, a change of any other file that git does not track is taken for their own work.
+# During a run, a change to an untracked file with any other suffix is assumed to come from the tests.
 _SOURCE_SUFFIXES = (
     *SCRIPT_SUFFIXES,
     *[".vue", ".svelte", ".astro", ".css", ".scss", ".html", ".py", ".rb", ".go", ".php"],
 )
-# A file that changes in this many runs in a row is taken for generated.
+# A file that changes in this many runs in a row is assumed to be generated.
 _RUNS_IN_A_ROW = 3
 _QUIET_MS = 30
 
@@ -56,7 +56,7 @@ class FileWatcher:
         return sorted(self._saved)
 
     def _watch(self) -> Generator[set[tuple[watchfiles.Change, str]], None, None]:
-        """Each folder singly, since a recursive watch would take in all installed packages."""
+        """Watches each folder separately, since a recursive watch would include all installed packages."""
         folders = level = {self._root}
         while level := self._sources({each for folder in level for each in _subfolders(folder)}):
             folders = folders | level
@@ -68,14 +68,14 @@ class FileWatcher:
             rust_timeout=_QUIET_MS,
             yield_on_timeout=True,
         )
-        # The library starts to watch when it is first asked.
+        # The library starts to watch at the first `next`.
         next(batches)
         return batches
 
     def _changed(self) -> set[Path]:
         changes = next(self._batches)
         added = {Path(name) for change, name in changes if change == watchfiles.Change.added}
-        # An editor's temporary file has come and gone.
+        # Skip files that were added and are already gone, such as an editor's temporary files.
         paths = self._sources(
             {Path(name) for _, name in changes} - {each for each in added if not each.exists()}
         )

@@ -29,7 +29,7 @@ def read_text(project: Project, path: str) -> str:
         if is_oversized(file):
             raise InputError(f"larger than the limit of {MAX_FILE_BYTES:,} bytes", path)
     except UnicodeEncodeError as error:
-        raise InputError("its name is not UTF-8; rename it", path) from error
+        raise InputError("the file name is not UTF-8; rename the file", path) from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", path) from error
     content = read_utf8(file, path)
@@ -55,17 +55,17 @@ def read_exactly(file: Path) -> str:
 
 
 def is_oversized(file: Path) -> bool:
-    """Too large to be anyone's source, and so never read whole."""
+    """Whether a file is too large to be source code. Such a file is never read whole."""
     return file.stat().st_size > MAX_FILE_BYTES
 
 
 def may_be_generated(file: Path) -> bool:
-    """Whether it is small enough to be read for a stamp."""
+    """Whether the file is small enough to be read for a stamp."""
     return file.stat().st_size <= _MAX_GENERATED_BYTES
 
 
 def sha256_of(file: Path) -> str:
-    """Read in pieces, and once for as long as the file stays the same."""
+    """Streams the file, and caches the digest until the file changes."""
     stat = file.stat()
     return _sha256_of(file, (stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
 
@@ -97,7 +97,7 @@ def saved_like(model: str, text: str) -> str:
 
 
 def with_line_endings_of(original: str, changed: str) -> str:
-    """Gives back the byte order mark, and each line's own ending."""
+    """`changed`, with the BOM and each line's ending restored from `original`."""
     mark = "\ufeff" if original.startswith("\ufeff") else ""
     before, after = original.removeprefix(mark).split("\n"), changed.split("\n")
     usual = "\r" if original.count("\r\n") * 2 > original.count("\n") else ""

@@ -1,4 +1,4 @@
-"""Read-only questions to git. Paths are relative to the top of the repository."""
+"""Read-only git queries. Paths are relative to the top of the repository."""
 
 import os
 import subprocess
@@ -65,7 +65,7 @@ class Git:
         return self._text("rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
 
     def _branches(self, *filters: str) -> list[tuple[str, str]]:
-        """The ref of each, local or remote, and its name without the remote's."""
+        """The ref of each local or remote branch, and its name without the remote."""
         refs = self._text("for-each-ref", "--format=%(refname)", *filters, "refs/heads", "refs/remotes")
         return [(ref, ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]) for ref in refs.split()]
 
@@ -106,7 +106,7 @@ class Git:
         return {path: info.split()[2 if commit else 1] for info, _, path in rows if info[:3] != "160"}
 
     def read(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
-        """The content of each blob, under the same keys. One over `MAX_READ_BYTES` counts as empty."""
+        """The content of each blob, under the same keys. A blob over `MAX_READ_BYTES` counts as empty."""
         sizes = self._run("cat-file", "--batch-check", stdin="".join(f"{blob}\n" for blob in blobs.values()))
         found = zip(blobs, (line.split()[-1] for line in sizes.splitlines()), strict=True)
         huge = {path for path, size in found if size.isdigit() and int(size) > MAX_READ_BYTES}

@@ -1,4 +1,4 @@
-"""The versions that a lock file holds, in one form for npm, pnpm, Yarn and Bun."""
+"""The versions that a lock file pins, in one form for npm, pnpm, Yarn and Bun."""
 
 import json
 import re
@@ -9,14 +9,14 @@ import yaml
 
 from migrator.project.files import plain
 
-# Who asks (a package at its version, a workspace, or for Yarn a range), for which package, and what it gets.
+# The dependent (a package at its version, a workspace, or for Yarn a range), the dependency, and its version.
 Resolution = tuple[str, str, str]
 _TABLES = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _YARN_ENTRY = re.compile(r'^([^\s#].*):\n(?: .*\n)*? {2}version:? "?([^"\n]+)', re.MULTILINE)
 
 
 def resolutions(name: str, text: str) -> set[Resolution]:
-    """`name` is the file's. bun.lockb is given as Bun prints it. Raises ValueError for a broken file."""
+    """`name` is the file name. bun.lockb is given as Bun prints it. Raises ValueError for a broken file."""
     text = plain(text)
     try:
         if not text.strip():
@@ -33,7 +33,7 @@ def resolutions(name: str, text: str) -> set[Resolution]:
 
 
 def moved(before: set[Resolution], after: set[Resolution]) -> list[tuple[str, str, str]]:
-    """Each package that someone now gets in another version: its name, and both versions."""
+    """Each dependency that now resolves to another version: its name, and both versions."""
     now: dict[tuple[str, str], list[str]] = {}
     for asker, name, version in after - before:
         now.setdefault((asker, name), []).append(version)
@@ -43,7 +43,7 @@ def moved(before: set[Resolution], after: set[Resolution]) -> list[tuple[str, st
 
 
 def _in_tree(tree: Mapping[str, tuple[str, Mapping[str, Any]]], folder: str) -> Iterator[Resolution]:
-    """`tree` has each package's version and manifest by its path. Its own packages are in `folder`."""
+    """`tree` has each package's version and manifest by its path. Dependencies nest in `folder`."""
     for path, (version, manifest) in tree.items():
         asker = f"{manifest['name']}@{version}" if version else path
         steps = path.split("/") if path else []

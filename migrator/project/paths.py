@@ -55,7 +55,7 @@ def upwards(start: Path) -> list[Path]:
 def files_under(
     folder: Path, unreadable: list[OSError] | None = None, *, endings: tuple[str, ...] = ("",)
 ) -> Iterator[Path]:
-    """Every file below a folder, but for installed packages. Links to folders are not followed."""
+    """Every file below a folder, except installed packages. Links to folders are not followed."""
     for parent, folders, names in os.walk(folder, onerror=None if unreadable is None else unreadable.append):
         folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE)
         base = Path(parent)

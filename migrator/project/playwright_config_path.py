@@ -13,7 +13,7 @@ _DEEPEST = 3
 
 
 def playwright_config_file(root: Path) -> str:
-    """The root's; or else the one that a script names; or else the only nearest below. Empty for none."""
+    """The config at the root, else the one a script names, else the single nearest below. Empty if none."""
     if found := _config_at(root, ".") or next(
         filter(None, (_config_at(root, at) for at in _named(root))), ""
     ):
@@ -46,7 +46,7 @@ def _subfolders(folder: Path) -> list[str]:
 
 
 def server_setting(root: Path) -> tuple[str, int]:
-    """The config, and its line that says which server the tests use, or 0."""
+    """The config file, and the line that sets the tests' server, or 0."""
     file = playwright_config_file(root)
     lines = (root / file).read_bytes().splitlines() if file else []
     named = (n for key in (b"webServer:", b"baseURL") for n, line in enumerate(lines, 1) if key in line)

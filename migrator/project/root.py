@@ -15,9 +15,9 @@ WILDCARD = re.compile(r"[*?\[{]")
 
 
 def find_root(paths: Sequence[str | Path]) -> Path:
-    """The one project that the paths lie in or, from the top of a monorepo, hold."""
+    """The one project that contains the paths or, from the top of a monorepo, lies below them."""
     starts = [real(Path(path) if os.path.lexists(path) else _fixed_part(Path(path))) for path in paths]
-    # A mistyped path must not make a second project of a batch.
+    # A mistyped path must not count as a second project.
     found = [start for start in starts if os.path.exists(start)]
     if not found:
         folder = next(filter(os.path.isdir, starts[0].parents)) if starts else real(Path.cwd())
@@ -31,7 +31,7 @@ def find_root(paths: Sequence[str | Path]) -> Path:
             roots |= _roots_below(folder)
     if len(roots) > 1:
         names = ", ".join(sorted(os.path.relpath(root) for root in roots))
-        raise InputError(f"the paths lie in several projects ({names}); run once for each, or name --root")
+        raise InputError(f"the paths lie in several projects ({names}); run once for each, or pass --root")
     return roots.pop() if roots else _unmarked_root(Path(os.path.commonpath(folders)))
 
 

@@ -24,6 +24,6 @@ def route_of(project: Project) -> Route:
 
 
 def require_upgraded(project: Project) -> None:
-    """Until then, some of its tests may be in no spec, and a run would leave them out."""
+    """Before the upgrade, some tests may be in no spec, and a run would leave them out."""
     if route_of(project) == "old-web":
         raise InputError(f"an earlier migrate set up this web app; first {UPGRADE_STEP}")

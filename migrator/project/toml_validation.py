@@ -64,14 +64,14 @@ def one_of(*choices: str) -> Callable[[object, Key], str]:
 
 
 def mapping_of(check: Check, keys: Collection[str] = ()) -> Check:
-    """A table of like values. Without `keys`, the user chooses them."""
+    """A table whose values share one check. Without `keys`, any key is allowed."""
     return lambda value, key: {
         name: check(each, (*key, name)) for name, each in _entries(value, key, keys).items()
     }
 
 
 def table(kind: type[T], value: object, key: Key, **checks: Check) -> T:
-    """A table whose keys are the fields of a dataclass. A field without a check goes by its type."""
+    """A table whose keys are the fields of a dataclass. A field without a check is checked by its type."""
     checks = {name: partial(typed, hint) for name, hint in get_type_hints(kind).items()} | checks
     given = _entries(value, key, checks)
     return kind(**{name: checks[name](each, (*key, name)) for name, each in given.items()})
@@ -90,7 +90,7 @@ def _entries(value: object, key: Key, known: Collection[str]) -> dict[str, objec
 def line_of(source: str, key: Key) -> int:
     """The line on which a key's statement starts.
 
-    tomllib keeps no positions, so this looks for the shortest start of the file that has the key.
+    tomllib keeps no positions, so this looks for the shortest prefix of the file that has the key.
     """
     lines = source.split("\n")
     start = 1

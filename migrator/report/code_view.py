@@ -60,7 +60,7 @@ def reviews(plan: Plan) -> list[Review]:
 
 
 def _titled_calls(path: str, code: str) -> list["TitledCall"]:
-    # Here, since a web app's tests have no output, and its commands load no parser.
+    # Imported late: a web app's tests have no output, and its commands must not load the parser.
     from migrator.codemod.syntax.titles import titled_calls
 
     return titled_calls(path, code)
@@ -104,7 +104,7 @@ def _output(test: PlannedTest, code: str, calls: list["TitledCall"]) -> list[Cod
             continue
         first, last = found.first, found.last
         calls = [call for call in calls if first <= call.first <= last and call is not found]
-        # On the node target, a suite of one test is that test's set-up, and belongs in the picture.
+        # On the node target, a suite of one test is that test's set-up, so show it too.
         if test.target == "node" and sum(not call.is_suite for call in calls) <= 1:
             break
     colored = _colored(_dedented(rows[first : last + 1]))

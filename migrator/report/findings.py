@@ -23,7 +23,7 @@ class Annotation:
     title: str
     message: str
     advice: str = ""
-    # What it is about, in words that outlast an edit above it and a change of its message.
+    # Identifies the finding, even after lines move or the message changes.
     subject: str = ""
 
     @property
@@ -32,7 +32,7 @@ class Annotation:
 
 
 def of_plan(plan: Plan, *, dry_run: bool) -> list[Annotation]:
-    """GitHub shows only the first few: so the gravest first, and one of each rule before a second of any."""
+    """GitHub shows only the first few, so sort by severity, with one of each rule before any second."""
     ranks = {f"gap/{gap.code}": number for number, gap in reversed([*enumerate(rank(plan).gaps)])}
     findings = [
         *of_problems(plan.errors, "Bad input"),
@@ -95,7 +95,7 @@ def _test(test: PlannedTest) -> Iterator[Annotation]:
             )
         for check in test.assertions:
             if check.fidelity == "projected":
-                message = check.note or "The migrated check is narrower."
+                message = check.note or "The migrated assertion checks less than the original."
                 yield Annotation("projected", "note", check.file, check.line, "Projected assertion", message)
     elif test.status != "skipped":
         level: Level = "warning" if test.status == "blocked" else "note"

@@ -17,7 +17,7 @@ _MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _MESSAGE_ESCAPES = str.maketrans(_MESSAGE)
 _PROPERTY_ESCAPES = str.maketrans({**_MESSAGE, ":": "%3A", ",": "%2C"})
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
-# GitHub drops a step's further annotations without a word.
+# GitHub silently drops a step's further annotations.
 SHOWN_OF_A_LEVEL = 10
 
 

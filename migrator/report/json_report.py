@@ -33,16 +33,16 @@ def _as_written(file: File) -> File:
 
 
 def parse(text: str, name: str = "report") -> Report:
-    """`name` is the file that errors are blamed on."""
+    """`name` is the file name that errors show."""
     try:
         data = json.loads(text)
         if not isinstance(data, dict) or type(data.get("schema")) is not int:
-            raise InputError('not a migrate report: it has no "schema" number', name)
+            raise InputError('not a migrate report: the file has no "schema" number', name)
         if data["schema"] != SCHEMA:
             advice = "; upgrade migrate" if data["schema"] > SCHEMA else ""
             raise InputError(f"report schema {data['schema']}, but this version reads {SCHEMA}{advice}", name)
         if "tests" not in data:
-            raise InputError('not the report of a run: it has no "tests"', name)
+            raise InputError('not the report of a run: the file has no "tests"', name)
         return msgspec.convert(data, Report)
     except json.JSONDecodeError as error:
         message = f"not JSON ({error.msg}); write reports with --format json"

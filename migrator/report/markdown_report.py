@@ -37,7 +37,7 @@ def render_plan(plan: Plan, style: Style) -> str:
             _folded("Migrated", ["Test", "Target", "Output", "Verification", "Proof"], _migrated(plan)),
             _folded("On the DOM target", ["Test", "Why"], _on_dom_target(plan)),
             _folded("Replaced UI actions", ["Call", "No longer performed", "At"], _replaced(plan)),
-            _folded("Projected assertions", ["Assertion", "What it no longer sees"], _projected(plan)),
+            _folded("Projected assertions", ["Assertion", "What is no longer checked"], _projected(plan)),
             _folded(
                 "Layout-dependent",
                 ["Assertion or action", "What only a browser sees"],

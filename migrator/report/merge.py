@@ -37,7 +37,7 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
     plans = [(name, as_plan(report)) for name, report in reports]
     unlabelled = sum(report.shards is UNSET for _, report in reports)
     shards: list[Shard] = []
-    # What an earlier merge lacked may be among these reports.
+    # A shard that an earlier merge lacked may be among these reports.
     errors = [error for _, plan in plans for error in plan.errors if error.code != _MISSING_SHARD]
     given = sorted({shard for _, plan in plans for shard in plan.shards})
     for parts, same in grouped(given, lambda shard: shard.parts).items():
@@ -61,12 +61,12 @@ def merge(reports: Sequence[tuple[str, Report]], *, partial: bool = False) -> Pl
 
 
 def _missing(shards: Sequence[Shard]) -> list[Problem]:
-    """One for each run of which these are only some of the shards."""
+    """One problem for each run that lacks some of its shards."""
     problems = []
     for parts, same in grouped(shards, lambda shard: shard.parts).items():
         missing = (f"{part}/{parts}" for part in range(1, parts + 1) if Shard(part, parts) not in same)
         listed = ", ".join(islice(missing, 10)) + (", ..." if parts - len(same) > 10 else "")
-        message = f"The report of shard {listed} is missing; --partial accepts that"
+        message = f"The report of shard {listed} is missing; pass --partial to merge without it"
         problems.append(Problem("", 0, message, _MISSING_SHARD))
     return problems
 
@@ -90,7 +90,7 @@ def _web_tests(reports: Sequence[tuple[str, Plan]]) -> tuple[PlannedTest, ...]:
     def joined(parts: list[PlannedTest]) -> PlannedTest:
         test = min(parts, key=lambda part: part.status != "migrated")
         results = [part.verify for part in parts if part.verify]
-        # A finding goes first, then a proof.
+        # Prefer a failure that affects the exit code, then a proof.
         verify = min(results, key=lambda each: (each.tolerated, each.state == "verified"), default=None)
         projects = tuple(dict.fromkeys(name for each in results for name in each.projects))
         return replace(test, verify=verify and replace(verify, projects=projects))
@@ -122,4 +122,4 @@ def _files(reports: Sequence[tuple[str, Plan]]) -> tuple[OutputFile, ...]:
 
 
 def _conflict(what: str, first: str, second: str) -> InputError:
-    return InputError(f"has other {what} than {first}; merge only the shards of one run", second)
+    return InputError(f"disagrees with {first} on the {what}; merge only the shards of one run", second)

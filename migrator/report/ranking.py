@@ -45,7 +45,7 @@ class TouchedTest:
 class RankedGap:
     code: str
     kind: GapKind
-    # Tests that it alone blocks; that it blocks; that it blocks or that work around it.
+    # Counts of tests: blocked by this gap alone; blocked by it; blocked by it or working around it.
     unlocks: int
     blocks: int
     touches: int
@@ -149,7 +149,7 @@ def _typical(gaps: list[Gap]) -> Gap:
 
 
 def _locations(gaps: Iterable[Gap]) -> tuple[Location, ...]:
-    """One from each file before a second from any, so that the first few show the spread."""
+    """One location from each file before any second, so that the first few show the spread."""
     locations = dict.fromkeys(Location(gap.file, gap.line, gap.message) for gap in gaps)
     rounds = zip_longest(*grouped(locations, lambda at: at.file).values())
     return tuple(at for at in chain.from_iterable(rounds) if at)

@@ -42,7 +42,7 @@ def _log(found: list[Annotation], style: Style) -> str:
     notes = [{"level": f.level, "message": _message(f.message)} for f in found if not f.file]
     if (excess := len(located) - MAX_RESULTS) > 0:
         located = sorted(located, key=lambda finding: findings.LEVELS.index(finding.level))[:MAX_RESULTS]
-        left_out = f"Left out, beyond the limit of code scanning: {count(excess, 'result')}, the least grave."
+        left_out = f"Left out, over the limit of code scanning: {count(excess, 'result')}, the least severe."
         notes.append({"level": "warning", "message": _message(left_out)})
     rules = [_rule(same[0]) for same in grouped(located, lambda finding: finding.rule).values()]
     prefix, seen = style.repository_prefix(), Counter[str]()
@@ -71,7 +71,7 @@ def _rule(finding: Annotation) -> dict[str, object]:
 
 
 def _result(finding: Annotation, prefix: str, seen: Counter[str]) -> dict[str, object]:
-    # The only fingerprint that code scanning reads. It holds no line, so an alert survives edits above it.
+    # The only fingerprint that code scanning reads. Without a line number, an alert survives edits above it.
     identity = json.dumps([finding.rule, finding.file, finding.subject or finding.message])
     digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
     seen[digest] += 1

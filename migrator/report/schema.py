@@ -35,7 +35,7 @@ class Test(Struct):
 
 
 class File(Struct):
-    """Its text is `content` in a run that wrote nothing. Otherwise a test file's is `generated`."""
+    """An output file. A dry run has its text in `content`; other runs have a test file's in `generated`."""
 
     path: str
     content: str | UnsetType = UNSET

@@ -104,7 +104,7 @@ def _harness_rows(plan: Plan, total: Counts) -> list[tuple[str, str]]:
         ("Layout", _layout(total)),
         ("Verification", _listed(total.verify)),
         ("Proof", _listed(dict(zip(proofs, total.proof.values(), strict=True)))),
-        ("Kept results", _kept(plan)),
+        ("Cached results", _cached(plan)),
         ("Time in tests", _times([test.verify for test in plan.tests if test.verify])),
     ]
 
@@ -130,14 +130,14 @@ def _next_in_place(plan: Plan, style: Style) -> str:
 def _layout(total: Counts) -> str:
     which = " and ".join(count(number, what[:-1]) for what, number in total.layout.items() if number)
     return which and (
-        f"the emulator has none, so {which} would miss an element that is covered, off screen or of no "
+        f"the emulator has no layout, so {which} would miss an element that is covered, off screen or of no "
         "size. Only a browser run sees that."
     )
 
 
-def _kept(plan: Plan) -> str:
-    kept = sum(test.verify.kept for test in plan.tests if test.verify)
-    return f"{kept} from an earlier run of the same code; `--verify --fresh` runs them again" if kept else ""
+def _cached(plan: Plan) -> str:
+    hits = sum(test.verify.kept for test in plan.tests if test.verify)
+    return f"{hits} from an earlier run of the same code; `--verify --fresh` runs them again" if hits else ""
 
 
 def _times(results: Sequence[Verification]) -> str:
@@ -227,7 +227,7 @@ def causes(test: PlannedTest) -> list[Gap]:
     blocking = [gaps[0] for gaps in by_code.values()]
     if blocking:
         return blocking
-    message = "The spec always skips it." if test.status == "skipped" else "The report gives no cause."
+    message = "The spec always skips this test." if test.status == "skipped" else "The report gives no cause."
     return [Gap(test.status, "spec", True, test.spec, test.line, message)]
 
 

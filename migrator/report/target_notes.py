@@ -1,4 +1,4 @@
-"""What every format says of the choice of target: what node tests no longer do, and why others are not."""
+"""Notes on targets, for every format: the UI actions that node tests drop, and why tests need the DOM."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ from migrator.report.target_notes import dom_reasons, replaced_calls, routine_ca
 from migrator.report.timing import advice
 from migrator.wording import count, grouped, head, inert, log_lines, one_line, place, shorten
 
-# Up to this many tests, each is shown with all its causes. Beyond, each takes one line under its first.
+# Up to this many tests, each is shown with all its causes. Beyond that, tests are grouped by first cause.
 DETAILED_TESTS = 20
 BLOCK_LINES = 40
 SAMPLES = 3
@@ -25,7 +25,7 @@ def render_plan(plan: Plan, style: Style) -> str:
         ("UI actions that node tests no longer perform", _replaced(plan)),
         ("Projected assertions (narrower than the originals)", _projected(plan)),
         ("Files (dry run: nothing written)" if style.dry_run else "Files", _files(plan, style)),
-        ("Where the rest of the time goes", _time_sinks(plan)),
+        ("Waits that slow the suite on both engines", _time_sinks(plan)),
         ("Not verified", _unverified(plan, style)),
         ("Notices", (f"  {_wrapped(notice)}" for notice in plan.notices)),
         ("Errors", (f"  {_problem(error, style)}" for error in plan.errors)),
@@ -93,7 +93,7 @@ def _some(places: list[str]) -> str:
 
 
 def _quoted(text: str, indent: str, style: Style, *, diff: bool = False) -> Iterator[str]:
-    """Users' lines behind a gutter, so that none passes for ours or for a CI runner's command."""
+    """Prefixes users' lines with a bar, so that none is mistaken for our output or a CI command."""
     for line in head(inert(text), BLOCK_LINES).split("\n"):
         color = {"+": "green", "-": "red"}.get(line[:1]) if diff else None
         yield f"{indent}| {style.paint(line, color)}".rstrip()
@@ -151,7 +151,7 @@ def _on_dom_target(plan: Plan) -> Iterator[str]:
             places = _some([place(reason.file, reason.line) for _, reason in rows])
             yield f"  {count(len(rows), 'test')}: {one_line(rows[0][1].message)} ({places})"
     if not is_detailed:
-        yield "  A run of one spec, and the other formats, give each test's reason."
+        yield "  For each test's reason, run one spec at a time or use another --format."
 
 
 def _near(test: PlannedTest, reason: Reason) -> str:

@@ -1,4 +1,4 @@
-"""What the reports say of a web app's time: what is left under `exec`, and each spec on both engines."""
+"""A web app's timings for reports: the waits that remain under `exec`, and each spec on both engines."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -38,7 +38,7 @@ class SpecTime:
 
 
 def joined(sinks: Iterable[TimeSink]) -> tuple[TimeSink, ...]:
-    """One for each cause and line, the costliest first."""
+    """One sum for each cause and line, the costliest first."""
     sums = (
         replace(
             same[0],
@@ -56,7 +56,7 @@ def advice(plan: Plan) -> list[Advice]:
 
 
 def spec_times(plan: Plan) -> list[SpecTime]:
-    """Of proven tests, the slowest spec first."""
+    """The times of proven tests, the slowest spec first."""
     proven = [(test.spec, test.verify) for test in plan.tests if test.verify and test.verify.projects]
     times = (
         SpecTime(spec, sum(run.original_seconds for _, run in runs), sum(run.seconds for _, run in runs))

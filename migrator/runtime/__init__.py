@@ -1,1 +1,1 @@
-"""The npm package in runtime/, as the tool carries it."""
+"""The npm package in runtime/, as shipped with the tool."""

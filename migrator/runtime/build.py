@@ -52,7 +52,7 @@ def emulator(checkout: Path) -> Path:
 
 
 def _built(checkout: Path, suffix: str, make: Callable[[Path, Path, dict[str, str]], None]) -> Path:
-    """The build of the sources as they are now. It appears whole, so processes may ask at once."""
+    """The build of the current sources. It appears atomically, so concurrent calls are safe."""
     sources = _files(checkout, "runtime/src") | {
         name: (checkout / name).read_bytes() for name in (*_SETTINGS, *_SCRIPTS)
     }

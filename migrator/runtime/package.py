@@ -28,7 +28,7 @@ def tarball() -> bytes:
 
 
 def tarball_name() -> str:
-    """Other bytes get another name: lock files and package caches go by the name."""
+    """The name includes a digest, since lock files and package caches identify a tarball by name."""
     digest = hashlib.sha256(tarball()).hexdigest()[:8]
     return f"{NAME}-{manifest()['version']}-{digest}.tgz"
 

@@ -16,7 +16,7 @@ _ABSENCE = re.compile(
 _NOTHING = re.compile(
     r'(toHaveCount \[0|toHave\w*Text \[(\[\]|"")|.*"(visible|attached)":false|waitFor.*"(hidden|detached)")'
 )
-# A truth value may be that of `isHidden`, or of `every` on an empty list.
+# A boolean may come from `isHidden`, or from `every` on an empty list.
 _EMPTY_VALUES = {"true", "false", "0", "[]", "{}", '""', "null", '"undefined"'}
 
 

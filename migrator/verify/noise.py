@@ -1,4 +1,4 @@
-"""Whether two engines saw the same, apart from what changes from one run to the next."""
+"""Whether two engines saw the same value, apart from what changes from one run to the next."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ def _words(text: str) -> list[str]:
 
 
 def _fits(varying: list[list[str]], texts: list[list[str]]) -> bool:
-    """Whether a text has the words that stay the same in `varying`, whatever stands between them."""
+    """Whether a text has the words that stay the same in `varying`, whatever is between them."""
     if len(varying) < 2:
         return False
     first, last = (["^", *words, "$"] for words in (varying[0], varying[-1]))

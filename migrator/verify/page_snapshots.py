@@ -1,4 +1,4 @@
-"""A web app's page at each step of one run, and what one such view lacks of another."""
+"""Snapshots of a web app's page at each step of a run, and what one snapshot lacks compared with another."""
 
 import re
 from collections import Counter
@@ -8,23 +8,23 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from migrator.playwright.run_results import Step, Trace, View
+from migrator.playwright.run_results import PageSnapshot, Step, Trace
 from migrator.project.masking.mask import comparable
 from migrator.verify.step_comparison import numbered_steps
 
-# A step, in any run of its test.
+# Identifies a step in any run of its test.
 Key = tuple[object, ...]
 
 # Counts, dates and generated names change with the server's data.
 _NUMBERED = re.compile(r"[\w*]*[\d*][\w*]*(?:[-.,:/][\w*]+)*")
-# One engine comes to a step later than the other.
+# Relative times differ, since one engine reaches a step later than the other.
 _AGE = re.compile(
     r"(?i)\bjust now\b|\b(?:(?:about|less than) )?(?:an?|a few|\d+) ?"
     r"(?:s|m|h|sec(?:ond)?|min(?:ute)?|hour)s? ago\b"
 )
-# So many nodes of one shape are a list, whose length may depend on sizes: rows, or the ticks of a chart.
+# This many nodes of one shape are a list, whose length may depend on sizes: rows, or the ticks of a chart.
 _LIST = 4
-# The emulator must show one in so many of a list's rows.
+# The emulator must show at least one in this many of a list's rows.
 _SHARE = 3
 
 
@@ -32,7 +32,7 @@ class Line(NamedTuple):
     """A node of the accessibility tree."""
 
     shape: str
-    # `role "name" [state]...`, and that less noise.
+    # `role "name" [state]...`, and the same without noise.
     text: str
     key: str
 
@@ -62,11 +62,11 @@ def _line(stored: str) -> Line:
 
 @dataclass(frozen=True)
 class Moment:
-    """A step that has a view."""
+    """A step that has a snapshot of the page."""
 
     key: Key
     step: Step
-    view: View
+    view: PageSnapshot
     table: Sequence[str]
 
     @cached_property
@@ -109,7 +109,7 @@ class Timeline:
         return list(self._on_page(moment, [self.moments.get(key) for key in keys]))
 
     def after(self, moment: Moment) -> list[Moment]:
-        """The later views of the page, until the test acts again."""
+        """The later snapshots of the page, until the test acts again."""
         rest = self._keys[self._places[moment.key] + 1 :]
         count = len(list(takewhile(lambda key: not is_action(self.steps[key]), rest)))
         later = [self.moments.get(key) for key in rest[: count + 1]]
@@ -125,7 +125,7 @@ def _numbers(line: Line) -> str:
 
 
 def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, Lines]:
-    """The nodes in which each engine shows numbers of its own, the same in all its runs."""
+    """The nodes whose numbers differ between the engines, and are stable across each engine's runs."""
 
     def texts(lines: Lines) -> dict[tuple[str, str], set[str]]:
         found: dict[tuple[str, str], set[str]] = {}
@@ -150,7 +150,7 @@ def renumbered(theirs: Sequence[Lines], ours: Sequence[Lines]) -> tuple[Lines, L
 
 
 def lacking(runs: Sequence[Lines], others: Sequence[Lines]) -> list[Line]:
-    """What each of one engine's `runs` shows, and none of the other engine's views."""
+    """What each of one engine's `runs` shows, and none of the other engine's snapshots."""
     keys, shapes = Counter[str](), Counter[str]()
     for lines in others:
         keys |= Counter(line.key for line in lines)
@@ -167,7 +167,7 @@ def lacking(runs: Sequence[Lines], others: Sequence[Lines]) -> list[Line]:
         ]
 
     def marks(line: Line) -> set[str]:
-        """A text that changes from run to run is random, but it still needs its node."""
+        """A text that changes from run to run is random, but its node must still exist."""
         return {line.key} if shapes[line.shape] else {line.key, line.shape}
 
     first, *again = map(of, runs)

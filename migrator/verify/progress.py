@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[str], None]]:
-    """Yields a function that takes a finished file. One that is reported twice counts once."""
+    """Yields a function that takes a finished file. A file reported twice counts once."""
     done: set[str] = set()
     with (_bar if sys.stderr.isatty() else _lines)(label, total) as show:
 

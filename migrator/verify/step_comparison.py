@@ -15,14 +15,14 @@ from migrator.verify.noise import agree
 # One step, as each run of one engine made it.
 Samples = Sequence[Step]
 _WORD = re.compile(r"\w+")
-# The value of a form's guard against forgery, which would cost each test that posts a second run.
+# A CSRF token differs in every run, and would cost each test that posts a form a second run.
 _FORM_TOKEN = re.compile(r'(?i)((?:[cx]srf\w*|(?:authenticity_|verification|\b_)token)(?:=|":"))[^&"\s]+')
 _SEEN = {
-    "target": "is given another locator",
-    "args": "is given other arguments",
-    "element": "reaches another element",
-    "label": "reaches an element with other text",
-    "value": "reads another value",
+    "target": "uses a different locator",
+    "args": "gets different arguments",
+    "element": "finds a different element",
+    "label": "finds an element with different text",
+    "value": "reads a different value",
 }
 
 
@@ -101,7 +101,7 @@ class Comparison:
             return self._told(f"{where}: the two runs take different steps.", *calls)
         where = f"{self._place(theirs[0])}: {call_of(theirs[0])}"
         if theirs[0].failed != ours[0].failed:
-            outcomes = ("it fails" if side[0].failed else "it succeeds" for side in (theirs, ours))
+            outcomes = ("the step fails" if side[0].failed else "the step passes" for side in (theirs, ours))
             return self._told(f"{where} ends differently.", *outcomes)
         for name, words in _SEEN.items():
             there, here = ([getattr(step, name) for step in side] for side in (theirs, ours))
@@ -158,12 +158,12 @@ class Comparison:
             there, here = _unmatched(theirs, ours, owed, given), _unmatched(ours, theirs, owed, given)
             if there or here:
                 yield self._told(
-                    f"{where}: the page's {what} differ.", there or "no such one", here or "no such one"
+                    f"{where}: the page's {what} differ.", there or "no match", here or "no match"
                 )
 
 
 def _courses(traces: Sequence[Trace]) -> list[list[Samples]]:
-    """The steps of each run, each followed by the same step in the other runs, even if they took a detour."""
+    """The steps of each run, each followed by the same step in the other runs, even if their paths differ."""
     runs = [numbered_steps(trace) for trace in traces]
     return [
         [
@@ -175,18 +175,18 @@ def _courses(traces: Sequence[Trace]) -> list[list[Samples]]:
 
 
 def numbered_steps(trace: Trace) -> dict[tuple[object, ...], Step]:
-    """By place, and by how often the run has been there."""
+    """The steps, keyed by place and by how often the run has reached that place."""
     visits: Counter[tuple[object, ...]] = Counter()
     numbered: dict[tuple[object, ...], Step] = {}
-    for step in _settled(trace):
+    for step in _without_retries(trace):
         place = (step.name, step.helper, step.line, step.failed)
         visits[place] += 1
         numbered[place, visits[place]] = step
     return numbered
 
 
-def _settled(trace: Trace) -> list[Step]:
-    """The steps in order, less the attempts that a loop of the test's own went on to repeat."""
+def _without_retries(trace: Trace) -> list[Step]:
+    """The steps in order, without the failed attempts that a loop in the test retried."""
     kept: list[Step] = []
     for step in _flat(trace.steps):
         same = (at for at, old in enumerate(kept) if (_site(old), old.line) == (_site(step), step.line))
@@ -205,7 +205,7 @@ def _flat(steps: Sequence[Step]) -> Iterator[Step]:
 
 
 def _site(step: Step) -> tuple[str, str, str | None]:
-    """What both engines call a step by. The spec's own lines have moved in the migrated file."""
+    """Identifies a step on both engines, without its line, which moves in the migrated file."""
     return step.helper, step.name, None if step.helper else step.target
 
 
@@ -242,7 +242,7 @@ def _same_method(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _moved_lines(test: PlannedTest, output: str) -> dict[int, set[int]]:
-    """Where the words of each line of a test stand in the output. A formatter changes no word."""
+    """Where the words of each line of a test are in the output. A formatter changes no word."""
     source, moved = (
         [
             (word, number)

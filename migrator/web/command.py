@@ -19,7 +19,7 @@ from migrator.runtime import package
 
 JOB_OPTION = "--conditions=migrate-job:"
 NOT_JOINED = (
-    "`{}` did not start `playwright test` in a Node that gets NODE_OPTIONS from us. "
+    "`{}` did not start `playwright test` in a Node process that inherits NODE_OPTIONS. "
     "In a container, run migrate inside it; with Bun, leave out `--bun`."
 )
 
@@ -72,11 +72,11 @@ def proofs_of(root: Path, entries: Iterable[LockEntry]) -> list[dict[str, object
 
 
 def preloading(scratch: Path, variables: Mapping[str, str]) -> tuple[dict[str, str], str]:
-    """Variables that lead each Node to `scratch`/job.json, and the entry of NODE_OPTIONS that does so.
+    """Variables that point each Node process to `scratch`/job.json, and the NODE_OPTIONS entry for that.
 
     Task runners pass NODE_OPTIONS on, and may drop a variable of our own.
     """
-    # A condition that no package knows changes nothing, and Node allows it there.
+    # A condition that no package knows changes nothing, and NODE_OPTIONS allows the flag.
     job = f"{JOB_OPTION}{quote(str(scratch / 'job.json'))}"
     option = f"{require_option(package.emulator() / 'preload.cjs')} {job}"
     return {**variables, "NODE_OPTIONS": f"{variables.get('NODE_OPTIONS', '')} {option}".strip()}, option

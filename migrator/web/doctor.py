@@ -1,4 +1,4 @@
-"""`migrate doctor` in a web app. It runs nothing of the project."""
+"""`migrate doctor` in a web app. It runs none of the project's code."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""What runtime/src/playwright/ reports of a run. Its paths are absolute."""
+"""What runtime/src/playwright/ reports of a run. Paths are absolute."""
 
 from msgspec import Struct, field
 
@@ -13,7 +13,7 @@ class Place(Struct, frozen=True):
 
 class Failure(Struct, frozen=True):
     message: str = ""
-    # Its frames in the project, innermost first.
+    # The stack frames in the project, innermost first.
     places: tuple[Place, ...] = ()
 
 
@@ -25,11 +25,11 @@ class Listed(Struct, frozen=True):
     title: str
     line: int
     project: str
-    # Empty if one of its files cannot be parsed.
+    # Empty if one of the test's files cannot be parsed.
     fingerprint: str
     # The id of the first test of its serial group, or its own.
     group: str
-    # Other projects depend on its own.
+    # Whether other projects depend on this test's project.
     is_set_up: bool
     is_chromium: bool
     is_skipped: bool
@@ -52,14 +52,14 @@ class TestsListed(Struct, tag="listing"):
 
 
 class Error(Struct, tag="error"):
-    """One outside any test."""
+    """An error outside any test."""
 
     message: str
     places: tuple[Place, ...]
 
 
 class Span(Struct, frozen=True):
-    """A call of a test, or a post of its page, as scripts/timeline.cjs notes it. Its file is relative."""
+    """A test's call or a page's POST, as scripts/timeline.cjs records it. `file` is relative."""
 
     name: str
     file: str
@@ -77,19 +77,19 @@ class Attempt(Struct, tag="attempt"):
     seconds: float
     ended: float
     error: Failure = field(default_factory=Failure)
-    # What it needed and the emulator lacks.
+    # The feature that the test needed and the emulator lacks.
     lacks: str = ""
-    # Why it ran in a browser although it was given to the emulator.
+    # Why the test ran in a browser although it was scheduled on the emulator.
     bypass: str = ""
     # The hosts that the network rule refused meanwhile.
     cut_off: tuple[str, ...] = ()
     launch_failed: bool = False
     saves_state: bool = False
-    # The id of the earlier test that left open a page that it used.
+    # The id of the earlier test that left open a page that this test used.
     lender: str = ""
     trace: Trace | None = None
     approximations: tuple[str, ...] = ()
-    # It was its worker's first on the emulator.
+    # Whether this was the worker's first attempt on the emulator.
     is_cold: bool = False
     spans: tuple[Span, ...] = ()
     has_dev_server: bool = False
@@ -114,9 +114,9 @@ class Ran(Struct, tag="ran"):
     line: int
     project: str
     engine: str
-    # Why that was the browser.
+    # Why the test ran in the browser.
     why: str
-    # What sent it back there: a gap of the emulator, a new approximation, or else a failure.
+    # What caused a fallback: a feature that the emulator lacks, a new approximation, or else a failure.
     lacks: str = ""
     approximation: str = ""
     cause: str = ""

@@ -30,8 +30,8 @@ _REASONS = {
     "changed": "changed since the proof",
     "serial-group": "in a serial group with an unproven test",
     "other-browser": "not in a local Chromium",
-    "own-browser": "in a browser that was not ours to replace",
-    "unusable": "since the emulator does not fit this Playwright",
+    "own-browser": "in a browser that the suite launched",
+    "unusable": "since the emulator does not support this Playwright",
 }
 
 
@@ -54,7 +54,7 @@ def execute(project: Project, command: Command, engine: str) -> CommandResult:
 
 
 def is_nested() -> bool:
-    """A script of the team's may say `migrate exec`. Then the outer `migrate` chooses the engines."""
+    """The team's own script may call `migrate exec`. Then the outer `migrate` chooses the engines."""
     return JOB_OPTION in os.environ.get("NODE_OPTIONS", "")
 
 
@@ -72,7 +72,7 @@ class Execution:
         (scratch / "events").touch()
 
     def start(self, **more_job: object) -> None:
-        """Starts the command. If it has been started, only its job changes."""
+        """Starts the command. If it is already running, only updates the job file."""
         proofs = [proof for root in self._roots for proof in proofs_of(root, lock.read(root))]
         self._has_proofs = bool(proofs)
         job = {"events": str(self._scratch / "events"), "nodeOption": self._option, "engine": self._engine}
@@ -156,13 +156,13 @@ def _summary(root: Path, events: Sequence[Event]) -> Iterator[str]:
 
 def _cause(test: Ran) -> str:
     if test.approximation:
-        return f"its page now uses the approximation `{test.approximation}`; --verify proves it with that"
+        return f"the page now uses the approximation `{test.approximation}`; --verify proves the test again"
     if test.lacks:
-        return f"it needs a browser ({test.lacks})"
+        return f"the test needs a browser ({test.lacks})"
     # Only the first line: the others show what the test typed and read.
     failure = shorten(test.cause.partition("\n")[0], 200)
     return (
-        f"it failed on the emulator ({failure})"
+        f"the test failed on the emulator ({failure})"
         if failure
-        else "with its serial group, or for its `afterAll`"
+        else "along with its serial group, or because an `afterAll` hook failed"
     )

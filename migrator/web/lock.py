@@ -48,7 +48,7 @@ def read(root: Path) -> set[LockEntry]:
                 raise InputError(f"{found}, and this migrate reads version {VERSION}", name, number)
         except msgspec.DecodeError as error:
             remedy = "Restore the file, or delete it and run --verify"
-            raise InputError(f"not a line of a lock ({error}). {remedy}", name, number) from error
+            raise InputError(f"not a valid lock entry ({error}). {remedy}", name, number) from error
     return _merged(entries)
 
 
@@ -61,11 +61,11 @@ def _merged(entries: Iterable[LockEntry]) -> set[LockEntry]:
 
 
 def updated(root: Path, run: WebRun) -> tuple[OutputFile, ...]:
-    """The file with a run's changes. None, if there is no lock and nothing to put in one."""
+    """The lock with a run's changes. Empty if there is no lock and nothing to put in one."""
     before, file = read(root), root / NAME
     renewed = {replace(entry, fingerprint="") for entry in run.proven}
     kept = {entry for entry in before - {*run.dropped} if replace(entry, fingerprint="") not in renewed}
-    # A page may use an approximation in some runs only, so a proof keeps those that it has.
+    # A page may use an approximation in some runs only, so a proof keeps its earlier ones.
     proven = {*run.proven}
     after = _merged([*kept, *run.proven, *(entry for entry in before if entry in proven)])
     if not file.exists():
@@ -76,7 +76,7 @@ def updated(root: Path, run: WebRun) -> tuple[OutputFile, ...]:
 
 
 def write(root: Path, files: Collection[OutputFile]) -> None:
-    """In one step, so that a run that is killed leaves the lock whole."""
+    """Atomically, so that a killed run leaves the lock whole."""
     for file in (file for file in files if file.action != "unchanged"):
         try:
             replace_file(root / NAME, file.content.encode())
@@ -85,7 +85,7 @@ def write(root: Path, files: Collection[OutputFile]) -> None:
 
 
 def _text(entries: Collection[LockEntry]) -> str:
-    # git takes changes to neighbouring lines for a conflict, so an empty one stands between any two.
+    # git treats changes to adjacent lines as a conflict, so entries are separated by blank lines.
     lines = [{"version": VERSION}, *map(asdict, sorted(entries))]
     filled = ({name: value for name, value in line.items() if value != ()} for line in lines)
     return "\n\n".join(json.dumps(line, ensure_ascii=False) for line in filled) + "\n"

@@ -1,4 +1,4 @@
-"""`migrate PATH...` in a web app: Playwright's tests, the lock and a trial's verdicts, as a report."""
+"""`migrate PATH...` in a web app: Playwright's tests, the lock and the verdicts of --verify, as a plan."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ from migrator.web.events import Listed
 from migrator.web.suite_runner import Run, SuiteRunner
 from migrator.web.time_sinks import time_sinks
 from migrator.web.verdicts import Verdict, with_serial_groups, without_running
-from migrator.web.verification import run_trial
+from migrator.web.verification import run_verification
 from migrator.wording import grouped, shorten
 
 
@@ -29,7 +29,7 @@ def plan_in_place(
     verify: VerifyOptions | None = None,
     shard: tuple[int, int] = (1, 1),
 ) -> Plan:
-    """Writes nothing. Its file is the lock as it should now be."""
+    """Writes nothing. The plan's only file is the updated lock."""
     root, locked = project.root, lock.read(project.root)
     places, errors = _places(root, paths, locked)
     if not places:
@@ -47,7 +47,7 @@ def plan_in_place(
         else:
             notices += (f"{problem.file} does not load, so Playwright was run without it.",)
     if not (plan.tests or errors or plan.web.dropped) and shard[1] == 1:
-        errors += (Problem(paths[0], 0, f"`{suite.command}` has no test here"),)
+        errors += (Problem(paths[0], 0, f"`{suite.command}` finds no test at this path"),)
     return replace(plan, files=lock.updated(root, plan.web), errors=errors, notices=notices)
 
 
@@ -81,12 +81,12 @@ class _Planner:
         return LockEntry(self.suite.name_of(test.spec), title, test.project, test.fingerprint)
 
     def _shown(self, title: str, spec: str) -> str:
-        """A title may be made from a secret. One that stands in the spec must not change with a password."""
+        """A title may be made from a secret. A title that is literally in the spec is never masked."""
         masked = MASKED.sub("***", self.mask.known_in(title))
         return title if masked == title or title.encode() in Path(spec).read_bytes() else masked
 
     def earlier(self, test: Listed) -> list[LockEntry]:
-        """Its entries in the lock, whichever code they are for."""
+        """The test's entries in the lock, whatever their fingerprint."""
         entry = self.entry(test)
         return [
             *self._by_title.get((entry.spec, entry.project, entry.title), ()),
@@ -99,13 +99,13 @@ class _Planner:
         return [replace(entry, spec=self.suite.name_of(entry.spec)) for entry in run.gone]
 
     def tests(self, verdicts: Sequence[Verdict]) -> tuple[PlannedTest, ...]:
-        """One for all of a test's projects."""
+        """Merges the verdicts of each test's projects."""
         by_test = grouped(verdicts, lambda each: (each.test.spec, each.test.title, each.test.line))
         return tuple(map(self._test, by_test.values()))
 
     def _test(self, verdicts: list[Verdict]) -> PlannedTest:
         proven = [each for each in verdicts if not each.cause]
-        # Of its projects, one that might be proven says more than one that never can be.
+        # A project in which the test might be proven is more informative than one in which it never can be.
         others = sorted(
             (each for each in verdicts if each.cause),
             key=lambda each: (
@@ -181,25 +181,25 @@ def _listed(planner: _Planner) -> Plan:
 
 
 def _verified(planner: _Planner) -> Plan:
-    trial = run_trial(planner.suite, planner.is_locked)
-    refuted = (each.test for each in trial.verdicts if each.cause and not each.is_open)
-    dropped = {*planner.gone(trial.browser), *(entry for test in refuted for entry in planner.earlier(test))}
-    proven = [each for each in trial.verdicts if not each.cause]
+    runs = run_verification(planner.suite, planner.is_locked)
+    refuted = (each.test for each in runs.verdicts if each.cause and not each.is_open)
+    dropped = {*planner.gone(runs.browser), *(entry for test in refuted for entry in planner.earlier(test))}
+    proven = [each for each in runs.verdicts if not each.cause]
     changes = WebRun(
         tuple(sorted(replace(planner.entry(v.test), approximations=v.approximations) for v in proven)),
         tuple(sorted(dropped)),
-        round(trial.browser.seconds, 1),
-        round(trial.seconds_with_us, 1),
-        tuple(time_sinks(trial.attempts_with_us, server_setting(planner.suite.root))),
+        round(runs.browser.seconds, 1),
+        round(runs.seconds_with_us, 1),
+        tuple(time_sinks(runs.attempts_with_us, server_setting(planner.suite.root))),
     )
     notices = [
-        f"Playwright reported an error outside any test: {error.message}" for error in trial.browser.errors
+        f"Playwright reported an error outside any test: {error.message}" for error in runs.browser.errors
     ]
-    if reason := trial.emulator.unusable:
+    if reason := runs.emulator.unusable:
         notices.append(f"No test ran on the emulator: {reason}.")
     if hosts := sorted({host for v in proven for host in v.in_browser[-1].cut_off}):
         notices.append(
-            f"Both engines were kept from {', '.join(hosts)} during proven tests. "
-            "Under `exec` a page reaches them; --allow-network proves the tests that way."
+            f"Requests to {', '.join(hosts)} were blocked on both engines during proven tests. "
+            "`migrate exec` does not block them; pass --allow-network to prove the tests that way."
         )
-    return Plan(planner.tests(trial.verdicts), notices=tuple(notices), web=changes)
+    return Plan(planner.tests(runs.verdicts), notices=tuple(notices), web=changes)

@@ -24,7 +24,7 @@ _IMPORTER = re.compile(r"(?:imported from|^-) ((?:/|\w:\\).+)$", re.MULTILINE)
 
 
 def _named_in(message: str) -> list[Place]:
-    """Node names the file whose import it cannot find, and gives no frame of it."""
+    """Node names the file whose import it cannot find, but gives no stack frame for it."""
     return [Place(file, 0) for file in _IMPORTER.findall(message)]
 
 
@@ -52,7 +52,7 @@ class SuiteRunner:
     locked: Collection[LockEntry]
     options: VerifyOptions
     shard: tuple[int, int] = (1, 1)
-    # The specs that do not load, by absolute path. Playwright would run nothing, so it is shown empty files.
+    # The specs that do not load, by absolute path. They would stop the run, so Playwright sees them as empty.
     broken: dict[str, Problem] = field(default_factory=dict)
 
     def listed(self) -> Run:
@@ -61,7 +61,7 @@ class SuiteRunner:
     def run(
         self, engine: str, label: str, only: Collection[str] | None = None, *, patient: bool = False
     ) -> Run:
-        """`patient` lets a page come to rest: in a browser before each look, on the emulator at the end."""
+        """`patient` lets the page settle: in a browser before each snapshot, on the emulator at the end."""
         arguments = ["--trace=off", "--repeat-each=1", "--max-failures=0", "--global-timeout=0"]
         arguments += [f"--workers={self.options.jobs}"] if self.options.jobs else []
         return self._loaded(lambda: self._once(engine, label, arguments, only, patient))
@@ -147,7 +147,7 @@ class SuiteRunner:
                 match event:
                     case None if time.monotonic() - heard > limit:
                         raise InputError(
-                            f"no test ended for {limit:g} s; --timeout allows more\n{process.log_tail()}"
+                            f"no test ended for {limit:g} s; try a longer --timeout\n{process.log_tail()}"
                         )
                     case Unusable():
                         run.unusable = event.message

@@ -9,7 +9,7 @@ from migrator.web.events import Attempt, Span
 from migrator.wording import grouped
 
 _LEAST_SECONDS = 1.0
-# A server answers any other post sooner.
+# A POST that hashes no password is answered faster than this.
 _LEAST_HASHING_SECONDS = 0.1
 _LOADS = ("goto", "reload")
 _SUBMITS = ("click", "press", "tap")
@@ -40,7 +40,7 @@ def _by_line(code: TimeSinkCode, name: str, spans: Sequence[Span]) -> Iterator[T
 
 
 def _logins(timeline: Sequence[Span]) -> Iterator[list[Span]]:
-    """Each goes from loading a form with a password to the first wait after its submission."""
+    """The spans of each login: from loading a form with a password to the first wait after submitting."""
     first, has_password = 0, False
     for index, span in enumerate(timeline):
         if span.name == "goto":

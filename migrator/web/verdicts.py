@@ -20,10 +20,10 @@ from migrator.web.events import Attempt, Listed
 from migrator.web.suite_runner import SuiteRunner
 from migrator.wording import grouped
 
-# Times the browser's seconds, plus seconds. The gap between the two keeps noise from moving a test.
+# Each limit is a factor on the browser's time, plus seconds. They differ so that noise cannot flip a test.
 _TOO_SLOW_TO_ENTER = (1.5, 1.0)
 _TOO_SLOW_TO_STAY = (2.5, 3.0)
-# A worker's first test also compiles the emulator and the app, which the others then have.
+# A worker's first test also compiles the emulator and the app, which later tests reuse.
 _WARM_UP = 2
 _PAGE_PROBLEM = re.compile(r"^(Errors in the page:|Failed requests:)\n\s*(.+)", re.MULTILINE)
 
@@ -33,13 +33,13 @@ class Verdict:
     test: Listed
     # None for a proven test.
     cause: Cause | None = None
-    # One line, and all that is known.
+    # A one-line summary, and the full text.
     detail: str = ""
     message: str = ""
     is_finding: bool = False
-    # The runs say nothing against an earlier proof.
+    # The runs are inconclusive, and do not refute an earlier proof.
     is_open: bool = False
-    # Its first runs on each engine.
+    # The test's first runs on each engine.
     in_browser: Sequence[Attempt] = ()
     on_emulator: Attempt | None = None
     steps: int = 0
@@ -51,7 +51,7 @@ def without_running(test: Listed) -> Verdict | None:
     found = {browser_reasons.SKIPPED: test.is_skipped, browser_reasons.OTHER_BROWSER: not test.is_chromium}
     found[browser_reasons.UNREADABLE] = not test.fingerprint
     return next(
-        (Verdict(test, cause, is_open=test.is_skipped) for cause, holds in found.items() if holds), None
+        (Verdict(test, cause, is_open=test.is_skipped) for cause, applies in found.items() if applies), None
     )
 
 
@@ -62,7 +62,7 @@ class Evidence:
     is_locked: bool
     # With Playwright's retries.
     in_browser: Sequence[Attempt]
-    # An attempt of its project whose browser did not start.
+    # An attempt in the same project whose browser did not start.
     launch_failure: Attempt | None = None
     # The refused hosts that other tests passed without.
     spare_hosts: frozenset[str] = frozenset()
@@ -107,7 +107,7 @@ class Evidence:
             # A script that every page asks for, such as a tracker, must not excuse every failure.
             if agree and ({*last.cut_off} - self.spare_hosts or _named_hosts(last)):
                 return self._failure(browser_reasons.CUT_OFF, last, detail=hosts, is_open=True)
-            hint = hosts and f"It was kept from {hosts}. If it needs that, pass --allow-network."
+            hint = hosts and f"Requests to {hosts} were blocked. To allow them, pass --allow-network."
             return self._failure(browser_reasons.FAILS, last, hint=hint, is_finding=True, is_open=agree)
         if not last.passed:
             return Verdict(test, browser_reasons.EXPECTED_FAILURE)
@@ -140,7 +140,7 @@ class Evidence:
         test, found = self.test, self._agreement
         assert self.on_emulator
         if found is None:
-            return Verdict(test, browser_reasons.UNUSABLE, "its steps could not be traced", is_open=True)
+            return Verdict(test, browser_reasons.UNUSABLE, "no steps could be traced", is_open=True)
         if found.difference:
             detail = found.difference.partition("\n")[0]
             return Verdict(test, browser_reasons.DIFFERS, detail, found.difference, is_finding=self.is_locked)
@@ -150,7 +150,7 @@ class Evidence:
                 test,
                 browser_reasons.CUT_OFF,
                 ", ".join(named),
-                "It may have checked a fallback.",
+                "The test may have checked only how the app handles the blocked request.",
                 is_open=True,
             )
         runs = [run for run in (self.on_emulator, self.on_emulator_again) if run and run.passed]
@@ -158,7 +158,9 @@ class Evidence:
         factor, margin = _TOO_SLOW_TO_STAY if self.is_locked else _TOO_SLOW_TO_ENTER
         if seconds > factor * browser.seconds + margin:
             return Verdict(
-                test, browser_reasons.SLOWER, message=f"{seconds:.1f} s, against {browser.seconds:.1f} s."
+                test,
+                browser_reasons.SLOWER,
+                message=f"{seconds:.1f} s on the emulator, against {browser.seconds:.1f} s in the browser.",
             )
         used = {name for run in runs for name in run.approximations}
         return Verdict(test, steps=found.steps, approximations=tuple(sorted(used)))
@@ -178,7 +180,7 @@ class Evidence:
         return replace(found, difference=self._pages(theirs, ours).difference(is_locked=self.is_locked))
 
     def _masked(self, sides: list[list[Trace | None]]) -> list[list[Trace]]:
-        """A difference is shown, and a short password is known only by the step that types it."""
+        """Differences get printed, and a short password is recognised only by the step that types it."""
         traces = to_builtins([[trace for trace in side if trace] for side in sides])
         return convert(mask_for(self.suite.root).run(traces), list[list[Trace]])
 
@@ -195,7 +197,7 @@ class Evidence:
         is_finding: bool = False,
         is_open: bool = False,
     ) -> Verdict:
-        text = attempt.error.message or f"It ends as {attempt.status}, and is expected as {attempt.expected}."
+        text = attempt.error.message or f"The test's status is {attempt.status}, not {attempt.expected}."
         own = (at for at in attempt.error.places if Path(at.file).parent != SCRIPTS)
         places = dict.fromkeys(f"at {self.suite.name_of(at.file)}:{at.line}" for at in own)
         message = "\n".join([text, *list(places)[:3], *filter(None, [hint])])
@@ -205,13 +207,13 @@ class Evidence:
 
 
 def _named_hosts(attempt: Attempt) -> list[str]:
-    """The refused hosts that its steps or its error name."""
+    """The refused hosts that the attempt's steps or error name."""
     said = f"{attempt.trace and attempt.trace.steps!r} {attempt.error.message}"
     return sorted({*re.findall(r"[\w-]+(?:\.[\w-]+)*", said.lower())}.intersection(attempt.cut_off))
 
 
 def without_lenders(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """If the later test went to the browser, the page would not be there."""
+    """Unproves a test that leaves a page for a later one, which could not use that page in the browser."""
     groups = {each.test.id: each.test.group for each in verdicts}
     lent = ((each.on_emulator.lender, each.test) for each in verdicts if each.on_emulator)
     borrowers = {lender: test for lender, test in lent if groups.get(lender, test.group) != test.group}

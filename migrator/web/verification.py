@@ -13,14 +13,14 @@ from migrator.web.verdicts import Evidence, Verdict, with_serial_groups, without
 
 
 @dataclass(frozen=True)
-class Trial:
+class VerificationRun:
     verdicts: Sequence[Verdict]
     browser: Run
     emulator: Run
 
     @property
     def attempts_with_us(self) -> list[Attempt]:
-        """Each passing test's, on the engine that `exec` gives it."""
+        """Each passing test's attempt, on the engine that `exec` gives it."""
         chosen = (each.in_browser[-1:] if each.cause else [each.on_emulator] for each in self.verdicts)
         return [attempt for attempts in chosen for attempt in attempts if attempt and attempt.passed]
 
@@ -36,7 +36,7 @@ class Trial:
         return self.browser.seconds - sum(theirs.seconds - ours.seconds for theirs, ours in proven) / workers
 
 
-def run_trial(suite: SuiteRunner, is_locked: Callable[[Listed], bool]) -> Trial:
+def run_verification(suite: SuiteRunner, is_locked: Callable[[Listed], bool]) -> VerificationRun:
     browser = suite.run("browser", "In the browser")
     unlaunched = _launch_failures(browser)
     passes = (each for attempts in browser.attempts.values() for each in attempts if each.passed)
@@ -71,11 +71,11 @@ def run_trial(suite: SuiteRunner, is_locked: Callable[[Listed], bool]) -> Trial:
     theirs = run_only("browser", "In the browser again", differing)
     ours = run_only("emulator", "On the emulator again", [*differing, *slow])
     verdicts = [each.with_second_runs(_last(theirs, each), _last(ours, each)).verdict() for each in evidence]
-    return Trial(with_serial_groups(without_lenders(verdicts)), browser, emulator)
+    return VerificationRun(with_serial_groups(without_lenders(verdicts)), browser, emulator)
 
 
 def _launch_failures(run: Run) -> dict[str, Attempt]:
-    """By project. Such a run says nothing of its tests."""
+    """By project, an attempt whose browser did not start. Such a run says nothing about the tests."""
     # A set-up runs without being one of the tests.
     projects = {key: run.tests[key].project if key in run.tests else key for key in run.attempts}
     attempts = [(projects[key], each) for key, made in run.attempts.items() for each in made]

@@ -25,7 +25,7 @@ _NO_REPORT_SERVER = {"PLAYWRIGHT_HTML_OPEN": "never", "PW_TEST_HTML_REPORT_OPEN"
 
 def watch(project: Project, command: Command, engine: str) -> Iterator[CommandResult]:
     """Yields after each run, until one is interrupted."""
-    # A script may build the app, and a preload read any file. Neither can start ahead of the save.
+    # A script may build the app, and a preload may read any file, so neither may start before the save.
     has_preload = _PRELOAD.search(os.environ.get("NODE_OPTIONS", ""))
     starts_ahead = _PLAYWRIGHT_ITSELF.match(" ".join(command.words)) and not has_preload
     specs: set[Path] = set()
@@ -41,7 +41,7 @@ def watch(project: Project, command: Command, engine: str) -> Iterator[CommandRe
             ended = run.finish()
             specs |= ended.specs
             notes = [
-                f"{os.path.relpath(file)} changes in every run, so that starts no further run."
+                f"{os.path.relpath(file)} changes in every run, so its changes no longer start a run."
                 for file in saves.end_run()
             ]
             yield replace(ended, summary=ended.summary + (log_lines(notes) if notes else ""))

@@ -18,7 +18,7 @@ def test_says_what_happened_and_what_to_do():
         "e2e/share.spec.ts:11  shares twice\n    e2e/share.spec.ts:12: No `upload` here. [harness: upload]\n"
         "      Next: Add upload.\n    e2e/share.spec.ts:13: No `oauth` here.",
         "drags\n    e2e/share.spec.ts:5: No `layout` here.",
-        "The spec always skips it.",
+        "The spec always skips this test.",
         "Sees stored messages, not rendered ones.\n    e2e/notes.spec.ts:7",
         "refused tests/edited.test.ts  (edited by hand)",
         "create  tests/notes.test.ts  (renamed: the name was taken)",

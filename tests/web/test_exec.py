@@ -119,7 +119,7 @@ def test_a_new_approximation_sends_a_test_to_the_browser(tmp_path):
     done = app.migrate("exec", "--", *PLAYWRIGHT, "measures.spec.js")
     assert app.attempts() == {"measures as proven": EMULATOR, "measures": BOTH, "writes and measures": BOTH}
     assert done.returncode == 0, done.stdout
-    assert done.stderr.count("fell back: its page now uses the approximation `sizes`") == 2
+    assert done.stderr.count("fell back: the page now uses the approximation `sizes`") == 2
 
 
 def test_every_test_has_an_engine(newest):
@@ -139,8 +139,10 @@ def test_the_exit_code_and_the_last_lines(newest):
     assert headline.startswith(
         "migrate: 14 tests on the emulator, 20 in the browser (11 fell back, 4 not proven, "
     )
-    assert "catches a gap [chromium] fell back: it needs a browser (locator.boundingBox)" in fallbacks[2]
-    assert "fell back: it failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
+    assert (
+        "catches a gap [chromium] fell back: the test needs a browser (locator.boundingBox)" in fallbacks[2]
+    )
+    assert "fell back: the test failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
     assert fallbacks[-1].strip().startswith("... and 1 more")
 
 

@@ -55,9 +55,9 @@ def test_a_file_saved_on_windows_stays_that_way(tmp_path):
     ("content", "line", "words"),
     [
         (f"{HEADER}\n<<<<<<< ours\n{LINE}".encode(), 3, "merge conflict"),
-        (f"{HEADER}{LINE}{LINE[:20]}".encode(), 3, "not a line of a lock"),
+        (f"{HEADER}{LINE}{LINE[:20]}".encode(), 3, "not a valid lock entry"),
         (f"{HEADER}{LINE.replace('title', 'name')}".encode(), 2, "title"),
-        (f"{HEADER}[]".encode(), 2, "not a line of a lock"),
+        (f"{HEADER}[]".encode(), 2, "not a valid lock entry"),
         (b'{"version": 2}', 1, "has version 2"),
         (LINE.encode(), 1, "has no version"),
         (HEADER.encode("utf-16"), 0, "not UTF-8"),

@@ -51,7 +51,7 @@ def test_exec(tmp_path, proofs, word):
     rename(app, word)
     done = app.migrate("exec", "--", *PLAYWRIGHT)
     assert done.returncode == 0 and "1 passed" in done.stdout, done.stdout + done.stderr
-    assert "No test ran on the emulator" in done.stderr or "does not fit this Playwright" in done.stderr
+    assert "No test ran on the emulator" in done.stderr or "does not support this Playwright" in done.stderr
 
 
 def test_verify_proves_nothing(tmp_path):

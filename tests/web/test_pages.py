@@ -2,15 +2,15 @@
 
 import pytest
 
-from migrator.playwright.run_results import Step, Trace, View
+from migrator.playwright.run_results import PageSnapshot, Step, Trace
 from migrator.verify.page_comparison import Pages
 
 
 def run(name, *texts, **hindsight):
     """Two clicks, at looks 1 and 2, and a check of an element that has these texts."""
     lines = " ".join(map(str, range(len(texts))))
-    clicks = [Step("action", "click", at, view=View(0, 1, lines, look=at)) for at in (1, 2)]
-    check = Step("web", name, 3, args="[]", view=View(0, 1, lines, lines, look=3, **hindsight))
+    clicks = [Step("action", "click", at, view=PageSnapshot(0, 1, lines, look=at)) for at in (1, 2)]
+    check = Step("web", name, 3, args="[]", view=PageSnapshot(0, 1, lines, lines, look=3, **hindsight))
     return Trace((*clicks, check), lines=tuple(f'p text "{text}"' for text in texts))
 
 

@@ -14,7 +14,7 @@ from migrator.web import lock
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
-# The step at which the pages part, and the first line of the diff.
+# The step at which the pages first differ, and the first line of the diff.
 PARTINGS = {
     "a menu closes itself": ("at expect(getByText('Delete'))", 'browser only:  menuitem "View"'),
     "a menu has closed before its time": ("before press(", 'browser only:  menuitem "View"'),
@@ -23,9 +23,9 @@ PARTINGS = {
     "a value is read from an empty list": ("at expect(…).toBe(0)", 'browser only:  listitem "Ada"'),
     "a text shows all along": ("before getByLabel('Name')", 'emulator only: text "Sent"'),
     "a text needs no narrow screen": ("before setViewportSize", 'emulator only: text "Menu"'),
-    "a link loads a document": ("after getByRole('link')", "browser:  it loads none"),
-    "a class was set all along": ("before getByRole('button')", "browser:  the check does not hold yet"),
-    "a spinner never showed": ("before getByRole('button')", "browser:  the check does not hold yet"),
+    "a link loads a document": ("after getByRole('link')", "browser:  loads no document"),
+    "a class was set all along": ("before getByRole('button')", "browser:  the check would still fail"),
+    "a spinner never showed": ("before getByRole('button')", "browser:  the check would still fail"),
 }
 CAUSES = {
     "agrees": None,
@@ -96,7 +96,7 @@ def test_the_report_shows_where_the_pages_part(trial, title):
     [test] = (test for test in trial.report["tests"] if test["title"] == title)
     headline, first, *_ = test["verify"]["message"].splitlines()
     step, line = PARTINGS[title]
-    assert f": the pages part {step}" in headline and first.startswith(line)
+    assert f": the pages first differ {step}" in headline and first.startswith(line)
     assert "canary" not in trial.done.stdout
 
 

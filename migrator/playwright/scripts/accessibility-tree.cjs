@@ -3,11 +3,11 @@
 /** @typedef {import("./earlier-states.cjs").State} State */
 
 /**
- * Playwright runs this in the page, so it stands alone. Each line is `shape role "name" [state]...`. The shape is a
- * digest of the tags and first classes above the node, which the rows of a list share.
- * @param {any[]} elements What a step is about. Their own lines are given too.
- * @param {number} id Of this look, and of the document unless an earlier look has given it one.
- * @param {(looks: Map<number, Map<any, State>>) => object} [judge] Adds what it makes of the latest looks.
+ * Playwright runs this in the page, so it must be self-contained. Each line is `shape role "name" [state]...`. The
+ * shape is a digest of the tags and first classes above the node, which the rows of a list share.
+ * @param {any[]} elements The step's elements. Their lines are also returned as `subject`.
+ * @param {number} id Of this snapshot. The first snapshot's id also identifies the document.
+ * @param {(looks: Map<number, Map<any, State>>) => object} [judge] Adds its verdict on the latest snapshots.
  * @param {any} [document]
  * @returns {{document: number, look: number, lines: string[], subject: string[]} | undefined}
  */
@@ -43,7 +43,7 @@ function outline(elements, id, judge, document = /** @type {any} */ (globalThis)
   };
 
   const quoted = (/** @type {string} */ text) => {
-    // A long word with a digit may be a key. The cut spares words, so that a secret can still be found.
+    // A long word with a digit may be a key. Cut between words, so that a secret can still be masked.
     const plain = text.replace(/\s+/g, " ").trim().slice(0, 1000).replace(/(?=[\w-]*\d)[\w-]{32,}/g, "*");
     return `"${plain.length > LONGEST_NAME ? plain.slice(0, LONGEST_NAME).replace(/\S*$/, "…") : plain}"`;
   };

@@ -1,14 +1,14 @@
-// Judges a check on the page's earlier looks, by what accessibility-tree.cjs has remembered in the page. So neither engine
-// needs to know of a check ahead, and no attribute or value leaves the page.
+// Evaluates a check on the earlier snapshots that accessibility-tree.cjs has stored in the page. So neither engine
+// needs to know of a check in advance, and no attribute or value leaves the page.
 
 /**
  * @typedef {{attributes: Record<string, string>, isFocused: boolean, value?: string}} State Of a shown element.
  * @typedef {object} Check
  * @property {string} name
  * @property {boolean} isNot
- * @property {(string | RegExp | undefined)[]} texts Its arguments.
- * @property {number} [count] How many elements it wants, if that is all that it is about.
- * @property {string[][]} conditions A CSS locator's on the element itself: `tag`, `class` or an attribute, and a value.
+ * @property {(string | RegExp | undefined)[]} texts The check's arguments.
+ * @property {number} [count] How many elements the check expects, if it checks nothing else.
+ * @property {string[][]} conditions What a CSS locator requires: `tag`, `class` or an attribute, and a value.
  */
 
 const CONDITION = /([.#])([\w-]+)|\[([\w-]+)(?:=["']?([^"'\]]*)["']?)?\]|^([\w-]+)/g;
@@ -47,10 +47,10 @@ function checkOf(step, selector, args) {
 }
 
 /**
- * Playwright runs this in the page, so it stands alone. run_results.py describes the result.
+ * Playwright runs this in the page, so it must be self-contained. run_results.py describes the result.
  * @param {any[]} elements
  * @param {Check} check
- * @param {Map<number, Map<any, State>>} looks The last is the check's own.
+ * @param {Map<number, Map<any, State>>} looks Snapshots of the page. The last is the check's own.
  */
 function hindsight(elements, { name, isNot, texts, count, conditions }, looks) {
   const SHAPE = /^(path|rect|circle|ellipse|line|polygon|polyline)$/;
@@ -81,16 +81,16 @@ function hindsight(elements, { name, isNot, texts, count, conditions }, looks) {
     return own === expected;
   }
 
-  /** Undefined if it cannot be told. @type {(then: Map<any, State>) => boolean | undefined} */
-  function held(then) {
+  /** Undefined if unknown. @type {(then: Map<any, State>) => boolean | undefined} */
+  function passedAt(then) {
     if (/^to(BeFocused|Have(Class|Attribute|Id|Value)|ContainClass)$/.test(name)) {
       const state = elements.length === 1 ? then.get(elements[0]) : undefined;
       const result = state && passes(state);
       return result === undefined ? undefined : result !== isNot;
     }
-    // The trees have what other locators find, and the texts.
+    // Other locators, and texts, are compared through the accessibility trees.
     if (count === undefined || !conditions.length || name.endsWith("Text")) return undefined;
-    // One that has gone or changed since may have been the locator's.
+    // An element that has since gone or changed may have matched the locator.
     const found = [...then.keys()].filter(
       (each) => fits(each, then.get(each)) && (wanted.has(each) || !fits(each, now.get(each))),
     );
@@ -100,7 +100,7 @@ function hindsight(elements, { name, isNot, texts, count, conditions }, looks) {
     return most === count && (least === count || undefined);
   }
 
-  /** What a count would take in after a small change: hidden rows, `rect` for `rect.low`, any shape for `.low`. */
+  /** What a count would include after a small change: hidden rows, `rect` for `rect.low`, any shape for `.low`. */
   function kin() {
     const [first] = elements;
     if (count && isList)
@@ -115,7 +115,7 @@ function hindsight(elements, { name, isNot, texts, count, conditions }, looks) {
     );
   }
 
-  const judged = [...looks].slice(0, -1).map(([id, then]) => ({ id, result: held(then) }));
+  const judged = [...looks].slice(0, -1).map(([id, then]) => ({ id, result: passedAt(then) }));
   const [met, unmet] = [true, false].map((is) =>
     judged.filter(({ result }) => result === is).map(({ id }) => id),
   );

@@ -1,4 +1,4 @@
-// Shows a process other text for some files, so that a change can be tried without writing it.
+// Overrides the text of some files for one process, so that a change can be tried without writing it.
 // Node's and Playwright's loaders both read modules through fs.readFileSync.
 const fs = require("node:fs");
 const path = require("node:path");

@@ -29,7 +29,7 @@ function asTexts(values) {
   return Object.fromEntries(given.map(([key, value]) => [key, stable(value)]));
 }
 
-/** Options are only compared, and may hold passwords. listing.py knows the defaults of these few. */
+/** Options are only compared, and may contain passwords. listed_tests.py knows the defaults of these few. */
 const IN_CLEAR = new Set(["viewport", "isMobile", "hasTouch"]);
 const SALT = crypto.randomBytes(16);
 

@@ -14,7 +14,7 @@ local.addAddress("0.0.0.0");
 local.addAddress("::1", "ipv6");
 local.addAddress("::", "ipv6");
 
-/** @param {unknown} host Node takes a missing host for localhost. */
+/** @param {unknown} host Node treats a missing host as localhost. */
 function isLocal(host) {
   if (typeof host !== "string" || !host) return true;
   const family = net.isIP(host);
@@ -89,7 +89,7 @@ for (const name of ["connect", "send"]) {
   guard(dgram.Socket.prototype, name, address, refuseByCallback);
 }
 
-// Looking up an address asks no one, and a server does it for the address that it listens on.
+// Looking up an IP address sends no query, and a server does so for the address that it listens on.
 const lookedUp = (/** @type {any[]} */ [host]) => (net.isIP(host) ? undefined : host);
 guard(dns, "lookup", lookedUp, refuseByCallback);
 guard(dns.promises, "lookup", lookedUp, refuseByPromise);

@@ -4,7 +4,7 @@ const { threadId } = require("node:worker_threads");
 
 /** @typedef {{host: string, variables: string[]}} Line */
 
-/** The names of the variables whose values hold a host. @param {string} host */
+/** The names of the variables whose values contain a host. @param {string} host */
 function variablesNaming(host) {
   const names = (/** @type {string} */ value) =>
     value
@@ -27,7 +27,7 @@ function record(refused) {
 }
 
 /**
- * Starts the list of one test file. The result is called as a test starts, and its result as that ends.
+ * Starts one test file's list. Call the result as a test starts, and the function that it returns as the test ends.
  * @param {string} stem Of a scratch file.
  * @param {NodeJS.ProcessEnv} inherited The variables that no test has set.
  */
@@ -48,7 +48,7 @@ function collect(stem, inherited) {
     const start = read().length;
     return () => {
       const found = read().map(({ host, variables }, at) => {
-        // The app may keep the fallback of an earlier test's request. What a file's set-up did is every test's.
+        // An earlier test's blocked request may still affect the app. A file's set-up counts for every test.
         const earlier = ofEarlierTests.has(at);
         if (at >= start) ofEarlierTests.add(at);
         const now = variablesNaming(host).filter((name) => process.env[name] !== inherited[name]);

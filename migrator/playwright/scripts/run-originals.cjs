@@ -10,7 +10,7 @@ const { ownFrames } = require("./tracer.cjs");
  * @property {string} root
  * @property {string} cli Playwright's own entry.
  * @property {string[]} args Too long for a command line.
- * @property {boolean} patient Whether the page gets time to come to rest before each look at it.
+ * @property {boolean} patient Whether the page may settle before each read of it.
  * @property {boolean} loopbackOnly
  * @property {string} traces A folder.
  * @property {string} events
@@ -26,7 +26,7 @@ const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"))
 
 const NO_SERVER =
   /CONNECTION_REFUSED|ECONNREFUSED|Could not connect to|NAME_NOT_RESOLVED|UNKNOWN_HOST|refused to reach/;
-// So many attempts that cannot start, with none that could, and the rest are not tried.
+// The run stops after this many attempts fail to start, if none has started.
 const TRIES = 3;
 
 /** @param {object} event */
@@ -50,7 +50,7 @@ const failsInFixture = (step) =>
   !!step.error && (step.category === "fixture" || step.steps.some(failsInFixture));
 
 /** What kept a test from starting, as opposed to making it fail. @type {(result: TestResult, facts: any) => string} */
-function obstacleOf(result, { opened, reached, launchFailed }) {
+function startFailureOf(result, { opened, reached, launchFailed }) {
   if (launchFailed) return "browser";
   if (!reached && NO_SERVER.test(result.error?.message ?? "")) return "server";
   const [before] = result.steps;
@@ -89,11 +89,11 @@ class Reporter {
         : isExpected
           ? "passed"
           : "failed";
-    const obstacle = state === "failed" ? obstacleOf(result, facts) : "";
+    const obstacle = state === "failed" ? startFailureOf(result, facts) : "";
     const hint = facts.cutOff
       ? `\nThe page could not reach ${facts.cutOff.join(", ")}; pass --allow-network to allow it.`
       : "";
-    // So a Playwright that the tracer does not fit proves nothing.
+    // If the tracer missed the assertions, as in an unsupported Playwright, the run proves nothing.
     const isTraced =
       trace.steps?.length || !result.steps.some((step) => step.category === "expect");
     const [, project, spec, ...titles] = test.titlePath();
@@ -110,7 +110,7 @@ class Reporter {
         seconds: result.duration / 1000,
         errors:
           state === "failed"
-            ? [describe(result.error ?? { message: "It passes, and is expected to fail." }) + hint]
+            ? [describe(result.error ?? { message: "The test passed, but is expected to fail." }) + hint]
             : [],
         trace: isTraced ? trace : null,
       },

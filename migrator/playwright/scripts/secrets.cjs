@@ -25,7 +25,7 @@ function tell(pairs) {
   }
 }
 
-/** Those that a config or a set-up has added. `migrate` knows the others. */
+/** Reports the variables that a config or a set-up has added. `migrate` knows the others. */
 function tellOfVariables(variables = Object.entries(process.env)) {
   tell(variables.filter(([name]) => !inherited.has(name)));
 }
@@ -40,7 +40,7 @@ function watchProcesses() {
   });
 }
 
-/** A login answers with its token. @param {string} json */
+/** A login's response contains its token. @param {string} json */
 function tellOfBody(json) {
   const pairs = json.length > LONGEST_BODY ? [] : json.matchAll(/"([\w-]+)":\s*"([^"\\]+)"/g);
   tell(Array.from(pairs, ([, name, value]) => [/(token|secret|jwt|password|api_?key|session_?id)$/i.test(name) ? name : "", value]));
@@ -84,7 +84,7 @@ function tellOfOptions({ storageState, extraHTTPHeaders, httpCredentials, proxy 
 }
 
 /**
- * Playwright runs this in the page, so it stands alone.
+ * Playwright runs this in the page, so it must be self-contained.
  * @param {any[]} inputs
  * @returns {[string, string][]}
  */
@@ -94,7 +94,7 @@ function secretsInPage(inputs) {
   const found = [];
   try {
     const { window } = /** @type {any} */ (globalThis);
-    // Those that the tracer has seen, which "show password" may have made plain since.
+    // Password fields that the tracer saw earlier, which "show password" may since have made plain text.
     const earlier = window.document[Symbol.for("migrate.passwordFields")] ?? [];
     for (const field of [...fields, ...earlier]) found.push(["password", field.value]);
     const { document, localStorage, sessionStorage } = window;
@@ -107,7 +107,7 @@ function secretsInPage(inputs) {
   return found;
 }
 
-/** Playwright's `request`, the emulator and the test's own calls all go through one of these. */
+/** Playwright's `request`, the emulator and the test's own calls all go through one of these channels. */
 function watchRequests() {
   /** @type {(list: unknown[]) => [string, unknown][]} */
   const paired = (list) => list.flatMap((name, at) => (at % 2 ? [] : [[String(name), list[at + 1]]]));
@@ -124,7 +124,7 @@ function watchRequests() {
   diagnostics.subscribe("http.client.response.finish", (/** @type {any} */ { response }) => watchBody(response));
 }
 
-/** The tracer as the emulator gets it, whose events show secrets too. @param {any} tracer */
+/** Wraps the tracer for the emulator, to find the secrets in its events too. @param {any} tracer */
 const listeningTo = (tracer) => ({
   ...tracer,
   event(/** @type {string} */ name, /** @type {any} */ value) {

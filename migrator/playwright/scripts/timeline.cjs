@@ -1,4 +1,4 @@
-// Notes when a web app's test waited, and for what. migrator/web/time_sinks.py reads it.
+// Notes when a web app's test waited, and for what. migrator/web/time_sinks.py reads the spans.
 
 /**
  * @typedef {{name: string, file: string, line: number, start: number, end: number, types_password?: boolean}} Span
@@ -16,7 +16,7 @@ function createTimeline(currentTest) {
   /** Returns a function that ends the span. @type {(name: string, file: string, line: number) => (element?: string) => void} */
   function begin(name, file, line) {
     const test = currentTest();
-    // The time that the tracer takes to look at pages is not the test's.
+    // The time spent on snapshots of the page does not count as the test's.
     const now = () => (performance.now() - (test?.overhead ?? 0)) / 1000;
     const start = now();
     return (element = "") => {

@@ -1,4 +1,4 @@
-// Records a web app's page before each action and after each check. migrator/verify/page_comparison.py compares the views.
+// Takes a snapshot of the page before each action and after each check, for migrator/verify/page_comparison.py.
 const { setTimeout: sleep } = require("node:timers/promises");
 const { checkOf, hindsight } = require("./earlier-states.cjs");
 const { outline } = require("./accessibility-tree.cjs");
@@ -16,17 +16,17 @@ const { outline } = require("./accessibility-tree.cjs");
  * @property {(locator: any, argument: unknown, inPage: Function) => Promise<any>} look
  * @property {() => Promise<void>} rest
  * @property {(value: any) => string | undefined} kindOf
- * @property {boolean} lingers Whether a page on the emulator is looked at again, a while after its last step.
+ * @property {boolean} lingers Whether a page on the emulator gets one more snapshot, a while after its last step.
  */
 
-// The characters of one test's views. Later steps get none.
+// The limit, in characters, on one test's snapshots. Later steps get none.
 const MOST_TEXT = 4_000_000;
-// Assertions on values come in bursts, whose first few share a view.
+// Assertions on values come in bursts, whose first few share a snapshot.
 const BURST_MS = 50;
 const MOST_REPEATS = 10;
 const RETRY_MS = 900;
 const LINGER_MS = 700;
-// The page before these says nothing of what follows, or they are parts of one gesture.
+// No snapshot before these actions: it would say nothing of what follows, or they are parts of one gesture.
 const UNVIEWED = /^(goto|waitForURL|down|up|move|wheel)$/;
 const outlineOfOne = new Function("element", "id", `return (${outline})([element], id)`);
 const outlineAtCheck = new Function(
@@ -39,7 +39,7 @@ const outlineAtCheck = new Function(
 function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
   /** @type {WeakMap<object, Recorded>} */
   const records = new WeakMap();
-  /** The looks that no step waits for. @type {Set<Promise<unknown>>} */
+  /** The snapshots in progress that no step waits for. @type {Set<Promise<unknown>>} */
   const pending = new Set();
   /** @type {any} The page of the latest step, which a keyboard or a plain value is taken to be about. */
   let page;
@@ -71,7 +71,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
     return { ...seen, page: record.pages.indexOf(of), lines, subject };
   }
 
-  /** Our time counts neither as the test's nor against its limit. @type {(test: any, start: number) => void} */
+  /** Excludes our time from the test's duration and timeout. @type {(test: any, start: number) => void} */
   function refund(test, start) {
     const [record, spent] = [recordOf(test), performance.now() - start];
     test.overhead = (test.overhead ?? 0) + spent;
@@ -80,7 +80,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
     record.unpaid = 0;
   }
 
-  /** Makes the subject's page the current one. Whether there is one to look at. @type {(step: Step, subject?: any) => boolean} */
+  /** Switches to the subject's page. Returns whether it is open. @type {(step: Step, subject?: any) => boolean} */
   function turnTo(step, subject) {
     if (step.aside) return false;
     const kind = kindOf(subject);
@@ -91,7 +91,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
   const isEmulated = () => !!emulator.kindOf?.(page);
 
-  /** At once, so the page's time stands still. @type {(locator?: any, check?: Check) => object | undefined} */
+  /** Synchronous, so the page cannot change. @type {(locator?: any, check?: Check) => object | undefined} */
   function viewOnEmulator(locator, check) {
     const [test, start] = [currentTest(), performance.now()];
     try {
@@ -111,7 +111,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
   async function viewInBrowser(locator = page.locator("head"), check = undefined) {
     const [test, of, start] = [currentTest(), page, performance.now()];
     let seen = await look(locator, { id: ++looks, check }, outlineAtCheck);
-    // Its document was replaced meanwhile, or it is in a frame of another origin. A dialog takes longer to tell.
+    // Retry if the document was replaced, or the element is in a cross-origin frame. A slow failure means a dialog.
     if (!seen && performance.now() - start < RETRY_MS) seen = await look(of.locator("head"), ++looks, outline);
     return test && viewOf(test, of, seen);
   }
@@ -133,7 +133,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
     else await waitForView(step, locator, check);
   }
 
-  /** A look that is under way would see the next document. @type {(leave: () => Promise<unknown>) => Promise<unknown>} */
+  /** A pending snapshot would see the next document. @type {(leave: () => Promise<unknown>) => Promise<unknown>} */
   function afterLooks(leave) {
     if (!pending.size || isEmulated()) return leave();
     const [test, start] = [currentTest(), performance.now()];
@@ -142,11 +142,11 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
 
   /** @type {(step: Step, locator: any, act: () => Promise<unknown>) => Promise<unknown>} */
   async function actInBrowser(step, locator, act) {
-    // An action on an element has had its rest.
+    // Before an action on an element, `lookAhead` has already let the page settle.
     if (!locator) await rest();
     await waitForView(step, locator);
     if (!locator || step.element) return act();
-    // The page that counts is the one in which the element turns up.
+    // The element is not there yet, so take the snapshot when it appears.
     const [test, of] = [currentTest(), page];
     let isLate = false;
     step.view = undefined;
@@ -173,7 +173,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
       return act();
     },
 
-    /** When an action on the emulator has come to its element. @param {Step} step */
+    /** When an action on the emulator has found its element. @param {Step} step */
     reached(step) {
       if (!step.aside && !step.name.startsWith("waitFor") && page) step.view ??= viewOnEmulator();
     },
@@ -192,7 +192,7 @@ function createViews({ emulator, currentTest, look, rest, kindOf, lingers }) {
       pending.add(seen);
     },
 
-    /** Closes a page or a context, once the looks are in. @param {() => Promise<unknown>} close */
+    /** Closes a page or a context, once the pending snapshots are done. @param {() => Promise<unknown>} close */
     closing(close) {
       if (pending.size && !isEmulated()) return afterLooks(close);
       const [test, start] = [currentTest(), performance.now()];

@@ -9,16 +9,16 @@ const { createTimeline } = require("./timeline.cjs");
 const { createViews } = require("./trace-pages.cjs");
 const { ACTIONS, LISTENING, SETTINGS, WAITS, createTracer, describe, describeEmulated, newTrace } = require("./tracer.cjs");
 
-/** @type {import("./run-originals.cjs").Job & {trial?: object, engine?: string}} A web app's has the last two. */
+/** @type {import("./run-originals.cjs").Job & {trial?: object, engine?: string}} The last two: web apps only. */
 const job = JSON.parse(fs.readFileSync(String(process.env.MIGRATE_JOB), "utf8"));
 const [, entry = ""] = process.argv;
 const isWorker = !!process.send && /[\\/]lib[\\/](common[\\/]process|worker[\\/]workerProcessEntry)\.js$/.test(entry);
 const lib = path.join(entry, "../..");
 
-// The emulator keeps the pace that it has under `exec`, or a test that is too quick for its page would be proven.
+// The emulator never pauses here, as under `exec`. Otherwise a test that races its page would be proven.
 const isPatient = job.patient && job.engine !== "emulator";
 const REST_MS = 300;
-// A route may hold a script back for good.
+// A route may delay a script forever.
 const CODE_MS = 5000;
 // A page that shows a dialog answers nothing.
 const LOOK_MS = 1000;
@@ -42,7 +42,7 @@ let evaluateAll;
 function currentTest() {
   try {
     const info = require(path.join(lib, "index.js")).test.info();
-    // Until 1.50 no flag stops the writing of baselines. The matchers read this, and each is traced first.
+    // Before 1.50 no flag stops baselines being written. Matchers read this setting, and the tracer runs before each.
     info.config.updateSnapshots = "none";
     if (current?.info !== info) {
       current = { info, trace: newTrace() };
@@ -61,7 +61,7 @@ function save() {
   fs.writeFileSync(path.join(job.traces, `${info.testId}-${info.retry}`), JSON.stringify(rest));
 }
 
-/** For run-originals.cjs, to tell a red test from one that cannot run. @type {(fact: string, value?: unknown) => void} */
+/** Lets run-originals.cjs tell a failure from a failure to start. @type {(fact: string, value?: unknown) => void} */
 function note(fact, value = true) {
   const test = currentTest();
   if (!test || String(Reflect.get(test, fact)) === String(value)) return;
@@ -138,7 +138,7 @@ const tracer = createTracer({
     take((emulator.kindOf?.(locator) ? describeEmulated(locator, query) : await look(locator, query)) ?? {});
   },
   async lookAhead(locator, query, take) {
-    // The emulator says which element it has reached.
+    // The emulator reports the element itself, through `reached`.
     if (emulator.kindOf?.(locator)) return;
     await rest();
     const seen = await look(locator, query);
@@ -170,7 +170,7 @@ function wrap(owner, name, around) {
   };
 }
 
-/** Traces all objects of this one's class. @type {(object: any, kind?: string) => boolean} */
+/** Traces every instance of the object's class. @type {(object: any, kind?: string) => boolean} */
 function traceClass(object, kind) {
   const prototype = object && Object.getPrototypeOf(object);
   if (!prototype || kinds.has(prototype)) return false;
@@ -226,7 +226,7 @@ function adoptContext(context) {
   });
   context.on("requestfailed", (/** @type {any} */ request) => {
     const isCutOff = job.loopbackOnly && /NAME_NOT_RESOLVED/.test(request.failure()?.errorText);
-    // A test does not fail for want of a font or a picture.
+    // A missing font or image does not fail a test.
     if (isCutOff && !/^(font|image|media|stylesheet|ping|manifest)$/.test(request.resourceType()))
       note("cutOff", [...new Set([...(currentTest()?.cutOff ?? []), new URL(request.url()).hostname])]);
   });
@@ -332,7 +332,7 @@ function traceWorker() {
   emulator.tracer = secrets.listeningTo(tracer);
   Reflect.set(globalThis, Symbol.for("migrate.tracer"), emulator);
   secrets.watchRequests();
-  // The reporter reads the file when it hears of the test's end.
+  // The reporter reads the file when the test ends.
   wrap(process, "send", (call, args) => {
     const { method, params } = args[0]?.params ?? {};
     if (method === "testEnd" && params.testId === current?.info.testId) save();

@@ -1,5 +1,5 @@
-// Writes down what a test does and sees. The same code traces the original and the migrated test, so
-// that a difference between two traces is one between the engines. run_results.py describes the format.
+// Records what a test does and sees. The same code traces the original and the migrated test, so
+// a difference between two traces comes from the engines. run_results.py describes the format.
 const { AsyncLocalStorage } = require("node:async_hooks");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
@@ -19,11 +19,11 @@ const { fileURLToPath } = require("node:url");
  * @property {(locator: any) => string | undefined} nameOf
  * @property {(locator: any, query: Query, take: (seen: object) => void) => unknown} look
  * @property {(locator: any, query: Query, take: (seen: object) => void) => Promise<void | (() => void)>} [lookAhead]
- *   Looks before an action. It may go on looking until the function that it gives is called.
- * @property {() => unknown} [rest] Lets the page come to rest before it is looked at.
+ *   Reads the element before an action. It may keep trying until the function that it returns is called.
+ * @property {() => unknown} [rest] Lets the page settle before it is read.
  * @property {() => void} [changed]
  * @property {import("./trace-pages.cjs").Views} [views] Records the whole page too, in a web app.
- * @property {import("./timeline.cjs").Timeline} [timeline] Likewise its waits.
+ * @property {import("./timeline.cjs").Timeline} [timeline] Records the test's waits, in a web app.
  * @property {() => unknown} typed Called after typing, in or out of a test, to look for passwords.
  *
  * @typedef {{name: string, attribute?: string, inRow: boolean}} Query
@@ -34,12 +34,12 @@ const ACTIONS =
   words(`click dblclick tap hover check uncheck setChecked fill clear press pressSequentially
   type insertText selectOption selectText setInputFiles focus blur dispatchEvent dragTo dragAndDrop down up
   move wheel goto reload goBack goForward waitFor waitForURL waitForSelector`);
-// These change a page too, so they are steps where its views are compared.
+// These change a page too, so they count as steps when snapshots of the page are compared.
 const SETTINGS = words("setViewportSize emulateMedia setOffline");
-// These are timed, but are no steps.
+// These are timed, but are not steps.
 const WAITS = words("waitForTimeout waitForLoadState");
 const TYPING = words("fill pressSequentially type insertText");
-// These take a function that the page calls when it likes, so its steps have no place in the order.
+// These take a callback that the page may call at any time, so the callback's steps are unordered.
 const LISTENING =
   words(`on once off addListener removeListener route unroute waitForEvent waitForRequest
   waitForResponse addLocatorHandler exposeFunction exposeBinding`);
@@ -47,7 +47,7 @@ const LISTENING =
 const LONGEST_VALUE = 300;
 
 /**
- * What a step found. Playwright runs this in the page, so it stands alone.
+ * What a step found. Playwright runs this in the page, so it must be self-contained.
  * @param {any[]} elements
  * @param {Query} query
  */
@@ -65,7 +65,7 @@ function describe(elements, { name, attribute, inRow }) {
   };
   const [first] = elements;
   if (!first) return {};
-  // For secrets.cjs, since a field may stop looking like one.
+  // For secrets.cjs, since a password field may change its type.
   const passwordFields = (first.ownerDocument[Symbol.for("migrate.passwordFields")] ??= new Set());
   for (const field of first.getRootNode().querySelectorAll("input[type=password]")) passwordFields.add(field);
   if (/^to(Have|Contain)Text$/.test(name)) {
@@ -95,7 +95,7 @@ function describeEmulated(locator, query) {
   try {
     return describe(locator.elements(), query);
   } catch {
-    return {}; // The page has moved on, so what the step saw stays unknown.
+    return {}; // The page has navigated, so what the step saw stays unknown.
   }
 }
 
@@ -257,7 +257,7 @@ function createTracer(engine) {
 
   return {
     /**
-     * A method of a page, a locator or one of their kin.
+     * A method of a page, a locator or a related object.
      * @type {(self: any, name: string, args: any[], invoke: (args: any[]) => any) => any}
      */
     call(self, name, args, invoke) {
@@ -280,7 +280,7 @@ function createTracer(engine) {
       return TYPING.has(name) ? Promise.resolve(result).finally(engine.typed) : result;
     },
 
-    /** From an engine that knows which element its action has come to. @param {unknown} element */
+    /** From an engine that knows which element its action has found. @param {unknown} element */
     reached(element) {
       const { step } = scopes.getStore() ?? {};
       if (step?.kind !== "action" || step.element) return;
@@ -308,7 +308,7 @@ function createTracer(engine) {
           return polls && views ? result.then(() => views.after(step)) : result;
         }
         return Promise.resolve(invoke(subject)).then(async () => {
-          // An element that a test is glad to see go may or may not have gone by now.
+          // These assertions pass without an element, so whether one is still there is a matter of timing.
           if (isNot || /^to(BeHidden|HaveCount)$/.test(name)) return views?.after(step, subject, args);
           await (views ? views.after(step, subject, args) : engine.rest?.());
           const attribute = name === "toHaveAttribute" ? args[0] : undefined;

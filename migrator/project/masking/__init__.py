@@ -1,1 +1,1 @@
-"""Keeps secrets out of reports and kept results."""
+"""Keeps secrets out of reports and cached results."""

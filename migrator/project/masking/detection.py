@@ -76,12 +76,12 @@ def in_named_value(name: str, value: str) -> Iterator[str]:
 
 
 def in_text(text: str) -> Iterator[str]:
-    """Those that the text itself gives away, and that are long enough to look for elsewhere."""
+    """The secrets that their context reveals, if long enough to search for elsewhere."""
     return (text[start:end] for start, end, shortest in spans(text) if end - start >= shortest)
 
 
 def spans(text: str) -> Iterator[tuple[int, int, int]]:
-    """Where the text shows a secret, and the least length at which that kind recurs only on purpose."""
+    """The start and end of each secret, and the least length at which its kind is searched for elsewhere."""
     for found in (found for each in _PASSWORD_CONTEXTS for found in each.finditer(text)):
         yield *found.span(1), SHORTEST_PASSWORD
     tokens = [found.span(1) for each in _TOKEN_CONTEXTS for found in each.finditer(text)]

@@ -1,4 +1,4 @@
-"""Puts a salted digest in the place of each secret. Equal values stay equal, so runs still compare."""
+"""Replaces each secret with a salted digest. Equal values stay equal, so runs still compare."""
 
 import base64
 import hashlib
@@ -20,12 +20,12 @@ from migrator.project.masking.secret_files import in_files
 from migrator.project.masking.volatile import without_noise
 
 MEMORY_FILE = ".migrate/verify/masks.json"
-# The first half is the digest of the secret less its times and ids, and the second that of all of it.
+# The first half is the digest of the secret without times and ids. The second is that of the whole secret.
 MASKED = re.compile(r"\*\*\*[0-9a-f]{12}")
 
 Data = TypeVar("Data")
 
-# The fields of a run that hold what a test or the app said. The others are names, which must stay.
+# The fields of a run that contain what a test or the app said. The others are names, which must stay.
 _STEP_FIELDS = {"target", "args", "element", "label", "value"}
 _MESSAGES = {"errors", "hook_errors", "unhandled", "message", "text", *_STEP_FIELDS}
 # These must come back byte for byte, so only known secrets are masked in them.
@@ -34,7 +34,7 @@ _RECORDINGS = {"snapshots", "actual"}
 _COMMON_WORDS = {"test", "tests", "password", "true", "false", "none", "null", "undefined"}
 # A shorter secret counts only as a word of its own.
 _DISTINCT = 8
-# So much of a secret gives it away where a runner has cut it short.
+# A prefix of this length is masked too, where a runner has truncated the secret.
 _PREFIX = 12
 _CUT = re.compile(r"…|\.\.\.|$", re.MULTILINE)
 _WORD_START = re.compile(r"(?<![^\W_])(?=\S)")
@@ -44,7 +44,7 @@ _masks: dict[Path, "Mask"] = {}
 
 
 class Memory(msgspec.Struct):
-    """Lets a later run recognise a secret that only a test which it does not run would show it."""
+    """Lets a later run recognise a secret without running the test that revealed it."""
 
     version: int = 1
     salt: str = msgspec.field(default_factory=lambda: secrets.token_hex(16))
@@ -60,7 +60,7 @@ def mask_for(root: Path, *, refresh: bool = False) -> "Mask":
 
 
 def comparable(text: str) -> str:
-    """Without what changes from run to run, also inside a mask: else a mask could hide a real difference."""
+    """The text without run-to-run noise. A mask keeps its stable half, so real differences still show."""
     return without_noise(MASKED.sub(lambda found: f"{found[0][:9]}x", text))
 
 
@@ -104,7 +104,7 @@ class Mask:
         return any(secret[:_PREFIX] in text for secret in self._known.values())
 
     def run(self, data: Data) -> Data:
-        """Masks, in place, the JSON form of a runner's result or of anything that holds some."""
+        """Masks, in place, the JSON form of a runner's result, or of any value that contains results."""
         self.learn_from(data)
         parts = list(_fields(data))
         present = self._present("\n".join(_texts(parts, _MESSAGES | _RECORDINGS)))
@@ -126,7 +126,7 @@ class Mask:
         return data
 
     def revealed(self, text: str, sources: Iterable[str]) -> str | None:
-        """With each secret put back. None unless each is known by now, or stands in one of `sources`."""
+        """The text with its secrets restored. None unless each is already known, or occurs in `sources`."""
         masks = self.memory.lengths.keys() & MASKED.findall(text)
         for source in sources if masks else ():
             self._recognise(source)
@@ -197,7 +197,7 @@ class Mask:
 
 
 def _spellings(secret: str) -> set[str]:
-    """As a page's text, JSON, YAML, HTML, a URL, a form and Base64 carry it."""
+    """The secret as it appears in a page's text, JSON, YAML, HTML, a URL, a form and Base64."""
     secret = secret.encode("utf-8", "replace").decode()
     lines = {line.strip() for line in secret.splitlines() if len(line.strip()) >= _DISTINCT}
     forms = set[str]()

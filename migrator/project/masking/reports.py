@@ -8,7 +8,7 @@ from migrator.project.masking.mask import MASKED, mask_for
 
 
 def masked(plan: Plan, root: Path, *, keep_files: bool = False) -> Plan:
-    """`keep_files` is for a run that wrote nothing: its files' texts are what it offers to write."""
+    """`keep_files` leaves file contents unmasked, for a dry run, whose output must apply as it is."""
     mask = mask_for(root)
     mask.learn(password for test in plan.tests for password in test.passwords)
 

@@ -1,4 +1,4 @@
-// Filters the tests. The page reads without it.
+// Filters the tests. The page is readable without this script.
 const form = document.getElementById("filters");
 
 if (form) {

@@ -32,7 +32,7 @@ def file_issues(report: GapReport, tracker: Tracker | None, *, limit: int, dry_r
                 except TrackerError as error:
                     filing, problem = _failed(filing, error)
                     errors.append(problem)
-                    # 422 is about this one issue. Anything else would meet the next request too.
+                    # 422 is about this one issue. Any other error would hit the next request too.
                     stopped = error.status != 422
         filings.append(filing)
     return replace(report, issues=tuple(filings), errors=tuple(errors))
@@ -69,5 +69,5 @@ def _sent(filing: Filing, issue: Issue | None, tracker: Tracker) -> Filing:
 def _failed(filing: Filing, error: TrackerError) -> tuple[Filing, Problem]:
     if error.answer_lost:
         message = f"The issue for {filing.code} may have been saved, so it was not sent again ({error})."
-        return replace(filing, outcome="unknown"), Problem("", 0, f"{message} A rerun finds it or files it.")
+        return replace(filing, outcome="unknown"), Problem("", 0, f"{message} Run again to find or file it.")
     return replace(filing, outcome="failed"), Problem("", 0, f"The issue for {filing.code} failed: {error}")

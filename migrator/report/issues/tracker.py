@@ -49,7 +49,7 @@ class Tracker:
         self, repo: str, token: str, api_url: str, *, sleep: Callable[[float], None] = time.sleep
     ) -> None:
         if not (token.isascii() and token.isprintable()):
-            raise InputError("GITHUB_TOKEN holds characters that no token has")
+            raise InputError("GITHUB_TOKEN contains characters that no token has")
         # PyGithub's own retries would repeat a create after a 5xx, and its Issue.edit clears the milestone.
         # So its retries are off, and we use its requester rather than its objects.
         self._requester = Github(
@@ -67,7 +67,7 @@ class Tracker:
         self._has_written = False
 
     def issues(self) -> Iterator[Issue]:
-        """Open and closed, oldest first, so that one filed meanwhile shifts no page."""
+        """Open and closed, oldest first, so that a new issue does not shift the pagination."""
         url: str | None = f"{self._path}?state=all&sort=created&direction=asc&per_page=100"
         while url:
             headers, page = self._request("GET", url)

@@ -24,13 +24,13 @@ def fingerprint(gap: RankedGap) -> str:
 
 
 def fingerprint_in(body: str) -> str | None:
-    # The first: an excerpt may quote another marker, but only below ours.
+    # Take the first: an excerpt may quote another marker, but only below ours.
     match = _START.search(body)
     return match[1] if match else None
 
 
 def title(gap: RankedGap) -> str:
-    """What to add. It has no count, which would go stale: a title is never updated."""
+    """Says what the harness needs. A title is never updated, so it has no count."""
     wanted = re.split(r"(?<=\.)\s+(?=[A-Z])", gap.next_step or gap.message)[0].removesuffix(".")
     heading = "Harness gap, blocks tests" if gap.blocks else "Harness gap, worked around"
     return shorten(one_line(f"{heading}: {wanted} ({gap.code})"), TITLE_LENGTH)

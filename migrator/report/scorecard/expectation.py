@@ -41,7 +41,7 @@ def outcomes(plan: Plan) -> Outcomes:
 
 
 def _outcome(test: PlannedTest) -> str:
-    """Nothing that varies from run to run, such as a time or a message."""
+    """Leaves out whatever varies from run to run, such as a time or a message."""
     if test.status != "migrated":
         codes = ", ".join(sorted({gap.code for gap in test.gaps if gap.blocking}))
         return f"{test.status}: {codes}" if codes else test.status
@@ -66,7 +66,7 @@ def load(file: Path) -> Outcomes:
             raise InputError(f"version {version} is unknown; this release reads version {VERSION}", str(file))
         return msgspec.convert(content, _Stored).tests
     except FileNotFoundError as error:
-        raise InputError("there is no such expectation; --update writes it", str(file)) from error
+        raise InputError("no such expectation file; --update creates it", str(file)) from error
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", str(file)) from error
     except (ValueError, msgspec.ValidationError) as error:

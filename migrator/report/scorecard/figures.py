@@ -135,7 +135,7 @@ def _difference(verdict: Verification, needs_baselines: bool) -> str:
 
 
 def _gist(message: str) -> str:
-    """What failures of one cause share: the headline and its locator, less places, numbers and names."""
+    """What failures of one cause share: the headline and its locator, without places, numbers and names."""
     headline, _, rest = message.partition("\n")
     headline = re.sub(r"(^|: )[^:]+:\d+: ", r"\1", headline, count=1)
     locator = re.search(r"(?m)^\W*(?:Locator:|waiting for) +(.+)", rest)

@@ -1,9 +1,9 @@
 /**
- * The approximations that one attempt's pages use. A shared page loads in whichever test comes first, so what it
+ * The approximations that one attempt's pages use. A shared page loads in whichever test comes first, so what the page
  * uses counts for the tests that follow too.
  */
 
-/** By spec for the pages of `beforeAll`, and under "" for those of a worker's fixtures. */
+/** By spec for the pages of `beforeAll`, and under "" for the pages of a worker's fixtures. */
 const shared = new Map<string, Set<string>>();
 const scopes = new WeakMap<object, string>();
 

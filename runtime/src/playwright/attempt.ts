@@ -15,21 +15,21 @@ import { mayBeInWorkerFixture } from "./fixture-scope";
 import {
   engineAnnotation,
   type Facts,
+  type Heartbeat,
   type Message,
   type Orders,
   OURS,
-  type Pulse,
   unwrapped,
 } from "./protocol";
 
-const PULSE_MS = 500;
+const HEARTBEAT_MS = 500;
 
 export const orders: Orders = {};
-/** Those on the emulator. */
+/** The contexts that are open on the emulator. */
 export const openContexts = new Set<Context>();
-/** The test that opened each for itself. Any other is from `beforeAll` or a worker's fixture. */
+/** The test that opened each context. A context without an entry is from `beforeAll` or a worker's fixture. */
 const openers = new WeakMap<Context, string>();
-/** What each worker has, once Playwright's `test` is loaded with our fixtures. */
+/** Set in each worker once Playwright's `test` is loaded with our fixtures. */
 export const playwright: { info?: () => TestInfo } = {};
 
 const send = process.send!.bind(process) as (message: Message, ...rest: unknown[]) => boolean;
@@ -37,7 +37,7 @@ const send = process.send!.bind(process) as (message: Message, ...rest: unknown[
 let isWarm = false;
 
 export class Attempt {
-  /** Whether its own pages open on the emulator. */
+  /** Whether the test's own pages open on the emulator. */
   isEmulated: boolean;
   /** False in `beforeAll`, and in the fixtures that come before it, whose pages other tests may get. */
   isInTest = false;
@@ -50,7 +50,7 @@ export class Attempt {
   private hasWritten = false;
   private readonly approximations: Approximations;
   private readonly testId: string;
-  /** How many errors it had after its own fixtures, and then after each `afterAll`. */
+  /** How many errors the test had after its own fixtures, and then after each `afterAll`. */
   private errorCounts: number[] | undefined;
   private afterAllStep: string | undefined;
   private restoreConfig = (): void => {};
@@ -77,7 +77,7 @@ export class Attempt {
     this.isEmulated = false;
   }
 
-  /** Whether it is a test for the browser that would be handed a page on the emulator. */
+  /** Whether this test is meant for the browser, but would be handed a page on the emulator. */
   get needsNewWorker(): boolean {
     const runs = this.info?.expectedStatus !== "skipped";
     return runs && !this.isEmulated && [...openContexts].some((each) => !openers.has(each));
@@ -92,14 +92,14 @@ export class Attempt {
     if (this.info) this.info.expectedStatus = "skipped";
   }
 
-  /** Early versions run `afterAll` before the test's fixtures end, so there only its step tells. */
+  /** Early versions run `afterAll` before the test's fixtures end, so only the step shows a failure. */
   noteStep({ stepId, title, error }: { stepId: string; title?: string; error?: object }): void {
     if (title === "afterAll hook") this.afterAllStep = stepId;
     if (error && stepId === this.afterAllStep && this.hasUsedEmulator)
       this.facts.hasFailedAfterAll = true;
   }
 
-  /** Its own fixtures are being torn down. */
+  /** The test's own fixtures are being torn down. */
   leaveTest(): void {
     this.isInTest = false;
     this.errorCounts = [];
@@ -119,7 +119,7 @@ export class Attempt {
     this.contexts.add(context);
     if (isShared) this.approximations.share(context, mayBeInWorkerFixture());
     else openers.set(context, this.testId);
-    this.pulse();
+    this.sendHeartbeat();
   }
 
   usesEmulator(context: Context): void {
@@ -127,7 +127,7 @@ export class Attempt {
     if (opener && opener !== this.testId && !this.run.ended) this.facts.lender = opener;
     this.hasUsedEmulator = true;
     if (!this.isEmulated) unsupported("A page that an earlier test has left open");
-    // The sooner it stops, the less it leaves behind. After a write it goes on, and may clean up.
+    // Stop early, to leave less behind. A test that has written to a server continues, so that it can clean up.
     const error = !this.hasWritten && this.refuseNewApproximation();
     if (error) throw error;
   }
@@ -152,12 +152,12 @@ export class Attempt {
   wrote(): void {
     if (this.hasWritten) return;
     this.hasWritten = true;
-    this.pulse();
+    this.sendHeartbeat();
   }
 
-  pulse(): void {
+  sendHeartbeat(): void {
     const { hasWritten, info } = this;
-    const params: Pulse = {
+    const params: Heartbeat = {
       timeout: info?.timeout ?? 0,
       hasOpenContexts: !!openContexts.size,
       hasWritten,
@@ -171,7 +171,7 @@ export class Attempt {
     if (!info || this.run.ended) return;
     const { name, message, stack } = asError(thrown);
     if (thrown instanceof UnsupportedError) {
-      // A gap of ours is never the failure that `test.fail` expects.
+      // An unsupported feature is never the failure that `test.fail` expects.
       info.expectedStatus = "passed";
       if (this.facts.lacks) return;
       this.facts.lacks = thrown.feature;
@@ -181,13 +181,13 @@ export class Attempt {
     if (info.status === "passed" || info.status === "skipped") info.status = "failed";
   }
 
-  /** It was proven by passing. To skip or to fail as expected is another verdict, which is the browser's. */
+  /** The test was proven by passing. Only the browser may decide that it skips, or fails as expected. */
   private refuseOtherVerdicts(): void {
     const { info } = this;
     if (!info || !this.hasUsedEmulator || info.expectedStatus === "passed") return;
     if (!orders.fallsBack && !this.facts.lacks) return;
     this.facts.wasSkipped = info.expectedStatus === "skipped";
-    this.fail(new UnsupportedError(this.facts.wasSkipped ? "Skipping itself" : "test.fail()"));
+    this.fail(new UnsupportedError(this.facts.wasSkipped ? "test.skip()" : "test.fail()"));
   }
 
   end(): Facts {
@@ -229,15 +229,15 @@ export class Attempt {
     const setTimeout = info.setTimeout.bind(info);
     info.setTimeout = (timeout) => {
       setTimeout(timeout);
-      this.pulse();
+      this.sendHeartbeat();
     };
   }
 }
 
-/** The latest. Before the first test, one that asks for the browser. */
+/** The latest attempt. Before the first test, a placeholder that uses the browser. */
 export let attempt = new Attempt("");
 
-/** Follows the worker through what it tells the runner. */
+/** Tracks attempts through the worker's messages to the runner. */
 export function followAttempts(begun: () => void): void {
   process.on(
     "message",
@@ -246,7 +246,7 @@ export function followAttempts(begun: () => void): void {
   let isRetiring = false;
   attempt.end();
   // Also between tests, since a worker's fixture may use its page as it is torn down.
-  setInterval(() => attempt.pulse(), PULSE_MS).unref();
+  setInterval(() => attempt.sendHeartbeat(), HEARTBEAT_MS).unref();
   process.send = (message: Message, ...rest: unknown[]): boolean => {
     const { method, params } = unwrapped(message);
     if (method === "testEnd") params.facts = attempt.end();
@@ -255,15 +255,15 @@ export function followAttempts(begun: () => void): void {
       attempt = new Attempt(params.testId);
       params.isDeferred = isRetiring ||= attempt.needsNewWorker;
       if (isRetiring) attempt.skip();
-      // A test for the browser may come upon a page that the body of an earlier one has left open.
+      // A test for the browser may use a page that an earlier test has left open.
       params.mayEmulate = attempt.isEmulated || !!openContexts.size;
       begun();
     }
     const isSent = send(message, ...rest);
-    if (method === "testBegin") attempt.pulse();
+    if (method === "testBegin") attempt.sendHeartbeat();
     return isSent;
   };
-  // The page's requests, Playwright's `request` and the test's own all pass through one of these.
+  // The page's requests, Playwright's `request` and the test's own all pass through one of these channels.
   for (const channel of ["http.client.request.start", "undici:request:create"])
     subscribe(channel, (event) =>
       noteRequest((event as { request: { method: string } }).request.method),

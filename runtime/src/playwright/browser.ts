@@ -14,7 +14,7 @@ type Lifetime = (use: (browser: Browser) => Promise<void>) => Promise<void>;
 
 const LAUNCHES = ["launch", "launchPersistentContext", "connect", "connectOverCDP"];
 
-/** What tests have launched themselves, and is still open. */
+/** The open browsers and contexts that tests have launched themselves. */
 const launched = new Set<object>();
 let isOurLaunch = false;
 let shared: Browser | undefined;
@@ -24,7 +24,7 @@ export function hasRealPages(): boolean {
   return !!launched.size || !!shared?.contexts().length;
 }
 
-/** Of a real browser or context. */
+/** Watches the requests of a real browser or context. */
 function noteRequests<Opened extends object>(opened: Opened): Opened {
   const browser = opened as Partial<Browser>;
   const newContext = browser.newContext?.bind(browser);
@@ -53,13 +53,13 @@ export function noteLaunches(library: Library): void {
 export class SharedBrowser {
   /** What fixtures and tests get. */
   readonly api: Browser;
-  /** The running test's, which a context takes where it is given none. */
+  /** The running test's options, which are the defaults of a new context. */
   options: ContextOptions = {};
   /** One of the running test's other settings, if the emulator does not know it. */
   unknownOption: string | undefined;
   private readonly type: BrowserType;
   private readonly lifetime: Lifetime;
-  /** Whether someone listens to it, and would not hear of the emulator's contexts. */
+  /** Whether the browser has an event listener, which would miss the emulator's contexts. */
   private isWatched = false;
   private real: Browser | undefined;
   private launching: Promise<Browser> | undefined;
@@ -88,7 +88,7 @@ export class SharedBrowser {
     await this.closeReal?.();
   }
 
-  /** What `beforeAll` opens serves the whole group, and what a worker's fixture opens all its tests. */
+  /** What `beforeAll` opens serves the whole group, and what a worker's fixture opens serves the whole worker. */
   private get isEmulating(): boolean {
     if (!attempt.isEmulated || this.isWatched) return false;
     if (mayBeInWorkerFixture()) return !!orders.isWholeWorker;
@@ -106,7 +106,7 @@ export class SharedBrowser {
       used: () => attempt.usesEmulator(context),
       closed() {
         openContexts.delete(context);
-        attempt.pulse();
+        attempt.sendHeartbeat();
       },
     };
     const context = await Context.open({ ...this.options, ...given }, owner);

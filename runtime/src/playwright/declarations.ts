@@ -6,22 +6,22 @@ const DECLARING_MEMBER = /^(only|skip|fixme|fail|describe|serial|parallel)$/;
 
 /** Where Playwright has found a test. */
 export interface Place {
-  /** Its own, without those of its blocks. */
+  /** Without the titles of the enclosing blocks. */
   title: string;
-  /** Undefined if a function of another file declares it. */
+  /** Undefined if a function of another file declares the test. */
   line: number | undefined;
 }
 
 interface TestNames {
-  /** Those that Playwright's `test` goes by. */
+  /** The names that Playwright's `test` goes by. */
   names: Set<string>;
-  /** The functions that declare tests with it, and no hook. */
+  /** The functions that declare tests with `test`, and no hook. */
   wrappers: string[];
 }
 
 const isBlock = (call: Node): boolean => calleeOf(call).includes("describe");
 
-/** Whether it has the form `name("title", ..., body)`, by which a test or a block is declared. */
+/** Whether the node has the form `name("title", ..., body)`, by which a test or a block is declared. */
 function isDeclaration(node: Node): boolean {
   const [name, ...members] = calleeOf(node);
   if (!name || !members.every((member) => DECLARING_MEMBER.test(member))) return false;
@@ -84,7 +84,7 @@ function declaresOnlyTests(statement: Node, names: Set<string>): boolean {
   return !!calls.length && calls.every(isDeclaration);
 }
 
-/** Whether loading it does more than declare tests and their hooks, such as filling a table that others read. */
+/** Whether the statement does more than declare tests and hooks, such as filling a table that others read. */
 function changesState(statement: Node, names: Set<string>): boolean {
   const isOfTest = (node: Node): boolean => names.has(calleeOf(node)[0]);
   const atLoad = (from: Node): Node[] => walk(from, (node) => !isOfTest(node) || isBlock(node));
@@ -93,7 +93,7 @@ function changesState(statement: Node, names: Set<string>): boolean {
   );
 }
 
-/** The statements around a test, less the other tests. All of them, if it cannot be told apart. */
+/** The statements around a test, without the other tests. All statements, if the test cannot be located. */
 export function surroundings(statements: Node[], place: Place, known: TestNames): Node[] {
   const path = pathTo(statements, place, known.names);
   if (!path.length) return statements;
@@ -116,7 +116,7 @@ export function surroundings(statements: Node[], place: Place, known: TestNames)
   return flatten(statements);
 }
 
-/** Whether the statements may declare a test that Playwright has not listed. `isFiltered`: it left some out. */
+/** Whether the statements may declare a test that Playwright has not listed. `isFiltered`: the list is partial. */
 export function mayDeclare(statements: Node[], title: string, isFiltered: boolean): boolean {
   const { names } = namesOfTest(statements);
   const calls = statements.flatMap((node) => walk(node)).filter(isDeclaration);

@@ -1,6 +1,6 @@
 /**
- * A digest of the code that one test runs: itself, its hooks, what they use of their spec, and the files that
- * this imports. Comments, formatting, the spec's other tests and the app are no part of it.
+ * A digest of the code that one test runs: its body, its hooks, what they use of the spec, and the files that
+ * this code imports. Comments, formatting, the spec's other tests and the app do not count.
  */
 
 import { readFileSync } from "node:fs";
@@ -25,7 +25,7 @@ const SCRIPT = /\.[cm]?[jt]sx?$/;
 const TEST_SUPPORT =
   /(?<![a-z])(e2e|tests?|specs?|playwright|mocks?|fakes?|stubs?|fixtures?|support|helpers?)(?![a-z])/;
 const SERVER_LIBRARY = /^(node:)?(https?|http2|express|fastify|koa|hono|@nestjs\/core|next|vite)$/;
-/** The options of a project that a proof holds for. */
+/** The options of a project that a proof depends on. */
 const DEVICE = [
   "viewport",
   "isMobile",
@@ -50,7 +50,7 @@ interface Facts {
   imports: string[];
   /** Whether the file could not load without its import. */
   isImport: boolean;
-  /** Whether it matters only to code that names it. */
+  /** Whether the statement matters only to code that names it. */
   isPure: boolean;
 }
 
@@ -200,7 +200,7 @@ export class Fingerprints {
   private isApp(file: string): boolean {
     const isSupport = TEST_SUPPORT.test(path.relative(this.configDir, file));
     const isAmongTests = this.testDirs.some((folder) => file.startsWith(folder + path.sep));
-    // In the text, since an import of types has left the tree.
+    // Searches the text, since the parser drops imports of types.
     const drivesPages = /playwright|\.(goto|locator|getBy\w+)\(/.test(readFileSync(file, "utf8"));
     return !isSupport && !isAmongTests && !drivesPages && isServer(this.statements(file));
   }
@@ -229,7 +229,7 @@ export class Fingerprints {
     return facts.flatMap(({ imports, isImport }) =>
       imports.flatMap((name) => {
         const found = this.resolved(file)(name);
-        // Playwright has found it, so a change to it would go unseen.
+        // Playwright resolved this import and we cannot, so a change to the file would go unseen.
         if (found === undefined && isImport) throw new Error(`Cannot find ${name}`);
         return found ?? [];
       }),

@@ -1,4 +1,4 @@
-/** Whether a worker's fixture is being set up. Nothing public says, but such a one has a time limit of its own. */
+/** Whether a worker's fixture is being set up. No public API says so, but such a fixture has its own timeout. */
 
 import { playwright } from "./attempt";
 

@@ -28,7 +28,7 @@ let browser: SharedBrowser | undefined;
 let options = {};
 let unknownOption: string | undefined;
 
-/** The fixtures as Playwright has defined them. Nothing public gives that. */
+/** The fixtures as Playwright has defined them. No public API gives them. */
 function definitions(test: Test): Definitions {
   const layers: { fixtures: Definitions }[] = Object.getOwnPropertySymbols(test).flatMap(
     (key) => Reflect.get(test, key)?.fixtures ?? [],
@@ -60,7 +60,7 @@ async function prepare(): Promise<void> {
 /** Makes the emulator follow what tests do with Playwright's own objects. */
 function follow({ selectors, errors }: PlaywrightWorkerArgs["playwright"]): void {
   Object.setPrototypeOf(TimeoutError.prototype, errors.TimeoutError.prototype);
-  // A file may have registered one as it loaded. Nothing public lists them.
+  // A file may have registered a selector engine as it loaded. No public API lists them.
   const registered = Object(selectors);
   registry.engines = () => registered._selectorEngines ?? registered._registrations;
   const setTestIdAttribute = selectors.setTestIdAttribute.bind(selectors);
@@ -123,7 +123,7 @@ async function engine({}: object, use: Use, info: TestInfo): Promise<void> {
   await nextTask();
 }
 
-/** Undefined if this Playwright lacks what they need. */
+/** `test` with our fixtures. Undefined if this Playwright lacks what they need. */
 export function withEngines(test: Test): Test | undefined {
   const own = definitions(test);
   const [ownBrowser, combine] = [own.browser, own[OPTIONS]].map((each) => [each].flat()[0]);

@@ -11,7 +11,7 @@ import { withEmulatorMatchers } from "./matchers";
 import { interceptLoad } from "./module-hooks";
 import { warmUpWhenAsked } from "./warm-up";
 
-/** Whether the worker sends the events by which an attempt is held back and let through. */
+/** Whether the worker sends the events that `WorkerLink` needs to buffer an attempt. */
 function hasEvents(files: string[]): boolean {
   const texts = files.filter(existsSync).map((file) => readFileSync(file, "utf8"));
   return ["testBegin", "testEnd", "done"].every((name) =>

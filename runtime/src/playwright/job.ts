@@ -1,4 +1,4 @@
-/** What `migrate` asks of a Playwright run, and hears from it. migrator/web/command.py is the other end. */
+/** What `migrate` asks of a Playwright run, and what the run reports. migrator/web/command.py is the other end. */
 
 import { appendFileSync, readFileSync } from "node:fs";
 
@@ -14,7 +14,7 @@ export interface Proof {
 }
 
 /** The part of the suite that `migrate PATH...` lists or verifies. */
-export interface Trial {
+export interface VerificationRun {
   /** Absolute files and folders. */
   paths: string[];
   shard: [part: number, parts: number];
@@ -37,8 +37,8 @@ export interface Job {
   traces: string;
   engine: Engine | "auto";
   proofs: Proof[];
-  trial?: Trial;
-  /** Under `--watch`: the run is started ahead, and goes on once the job no longer has this id of `migrate`'s process. */
+  trial?: VerificationRun;
+  /** Under `--watch`: the pid of `migrate`. The run starts early, and waits until this field is removed. */
   waitsFor?: number;
   /** Under `--watch`: the specs that were saved, if nothing else was. */
   saved?: string[];

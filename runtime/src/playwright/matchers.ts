@@ -1,6 +1,6 @@
 /**
- * Playwright's `expect`. Its web-first matchers reach the emulator through `_expect`, so all that is left here is
- * to stop those, and the options, that the emulator does not know.
+ * Playwright's `expect`. Its web-first matchers reach the emulator through `_expect`, so this module only
+ * rejects the matchers and options that the emulator does not know.
  */
 
 import { checkCall, checkOptions } from "../api/unsupported-members";
@@ -14,7 +14,7 @@ import { playwright } from "./attempt";
 // oxlint-disable-next-line typescript/no-explicit-any
 type Expect = any;
 
-/** The team's matchers, which answer for their own arguments. */
+/** The team's matchers, which check their own arguments. */
 const custom = new Set<string>();
 
 function check(name: string, args: unknown[]): void {

@@ -1,4 +1,4 @@
-/** The settings that never reach a context, and yet may change what a test sees. An unknown one needs a browser. */
+/** The settings that never reach a context, and yet may change what a test sees. Unknown ones need a browser. */
 
 import { isDeepStrictEqual } from "node:util";
 
@@ -27,7 +27,7 @@ const EXPECT: Record<string, string[] | undefined> = {
 
 export type Definitions = Record<string, unknown>;
 
-/** The defaults of Playwright's own options that are unknown here, and that no context is told of. */
+/** The defaults of Playwright's own options that are unknown here, and are not passed to contexts. */
 export function unknownOptions(own: Definitions, inContexts: string): Definitions {
   const unknown = Object.entries(own).flatMap(([name, definition]) => {
     const [initial, { option = false } = {}] = Array.isArray(definition) ? definition : [];

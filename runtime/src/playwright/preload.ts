@@ -12,8 +12,8 @@ import { afterNextSave, selectSpecs } from "./watch";
 const CLI = /[\\/](@playwright[\\/]test|playwright|playwright-core)[\\/]cli\.js$/;
 const REPORTER = path.join(__dirname, "reporter.cjs");
 
-/** Why this run cannot be joined. */
-function obstacle(job: Job): string | undefined {
+/** Why the emulator cannot be used in this run. */
+function whyUnusable(job: Job): string | undefined {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 19))
     return `the emulator needs Node 20.19 or later, and this is ${process.versions.node}`;
@@ -25,18 +25,18 @@ function obstacle(job: Job): string | undefined {
 
 function mayEmulate(job: Job): boolean {
   const hasTests = job.engine === "emulator" || (job.engine === "auto" && !!job.proofs.length);
-  return hasTests && !job.trial && !obstacle(job) && !process.argv.includes("--list");
+  return hasTests && !job.trial && !whyUnusable(job) && !process.argv.includes("--list");
 }
 
 function join(job: Job, cli: string): void {
   selectSpecs(job.saved ?? []);
-  const reason = obstacle(job);
+  const reason = whyUnusable(job);
   if (reason) emit(job, { type: "unusable", message: reason });
-  // A trial that went on would run the suite with the team's own options.
+  // If a verification run continued, it would run the suite with the team's own options.
   if (reason && job.trial) process.exit(1);
   if (reason) return;
   if (!job.trial) return void (process.env.PW_TEST_REPORTER = REPORTER);
-  // It would outweigh our --max-failures.
+  // `-x` would override our --max-failures.
   process.argv = process.argv.filter((word) => word !== "-x");
   const end = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
   const [, minor] = require(path.join(cli, "../package.json")).version.split(".");

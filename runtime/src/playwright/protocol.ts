@@ -1,4 +1,4 @@
-/** The messages between Playwright's runner and a worker: as much of Playwright's own as we read, and ours. */
+/** The messages between Playwright's runner and a worker: the parts of Playwright's that we read, and ours. */
 
 import path from "node:path";
 
@@ -11,7 +11,7 @@ export type Message = { method: string; params?: any };
 
 export interface TestBegin {
   testId: string;
-  /** Ours. The attempt may use the emulator, or else it is left, with the rest, to a new worker. */
+  /** Ours: whether the attempt may use the emulator, and whether it and the rest are left to a new worker. */
   mayEmulate?: boolean;
   isDeferred?: boolean;
 }
@@ -47,18 +47,18 @@ export interface Orders {
   variables?: Record<string, string | null>;
   /** Whether this worker's project has tests for the emulator. */
   emulates?: boolean;
-  /** The ids of the group's tests that go there, and whether they are all that will run. */
+  /** The ids of the group's tests for the emulator, and whether they are all that will run. */
   emulated?: string[];
   isWholeGroup?: boolean;
-  /** Whether all the tests that this worker may be given go there. */
+  /** Whether all the tests that this worker may be given are for the emulator. */
   isWholeWorker?: boolean;
   fallsBack?: boolean;
-  /** By test, the approximations that it was proven with. One that is not here may use any. */
+  /** By test, the approximations that it was proven with. A test without an entry may use any. */
   approximations?: Record<string, string[] | undefined>;
 }
 
-/** From the worker, as things happen, since it may never get to the end of its test. */
-export interface Pulse {
+/** Sent by the worker regularly and on each change, since it may never reach the end of its test. */
+export interface Heartbeat {
   /** The running test's time limit. */
   timeout: number;
   hasOpenContexts: boolean;
@@ -70,20 +70,20 @@ export interface Facts {
   engine: Engine;
   /** What the test needed and the emulator lacks. */
   lacks?: string;
-  /** Those that its pages used, and the first that it was not proven with. */
+  /** The approximations that the pages used, and the first that the test was not proven with. */
   approximations?: string[];
   newApproximation?: string;
-  /** It was its worker's first on the emulator, whose code was not warm yet. */
+  /** This was the worker's first attempt on the emulator, whose code was not warm yet. */
   isCold?: boolean;
-  /** Nothing but that approximation has failed it. */
+  /** The attempt failed only because of `newApproximation`. */
   wasInterrupted?: boolean;
-  /** It skipped itself, which only the browser may decide. */
+  /** The test skipped itself, which only the browser may decide. */
   wasSkipped?: boolean;
   /** An `afterAll` hook failed, which may be about any test before it. */
   hasFailedAfterAll?: boolean;
-  /** Those of the worker's fixtures, which Playwright tears down after a failure. */
+  /** The errors of the worker's fixtures, which Playwright tears down after a failure. */
   teardownErrors?: TestError[];
-  /** The id of the earlier test that left open a page that it used. */
+  /** The id of the earlier test that left open a page that this test used. */
   lender?: string;
   /** Why a test that was meant for the emulator ran in a browser. */
   bypass?: "other-browser" | "own-browser" | "unusable";

@@ -8,7 +8,7 @@ import { emit, leaveJob, sharedJob } from "./job";
 import { EMULATOR_FLAGS, engineAnnotation, WORKER_ENTRY } from "./protocol";
 import { type Entry, Schedule } from "./schedule";
 import { discardSpareWorker, hasPreloads, takeSpareWorker } from "./spare-worker";
-import { describeError, listing, trialResult } from "./verification-events";
+import { attemptEvent, describeError, listing } from "./verification-events";
 import { WorkerLink } from "./worker-link";
 
 export default class Reporter {
@@ -39,7 +39,7 @@ export default class Reporter {
       this.join(config, root);
     } catch (error) {
       // The error of a reporter would fail the run.
-      const message = `the emulator does not fit Playwright ${config.version} (${String(error)})`;
+      const message = `the emulator does not support Playwright ${config.version} (${String(error)})`;
       emit(this.job, { type: "unusable", message });
     }
   }
@@ -54,7 +54,7 @@ export default class Reporter {
     }
     if (!this.job.trial) return void this.finished.add(entry);
     if (result.status === "interrupted") return;
-    const attempt = trialResult(this.job, entry, result);
+    const attempt = attemptEvent(this.job, entry, result);
     emit(this.job, attempt);
     // Each of the project's other tests would start a worker, only to fail in the same way.
     if (attempt.launch_failed)
@@ -85,7 +85,7 @@ export default class Reporter {
     if (hasRun && !this.hasWorkers)
       emit(this.job, {
         type: "unusable",
-        message: "this Playwright starts its workers in a new way",
+        message: "this Playwright starts workers in an unsupported way",
       });
   }
 
@@ -94,7 +94,7 @@ export default class Reporter {
     const schedule = (this.schedule = new Schedule(config, root, job));
     const entries = [...schedule.entries.values()];
     if (job.trial) emit(job, listing(config, schedule, job.trial, job.proofs));
-    if (schedule.obstacle) emit(job, { type: "unusable", message: schedule.obstacle });
+    if (schedule.unusable) emit(job, { type: "unusable", message: schedule.unusable });
     const emulates = entries.some(({ isEmulated }) => isEmulated);
     if (!emulates || (config.globalSetup && hasPreloads())) discardSpareWorker();
     entries.filter(({ runs }) => !runs).forEach(leaveOut);

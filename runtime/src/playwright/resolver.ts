@@ -31,7 +31,7 @@ export class Resolver {
     this.configDir = configDir;
   }
 
-  /** None for an installed package, two for one with a file for `import` and another for `require`. */
+  /** No file for an installed package. Two for a package with separate files for `import` and `require`. */
   resolve(importer: string, specifier: string): string[] | undefined {
     if (isBuiltin(specifier)) return [];
     const folder = path.dirname(importer);
@@ -44,7 +44,7 @@ export class Resolver {
     return files.size ? [...files].filter((file) => !INSTALLED.test(file)) : undefined;
   }
 
-  /** By the nearest tsconfig, or by one beside Playwright's config, which may name it. */
+  /** Resolves by the nearest tsconfig, or by any beside Playwright's config, which may name that tsconfig. */
   private aliased(folder: string, specifier: string): string[] {
     const nearest = ["tsconfig.json", "jsconfig.json"].map((name) =>
       attempt(() => getTsconfig(folder, name, this.cache)),

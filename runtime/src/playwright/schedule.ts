@@ -6,7 +6,7 @@ import path from "node:path";
 import type { FullConfig, FullProject, Suite, TestCase } from "@playwright/test/reporter";
 
 import { Fingerprints } from "./fingerprint";
-import type { Job, Trial } from "./job";
+import type { Job, VerificationRun } from "./job";
 import type { Facts, TestEnd } from "./protocol";
 import { memoized } from "./spec-parser";
 
@@ -19,26 +19,26 @@ export interface Entry {
   /** The file that Playwright loads, which need not be the one that declares the test. */
   spec: string;
   title: string;
-  /** The tests of its outermost serial group, or itself alone. */
+  /** The tests of the outermost serial group, or this test alone. */
   group: Entry[];
-  /** The tests under its outermost `afterAll`, which may judge them all. */
+  /** The tests under the outermost `afterAll`, which may assert on all of them. */
   scope: Entry[];
-  /** The tests that may share a worker with it. */
+  /** The tests that may share a worker with this test. */
   peers: Entry[];
-  /** Whether other projects depend on its own. */
+  /** Whether other projects depend on this test's project. */
   isSetUp: boolean;
-  /** One that Playwright launches here. */
+  /** Whether the browser is a local Chromium. */
   isChromium: boolean;
-  /** In a trial: whether it is one of those asked for, and whether it runs. */
+  /** In a verification run: whether the test was asked for, and whether it runs. */
   isSelected: boolean;
   runs: boolean;
   isEmulated: boolean;
   reason?: Reason;
-  /** Those that it was proven with, if the lock chose its engine. */
+  /** The approximations that the test was proven with, if the lock chose its engine. */
   approximations?: string[];
-  /** Of its latest attempt. */
+  /** Of the latest attempt. */
   facts?: Facts;
-  /** Whether its group went back to the browser, and the attempt that sent it there, if that was its own. */
+  /** Whether the test's group fell back to the browser, and the test's own attempt if that was the cause. */
   hasFallenBack?: boolean;
   dropped?: TestEnd;
 }
@@ -58,7 +58,7 @@ const servantsOf = ({ dependencies, teardown }: FullProject): string[] =>
 
 export const isSkipped = ({ test }: Entry): boolean => test.expectedStatus === "skipped";
 
-export const isWithin = (file: string, { paths }: Trial): boolean =>
+export const isWithin = (file: string, { paths }: VerificationRun): boolean =>
   paths.some((place) => file === place || file.startsWith(path.join(place, path.sep)));
 
 function entriesOf(config: FullConfig, root: Suite): Entry[] {
@@ -88,8 +88,8 @@ function entriesOf(config: FullConfig, root: Suite): Entry[] {
   });
 }
 
-/** Narrows a trial to its tests, their serial groups, and the projects that they depend on. */
-function select(entries: Entry[], trial: Trial): void {
+/** Narrows a verification run to its tests, their serial groups, and the projects that they depend on. */
+function select(entries: Entry[], trial: VerificationRun): void {
   const specs = [...new Set(entries.map(({ spec }) => spec))].filter((spec) =>
     isWithin(spec, trial),
   );
@@ -113,14 +113,14 @@ function select(entries: Entry[], trial: Trial): void {
 }
 
 /** What keeps the whole run in browsers. */
-function obstacle(config: FullConfig, root: Suite, job: Job): string | undefined {
+function whyUnusable(config: FullConfig, root: Suite, job: Job): string | undefined {
   const given = (flag: RegExp): boolean => process.argv.some((word) => flag.test(word));
   const { PWDEBUG, PW_TEST_CONNECT_WS_ENDPOINT, PW_TEST_REUSE_CONTEXT, SELENIUM_REMOTE_URL } =
     process.env;
-  if (!modeOf(root)) return `the emulator does not fit Playwright ${config.version}`;
+  if (!modeOf(root)) return `the emulator does not support Playwright ${config.version}`;
   if (/^(all|changed)$/.test(config.updateSnapshots)) return "snapshots are recorded in a browser";
   if (PW_TEST_CONNECT_WS_ENDPOINT || PW_TEST_REUSE_CONTEXT || SELENIUM_REMOTE_URL)
-    return "the browser is a remote one";
+    return "the run uses a remote browser";
   const isWatched = (PWDEBUG && PWDEBUG !== "0") || given(/^--(headed|debug)\b/);
   return isWatched && job.engine === "auto" ? "--headed and --debug show a browser" : undefined;
 }
@@ -128,7 +128,7 @@ function obstacle(config: FullConfig, root: Suite, job: Job): string | undefined
 export class Schedule {
   readonly entries: Map<string, Entry>;
   readonly fingerprints: Fingerprints;
-  readonly obstacle: string | undefined;
+  readonly unusable: string | undefined;
   private readonly job: Job;
 
   constructor(config: FullConfig, root: Suite, job: Job) {
@@ -139,18 +139,18 @@ export class Schedule {
       config.configFile ? path.dirname(config.configFile) : config.rootDir,
       config.projects.map(({ testDir }) => testDir),
     );
-    this.obstacle = obstacle(config, root, job);
+    this.unusable = whyUnusable(config, root, job);
     if (job.trial) select(entries, job.trial);
-    if (!this.obstacle && job.engine !== "browser") this.choose(entries);
+    if (!this.unusable && job.engine !== "browser") this.choose(entries);
   }
 
-  get isTrial(): boolean {
+  get isVerifying(): boolean {
     return !!this.job.trial;
   }
 
-  /** Whether the browser takes a test that fails on the emulator. In a trial, others wait for a set-up. */
+  /** Whether a failure on the emulator is rerun in the browser. Under --verify only a set-up is: others need it. */
   fallsBack({ isSetUp }: Entry): boolean {
-    return this.job.engine === "auto" || (this.isTrial && isSetUp);
+    return this.job.engine === "auto" || (this.isVerifying && isSetUp);
   }
 
   private choose(entries: Entry[]): void {

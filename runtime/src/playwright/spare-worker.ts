@@ -1,4 +1,4 @@
-/** A worker that starts beside Playwright's runner, and loads the emulator while that waits for the app's server. */
+/** A worker that starts beside Playwright's runner, and loads the emulator while the runner waits for the server. */
 
 import { type ChildProcess, fork, type ForkOptions } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -12,10 +12,10 @@ import { EMULATOR_FLAGS, type Orders, OURS } from "./protocol";
 interface Spare {
   child: ChildProcess;
   entry: string;
-  /** What it was started with, apart from its variables. */
+  /** What the worker was started with, apart from its variables. */
   settings: object;
   env: NodeJS.ProcessEnv;
-  /** What it has said while nobody listened. */
+  /** The messages that the worker sent before the runner took it. */
   messages: unknown[];
 }
 
@@ -29,7 +29,7 @@ const READ_AT_START =
 /** Playwright's runner sets these itself, for later. */
 const READ_LATER = /^(PLAYWRIGHT_TEST(_BASE_URL)?|PW_TS_ESM_ON|PW_TEST_SOURCE_TRANSFORM(_SCOPE)?)$/;
 
-/** The team's own, which may read anything as a worker starts. */
+/** Whether the team has its own preloads, which may read anything as a worker starts. */
 export const hasPreloads = (): boolean =>
   /(^|\s)(-r|--require|--import|--(experimental-)?loader|--env-file)\b/.test(
     [process.env.NODE_OPTIONS, ...process.execArgv].join(" "),
@@ -74,7 +74,7 @@ export function discardSpareWorker(): void {
   Reflect.deleteProperty(globalThis, SPARE);
 }
 
-/** The spare one, if it is the worker that `fork` would now start. */
+/** The spare worker, if it matches the worker that `fork` would now start. */
 export function takeSpareWorker(entry: string, options: ForkOptions): ChildProcess | undefined {
   const spare: Spare | undefined = Reflect.get(globalThis, SPARE);
   if (!spare) return undefined;

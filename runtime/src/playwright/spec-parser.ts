@@ -1,4 +1,4 @@
-/** Reads a test file as a tree that holds no comment, type or formatting. */
+/** Reads a test file as a tree without comments, types or formatting. */
 
 import { createHash } from "node:crypto";
 

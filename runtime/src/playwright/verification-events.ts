@@ -6,7 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 
 import type { FullConfig, TestError, TestResult } from "@playwright/test/reporter";
 
-import type { Job, Proof, Trial } from "./job";
+import type { Job, Proof, VerificationRun } from "./job";
 import { type Entry, isSkipped, isWithin, type Schedule } from "./schedule";
 
 const SHOWN_LINES = 24;
@@ -46,7 +46,7 @@ function isFiltered(config: FullConfig): boolean {
   return greps || !!config.shard || process.argv.slice(3).some((word) => !NOT_A_FILTER.test(word));
 }
 
-/** A test that is not listed may be filtered out, so its spec has the last word. */
+/** A test that is not listed may be filtered out, so its spec's source decides whether it is gone. */
 function goneFrom(config: FullConfig, schedule: Schedule, proofs: Proof[]): Proof[] {
   const entries = [...schedule.entries.values()];
   const specs = new Set(entries.map(({ spec }) => spec));
@@ -73,7 +73,7 @@ function goneFrom(config: FullConfig, schedule: Schedule, proofs: Proof[]): Proo
 export function listing(
   config: FullConfig,
   schedule: Schedule,
-  trial: Trial,
+  trial: VerificationRun,
   proofs: Proof[],
 ): Event {
   const selected = [...schedule.entries.values()].filter(({ isSelected }) => isSelected);
@@ -94,7 +94,7 @@ export function listing(
   return { type: "listing", tests, gone: goneFrom(config, schedule, asked) };
 }
 
-/** The hosts that the network rule has kept any Node process from, the app's server too. */
+/** The hosts that the network rule has blocked in any Node process, including the app's server. */
 function refusedSince(start: Date): string[] {
   const file = process.env.MIGRATE_REFUSALS ?? "";
   const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(0, -1) : [];
@@ -103,7 +103,7 @@ function refusedSince(start: Date): string[] {
     .flatMap(({ host, at }) => (at >= +start ? [host] : []));
 }
 
-export function trialResult(
+export function attemptEvent(
   job: Job,
   { test, facts, dropped, hasFallenBack }: Entry,
   result: TestResult,
@@ -118,7 +118,7 @@ export function trialResult(
     spans = [],
     hasDevServer = false,
   } = JSON.parse(existsSync(file) ? readFileSync(file, "utf8") : "{}");
-  // So a Playwright that the tracer does not fit proves nothing.
+  // If the tracer missed the assertions, as in an unsupported Playwright, the run proves nothing.
   const isTraced =
     trace?.steps.length || !result.steps.some(({ category }) => category === "expect");
   const { status, errors } = dropped ?? result;

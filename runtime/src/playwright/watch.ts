@@ -1,4 +1,4 @@
-/** Playwright's side of `migrate exec --watch`. migrator/web/watch.py is the other. */
+/** Playwright's side of `migrate exec --watch`. migrator/web/watch.py is the other side. */
 
 import { existsSync } from "node:fs";
 import path from "node:path";
@@ -6,7 +6,7 @@ import path from "node:path";
 import { sharedJob } from "./job";
 
 const POLL_MS = 10;
-/** These read nothing of the project's as they load. Each version has some of them. */
+/** These modules read no project files as they load. Each version has some of them. */
 const SLOW_TO_LOAD = ["lib/program.js", "lib/transform/babelBundle.js"];
 
 /** Loads Playwright, and goes on at the next save. */

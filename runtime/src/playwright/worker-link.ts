@@ -1,7 +1,7 @@
 /**
- * Stands between Playwright's runner and a worker, and holds back what an attempt on the emulator reports.
- * If the attempt fails, the runner never hears of it. It finds the test still to do, and gives it to a new
- * worker as a first attempt, which we send to the browser.
+ * Stands between Playwright's runner and a worker, and buffers what an attempt on the emulator reports.
+ * If the attempt fails, the buffer is dropped. The runner then sees the test as not yet run, and gives it
+ * to a new worker as a first attempt, which we send to the browser.
  */
 
 import { type ChildProcess, spawnSync } from "node:child_process";
@@ -14,10 +14,10 @@ import type { Engine } from "./job";
 import {
   engineAnnotation,
   type Facts,
+  type Heartbeat,
   type Message,
   type Orders,
   OURS,
-  type Pulse,
   type TestBegin,
   type TestEnd,
   unwrapped,
@@ -30,12 +30,12 @@ type TeardownListener = (tests: Entry[], error: TestError) => void;
 const NOTHING_LEFT = { fatalErrors: [], skipTestsDueToSetupFailure: [] };
 const WATCH_MS = 1000;
 const NO_FALLBACK =
-  "This ran on the emulator. It had written to a server, and the config allows no retry, so the browser " +
-  "did not get a turn: it could pass on what this attempt left behind. To run it there: " +
+  "The test failed on the emulator after writing to a server. The config allows no retry, so it was not " +
+  "rerun in the browser, where it could pass on data that this attempt left. To run it there: " +
   "migrate exec --engine browser -- YOUR COMMAND";
 
-/** What the runner has not heard yet: of a serial group, and of the tests before it under one `afterAll`. */
-interface Hold {
+/** Messages not yet sent to the runner: of a serial group, and of the tests before it under one `afterAll`. */
+interface Buffered {
   messages: Message[];
   /** Each group, with the place of its first message. */
   groups: { tests: Entry[]; start: number; hasWritten: boolean }[];
@@ -60,12 +60,12 @@ export class WorkerLink {
   private running: Entry | undefined;
   /** The tests that have ended in this worker, and were not dropped. */
   private ended: Entry[] = [];
-  private held: Hold | undefined;
+  private buffer: Buffered | undefined;
   /** Once an attempt is dropped, nothing more that this worker says counts. */
   private isDropped = false;
-  private pulse: Pulse = { timeout: 0, hasOpenContexts: false, hasWritten: false };
+  private heartbeat: Heartbeat = { timeout: 0, hasOpenContexts: false, hasWritten: false };
   private beganAt = 0;
-  /** When the worker's timers last ran. A loop may go on printing. */
+  /** When the worker's timers last ran. Output does not count, since an endless loop may print. */
   private heardAt = 0;
 
   constructor(child: ChildProcess, schedule: Schedule, onTeardownError: TeardownListener) {
@@ -100,7 +100,7 @@ export class WorkerLink {
     return this.toWorker(message);
   }
 
-  /** Returns those of the runner's entries that are to run. */
+  /** Returns the runner's entries that are to run. */
   private startGroup<Given extends { testId: string }>(given: Given[]): Given[] {
     const entryOf = ({ testId }: Given): Entry => this.schedule.entries.get(testId)!;
     const entries = given.map(entryOf);
@@ -127,9 +127,9 @@ export class WorkerLink {
   private fromWorker(message: Message): void {
     if (message?.method === OURS) {
       this.heardAt = performance.now();
-      this.pulse = message.params;
-      const group = this.running && this.held?.groups.at(-1);
-      if (group) group.hasWritten ||= this.pulse.hasWritten;
+      this.heartbeat = message.params;
+      const group = this.running && this.buffer?.groups.at(-1);
+      if (group) group.hasWritten ||= this.heartbeat.hasWritten;
       return;
     }
     const { method, params } = unwrapped(message);
@@ -142,10 +142,10 @@ export class WorkerLink {
     }
     if (method === "testBegin") this.begin(params);
     if (method === "done") this.release();
-    if (this.held && method) this.held.messages.push(message);
+    if (this.buffer && method) this.buffer.messages.push(message);
     const isEnd = method === "testEnd" && !!this.running;
     if (isEnd) this.annotate(params);
-    if (!this.held || !method) this.toRunner(message);
+    if (!this.buffer || !method) this.toRunner(message);
     if (isEnd) this.end(params);
   }
 
@@ -154,9 +154,9 @@ export class WorkerLink {
     this.beganAt = this.heardAt = performance.now();
     const { group: tests = [], scope = [] } = this.running ?? {};
     if (mayEmulate || scope.some((each) => each.isEmulated && this.remaining.has(each)))
-      this.held ??= { messages: [], groups: [] };
-    if (this.held && this.held.groups.at(-1)?.tests !== tests)
-      this.held.groups.push({ tests, start: this.held.messages.length, hasWritten: false });
+      this.buffer ??= { messages: [], groups: [] };
+    if (this.buffer && this.buffer.groups.at(-1)?.tests !== tests)
+      this.buffer.groups.push({ tests, start: this.buffer.messages.length, hasWritten: false });
   }
 
   private annotate(end: TestEnd): void {
@@ -186,42 +186,43 @@ export class WorkerLink {
     if (isFailure || !isUnfinished) this.release();
   }
 
-  /** Drops the attempt if the browser is to take it: with its serial group, or with all that `afterAll` saw. */
+  /** Drops the attempt if the browser will rerun it, along with its serial group or all tests under `afterAll`. */
   private fallBack(entry: Entry, end: TestEnd): boolean {
-    const { held, schedule } = this;
-    // `exec` will run it in the browser, so later tests must be proven on what that leaves on the server.
-    const isBrowserOnly = schedule.isTrial && !!end.facts?.lacks;
-    if (!held || !(schedule.fallsBack(entry) || isBrowserOnly)) return false;
-    const groups = end.facts?.hasFailedAfterAll ? held.groups : held.groups.slice(-1);
+    const { buffer, schedule } = this;
+    // `exec` will run this test in the browser, so later tests must be proven on the data that such a run leaves.
+    const isBrowserOnly = schedule.isVerifying && !!end.facts?.lacks;
+    if (!buffer || !(schedule.fallsBack(entry) || isBrowserOnly)) return false;
+    const groups = end.facts?.hasFailedAfterAll ? buffer.groups : buffer.groups.slice(-1);
     const tests = groups.flatMap((group) => group.tests);
     if (!tests.some(({ facts }) => facts?.engine === "emulator")) return false;
     if (end.facts?.engine !== "emulator" && !end.facts?.hasFailedAfterAll) return false;
     const leaving = tests.filter((each) => each.isEmulated || each.facts?.engine === "emulator");
-    // Playwright's own retries go there too.
+    // Playwright's own retries go to the browser too.
     for (const each of tests) each.isEmulated = false;
     // Such as after writing a missing snapshot, which a second attempt would then match.
     if (end.hasNonRetriableError) return false;
-    // An attempt that has not failed of itself leaves no failure for the next one to hide.
+    // A skipped or interrupted attempt has no real failure that a rerun could hide.
     const { wasSkipped, wasInterrupted } = end.facts;
-    const mayRepeatWrites = entry.test.retries || wasSkipped || wasInterrupted || schedule.isTrial;
+    const mayRepeatWrites =
+      entry.test.retries || wasSkipped || wasInterrupted || schedule.isVerifying;
     if (!mayRepeatWrites && groups.some(({ hasWritten }) => hasWritten)) {
       end.errors.push({ message: NO_FALLBACK });
       return false;
     }
     for (const each of leaving) each.hasFallenBack = true;
     entry.dropped = end;
-    held.messages.length = groups[0].start;
+    buffer.messages.length = groups[0].start;
     this.ended = this.ended.filter((each) => !tests.includes(each));
     return true;
   }
 
   private release(): void {
-    const { held } = this;
-    this.held = undefined;
-    held?.messages.forEach(this.toRunner);
+    const { buffer } = this;
+    this.buffer = undefined;
+    buffer?.messages.forEach(this.toRunner);
   }
 
-  /** A worker's fixture may judge all its tests, and those that have ended will not run again. */
+  /** A worker's fixture may assert on all the worker's tests, and those that have ended will not run again. */
   private failTeardown(fatalErrors: TestError[] = []): void {
     if (!fatalErrors.length || (this.isDropped && !this.ended.length)) return;
     this.onTeardownError(this.ended, fatalErrors[0]);
@@ -244,21 +245,21 @@ export class WorkerLink {
 
   /** The page shares its thread with Playwright's timers, so its endless loop stops them too. */
   private checkForHang(): void {
-    const { timeout, hasOpenContexts } = this.pulse;
+    const { timeout, hasOpenContexts } = this.heartbeat;
     if (!hasOpenContexts || !timeout || performance.now() - this.heardAt < timeout + WATCH_MS)
       return;
     const message = `Test timeout of ${timeout}ms exceeded.\n\nA script did not return.`;
-    this.pulse.hasOpenContexts = false;
+    this.heartbeat.hasOpenContexts = false;
     if (this.running) this.abandon("timedOut", message);
     else this.failTeardown([{ message }]);
-    // With the servers that its fixtures started. On Linux the library needs `ps` to find them.
+    // Also kill the servers that fixtures started. On Linux the library needs `ps` to find them.
     if (process.platform === "linux" && spawnSync("ps").error) this.child.kill("SIGKILL");
     else killTree(this.child.pid!, "SIGKILL");
   }
 
   private exited(watch: NodeJS.Timeout): void {
     clearInterval(watch);
-    if (this.running && this.held)
+    if (this.running && this.buffer)
       this.abandon("failed", "The worker process exited unexpectedly.");
     else if (this.isDropped) this.finishGroup();
     this.release();

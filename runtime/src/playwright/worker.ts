@@ -11,8 +11,8 @@ import { EMULATOR_FLAGS, WORKER_ENTRY } from "./protocol";
 const [, entry = ""] = process.argv;
 
 /**
- * Under a name like those of Node's own modules, whose frames Playwright drops. Or else its errors and steps
- * would point into our script, and each trace would carry a copy of it.
+ * Loads under a name like those of Node's own modules, whose frames Playwright drops. Otherwise errors and steps
+ * would point into our script, and each trace would carry a copy of the script.
  */
 function load(): typeof Injection {
   const file = path.join(__dirname, "injection.cjs");
@@ -26,7 +26,7 @@ function load(): typeof Injection {
   return loaded.exports as typeof Injection;
 }
 
-// A thread inherits our flags, and a process that a test forks would.
+// A thread inherits our flags, and so would a process that a test forks.
 if (process.send && WORKER_ENTRY.test(entry)) {
   process.execArgv = process.execArgv.filter((flag) => !EMULATOR_FLAGS.includes(flag));
   useCodeCache();

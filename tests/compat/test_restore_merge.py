@@ -95,7 +95,7 @@ def test_a_hook_or_helper_that_differs_keeps_to_its_own_tests():
 def test_a_name_that_the_spec_would_hide_is_refused():
     spec = 'test.describe("d", () => {\n const user = 1;\n test("a", () => user);\n});'
     copy = 'const user = 2;\ntest.describe("d", () => {\n test("b", () => user);\n});'
-    with pytest.raises(InputError, match=r"a\.migrated\.ts:3: `user` has another meaning"):
+    with pytest.raises(InputError, match=r"a\.migrated\.ts:3: `user` means something else"):
         merged(spec, copy)
 
 

@@ -48,7 +48,7 @@ def test_a_file_of_the_copy_that_is_edited_or_imported_keeps_it(tmp_path):
     shop.write(f"{SUPPORT}/{copied}", "// Our fix.\n" + shop.read(f"{SUPPORT}/{copied}"))
     shop.write("src/own.ts", f'import "../{SUPPORT}/{copied}";\n')
     before = support(shop)
-    assert f"{copied}: src/own.ts imports it" in shop.upgrade("--force", code=2)
+    assert f"{copied}: src/own.ts imports this file" in shop.upgrade("--force", code=2)
     (shop.root / "src/own.ts").unlink()
     assert f"{copied}: edited" in shop.upgrade(code=2)
     assert support(shop) == before

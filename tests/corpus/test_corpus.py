@@ -93,9 +93,9 @@ test("example", async ({{ po }}) => {{
         ('await po.sendPrompt("hi");', "Chat(", "the output lacks"),
         ('await po.sendPrompt("hi");', "streamChat\n// ...\nstartApp(harness", "the output lacks"),
         ('await po.sendPrompt("hi"); // unchanged', "", "this line changed"),
-        ('await po.sendPrompt("hi"); // gap: needs-dom', "", "line 3 is not the gap needs-dom"),
-        ("await po.clickRestart();", "anything", "line 3 is the gap"),
-        ('await po.sendPrompt("hi");', "", "it expects nothing"),
+        ('await po.sendPrompt("hi"); // gap: needs-dom', "", "line 3 lacks the gap needs-dom"),
+        ("await po.clickRestart();", "anything", "line 3 has the gap"),
+        ('await po.sendPrompt("hi");', "", "the case expects nothing"),
     ],
 )
 def test_a_wrong_case_fails(plan_spec, body, after, complaint):

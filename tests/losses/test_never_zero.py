@@ -55,7 +55,7 @@ def test_our_choice_of_specs_and_tests_is_playwrights(tmp_path):
     assert {spec.split("/")[2] for spec, _ in listed if spec.startswith("qa")} == {*FOLDERS} - {"anchored"}
     (output,) = (file["content"] for file in report["files"] if file["spec"] == "qa/suites/grep/a.spec.ts")
     assert "inner" in output and "tagged" not in output
-    notice = "qa/suites/grep/a.spec.ts: Playwright's config leaves out 2 of its tests; they stay."
+    notice = "qa/suites/grep/a.spec.ts: Playwright's config excludes 2 of its tests from migration."
     assert notice in report["notices"]
 
 
@@ -81,10 +81,10 @@ class Cases {{ static {{ test("in a class", () => {{}}); }} }}"""
 @pytest.mark.parametrize(
     ("spec", "line", "cause"),
     [
-        (f'{HEAD}// test("a", () => {{}});', 0, "nothing in it calls Playwright's `test`"),
-        ('import { test } from "vitest";\ntest("a", () => {});', 0, "it imports vitest"),
+        (f'{HEAD}// test("a", () => {{}});', 0, "nothing calls Playwright's `test`"),
+        ('import { test } from "vitest";\ntest("a", () => {});', 0, "the file imports vitest"),
         ('import { scenario } from "bdd";\nscenario("a", () => {});', 2, "`scenario` could not be traced"),
-        ('import { runAll } from "bdd";\nrunAll("./features");', 2, "`bdd.runAll` is not followed"),
+        ('import { runAll } from "bdd";\nrunAll("./features");', 2, "cannot follow `bdd.runAll`"),
         (f'{TESTS}globalThis.check("b", async ({{ page }}) => {{}});', 5, "`globalThis.check` could not be"),
         (f'{TESTS}test.describe("b", globalThis.cases);', 5, "known only at run time"),
         (f'import "./absent";\n{TESTS}', 1, 'cannot find the imported module "./absent"'),

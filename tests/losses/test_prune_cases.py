@@ -1,4 +1,4 @@
-"""Prune, with the real Playwright as its judge."""
+"""Prune, checked against the real Playwright's list."""
 
 from dataclasses import replace
 
@@ -110,7 +110,7 @@ def test_browsers_do_not_block_and_a_phone_does(migrated):
     assert 'project "safari" (webkit) 1 test, project "firefox" (firefox) 1 test' in said
     assert 'project "phone" (hasTouch, isMobile, userAgent, viewport ' in said
     assert '"odd" (dependencies, expect, repeatEach, snapshotPathTemplate, timeout, userAgent ' in said
-    assert 'it reads `testInfo.project`, so it may differ in project "safari"' in said
+    assert 'the test reads `testInfo.project`, so it may differ in project "safari"' in said
     assert 'project "last" is the set-up or teardown of project "chrome"' in said
 
 
@@ -162,7 +162,7 @@ def test_a_verification_ends_when_an_imported_file_changes(tmp_path, monkeypatch
         )
     root = lay(tmp_path, files=files)
     migrate(root, "e2e", "--verify")
-    monkeypatch.setattr(list_check.Judge, "objections", lambda *_, **__: [])
+    monkeypatch.setattr(list_check.ListCheck, "objections", lambda *_, **__: [])
     assert len(migrate(commit(root), "prune", "e2e", "--dry-run")["tests"]) == 2
     commit(root, dict.fromkeys(["built/two.ts", "e2e/one.e2e.ts"], price + "throw new Error();\n"))
     assert migrate(root, "prune", "e2e")["tests"] == []

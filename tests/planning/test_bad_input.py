@@ -26,7 +26,7 @@ DOUBLING = (
         ("//" + "x" * 2_000_000, 0, "larger than the limit"),
         (HEAD + "for (let n = 0; n < 1e6; n++) test(`${n}`, () => {});", 3, "limit of 10,000 tests"),
         (one_test("const deep = " + "[" * 20_000 + "]" * 20_000 + ";"), 0, "nested too deeply"),
-        (one_test("f0();") + DOUBLING, None, "too much to follow"),
+        (one_test("f0();") + DOUBLING, None, "too much code to analyse"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
 )

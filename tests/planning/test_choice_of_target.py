@@ -183,10 +183,11 @@ def test_the_reason_is_the_first_step_that_needs_the_page(plan_chat):
     few = plan_chat(chat(chat_case('"a"', *steps)))
     assert reasons(few) == [("dom", ("needs-dom", 5))]
     assert re.search(
-        r"case.spec.ts:2  a: it uses the page.* \(line 5\)", text_report.render_plan(few, Style())
+        r"case.spec.ts:2  a: the test uses the page.* \(line 5\)", text_report.render_plan(few, Style())
     )
     many = plan_chat(chat("for (let n = 0; n < 30; n++)\n", chat_case("`${n}`", *steps)))
-    [said] = [row for row in text_report.render_plan(many, Style()).split("\n") if "it uses the page" in row]
+    rows = text_report.render_plan(many, Style()).split("\n")
+    [said] = [row for row in rows if "the test uses the page" in row]
     assert said.startswith("  30 tests: ")
 
 
@@ -211,8 +212,8 @@ def test_a_loop_follows_its_dom_test_unless_one_is_set_to_node(plan_chat):
 def test_an_entry_that_matches_nothing_is_named(shop):
     planned = shop({A: case("pays", "")}, targets=f'"{A} > pay" = "node"\r\n"e2e/aa.spec.ts" = "node"')
     assert planned.notices == (
-        f'migrate.toml:12: `[targets]` names "pay", which is no test of {A}; did you mean "pays"?',
-        f"migrate.toml:13: `[targets]` names e2e/aa.spec.ts, which is no spec; did you mean {A}?",
+        f'migrate.toml:12: `[targets]` names "pay", which is not a test of {A}; did you mean "pays"?',
+        f"migrate.toml:13: `[targets]` names e2e/aa.spec.ts, which is not a spec; did you mean {A}?",
     )
 
 

@@ -31,9 +31,7 @@ def test_a_test_is_found_by_its_binding(plan_spec, imports, callee):
 def test_a_function_that_is_merely_named_test_declares_nothing(plan_spec):
     plan = plan_spec(f'function test(a, b) {{}}\ntest("one", {BODY});')
     assert plan.tests == ()
-    assert [error.message for error in plan.errors] == [
-        "declares no test: nothing in it calls Playwright's `test`"
-    ]
+    assert [error.message for error in plan.errors] == ["declares no test: nothing calls Playwright's `test`"]
 
 
 @pytest.mark.parametrize(

@@ -156,7 +156,7 @@ def test_a_protected_output_folder_is_not_written(shop):
         ("await harness.stop();", "await (", 15, "not valid TypeScript"),
         ('"harness = await', '"const harness = await', 14, "must only assign `harness`"),
         ("let harness: Harness;", "", 14, "declare it in `harness.preamble`"),
-        ('"shop.total"', '"test.step"', 19, "both claim test.step"),
+        ('"shop.total"', '"test.step"', 19, "both map test.step"),
     ],
 )
 def test_a_mistake_in_the_configuration_names_its_line(shop, old, new, line, words):

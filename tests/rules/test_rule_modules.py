@@ -68,7 +68,7 @@ def test_a_module_that_does_not_load_is_an_error_and_the_run_goes_on(shop, sourc
     ("body", "line", "words"),
     [
         ("return 1 / 0", 6, "failed on e2e/cart.spec.ts:12: ZeroDivisionError"),
-        ("return None", 4, "NoneType, not with a Rewrite"),
+        ("return None", 4, "NoneType, not a Rewrite"),
         ('return Rewrite("harness.pay(")', 4, "not valid TypeScript"),
         ('return Rewrite("f()", Check("projected"))', 4, "neither EXACT"),
         ('return Obstacle("a", "b", "c")', 4, "kind is none of"),
@@ -107,7 +107,7 @@ def test_two_rules_for_a_call_are_refused_at_the_later_one(shop):
     shop.use_module(MODULE.format(call="shop.total", body="..."))
     result = shop.run("e2e", "--allow-rule-modules")
     assert result.exit_code == 2
-    assert 'migrate_rules.py:4: the rules "shop.total" and "own" both claim' in result.stderr
+    assert 'migrate_rules.py:4: the rules "shop.total" and "own" both map' in result.stderr
 
 
 def test_a_module_extends_the_chat_flow_rules(plan_spec):

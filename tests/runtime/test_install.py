@@ -164,7 +164,7 @@ def test_an_install_that_moves_a_locked_version_is_undone(app, monkeypatch):
     migrate(root, "init")
     before = everything(root)
     monkeypatch.setenv("NEW_LOCK", 'postcss@^8.4.0, postcss@^8.5.0:\n  version "8.5.9"\n')
-    assert "moved postcss from 8.4.1 to 8.5.9" in migrate(root, "init", "--install", code=2).output
+    assert "changed postcss from 8.4.1 to 8.5.9" in migrate(root, "init", "--install", code=2).output
     assert everything(root) == before
 
 

@@ -179,7 +179,7 @@ def test_settings_count_as_remedies(tmp_path, monkeypatch, plain_machine):
     plain_machine.write_text("[init]\ndefaultBranch = main\n")
     assert problems(dyad.diagnose(project)) == []
     monkeypatch.setenv("LOCAL_GIT_DIRECTORY", str(tmp_path))
-    assert "holds no git" in problems(dyad.diagnose(project))[0]
+    assert "contains no git" in problems(dyad.diagnose(project))[0]
 
 
 def test_a_checkout_without_electron_is_asked_for_none_of_it(tmp_path):

@@ -155,7 +155,7 @@ def test_a_changed_test_file_gets_fresh_snapshots(project, known_from):
         project.mark("a", "update")
     assert project.states()["greets"] == "verified"
     assert project.snapshots("a").endswith('`"HELLO"`;\n\nexports[`released 1`] = `"mine"`;\n')
-    assert "recorded anew" in project.result.notices[0]
+    assert "recorded again" in project.result.notices[0]
 
 
 def test_snapshots_of_tests_that_left_the_file_go(project):

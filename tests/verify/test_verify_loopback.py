@@ -134,5 +134,5 @@ def test_a_host_inside_a_secret_counts_in_the_kept_result_too(tmp_path):
     project.output("a", APP + body, "posts")
     first, second = project.verify()["posts"], project.verify()["posts"]
     assert (first.state, second.state, second.kept) == ("failed", "failed", True)
-    assert "it names hooks.example.invalid" in second.message
+    assert "the test names hooks.example.invalid" in second.message
     assert project.kept() == {"posts": "failed"}

@@ -47,7 +47,7 @@ def in_every_mode(root):
             "added",
         ),
         (lambda root: put(root, {"src/Testing/Server_Dump.ts": "1"}), "src/Testing/Server_Dump.ts", "added"),
-        (lambda root: (root / "door.ts").symlink_to(MOCK), "door.ts", f"a way to the harness file {MOCK}"),
+        (lambda root: (root / "door.ts").symlink_to(MOCK), "door.ts", f"a path to the harness file {MOCK}"),
         (lambda root: put(root, {"migrate.toml": "", "kit/a.ts": "new"}), "kit/a.ts", "edited"),
         (lambda root: put(root, {"migrate.toml": f'protected = ["!{MOCK}"]', MOCK: "new"}), MOCK, "edited"),
     ],

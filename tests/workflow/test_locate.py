@@ -89,7 +89,7 @@ def test_bad_paths_do_not_stop_the_batch(top):
 
 def test_a_folder_without_specs_is_said_to_be_so(top):
     put(top, {"apps/web/e2e/fixtures/a.md": ""})
-    assert found("apps/web/e2e/fixtures").notices == ("e2e/fixtures holds no Playwright spec.",)
+    assert found("apps/web/e2e/fixtures").notices == ("e2e/fixtures contains no Playwright spec.",)
 
 
 def test_two_projects_need_two_runs_or_one_root(top):

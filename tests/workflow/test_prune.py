@@ -236,4 +236,4 @@ def test_a_new_spec_with_the_old_name_gets_a_numbered_file_of_its_new_tests(migr
     commit(root, {A: spec(node_case("two", name="changed"))})
     plan = report(root, A, "--target", target)
     assert [test["output"] for test in plan["tests"]] == [first.replace("/a.", "/a.3.")]
-    assert f'{second} holds an earlier "two"' in " ".join(plan["notices"])
+    assert f'{second} has an earlier "two"' in " ".join(plan["notices"])

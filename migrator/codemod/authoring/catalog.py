@@ -1,4 +1,4 @@
-"""The rules in force, each with where it comes from."""
+"""The active rules, each with where it comes from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from migrator.project.toml_validation import nearest
 @dataclass(frozen=True)
 class Entry:
     rule: Rule
-    # The title of its family, or the project's file that declares it.
+    # The title of the rule's family, or the project file that declares the rule.
     origin: str
 
     @property
@@ -35,12 +35,12 @@ def rules_in_force(profile: Profile, context: Context) -> list[Entry]:
 
 
 def find(entries: Sequence[Entry], name: str) -> Entry:
-    """By id, or by a call that the rule claims."""
+    """Finds a rule by id, or by a call that it maps."""
     known = {call: entry for entry in entries for call in entry.rule.calls}
     known |= {entry.rule.id: entry for entry in entries}
     if name in known:
         return known[name]
     spellings = {key.lower(): key for key in known}
     guess = spellings.get(nearest(name, spellings))
-    hint = f'did you mean "{guess}"?' if guess else "`migrate rules list` shows them all"
+    hint = f'did you mean "{guess}"?' if guess else "`migrate rules list` shows all rules"
     raise InputError(f'there is no rule "{name}"; {hint}')

@@ -30,7 +30,7 @@ def split_place(target: str) -> tuple[str, int] | None:
 
 
 def find_use(context: Context, target: str, mapped: Registry) -> CallSite:
-    """`target` is FILE:LINE or a call's name. `mapped` holds the rules known without running code."""
+    """`target` is FILE:LINE or a call's name. `mapped` has the rules known without running code."""
     place = split_place(target)
     use = _at_place(context, *place, mapped) if place else _by_name(context, target)
     call = use.call
@@ -38,7 +38,7 @@ def find_use(context: Context, target: str, mapped: Registry) -> CallSite:
         message = f"`{call.name}` already has a rule: see `migrate rules explain {rule.id}`"
         raise InputError(message, call.file, call.line)
     if call.is_matcher and is_handle(call.receiver):
-        message = "a check on a page or locator can have no rule; move it into a page-object method"
+        message = "a rule cannot map a check on a page or locator; move the check into a page-object method"
         raise InputError(message, call.file, call.line)
     return use
 
@@ -54,7 +54,7 @@ def _by_name(context: Context, name: str) -> CallSite:
 
 
 def _case_size(use: CallSite) -> int:
-    """A case is the spec without its other tests."""
+    """The size of the spec without its other tests, which is what a new case would contain."""
     others = {test.declaration.anchor for test in use.spec.tests} - {use.test.declaration.anchor}
     return len(use.spec.module.source.data) - sum(node.end_byte - node.start_byte for node in others)
 
@@ -75,7 +75,7 @@ def _at_place(context: Context, given: str, line: int, mapped: Registry) -> Call
 
 def _uses(context: Context, specs: Sequence[str]) -> Iterator[CallSite]:
     for path in specs:
-        # A run reports the specs that cannot be read.
+        # `migrate` itself reports unreadable specs.
         with suppress(InputError):
             spec = context.reader.read(path)
             yield from (CallSite(spec, test, call) for test in spec.tests for call in _mappable(test.calls))

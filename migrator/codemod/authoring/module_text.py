@@ -1,4 +1,4 @@
-"""A user's rule module as text. It is read and extended without being run."""
+"""A user's rule module as text, read and extended without being run."""
 
 import ast
 import symtable
@@ -31,7 +31,7 @@ class ModuleText:
         self.indent = self._module.default_indent
 
     def strings(self, keyword: str | None = None) -> set[str]:
-        """Every string in the module, or those given as a keyword argument of that name."""
+        """Every string in the module, or only the strings passed as that keyword argument."""
         nodes = ast.walk(self._tree)
         if keyword:
             given = [node for node in nodes if isinstance(node, ast.keyword) and node.arg == keyword]
@@ -46,7 +46,7 @@ class ModuleText:
         for name in imports:
             if name in self.names and name not in self._imported():
                 raise InputError(
-                    f"`{name}` here is not {_API}'s, which a new rule needs; rename it", self.path
+                    f"`{name}` here is not {_API}'s, which a new rule needs; rename your `{name}`", self.path
                 )
             if name not in self.names:
                 AddImportsVisitor.add_needed_import(context, _API, name)

@@ -50,8 +50,8 @@ def add_rule(profile: Profile, target: str, module: str | None) -> Addition:
     taken = {*mapped.by_id, *own.names, *(word for each in modules.values() for word in each.strings())}
     stub = make_stub(project, use, taken, own.indent)
     message = (
-        f'The rule "{stub.id}" for `{use.call.name}` is at the end of {path}. It reports a gap until you '
-        "fill it in. Then run `migrate rules test --allow-rule-modules`."
+        f'The rule "{stub.id}" for `{use.call.name}` is at the end of {path}. The rule reports a gap '
+        "until you fill it in. Then run `migrate rules test --allow-rule-modules`."
     )
     return Addition((_change(project, path, own.extended(stub.code, IMPORTS)), *config), message)
 
@@ -59,7 +59,7 @@ def add_rule(profile: Profile, target: str, module: str | None) -> Addition:
 def _read(project: Project, path: str) -> ModuleText:
     if not project.has(path):
         return ModuleText(path, _NEW_MODULE)
-    # Only for its refusal of what is not UTF-8 text.
+    # Called only because it rejects a file that is not UTF-8 text.
     read_text(project, path)
     return ModuleText(path, read_exactly(project.root / path))
 
@@ -69,7 +69,7 @@ def _change(project: Project, path: str, content: str) -> OutputFile:
 
 
 def _config_naming(project: Project, path: str) -> OutputFile:
-    """The key goes above the first table: below the opening comments and the version."""
+    """Adds `rule_modules` above the first table, below the opening comments and the version."""
     exists = project.has(CONFIG_NAME)
     old = read_exactly(project.root / CONFIG_NAME) if exists else f"version = {CONFIG_VERSION}\n"
     newline = "\r\n" if "\r\n" in old else "\n"

@@ -51,7 +51,7 @@ class Stub:
 
 
 def make_stub(project: Project, use: CallSite, taken: Collection[str], indent: str) -> Stub:
-    """`taken` holds the ids and Python names that are in use."""
+    """`taken` has the ids and Python names that are in use."""
     call = use.call
     id, function, variable = _free_names(call.name, taken)
     parent = outermost(call.node).parent
@@ -83,7 +83,7 @@ def _free_names(call: str, taken: Collection[str]) -> tuple[str, str, str]:
 
 
 def _signature(call: Call) -> str:
-    """Takes this call's arguments and the page object's own options, so that any other is a gap."""
+    """Accepts this call's arguments and the page object's own options. Any other option is a gap."""
     patterns = [
         (index, pattern)
         for each in delegation(call)
@@ -100,7 +100,7 @@ def _signature(call: Call) -> str:
 
 
 def _escaped(words: str) -> str:
-    """For the inside of a triple-quoted string."""
+    """Escapes text for the inside of a triple-quoted string."""
     doubled = words.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", lambda found: f"\\x{ord(found[0]):02x}", doubled)
 

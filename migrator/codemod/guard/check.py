@@ -20,7 +20,7 @@ ADVICE = "Migrations must not change the harness: report a gap instead (`migrate
 
 
 def violations(project: Project, *, staged: bool, base: str | None, paths: Sequence[str]) -> list[Problem]:
-    """With no choice made, the uncommitted changes are checked."""
+    """By default, checks the uncommitted changes."""
     if paths:
         revision = revisions.named(project.root, paths)
     else:
@@ -49,7 +49,7 @@ def _check(project: Project, revision: Revision) -> list[Problem]:
 
 
 def _settings(text: bytes) -> dict[str, Any]:
-    # Not checked as the current file is: an earlier version may have keys that are gone since.
+    # Not validated: an earlier version of the file may have keys that no longer exist.
     try:
         return tomllib.loads(text.decode("utf-8-sig"))
     except ValueError:
@@ -68,5 +68,5 @@ def _touched(root: Path, touches: list[Touch], protections: list[Protection]) ->
         if (hit := next(hits, None)) is None:
             continue
         name, harness_file = (Path(os.path.relpath(path, root)).as_posix() for path in (touch.path, hit))
-        what = "a harness file" if name == harness_file else f"a way to the harness file {harness_file}"
+        what = "a harness file" if name == harness_file else f"a path to the harness file {harness_file}"
         yield Problem(name, 0, f"{what}{touch.how and ', ' + touch.how}. {ADVICE}")

@@ -21,9 +21,9 @@ from migrator.project.paths import SCRIPT_SUFFIXES, is_test_code, real, relative
 
 _COMPONENT_SUFFIXES = (".vue", ".svelte")
 _SCRIPT_BLOCK = re.compile(r"<script\b[^>]*>(.*?)</script>", re.DOTALL)
-# More than every specifier, found without parsing. Only a file with a suspect one is parsed.
+# Matches every specifier, and some other text. Only a file with a suspect match is parsed.
 _SUSPECT = re.compile(r"""\b(?:from|import|require)\s*\(?\s*(?:/\*.*?\*/\s*|//.*\n\s*)*["'`]([^"'`\n]+)""")
-# By convention these stand for a package's source folder, also where only a bundler is told so.
+# By convention these aliases mean a package's source folder, even if only a bundler defines them.
 _SOURCE_ALIAS = re.compile(r"[@~#]?/|src/")
 
 
@@ -69,7 +69,7 @@ class Boundary:
         try:
             resolved = resolver.resolve(posixpath.join(folder, "_"), specifier)
         except InputError:
-            return  # A broken tsconfig is the compiler's to report.
+            return  # The compiler reports a broken tsconfig.
         if resolved:
             yield resolved
 
@@ -92,6 +92,6 @@ class Boundary:
 def _script(name: str, text: str) -> Source:
     if not name.endswith(_COMPONENT_SUFFIXES):
         return Source(name, text)
-    # A component's script blocks, on the lines where they stand.
+    # A component's script blocks, with their line numbers preserved.
     parts = enumerate(_SCRIPT_BLOCK.split(text))
     return Source(f"{name}.ts", "".join(part if i % 2 else "\n" * part.count("\n") for i, part in parts))

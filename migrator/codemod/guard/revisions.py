@@ -15,16 +15,16 @@ from migrator.project.root import locations
 @dataclass(frozen=True, slots=True)
 class Touch:
     path: Path
-    # What happened to it, such as "edited"; empty for a path that was only named.
+    # What happened to the file, such as "edited"; empty for a path that was only named.
     how: str
-    # Where it points, if it is a link that need not be on disk.
+    # The target of a symlink, which need not be on disk.
     link: str = ""
 
 
 @dataclass(frozen=True)
 class Revision:
     touches: list[Touch]
-    # Every version of each migrate.toml that counts, with its folder: what one protects stays protected.
+    # Each relevant version of each migrate.toml, with its folder. A path that any version protects counts.
     configs: list[tuple[Path, bytes]]
     # The files to check for imports of the harness, and how to read some of them.
     files: list[Path]
@@ -63,7 +63,7 @@ def uncommitted(git: Git) -> Revision:
 
 
 def named(root: Path, paths: Sequence[str]) -> Revision:
-    """A path need not exist: it may name a file that a change deletes or would add."""
+    """A path need not exist: a change may delete or add the file."""
     here = Path.cwd() if real(Path.cwd()).is_relative_to(root) else None
     places: list[Path] = []
     for given in paths:

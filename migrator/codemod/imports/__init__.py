@@ -1,1 +1,1 @@
-"""What an import leads to, and which files a file reaches."""
+"""Resolves imports to files, and finds the files that a file imports indirectly."""

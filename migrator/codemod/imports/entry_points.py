@@ -20,7 +20,7 @@ def split_specifier(specifier: str) -> tuple[str, str]:
 
 
 def exported_files(package: Path, subpath: str) -> list[str]:
-    """Relative to the package, best first. An extension may be missing."""
+    """Candidate files, relative to the package, best first. An extension may be missing."""
     content = manifest(package)
     exports = content.get("exports")
     if exports is None:

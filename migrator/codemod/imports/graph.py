@@ -35,7 +35,7 @@ class Imports:
         return Source(path, plain(script).encode(errors="replace").decode())
 
     def reached(self, starts: Iterable[str], through: Callable[[str], bool] = lambda _: True) -> set[str]:
-        """What these files import, directly or not, as far as `through` accepts it."""
+        """What these files import, directly or not, following only the paths that `through` accepts."""
         seen: set[str] = set()
         pending = list(starts)
         for path in pending:

@@ -45,7 +45,7 @@ class Resolver:
         return targets[0] if targets and not targets[0].startswith(".") else specifier
 
     def package_entry(self, importer: str, specifier: str) -> str | None:
-        """The file of a workspace package, or of an installed one that names Playwright as a dependency."""
+        """The entry file of a workspace package, or of an installed package that depends on Playwright."""
         key = (posixpath.dirname(importer), self.package_name(importer, specifier))
         if key not in self._entries:
             self._entries[key] = None if specifier.startswith((".", "/")) else self._entry(*key)
@@ -114,7 +114,7 @@ class Resolver:
         return self._aliases[folder]
 
     def _upwards(self, folder: str) -> list[str]:
-        """As far as the root, and on to the top of its repository."""
+        """The folder and its parents, up to the top of the repository."""
         start = self.project.root / folder
         inside = [at for at in (start, *start.parents) if at.is_relative_to(self.project.root)]
         return [self._name(at) for at in (*inside, *self._around)]
@@ -125,7 +125,7 @@ class Resolver:
 
 
 def relative_specifier(importer: str, file: str) -> str:
-    """How `importer` names a project file."""
+    """The relative specifier with which `importer` would import a project file."""
     bare = re.sub(r"(/index)?\.(ts|tsx|js|jsx)$", "", file)
     relative = posixpath.relpath(f"/{bare}", f"/{posixpath.dirname(importer)}")
     return relative if relative.startswith("../") else f"./{relative}"

@@ -19,12 +19,12 @@ Aliases = list[tuple[str, list[str]]]
 
 @dataclass(frozen=True)
 class TsConfig:
-    """With what it extends. Folders are root-relative."""
+    """A tsconfig merged with the configs that it extends. Folders are root-relative."""
 
     base_url: str | None = None
     # `paths`, and the folder of the file that gives them.
     paths: tuple[str, dict[str, list[str]]] | None = None
-    # None when it names no files, and so takes in all.
+    # None when the config lists no files, and so includes all.
     include: list[str] | None = None
     references: tuple["TsConfig", ...] = ()
     target: str = ""
@@ -32,7 +32,7 @@ class TsConfig:
 
     @property
     def assigns_fields(self) -> bool:
-        """Class fields are assigned or defined. As in Playwright, the first file that says counts."""
+        """True if class fields are assigned, not defined. As in Playwright, the first setting wins."""
         for each in (self, *self.references):
             if each.use_define_for_class_fields is not None:
                 return not each.use_define_for_class_fields
@@ -42,7 +42,7 @@ class TsConfig:
 
     @property
     def aliases(self) -> Aliases:
-        """Patterns and their root-relative targets: its own, and then those of its references."""
+        """Patterns and their root-relative targets: this config's, then those of its references."""
         folder, paths = self.paths or ("", {})
         base = folder if self.base_url is None else self.base_url
         own = [(pattern, [_joined(base, each) for each in targets]) for pattern, targets in paths.items()]

@@ -1,1 +1,1 @@
-"""Sets a project up, upgrades it, and says what keeps it from running migrated tests."""
+"""Sets a project up, upgrades it, and reports why it cannot run migrated tests."""

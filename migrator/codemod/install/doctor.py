@@ -1,4 +1,4 @@
-"""`migrate doctor`: what keeps a checkout from running migrated tests, and the remedy."""
+"""`migrate doctor`: why a checkout cannot run migrated tests, and the remedy."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from migrator.runtime.package import NAME, manifest
 def diagnose(project: Project) -> list[DoctorCheck]:
     root, profile = project.root, profile_for(project)
     if not project.has("package.json"):
-        remedy = "Run this in the project's folder, or name it with --root."
+        remedy = "Run this command in the project's folder, or name the folder with --root."
         return [DoctorCheck(False, f"{root} has no package.json", remedy)]
     return [
         _node(root),
@@ -72,7 +72,7 @@ def _packages(profile: Profile) -> Iterator[DoctorCheck]:
     for name, version in versions.items():
         if version and (problem := misfit(name, version)):
             yield DoctorCheck(
-                False, f"For migrated tests, {problem}; the project has {version}", "Change it."
+                False, f"For migrated tests, {problem}; the project has {version}", "Change the version."
             )
 
 
@@ -81,9 +81,9 @@ def _runtime(profile: Profile) -> Iterator[DoctorCheck]:
     version, own = packages.installed_version(project.root, NAME), manifest()["version"]
     match install.state(project):
         case "current":
-            yield DoctorCheck(True, f"The runtime is {version}, as this tool has it")
+            yield DoctorCheck(True, f"The runtime is {version}, which matches this tool")
         case "older":
-            which = "another build of it" if version == own else own
+            which = "another build of that version" if version == own else own
             yield DoctorCheck(
                 False, f"The runtime is older than this tool: {version}, against {which}", remedy
             )
@@ -96,7 +96,7 @@ def _runtime(profile: Profile) -> Iterator[DoctorCheck]:
         case "undeclared" if uses_runtime(profile):
             yield DoctorCheck(False, f"DOM tests need the runtime, {NAME}", remedy)
     if peers(profile) and leftovers(profile):
-        yield DoctorCheck(False, f"{profile.support_dir} holds files of an earlier runtime", remedy)
+        yield DoctorCheck(False, f"{profile.support_dir} contains files of an earlier runtime", remedy)
 
 
 def _add(root: Path, names: Sequence[str]) -> str:

@@ -29,7 +29,7 @@ def _proposal(profile: Profile) -> Plan:
     project, playwright = profile.project, profile.context().playwright
     if not project.has("package.json") and not playwright.path:
         raise InputError(
-            f"{project.root} has no package.json; run this in the project, or name it with --root"
+            f"{project.root} has no package.json; run this command in the project's folder, or pass --root"
         )
     migrating = f"Migrate: migrate {shlex.quote(posixpath.normpath(playwright.test_dir))} --verify"
     config = OutputFile(CONFIG_NAME, f'{_HEAD}profile = "{profile.name}"\n')
@@ -78,7 +78,7 @@ def _check(wanted: RequiredPackages, state: installer.State, docker_steps: list[
         raise InputError(
             f"nothing was installed: {'. '.join(wanted.conflicts)}. "
             "`--install` does not change your version, since your other tests may depend on it. "
-            f"Change it yourself, then run `{installer.COMMAND}` again."
+            f"Change the version yourself, then run `{installer.COMMAND}` again."
         )
     if docker_steps:
         reason = "a Dockerfile would install from package.json without the runtime's tarball, and so fail"

@@ -1,4 +1,4 @@
-"""Adds the runtime's tarball and what else tests need to a project, with its own package manager."""
+"""Adds the runtime's tarball and other test dependencies to a project, with its own package manager."""
 
 import os
 import re
@@ -35,7 +35,7 @@ State = Literal["undeclared", "missing", "older", "current", "newer"]
 
 
 def state(project: Project) -> State:
-    """How the project's package compares with this tool's. Another build of one version counts as older."""
+    """Compares the project's runtime with this tool's. Another build of the same version is "older"."""
     source = dependencies(project.root).get(package.NAME)
     if source is None:
         return "undeclared"
@@ -60,15 +60,15 @@ def _options(project: Project, manager: str) -> Iterator[str]:
     if manager == "npm":
         # NODE_ENV=production would leave out the very packages that are added.
         yield "--include=dev"
-        # Otherwise npm raises a locked package wherever one newer version serves old and new users alike.
+        # Otherwise npm upgrades a locked package whenever one newer version satisfies all its dependents.
         yield "--install-strategy=shallow"
     if manager == "yarn" and "workspaces" in manifest(project.root) and manager_major(project) == 1:
         yield "--ignore-workspace-root-check"
     if manager == "pnpm":
         if project.has(_PNPM_SETTINGS):
             yield "--workspace-root"
-        # From 11 on, an install fails until the project has ruled on each install script.
-        # esbuild works without its script, but only 12 can be told no.
+        # From pnpm 11 on, an install fails until the project allows or denies each install script. esbuild
+        # works without its script, but only pnpm 12 can deny a script.
         settings = (folder / _PNPM_SETTINGS for folder in upwards(project.root))
         is_ruled = any(file.is_file() and b"esbuild" in file.read_bytes() for file in settings)
         if not is_ruled and (major := manager_major(project)) >= 11:
@@ -76,7 +76,7 @@ def _options(project: Project, manager: str) -> Iterator[str]:
 
 
 def install(project: Project, writer: Writer, wanted: RequiredPackages) -> None:
-    """Either all is installed, or the project's files are as they were."""
+    """Installs everything, or leaves the project's files unchanged."""
     words, name = command(project, wanted), package.tarball_name()
     earlier = dependencies(project.root).get(package.NAME, "").removeprefix("file:").removeprefix("./")
     with restored_on_failure(project, [name]):
@@ -91,14 +91,14 @@ def install(project: Project, writer: Writer, wanted: RequiredPackages) -> None:
 
 
 def removal(project: Project) -> list[str]:
-    """Empty for a project without the runtime."""
+    """The command that uninstalls the runtime; empty for a project without the runtime."""
     manager = package_manager(project.root)
     options = [each for each in _options(project, manager) if not each.startswith("--allow-build")]
     return [manager, "remove", *options, package.NAME] if package.NAME in dependencies(project.root) else []
 
 
 def run_manager(project: Project, writer: Writer, words: Sequence[str]) -> None:
-    """Raises if it fails or moves a locked version. Call it within `restored_on_failure`."""
+    """Raises if the command fails or changes a locked version. Call within `restored_on_failure`."""
     program = shutil.which(words[0])
     if not program:
         raise InputError(f"the project uses {words[0]}, which is not on PATH")
@@ -123,14 +123,14 @@ def run_manager(project: Project, writer: Writer, words: Sequence[str]) -> None:
     if changes := package_locks.moved(locked, _locked(project)):
         listed = ", ".join(f"{each} from {old} to {new}" for each, old, new in changes)
         raise InputError(
-            f"nothing was done, because `{shlex.join(words)}` moved {listed}. package.json and the "
+            f"nothing was done, because `{shlex.join(words)}` changed {listed}. package.json and the "
             f"lock file are as they were: run `{words[0]} install` to put node_modules back too. "
             f"Make that update in a change of its own, then run `{COMMAND}` again."
         )
 
 
 def _locked(project: Project) -> set[package_locks.Resolution]:
-    """The project's own versions: not the runtime's, nor those that only it asks for."""
+    """The locked versions, except the runtime's and those of packages that only the runtime needs."""
     manager = package_manager(project.root)
     files = (
         at / name for at in upwards(project.root) for name, tool in LOCK_FILES.items() if tool == manager
@@ -157,7 +157,7 @@ def docker_steps(project: Project) -> list[str]:
 
 
 def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
-    """A clone without the tarball's very bytes cannot be installed. `*.tgz` and `* text` are common rules."""
+    """Installing a clone needs the tarball byte for byte. `*.tgz` and `* text` are common git rules."""
 
     def add(file: str, line: str) -> None:
         before = read_exactly(project.root / file) if project.has(file) else ""
@@ -173,7 +173,7 @@ def _keep_in_git(project: Project, writer: Writer, name: str) -> None:
 
 @contextmanager
 def restored_on_failure(project: Project, paths: Sequence[str]) -> Iterator[None]:
-    """These, and the package manager's files. Not through the writer: a lock file may lie further up."""
+    """Restores `paths` and the package manager's files. Bypasses the writer: a lock file may be higher up."""
     names = ("package.json", _PNPM_SETTINGS, *LOCK_FILES)
     files = [folder / each for folder in upwards(project.root) for each in names]
     files += (project.root / path for path in paths)

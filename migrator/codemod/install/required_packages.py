@@ -1,4 +1,4 @@
-"""What a project must add to run migrated tests with the package, and what stands in the way."""
+"""The packages that a project must add to run migrated tests, and the versions that conflict."""
 
 import re
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from migrator.runtime import package
 
 _WHY = {
     "vitest": "runs the migrated tests",
-    "@playwright/test": "supplies their selectors and roles",
+    "@playwright/test": "supplies the tests' selectors and roles",
 }
 
 
@@ -26,33 +26,33 @@ _WHY = {
 class RequiredPackages:
     # As arguments of the package manager.
     additions: list[str]
-    # Packages of the project's own that do not fit. They are the team's to change.
+    # The project's own packages whose versions do not fit. The team must change them.
     conflicts: list[str]
-    # Node tests need no package.
+    # Node tests do not need the runtime.
     with_runtime: bool
 
 
 def peers(profile: Profile) -> list[str]:
-    """What migrated tests take from this project. Nothing, if there is no target for its tests."""
+    """The packages that migrated tests need from this project; none if it has no target."""
     backends = profile.backends(profile.context())
     return list(dict.fromkeys(name for backend in backends for name in backend.peers()))
 
 
 def uses_runtime(profile: Profile) -> bool:
-    """A project that has the package keeps it up to date, although its tests may no longer need it."""
+    """Also true if the runtime is merely installed, so that it is kept up to date."""
     has_dom = any(backend.target == "dom" for backend in profile.backends(profile.context()))
     return has_dom or package.NAME in dependencies(profile.project.root)
 
 
 def misfit(name: str, version: str) -> str:
-    """Why this version of a peer will not do; empty if it will."""
+    """Why this version of a peer dependency is unsuitable; empty if it is suitable."""
     wanted = package.ranges().get(name, "*")
-    # Only a peer range binds the package manager. Above the others, a version is merely untested.
+    # Only a peer range binds the package manager. For other ranges, a newer version is merely untested.
     if name in package.manifest()["rangesWhereUsed"]:
         wanted = f">={package.oldest_major(name)}"
     if satisfies(version.partition("-")[0], wanted, loose=True):
         return ""
-    why = _WHY.get(name, "is their DOM")
+    why = _WHY.get(name, "provides the tests' DOM")
     return f"{name} {why}, and must be {wanted}"
 
 
@@ -74,14 +74,14 @@ def needs(profile: Profile) -> RequiredPackages:
 
 
 def manager_major(project: Project) -> int:
-    """Of the package manager that runs in this folder; 0 if none does."""
+    """The major version of the package manager that runs in this folder; 0 if none runs."""
     said = toolchain.ask(project.root, package_manager(project.root), "--version") or ""
     found = re.search(r"^(\d+)\.", said, re.MULTILINE)
     return int(found[1]) if found else 0
 
 
 def _version(project: Project, name: str) -> str:
-    """The installed version, or else one that the declared range stands for. Empty if neither tells."""
+    """The installed version, or else a version in the declared range. Empty if neither is known."""
     if installed := installed_version(project.root, name):
         return installed
     versions = dependencies(project.root).get(name, "")
@@ -93,7 +93,7 @@ def _version(project: Project, name: str) -> str:
 
 
 def _to_add(project: Project, name: str) -> str:
-    """The major version that the runtime is developed with, which runs on every Node that it does."""
+    """The major version that the runtime is developed with, which supports the same Node versions."""
     vite = _version(project, "vite")
     # vitest 4 needs Vite 6, and Yarn 1 cannot link it beside a second Vite.
     is_yarn_1 = name == "vitest" and package_manager(project.root) == "yarn" and manager_major(project) == 1

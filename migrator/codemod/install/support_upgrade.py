@@ -5,15 +5,15 @@ from dataclasses import replace
 from migrator.codemod import planning
 from migrator.codemod.output.importers import Importers
 from migrator.codemod.output.inventory import stamped_under
-from migrator.codemod.output.reconcile import Settler
+from migrator.codemod.output.reconcile import Reconciler
 from migrator.codemod.output.stamp import Stamped
 from migrator.codemod.output.writer import Writer
 from migrator.codemod.pipeline import migrate
 from migrator.codemod.profiles.base import Profile
 from migrator.model import OutputFile, Plan
 
-_EDITED = "edited, so the earlier runtime is kept; --force replaces it"
-_IMPORTED = "{} imports it, so the earlier runtime is kept; change that import"
+_EDITED = "edited, so the earlier runtime is kept; --force replaces the runtime"
+_IMPORTED = "{} imports this file, so the earlier runtime is kept; change that import"
 
 
 def leftovers(profile: Profile) -> dict[str, Stamped]:
@@ -26,7 +26,9 @@ def leftovers(profile: Profile) -> dict[str, Stamped]:
 def upgrade(profile: Profile, writer: Writer, *, force: bool) -> Plan:
     project, old = profile.project, leftovers(profile)
     planned = planning.support_in_use(profile)
-    plan = Settler(project, migrate.read_inventory(project), force=force).settle(planned, (), going=old)
+    plan = Reconciler(project, migrate.read_inventory(project), force=force).reconcile(
+        planned, (), to_remove=old
+    )
     if not old:
         return migrate.write(writer, plan)
     reasons = {path: _EDITED for path, file in old.items() if file.edited and not force}
@@ -34,7 +36,7 @@ def upgrade(profile: Profile, writer: Writer, *, force: bool) -> Plan:
         reasons |= {path: _IMPORTED.format(importer) for path, _ in taken}
     refused = [OutputFile(path, "", action="refused", note=note) for path, note in sorted(reasons.items())]
     refused += (file for file in plan.files if file.action == "refused")
-    # Two versions of the runtime do not mix, so one file that stays keeps all.
+    # Two versions of the runtime cannot be mixed, so if one old file must be kept, all are.
     if refused:
         return Plan(files=tuple(refused))
     gone = (OutputFile(path, "", action="delete", note="an earlier runtime") for path in old)

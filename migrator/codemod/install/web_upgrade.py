@@ -33,8 +33,8 @@ def uninstall(project: Project, *, dry_run: bool, force: bool, tell: Callable[[s
         # Someone may have saved a file while Playwright was listing.
         _require_clean(git)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        # The package manager needs the tarball and writes the manifest. It goes last, since what it does
-        # to node_modules cannot be undone.
+        # The package manager needs the tarball and writes the manifest. It runs last, since its changes to
+        # node_modules cannot be undone.
         late = [file for file in plan.files if file.path.endswith((".tgz", "migrate.toml"))]
         with installer.restored_on_failure(project, [file.path for file in plan.files]):
             _apply(writer, [file for file in plan.files if file not in late and file.path != "package.json"])
@@ -53,7 +53,7 @@ def uninstall(project: Project, *, dry_run: bool, force: bool, tell: Callable[[s
 def _require_clean(git: Git) -> None:
     changes = [change.path for change in (*git.diff("--cached"), *git.diff())]
     for path in (*changes, *git.untracked()):
-        message = "not committed; the upgrade needs a clean tree, so that git can undo it"
+        message = "not committed; the upgrade needs a clean working tree, so that git can undo the upgrade"
         raise InputError(message, os.path.relpath(git.top / path))
 
 

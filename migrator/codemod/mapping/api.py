@@ -1,4 +1,4 @@
-"""What a rule is, what it is shown, and what it may answer."""
+"""The rule API: what a rule receives, and what it may return."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ from migrator.codemod.syntax.tree import arguments, outermost
 
 @dataclass(frozen=True)
 class Check:
-    """Declares that a call is an assertion, and how much of it survives."""
+    """Declares that a call is an assertion, and how much of the assertion the rewrite keeps."""
 
     fidelity: Literal["exact", "projected"] = "exact"
     # For a projection: what the migrated test no longer sees.
     note: str = ""
-    # True when it only confirms the test's own set-up. Such checks alone do not make a test.
+    # True when the check only confirms the test's own set-up. A test needs at least one other check.
     reads_back: bool = False
-    # True when the harness's own cookbook asks for all of this projection, so that `prune` accepts it.
+    # True when the harness's cookbook prescribes this whole projection, so that `prune` accepts it.
     prescribed: bool = False
 
 
@@ -40,9 +40,9 @@ class Snapshot:
 
     path: str
     comparison: str = "text"
-    # The counter of unnamed snapshots that it advances, if any.
+    # The counter of unnamed snapshots that this snapshot advances, if any.
     counter: str = ""
-    # True when that snapshot leaves something out. Support code then takes another with `UNMASKED_HINT`.
+    # True when the snapshot omits something. Support code then takes another with `UNMASKED_HINT`.
     is_masked: bool = False
 
 
@@ -72,7 +72,7 @@ class Site:
     call: Call
     test: SourceTest
     context: Context
-    # What earlier rules have learned of the test; its type is the profile's.
+    # What earlier rules have learned about the test. The profile defines the type.
     state: Any
     edits: Edits
     # The name under which generated code may use a variable or a support function in this test.
@@ -118,7 +118,7 @@ class Site:
 
 
 def delegation(call: Call) -> list[Call]:
-    """A page-object call, and the method of the same name that it hands over to."""
+    """A page-object call, and the method of the same name that it delegates to."""
     return [call, *(inner for inner in call.children if inner.is_method and inner.member == call.member)]
 
 
@@ -130,9 +130,9 @@ class Rule:
     # How many arguments come before the options object; None allows any arguments.
     positional: int | None
     options: frozenset[str]
-    # True when the call's callbacks carry over, so that the calls in them are rewritten first.
+    # True when the rewrite keeps the call's callbacks, so that the calls in them are rewritten first.
     keeps_callbacks: bool
-    # The ids of the checks in the replaced method that it has an answer for; None when it does not list them.
+    # The ids of the replaced method's checks that the rule covers; None when the rule lists none.
     accounts_for: frozenset[str] | None = None
 
     @property

@@ -9,13 +9,13 @@ from migrator.codemod.reader.values import Func, Obj, Ref, Regex, Unknown, Value
 from migrator.codemod.syntax.tree import Node, Source
 from migrator.codemod.syntax.uses import used_names
 
-GEOMETRY = browser_only("geometry", "it depends on layout: sizes, positions, scrolling or dragging")
-SCREENSHOT = browser_only("screenshot", "it compares or takes pictures of the page")
-IFRAME = browser_only("iframe", "it looks inside an iframe")
-WINDOWS = browser_only("second-window", "it opens another page, window or browser")
-RELAUNCH = browser_only("relaunch", "it starts or stops the app's process")
-STYLE = browser_only("computed-style", "it checks rendered styles or animations")
-DEVICE = browser_only("browser-feature", "it uses a browser feature that a DOM emulator lacks: {}")
+GEOMETRY = browser_only("geometry", "the test depends on layout: sizes, positions, scrolling or dragging")
+SCREENSHOT = browser_only("screenshot", "the test takes or compares screenshots")
+IFRAME = browser_only("iframe", "the test looks inside an iframe")
+WINDOWS = browser_only("second-window", "the test opens another page, window or browser")
+RELAUNCH = browser_only("relaunch", "the test starts or stops the app's process")
+STYLE = browser_only("computed-style", "the test checks rendered styles or animations")
+DEVICE = browser_only("browser-feature", "the test uses a browser feature that a DOM emulator lacks: {}")
 
 _BY_CALL = {
     **dict.fromkeys(
@@ -83,7 +83,7 @@ def page_code(call: Call) -> Node | None:
 
 
 def locator_steps(value: Value) -> list[tuple[str, str]]:
-    """How a locator was built, outside in: [("getByRole", "button"), ("getByRole", "Send"), ...]."""
+    """How a locator was built, outermost first: [("getByRole", "button"), ("getByRole", "Send"), ...]."""
     steps: list[tuple[str, str]] = []
     while isinstance(value, Ref):
         for arg in reversed(value.args or ()):

@@ -1,4 +1,4 @@
-"""A corpus case: a short spec, and what must become of it."""
+"""A corpus case: a short spec, and the expected result of migrating it."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ class Case:
     """`before` is a whole spec, planned as if it were saved at `path`.
 
     A line that ends in `// gap: CODE` must block its test with that gap, and one that ends in
-    `// unchanged` must reach the output as it is. `after` is code that the output must hold, in any
+    `// unchanged` must reach the output as it is. `after` is code that the output must contain, in any
     layout; a line `// ...` in it stands for any code. `gap` is the code of a gap on any line or in any file.
     """
 
@@ -35,21 +35,21 @@ class Case:
         gaps = {(gap.line, gap.code): gap for test in plan.tests for gap in test.gaps if gap.blocking}
         is_blocked = bool(expected or self.gap)
         if not (is_blocked or kept or self.after.strip()):
-            yield "it expects nothing: give it an `after` or a `gap`, or mark a line"
+            yield "the case expects nothing: give it an `after` or a `gap`, or mark a line"
         elif not plan.tests:
-            yield "it has no test"
-        yield from (f"line {number} is not the gap {code}" for number, code in sorted(expected - gaps.keys()))
+            yield "the case has no test"
+        yield from (f"line {number} lacks the gap {code}" for number, code in sorted(expected - gaps.keys()))
         if self.gap and self.gap not in (code for _, code in gaps):
             yield f"no test has the gap {self.gap}"
         if not is_blocked:
-            yield from (f"line {gap.line} is the gap {gap.code}: {gap.message}" for gap in gaps.values())
+            yield from (f"line {gap.line} has the gap {gap.code}: {gap.message}" for gap in gaps.values())
         output = "\n".join(file.content for file in plan.files if file.spec)
         if output or not gaps:
             yield from (f"this line changed: {line}" for line in kept if line not in output)
             if missing := _first_missing(self.after, output):
                 yield f"the output lacks this:\n{missing}\n\nThe output is:\n{output}"
         elif is_blocked and (kept or self.after.strip()):
-            yield "it expects output, but no test is migrated"
+            yield "the case expects output, but no test is migrated"
 
 
 def _first_missing(expected: str, output: str) -> str:

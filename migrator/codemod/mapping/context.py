@@ -1,4 +1,4 @@
-"""What rules may ask of the project."""
+"""The project information that rules can read."""
 
 from migrator.codemod.reader.playwright_config import PlaywrightConfig
 from migrator.codemod.reader.specs import Reader
@@ -6,7 +6,7 @@ from migrator.project.checkout import Project
 
 
 class Context:
-    """What every part of one planning run shares."""
+    """The state shared by all parts of one planning run."""
 
     def __init__(self, project: Project, *, exact: bool = False, has_rules: bool = False) -> None:
         self.project = project

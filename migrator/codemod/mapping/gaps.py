@@ -1,4 +1,4 @@
-"""Why a test cannot move, stated once and placed wherever it is met."""
+"""`Obstacle`: a reason why a test cannot migrate, which becomes a gap once it has a file and line."""
 
 from dataclasses import dataclass, replace
 
@@ -26,7 +26,7 @@ class Obstacle:
         return self.in_module(call.module, call.node)
 
     def in_module(self, module: Module, node: Node) -> Gap:
-        # Of a call that takes a function, such as a test's declaration, the first line says enough.
+        # For a call that takes a function, such as a test's declaration, the first line is enough.
         lines = text(node)[:600].split("\n")
         shown = lines if len(lines) <= _EXCERPT_LINES else lines[: 2 if lines[0].endswith("(") else 1]
         indent = module.source.indent_at(node.start_byte)

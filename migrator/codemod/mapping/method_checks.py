@@ -1,4 +1,4 @@
-"""The checks in code that a rule, or a harness's set-up, takes the place of."""
+"""Finds the checks in code that a rule, or a harness's set-up, replaces."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
@@ -24,7 +24,7 @@ class InnerCheck:
     node: Node
     # "throw", or the name of a matcher or of a wait.
     kind: str
-    # Whether it waits for the page. That, like a decorator, may or may not be meant as a check.
+    # Whether the check waits for the page. A wait, like a decorator, may or may not be meant as a check.
     is_wait: bool = False
 
     @property
@@ -33,7 +33,7 @@ class InnerCheck:
 
     @cached_property
     def id(self) -> str:
-        """The same in any layout, with any comments and time limit; another once the check itself changes."""
+        """Ignores layout, comments and timeouts, and changes when the check itself changes."""
         return f"{self.kind}:{_digest(self.node, self.kind)}"
 
 
@@ -47,10 +47,10 @@ def is_assertion(call: Call) -> bool:
 def checks_in(
     calls: Iterable[Call], functions: Iterable[object] = (), kept: Callable[[Module], bool] = lambda _: False
 ) -> list[InnerCheck]:
-    """Those of the calls and functions, at any depth, outside the modules that are `kept` running."""
+    """The checks in the calls and functions, at any depth, outside the modules that are `kept` running."""
     below = [each for call in calls for each in (call, *call.descendants())]
     found = {call.node: check for call in below if (check := _as_check(call))}
-    # A branch that looks decided here may hang on state that only a run has.
+    # A branch that looks decided here may depend on run-time state.
     for function in {*functions, *(call.function for call in below)}:
         if isinstance(function, Func):
             found |= {
@@ -69,7 +69,7 @@ def _as_check(call: Call) -> InnerCheck | None:
 
 
 def _decorators(method: Node) -> Iterator[Node]:
-    """The name of each. What they wrap the method in is not followed."""
+    """The name of each decorator of the method. Their code is not followed."""
     while (before := method.prev_named_sibling) and before.type in ("decorator", "comment"):
         method = before
         for named in kids(before):
@@ -78,7 +78,7 @@ def _decorators(method: Node) -> Iterator[Node]:
 
 @lru_cache(maxsize=512)
 def _throws(function: Node) -> list[Node]:
-    """Its `throw` statements, and the calls that reject a `new Promise((resolve, reject) => ...)`."""
+    """The function's `throw` statements, and its calls of a `new Promise`'s `reject`."""
     nodes = list(walk(function))
     promises = (node for node in nodes if node.type == "new_expression" and text(kids(node)[0]) == "Promise")
     executors = (given for node in promises for given in arguments(node)[:1])

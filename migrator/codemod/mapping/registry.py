@@ -1,4 +1,4 @@
-"""The rules in force for a project."""
+"""Finds the built-in rules, and indexes rules by id and by call."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -16,7 +16,7 @@ _FOLDER = Path(__file__).parents[2] / "rules"
 
 
 def families() -> list[str]:
-    """The folders of rules/. Each holds the rules for one API."""
+    """The folders of rules/. Each contains the rules for one API."""
     return [found.name for found in iter_modules([str(_FOLDER)]) if found.ispkg]
 
 
@@ -58,4 +58,4 @@ class Registry:
                 raise InputError(f'two rules have the id "{rule.id}"')
             for call in rule.calls:
                 if (other := self.by_call.setdefault(call, rule)) is not rule:
-                    raise InputError(f'the rules "{other.id}" and "{rule.id}" both claim {call}')
+                    raise InputError(f'the rules "{other.id}" and "{rule.id}" both map {call}')

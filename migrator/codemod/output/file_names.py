@@ -22,7 +22,7 @@ class Placement:
         self._taken: dict[str, set[str]] = {}
         self._pruned = {(file.stamp.spec, file.stamp.name) for _, file in inventory.released()}
         self._earlier: dict[tuple[str, str, str], str] = {}
-        # Of several copies of one file, ours is the unedited one, and then the one with the preferred name.
+        # Of several copies of one file, prefer an unedited copy, and then the copy with the preferred name.
         copies = sorted(
             inventory.managed(), key=lambda item: (item[1].edited, not item[0].endswith(item[1].stamp.name))
         )
@@ -33,7 +33,7 @@ class Placement:
         """The path that this file had in earlier runs, or else the first free one."""
         folder, name = posixpath.split(file.path)
         earlier = self._earlier.get((file.spec, file.target or "", name))
-        # Its relative imports hold in one folder only.
+        # The file's relative imports work in one folder only.
         if earlier and posixpath.dirname(earlier) == folder:
             return earlier
         taken = self._names_in(folder)
@@ -57,7 +57,7 @@ class Placement:
         yield from (f"{head}.{own}-{number}{tail}" for number in itertools.count(2))
 
     def _has_earlier_namesake(self, spec: str) -> bool:
-        """Of specs with one base name, the plain name goes to the one nearest the root."""
+        """Among specs with the same base name, the spec nearest the root gets the plain name."""
         namesakes = self._specs_by_stem.get(folded(_stem(spec)), [])
         earlier = (other for other in namesakes if (other.count("/"), other) < (spec.count("/"), spec))
         return any(not is_generated(self.project.root / other) for other in earlier)

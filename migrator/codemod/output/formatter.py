@@ -22,7 +22,7 @@ COMMAND_LENGTH = 30_000 if sys.platform == "win32" else 500_000
 class Tool:
     name: str
     package: str
-    # Globs of the files that show that a project uses it.
+    # Globs of the files that show that a project uses the formatter.
     configs: tuple[str, ...]
     arguments: tuple[str, ...] = ()
 
@@ -60,7 +60,7 @@ const prettier = require(process.argv[1]);
 
 
 class FormatterError(Exception):
-    """The formatter is installed but did not do its work."""
+    """The formatter is installed, but failed."""
 
 
 def format_files(root: Path, texts: Mapping[str, str]) -> dict[str, str]:
@@ -79,7 +79,7 @@ def format_files(root: Path, texts: Mapping[str, str]) -> dict[str, str]:
 
 
 def _installed(root: Path) -> tuple[Tool, Path] | None:
-    """The formatter that the project configures, or else one that it depends on."""
+    """The formatter that the project configures, or else a formatter among its dependencies."""
     folders = upwards(root)
     configured = [tool for folder in folders for tool in _TOOLS if _configures(folder, tool)]
     # Biome is often there as a linter or a library, so it needs a configuration.
@@ -109,7 +109,7 @@ def _format_in_mirror(root: Path, tool: Tool, package: Path, texts: Mapping[str,
         mirror = Path(temporary, root.relative_to(top))
         for path, text in texts.items():
             (mirror / path).write_bytes(text.encode("utf-8", "surrogateescape"))
-        # A command line is short on Windows, so the files go in as few runs as fit it: one, as a rule.
+        # Windows limits a command line's length, so the files may need several runs.
         names = [f"./{path}" for path in texts]
         size = max(1, COMMAND_LENGTH // (max(map(len, names)) + 3))
         for start in range(0, len(names), size):

@@ -1,4 +1,4 @@
-"""The state of the harness, to show that a run left it as it was."""
+"""Digests of the harness's files, to show that a run did not change them."""
 
 import os
 from collections.abc import Mapping

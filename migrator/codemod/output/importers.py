@@ -1,4 +1,4 @@
-"""Finds what the project's code takes from some generated files."""
+"""Finds the names that the project's code imports from some generated files."""
 
 import posixpath
 import re
@@ -18,7 +18,7 @@ _SUFFIX = r"(?:\.d)?(?:\.[cm]?[jt]s)?"
 
 
 class Importers:
-    """The files need not exist yet."""
+    """Finds the importers of `paths`, which need not exist yet."""
 
     def __init__(self, project: Project, paths: Collection[str]) -> None:
         self.project = project
@@ -40,7 +40,7 @@ class Importers:
         return None
 
     def taken_by(self, importer: str, text: str) -> set[tuple[str, str]]:
-        """Each (path, name) that this text imports, also where it is held back."""
+        """Each (path, name) that this text imports, including in held-back code."""
         # Parsing every script of a project would take too long.
         if not any(self.resolve(importer, specifier) for specifier in self._mention.findall(text)):
             return set()
@@ -52,7 +52,7 @@ class Importers:
         }
 
     def on_disk(self, but: Iterable[str]) -> Iterator[tuple[str, set[tuple[str, str]]]]:
-        """Anywhere in the project, since a team may move a test that has become its own."""
+        """Searches the whole project, since a team may move a released test file."""
         root, ignored = self.project.root, set(but)
         for file in files_under(root, endings=SCRIPT_SUFFIXES):
             path = file.relative_to(root).as_posix()

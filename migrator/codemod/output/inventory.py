@@ -1,4 +1,4 @@
-"""The generated files that a checkout already holds."""
+"""The generated files that a checkout already contains."""
 
 import posixpath
 from collections.abc import Iterator
@@ -22,14 +22,14 @@ class Inventory:
         return cls({name: file for name, file in stamped_under(root, output_dir) if file.stamp.spec})
 
     def managed(self) -> Iterator[tuple[str, Stamped]]:
-        """Those that runs still rewrite and delete."""
+        """The files that are not released, which runs still rewrite and delete."""
         return ((path, file) for path, file in self.files.items() if not file.stamp.released)
 
     def released(self) -> Iterator[tuple[str, Stamped]]:
         return ((path, file) for path, file in self.files.items() if file.stamp.released)
 
-    def held(self) -> dict[tuple[str, str, str], tuple[str, str]]:
-        """The path and target of the released file that holds each (spec, title, fingerprint)."""
+    def released_tests(self) -> dict[tuple[str, str, str], tuple[str, str]]:
+        """The path and target of the released file that contains each (spec, title, fingerprint)."""
         return {
             (file.stamp.spec, title, fingerprint): (path, file.stamp.target)
             for path, file in self.released()

@@ -22,7 +22,7 @@ _ALWAYS = re.compile(f"(?:^|/)(?:{'|'.join(map(re.escape, ALWAYS))})(?:/|$)")
 class Protection:
     """The harness files of the project at `root`.
 
-    Each list of gitignore-style patterns stands alone: a `!` takes nothing out of another list.
+    Each list of gitignore-style patterns is separate: a `!` does not affect another list.
     """
 
     def __init__(self, root: Path, *pattern_lists: Iterable[str]) -> None:
@@ -64,7 +64,7 @@ class Protection:
 
     @cached_property
     def _linked(self) -> dict[str, str]:
-        """Where the protected paths that are links, or lie behind one, really are."""
+        """The real locations of the protected paths that are symlinks, or are inside a symlinked folder."""
         homes = {name: real(self.root / name) for name in self.literals()}
         return {
             folded(home.as_posix()) + "/": name for name, home in homes.items() if home != self.root / name

@@ -1,4 +1,4 @@
-"""Compares the planner's files with the checkout, and settles each one's path, text and action."""
+"""Compares the planner's files with the checkout, and decides each file's path, text and action."""
 
 import os
 import posixpath
@@ -37,7 +37,7 @@ class _Draft:
 
 
 @dataclass(frozen=True)
-class Settler:
+class Reconciler:
     project: Project
     inventory: Inventory
     # The value of --target.
@@ -45,23 +45,23 @@ class Settler:
     force: bool = False
     format: bool = True
 
-    def settle(
+    def reconcile(
         self,
         plan: Plan,
         specs: Collection[str],
         *,
         elsewhere: Sequence[OutputFile] = (),
-        going: Collection[str] = (),
+        to_remove: Collection[str] = (),
     ) -> Plan:
-        """`specs` are all that the plan was made from, with or without tests.
+        """`specs` are all the specs that the plan was made from, with or without tests.
 
-        The helpers also serve the tests that other shards write `elsewhere`, but no file that is `going`.
+        Helpers are kept for the tests that other shards write `elsewhere`, but not for `to_remove` files.
         """
         plan, drafts = self._place(plan)
         writer, given = Writer(self.project), set(specs)
         superseded = list(self._superseded(plan, given))
-        going = [*going, *(path for path, old in superseded if not old.edited)]
-        drafts, unused = self._with_helpers_in_use(drafts, elsewhere, going, writer)
+        to_remove = [*to_remove, *(path for path, old in superseded if not old.edited)]
+        drafts, unused = self._with_helpers_in_use(drafts, elsewhere, to_remove, writer)
         refusals = {draft.file.path: writer.refusal(draft.file.path) for draft in drafts}
         bodies, notices = self._bodies([draft for draft in drafts if not refusals[draft.file.path]])
         files = [
@@ -78,7 +78,7 @@ class Settler:
                 files += self._deletions(path, old, writer)
         for path, old in self.inventory.managed():
             if not os.path.exists(self.project.root / old.stamp.spec):
-                notices.append(f"{path} came from {old.stamp.spec}, which is gone: {_KEPT}")
+                notices.append(f"{path} came from {old.stamp.spec}, which no longer exists: {_KEPT}")
         notices += self._outdated_copies(plan)
         files += (
             _as_it_is(path, old, "released by prune")
@@ -91,12 +91,12 @@ class Settler:
 
     def _place(self, plan: Plan) -> tuple[Plan, list[_Draft]]:
         placement = Placement(self.project, self.inventory)
-        held = self.inventory.held()
+        released = self.inventory.released_tests()
         tests = list(plan.tests)
         rendered_in: dict[tuple[str, str | None], list[int]] = {}
         for index, test in enumerate(tests):
             # A released file often has the very path that the planner prefers for its successor.
-            if held.get((test.spec, test.title, test.fingerprint)) != (test.output, test.target):
+            if released.get((test.spec, test.title, test.fingerprint)) != (test.output, test.target):
                 rendered_in.setdefault((test.spec, test.output), []).append(index)
         drafts = []
         for file in sorted(plan.files, key=lambda file: (file.spec, file.path)):
@@ -114,9 +114,9 @@ class Settler:
         return replace(plan, tests=tuple(tests), files=tuple(draft.file for draft in drafts)), drafts
 
     def _with_helpers_in_use(
-        self, drafts: list[_Draft], elsewhere: Sequence[OutputFile], going: list[str], writer: Writer
+        self, drafts: list[_Draft], elsewhere: Sequence[OutputFile], to_remove: list[str], writer: Writer
     ) -> tuple[list[_Draft], list[OutputFile]]:
-        """The drafts with each helper file cut down, and the deletions of those that nothing uses."""
+        """The drafts with each helper file cut down, and the deletions of unused helper files."""
         helpers = {d.file.path: d for d in drafts if isinstance(d.file, HelperFile)}
         if not helpers:
             return drafts, []
@@ -126,16 +126,16 @@ class Settler:
         wanted = [each for file in tests for each in importers.taken_by(file.path, file.content)]
         if self.inventory.files or any(draft.old for draft in helpers.values()):
             replaced = (d.file.path for d in drafts if d.old and (self.force or not d.old.edited))
-            going += (path for path in replaced if not writer.refusal(path))
-            wanted += (each for _, taken in importers.on_disk(going) for each in taken)
+            to_remove += (path for path in replaced if not writer.refusal(path))
+            wanted += (each for _, taken in importers.on_disk(to_remove) for each in taken)
         modules = {path: Source(path, draft.file.content) for path, draft in helpers.items()}
         texts, unused = shake(modules, wanted, importers.resolve), []
         for path, draft in helpers.items():
             if path in texts:
                 stamp = Stamp(rendered=digest(texts[path]), whole=draft.stamp.rendered)
                 others.append(_Draft(OutputFile(path, texts[path]), stamp, draft.old))
-            elif path in going:
-                unused.append(OutputFile(path, "", action="delete", note="no test uses it"))
+            elif path in to_remove:
+                unused.append(OutputFile(path, "", action="delete", note="no test uses this file"))
         return others, unused
 
     def _bodies(self, drafts: list[_Draft]) -> tuple[dict[str, str], list[str]]:
@@ -158,7 +158,7 @@ class Settler:
         text = stamped(body, stamp, like=old.text if old else None) if has_comments else body
         if not os.path.exists(place):
             return replace(file, action="create", content=text)
-        # Running the formatter on our file afterwards is no edit: it gives the text that we would write.
+        # Formatting our file afterwards does not count as an edit: it gives the text that we would write.
         same_text = (
             may_be_generated(place) and digest(old.body if old else read_exactly(place)) == stamp.content
         )
@@ -169,35 +169,37 @@ class Settler:
         return _refused(replace(file, content=text), EDITED if old else FOREIGN)
 
     def _superseded(self, plan: Plan, specs: set[str]) -> Iterator[tuple[str, Stamped]]:
-        """Files of these specs that the plan no longer holds. A spec that cannot be read keeps its files."""
+        """Files of these specs that are no longer in the plan. An unreadable spec keeps its files."""
         planned = {file.path for file in plan.files}
         readable = specs - {error.file for error in plan.errors}
         moved = {(test.spec, _source(test)) for test in plan.tests if test.status == "migrated"}
         for path, old in self.inventory.managed():
             if path in planned or old.stamp.spec not in readable:
                 continue
-            # --target node says nothing against a file on the DOM target, unless it takes over its tests.
+            # --target node leaves a DOM file alone, unless the node target takes over the file's tests.
             other_target = self.target not in ("auto", old.stamp.target)
             if not other_target or any((old.stamp.spec, test) in moved for test in old.stamp.tests):
                 yield path, old
 
     def _outdated_copies(self, plan: Plan) -> Iterator[str]:
-        """A released file is the team's, so a test that has since changed stays in it too."""
-        held = {(spec, title): path for (spec, title, _), (path, _) in self.inventory.held().items()}
+        """A released file is never rewritten, so it keeps the old copy of a test that has since changed."""
+        released = {
+            (spec, title): path for (spec, title, _), (path, _) in self.inventory.released_tests().items()
+        }
         for test in plan.tests:
-            path = held.get((test.spec, test.title))
+            path = released.get((test.spec, test.title))
             if path and test.output and test.output not in self.inventory.files:
-                yield f'{path} holds an earlier "{test.title}". Delete it there if {test.output} replaces it.'
+                yield f'{path} has an earlier "{test.title}". Delete that test if {test.output} replaces it.'
 
     def _deletions(self, path: str, old: Stamped, writer: Writer) -> Iterator[OutputFile]:
-        file = replace(_as_it_is(path, old, "its spec no longer yields it"), action="delete", content="")
+        file = replace(_as_it_is(path, old, "no longer generated from its spec"), action="delete", content="")
         for name in (snapshot_of(path), path):
             if os.path.isfile(self.project.root / name):
                 reason = writer.refusal(name)
                 yield _refused(replace(file, path=name), reason) if reason else replace(file, path=name)
 
 
-_KEPT = "it is kept. Delete it, or delete its last line to make it your own."
+_KEPT = "the file is kept. Delete it, or delete its last line to make it your own."
 
 
 def _source(test: PlannedTest) -> str:

@@ -1,6 +1,6 @@
 """Switches off the tests of a generated file that did not verify, in a way that can be undone exactly.
 
-The marks stand in the file, so a fresh clone has them. They are no part of its digests.
+The marks are in the file, so a fresh clone has them. The file's digests ignore them.
 """
 
 import json
@@ -26,7 +26,7 @@ _PARKED = re.compile(
 class Hold:
     # Each test's titles, joined by " > ".
     names: tuple[str, ...] = ()
-    # For a file that does not load: the module whose `test` declares a skipped stand-in for each.
+    # For a file that does not load: the module whose `test` declares a skipped stand-in for each test.
     stand_in: str = ""
 
 
@@ -80,7 +80,7 @@ def _skipped(body: str, hold: Hold) -> str:
 
 
 def _declarations(body: str) -> Iterator[tuple[int, int, str]]:
-    """Where each `it` stands, and its test's name."""
+    """The span of each `it` callee, and the test's name."""
     blocks: list[tuple[int, str]] = []
     for call in (node for node in walk(Source("test.ts", body).root) if node.type == "call_expression"):
         if (given := arguments(call)) and given[0].type == "string":

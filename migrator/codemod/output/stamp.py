@@ -24,11 +24,11 @@ class Stamp:
     # Digests of the text before the formatter, and of the text above the stamp.
     rendered: str = ""
     content: str = ""
-    # Of a helper file: the digest of the module that it is a part of, which stays as the part grows.
+    # For a helper file: the digest of the whole source module, which adding helpers does not change.
     whole: str = ""
-    # The titles and fingerprints of its tests, once prune has handed the file over to the team.
+    # The titles and fingerprints of the file's tests, once prune has released the file.
     released: tuple[tuple[str, str], ...] = ()
-    # Fields that a later migrate wrote. They are carried along, and mean nothing here.
+    # Fields that a later version of migrate wrote. They are preserved, and otherwise ignored.
     unknown: dict[str, object] = field(default_factory=dict, compare=False)
 
 
@@ -50,7 +50,7 @@ class Stamped:
 
 
 def digest(text: str, length: int = 12) -> str:
-    """The same for every way that git or an editor saves one text."""
+    """Ignores the line endings, BOM and trailing white space that git or an editor may change."""
     return hashlib.sha256(plain(text).rstrip().encode("utf-8", "surrogatepass")).hexdigest()[:length]
 
 
@@ -70,12 +70,12 @@ def stamped(body: str, stamp: Stamp, *, like: str | None = None, hold: skip_mark
 
 
 def without_stamp(text: str) -> str:
-    """What a file says, however it is stamped and saved. Prune's release does not change it."""
+    """The text without its stamp, held-back marks, BOM and CRLF. Releasing a file does not change this."""
     return STAMP_LINE.sub("", skip_marks.lifted(plain(text))).rstrip() + "\n"
 
 
 def identity(text: str) -> str:
-    """What the results of tests depend on. Helpers that are added for other tests do not change it."""
+    """The text that test results depend on. Adding helpers for other tests does not change it."""
     found = parse(text)
     return found.stamp.whole if found and found.stamp.whole and not found.edited else without_stamp(text)
 
@@ -102,7 +102,7 @@ def parse(text: str, path: str = "") -> Stamped | None:
 
 
 def with_holds(tests: Iterable[PlannedTest], files: Mapping[str, Stamped]) -> tuple[PlannedTest, ...]:
-    """Sets `held_back` by what these files say."""
+    """Sets each test's `held_back` from the marks in these files."""
     held = {(path, name) for path, file in files.items() for name in file.hold.names}
     return tuple(
         replace(test, held_back=(test.output, " > ".join(test.vitest_path)) in held)

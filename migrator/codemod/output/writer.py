@@ -15,7 +15,7 @@ from migrator.project.paths import entry_and_target, folded, real, relative
 
 
 class WriteError(InputError):
-    """A write that was refused, or that failed. The file is as it was."""
+    """A write that was refused, or that failed. The file is unchanged."""
 
 
 class Writer:
@@ -38,13 +38,13 @@ class Writer:
         if harness_file := self._protection.reached_by(path):
             what = "a harness file" if harness_file == path else f"leads to the harness file {harness_file}"
             return f"{what}, which is never changed; report a gap instead"
-        return "a folder is in the way" if os.path.isdir(given) else None
+        return "a folder exists at this path" if os.path.isdir(given) else None
 
     def write(self, path: str, text: str) -> None:
         """Create or replace a file in one step. Line endings are written as given."""
         with self._attempt(path, "written"):
             file = real(self.root / path)
-            # The name is fixed, so what a killed run left goes with the next write.
+            # The name is fixed, so the next write removes a temporary file that a killed run left.
             draft = f".{_short_hash(file.name)}.migrate-tmp"
             replace_file(file, text.encode("utf-8", "surrogateescape"), draft)
 

@@ -1,4 +1,4 @@
-"""`--changed REF`: the specs that a branch's changes can reach. In doubt, a change reaches them all."""
+"""`--changed REF`: the specs that a branch's changes can affect. When in doubt, selects all specs."""
 
 import os
 import posixpath
@@ -30,7 +30,7 @@ _QUOTED = re.compile(r"""(?=["'`]([^"'`\n?]+)["'`?])""")
 _COMPUTED_LOAD = re.compile(
     r"""\b(?:(?:import|require|readFile\w*|set(?:Input)?Files)\(|path\s*:)(?!\s*["'][^"'\n]*["']\s*[,)}])"""
     r"|\bset(?:Input)?Files\([^)]*,|[{,]\s*path\s*[,}]|\.path\s*=[^=]"
-    # Whatever they are called where they are used, these can open any file.
+    # These modules can open any file, under whatever name they are imported.
     r"""|["'](?:node:)?(?:fs|child_process|module|worker_threads|execa|fs-extra)(?:/\w+)?["']"""
 )
 
@@ -39,29 +39,29 @@ def reached_since(project: Project, ref: str, found: Found, inventory: Inventory
     git = Git.at(project.root, "for --changed")
     if is_first_push(ref):
         return replace(
-            found, notices=(*found.notices, "--changed takes every spec, since this is a first push.")
+            found, notices=(*found.notices, "--changed selects every spec, since this is a first push.")
         )
     commit = git.commit(ref)
     base = commit and git.merge_base(commit)
     if not base:
         cause = "shares no commit with HEAD" if commit else "is not a commit"
-        raise InputError(f"--changed: {ref!r} {cause} in this clone; fetch it with its history")
+        raise InputError(f"--changed: {ref!r} {cause} in this clone; fetch the ref with its history")
     changed = {path for each in git.diff(base) for path in (each.old_path, each.path)} | {*git.untracked()}
     reach, specs = _Reach(project, git, inventory), set[str]()
     for path in sorted(changed):
         if _ABOUT_THE_REPOSITORY.fullmatch(path) and not any(reach.users(reach.own(path))):
             continue
         if (reached := reach.specs(reach.own(path))) is None:
-            notice = f"--changed takes every spec, since {reach.own(path)} may reach any of them."
+            notice = f"--changed selects every spec, since {reach.own(path)} may affect any of them."
             return replace(found, notices=(*found.notices, notice))
         specs |= reached
     kept = tuple(spec for spec in found.specs if spec in specs)
-    notice = f"--changed takes {len(kept)} of {count(len(found.specs), 'spec')}."
+    notice = f"--changed selects {len(kept)} of {count(len(found.specs), 'spec')}."
     return replace(found, specs=kept, notices=(*found.notices, notice))
 
 
 class _Reach:
-    """Follows a file of the test folders to the specs that load it. Everything else is part of the app."""
+    """Finds the specs that load a file of the test folders. Any other file counts as part of the app."""
 
     def __init__(self, project: Project, git: Git, inventory: Inventory) -> None:
         self._project, self._git = project, git
@@ -77,7 +77,7 @@ class _Reach:
         return Path(os.path.relpath(self._git.top / path_in_git, self._project.root)).as_posix()
 
     def specs(self, changed: str) -> set[str] | None:
-        """None stands for all."""
+        """The specs that a changed file affects; None means all."""
         # `migrate ... > report.json` has made its empty file before the run starts.
         file = self._project.root / changed
         if changed.endswith(".json") and file.is_file() and not file.stat().st_size:
@@ -94,7 +94,7 @@ class _Reach:
         return {self._spec_of[path] for path in pending if path in self._spec_of}
 
     def _is_linked(self, path: str) -> bool:
-        """Through a link, a file has names that nothing here follows."""
+        """A symlink gives a file other names, which this search does not follow."""
         file = Path(os.path.realpath(self._project.root / path))
         return not self._link_targets.isdisjoint((file, *file.parents))
 
@@ -119,7 +119,7 @@ class _Reach:
         return [path for path in tests if _COMPUTED_LOAD.search(self._texts[path])]
 
     def users(self, path: str) -> Iterator[str]:
-        """Files with a string that names it: an import, a `globalSetup`, a script tag or an alias."""
+        """Files with a string that names `path`: an import, a `globalSetup`, a script tag or an alias."""
         stem = posixpath.splitext(path)[0].removesuffix("/index")
         name, tail = posixpath.basename(stem), "/".join(stem.split("/")[-2:])
         for user, text in self._texts.items():
@@ -131,7 +131,7 @@ class _Reach:
 
 
 def _set_ups(project: Project, suite: SuiteFiles, specs: Iterable[str]) -> Iterator[str]:
-    """The specs of Playwright projects that others depend on."""
+    """The specs of the Playwright projects that other projects depend on."""
     config = read_playwright_config(Reader(project))
     links = [
         each.props.get(key, UNDEFINED) for each in config.projects for key in ("dependencies", "teardown")

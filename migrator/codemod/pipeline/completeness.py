@@ -1,4 +1,4 @@
-"""Our list of tests against Playwright's own."""
+"""Compares our list of tests with Playwright's own list."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -15,8 +15,8 @@ from migrator.project.paths import real
 from migrator.project.root import locations
 
 NOT_COMPARED = "Not compared with `playwright test --list`: {}"
-_NOT_READ = "Playwright lists this test, but reading the suite without running it did not find it"
-_NEXT_STEP = "Declare it in a spec, with Playwright's `test` and a constant title."
+_NOT_READ = "Playwright lists this test, but migrate did not find it by reading the source"
+_NEXT_STEP = "Declare the test in a spec, with Playwright's `test` and a constant title."
 
 
 def compared(
@@ -28,7 +28,7 @@ def compared(
     *,
     with_unfound: bool,
 ) -> Plan:
-    """`specs` are this run's share of the paths. One run of several takes the specs that we do not find."""
+    """`specs` are this shard's specs. Only one shard, `with_unfound`, adds the specs that we missed."""
     if not package_dir(project.root, "@playwright/test"):
         return plan
     try:
@@ -43,7 +43,7 @@ def compared(
 
 
 def within(project: Project, paths: Sequence[str | Path], listed: Sequence[ListedTest]) -> list[ListedTest]:
-    """The tests that the paths take in."""
+    """The listed tests under these paths."""
     places = {real(place) for given in paths for place in locations(project.root, str(given))}
     files = {test.spec: project.root / test.spec for test in listed}
     ours = {spec for spec, file in files.items() if places & {file, *file.parents} and not is_generated(file)}
@@ -58,7 +58,7 @@ def _completed(plan: Plan, listed: Sequence[ListedTest]) -> Plan:
         {(test.spec, test.title) for test in listed},
         {(test.spec, test.line) for test in missing},
     )
-    # One entry stood for all the tests whose titles only the run knows.
+    # A single entry represented all the tests whose titles are known only at run time.
     stand_ins = {
         (test.spec, test.line): test
         for test in plan.tests

@@ -13,7 +13,7 @@ from migrator.project.checkout import Project
 def without_excluded(
     project: Project, specs: Sequence[str], plan: Callable[[Project, Sequence[str]], Plan]
 ) -> Plan:
-    """Where reading the config cannot tell, Playwright's list does, in the user's own environment."""
+    """If reading the config cannot decide, asks Playwright for its list, in the user's environment."""
     exclusion, notices = exclusion_of(project), []
     if specs and exclusion.needs_list:
         try:
@@ -22,6 +22,6 @@ def without_excluded(
         except NoListing as error:
             notices += [NOT_COMPARED.format(error)] if exclusion.is_computed else []
     ignored = dict.fromkeys(filter(exclusion.ignores, specs))
-    notices += (f"{spec}: Playwright's config leaves out all its tests; they stay." for spec in ignored)
+    notices += (f"{spec}: Playwright's config excludes all its tests; none is migrated." for spec in ignored)
     planned = plan(project, [spec for spec in specs if spec not in ignored])
     return replace(planned, notices=(*notices, *planned.notices))

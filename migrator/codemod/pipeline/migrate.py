@@ -1,4 +1,4 @@
-"""`migrate PATH...` from end to end: find, plan, settle, write, verify."""
+"""`migrate PATH...` from end to end: find, plan, reconcile, write, verify."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Literal
 from migrator.codemod import planning
 from migrator.codemod.output.harness_digest import fingerprint_harness, harness_changes
 from migrator.codemod.output.inventory import Inventory
-from migrator.codemod.output.reconcile import Settler
+from migrator.codemod.output.reconcile import Reconciler
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.codemod.pipeline.changed import reached_since
 from migrator.codemod.pipeline.completeness import compared
@@ -34,7 +34,7 @@ class Options:
     format: bool = True
     # Processes that plan a large batch; None for one per core.
     jobs: int | None = None
-    # A git ref: only the specs that the changes since then can reach.
+    # A git ref: only the specs that the changes since that ref can affect.
     changed: str | None = None
     # Whether verifying also asks Playwright for the tests that we did not find.
     compare_lists: bool = True
@@ -44,7 +44,7 @@ DEFAULTS = Options()
 
 
 def plan_only(project: Project, paths: Sequence[str | Path], options: Options = DEFAULTS) -> Plan:
-    """The fate of each test, for commands that have no use for files."""
+    """Each test's status and gaps, for commands that need no files."""
     inventory = read_inventory(project)
     found = _of_shard(select(project, paths, inventory, options.changed), options.shard)
     return _with_findings(replace(_plan(project, found.specs, options, inventory), files=()), found)
@@ -66,13 +66,13 @@ def _prepare(project: Project, paths: Sequence[str | Path], options: Options) ->
 def prepare_specs(
     project: Project, specs: Sequence[str], options: Options, inventory: Inventory, others: Sequence[str] = ()
 ) -> Plan:
-    """`prepare` for specs that are already found. `others` are those of the other shards."""
+    """`prepare` for specs that are already found. `others` are the specs of the other shards."""
     plan = _plan(project, specs, options, inventory)
-    # Each shard writes the helpers of all, so that their files can be put together.
+    # Each shard writes the helpers of all shards, so that the shards' files can be combined.
     shares_helpers = others and any(isinstance(file, HelperFile) for file in plan.files)
     elsewhere = _plan(project, others, options, inventory).files if shares_helpers else ()
-    settler = Settler(project, inventory, options.target, options.force, options.format)
-    return settler.settle(plan, specs, elsewhere=elsewhere)
+    reconciler = Reconciler(project, inventory, options.target, options.force, options.format)
+    return reconciler.reconcile(plan, specs, elsewhere=elsewhere)
 
 
 def run(
@@ -101,7 +101,7 @@ def read_inventory(project: Project) -> Inventory:
 def select(
     project: Project, paths: Sequence[str | Path], inventory: Inventory, changed: str | None = None
 ) -> Found:
-    """A path that prune took away is no error, so that a script can go on naming it."""
+    """A path that prune deleted is not an error, so that scripts that name it keep working."""
     found = find_specs(project, paths)
     if changed is not None:
         found = reached_since(project, changed, found, inventory)
@@ -127,7 +127,7 @@ def _with_findings(plan: Plan, found: Found) -> Plan:
 
 def _plan(project: Project, specs: Sequence[str], options: Options, inventory: Inventory) -> Plan:
     settings = planning.PlanOptions(
-        target=options.target, exact=options.exact, held=inventory.held(), jobs=options.jobs
+        target=options.target, exact=options.exact, released=inventory.released_tests(), jobs=options.jobs
     )
     return without_excluded(
         project, specs, lambda known, kept: planning.plan(profile_for(known), kept, settings)
@@ -135,10 +135,10 @@ def _plan(project: Project, specs: Sequence[str], options: Options, inventory: I
 
 
 def write(writer: Writer, plan: Plan) -> Plan:
-    """Write in an order that can be cut short anywhere: support code, tests, and only then deletions."""
+    """Writes in an order that is safe to interrupt: support code, tests, and only then deletions."""
     done: list[OutputFile] = []
     failed = {file.spec for file in plan.files if file.action == "refused"}
-    # A snapshot goes before its test file, whose stamp is the only record that the snapshot is ours.
+    # Delete a snapshot before its test file, whose stamp is the only record that the snapshot is ours.
     order = sorted(
         plan.files, key=lambda f: (f.action == "delete", bool(f.spec), not f.path.endswith(".snap"))
     )
@@ -162,15 +162,17 @@ def _verify(project: Project, plan: Plan, options: VerifyOptions, lister: Lister
     refused = {file.path for file in plan.files if file.action == "refused"}
     profile = profile_for(project)
     backends = profile.backends(profile.context())
-    obstacles = {
-        each.target: each.obstacle() for each in backends if any(t.target == each.target for t in plan.tests)
+    reasons = {
+        each.target: each.why_tests_cannot_run()
+        for each in backends
+        if any(t.target == each.target for t in plan.tests)
     }
     unrun: dict[int, PlannedTest] = {}
     for index, test in enumerate(plan.tests):
         if test.output in refused:
             unrun[index] = test
-        elif test.target and (obstacle := obstacles.get(test.target)):
-            unrun[index] = replace(test, verify=Verification("failed", 0.0, message=obstacle))
+        elif test.target and (reason := reasons.get(test.target)):
+            unrun[index] = replace(test, verify=Verification("failed", 0.0, message=reason))
     runnable = replace(plan, tests=tuple(test for index, test in enumerate(plan.tests) if index not in unrun))
     before = fingerprint_harness(project)
     checked = verify(profile, runnable, options, lister)

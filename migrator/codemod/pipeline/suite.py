@@ -15,7 +15,7 @@ from migrator.playwright.options import VerifyOptions
 def run_suite(
     profile: Profile, paths: Sequence[str], options: pipeline.Options, verify: VerifyOptions | None
 ) -> tuple[Plan, set[tuple[str, str]] | None]:
-    """The plan, and each spec and title that Playwright lists. Without `verify`, reads kept results only."""
+    """The plan, and each spec and title that Playwright lists. Without `verify`, uses cached results."""
     project, listed, notices = profile.project, None, []
     try:
         tests = list_suite(project, profile.verify_env()).tests

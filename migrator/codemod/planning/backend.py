@@ -1,4 +1,4 @@
-"""A backend is one target of one profile: it judges tests, and renders those that it accepts."""
+"""A backend plans one target of one profile: it finds each test's gaps, and renders the viable tests."""
 
 from __future__ import annotations
 
@@ -29,11 +29,11 @@ class PlannedApp:
 
     default_output_dir = "tests/migrated"
     default_support_dir = "tests/migrated/support"
-    # The folders of rules/ that serve its node target, if it has one.
+    # The folders of rules/ for the app's node target, if it has one.
     rule_families: tuple[str, ...] = ()
-    # Methods that do the same whatever text they are first given, so that one trace serves every call.
+    # Methods that act the same whatever text their first argument has, so one trace serves every call.
     free_text_calls: tuple[str, ...] = ()
-    # How the names begin of the calls that nearly every test makes. A report lists their UI actions once.
+    # Name prefixes of the calls that nearly every test makes. A report lists their UI actions once.
     routine_calls: tuple[str, ...] = ()
 
     def __init__(self, project: Project) -> None:
@@ -67,7 +67,7 @@ class Translation:
     baselines: list[Baseline] = field(default_factory=list)
     vitest_path: tuple[str, ...] = ()
     layout_actions: tuple[LayoutAction, ...] = ()
-    # The backend's own, for rendering.
+    # The backend's own data for rendering.
     draft: Any = None
 
     @property
@@ -77,7 +77,7 @@ class Translation:
 
 class Backend(ABC):
     target: Target
-    # What follows the spec's name in that of a test file.
+    # What follows the spec's name in a test file's name.
     suffix = ""
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
@@ -92,10 +92,10 @@ class Backend(ABC):
     def render(
         self, spec: Spec, attempts: Sequence[Translation]
     ) -> list[tuple[OutputFile, Sequence[Translation]]]:
-        """The test files for a spec's viable attempts, each with the attempts that it holds."""
+        """The test files for a spec's viable attempts, each with the attempts that it contains."""
 
     def ignored_settings(self, test: SourceTest) -> list[Gap]:
-        """Where the test would check less than Playwright's config makes it."""
+        """Gaps for the settings of Playwright's config that the migrated test would ignore."""
         config = self.context.playwright
         rules = (
             config.get("expect", "toMatchAriaSnapshot", "children", project=each)
@@ -110,7 +110,7 @@ class Backend(ABC):
         """Called after each spec, so that memory does not grow with the batch."""
 
     def support_files(self) -> Sequence[OutputFile]:
-        """The code that rendered tests import, the same whichever they are."""
+        """The code that rendered tests import, which does not depend on the tests."""
         return ()
 
     def peers(self) -> Sequence[str]:
@@ -118,15 +118,15 @@ class Backend(ABC):
         return ("vitest",)
 
     def runtime_file(self, name: str, entry: str, code: str = "export * from {};") -> OutputFile:
-        """A support file that only leads to an entry of the runtime, which `{}` stands for."""
+        """A support file that only re-exports an entry of the runtime. `{}` in `code` is that entry."""
         return thin_file(f"{self.profile.support_dir}/{name}", entry, code)
 
-    def obstacle(self) -> str:
+    def why_tests_cannot_run(self) -> str:
         """Why no rendered test can run in this checkout, with the remedy. Empty if they can."""
         return ""
 
     def has_earlier_runtime(self) -> bool:
-        """Whether its support files lead to a copy of the runtime, which only an upgrade may replace."""
+        """Whether the support files import an old copy of the runtime, which only an upgrade may replace."""
         return False
 
     def notices(self) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""For a project with no DOM target: tells which tests need a browser, and so could never move."""
+"""For a project with no DOM target: finds the tests that need a browser, and so can never migrate."""
 
 from collections.abc import Sequence
 
@@ -17,10 +17,10 @@ class BrowserCheck(Backend):
 
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
-        self._survey = LedgerBuilder(browser_needs)
+        self._ledger = LedgerBuilder(browser_needs)
 
     def attempt(self, spec: Spec, test: SourceTest) -> Translation:
-        assertions, needs, _ = self._survey.of(test, ())
+        assertions, needs, _ = self._ledger.of(test, ())
         ledger = [
             Assertion(each.file, each.line, "lost", each.note if each.fidelity == "lost" else _NO_HARNESS)
             for each in assertions

@@ -22,8 +22,8 @@ from migrator.project.paths import is_test_code
 _DIFFERS = Obstacle(
     "class-field",
     "spec",
-    "the field `{}` may get another value under vitest, which compiles fields otherwise than Playwright",
-    "Drop its initialiser and set it in the constructor, or mark it `declare` if another class sets it.",
+    "the field `{}` may get another value under vitest, which compiles fields differently from Playwright",
+    "Move the field's initialiser into the constructor, or mark it `declare` if another class sets it.",
 )
 _TYPESCRIPT = (".ts", ".tsx", ".mts", ".cts")
 _PROPERTY_MARKS = ("accessibility_modifier", "override_modifier", "readonly")
@@ -63,7 +63,7 @@ class ClassFields:
         return self._classes[path]
 
     def _compilers_agree(self, path: str) -> bool:
-        """vitest compiles a class where it is, or in the test file that it is copied to."""
+        """vitest compiles a class in its own file, or in the test file that the class is copied to."""
         configs = [self._tsconfig(folder) for folder in (PurePosixPath(path).parent, self._output_dir)]
         # Vite takes whichever reference includes the file.
         own = [replace(each, references=()) for each in configs if each.include != [] or not each.references]
@@ -75,7 +75,7 @@ class ClassFields:
 
     @cached_property
     def _playwright_assigns(self) -> bool | None:
-        """None if it is not installed."""
+        """None if Playwright is not installed."""
         version = installed_version(self._context.project.root, "@playwright/test")
         if version is None:
             return None
@@ -104,19 +104,19 @@ def _sensitive(body: Node, others: Iterable[Node]) -> Iterator[Node]:
         value, name = field.child_by_field_name("value"), _name(field)
         namesakes = [each for each in methods if _name(each) == name]
         if any(_has(each, "get", "set") for each in namesakes):
-            # Defining it hides an accessor, which assigning would call.
+            # Defining the field hides an accessor, which assigning would call.
             yield field
         elif not value:
-            # Defining it resets what another class gave, or adds a key, which nobody lists of a page object.
+            # Defining the field resets another class's value, or adds a key (harmless on a page object).
             if name not in assigned and (is_derived or namesakes or not _is_page_object(body)):
                 yield field
         elif has_properties and value.type not in FUNCTIONS and not _members_used(value) <= data:
-            # It is defined before the constructor's properties are set.
+            # The field is defined before the constructor's parameter properties are set.
             yield field
 
 
 def _assigned_in(constructor: Node) -> set[str]:
-    """The fields that it sets for certain, and not from their earlier value."""
+    """The fields that the constructor always sets, without reading their earlier value."""
     statements = (each for each in kids(child(constructor, "body")) if each.type == "expression_statement")
     return {
         name
@@ -128,7 +128,7 @@ def _assigned_in(constructor: Node) -> set[str]:
 
 
 def _members_used(code: Node) -> set[str]:
-    """Those read from `this`. "" stands for any other use of it."""
+    """The members read from `this`. "" stands for any other use of `this`."""
     users = (node.parent for node in walk(code) if node.type in ("this", "super"))
     return {
         text(child(each, "property")) if each and each.type == "member_expression" else "" for each in users

@@ -1,4 +1,4 @@
-"""What keeps a test from moving to any target, however simple its body."""
+"""Gaps in how a test is declared, which block every target whatever the test's body does."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ _DYNAMIC = Obstacle(
     "dynamic-tests",
     "rule",
     "the test's title, or whether it exists, is known only at run time",
-    "Declare it from constant data, and use `test.skip(condition)` for a condition.",
+    "Declare the test from constant data, and use `test.skip(condition)` for a condition.",
 )
 _OPAQUE = Obstacle(
     "opaque-test", "rule", "the test's body is not a known function", "Write the body in the spec."
@@ -31,31 +31,31 @@ _EXPECTED_FAILURE = Obstacle(
     "expected-failure",
     "rule",
     "`test.fail` passes on any failure, so a migrated copy could pass for the wrong reason",
-    "Migrate it once the bug is fixed and `test.fail` is gone.",
+    "Migrate the test once the bug is fixed and `test.fail` is removed.",
 )
 _IMPORTED = Obstacle(
     "imported-test",
     "rule",
-    "a file that the spec imports declares this test as it loads",
+    "this test is declared at the top level of a file that the spec imports",
     "Move the test into a spec, or into a function that the spec calls.",
 )
 _UNREAD = Obstacle(
     "unread-test-source",
     "rule",
-    "its `test` comes from `{}`, which could not be read, so its fixtures are not known",
+    "`test` comes from `{}`, which could not be read, so the fixtures are unknown",
     "Install the project's packages, or extend `test` of @playwright/test in the project.",
 )
-_FILTERED_OUT = Obstacle("filtered-out", "spec", "Playwright's config leaves it out")
+_FILTERED_OUT = Obstacle("filtered-out", "spec", "Playwright's config excludes the test")
 _MAY_BE_FILTERED_OUT = Obstacle(
     "maybe-filtered-out",
     "spec",
-    "Playwright's config may leave it out, by a value that is known only at run time",
-    "Make `npx playwright test --list` work, which settles it.",
+    "Playwright's config may exclude the test, depending on a value that is known only at run time",
+    "Make `npx playwright test --list` work, so that Playwright can decide.",
 )
 _TOO_LARGE = Obstacle(
     "value-too-large",
     "rule",
-    f"this builds more data than is evaluated: the limit is {MAX_ITEMS:,} items in an array",
+    f"this expression builds too much data to evaluate: the limit is {MAX_ITEMS:,} items in an array",
     "Use less data, or keep the test in Playwright.",
 )
 _OPAQUE_HOOK = Obstacle(
@@ -114,7 +114,7 @@ def _header_of(source: Source) -> tuple[Span, ...]:
 
 
 def _kept(test: SourceTest) -> Iterator[Gap]:
-    """A comment above the test or a block around it, in the test, or at the top of the file."""
+    """Finds `migrate-keep` above the test or a block around it, in the test, or at the top of the file."""
     source = test.spec.source
     if not _has_keep_comment(source):
         return

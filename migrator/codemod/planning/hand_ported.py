@@ -16,8 +16,8 @@ from migrator.project.files import is_generated
 _PORTED = Obstacle(
     "already-ported",
     "spec",
-    "your {} already has this test, so it is not written again; nothing proves that the two check the same",
-    "Compare them, and delete the original yourself. Or rename yours, to have this one migrated.",
+    "your {} already has this test, so no copy is generated; nothing proves that the two check the same",
+    "Compare the two tests, and delete the original yourself. Or rename your port, to migrate the original.",
 )
 _DECLARES = re.compile(r"(describe|suite|it|test)\b")
 _NEVER_RUNS = re.compile(r"\.(skip|todo|fixme)\b")
@@ -32,7 +32,7 @@ class Port:
 
 
 def find_ports(backends: Sequence[Backend], spec: Spec, movable: Sequence[SourceTest]) -> list[Port]:
-    """The team's own files under a name that any target would give the spec's, with those of `movable`."""
+    """The team's files that have a name which a target would use, each with its tests of `movable`."""
     project, own = backends[0].project, spec.module.path
     stem = f"{backends[0].profile.output_dir}/{spec_stem(own)}"
     names = (f"{stem}{each.suffix}{ending}" for each in backends for ending in (".ts", ".tsx", ".js"))
@@ -49,7 +49,7 @@ def find_ports(backends: Sequence[Backend], spec: Spec, movable: Sequence[Source
     return ports
 
 
-def staying_if_ported(choice: Choice, ports: Sequence[Port]) -> Choice:
+def blocked_if_ported(choice: Choice, ports: Sequence[Port]) -> Choice:
     test = choice.attempt.test
     gaps = [_PORTED.saying(port.path).at(test.declaration.call) for port in ports if test in port.tests]
     return Choice(Translation(test, gaps=gaps)) if gaps else choice
@@ -68,7 +68,7 @@ def _tests(source: Source) -> Iterator[list[str]]:
 
 
 def _original(titles: Sequence[str], spec: Spec) -> SourceTest | None:
-    """The one test that goes by these titles."""
+    """The single test of the spec that matches these titles, if there is one."""
     own, around = _words(titles[-1]), set(_words(" ".join([spec_stem(spec.module.path), *titles[:-1]])))
     blocks = [_words(re.sub(r"\(\w+\)$", "", title)) for title in titles[:-1]]
 

@@ -1,4 +1,4 @@
-"""What loading a spec's imports does, which must still happen once their names are no longer used."""
+"""The side effects of a spec's imports, which must be kept when the imported names become unused."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -36,7 +36,7 @@ class ImportEffects:
         return self._on_load(self._files([specifier]))
 
     def keep(self, edits: Edits, code: str, *, may_require: bool) -> bool:
-        """Loads for its effects a file whose names `code` no longer uses. True if there was one."""
+        """Adds a bare import of each dropped file that has side effects. True if there was any."""
         before = dict(_loads(self.source))
         after = {string_value(name) for name, _ in _loads(Source(self.source.path, code))}
         lost = [name for name in before if edits.text(name)[1:-1] not in after]
@@ -54,7 +54,7 @@ class ImportEffects:
         return bool(acting)
 
     def _files(self, specifiers: Iterable[Node]) -> set[str]:
-        """The test code that importing these loads."""
+        """The test code that these specifiers load."""
 
         def is_for_tests(path: str) -> bool:
             return is_test_code(path) or self.reader.loader.loads_playwright(path)
@@ -64,7 +64,7 @@ class ImportEffects:
         return files | self.imports.reached(files, is_test_code)
 
     def _on_load(self, files: Iterable[str]) -> Iterator[Node]:
-        """What loading them does, other than compute and export their own values."""
+        """What loading the files does, other than compute and export their own values."""
         for root in (self.imports.source(file).root for file in files):
             for node in effects(root, is_function, own_names(root, root.type)):
                 if declares_test(node, ()) or not (is_for_its_value(node) or chain(node)[0] in _EXPORTS):

@@ -1,4 +1,4 @@
-"""Why a spec gives no entry, or fewer than it declares. It is never left unsaid."""
+"""Reports why no tests, or too few, were found in a spec, so that no test is dropped silently."""
 
 from collections.abc import Iterator
 
@@ -12,25 +12,25 @@ from migrator.model import Problem
 
 
 def unseen_tests(spec: Spec, *, was_pruned: bool) -> Iterator[Problem]:
-    """Pruning may leave a spec that holds only comments or helpers."""
+    """Pruning may leave a spec that contains only comments or helpers."""
     path = spec.module.path
     calls = (each for call in spec.calls for each in (call, *call.descendants()))
     titled = [call for call in calls if _has_title_and_body(call)]
     suspects = [call for call in titled if not spec.tests or _takes_fixtures(call)]
     runners = sorted({item.specifier for item in spec.module.imports.values()} & OTHER_RUNNERS)
     if runners and not spec.tests:
-        message = f"declares no Playwright test: it imports {runners[0]}; leave it out with `testIgnore`"
+        message = f"declares no Playwright test: the file imports {runners[0]}; exclude it with `testIgnore`"
         yield Problem(path, 0, message)
     elif suspects:
         call = suspects[0]
         name = text(callee(call.node) if call.node.type == "call_expression" else call.node).split("\n")[0][
             :60
         ]
-        message = f"its tests are not all read: `{name}` could not be traced to Playwright's `test`"
+        message = f"not all tests were read: `{name}` could not be traced to Playwright's `test`"
         yield Problem(path, call.line if call.file == path else 0, message)
     elif not spec.tests and not was_pruned:
         unknown = next((call for call in spec.calls if not call.function and call.file == path), None)
-        cause = f"`{unknown.name}` is not followed" if unknown else "nothing in it calls Playwright's `test`"
+        cause = f"cannot follow `{unknown.name}`" if unknown else "nothing calls Playwright's `test`"
         yield Problem(path, unknown.line if unknown else 0, f"declares no test: {cause}")
 
 

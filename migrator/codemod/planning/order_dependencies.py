@@ -1,4 +1,4 @@
-"""Which tests of a spec need others to have run, or to be declared."""
+"""Finds the tests of a spec that depend on other tests having run, or being declared."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence, Set
@@ -23,9 +23,9 @@ from migrator.codemod.syntax.tree import Node, arguments, kids, outermost, text,
 
 _WRITE_FILES = {"writeFile", "appendFile", "mkdir", "copyFile", "cp", "rename", "rm", "unlink"}
 _PLAIN_TYPES = (": string", ": number", ": boolean")
-_SWITCHED = "its loop leaves some cases out, and those would be in neither suite"
+_SWITCHED = "the test's loop filters out some cases, which would then be in neither suite"
 _BRANCHES = ("if_statement", "ternary_expression", "binary_expression", "switch_statement")
-_NEEDED = "a test that stays depends on it, through {}"
+_NEEDED = "a test that stays in Playwright depends on this test, through {}"
 
 
 @dataclass(frozen=True)
@@ -36,42 +36,42 @@ class Need:
     writers: Sequence[SourceTest]
     readers: Sequence[SourceTest]
     ordered: bool = True
-    # The variable, file or global that holds the state, if one does.
-    holder: str = ""
+    # The variable, file or global that stores the state, if any.
+    storage: str = ""
 
 
-def needed(spec: Spec, going: Collection[SourceTest]) -> dict[SourceTest, str]:
-    """Those of `going` that have to stay for the sake of the others, each with the reason."""
+def needed(spec: Spec, dropped: Collection[SourceTest]) -> dict[SourceTest, str]:
+    """The tests of `dropped` that the spec's other tests depend on, each with the reason."""
     places = {test: place for place, test in enumerate(spec.tests)}
-    going, kept = set(going), dict[SourceTest, str]()
+    dropped, kept = set(dropped), dict[SourceTest, str]()
     switched = {anchor for anchor in _by_anchor(spec) if _has_switch(spec, anchor)}
-    kept |= {test: _SWITCHED for test in going if test.declaration.anchor in switched}
-    going -= kept.keys()
-    needs = [*_by_declaration(spec), *by_state(spec)] if len(going) < len(places) else []
+    kept |= {test: _SWITCHED for test in dropped if test.declaration.anchor in switched}
+    dropped -= kept.keys()
+    needs = [*_by_declaration(spec), *by_state(spec)] if len(dropped) < len(places) else []
     while True:
         found: dict[SourceTest, str] = {}
         for need in needs:
-            last = max((places[test] for test in need.readers if test not in going), default=-1)
+            last = max((places[test] for test in need.readers if test not in dropped), default=-1)
             limit = last if need.ordered or last < 0 else len(places)
-            found |= {test: need.reason for test in need.writers if test in going and places[test] < limit}
+            found |= {test: need.reason for test in need.writers if test in dropped and places[test] < limit}
         if not found:
             return kept
         kept |= found
-        going -= found.keys()
+        dropped -= found.keys()
 
 
 def tied(spec: Spec, *, by_declaration: bool) -> Iterator[tuple[str, Set[SourceTest]]]:
-    """Tests that hand each other state, with what holds it."""
+    """Groups of tests that pass state to each other, each with the name that stores the state."""
     yield from ((tie.name, tie.tests) for tie in ties(spec))
     places = {test: place for place, test in enumerate(spec.tests)}
     for need in by_state(spec):
         writers, readers = ([places[test] for test in tests] for tests in (need.writers, need.readers))
         if writers and readers and (min(writers) < max(readers) if need.ordered else by_declaration):
-            yield need.holder, {*need.writers, *need.readers}
+            yield need.storage, {*need.writers, *need.readers}
 
 
 def _has_switch(spec: Spec, anchor: Node) -> bool:
-    """Whether a loop declares it that filters its cases, skips some, or declares under a condition."""
+    """Whether the test is declared in a loop that filters or skips cases, or declares conditionally."""
     is_conditional, node = False, anchor
     while node.parent:
         inner, node = node, node.parent
@@ -95,7 +95,7 @@ def _has_switch(spec: Spec, anchor: Node) -> bool:
 
 def _by_declaration(spec: Spec) -> Iterator[Need]:
     for tests in _by_anchor(spec).values():
-        yield Need("declared together with one that stays", tests, tests, ordered=False)
+        yield Need("declared together with a test that stays in Playwright", tests, tests, ordered=False)
     groups: dict[object, list[SourceTest]] = {}
     for test in spec.tests:
         if not test.is_skipped and (serial := next((each for each in test.suites if each.is_serial), None)):
@@ -111,11 +111,11 @@ def by_state(spec: Spec) -> Sequence[Need]:
 
 
 def _by_state(spec: Spec) -> Iterator[Need]:
-    """What neither loops, serial groups nor `ties` show."""
+    """The dependencies that loops, serial groups and `ties` do not reveal."""
     declared = Counter(spec.declaring)
     for anchor, tests in _by_anchor(spec).items():
         if _does_more_than_declare(anchor, tests, declared[anchor]):
-            yield Need(_NEEDED.format("what else its declaration does"), tests, spec.tests, ordered=False)
+            yield Need(_NEEDED.format("a side effect of its declaration"), tests, spec.tests, ordered=False)
     if len(spec.tests) < 2:
         return
     # What runs, and for which tests: each test with its own hooks, and each `beforeAll`.
@@ -129,7 +129,7 @@ def _by_state(spec: Spec) -> Iterator[Need]:
     names = {thing: name for things in left for thing, name in things.items()}
     used = [set(_used(parts)) for parts, _ in steps] if names else []
     for thing, name in names.items():
-        # A step that writes a file or a global itself does not look for another's.
+        # A step that writes a file or a global itself does not depend on another step's write.
         readers = [
             test
             for (_, tests), uses, own in zip(steps, used, left, strict=True)
@@ -138,10 +138,10 @@ def _by_state(spec: Spec) -> Iterator[Need]:
         ]
         writers = [tests for (_, tests), things in zip(steps, left, strict=True) if thing in things]
         reason = _NEEDED.format(f"`{name}`")
-        yield Need(reason, [tests[0] for tests in writers if len(tests) == 1], readers, holder=name)
+        yield Need(reason, [tests[0] for tests in writers if len(tests) == 1], readers, storage=name)
         # A `beforeAll` runs as long as one of its tests is left.
         yield from (
-            Need(reason, each, [*set(readers) - set(each)], holder=name) for each in writers if len(each) > 1
+            Need(reason, each, [*set(readers) - set(each)], storage=name) for each in writers if len(each) > 1
         )
 
 
@@ -153,7 +153,7 @@ def _by_anchor(spec: Spec) -> dict[Node, list[SourceTest]]:
 
 
 def _does_more_than_declare(anchor: Node, tests: Sequence[SourceTest], declared: int) -> bool:
-    """Whether the call counts up a variable, gives a value, or puts a hook on the block around it."""
+    """Whether the call changes a variable, returns a used value, or adds a hook to the enclosing block."""
     if anchor.type != "call_expression":
         return False
     if any(each.type != "call_expression" for part in arguments(anchor) for each in _writes(part)):
@@ -164,7 +164,7 @@ def _does_more_than_declare(anchor: Node, tests: Sequence[SourceTest], declared:
     if is_for_its_value(anchor) and parent and parent.type in ("variable_declarator", "member_expression"):
         return True
     blocks = {suite: suite.call for test in tests for suite in test.suites if suite.call}
-    own = [suite for suite, call in blocks.items() if not _holds(call, tests[0], anchor)]
+    own = [suite for suite, call in blocks.items() if not _contains(call, tests[0], anchor)]
     return declared > len(tests) + sum(1 + len(suite.hooks) + len(suite.settings) for suite in own)
 
 
@@ -173,7 +173,7 @@ def _writes(node: Node) -> Iterator[Node]:
     return (each for each in found if each.type != "new_expression")
 
 
-def _holds(call: Call, test: SourceTest, anchor: Node) -> bool:
+def _contains(call: Call, test: SourceTest, anchor: Node) -> bool:
     return call.module is test.spec and call.node.start_byte <= anchor.start_byte < call.node.end_byte
 
 
@@ -187,7 +187,7 @@ def _functions(parts: Sequence[Part], calls: Sequence[Call]) -> list[Func]:
 
 
 def _left_behind(parts: Sequence[Part], test: SourceTest) -> Iterator[tuple[Hashable, str]]:
-    """What outlasts these parts of a test and may be changed by them, each with its name."""
+    """The state that outlives these parts of a test and that they may change, each with its name."""
     for call in (calls := _calls(parts)):
         if call.name.startswith(("=process.env.", "=globalThis.", "=global.")):
             yield call.name[1:], call.name[1:]
@@ -201,26 +201,26 @@ def _left_behind(parts: Sequence[Part], test: SourceTest) -> Iterator[tuple[Hash
         handled |= {name for helper, name in does.passed if helper != "expect"}
         changed = does.changed | {name for name, method in does.methods if method in CHANGING}
         for name in does.used & (handled | changed):
-            holder = scope.holder(name)
-            # A helper's locals are shared by the tests whose traces are, but not in a run.
-            lasts = holder and (holder is holder.module.scope or holder.module is test.spec)
-            is_data = holder and not isinstance(holder.names[name], Func)
-            if (holder, name) in prepared or (lasts and is_data and name in changed):
-                yield (holder, name), name
+            owner = scope.scope_of(name)
+            # Tests that share a trace share a helper's locals here, but not in a real run.
+            lasts = owner and (owner is owner.module.scope or owner.module is test.spec)
+            is_data = owner and not isinstance(owner.names[name], Func)
+            if (owner, name) in prepared or (lasts and is_data and name in changed):
+                yield (owner, name), name
 
 
 def _prepared(test: SourceTest) -> Iterator[Hashable]:
     """The variables in which a `beforeAll` leaves an object, such as a page, for all its tests."""
     for hook in (part.function for part in test.parts if part.kind == "beforeAll"):
         for name in effects_of(hook.node).changed:
-            if holder := hook.scope.holder(name):
-                declarators = kids(holder.module.declarations(holder.node).get(name))
+            if owner := hook.scope.scope_of(name):
+                declarators = kids(owner.module.declarations(owner.node).get(name))
                 if not any(text(each) == name + kind for each in declarators for kind in _PLAIN_TYPES):
-                    yield holder, name
+                    yield owner, name
 
 
 def _used(parts: Sequence[Part]) -> Iterator[Hashable]:
-    """What they may read of what was there before."""
+    """The earlier state that these parts of a test may read."""
     calls = _calls(parts)
     texts = [arg for call in calls for arg in call.args if isinstance(arg, str)]
     yield from texts
@@ -231,15 +231,15 @@ def _used(parts: Sequence[Part]) -> Iterator[Hashable]:
     fresh: set[Hashable] = set()
     for function in _functions(parts, calls):
         does, scope = effects_of(function.node), function.scope
-        fresh |= {(scope.holder(name), name) for name in does.reset}
-        yield from {(scope.holder(name), name) for name in does.used} - fresh
+        fresh |= {(scope.scope_of(name), name) for name in does.reset}
+        yield from {(scope.scope_of(name), name) for name in does.used} - fresh
         if does.used & {"process", "globalThis", "global"}:
             members = (node for node in walk(function.node) if node.type == "member_expression")
             yield from (".".join(chain(node)) for node in members)
 
 
 def asks_for_its_project(test: SourceTest) -> bool:
-    """Whether it, a helper or a fixture reads `testInfo.project`, and so may do something else in each."""
+    """Whether the test, a helper or a fixture reads `testInfo.project`, and so may vary by project."""
     fixtures = (run.fixture.definition for run in test.fixtures.values() if run.fixture)
     conditions = (arg for call in test.settings for arg in call.args)
     functions = (

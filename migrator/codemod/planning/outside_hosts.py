@@ -1,4 +1,4 @@
-"""The hosts beyond this machine that a test's code names, and those that it points the app at."""
+"""The remote hosts that a test's code names, and the hosts that the test points the app at."""
 
 import ipaddress
 import re
@@ -26,7 +26,7 @@ _POINTS_OUTSIDE = Obstacle(
 
 
 class HostFinder:
-    """For the tests of one spec, which share most of their calls."""
+    """Finds the hosts for the tests of one spec, which share most of their calls."""
 
     def __init__(self) -> None:
         self.notices: list[str] = []
@@ -34,7 +34,7 @@ class HostFinder:
         self._pointed_at: dict[Call, list[str]] = {}
 
     def added_to(self, entry: PlannedTest, test: SourceTest) -> PlannedTest:
-        """A file's name may be taken for a named host, which counts only if a request goes to it."""
+        """A file name may be mistaken for a host. A named host matters only if a request is sent to it."""
         if entry.status != "migrated":
             return entry
         fixtures = [call for run in test.fixtures.values() for call in run.calls]
@@ -55,7 +55,7 @@ class HostFinder:
 
 
 def _environment_set(call: Call) -> list[Value]:
-    """In the test's own process, or for one that it launches."""
+    """The environment values that the call sets, for the test's process or for a child process."""
     first = call.args[0] if call.args else None
     if call.name.startswith("=process.env"):
         return [first]
@@ -89,7 +89,7 @@ def _outside(
 
 
 def _is_local(host: str) -> bool:
-    """As playwright/scripts/loopback-only.cjs has it."""
+    """Must match playwright/scripts/loopback-only.cjs."""
     try:
         address = ipaddress.ip_address(host)
     except ValueError:

@@ -20,7 +20,7 @@ _SPECS_PER_PROCESS = 40
 def plan_in_parts(
     here: Planner[Part], apart: Planner[Part], specs: Sequence[str], jobs: int | None
 ) -> list[Part]:
-    """`here` plans the first share in this process. `apart` is sent to another for each of the rest."""
+    """`here` plans the first share in this process. `apart` plans each other share in a worker."""
     count = min(jobs or os.cpu_count() or 1, len(specs) // _SPECS_PER_PROCESS)
     if count < 2:
         return [here(specs)]
@@ -42,7 +42,7 @@ def _start(plan: Planner[Part], specs: Sequence[str]) -> Callable[[], Part]:
         try:
             planned: Part = receiver.recv()
         except EOFError:
-            # Planning here raises whatever ended the worker, where it can be reported.
+            # Planning again here raises the error that ended the worker, so that it can be reported.
             planned = plan(specs)
         worker.join()
         return planned

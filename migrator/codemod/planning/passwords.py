@@ -18,7 +18,7 @@ def passwords_of(test: SourceTest) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _below(calls: tuple[Call, ...]) -> tuple[str, ...]:
-    """Tests that call a method alike share its trace."""
+    """Cached, since tests that call a method with the same arguments share its trace."""
     return tuple(_typed(list(all_calls(calls))))
 
 

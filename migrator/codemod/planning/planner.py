@@ -51,10 +51,10 @@ def _each_anew(profile: PlannedApp, options: PlanOptions, specs: Sequence[str]) 
 def _with_twins(
     planner: SpecPlanner, planned: dict[str, SpecPlan], options: PlanOptions
 ) -> dict[str, SpecPlan]:
-    """New plans for the specs that turn out to hold a twin."""
+    """New plans for the specs that turn out to contain a twin."""
     search = Twins(planner.context.project)
     forms = [form for each in planned.values() for form in each.forms]
-    released = {path for path, target in options.held.values() if target == "dom"}
+    released = {path for path, target in options.released.values() if target == "dom"}
     others = [
         form
         for path in search.files_to_search(forms, planned, released)
@@ -72,7 +72,7 @@ def support_in_use(profile: PlannedApp) -> Plan:
 def _support(
     profile: PlannedApp, backends: Sequence[Backend], used: Sequence[Backend]
 ) -> tuple[OutputFile, ...]:
-    """Also that of tests outside this run, since all share these files."""
+    """Includes the support code of tests outside this run, since all tests share these files."""
     files: list[OutputFile] = []
     for backend in backends:
         own = backend.support_files()

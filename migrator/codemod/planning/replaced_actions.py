@@ -11,7 +11,7 @@ from migrator.model import ReplacedAction
 
 
 def own_actions(test: SourceTest, routine_calls: tuple[str, ...]) -> tuple[ReplacedAction, ...]:
-    """Each at the call that a rule replaced."""
+    """The test's UI actions, each placed at the call that a rule replaced."""
     found = (
         ReplacedAction(call.file, call.line, call.name, each.action, each.control)
         for call, done in steps(test.calls)
@@ -25,7 +25,7 @@ def own_actions(test: SourceTest, routine_calls: tuple[str, ...]) -> tuple[Repla
 def routine_actions(
     tests: Iterable[SourceTest], routine_calls: tuple[str, ...]
 ) -> tuple[ReplacedAction, ...]:
-    """Those of the fixtures and the routine calls, each at the place that all tests share."""
+    """The UI actions of the fixtures and routine calls, each at the place that all tests share."""
     named: dict[tuple[str, object], Iterable[Operation]] = {}
     for test in tests:
         named |= {(run.name, run.calls): operations(run.calls) for run in test.fixtures.values()}

@@ -1,4 +1,4 @@
-"""A rule must know what it replaces. Any other check in the replaced code is a gap or a projection."""
+"""Finds checks in replaced code that a rule does not account for. Each is a gap or a projection."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -20,17 +20,17 @@ _LISTED = 3
 
 @dataclass(frozen=True)
 class Accounts:
-    # The ids that the project vouches for.
+    # The check ids that the project lists in `accounts_for`.
     known: Collection[str]
     # Whether the harness runs a module too, so that its checks are not lost.
     runs_on_harness: Callable[[Module], bool] = lambda _: False
 
-    def settle(self, rule: Rule, call: Call, rewrite: Rewrite) -> Outcome:
-        """The rule's answer, in the light of the checks in the body that it stands for."""
+    def review(self, rule: Rule, call: Call, rewrite: Rewrite) -> Outcome:
+        """The rule's result, downgraded if the replaced body has checks that the rule does not cover."""
         if rewrite.code is None or not (call.function or call.children):
             return rewrite
         inside = _checks_of(call.children, call.function, self.runs_on_harness)
-        # A callback that the code keeps takes its checks along.
+        # A callback that the rewrite keeps still makes its own checks.
         inside = [each for each in inside if not (rule.keeps_callbacks and _is_handed_over(each, call))]
         unknown = [
             each for each in inside if each.id not in self.known and each.id not in (rule.accounts_for or ())
@@ -38,7 +38,7 @@ class Accounts:
         if not unknown:
             return rewrite
         if rule.accounts_for is None and rewrite.check:
-            # With no list to go by, its code answers for as many checks as it makes.
+            # Without `accounts_for`, each assertion in the rewrite replaces one in the method.
             if len(unknown) <= max(1, _count_checks(rewrite.code)):
                 return rewrite
             note = f"`{call.name}` makes more checks than its mapping: {_listed(unknown)}"
@@ -50,13 +50,13 @@ class Accounts:
         elif rule.accounts_for is None and any(each.kind.startswith("to") for each in unknown):
             return UNDECLARED_CHECK.saying(call.name)
         else:
-            note = f"does not see what `{call.name}` waits for, or is wrapped in: {_listed(unknown)}"
+            note = f"the migrated test drops the waits or decorators of `{call.name}`: {_listed(unknown)}"
         before = rewrite.check or Check()
         note = "; ".join(filter(None, [before.note, note]))
         return replace(rewrite, check=replace(before, fidelity="projected", note=note, prescribed=False))
 
     def of_fixture(self, run: FixtureRun, known: Collection[str] = ()) -> Iterator[Gap]:
-        """For a fixture that the harness's set-up takes the place of. Its waits are that set-up's job."""
+        """Gaps for the checks in a fixture that the harness's set-up replaces. Waits do not count."""
         definition = run.fixture.definition if run.fixture else None
         for check in _checks_of(run.calls, definition, self.runs_on_harness):
             waits = check.is_wait and not check.kind.startswith("to")
@@ -67,12 +67,12 @@ class Accounts:
 
 @lru_cache(maxsize=256)
 def _checks_of(calls: tuple[Call, ...], function: Value, kept: Callable[[Module], bool]) -> list[InnerCheck]:
-    """Tests that call a method alike share its trace."""
+    """Cached, since tests that call a method with the same arguments share its trace."""
     return checks_in(calls, [function], kept)
 
 
 def _is_handed_over(check: InnerCheck, call: Call) -> bool:
-    """Whether the call's arguments hold it. Under one of Playwright's own calls, they hold all."""
+    """Whether the check is in the call's arguments. That is always so for Playwright's own calls."""
     inside = (
         check.module is call.module and call.node.start_byte <= check.node.start_byte < call.node.end_byte
     )

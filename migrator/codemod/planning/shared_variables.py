@@ -1,4 +1,4 @@
-"""Tests that share a variable which one of them changes. Apart, each would see another value."""
+"""Finds tests that share a variable which one of them changes. Run apart, they would see other values."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from migrator.codemod.reader.values import Arr, Class, Func, Instance, Obj, Ref,
 from migrator.codemod.syntax.names import binders, free_names
 from migrator.codemod.syntax.tree import Node, arguments, callee, child, kids, parameters, text, unwrap, walk
 
-# What holds it, and its name. A global has no holder.
+# The variable's scope, and its name. A global has no scope.
 Variable = tuple[Scope | Node | None, str]
 
 CHANGING = frozenset({"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"})
@@ -20,7 +20,7 @@ _GIVE_PARTS = ("find", "findLast", "at", "get", "filter", "slice", "values", "en
 _ORDERING = ("sort", "reverse")
 _GLOBALS = ("process.env", "globalThis", "global")
 _CALLBACK_METHODS = ("forEach", "map", "flatMap", "filter", "find", "some", "every", "reduce")
-_HOLDING = (
+_CONTAINERS = (
     "array",
     "object",
     "spread_element",
@@ -40,11 +40,11 @@ class Tie:
 
 @dataclass(frozen=True)
 class _Effects:
-    """What a function does to names, by its own text."""
+    """The outer names that a function reads and changes, according to its own code."""
 
     used: set[str]
     changed: set[str]
-    # Those that its first mention gives a new value, whatever they held.
+    # The names that the function overwrites before it reads them.
     reset: set[str]
     # Each (name, method) that it calls, and each (function, name) where it passes a name on.
     methods: set[tuple[str, str]]
@@ -61,7 +61,7 @@ def ties(spec: Spec) -> list[Tie]:
         read: set[Variable] = set()
         written: set[Variable] = set()
         for part in test.parts:
-            # What a `beforeAll` does, it does again wherever the test goes.
+            # A `beforeAll` runs again in whichever file the test ends up.
             is_own = part.kind != "beforeAll"
             for variable, changes, resets in _touched(part.function, spec):
                 if resets and is_own and variable not in read:
@@ -81,7 +81,7 @@ def ties(spec: Spec) -> list[Tie]:
 
 
 def _touched(start: Func, spec: Spec) -> Iterator[tuple[Variable, bool, bool]]:
-    """Each outer variable that it or a helper of the spec names: whether it is changed, and whether reset."""
+    """Each outer variable that `start` or a helper of the spec uses, and whether it is changed or reset."""
     # With each function, whether what it returns is changed.
     functions = [(start, False)]
     for function, is_exposed in functions:
@@ -90,35 +90,35 @@ def _touched(start: Func, spec: Spec) -> Iterator[tuple[Variable, bool, bool]]:
         changed |= {name for name, method in effects.methods if _may_change(_value(scope, name), method)}
         changed |= {name for helper, name in effects.passed if _changes_a_parameter(_value(scope, helper))}
         for name in sorted(effects.used):
-            value, holder = _value(scope, name), scope.holder(name)
+            value, owner = _value(scope, name), scope.scope_of(name)
             if isinstance(value, Func):
                 if value.scope.module is spec.module and (value, name in changed) not in functions:
                     functions.append((value, name in changed))
-            elif holder or "." in name:
+            elif owner or "." in name:
                 # Only an assignment changes a number or a string.
                 is_plain = isinstance(value, str | int | float)
                 changes = name in (effects.changed if is_plain else changed)
-                yield (_home(holder, name), name), changes, name in effects.reset
+                yield (_home(owner, name), name), changes, name in effects.reset
 
 
-def _home(holder: Scope | None, name: str) -> Scope | Node | None:
-    """The rows of a table may hold the same object, so the variable that takes them in turn counts as one."""
+def _home(owner: Scope | None, name: str) -> Scope | Node | None:
+    """A table's rows may contain the same object, so the loop variable counts as one shared variable."""
     if (
-        holder
-        and not holder.module.declarations(holder.node).get(name)
-        and isinstance(holder.names[name], Arr | Obj)
+        owner
+        and not owner.module.declarations(owner.node).get(name)
+        and isinstance(owner.names[name], Arr | Obj)
     ):
-        return holder.node
-    return holder
+        return owner.node
+    return owner
 
 
 def _value(scope: Scope, name: str) -> Value:
-    holder = scope.holder(name)
-    return holder.names[name] if holder else None
+    owner = scope.scope_of(name)
+    return owner.names[name] if owner else None
 
 
 def _may_change(value: Value, method: str) -> bool:
-    """An object's own method may do anything to it. A page object's state is the page's."""
+    """An object's own method may change it. A page object is exempt: its state is in the page."""
     if isinstance(value, Class):
         return bool(effects_of(value.node).changed & {"this", value.name})
     if isinstance(value, Regex):
@@ -215,7 +215,7 @@ def _roots(node: Node, aliases: dict[str, set[str]]) -> set[str]:
                 pending.append(target)
         elif node.type in (*_MEMBERS, "pair"):
             pending.append(child(node, "value" if node.type == "pair" else "object"))
-        elif node.type in _HOLDING:
+        elif node.type in _CONTAINERS:
             pending += kids(node)
     return found
 

@@ -1,4 +1,4 @@
-"""What a piece of a spec holds besides tests that go: effects, dormant tests, and the author's notes."""
+"""Finds what a spec contains besides the removed tests: side effects, dormant tests and comments."""
 
 from collections.abc import Callable, Collection, Iterator
 from itertools import pairwise
@@ -22,7 +22,7 @@ _WRITES = ("assignment_expression", "augmented_assignment_expression", "update_e
 _DECLARING = {"describe", "only", "skip", "fixme", "fail", "serial", "parallel"}
 LEAVING = ("continue_statement", "break_statement", "return_statement")
 _STRINGS = ("string", "template_string")
-# Calls whose only effect is their result: by what they begin with, and by what they end with.
+# Calls without side effects, by their first name (`_PURE`) or their last (`READING`).
 _PURE = {"path", "os", "JSON", "Math", "Array", "Date", "Map", "Set", "URL", "RegExp", "Buffer"}
 _PURE |= {"String", "Number", "Boolean", "require", "fileURLToPath"}
 READING = {"join", "map", "flatMap", "forEach", "filter", "find", "some", "every", "slice", "concat", "at"}
@@ -42,7 +42,7 @@ def chain(node: Node) -> list[str]:
 
 
 def outside(root: Node, skip: Callable[[Node], bool]) -> Iterator[Node]:
-    """Every node but those that `skip` accepts, and what is in them."""
+    """Every node except the subtrees that `skip` accepts."""
     pending = [root]
     while pending:
         if not skip(node := pending.pop()):
@@ -79,7 +79,7 @@ def is_for_its_value(call: Node) -> bool:
 
 
 def declares_test(node: Node, apis: Collection[str]) -> bool:
-    """Whether it is written like `test("title", body)` or a `describe`, whether or not it ever runs."""
+    """Whether the node looks like `test("title", body)` or a `describe`, even if it never runs."""
     if node.type != "call_expression":
         return False
     (first, *members), given = chain(node), arguments(node)
@@ -114,8 +114,8 @@ def _tokens(root: Node) -> Iterator[Node]:
             yield node
 
 
-def holds_tests(source: Source) -> bool:
-    """Whether a helper has a test in it, be that dormant or commented out."""
+def contains_tests(source: Source) -> bool:
+    """Whether a helper file contains a test, even a dormant or commented-out one."""
     commented = (node for node in walk(source.root) if node.type == "comment" and is_code(node))
     lines = "\n".join(line.strip(" \t/*") for node in commented for line in text(node).split("\n"))
     roots = (source.root, Source(source.path, lines).root)

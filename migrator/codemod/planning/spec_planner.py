@@ -7,7 +7,7 @@ from migrator.codemod.mapping.gaps import Obstacle
 from migrator.codemod.planning.backend import PlannedApp, Translation
 from migrator.codemod.planning.browser_check import BrowserCheck
 from migrator.codemod.planning.dom.released import read_released
-from migrator.codemod.planning.hand_ported import find_ports, staying_if_ported
+from migrator.codemod.planning.hand_ported import blocked_if_ported, find_ports
 from migrator.codemod.planning.missing_tests import unseen_tests
 from migrator.codemod.planning.node.backend import NodeBackend
 from migrator.codemod.planning.outside_hosts import HostFinder
@@ -25,7 +25,7 @@ from migrator.project.config import CONFIG_NAME
 _OTHER_TARGET = Obstacle(
     "other-target",
     "rule",
-    "`[targets]` sets it to {}, which `--target` leaves out",
+    "`[targets]` sets the test to {}, which `--target` excludes",
     f"Run without `--target`, or change {CONFIG_NAME}.",
 )
 
@@ -34,8 +34,8 @@ _OTHER_TARGET = Obstacle(
 class PlanOptions:
     target: str = "auto"
     exact: bool = False
-    # Tests that a released file already holds, by (spec, title, fingerprint): its path and target.
-    held: Mapping[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
+    # The path and target of each test in a released file, by (spec, title, fingerprint).
+    released: Mapping[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
     # How many processes may plan a large batch; None for one per core.
     jobs: int | None = None
 
@@ -43,17 +43,17 @@ class PlanOptions:
 @dataclass(frozen=True)
 class SpecPlan:
     plan: Plan
-    # Of the tests that the node target can take, whichever they do take.
+    # For each test that could migrate to the node target, whichever target it gets.
     forms: tuple[NodeForm, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Demand:
-    """The target that a test is to take, and why if that is not "auto"."""
+    """The target that is requested for a test, and the reason if the target is not "auto"."""
 
     target: str
     reason: Reason
-    # By the team, for this test: in migrate.toml, or by pruning.
+    # Whether the team chose the target for this test: in migrate.toml, or by pruning.
     is_fixed: bool = False
     released_in: str = ""
 
@@ -65,17 +65,17 @@ class SpecPlanner:
         self.backends = profile.backends(self.context)
         if not self.backends:
             raise InputError(
-                "it names no harness, so no test is rewritten; a web app's tests migrate in place",
+                "the config names no harness, so no test is rewritten; a web app's tests migrate in place",
                 CONFIG_NAME,
             )
         self._has_dom = self.backends[-1].target == "dom"
-        self._judge = self.backends[-1] if self._has_dom else BrowserCheck(self.context, profile)
+        self._browser_check = self.backends[-1] if self._has_dom else BrowserCheck(self.context, profile)
         self._node = next((each for each in self.backends if isinstance(each, NodeBackend)), None)
-        self.targets = Targets(profile.project, {(spec, title) for spec, title, _ in options.held})
-        self._pruned = {spec for spec, _, _ in options.held}
+        self.targets = Targets(profile.project, {(spec, title) for spec, title, _ in options.released})
+        self._pruned = {spec for spec, _, _ in options.released}
 
     def plan(self, path: str, twins: Mapping[int, NodeForm]) -> SpecPlan:
-        """`twins` has the twin of each of its tests that is known to have one, by the test's index."""
+        """`twins` maps a test's index to its twin, for each test that is known to have a twin."""
         try:
             return self._plan(self.context.reader.read(path), twins)
         except RecursionError:
@@ -91,7 +91,7 @@ class SpecPlanner:
         return SpecPlan(Plan(errors=tuple(errors)))
 
     def node_forms(self, path: str, *, is_released: bool) -> list[NodeForm]:
-        """For a file outside the run, whose faults are not this run's to report."""
+        """For a file outside this run, whose errors this run does not report."""
         try:
             reader = self.context.reader
             spec = read_released(reader, path) if is_released else reader.read(path)
@@ -115,10 +115,10 @@ class SpecPlanner:
         movable = [c.attempt.test for c, _ in chosen if c.backend and c.attempt.test not in outputs]
         ports = find_ports(self.backends, spec, movable)
         choices = keep_groups_whole(
-            spec, [staying_if_ported(choice, ports) for choice, _ in chosen], node_only
+            spec, [blocked_if_ported(choice, ports) for choice, _ in chosen], node_only
         )
-        # Joining a group on the DOM target chooses anew.
-        choices = [staying_if_ported(choice, ports) for choice in choices]
+        # A test that joined a group on the DOM target has a new choice, so check the ports again.
+        choices = [blocked_if_ported(choice, ports) for choice in choices]
         files: list[OutputFile] = []
         for backend in self.backends:
             moving = [c.attempt for c in choices if c.backend is backend and c.attempt.test not in outputs]
@@ -128,7 +128,7 @@ class SpecPlanner:
         listed = [choice for choice in choices if not choice.attempt.test.is_filtered_out]
         notices = [*self.targets.without_test(spec), *(port.notice for port in ports)]
         if left_out := len(choices) - len(listed):
-            notices.append(f"{path}: Playwright's config leaves out {left_out} of its tests; they stay.")
+            notices.append(f"{path}: Playwright's config excludes {left_out} of its tests from migration.")
         on_node = (each.attempt.test for each in listed if each.backend and each.backend is self._node)
         hosts = HostFinder()
         entries = [
@@ -145,22 +145,22 @@ class SpecPlanner:
         return SpecPlan(plan, tuple(form for _, form in chosen if form))
 
     def _demand(self, test: SourceTest) -> _Demand:
-        path, held, setting = test.spec.path, self._options.held, self.targets.of(test)
-        file, target = held.get((path, test.title, test.fingerprint), ("", "")) if held else ("", "")
+        path, released, setting = test.spec.path, self._options.released, self.targets.of(test)
+        file, target = released.get((path, test.title, test.fingerprint), ("", "")) if released else ("", "")
         if setting and setting.target != target:
-            reason = Reason("configured", CONFIG_NAME, setting.line, "`[targets]` sets it")
+            reason = Reason("configured", CONFIG_NAME, setting.line, "`[targets]` sets the test's target")
             return _Demand(setting.target, reason, is_fixed=True)
         if file:
-            reason = Reason("released", file, 0, "prune has released it on this target")
+            reason = Reason("released", file, 0, "prune has released the test on this target")
             return _Demand(target, reason, is_fixed=True, released_in=file)
-        return _Demand(self._options.target, Reason("option", path, test.line, "`--target dom` asks for it"))
+        return _Demand(self._options.target, Reason("option", path, test.line, "`--target dom` was given"))
 
     def _choose(
         self, spec: Spec, index: int, demand: _Demand, twin: NodeForm | None
     ) -> tuple[Choice, NodeForm | None]:
         test, wanted = spec.tests[index], self._options.target
         attempt, form = None, None
-        # Even a test that is set to the DOM target may be another's twin.
+        # Even a test that is set to the DOM target may be another test's twin.
         if wanted != "dom" or demand.released_in:
             attempt, form = self._on_node(spec, index, may_stop=self._has_dom and demand.target != "node")
         if wanted not in ("auto", demand.target) and not (demand.released_in or test.is_skipped):
@@ -168,7 +168,7 @@ class SpecPlanner:
             return Choice(Translation(test, gaps=[gap])), form
         if attempt and twin:
             attempt.gaps.append(twin_gap(test, twin, blocking=not demand.is_fixed))
-        choice = choose(spec, test, self.backends, demand.target, self._judge, attempt)
+        choice = choose(spec, test, self.backends, demand.target, self._browser_check, attempt)
         if demand.target == "dom" and self._node:
             choice = replace(choice, reason=demand.reason)
         return choice, form
@@ -176,7 +176,7 @@ class SpecPlanner:
     def _on_node(
         self, spec: Spec, index: int, *, may_stop: bool
     ) -> tuple[Translation | None, NodeForm | None]:
-        """`may_stop`: at its first gap, since the others would not be reported."""
+        """`may_stop`: stop at the test's first gap, since the other gaps would not be reported."""
         test = spec.tests[index]
         if not self._node or test.is_skipped:
             return None, None
@@ -187,7 +187,7 @@ class SpecPlanner:
 
     def _entry(self, choice: Choice, output: str | None) -> PlannedTest:
         attempt, test, backend = choice.attempt, choice.attempt.test, choice.backend
-        # A workaround matters only to a test that moves.
+        # A workaround matters only to a test that migrates.
         gaps = [gap for gap in dict.fromkeys(attempt.gaps) if backend or gap.blocking or gap.kind == "spec"]
         is_on_node = backend is not None and backend is self._node
         return PlannedTest(

@@ -32,29 +32,31 @@ _DIRECTIVES = ("@ts-", "eslint-", "oxlint-", "biome-", "prettier-", "<reference 
 
 @dataclass(frozen=True)
 class Removal:
-    # None when nothing of the author's is left.
+    # None when the file can be deleted: nothing that the author wrote is left.
     text: str | None
     removed: set[str]
-    # Why a title that was to go stays.
+    # By title, why a test that was to be removed is kept.
     kept: dict[str, str] = field(default_factory=dict)
-    # When no test is left but the file is: the line that keeps it.
+    # When no test is left but the file is kept: the line that it is kept for.
     remains_at: int = 0
 
 
 def without_tests(
     project: Project, spec: str, titles: Collection[str], *, has_others: bool = False, elsewhere: str = ""
 ) -> Removal:
-    """`has_others`: Playwright knows of more tests in it. `elsewhere`: the text of the migrated files."""
+    """`has_others`: Playwright lists more tests in the spec. `elsewhere`: the migrated files' text."""
     reader = Reader(project)
     read = reader.read(spec)
     named = [test for test in read.tests if test.title in titles]
-    kept = {test: "a file that the spec imports declares it" for test in named if test.declaration.imported}
+    kept = {test: "an imported file declares the test" for test in named if test.declaration.imported}
     kept |= needed(read, [test for test in named if test not in kept])
-    going = [test for test in named if test not in kept]
-    removed, reasons = {test.title for test in going}, {test.title: why for test, why in kept.items()}
-    trimmer = _Trimmer(reader, read, going, elsewhere, alone=len(going) == len(read.tests) and not has_others)
-    remains = next(trimmer.remains_of_file(), None) if going and trimmer.alone else None
-    if going and trimmer.alone and remains is None:
+    dropped = [test for test in named if test not in kept]
+    removed, reasons = {test.title for test in dropped}, {test.title: why for test, why in kept.items()}
+    trimmer = _Trimmer(
+        reader, read, dropped, elsewhere, alone=len(dropped) == len(read.tests) and not has_others
+    )
+    remains = next(trimmer.remains_of_file(), None) if dropped and trimmer.alone else None
+    if dropped and trimmer.alone and remains is None:
         return Removal(None, removed)
     changed = with_line_endings_of(
         read_exactly(project.root / spec), trimmer.apply(Edits(read.module.source))
@@ -62,29 +64,29 @@ def without_tests(
     return Removal(changed, removed, reasons, line(remains) if remains else 0)
 
 
-def cut(reader: Reader, spec: Spec, going: Sequence[SourceTest], edits: Edits) -> str:
-    """For a copy of the spec: applies `edits` with those tests gone, bar those of a loop that stays."""
-    gone = set(going)
+def cut(reader: Reader, spec: Spec, dropped: Sequence[SourceTest], edits: Edits) -> str:
+    """For a copy of the spec: applies `edits` and removes the tests, unless their loop has other tests."""
+    gone = set(dropped)
     staying = {test.declaration.anchor for test in spec.tests if test not in gone}
-    going = [test for test in going if test.declaration.anchor not in staying]
-    return _Trimmer(reader, spec, going, None, alone=False).apply(edits)
+    dropped = [test for test in dropped if test.declaration.anchor not in staying]
+    return _Trimmer(reader, spec, dropped, None, alone=False).apply(edits)
 
 
 class _Trimmer:
     def __init__(
-        self, reader: Reader, spec: Spec, going: Sequence[SourceTest], elsewhere: str | None, *, alone: bool
+        self, reader: Reader, spec: Spec, dropped: Sequence[SourceTest], elsewhere: str | None, *, alone: bool
     ) -> None:
-        """`elsewhere` is None in a copy, which can lose nothing of the author's. `alone`: no test stays."""
+        """`elsewhere` is None for a copy, where nothing can be lost. `alone`: no test is left."""
         self.spec, self.elsewhere, self.alone = spec, elsewhere, alone
         self.source, self.import_effects = spec.module.source, ImportEffects(reader, spec)
-        self.gone = {test.declaration.anchor for test in going}
+        self.gone = {test.declaration.anchor for test in dropped}
         self.starts = sorted(anchor.start_byte for anchor in self.gone)
         self.staying = sorted({test.declaration.anchor.start_byte for test in spec.tests} - {*self.starts})
-        self.blocks = {suite.call.node for test in going for suite in test.suites if suite.call}
+        self.blocks = {suite.call.node for test in dropped for suite in test.suites if suite.call}
         self.declaring = set(spec.declaring)
         self.apis = {name for name, value in spec.module.scope.names.items() if isinstance(value, TestApi)}
-        # By text, so as to know them again in the edited file.
-        self.test_calls = {text(test.declaration.call.node) for test in going}
+        # Stored as text, to recognise the calls in the edited file.
+        self.test_calls = {text(test.declaration.call.node) for test in dropped}
         self.block_calls = set(map(text, self.blocks))
         self._spent: dict[Node, bool] = {}
         self._attached: dict[Node, set[Node]] = {}
@@ -99,22 +101,22 @@ class _Trimmer:
         return self._without_orphans(edits.apply()) if is_changed else code
 
     def _remove(self, edits: Edits, anchor: Node) -> None:
-        """Takes the largest statement around it that serves only tests that go, such as its loop."""
+        """Removes the largest statement around `anchor` that serves only removed tests, such as a loop."""
         node = self.source.root
         while node != anchor:
             is_block, node = node.type in _BLOCKS, node.child_with_descendant(anchor) or anchor
-            if _holds(node, self.staying):
+            if _contains(node, self.staying):
                 continue
             if (is_block or node.type == "expression_statement") and self._is_spent(node):
                 self._remove_statement(edits, node)
                 return
             if node in self.blocks and self.elsewhere is None:
-                # Its other statements have to run, and vitest fails a block without tests.
+                # The block's other statements must run, but vitest fails a block without tests.
                 first, *members = chain(node)
                 edits.replace(span(callee(node)), f"{first}{'.describe' * ('describe' in members)}.skip")
         parent = (whole := outermost(anchor)).parent
         items = kids(parent) if parent and parent.type == "sequence_expression" else []
-        kept = [item for item in items if not _holds(item, self.starts)]
+        kept = [item for item in items if not _contains(item, self.starts)]
         if kept and kept[-1].start_byte < whole.start_byte:
             edits.replace((items[items.index(whole) - 1].end_byte, whole.end_byte), "")
         elif kept and text(kept[0])[0].isalpha():
@@ -144,7 +146,7 @@ class _Trimmer:
                 yield specifier
 
     def _effects(self, root: Node) -> Iterator[Node]:
-        """What running it does that another test could notice."""
+        """The side effects of `root` that another test could notice."""
         own = [span(block) for block in self.blocks if root.start_byte <= block.start_byte < root.end_byte]
 
         def is_no_effect(node: Node) -> bool:
@@ -153,8 +155,12 @@ class _Trimmer:
                 is_within = root.type == "program" or any(a <= node.start_byte < b for a, b in own)
                 return is_within or node in self.gone
             loop = node.parent if node.type == "call_expression" else None
-            gives_cases = loop is not None and loop.type == "for_in_statement" and _holds(loop, self.starts)
-            return node in self.gone or gives_cases or (is_function(node) and not _holds(node, self.starts))
+            gives_cases = (
+                loop is not None and loop.type == "for_in_statement" and _contains(loop, self.starts)
+            )
+            return (
+                node in self.gone or gives_cases or (is_function(node) and not _contains(node, self.starts))
+            )
 
         imported = self.spec.module.imports
         for node in effects(root, is_no_effect, imported):
@@ -162,7 +168,7 @@ class _Trimmer:
                 yield node
 
     def _authors(self, root: Node, *, notes: bool = True) -> Iterator[Node]:
-        """Dormant and commented-out tests, and comments on no statement that the migrated files lack."""
+        """Dormant and commented-out tests, and free-standing comments that the migrated files lack."""
         if self.elsewhere is None:
             return
         for node in outside(
@@ -175,7 +181,7 @@ class _Trimmer:
 
     def _is_note(self, comment: Node) -> bool:
         block, words = comment.parent, text(comment)
-        if not block or not _holds(block, self.starts) or words.strip("/* ").startswith(_DIRECTIVES):
+        if not block or not _contains(block, self.starts) or words.strip("/* ").startswith(_DIRECTIVES):
             return False
         if block.type not in _BLOCKS or all(
             each.strip() in (self.elsewhere or "") for each in words.split("\n")
@@ -192,7 +198,7 @@ class _Trimmer:
         never_used = {each.name for block in _blocks(self.source.root) for each in unused_declarations(block)}
         edits = Edits(Source(self.source.path, code))
         comments = walk(edits.source.root) if self.elsewhere is not None else ()
-        # Commented-out code is to work again when its author brings it back.
+        # Commented-out code must still work when its author restores it.
         dormant = " ".join(text(node) for node in comments if node.type == "comment" and is_code(node))
 
         def is_orphan(unused: Unused) -> bool:
@@ -208,13 +214,13 @@ class _Trimmer:
         return edits.apply()
 
 
-def _holds(node: Node, starts: Sequence[int]) -> bool:
+def _contains(node: Node, starts: Sequence[int]) -> bool:
     index = bisect_left(starts, node.start_byte)
     return index < len(starts) and starts[index] < node.end_byte
 
 
 def _blocks(root: Node) -> list[Node]:
-    """The file and its describe blocks. Test bodies come along, and have nothing newly unused."""
+    """The file and its describe blocks. Test bodies are included too, but have nothing newly unused."""
     blocks, pending = [root], kids(root)
     while pending:
         node = pending.pop()

@@ -1,4 +1,4 @@
-"""The files that migrated tests import: helpers for node tests, and the way to the package for DOM tests."""
+"""The files that migrated tests import: helpers for node tests, and runtime re-exports for DOM tests."""
 
 import posixpath
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ _INDEX_HEAD = "/** The helpers that migrated tests use. `migrate` adds and remov
 
 @dataclass(frozen=True, slots=True)
 class HelperFile(OutputFile):
-    """Planned whole. Only the declarations that tests reach are written."""
+    """A helper module, planned in full. Only the declarations that tests use are written."""
 
 
 def thin_file(path: str, entry: str, code: str) -> OutputFile:
@@ -32,7 +32,7 @@ def helper_sources(*folders: str) -> dict[str, str]:
 
 
 def helper_files(index: str, sources: dict[str, str]) -> list[HelperFile]:
-    """The modules beside `index`, which exports all that they do."""
+    """The helper modules, and an `index` beside them that re-exports all their names."""
     lines = []
     for name in sorted(sources.keys() - _INTERNAL):
         names = sorted(exports(Source(name, sources[name])).items())

@@ -13,14 +13,16 @@ from migrator.model import Gap, Reason, Status
 _INSEPARABLE = Obstacle(
     "inseparable-tests",
     "rule",
-    "it shares a loop, a helper, a serial group or a variable with a test that cannot move",
-    "Declare the tests apart, or close the other test's gaps.",
+    "the test shares a loop, a helper, a serial group or a variable with a test that cannot migrate",
+    "Declare the tests separately, or close the other test's gaps.",
 )
-_GROUPED = 'it shares a loop, a helper, a serial group or a variable with "{}", which takes the DOM target'
+_GROUPED = (
+    'the test shares a loop, a helper, a serial group or a variable with "{}", which takes the DOM target'
+)
 _ONLY = Obstacle(
     "only-not-kept",
     "spec",
-    "`.only` is not kept: it would silence the other migrated tests, as it does their originals",
+    "`.only` is dropped: it would skip the other migrated tests, as it skips their originals",
     "Remove `.only` from the spec.",
     blocking=False,
 )
@@ -35,9 +37,9 @@ _NO_SUCH_TARGET = Obstacle(
 @dataclass(frozen=True)
 class Choice:
     attempt: Translation
-    # None unless the test moves.
+    # None unless the test migrates.
     backend: Backend | None = None
-    # Why it does not take a cheaper target.
+    # Why the test does not get a cheaper target.
     reason: Reason | None = None
 
     @property
@@ -58,12 +60,12 @@ def choose(
     test: SourceTest,
     backends: Sequence[Backend],
     target: str,
-    judge: Backend,
+    browser_check: Backend,
     on_node: Translation | None = None,
 ) -> Choice:
-    """`judge` tells whether a test needs a browser, which no choice of target changes.
+    """`browser_check` tells whether the test needs a browser, whichever target is chosen.
 
-    `on_node` is its attempt on the node target, if that has been made.
+    `on_node` is the test's attempt on the node target, if that has been made.
     """
     own = [*declaration_gaps(test), *_focus(test)]
     if test.is_skipped:
@@ -72,7 +74,7 @@ def choose(
     for backend in (each for each in backends if target in ("auto", each.target)):
         attempt = on_node if on_node and backend.target == "node" else backend.attempt(spec, test)
         attempt.gaps[:0] = own
-        # A fault of the spec that did not stop it before the cheaper target did is still worth knowing.
+        # A fault in the spec that the cheaper target found is still reported, without blocking.
         attempt.gaps += [
             replace(gap, blocking=False) for each in failed for gap in each.gaps if gap.kind == "spec"
         ]
@@ -81,15 +83,15 @@ def choose(
         failed.append(attempt)
         if all(gap.kind == "spec" for gap in attempt.gaps if gap.blocking):
             return Choice(attempt)
-    if failed and backend is judge:
+    if failed and backend is browser_check:
         return Choice(failed[-1])
-    judged = judge.attempt(spec, test)
-    needs = [gap for gap in judged.gaps if gap.kind == "browser"]
+    checked = browser_check.attempt(spec, test)
+    needs = [gap for gap in checked.gaps if gap.kind == "browser"]
     if failed:
         failed[-1].gaps[:0] = needs
         return Choice(failed[-1])
-    judged.gaps = own + (needs or [_NO_SUCH_TARGET.saying(target).at(test.declaration.call)])
-    return Choice(judged)
+    checked.gaps = own + (needs or [_NO_SUCH_TARGET.saying(target).at(test.declaration.call)])
+    return Choice(checked)
 
 
 def _first_reason(failed: Sequence[Translation]) -> Reason | None:
@@ -98,7 +100,7 @@ def _first_reason(failed: Sequence[Translation]) -> Reason | None:
 
 
 def keep_groups_whole(spec: Spec, choices: list[Choice], node_only: Collection[SourceTest]) -> list[Choice]:
-    """A DOM file keeps the spec's loops, serial groups and variables, so each moves whole or not at all."""
+    """A DOM file keeps the spec's loops, serial groups and variables, so a group cannot be split."""
     # Groups matter only where some tests take the DOM target and some do not.
     on_dom_target = {
         bool(each.backend and each.backend.target == "dom")

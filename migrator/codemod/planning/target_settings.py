@@ -11,7 +11,7 @@ from migrator.project.toml_validation import nearest
 
 class Targets:
     def __init__(self, project: Project, released: Collection[tuple[str, str]]) -> None:
-        """An entry for a spec and title in `released` has done its job, and is no mistake."""
+        """An entry for a spec and title in `released` is not reported as a mistake."""
         self._project, self._released = project, released
         self._by_spec: dict[str, dict[str, TargetSetting]] = {}
         for setting in project.config.targets:
@@ -31,7 +31,7 @@ class Targets:
                 continue
             guess = nearest(title, (name for test in spec.tests for name in _names(test)))
             hint = f'; did you mean "{guess}"?' if guess else "."
-            yield _at(setting, f'"{title}", which is no test of {path}{hint}')
+            yield _at(setting, f'"{title}", which is not a test of {path}{hint}')
 
     def without_spec(self, planned: Collection[str]) -> Iterator[str]:
         others = self._by_spec.keys() - planned
@@ -40,7 +40,7 @@ class Targets:
             for setting in self._by_spec[path].values():
                 if not self._was_pruned(setting):
                     hint = f"; did you mean {guess}?" if (guess := nearest(path, known)) else "."
-                    yield _at(setting, f"{path}, which is no spec{hint}")
+                    yield _at(setting, f"{path}, which is not a spec{hint}")
 
     def _was_pruned(self, setting: TargetSetting) -> bool:
         titles = (title for spec, title in self._released if spec == setting.spec)

@@ -1,4 +1,4 @@
-"""The controls that traced code operates: each Playwright action, with the locator that it is done to."""
+"""The controls that traced code operates: each Playwright action, with its locator."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -36,7 +36,7 @@ _ON_DEVICE = {
     "dialog": ("accept", "dismiss"),
 }
 _NAVIGATING = ("goto", "reload", "goBack", "goForward")
-# Their arguments are what is entered. Those of the others say which key, button or event it is.
+# These actions' arguments are the input. Other actions' arguments name a key, button or event.
 _ENTERING = ("fill", "type", "insertText", "selectOption", "setInputFiles", "setFiles", "accept")
 # Options that change how Playwright waits, and not what the app is sent.
 _WAITING = ("timeout", "force", "noWaitAfter", "delay", "strict", "waitUntil")
@@ -54,14 +54,14 @@ class Operation:
     action: str
     # Such as `getByRole("tab").nth(1)` or `keyboard`. Empty for a navigation.
     control: str
-    # The whole call, with what it enters.
+    # The whole call, with its input.
     code: str
-    # False where it may not run.
+    # False if the action may not run.
     is_sure: bool = True
 
     @property
     def place_if_vague(self) -> str:
-        """Only the place tells what has the focus or the pointer, or what a run makes of a locator."""
+        """The call's place, if only that identifies the control: a device, or a computed locator."""
         is_vague = self.control in _ON_DEVICE or _AT_RUN_TIME in self.control + self.action
         return f"{self.call.file}:{self.call.line}" if is_vague else ""
 
@@ -71,7 +71,7 @@ def _never(_: Call) -> bool:
 
 
 def operations(calls: Iterable[Call], bypasses: Callable[[Call], bool] = _never) -> Iterator[Operation]:
-    """Those of the calls and all below them, in order, but for what is under a call that is bypassed."""
+    """The operations of the calls at any depth, in order, except under a bypassed call."""
     for call in calls:
         yield from _of(call, bypasses, call.certain)
 
@@ -96,13 +96,13 @@ def _of(call: Call, bypasses: Callable[[Call], bool], is_sure: bool) -> tuple[Op
 
 @lru_cache(maxsize=512)
 def _below(calls: tuple[Call, ...], bypasses: Callable[[Call], bool], retried: bool) -> tuple[Operation, ...]:
-    """Tests that call a method alike share its trace."""
+    """Cached, since tests that call a method with the same arguments share its trace."""
     found = (_of(call, bypasses, call.certain or (retried and _is_on_main_line(call))) for call in calls)
     return tuple(dict.fromkeys(operation for each in found for operation in each))
 
 
 def _is_on_main_line(call: Call) -> bool:
-    """The reader doubts all that a callback does, but one that `toPass` retries has run to its end."""
+    """The reader marks all calls in a callback as uncertain, but a `toPass` callback runs to its end."""
     node = call.node
     while node.parent and node.type not in (*FUNCTIONS, *_BRANCHES, *_LOOPS):
         node = node.parent
@@ -138,7 +138,7 @@ def _operation(call: Call, verb: str, control: str, args: tuple[Value, ...]) -> 
 
 
 def _locator(value: Ref, depth: int = 0) -> str:
-    """As Playwright code, from the page on, with one spelling for what has several."""
+    """The locator as Playwright code, starting at the page, with equivalent forms normalised."""
     chain: list[str] = []
     step: Ref | None = value
     while step and step.parent and step.kind != "page":
@@ -172,6 +172,6 @@ def _spelt(value: Value, depth: int) -> Code:
             return Code(literal([_spelt(item, depth + 1) for item in value.items]))
         if isinstance(value, Ref) and value.kind == "locator":
             return Code(_locator(value, depth))
-    # What went into it still tells one from another, such as the name in `new RegExp(escape(name))`.
+    # The strings in a computed value still tell locators apart, as in `new RegExp(escape(name))`.
     texts = sorted({each for each in ingredients(value) if isinstance(each, str) and _WORDY.search(each)})
     return Code(_AT_RUN_TIME + (literal(texts) if texts else ""))

@@ -1,8 +1,8 @@
 """Twins are tests that get the same code on the node target, although they do different things to the UI.
 
-That difference is their subject. A twin may be in any spec, so a run over some specs looks in the others
-too. To keep that quick it reads only those that hold a test's words, and so that every run gives the same
-answer, two tests count as twins only if each one's file holds the other's words.
+That difference is what they test. A twin may be in any spec, so a run over some specs searches the others
+too. For speed, it reads only the specs that contain the words of a test's strings. So that every run gives
+the same answer, two tests count as twins only if each test's file contains the other test's words.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -26,8 +26,8 @@ from migrator.project.files import is_generated, read_text
 _TWIN = Obstacle(
     "differs-only-in-ui",
     "rule",
-    "it differs from {} only in UI actions, which the node target drops",
-    'Keep it where it has a page. To give up the difference, set it to "node" under `[targets]`.',
+    "the test differs from {} only in UI actions, which the node target drops",
+    'Keep the test where it has a page. To give up the difference, set the test to "node" under `[targets]`.',
 )
 
 
@@ -36,13 +36,13 @@ class NodeForm:
     """A test that the node target can take."""
 
     spec: str
-    # Its place among the spec's tests.
+    # The test's index in the spec.
     index: int
     line: int
     title: str
-    # A digest of its code there.
+    # A digest of the test's code on the node target.
     code: str
-    # What each of its steps does to the UI.
+    # What each step of the test does to the UI.
     dropped: tuple[str, ...]
     words: frozenset[str]
 
@@ -54,7 +54,7 @@ def node_form(backend: NodeBackend, test: SourceTest, index: int, draft: Draft) 
 
 
 def twin_gap(test: SourceTest, twin: NodeForm, *, blocking: bool) -> Gap:
-    """At the first step that the twin does not take."""
+    """The gap is placed at the first step that differs from the twin's."""
     theirs = (*twin.dropped, "")
     differing = (call for (call, done), other in zip(_dropped(test), theirs, strict=False) if done != other)
     named = f'"{twin.title}"' + ("" if twin.spec == test.spec.path else f" ({twin.spec}:{twin.line})")
@@ -78,14 +78,14 @@ class Twins:
     def files_to_search(
         self, forms: Sequence[NodeForm], planned: Collection[str], released: Collection[str]
     ) -> Iterator[str]:
-        """The other specs, and released DOM files, that may hold a twin of one of these."""
+        """The other specs, and released DOM files, that may contain a twin of one of `forms`."""
         by_longest: dict[str, set[frozenset[str]]] = {}
         for words in map(self._needed, forms):
             by_longest.setdefault(max(words, key=len, default=""), set()).add(words)
         for path in sorted({*all_specs(self._project), *released} - {*planned}) if forms else ():
-            held = self._read_words(path)
-            may_hold = any(words <= held for word in (*held, "") for words in by_longest.get(word, ()))
-            if may_hold and (path in released or not is_generated(self._project.root / path)):
+            found = self._read_words(path)
+            may_have = any(words <= found for word in (*found, "") for words in by_longest.get(word, ()))
+            if may_have and (path in released or not is_generated(self._project.root / path)):
                 yield path
 
     def among(self, forms: Sequence[NodeForm]) -> dict[str, dict[int, NodeForm]]:
@@ -113,7 +113,7 @@ class Twins:
 
     @cached_property
     def _written_by_rules(self) -> set[str]:
-        """A twin may have these from a team's mapping, and not from its spec."""
+        """A twin may get these words from a team's mapping, and not from its spec."""
         config = self._project.config
         mapped = WORD.findall(" ".join(mapping.to for mapping in config.calls.values()))
         return {*mapped, *(word for path in config.rule_modules for word in self._read_words(path))}

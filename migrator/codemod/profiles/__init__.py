@@ -19,7 +19,7 @@ def _kinds() -> list[type[Profile]]:
 
 
 def profile_for(project: Project) -> Profile:
-    """The one that migrate.toml names, or else one that needs no name."""
+    """The profile that migrate.toml names, or else the profile that is detected."""
     name = project.config.profile
     profiles = (kind(project) for kind in _kinds())
     return next(

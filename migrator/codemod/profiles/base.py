@@ -7,15 +7,15 @@ from migrator.model import DoctorCheck
 
 
 class Profile(VerifiedApp):
-    """The base stands for a project with no harness, which has no target."""
+    """The base class is the profile of a project with no harness, and so with no target."""
 
     # The value of `profile` in migrate.toml.
     name = ""
-    # Where several fit a checkout, the lowest is taken.
+    # Where several profiles fit a checkout, the lowest rank wins.
     rank = 0
 
     def is_evident(self) -> bool:
-        """Whether it serves this checkout although migrate.toml does not name it."""
+        """Whether the profile applies to this checkout although migrate.toml does not name it."""
         return False
 
     def diagnose(self) -> Sequence[DoctorCheck]:

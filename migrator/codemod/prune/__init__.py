@@ -1,4 +1,4 @@
-"""Removes verified tests from the Playwright specs, with Playwright as the judge."""
+"""Removes verified tests from the Playwright specs, and checks the result against Playwright's list."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,23 +19,23 @@ __all__ = ["Choices", "mark_prunable", "prune"]
 
 
 def prune(project: Project, paths: Sequence[str | Path], choices: Choices, *, dry_run: bool) -> Plan:
-    """The removed tests and the changed files. Notices say why other migrated tests stay."""
-    judge = ListCheck(project)
+    """The removed tests and the changed files. Notices say why other migrated tests are not removed."""
+    checker = ListCheck(project)
     if dry_run:
         if Journal.found(project):
-            raise InputError("an earlier prune was cut short; run it without --dry-run to put that right")
-        pruning = plan_pruning(project, paths, choices, judge)
+            raise InputError("an earlier prune was interrupted; run prune without --dry-run to recover")
+        pruning = plan_pruning(project, paths, choices, checker)
         return _outcome(
-            project, pruning, judge, judge.objections(pruning.removed(), rehearsing=pruning.changes())
+            project, pruning, checker, checker.objections(pruning.removed(), rehearsing=pruning.changes())
         )
     with Writer(project).locked() as writer:
         notices = recover(project, writer)
-        pruning = plan_pruning(project, paths, choices, judge).less_what_changed(project)
+        pruning = plan_pruning(project, paths, choices, checker).less_what_changed(project)
         pruning.notices[:0] = notices
         if not pruning.removed():
             return pruning.as_plan()
         with cached_verdicts.preserved(project):
-            return _outcome(project, pruning, judge, _carry_out(project, writer, pruning, judge))
+            return _outcome(project, pruning, checker, _carry_out(project, writer, pruning, checker))
 
 
 def mark_prunable(project: Project, plan: Plan) -> Plan:
@@ -56,13 +56,13 @@ def mark_prunable(project: Project, plan: Plan) -> Plan:
     return replace(plan, tests=tuple(replace(t, prunable=(t.spec, t.title) in names) for t in plan.tests))
 
 
-def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: ListCheck) -> list[Problem]:
-    """All of it, or with a problem, none of it."""
+def _carry_out(project: Project, writer: Writer, pruning: Pruning, checker: ListCheck) -> list[Problem]:
+    """Applies the whole pruning or, if there is a problem, undoes all of it."""
     journal = Journal.begin(project, writer, pruning)
     is_accepted = False
     try:
         journal.apply(writer)
-        problems = judge.objections(pruning.removed())
+        problems = checker.objections(pruning.removed())
         is_accepted = not problems
     except WriteError as error:
         problems = [Problem(error.file, 0, error.message)]
@@ -73,11 +73,11 @@ def _carry_out(project: Project, writer: Writer, pruning: Pruning, judge: ListCh
     return problems
 
 
-def _outcome(project: Project, pruning: Pruning, judge: ListCheck, problems: list[Problem]) -> Plan:
+def _outcome(project: Project, pruning: Pruning, checker: ListCheck, problems: list[Problem]) -> Plan:
     if not problems:
         outputs = {test.output or "" for test in pruning.removed()}
         where = [advice(project, outputs)] if outputs else []
         narrowed = prescribed_narrowings(pruning.removed())
-        return pruning.as_plan(*judge.notices(pruning.removed()), *narrowed, *where)
+        return pruning.as_plan(*checker.notices(pruning.removed()), *narrowed, *where)
     undone = replace(pruning, edits=[], orphans=[], errors=pruning.errors + problems)
     return undone.as_plan("Every file is as it was.")

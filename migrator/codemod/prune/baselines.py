@@ -2,7 +2,7 @@
 
 The plan knows the baselines of tests on the node target. Any other test may read one by its title
 (Playwright counts unnamed snapshots per test, so removing a test renumbers no other's) or by a name
-that it spells or computes. In doubt a baseline stays.
+that it spells or computes. When in doubt, a baseline is kept.
 """
 
 import posixpath
@@ -37,7 +37,7 @@ class _Reader:
 
     source: Source
     titles: Sequence[str] = ()
-    # Only what a helper spells counts. One that passes on a name computes none.
+    # In a helper, only literal names count: passing on a name does not compute one.
     is_helper: bool = False
 
     def may_read(self, name: str, *, given_in_spec: bool) -> bool:
@@ -54,7 +54,7 @@ class _Reader:
 
 
 def _computes_a_name(call: Node) -> bool:
-    """Whether it takes a snapshot under a name that it does not spell out."""
+    """Whether the call takes a snapshot under a computed name."""
     member = chain(call)[-1] if call.type == "call_expression" else ""
     if "snapshot" not in member.lower():
         return False
@@ -81,7 +81,7 @@ def orphaned_baselines(
     removed: Sequence[PlannedTest],
     left: Mapping[str, str],
 ) -> dict[str, set[str]]:
-    """Each orphan, with the specs that used it. `left` holds the new text of the pruned specs."""
+    """Each orphan, with the specs that used it. `left` has the new text of the pruned specs."""
     gone = {test for test in removed if test.target == "node"}
     staying = grouped((test for test in plan.tests if test not in gone), lambda test: test.spec)
     used = {baseline.path for tests in staying.values() for test in tests for baseline in test.baselines}
@@ -109,7 +109,7 @@ def _may_be_read(project: Project, name: str, test: PlannedTest, readers: Sequen
         return any(reader.may_read(name, given_in_spec=False) for reader in readers)
     if _Reader(Imports(project).source(test.spec)).spells(name):
         return any(reader.may_read(name, given_in_spec=True) for reader in readers)
-    # The name comes from a helper, which any of them may call.
+    # The name comes from a helper, which any of the readers may call.
     return True
 
 

@@ -14,7 +14,7 @@ from migrator.codemod.planning.spec_trimming import without_tests
 from migrator.codemod.prune.baselines import orphaned_baselines
 from migrator.codemod.prune.helpers import orphaned_helpers
 from migrator.codemod.prune.list_check import ListCheck
-from migrator.codemod.prune.selection import Choices, plan_as_migrated, reasons_to_stay
+from migrator.codemod.prune.selection import Choices, plan_as_migrated, reasons_to_keep
 from migrator.codemod.prune.ui_coverage import last_operators
 from migrator.errors import InputError
 from migrator.model import FileAction, OutputFile, Plan, PlannedTest, Problem
@@ -25,7 +25,7 @@ from migrator.project.paths import real
 from migrator.wording import count, grouped, place
 
 LISTED = 10
-LAST_OPERATOR = "no other test would still operate one of its controls through the UI"
+LAST_OPERATOR = "no other test would still operate one of the test's controls through the UI"
 UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo the pruning"
 
 
@@ -33,7 +33,7 @@ UNCOMMITTED = "has uncommitted changes; commit them first, so that git can undo 
 class SpecEdit:
     spec: OutputFile
     removed: tuple[PlannedTest, ...]
-    # The migrated files of those tests, each with its stamp marked as released.
+    # The migrated files of the removed tests, each with its stamp marked as released.
     releases: tuple[OutputFile, ...] = ()
     # The spec as it was when the edit was planned.
     before: str = ""
@@ -42,7 +42,7 @@ class SpecEdit:
 @dataclass(frozen=True)
 class Orphan:
     file: OutputFile
-    # The pruned specs that needed it.
+    # The pruned specs that needed the file.
     former_users: set[str]
 
 
@@ -66,12 +66,12 @@ class Pruning:
         return {file.path: None if file.action == "delete" else file.content for file in files}
 
     def less_what_changed(self, project: Project) -> "Pruning":
-        """A spec that was saved meanwhile stays as it is, with all that it needs."""
+        """Leaves out a spec that was saved in the meantime, and keeps the files that the spec needs."""
         edits = []
         for edit in self.edits:
             if edit.removed and read_exactly(project.root / edit.spec.path) != edit.before:
                 edit = SpecEdit(
-                    replace(edit.spec, action="refused", note="changed while prune was at work"), ()
+                    replace(edit.spec, action="refused", note="changed while prune was running"), ()
                 )
             edits.append(edit)
         refused = {edit.spec.path for edit in edits if not edit.removed}
@@ -85,7 +85,7 @@ class Pruning:
 
 
 def plan_pruning(
-    project: Project, paths: Sequence[str | Path], choices: Choices, judge: ListCheck
+    project: Project, paths: Sequence[str | Path], choices: Choices, checker: ListCheck
 ) -> Pruning:
     git = Git.at(project.root, "to undo a pruning")
     inventory = read_inventory(project)
@@ -104,18 +104,18 @@ def plan_pruning(
     replacements = [*inventory.files, *filter(project.has, map(snapshot_of, inventory.files))]
     ignored_in_git = git.ignored(map(in_git, replacements))
     ignored = {path for path in replacements if in_git(path) in ignored_in_git}
-    reasons = dict(reasons_to_stay(plan, inventory, ignored, choices, project.config.require_proof))
-    if not all(reasons.values()) and (problem := judge.refusal(choices.dropped_projects)):
+    reasons = dict(reasons_to_keep(plan, inventory, ignored, choices, project.config.require_proof))
+    if not all(reasons.values()) and (problem := checker.refusal(choices.dropped_projects)):
         return replace(pruning, errors=[*pruning.errors, problem])
     reasons = {
-        test: why or judge.reason_to_stay(test, choices.dropped_projects) for test, why in reasons.items()
+        test: why or checker.reason_to_keep(test, choices.dropped_projects) for test, why in reasons.items()
     }
     unread = {error.file for error in plan.errors}
     by_spec = grouped((test for test in plan.tests if test.spec not in unread), lambda test: test.spec)
 
     def edit_of(spec: str) -> SpecEdit | None:
         try:
-            edit = _edit(project, by_spec[spec], reasons, inventory, judge)
+            edit = _edit(project, by_spec[spec], reasons, inventory, checker)
         except InputError as error:
             pruning.errors.append(Problem(error.file or spec, error.line, error.message))
             return None
@@ -125,13 +125,13 @@ def plan_pruning(
         return SpecEdit(file, ()) if file.action == "refused" else replace(edit, spec=file)
 
     edits = {spec: edit_of(spec) for spec in by_spec}
-    # Last, since a test that stays for any other reason goes on operating its controls.
-    going = [test for edit in edits.values() if edit for test in edit.removed]
-    controls = last_operators(project, going, inventory, judge) if going else {}
+    # Last, since a test that is kept for any other reason still operates its controls.
+    to_remove = [test for edit in edits.values() if edit for test in edit.removed]
+    controls = last_operators(project, to_remove, inventory, checker) if to_remove else {}
     reasons |= dict.fromkeys(controls, LAST_OPERATOR)
     edits |= {spec: edit_of(spec) for spec in dict.fromkeys(test.spec for test in controls)}
     pruning.edits.extend(filter(None, edits.values()))
-    pruning.notices.extend(_staying(reasons))
+    pruning.notices.extend(_kept_notices(reasons))
     pruning.notices.extend(
         "\n".join([f'Kept {place(test.spec, test.line)} "{test.title}" for:', *names])
         for test, names in controls.items()
@@ -147,27 +147,27 @@ def _edit(
     tests: list[PlannedTest],
     reasons: dict[PlannedTest, str],
     inventory: Inventory,
-    judge: ListCheck,
+    checker: ListCheck,
 ) -> SpecEdit | None:
-    """Adds to `reasons` for each test that was free to go, and cannot."""
+    """Adds to `reasons` each test that was eligible for removal, but cannot be removed."""
     path, free = tests[0].spec, [test for test in tests if reasons.get(test) == ""]
-    # Removal goes by title, so a title goes only if every test that has it may.
+    # Tests are removed by title, so all tests with a title must be eligible.
     titles = {test.title for test in free} - {test.title for test in set(tests) - set(free)}
     if not free:
         return None
     before = read_exactly(project.root / path)
     migrated = "".join(inventory.files[output].body for output in {test.output or "" for test in free})
     removal = without_tests(
-        project, path, titles, has_others=judge.has_others(path, titles), elsewhere=migrated
+        project, path, titles, has_others=checker.has_others(path, titles), elsewhere=migrated
     )
     for test in free:
         if test.title not in removal.removed:
-            reasons[test] = removal.kept.get(test.title, "a test that stays has the same title")
+            reasons[test] = removal.kept.get(test.title, "a test that stays in Playwright has the same title")
     if not (removed := tuple(test for test in free if not reasons[test])):
         return None
     note = f"{len(removed)} of {count(len(tests), 'test')} removed"
     if removal.remains_at:
-        note += f"; the file stays for what was at line {removal.remains_at}"
+        note += f"; the file is kept for the code or comment that was at line {removal.remains_at}"
     action: FileAction = "delete" if removal.text is None else "update"
     spec = OutputFile(path, removal.text or "", action=action, note=note)
     return SpecEdit(spec, removed, tuple(_releases(tests, removed, inventory)), before)
@@ -179,12 +179,12 @@ def _releases(
     for path, (first, *_) in grouped(removed, lambda test: test.output or "").items():
         old = inventory.files[path]
         if not old.stamp.released:
-            held = tuple((test.title, test.fingerprint) for test in tests if test.output == path)
-            text = stamped(old.body, replace(old.stamp, tests=(), released=held), like=old.text)
+            released = tuple((test.title, test.fingerprint) for test in tests if test.output == path)
+            text = stamped(old.body, replace(old.stamp, tests=(), released=released), like=old.text)
             yield OutputFile(path, text, first.spec, first.target, "update", "released: yours to edit now")
 
 
-def _staying(reasons: Mapping[PlannedTest, str]) -> Iterator[str]:
+def _kept_notices(reasons: Mapping[PlannedTest, str]) -> Iterator[str]:
     for reason, tests in grouped(filter(reasons.get, reasons), reasons.get).items():
         places = [place(test.spec, test.line) for test in tests]
         more = f" and {len(places) - LISTED} more" if len(places) > LISTED else ""
@@ -192,7 +192,7 @@ def _staying(reasons: Mapping[PlannedTest, str]) -> Iterator[str]:
 
 
 def _format_specs(project: Project, pruning: Pruning) -> None:
-    """A spec that the formatter agreed with stays that way. Any other keeps its own style."""
+    """Formats only the specs that were formatted before. Other specs keep their own style."""
     updated = {edit.spec.path: edit for edit in pruning.edits if edit.spec.action == "update"}
     before = {path: plain(edit.before) for path, edit in updated.items()}
     try:

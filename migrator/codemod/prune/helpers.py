@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from migrator.codemod.imports.graph import Imports
 from migrator.codemod.output.protection import Protection
-from migrator.codemod.planning.side_effects import holds_tests
+from migrator.codemod.planning.side_effects import contains_tests
 from migrator.codemod.reader.spec_paths import all_specs
 from migrator.codemod.syntax.literals import strings_in
 from migrator.project.checkout import Project
@@ -18,7 +18,7 @@ _PATH_LIKE = re.compile(r"[\w@~#.$/-]+")
 
 
 def orphaned_helpers(project: Project, left: Mapping[str, str]) -> dict[str, set[str]]:
-    """Each orphan, with the specs that imported it. `left` holds the new text of the pruned specs."""
+    """Each orphan, with the specs that imported it. `left` has the new text of the pruned specs."""
     before, after = Imports(project), Imports(project, left)
     used_before = {spec: before.reached([spec], is_test_code) for spec in left}
     specs = set(all_specs(project)) | set(left)
@@ -29,13 +29,13 @@ def orphaned_helpers(project: Project, left: Mapping[str, str]) -> dict[str, set
         if not (path.startswith("../") or protection.reached_by(path) or is_generated(project.root / path))
     }
     named = _named_elsewhere(project, after, loose) if loose else set()
-    named |= {path for path in loose if holds_tests(before.source(path))}
+    named |= {path for path in loose if contains_tests(before.source(path))}
     orphans = loose - named - after.reached(named, is_test_code)
     return {path: {spec for spec, used in used_before.items() if path in used} for path in orphans}
 
 
 def _named_elsewhere(project: Project, imports: Imports, loose: set[str]) -> set[str]:
-    """Those that another file imports, or names in some other way, as a config names its globalSetup."""
+    """The files of `loose` that another file imports or names, as a config names its globalSetup."""
     # An index file is imported by the name of its folder.
     stems = {name.partition(".")[0] for path in loose for name in path.split("/")[-2:]}
     named: set[str] = set()

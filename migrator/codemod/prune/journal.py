@@ -1,4 +1,4 @@
-"""The record of a pruning under way, by which it is undone, even after a kill."""
+"""The journal of a pruning in progress, with which it can be undone even after the process is killed."""
 
 import json
 import os
@@ -25,7 +25,7 @@ class JournalEntry:
     # None for a deletion.
     after: str | None
     mode: int
-    # The specs whose pruning it belongs to.
+    # The specs whose pruning this step belongs to.
     specs: list[str]
 
 
@@ -33,7 +33,7 @@ class JournalEntry:
 class Journal:
     # The commit that was checked out.
     head: str | None
-    # In an order that can be cut short anywhere: each test is then in at least one suite.
+    # In an order that is safe to interrupt: each test is always in at least one suite.
     steps: list[JournalEntry]
 
     @classmethod
@@ -99,13 +99,13 @@ class Journal:
 
 
 def recover(project: Project, writer: Writer) -> list[str]:
-    """Undoes a prune that was killed. After a commit, which may hold its edits, finishes it instead."""
+    """Undoes a prune that was killed. After a commit, which may contain its edits, finishes it instead."""
     if not (journal := Journal.found(project)):
         return []
     is_committed = journal.head != _head(project)
     (journal.finish if is_committed else journal.undo)(writer)
     journal.end(writer)
-    return [f"An earlier prune was cut short, and has been {'finished' if is_committed else 'undone'}."]
+    return [f"An earlier prune was interrupted, and has been {'finished' if is_committed else 'undone'}."]
 
 
 def _head(project: Project) -> str | None:

@@ -1,4 +1,4 @@
-"""What Playwright's own list says of a pruning, before and after."""
+"""Checks a pruning against Playwright's own list of tests, before and after."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -14,7 +14,7 @@ from migrator.project.checkout import Project
 from migrator.project.playwright_config_path import playwright_config_file
 from migrator.wording import count, grouped
 
-_DROP = "--drop-project NAME gives up a project's run"
+_DROP = "--drop-project NAME accepts losing that project's run"
 
 
 class ListCheck:
@@ -44,21 +44,21 @@ class ListCheck:
     def has_others(self, spec: str, titles: Collection[str]) -> bool:
         return any(file == spec and title not in titles for file, title in self._runs)
 
-    def reason_to_stay(self, test: PlannedTest, dropped: Collection[str]) -> str:
+    def reason_to_keep(self, test: PlannedTest, dropped: Collection[str]) -> str:
         projects = [run.project for run in self._runs.get((test.spec, test.title), ())]
         if not projects:
-            return "Playwright does not list it under this title"
+            return "Playwright does not list the test under this title"
         for project in projects:
             if served := self.before.served_by(project):
                 return f"{_name(project)} is the set-up or teardown of {', '.join(map(_name, served))}"
-        # A DOM test took the main project's options. A node test takes none: it stands for one set.
+        # A DOM test ran with the main project's options. A node test has none, and replaces one project.
         main = self.before.main()
         verified = main if test.target == "dom" or main in projects else projects[0]
         rest = [each for each in projects if each.name not in dropped and each != verified]
         others = [each for each in rest if each.departures(verified)]
         if not others:
             if rest and self._asks_for_its_project(test):
-                return f"it reads `testInfo.project`, so it may differ in {_name(rest[0])}; {_DROP}"
+                return f"the test reads `testInfo.project`, so it may differ in {_name(rest[0])}; {_DROP}"
             return ""
         options = sorted({option for each in others for option in each.departures(verified)})
         return (
@@ -84,7 +84,7 @@ class ListCheck:
     def objections(
         self, removed: Sequence[PlannedTest], rehearsing: Mapping[str, str | None] | None = None
     ) -> list[Problem]:
-        """How the suite, on disk or as `rehearsing` has it, differs from the old one less `removed`."""
+        """How the suite, on disk or with the texts in `rehearsing`, differs from the old less `removed`."""
         if not removed:
             return []
         # Playwright still finds a spec whose deletion is only rehearsed.
@@ -105,7 +105,7 @@ class ListCheck:
                 faults.append((test, "would be lost"))
             elif found[key].expected != test.expected:
                 faults.append((test, f"would count as {found[key].expected}, not as {test.expected}"))
-            # It may gain a hook: one that a shared file declares goes to the first spec that loads it.
+            # A test may gain a hook: a shared file's hook belongs to the first spec that loads the file.
             elif lacking := Counter(test.surroundings) - Counter(found[key].surroundings):
                 faults.append((test, f"would lose its {', '.join(lacking)}"))
         problems = (

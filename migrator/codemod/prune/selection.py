@@ -1,4 +1,4 @@
-"""Which tests may leave Playwright, and why the other migrated ones may not."""
+"""Which tests may be removed from Playwright, and why the other migrated tests may not."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from migrator.model import Assertion, Plan, PlannedTest
 from migrator.project.checkout import Project
 from migrator.wording import grouped, place
 
-# Every way to migrate that gives other files. The node files of `--target node` are those of auto.
+# Every set of options that gives different files. `--target node` gives the same node files as auto.
 _WAYS = (
     pipeline.Options(format=False),
     pipeline.Options(format=False, target="dom"),
@@ -57,10 +57,10 @@ def plan_as_migrated(project: Project, specs: Sequence[str], inventory: Inventor
     )
 
 
-def reasons_to_stay(
+def reasons_to_keep(
     plan: Plan, inventory: Inventory, ignored: Collection[str], choices: Choices, require_proof: bool
 ) -> Iterator[tuple[PlannedTest, str]]:
-    """Each migrated test, with an empty reason if it may go."""
+    """Each migrated test, with the reason to keep its original; empty if that may be removed."""
     actions = {file.path: file.action for file in plan.files}
     for test in plan.tests:
         if test.status != "migrated":
@@ -77,11 +77,11 @@ def reasons_to_stay(
         elif test.verify.state != "verified":
             reason = f"the verification ended as {test.verify.state}"
         elif test.verify.proof == "none" and require_proof and not choices.accept_unproven:
-            reason = "no proof, only two green runs; verify where Playwright runs, or pass --accept-unproven"
+            reason = "no proof, only two passes; verify where Playwright runs, or pass --accept-unproven"
         elif test.output in ignored:
-            reason = f"git ignores {test.output}, so a commit would hold the test in neither suite"
+            reason = f"git ignores {test.output}, so a commit would contain the test in neither suite"
         elif (snapshot := snapshot_of(test.output or "")) in ignored:
-            reason = f"git ignores {snapshot}, so a commit would hold nothing to compare with"
+            reason = f"git ignores {snapshot}, so a commit would contain no snapshot to compare with"
         elif not choices.accept_projected and any(map(_needs_consent, test.assertions)):
             reason = "projected assertions check less than the originals; --accept-projected accepts that"
         else:
@@ -94,7 +94,7 @@ def _needs_consent(assertion: Assertion) -> bool:
 
 
 def prescribed_narrowings(removed: Sequence[PlannedTest]) -> Iterator[str]:
-    """What the pruned tests no longer see although nobody was asked, and where."""
+    """A notice for each prescribed projection in the pruned tests, since these need no consent."""
     narrowed = (each for test in removed for each in test.assertions if each.prescribed)
     for note, assertions in grouped(narrowed, lambda assertion: assertion.note).items():
         places = ", ".join(dict.fromkeys(place(each.file, each.line) for each in assertions))

@@ -26,9 +26,9 @@ from migrator.wording import grouped
 class Use(NamedTuple):
     control: str
     action: str
-    # Of the action, for a control that only its place tells apart from others.
+    # The action's file and line, for a control that nothing else tells apart from others.
     place: str
-    # A test that surely operates a control can only be stood in for by one that surely does.
+    # A test that always operates a control can only be replaced by another test that always does.
     is_sure: bool
 
     def __str__(self) -> str:
@@ -37,7 +37,7 @@ class Use(NamedTuple):
 
 @dataclass(frozen=True)
 class _Candidate:
-    """A test and those that would stay with it, each with what it operates."""
+    """A test and the tests that must stay in Playwright with it, each with the controls it operates."""
 
     tests: dict[PlannedTest, set[Use]]
 
@@ -47,16 +47,16 @@ class _Candidate:
 
 
 def last_operators(
-    project: Project, going: Sequence[PlannedTest], inventory: Inventory, judge: ListCheck
+    project: Project, to_remove: Sequence[PlannedTest], inventory: Inventory, checker: ListCheck
 ) -> dict[PlannedTest, list[str]]:
-    """Those of `going` that must stay after all, each with the controls that it stays for."""
+    """The tests of `to_remove` that must stay in Playwright, each with the controls that need it."""
     suite = _Suite(project)
-    leaving = suite.sources(going)
+    leaving = suite.sources(to_remove)
     lost = set[Use]().union(*map(suite.in_playwright, leaving))
     for source, test in leaving.items():
         lost -= suite.on_dom_target(source) if test.target == "dom" else set()
     if lost:
-        for uses in suite.remaining(going, inventory, judge):
+        for uses in suite.remaining(to_remove, inventory, checker):
             if not (lost := lost - uses):
                 break
     controls: dict[PlannedTest, list[str]] = {}
@@ -69,7 +69,7 @@ def last_operators(
 
 
 def _fewest(candidates: Sequence[_Candidate], lost: set[Use]) -> list[_Candidate]:
-    """A greedy set cover, from which no choice can be left out. Of equals, the first is taken."""
+    """A greedy set cover with no redundant choice. In a tie, the first candidate wins."""
     chosen: list[_Candidate] = []
     left = set(lost)
     while left:
@@ -107,11 +107,11 @@ class _Suite:
         return _uses(test, operations(calls, self._dom.bypasses))
 
     def remaining(
-        self, going: Sequence[PlannedTest], inventory: Inventory, judge: ListCheck
+        self, to_remove: Sequence[PlannedTest], inventory: Inventory, checker: ListCheck
     ) -> Iterator[set[Use]]:
         """What each other test operates: in any spec that Playwright runs, or in a released DOM file."""
-        running = {(test.spec, test.title) for test in judge.before.tests if test.expected == "passed"}
-        running -= {(test.spec, test.title) for test in going}
+        running = {(test.spec, test.title) for test in checker.before.tests if test.expected == "passed"}
+        running -= {(test.spec, test.title) for test in to_remove}
         for path in sorted({path for path, _ in running}):
             tests = self._running(Reader.read, path)
             yield from (self.in_playwright(test) for test in tests if (path, test.title) in running)
@@ -121,7 +121,7 @@ class _Suite:
                 yield from (self.on_dom_target(test) for test in tests if test.title not in held_back)
 
     def _running(self, read: Callable[[Reader, str], Spec], path: str) -> list[SourceTest]:
-        # A file that cannot be read vouches for no control.
+        # A file that cannot be read covers no control.
         with suppress(InputError, RecursionError):
             tests = (self._specs.get(path) or read(self._reader, path)).tests
             return [test for test in tests if not test.is_skipped and "fail" not in test.declaration.api.path]
@@ -131,7 +131,7 @@ class _Suite:
         uses = {source: self.in_playwright(source) & lost for source in leaving} if lost else {}
         for path, sources in grouped(uses, lambda source: source.spec.path).items():
             together = Counter(source.declaration.anchor for source in sources)
-            # Of a spec's tests that operate the same, the one in the smallest loop is enough to weigh.
+            # Of a spec's tests that operate the same controls, consider only the test in the smallest loop.
             for own, same in grouped(sources, lambda source: frozenset(uses[source])).items():
                 if own:
                     source = min(same, key=lambda each: together[each.declaration.anchor])
@@ -150,7 +150,7 @@ def _uses(test: SourceTest, done: Iterable[Operation]) -> set[Use]:
 
 
 def _is_false_somewhere(condition: Value) -> bool:
-    """A check of the platform leaves the test a run on the others."""
+    """A test that skips itself on one platform still runs on the others."""
     return truth(condition) is False or (isinstance(condition, Unknown) and bool(condition.condition))
 
 

@@ -42,11 +42,11 @@ def advice(project: Project, outputs: Collection[str]) -> str:
     workflows = list(search.workflows(scripts))
     named = [f"the script `{name}` of package.json" for name in scripts]
     if workflows:
-        verdict = f"It is run by {', '.join([*named, *workflows])}."
+        verdict = f"That command is run by {', '.join([*named, *workflows])}."
     elif scripts:
-        verdict = f"It is run by {', '.join(named)}, but by no workflow. Check that your CI runs it."
+        verdict = f"That command is run by {', '.join(named)}, but by no workflow. Check your CI."
     else:
-        verdict = "No script or workflow of the project runs it for all of them. Add it to your CI."
+        verdict = "No script or workflow of the project runs all of them. Add the command to your CI."
     return f"The pruned tests now run with `{command}`. {verdict}"
 
 
@@ -56,7 +56,7 @@ class _Search:
     outputs: Collection[str]
 
     def scripts(self) -> list[str]:
-        """Those that run the tests, themselves or through another script."""
+        """The package.json scripts that run the tests, directly or through another script."""
         lines = {name: str(line) for name, line in manifest(self.project.root).get("scripts", {}).items()}
         # What follows a `cd` runs in another folder.
         lines = {name: re.split(r"\b(?:cd|pushd)\s", line)[0] for name, line in lines.items()}
@@ -99,7 +99,7 @@ class _Search:
     def _takes_all(self, arguments: Sequence[str]) -> bool:
         if any(word.partition("=")[0] in (*_NARROWING, *_OTHER_MODES) for word in arguments):
             return False
-        # A fixed shard is one part. One from a matrix stands as 0.
+        # A fixed shard runs only some tests. A shard from a CI matrix has been replaced by 0.
         if re.search(r"--shard[= ][1-9]", " ".join(arguments)):
             return False
         filters = [
@@ -114,7 +114,7 @@ class _Search:
 
 
 def _names_another_config(arguments: Sequence[str]) -> bool:
-    """Other than the one that vitest finds by itself."""
+    """Whether the arguments name a config other than vitest's default."""
     found = re.search(r"(?:^|\0)(?:--config|-c)[=\0]([^\0]+)", "\0".join(arguments))
     return found is not None and not re.fullmatch(r"vitest\.config\.\w+", posixpath.normpath(found[1]))
 
@@ -126,7 +126,7 @@ def _commands(shell: str) -> Iterator[list[str]]:
 
 
 def _shell_lines(document: yaml.Node | None) -> Iterator[str]:
-    """By nodes, since CI systems have tags of their own, and an anchor can hold itself."""
+    """Walks YAML nodes, since CI systems have their own tags, and an anchor can contain itself."""
     pending, seen = [(document, False)], set[int]()
     for node, is_shell in pending:
         if isinstance(node, yaml.ScalarNode):

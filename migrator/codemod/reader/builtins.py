@@ -131,7 +131,7 @@ def string_method(whole: str, name: str, args: Sequence[Value]) -> Value:
 
 
 def array_method(array: Arr, name: str, args: Sequence[Value], invoke: Invoke) -> Value | None:
-    """None where it is not modelled."""
+    """None for a method that is not modelled."""
     items = array.items
     if array.open:
         return None

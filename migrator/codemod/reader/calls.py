@@ -1,4 +1,4 @@
-"""Calls: into the project's functions, and out to packages and Playwright."""
+"""Evaluates calls: of the project's functions, of packages and of Playwright."""
 
 from __future__ import annotations
 
@@ -125,7 +125,7 @@ def call(
         return call_test(machine, function, args, node, scope)
     if callable(function):
         return function(args)
-    # Not resolved. Planners refuse it where a page object or a locator is involved.
+    # An unresolved call. Planners reject it if it involves a page object or a locator.
     children, result = machine.run_callbacks(args, [Unknown((this,))] * 2)
     label = f"{this.label}.{name}" if isinstance(this, Instance) and this.label else f"?.{name}"
     machine.calls.append(Call(label, node, scope.module, args, this, machine.is_certain, children))
@@ -213,14 +213,14 @@ def _is_run_time_data(value: Value) -> bool:
 
 
 def _trace_once(machine: Evaluator, function: Func, this: Value, args: tuple[Value, ...]) -> Trace:
-    """Helpers and page objects are traced once for all the tests that call them alike."""
+    """Helpers and page objects are traced once for all tests that pass the same arguments."""
     shared = function.scope.parent is None and function.scope.module is not machine.spec
     key = _key((function, this, *args)) if shared and machine.can_reuse else None
     if key is not None and key in machine.traced:
         return machine.traced[key]
     writes = machine.writes
     trace = machine.trace(function, this, args)
-    # The arrays and objects that a page object fills are its own, unless a test handed them over.
+    # The arrays and objects that a page object fills are its own, unless a test passed them in.
     is_repeatable = writes == machine.writes or (
         machine.in_page_object and machine.can_reuse and not any(type(arg) is Arr for arg in args)
     )

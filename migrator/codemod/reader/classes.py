@@ -54,7 +54,7 @@ def construct(machine: Evaluator, node: Node, scope: Scope) -> Value:
 def initialise(
     machine: Evaluator, cls: Value, instance: Instance, args: tuple[Value, ...], node: Node, scope: Scope
 ) -> None:
-    """Runs a class's share of `new`; `super(...)` runs its base's."""
+    """Runs one class's part of `new`; `super(...)` runs the base class's part."""
     if not isinstance(cls, Class):
         return
     constructor = cls.methods.get("constructor")
@@ -101,7 +101,7 @@ def find_method(cls: Value, name: str, *, getter: bool = False) -> Func | None:
 
 
 def label(value: Value, name: str) -> None:
-    """Names a page object, and those that it holds, after the shortest way to each."""
+    """Labels a page object, and the page objects in its fields, with the shortest path to each."""
     pending = [(value, name)]
     for current, path in pending:
         if isinstance(current, Instance) and not current.label:

@@ -1,4 +1,4 @@
-"""Playwright's `defineConfig`, which lays each of its arguments over the one before."""
+"""Playwright's `defineConfig`, which merges each argument over the previous one."""
 
 from collections.abc import Sequence
 from functools import reduce

@@ -1,4 +1,4 @@
-"""The evaluator's state: what is in doubt, what has been called, and what must be undone."""
+"""The evaluator's state: which branches are undecided, the calls so far, and the writes to undo."""
 
 from __future__ import annotations
 
@@ -100,17 +100,17 @@ class Evaluator:
             self.has_overflowed = True
             return UNKNOWN
 
-    def allot(self, added: int, held: int = 0) -> None:
-        """Counts the items that an array gains, against the limit for one array and that for all."""
+    def allot(self, added: int, size: int = 0) -> None:
+        """Counts an array's new items against the limit for one array, and the limit for all arrays."""
         self._items += added
-        if added + held > MAX_ITEMS or (added and self._items > _MAX_ITEMS_IN_ALL):
+        if added + size > MAX_ITEMS or (added and self._items > _MAX_ITEMS_IN_ALL):
             raise TooLarge
 
     def run(self, node: Node, scope: Scope) -> Exit | None:
         self.steps += 1
         if self.steps > MAX_STEPS:
             message = (
-                f"too much to follow: the limit is {MAX_STEPS:,} statements for a test or a spec's top level"
+                f"too much code to analyse: the limit is {MAX_STEPS:,} statements for a test or top level"
             )
             raise InputError(message, scope.module.path, line(node))
         if statement := STATEMENTS.get(node.type):
@@ -137,21 +137,21 @@ class Evaluator:
         return Scope(scope, scope.module, node, self.doubt)
 
     def lookup(self, name: str, scope: Scope) -> Value:
-        holder = scope.holder(name)
-        if holder is None:
+        owner = scope.scope_of(name)
+        if owner is None:
             if name in ("__dirname", "__filename"):
                 file = f"{ROOT}/{scope.module.path}"
                 return file if name == "__filename" else file.rpartition("/")[0]
             return UNKNOWN if name == "this" else Ref(name)
-        value = holder.names[name]
+        value = owner.names[name]
         if type(value) is Lazy:
-            # Met again while it is evaluated, as in an import cycle, it is unknown.
-            holder.names[name] = UNKNOWN
+            # A name that is read during its own evaluation, as in an import cycle, is unknown.
+            owner.names[name] = UNKNOWN
             try:
                 with self.apart():
                     value = value.force()
             finally:
-                holder.names[name] = value
+                owner.names[name] = value
         return value
 
     def assign(self, target: Node, value: Value, node: Node, scope: Scope) -> None:
@@ -162,17 +162,17 @@ class Evaluator:
         found = self.scope_in(scope, node)
         statements.bind(self, target, value, found)
         for name in map(text, binders(target)):
-            if holder := scope.holder(name):
-                self._set_variable(holder, name, found.names[name])
+            if declaring := scope.scope_of(name):
+                self._set_variable(declaring, name, found.names[name])
         self.bound(node, value, scope)
 
-    def _set_variable(self, holder: Scope, name: str, value: Value) -> None:
-        unsure, in_helper = self.doubt > holder.doubt, holder.module is not self.spec
-        if in_helper and holder.parent:
+    def _set_variable(self, owner: Scope, name: str, value: Value) -> None:
+        unsure, in_helper = self.doubt > owner.doubt, owner.module is not self.spec
+        if in_helper and owner.parent:
             # A helper's local variable ends with its call, so there is nothing to undo.
-            holder.names[name] = either(value, holder.names[name]) if unsure else value
+            owner.names[name] = either(value, owner.names[name]) if unsure else value
         else:
-            self.store(holder.names, name, value, unsure, shared=in_helper)
+            self.store(owner.names, name, value, unsure, shared=in_helper)
 
     def store(
         self, slots: dict[str, Value], name: str, value: Value, unsure: bool, *, shared: bool = False
@@ -188,7 +188,7 @@ class Evaluator:
         array.items += values
 
     def loosen(self, container: Arr | Obj, *added: Value) -> None:
-        """Forgets what a container holds, after a change that is not followed."""
+        """Marks a container's contents as unknown, after a change that is not followed."""
         was_open = container.open
         self._note_write(lambda: setattr(container, "open", was_open))
         container.open = True

@@ -1,4 +1,4 @@
-"""Which tests `playwright test` leaves out. They may be left out because they do harm, so none may move."""
+"""Which tests `playwright test` excludes. They may be excluded because they do harm, so none migrates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -40,13 +40,13 @@ class Exclusion:
         return self._knows_folders and not any(each.runs(spec) for each in self.config.selections.values())
 
     def leaves_out(self, spec: str, title: str | None, words: Sequence[str] | None) -> bool:
-        """`words` are the test's titles and tags. None stands for what only the run knows."""
+        """`words` are the test's titles and tags. None means known only at run time."""
         if self.listed is not None and title is not None and self._governs(spec):
             return (spec, title) not in self.listed
         return not any(self._selects(each, spec, words) for each in self.config.selections.values())
 
     def may_leave_out(self, spec: str, words: Sequence[str] | None) -> bool:
-        """With no list: whether some value of a computed setting or tag leaves the test out."""
+        """Without Playwright's list: whether some value of a computed setting or tag excludes the test."""
         if self.listed is not None or not self.needs_list:
             return False
         if words is None and self._is_set(*_TITLE_FILTERS):
@@ -63,13 +63,13 @@ class Exclusion:
         return words is None or selection.greps(self.config.grep_words(spec, words))
 
     def _is_stray(self, spec: str) -> bool:
-        """No project takes it, but no setting turns it away either: it was named on purpose."""
+        """No project includes the spec, but no setting excludes it either: the user named it on purpose."""
         if any(each.runs(spec) for each in self.config.selections.values()):
             return False
         return not (self._governs(spec) and self._is_set(*_FILE_FILTERS))
 
     def _serves(self, selection: Selection) -> bool:
-        """As the set-up or teardown of a project that runs."""
+        """Whether the project is the set-up or teardown of a project that runs."""
         running = [each for each in self.config.projects if each.props.get("default") is not False]
         return selection.settings.get("name") in serving(running)
 
@@ -100,7 +100,7 @@ class Exclusion:
 
     @cached_property
     def _variants(self) -> list[list[Selection]]:
-        """Each project's selection, and that with each value that one of its filters may take."""
+        """Each project's selection, and a variant for each value that one of its filters may take."""
         return [
             [
                 selection,
@@ -123,7 +123,7 @@ def _possible(owner: Obj, key: str) -> Iterator[Value]:
         if key == "default":
             yield value is True
             continue
-        # Any one pattern is enough to exclude, wherever it stands. To include, a list counts as a whole.
+        # Any single pattern is enough to exclude a test. To include a test, a list counts as a whole.
         for each in ingredients(value) if key in ("testIgnore", "grepInvert") else _branches(value):
             if isinstance(each, str) and each:
                 yield Regex(each) if key in _TITLE_FILTERS else each

@@ -98,7 +98,7 @@ def _member(machine: Evaluator, node: Node, scope: Scope) -> Value:
 
 
 def member_name(machine: Evaluator, node: Node, scope: Scope) -> str:
-    """The property that a member or subscript names; "[]" when only the run can tell."""
+    """The property that a member or subscript names; "[]" when it is known only at run time."""
     if node.type == "member_expression":
         return text(child(node, "property"))
     return as_text(machine.evaluate(child(node, "index"), scope)) or "[]"
@@ -167,7 +167,7 @@ def _meta(_: Evaluator, __: Node, scope: Scope) -> Value:
 
 
 def anything(machine: Evaluator, node: Node, scope: Scope) -> Value:
-    """Syntax with no meaning here may still hold calls."""
+    """Syntax that is not modelled may still contain calls."""
     return Unknown(tuple(machine.evaluate(part, scope) for part in kids(node)))
 
 

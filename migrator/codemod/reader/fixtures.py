@@ -31,7 +31,7 @@ class Fixtures:
         self._wanted = cache(wanted)
 
     def get(self, name: str, defined: Mapping[str, Fixture], used: dict[str, FixtureRun]) -> FixtureRun:
-        """Adds it, and each fixture that it depends on, to `used`."""
+        """Adds the fixture, and each fixture that it depends on, to `used`."""
         return self._resolve(name, defined.get(name), defined, used, ())
 
     def _resolve(

@@ -9,7 +9,7 @@ from migrator.codemod.syntax.tree import Node
 
 
 class Joined:
-    """As in a process that loads this spec first: a file runs once, in the block that first loads it."""
+    """A spec and its imports, as if loaded first: a file runs once, in the block that first loads it."""
 
     def __init__(self, loader: Loader, spec: Module, own: Suite) -> None:
         self._loader, self._seen = loader, {spec.path}

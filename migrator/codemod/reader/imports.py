@@ -1,4 +1,4 @@
-"""Which files loading a file loads. Nothing is evaluated here."""
+"""Finds the files that a file imports, without evaluating anything."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class StaticImport:
 
     specifier: str
     statement: Node
-    # Whether it takes no name.
+    # Whether the statement imports no name.
     is_bare: bool
 
 
@@ -86,7 +86,7 @@ class ImportGraph:
         self._edges = cache(self._read_edges)
 
     def locate(self, importer: str, specifier: str) -> str | None:
-        """The project's file, or a package's if that builds on Playwright. Others are never read."""
+        """The project's file, or a package's file if it loads Playwright. Other packages are never read."""
         file = self._resolver.resolve(importer, specifier)
         if file is None and specifier not in PLAYWRIGHT_PACKAGES:
             entry = self._resolver.package_entry(importer, specifier)
@@ -94,7 +94,7 @@ class ImportGraph:
         return file
 
     def loads_playwright(self, path: str) -> bool:
-        """Whether importing a file may load Playwright. One that does not can declare no test."""
+        """Whether importing a file may load Playwright. If not, the file cannot declare a test."""
         if path not in self._verdicts:
             reached, seen = [path], {path}
             for file in reached:
@@ -112,7 +112,7 @@ class ImportGraph:
         try:
             source = self._source_of(path) if path.endswith(SCRIPT_SUFFIXES) else None
         except InputError:
-            # Huge or binary, so data. It is reported if a test needs a value from it.
+            # A huge or binary file is data. The error is reported only if a test needs a value from it.
             return []
         if source is None:
             return []

@@ -38,7 +38,7 @@ _RUNNER_EXPORTS = ("test", "expect", "mergeTests", "mergeExpects", "defineConfig
 
 @dataclass(slots=True, eq=False)
 class Namespace:
-    """What `import * as` and `require` give. No module stands for Playwright's own package."""
+    """The value of `import * as` or `require`. `module` is None for Playwright's own package."""
 
     module: Module | None
     # An installed package, of which only `test` and `expect` are followed.
@@ -51,7 +51,7 @@ class Loader:
         self.project = project
         self.resolver = Resolver(project)
         self.modules: dict[str, Module] = {}
-        # What each declares at its top level.
+        # What each module declares at its top level.
         self.suites: dict[Module, Suite] = {}
         # Texts that stand in for files, for cases that are planned from memory.
         self.unsaved: dict[str, str] = {}
@@ -86,13 +86,13 @@ class Loader:
                 with self.machine.loading(module, self.suites[module]):
                     self.run(module, eagerly=False)
             except InputError:
-                # Each spec that needs it gets the error, not half a module.
+                # Each spec that imports the module gets the error, not a half-loaded module.
                 del self.modules[path]
                 raise
         return self.modules[path]
 
     def run(self, module: Module, *, eagerly: bool) -> None:
-        """A file's top level. Unless `eagerly`, a constant that cannot declare a test waits for its use."""
+        """Runs a file's top level. Unless `eagerly`, a constant that cannot declare a test stays lazy."""
         machine, names = self.machine, module.scope.names
         may_declare = eagerly or self.loads_playwright(module.path)
         if not eagerly:

@@ -20,7 +20,7 @@ _DEFAULT_TEMPLATE = (
 )
 _DEFAULT_ARIA_TEMPLATE = "{snapshotDir}/{testFileDir}/{testFileName}-snapshots/{arg}{ext}"
 _UNSAFE = re.compile(r"[\x00-\x2C\x2E-\x2F\x3A-\x40\x5B-\x60\x7B-\x7F]+")
-# When one of these is empty, the character before it goes too.
+# When one of these tokens is empty, the character before it is dropped too.
 _OPTIONAL_TOKENS = ("projectName", "snapshotSuffix", "ext")
 
 
@@ -31,12 +31,12 @@ class PlaywrightConfig:
     path: str
     value: Obj
     projects: list[Obj]
-    # The project whose settings count: the first that is not another's set-up or teardown.
+    # The project whose settings count: the first that is not another project's set-up or teardown.
     project: Obj
 
     @property
     def folder(self) -> str:
-        """What its relative paths count from."""
+        """The base of the config's relative paths."""
         return posixpath.dirname(self.path)
 
     def selection(self, settings: Mapping[str, Value]) -> Selection:
@@ -44,7 +44,7 @@ class PlaywrightConfig:
 
     @cached_property
     def selections(self) -> dict[Obj, Selection]:
-        """Each project's, with the one whose settings count first."""
+        """Each project's selection, starting with `project`."""
         projects = (self.project, *self.projects)
         return {each: self.selection(self.value.props | each.props) for each in projects}
 
@@ -53,7 +53,7 @@ class PlaywrightConfig:
         return {}
 
     def projects_for(self, spec: str, words: Sequence[str] | None = None) -> list[Obj]:
-        """Those that run a spec, or the test with these titles and tags. All, for a file that none runs."""
+        """The projects that run a spec, or the test with these titles and tags. All if none runs the spec."""
         if spec not in self._running:
             self._running[spec] = [each for each, chosen in self.selections.items() if chosen.runs(spec)]
         found = self._running[spec] or [*self.selections]
@@ -126,7 +126,7 @@ class PlaywrightConfig:
 
 
 def _property(owner: Value, key: str) -> Value:
-    """Unknown where a spread of something that only the run knows may give it."""
+    """Unknown if a spread of a run-time value may set the key."""
     if not isinstance(owner, Obj):
         return UNKNOWN if _may_give(owner, key) else UNDEFINED
     for name, value in reversed(owner.props.items()):
@@ -155,7 +155,7 @@ def sanitize(name: str) -> str:
 
 
 def _file_name(title: str) -> str:
-    """A long one has its middle replaced by a hash. JavaScript counts in UTF-16."""
+    """As in Playwright, a hash replaces the middle of a long title. JavaScript counts in UTF-16."""
     units = title.encode("utf-16-le", "surrogatepass")
     if len(units) > 200:
         start, end = (part.decode("utf-16-le", "replace") for part in (units[:92], units[-94:]))

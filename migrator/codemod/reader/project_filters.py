@@ -1,4 +1,4 @@
-"""Which files and tests one Playwright project runs. What only the run knows counts as the default."""
+"""Which files and tests one Playwright project runs. A run-time setting counts as its default."""
 
 import re
 from collections.abc import Mapping
@@ -93,7 +93,7 @@ class Selection:
 
 
 def is_exact(setting: Value) -> bool:
-    """Whether a selection follows it as Playwright does."""
+    """Whether `Selection` can apply the setting exactly as Playwright does."""
     if isinstance(setting, Arr):
         return not setting.open and all(map(is_exact, setting.items))
     if isinstance(setting, Regex):

@@ -1,4 +1,4 @@
-"""Tells Python tests by their content, since pytest lets a project name them as it likes."""
+"""Recognises Python tests by their content, since pytest allows any file names."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ _NAMED_AS_TEST = re.compile(r"(^|[/_.-])(tests?|spec)([_.-][^/]*)?\.py$")
 
 
 def first_python_test(root: Path, paths: Iterable[str], *, only_in_browser: bool) -> str | None:
-    """One that drives a browser, if there is one."""
+    """Prefers a test that drives a browser."""
     other = None
     for path in sorted(path for path in paths if path.endswith(".py") and "/site-packages/" not in path):
         code = _start_of(root / path)

@@ -1,4 +1,4 @@
-"""Modules, scopes, and the calls that evaluating code leaves behind."""
+"""Modules, scopes, and the calls that are recorded while code is evaluated."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ class Scope:
         self.parent = parent
         self.module = module
         self.node = node
-        # How many undecided branches enclosed its creation.
+        # How many undecided branches enclosed the scope's creation.
         self.doubt = doubt
         self.names: dict[str, Value] = {}
 
-    def holder(self, name: str) -> Scope | None:
+    def scope_of(self, name: str) -> Scope | None:
         scope: Scope | None = self
         while scope and name not in scope.names:
             scope = scope.parent
@@ -43,10 +43,10 @@ class Module:
         self.path = source.path
         self.scope = Scope(None, self, source.root)
         self.imports: dict[str, Import] = {}
-        # Exported name to local name, or to (specifier, name) when it is another module's.
+        # Exported name to local name, or to (specifier, name) for a re-export.
         self.exports: dict[str, str | tuple[str, str]] = {}
         self.star_exports: list[str] = []
-        # For a spec: its tables as text, which many tests' fingerprints may hold.
+        # For a spec: its tables as text, cached because many tests' fingerprints may contain them.
         self.written: dict[Value, str] = {}
         self._declarations: dict[Node, dict[str, Node]] = {}
 
@@ -72,7 +72,7 @@ class Call:
     - a Playwright type and member: "locator.click", "test.step"
     - a matcher: "expect.toBe"
     - a package's or global's chain: "fs.readFileSync"
-    - the name of one of the project's functions, which `function` then holds
+    - the name of one of the project's functions, which is then in `function`
     - "=" and a chain, for an assignment to it: "=process.env.KEY"
     - "throw", for that statement
     """
@@ -81,7 +81,7 @@ class Call:
     node: Node
     module: Module
     args: tuple[Value, ...] = ()
-    # What it is called on; for a matcher, the value under test.
+    # The object of the call; for a matcher, the value under test.
     receiver: Value = UNDEFINED
     # False under a branch, loop or callback whose course is not known before the run.
     certain: bool = True
@@ -111,7 +111,7 @@ class Call:
 
     @property
     def is_method(self) -> bool:
-        """Whether it calls a method of one of the project's classes."""
+        """Whether this calls a method of one of the project's classes."""
         return self.function is not None and isinstance(self.receiver, Instance)
 
     def descendants(self) -> Iterator[Call]:
@@ -120,7 +120,7 @@ class Call:
 
 
 def all_calls(calls: Sequence[Call]) -> Iterator[Call]:
-    """These and every call below them, once each, in order."""
+    """These calls and every call below them, once each, in order."""
     pending, seen = list(reversed(calls)), set()
     while pending:
         call = pending.pop()

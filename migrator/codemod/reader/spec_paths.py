@@ -20,7 +20,7 @@ _ONLY_SCRIPTS = "Python specs are not read, only TypeScript and JavaScript ones"
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """Sorted, root-relative spec paths, and what there is to say about the paths that gave none."""
+    """Sorted, root-relative spec paths, and the messages about paths that gave no spec."""
 
     specs: tuple[str, ...]
     errors: tuple[Problem, ...]
@@ -77,15 +77,15 @@ class _Search:
             names = {name for name in names if name.startswith(folders)}
         specs = [name for name in self.suite.among(sorted(names)) if self._is_spec(name)]
         self.specs.update(specs)
-        # Beside specs that are read, a server's unit tests are not worth a word.
+        # If specs were found, report only Python tests that use a browser, not a server's unit tests.
         if python := first_python_test(root, everything, only_in_browser=bool(specs)):
-            message = f"holds Python tests, such as {python}: {_ONLY_SCRIPTS}"
+            message = f"contains Python tests, such as {python}: {_ONLY_SCRIPTS}"
             if specs:
                 self.notices.append(f"{shown} {message}.")
             else:
                 self._fail(shown, message)
         elif not specs and None not in starts:
-            self.notices.append(f"{shown} holds no Playwright spec.")
+            self.notices.append(f"{shown} contains no Playwright spec.")
 
     def _add_named(self, file: Path, shown: str) -> None:
         name = relative(self.project.root, real(file))
@@ -115,7 +115,7 @@ class _Search:
 
     def _is_spec(self, name: str) -> bool:
         file = self.project.root / name
-        # Playwright follows no link, but a broken one is worth a message.
+        # Playwright follows no symlink, but a broken symlink is reported.
         return self._is_regular(file, name) and not file.is_symlink() and not is_generated(file)
 
     def _is_regular(self, file: Path, shown: str) -> bool:

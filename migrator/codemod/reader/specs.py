@@ -44,7 +44,7 @@ class Part:
 
     kind: str
     function: Func
-    # The call that declares it, and those that it makes.
+    # The call that declares the part, and the calls that the part makes.
     call: Call
     calls: tuple[Call, ...]
 
@@ -58,11 +58,11 @@ class SourceTest:
     fixtures: dict[str, FixtureRun] = field(default_factory=dict)
     handles: list[tuple[Module, Node, Value]] = field(default_factory=list)
     decisions: list[tuple[Module, Node, bool]] = field(default_factory=list)
-    # Where it, or its spec, builds a value that is too large to evaluate.
+    # Where the test, or its spec, builds a value that is too large to evaluate.
     overflow: Call | None = None
-    # By Playwright's config, from every project that runs by default. Playwright does not list it.
+    # Whether Playwright's config excludes the test from every project that runs by default.
     is_filtered_out: bool = False
-    # The same, for some value of a computed setting, where Playwright could not be asked.
+    # Whether a computed setting may exclude the test, when Playwright could not be asked.
     may_be_filtered_out: bool = False
 
     @cached_property
@@ -79,7 +79,7 @@ class SourceTest:
 
     @property
     def line(self) -> int:
-        """Where the arguments open, which is where Playwright lists it; for an imported test, the import."""
+        """The line where the arguments open, as Playwright lists it; for an imported test, the import."""
         call = self.declaration.call
         if self.declaration.imported:
             return line(self.declaration.anchor)
@@ -95,7 +95,7 @@ class SourceTest:
 
     @property
     def is_skipped(self) -> bool:
-        """Whether the spec itself always skips it."""
+        """Whether the spec itself always skips the test."""
         modifiers = [*self.declaration.api.path, *(name for suite in self.suites for name in suite.modifiers)]
         return any(name in SKIPS for name in modifiers) or any(
             call.name in ("test.skip", "test.fixme", "testInfo.skip", "testInfo.fixme")
@@ -106,17 +106,17 @@ class SourceTest:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of its title, its code and hooks, and the constants and local helpers that they name."""
+        """A digest of the title, code and hooks, and of the constants and local helpers that they use."""
         pieces, seen = [self.title], set()
         pending = [part.function for part in self.parts]
         for function in pending:
             code = text(function.node)
             pieces.append("".join(code.split()))
             for name in dict.fromkeys(_WORD.findall(code)):
-                holder = function.scope.holder(name)
-                if not holder or name in holder.module.imports:
+                owner = function.scope.scope_of(name)
+                if not owner or name in owner.module.imports:
                     continue
-                value = holder.names[name]
+                value = owner.names[name]
                 if isinstance(value, Func) and value not in seen:
                     seen.add(value)
                     pending.append(value)
@@ -129,7 +129,7 @@ class SourceTest:
 
 
 def _grep_words(test: SourceTest) -> list[str] | None:
-    """Its titles and tags, if all are constant."""
+    """The test's titles and tags, if all are constant."""
     words: list[Value] = []
     for call in (*(suite.call for suite in test.suites if suite.title), test.declaration.call):
         details = call.args[1] if call and len(call.args) > 2 else Obj({})
@@ -150,18 +150,18 @@ class Spec:
     module: Module
     tests: list[SourceTest]
     root: Suite
-    # Each call in it that declares a test, a block, a hook or a setting.
+    # Each call in the spec that declares a test, a block, a hook or a setting.
     declaring: tuple[Node, ...]
-    # The files that loading it loads and that load Playwright, in the order in which they begin.
+    # The imported files, at any depth, that load Playwright, in the order in which they start loading.
     loaded: list[Module]
-    # Its imports and `require`s that bring tests, hooks or settings, each with the file that it names.
+    # The imports and `require`s that bring in tests, hooks or settings, each with its file.
     declaring_imports: dict[Node, str]
-    # What its top level and its describe blocks call.
+    # The calls of the top level and the describe blocks.
     calls: tuple[Call, ...]
 
     @cached_property
     def duplicates(self) -> dict[SourceTest, int]:
-        """Each test that repeats a title, and which bearer of it it is."""
+        """Each test that repeats a title, with the number of that occurrence."""
         seen: Counter[str] = Counter()
         found = {}
         for test in self.tests:
@@ -172,7 +172,7 @@ class Spec:
 
 
 class Reader:
-    """Reads the specs of one project, sharing what it learns of their helpers."""
+    """Reads the specs of one project, and caches the helpers that they share."""
 
     def __init__(self, project: Project) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))

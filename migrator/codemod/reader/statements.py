@@ -1,4 +1,4 @@
-"""Runs statements. Where a branch cannot be decided, both sides run, in doubt."""
+"""Runs statements. Where a branch cannot be decided, both sides run, and their calls are uncertain."""
 
 from __future__ import annotations
 
@@ -200,7 +200,7 @@ def _for_each(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
 
 
 def _loop(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
-    """`for`, `while` and `do`: unrolled while the condition is constant and no round is in doubt."""
+    """`for`, `while` and `do`: unrolled while the condition is constant and each iteration is certain."""
     inner = machine.scope_in(scope, node)
     condition, step = node.child_by_field_name("condition"), node.child_by_field_name("increment")
     if start := node.child_by_field_name("initializer"):
@@ -215,7 +215,7 @@ def _loop(machine: Evaluator, node: Node, scope: Scope) -> Exit | None:
         ended = machine.run(child(node, "body"), inner)
         if ended and ended is not Exit.CONTINUE:
             return None if ended is Exit.BREAK else ended
-        # Each round has its own variables, which the tests declared in it close over.
+        # Each iteration has its own variables, which the tests declared in it close over.
         previous, inner = inner, machine.scope_in(scope, node)
         inner.names.update(previous.names)
         machine.evaluate(step, inner)

@@ -18,11 +18,11 @@ class Fixture:
     name: str
     definition: Value
     auto: bool
-    # The `extend` or `use` call that defines it, and the definition that it replaces.
+    # The `extend` or `use` call that defines the fixture, and the definition that it replaces.
     node: Node
     module: Module
     shadowed: Fixture | None = None
-    # Whether the configuration's `use` may give its value.
+    # Whether the config's `use` may set the fixture's value.
     is_option: bool = False
 
 
@@ -54,11 +54,11 @@ class TestApi:
 
     fixtures: Mapping[str, Fixture] = field(default_factory=dict)
     path: tuple[str, ...] = ()
-    # When it is `test.skip` only sometimes: the condition as portable code, or "?" if there is none.
+    # For a conditional `test.skip`: the condition as portable code, or "?" if it has no such form.
     skip_if: str = ""
-    # The package or call that made it, if its fixtures could not be read.
+    # The package or call that made this `test`, if its fixtures could not be read.
     unread: str = ""
-    # The installed package that it comes from, if not Playwright's.
+    # The installed package that this `test` comes from, if not Playwright's.
     package: str = ""
 
     def member(self, name: str) -> Value:
@@ -78,7 +78,7 @@ class TestApi:
 
 @dataclass(slots=True, eq=False)
 class Expectation:
-    """`expect`, on its way to a matcher."""
+    """An `expect` chain before its matcher is called."""
 
     modifiers: tuple[str, ...] = ()
     subject: Value = UNDEFINED
@@ -119,7 +119,7 @@ class Suite:
     hooks: list[Hook] = field(default_factory=list)
     # `test.use`, `test.skip(condition)`, `test.describe.configure` and the like.
     settings: list[Call] = field(default_factory=list)
-    # What one file put in it, in order. The two lists above are filled once a spec's files are joined.
+    # What one file declared here, in order. `hooks` and `settings` are filled when a spec's files are joined.
     entries: list[Suite | Declaration | Hook | Call | Load] = field(default_factory=list)
 
     def lineage(self) -> Iterator[Suite]:
@@ -145,10 +145,10 @@ class Declaration:
     body: Value
     api: TestApi
     suite: Suite
-    # The call that removing the test removes: `call` itself, or that of the helper which declares it.
-    # For a test that loading another file declares, the spec's import.
+    # The call to delete when removing the test: `call` itself, or the call of the helper that declares it.
+    # For a test that an imported file declares, the spec's import.
     anchor: Node
     # False when the title, or whether the test exists at all, is known only at run time.
     is_static: bool
-    # For such a test: that file, and its call.
+    # For a test that an imported file declares: that file, and the declaring call.
     imported: tuple[Module, Node] | None = None

@@ -1,4 +1,4 @@
-"""Which files Playwright takes for specs, over all its projects."""
+"""Which files Playwright treats as specs, across all its projects."""
 
 from collections.abc import Iterable, Mapping
 
@@ -17,7 +17,7 @@ def _config_of(project: Project) -> PlaywrightConfig:
     try:
         return Reader(project).playwright
     except InputError:
-        # The planner reports it.
+        # The planner reports the error.
         return PlaywrightConfig(project.root, "", Obj({}), [], Obj({}))
 
 
@@ -37,11 +37,11 @@ class SuiteFiles:
         return any(folder.startswith(each) or each.startswith(folder) for each in self.folders)
 
     def among(self, paths: Iterable[str]) -> list[str]:
-        """The specs among root-relative paths. One outside every testDir goes by its name alone."""
+        """The specs among root-relative paths. Outside every testDir, only a file's name counts."""
         return [path for path in paths if path.endswith(SCRIPT_SUFFIXES) and self._selects(path)]
 
     def only_others_run(self, spec: str, own: Mapping[str, Value]) -> bool:
-        """Whether some project runs the spec, but not the one with the settings `own`."""
+        """Whether some project runs the spec, but not the project with the settings `own`."""
         return any(each.runs(spec) for each in self._selections) and not self._config.selection(own).runs(
             spec
         )

@@ -34,7 +34,7 @@ class Unknown:
     """Known only at run time. `sources` are the values that it was computed from."""
 
     sources: tuple[Value, ...] = ()
-    # The same test as TypeScript that means the same in any file; for platform checks.
+    # For a platform check: the condition as TypeScript that means the same in any file.
     condition: str = ""
     # True when `sources` are the pieces of a string, in order.
     is_template: bool = False
@@ -55,7 +55,7 @@ class Ref:
     args: tuple[Value, ...] | None = None
     # The Playwright type, such as "locator"; empty for plain data.
     kind: str = ""
-    # What else it may be, when branches disagree.
+    # The other possible values, when branches disagree.
     also: tuple[Value, ...] = ()
     is_package: bool = False
 
@@ -69,7 +69,7 @@ class Regex:
 @dataclass(slots=True, eq=False)
 class Arr:
     items: list[Value]
-    # True when it may hold more than `items`.
+    # True when the array may contain more than `items`.
     open: bool = False
 
 
@@ -109,7 +109,7 @@ class Class:
 class Instance:
     cls: Class
     props: dict[str, Value]
-    # How a test reaches it, such as "po.chatActions". Rules claim calls by this.
+    # How a test reaches the instance, such as "po.chatActions". Rules match calls by this label.
     label: str = ""
 
 
@@ -144,11 +144,11 @@ class NotConstant(Exception):
 
 
 class TooLarge(Exception):
-    """An array outgrows what is evaluated."""
+    """An array exceeds the size limit for evaluation."""
 
 
 def _weight(value: Value, known: dict[int, int]) -> int:
-    """About its length when written out. A part that it holds many times is weighed once."""
+    """The value's approximate length as text. A repeated part is computed only once."""
     if not isinstance(value, Arr | Obj):
         return len(value) + 1 if isinstance(value, str) else 2
     if id(value) not in known:

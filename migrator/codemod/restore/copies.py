@@ -1,4 +1,4 @@
-"""A migrated file as it would read in its spec's place. Its lines keep their numbers."""
+"""Converts a migrated file back to the form that it would have as a spec. Line numbers are preserved."""
 
 import posixpath
 import re
@@ -59,20 +59,20 @@ def _marker(source: Source) -> Node | None:
 
 
 def named_spec(source: Source) -> str:
-    """The one whose projects and baselines its tests had. A file that the team wrote may name none."""
+    """The spec whose projects and baselines the file's tests used. A team's own file may name none."""
     given = arguments(call) if (call := _marker(source)) else []
     return posixpath.normpath(string_value(given[0])) if given and given[0].type == "string" else ""
 
 
-def as_spec(source: Source, spec: str, imports: Imports, going: Collection[str]) -> Copy:
-    """`going` are the files that the upgrade removes."""
+def as_spec(source: Source, spec: str, imports: Imports, deleted: Collection[str]) -> Copy:
+    """`deleted` are the files that the upgrade removes."""
     edits, folder = Edits(source), posixpath.dirname(spec)
 
-    def is_going(path: str, node: Node) -> bool:
+    def is_removed(path: str, node: Node) -> bool:
         name = string_value(node)
         return (
             name.partition("/")[0] in (package.NAME, "vitest")
-            or imports.resolver.resolve(path, name) in going
+            or imports.resolver.resolve(path, name) in deleted
         )
 
     def blank(statement: Node) -> None:
@@ -85,7 +85,7 @@ def as_spec(source: Source, spec: str, imports: Imports, going: Collection[str])
         statement = node.parent if node.parent and specifier_of(node.parent) else None
         names = imports_of(statement) if statement else []
         others = [each for each in names if each.local != MARKER]
-        is_ours, name = is_going(source.path, node), string_value(node)
+        is_ours, name = is_removed(source.path, node), string_value(node)
         if statement and not others and (names or is_ours):
             blank(statement)
             continue
@@ -106,21 +106,21 @@ def as_spec(source: Source, spec: str, imports: Imports, going: Collection[str])
                 span(node),
                 literal(moved) if re.search(r"[\\'\"]", moved) else text(node)[0] + moved + text(node)[0],
             )
-    for helper in sorted((helpers | imports.reached(helpers, lambda path: path not in going)) - {*going}):
+    for helper in sorted((helpers | imports.reached(helpers, lambda path: path not in deleted)) - {*deleted}):
         for node in specifier_nodes(imports.source(helper)):
-            if is_going(helper, node):
+            if is_removed(helper, node):
                 raise _needs(helper, node)
     _point_home(edits, spec)
     return Copy(source.path, spec, Source(spec, edits.apply()))
 
 
 def _needs(path: str, specifier: Node) -> InputError:
-    message = f"a test needs {text(specifier)}, which a Playwright spec cannot import; make it do without"
+    message = f"a test needs {text(specifier)}, which a Playwright spec cannot import; remove the dependency"
     return InputError(message, path, line(specifier))
 
 
 def _point_home(edits: Edits, spec: str) -> None:
-    """Undoes `__dirname + "/../e2e"` and its like. Any other path goes on meaning the same file."""
+    """Undoes `__dirname + "/../e2e"` and the like. Any other path still means the same file."""
     source, folder = edits.source, posixpath.dirname(spec)
     keep_own_location(source, folder, edits)
     declared = own_names(source.root, "program")

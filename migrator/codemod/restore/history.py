@@ -1,4 +1,4 @@
-"""What the committed versions of a spec tell of the order and the spelling that prune took out of it."""
+"""Recovers the order and spelling of pruned statements from a spec's committed versions."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from migrator.codemod.restore.statement_tree import Path, Statement
 
 class History:
     def __init__(self, versions: Sequence[Statement]) -> None:
-        """The newest comes first, and has the last word."""
+        """The newest version comes first, and takes precedence."""
         self._imports = [each for version in versions for each in version.body if each.kind == "import"]
         # Blocks that only their tests tell apart, such as two loops over one list.
         self.namesakes: set[Path] = set()
@@ -25,7 +25,7 @@ class History:
         self._ranks = {path: rank for rank, path in enumerate(order)}
 
     def rank(self, statement: Statement) -> float:
-        """Infinite for one that the spec never had."""
+        """The statement's position in the spec's history; infinite if the spec never had it."""
         paths = (each.path for each in statement.tests() or [statement])
         return next((self._ranks[path] for path in paths if path in self._ranks), math.inf)
 

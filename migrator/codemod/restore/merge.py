@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from migrator.codemod.restore.history import History
 from migrator.codemod.restore.scoping import kept_apart
-from migrator.codemod.restore.statement_tree import HOLDS_TESTS, Outliner, Path, Statement, bindings_of
+from migrator.codemod.restore.statement_tree import TEST_KINDS, Outliner, Path, Statement, bindings_of
 from migrator.codemod.syntax.names import import_lines
 
 _AT_THE_TOP = ("comment", "import")
@@ -22,7 +22,7 @@ class Merger:
     copy: str
     outliner: Outliner
     history: History
-    # The tests that both have, in the same form.
+    # The tests that both sides have, in the same form.
     shared: frozenset[Path]
 
     def merged(self, ours: Statement, theirs: Statement) -> Statement:
@@ -44,7 +44,7 @@ class Merger:
     def _is_new(self, statement: Statement) -> bool:
         if tests := statement.tests():
             return any(each.path not in self.shared for each in tests)
-        # Where all the tests of a block stayed in the spec, the copy has it as an empty, skipped one.
+        # If none of a block's tests migrated, the copy has the block empty and skipped.
         return statement.kind != "block" or "skip" not in statement.calls
 
     def _new_part(self, statement: Statement) -> Statement:
@@ -60,7 +60,7 @@ class Merger:
         return replace(statement, text=self.history.spelling(statement.path, names) or text)
 
     def _twin(self, statement: Statement, left: Sequence[Statement]) -> Statement | None:
-        """The spec's statement that can stand for this one, or take it in."""
+        """The spec's statement that equals `statement`, or that `statement` can be merged into."""
         namesakes = (each for each in left if (each.kind, each.path) == (statement.kind, statement.path))
         if statement.kind == "block":
             paths = {test.path for test in statement.tests()}
@@ -71,8 +71,8 @@ class Merger:
             return None
         if missing := _missing(statement, left):
             return next((each for each in namesakes if self._widened(each, statement, missing)), None)
-        holders = (each for each in left if each.bindings.keys() & statement.bindings.keys())
-        return next(namesakes, None) or next(holders, None)
+        declaring = (each for each in left if each.bindings.keys() & statement.bindings.keys())
+        return next(namesakes, None) or next(declaring, None)
 
     def _joined(self, twin: Statement, statement: Statement, missing: dict[str, str]) -> Statement:
         if twin.kind == "block":
@@ -104,7 +104,7 @@ class Merger:
         )
 
     def _place(self, coming: Sequence[Statement], left: Sequence[Statement], at: int) -> int:
-        """For the first of `coming`: where it once stood, or else tests come last and what they use first."""
+        """The index for `coming[0]`: its former position, or else tests last and what they use first."""
         kind, is_added = coming[0].kind, self.history.rank(coming[0]) == math.inf
         twins = (twin for each in coming[1:] if (twin := self._twin(each, left[at:])))
         limit = next(map(left.index, twins), len(left))
@@ -116,7 +116,7 @@ class Merger:
 
 
 def _tier(kind: str) -> int:
-    return 0 if kind in _AT_THE_TOP else 2 if kind in HOLDS_TESTS else 1
+    return 0 if kind in _AT_THE_TOP else 2 if kind in TEST_KINDS else 1
 
 
 def _missing(statement: Statement, left: Sequence[Statement]) -> dict[str, str]:
@@ -125,7 +125,7 @@ def _missing(statement: Statement, left: Sequence[Statement]) -> dict[str, str]:
 
 
 def _spaced(body: Sequence[Statement], *sides: Sequence[Statement]) -> Iterator[Statement]:
-    """Neighbours keep the room between them. Otherwise each has a line, and a first one a blank line too."""
+    """Former neighbours keep their spacing. Others get a new line, and a first statement a blank line too."""
     firsts = [side[0] for side in sides if side]
     gaps = {(above.path, each.path): each.gap for side in reversed(sides) for above, each in pairwise(side)}
     yield from (replace(each, gap=firsts[0].gap) for each in body[:1])

@@ -15,7 +15,7 @@ from migrator.project.paths import SCRIPT_SUFFIXES, real
 def listed(project: Project, tracked: Collection[str], texts: Mapping[str, str | None]) -> list[ListedTest]:
     """With these texts in place of the files; None deletes one. Raises NoListing."""
     root = project.root
-    # Playwright passes over links, and Node would follow them back into the checkout.
+    # Playwright skips symlinks, and Node would follow them back into the checkout.
     copied = {root / path for path in tracked if path.endswith(SCRIPT_SUFFIXES)}
     changed = {root / path for path in texts}
     folders = {root, *root.parents, *(folder for file in copied | changed for folder in file.parents)}

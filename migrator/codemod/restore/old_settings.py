@@ -17,9 +17,9 @@ from migrator.runtime import package
 from migrator.wording import place
 
 _KEPT_KEYS = ("playwright_command", "protected")
-# These described the generated files, so that nobody will miss them.
+# These keys only described the generated files, so dropping them needs no notice.
 _LAYOUT_KEYS = ("version", "profile", "output_dir", "support_dir")
-_BY_PLAYWRIGHT = "Playwright's `webServer` starts the app, so give it there if the app needs it"
+_BY_PLAYWRIGHT = "Playwright's `webServer` starts the app, so set the value there if the app needs it"
 _IN_THEIR_PLACE = {
     **dict.fromkeys(("env", "mode", "vite_config", "server_plugins"), _BY_PLAYWRIGHT),
     "backends": "a page reaches what it would reach in the browser",
@@ -27,7 +27,7 @@ _IN_THEIR_PLACE = {
     "playwright_project": "pass `--project` to Playwright",
     "dom": "tests get only Playwright's fixtures and your own",
 }
-_OR_THE_SPECS = "remove it, or name the specs"
+_OR_THE_SPECS = "remove the reference, or name the specs"
 # What earlier releases added to a project, or asked it to add.
 _PEERS = "vitest happy-dom jsdom fake-indexeddb ivya @mswjs/interceptors css-tree mrmime tough-cookie"
 
@@ -51,7 +51,7 @@ def settings(project: Project) -> tuple[list[OutputFile], list[str]]:
 
 
 def _entry(source: str, key: str) -> str:
-    """As it is written, with the comments above it."""
+    """The key's entry as written, with the comments above it."""
     lines = [f"{line}\n" for line in source.split("\n")]
     start = end = toml_validation.line_of(source, (key,)) - 1
     while not toml_validation.line_of("".join(lines[start:end]), (key,)):
@@ -62,7 +62,7 @@ def _entry(source: str, key: str) -> str:
 
 
 def manifest_without_runtime(project: Project) -> OutputFile:
-    """What the package manager will make of it."""
+    """package.json as the package manager will leave it."""
     entry = rf'"{package.NAME}"\s*:\s*"[^"]*"'
     text = re.sub(rf",\s*{entry}|{entry}\s*,?\s*", "", read_exactly(project.root / "package.json"))
     return OutputFile("package.json", text, action="update")
@@ -74,7 +74,7 @@ def unneeded_packages(project: Project) -> list[str]:
 
 
 def mentions(project: Project, git: Git, files: Collection[OutputFile], folder: str) -> Iterator[str]:
-    """Each line of a tracked file that names something which is gone, and what to write there."""
+    """Each line of a tracked file that names something deleted, and what to write there."""
     command = shown_command(project)
     changed = {project.root / file.path: file for file in files}
     deleted = {path: file for path, file in changed.items() if file.action == "delete"}
@@ -82,7 +82,7 @@ def mentions(project: Project, git: Git, files: Collection[OutputFile], folder: 
     advice = {
         r"vitest\.migrated\.config|command:\s*[\"']?emulator\b": f"use `migrate exec -- {command}`",
         r"playwright\.migrated\.config|command:\s*[\"']?browsers\b": f"use `{command}`",
-        rf"{package.NAME}|\bmigrate prune\b|\bsupport/(spa|page|runtime)\b": "remove it",
+        rf"{package.NAME}|\bmigrate prune\b|\bsupport/(spa|page|runtime)\b": "remove the reference",
         **{
             rf"(?<![\w.-]){re.escape(path.name)}": f"use {file.spec}"
             for path, file in deleted.items()

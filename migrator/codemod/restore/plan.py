@@ -30,22 +30,20 @@ _TEST_FILE = re.compile(r"\.migrated(?=\.[cm]?[jt]sx?$)")
 
 
 def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
-    """Files come in an order that can be cut short anywhere: specs first, and migrate.toml last."""
+    """Orders the files so that an interruption is safe: specs first, and migrate.toml last."""
     folder = project.config.output_dir or "migrated-tests"
     tracked = [path for name in git.tracked() if (path := relative(project.root, git.top / name))]
     imports, scripts = Imports(project), _scripts(project, tracked, folder)
     stamped = {path: file for path in scripts if (file := read_generated(project.root, path))}
     support = [path for path, file in stamped.items() if not file.stamp.spec]
     for path in (path for path in support if stamped[path].edited and not force):
-        raise InputError(
-            "edited, and the upgrade removes it; pass --force if you can do without the edit", path
-        )
+        raise InputError("edited, and the upgrade deletes this file; pass --force to discard the edit", path)
     outdated = [
         p for p, file in stamped.items() if file.stamp.spec and not (file.edited or file.stamp.released)
     ]
     for path in (path for path in outdated if not project.has(stamped[path].stamp.spec)):
-        message = f"its spec {stamped[path].stamp.spec} is gone, and prune did not take it"
-        raise InputError(f"{message}; bring the spec back, or delete this file too", path, 1)
+        message = f"the spec {stamped[path].stamp.spec} is missing, and prune did not delete it"
+        raise InputError(f"{message}; restore the spec, or delete this file too", path, 1)
     sources = {
         path: without_marks(path, read_exactly(project.root / path))
         for path in scripts
@@ -61,14 +59,14 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
     }
     set_up = [*filter(project.has, (*OLD_VITEST_CONFIGS, OLD_BROWSER_CONFIG)), *support]
     set_up += (file.name for file in project.root.glob(f"{package.NAME}-*.tgz"))
-    going = [*homes, *baselines, *set_up]
+    deleted = [*homes, *baselines, *set_up]
     for path in (path for path in sources if homes[path].startswith(("/", "../"))):
-        raise InputError(f"its spec {homes[path]} is outside the project", path)
+        raise InputError(f"this file's spec {homes[path]} is outside the project", path)
 
-    copies = [as_spec(sources[path], homes[path], imports, going) for path in sorted(sources, key=_by_age)]
-    restored = Restorer(project, git, tracked, going).restored(copies)
+    copies = [as_spec(sources[path], homes[path], imports, deleted) for path in sorted(sources, key=_by_age)]
+    restored = Restorer(project, git, tracked, deleted).restored(copies)
     for path in outdated:
-        copy = as_spec(without_marks(path, read_exactly(project.root / path)), homes[path], imports, going)
+        copy = as_spec(without_marks(path, read_exactly(project.root / path)), homes[path], imports, deleted)
         _require_in_spec(copy, restored[copy.spec].text if copy.spec in restored else imports.text(copy.spec))
     files = []
     for spec, result in restored.items():
@@ -79,7 +77,7 @@ def plan_restore(project: Project, git: Git, *, force: bool) -> Plan:
         OutputFile(
             path, "", homes.get(path, ""), action="delete", note="an earlier runtime" * (path in support)
         )
-        for path in going
+        for path in deleted
         if path not in restored
     )
     if package.NAME in dependencies(project.root):
@@ -102,16 +100,16 @@ def _is_migrated_test(path: str, text: str, folder: str) -> bool:
 
 
 def _require_in_spec(copy: Copy, spec_text: str) -> None:
-    """A test that someone took out of its spec by hand lives on in the generated file alone."""
+    """A test that someone removed from its spec by hand exists only in the generated file."""
     outliner = Outliner(lambda name: name)
     known = {test.path for test in outliner.outline(Source(copy.spec, plain(spec_text))).tests()}
     for test in (test for test in outliner.outline(copy.source).tests() if test.path not in known):
-        message = f"this test is not in {copy.spec}, and prune did not take it"
-        raise InputError(f"{message}; put it back there, or delete this file", copy.path, test.lines.start)
+        message = f"this test is not in {copy.spec}, and prune did not remove it"
+        raise InputError(f"{message}; restore it there, or delete this file", copy.path, test.lines.start)
 
 
 def _scripts(project: Project, tracked: Collection[str], folder: str) -> list[str]:
-    """Wherever the team has moved them, and also where git ignores them. A nested project has its own."""
+    """Finds scripts even if moved, or ignored by git. Skips nested projects."""
     folders = (folder, project.config.support_dir or folder)
     found = {
         file.relative_to(project.root).as_posix() for at in folders for file in files_under(project.root / at)
@@ -130,7 +128,7 @@ def _by_age(path: str) -> tuple[int, str]:
 
 
 def _new_spec(project: Project, path: str, known: Collection[str]) -> str:
-    """For a file that the team wrote: beside most of their specs, and named like them."""
+    """A spec path for a file that the team wrote: beside most of their specs, and named like them."""
     specs = sorted({*known, *all_specs(project)} - {path})
     kinds = Counter(
         (posixpath.dirname(spec), *re.findall(r"[._-](?:spec|test|e2e)(?=\.\w+$)", spec)) for spec in specs
@@ -143,7 +141,7 @@ def _new_spec(project: Project, path: str, known: Collection[str]) -> str:
 
 
 def _baselines(tracked: Collection[str], path: str, spec: str) -> Iterator[tuple[str, str]]:
-    """Those of a file that named no spec are called after the file itself."""
+    """The old and new path of each baseline. A file that named no spec has baselines under its own name."""
     names: Mapping[str, str] = {path: spec, posixpath.basename(path): posixpath.basename(spec)}
     pattern = re.compile(rf"(?<![^/])({'|'.join(map(re.escape, names))})(?=.)")
     for old in (old for old in tracked if pattern.search(old) and not old.endswith(SCRIPT_SUFFIXES)):

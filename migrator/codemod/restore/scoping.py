@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from migrator.codemod.restore.statement_tree import HOLDS_TESTS, Outliner, Statement, bindings_of
+from migrator.codemod.restore.statement_tree import TEST_KINDS, Outliner, Statement, bindings_of
 from migrator.codemod.syntax.edits import reindent
 from migrator.codemod.syntax.names import import_lines
 from migrator.codemod.syntax.tree import Source
@@ -15,12 +15,12 @@ from migrator.errors import InputError
 def kept_apart(
     ours: Statement, theirs: Statement, outliner: Outliner, copy: str
 ) -> tuple[list[Statement], list[Statement]]:
-    """The statements of two blocks, with what they disagree on in a describe without a title."""
+    """The statements of two blocks, with the conflicting ones wrapped in an untitled describe."""
     left, right = list(ours.body), list(_aliased(ours, theirs, outliner))
     our_names, their_names = bindings_of(left), bindings_of(right)
     for each in right:
         if hidden := each.uses & (our_names.keys() - their_names.keys()):
-            message = f"`{min(hidden)}` has another meaning in its spec; rename it there"
+            message = f"`{min(hidden)}` means something else in this file's spec; rename it in the spec"
             raise InputError(message, copy, each.lines.start)
     clashing = {name for name, meaning in their_names.items() if our_names.get(name, meaning) != meaning}
     clashing |= {name for each in left for name in each.uses if name in their_names and name not in our_names}
@@ -43,7 +43,7 @@ def kept_apart(
             each
             for each in side
             if each in settings
-            or (settings and each.kind in HOLDS_TESTS)
+            or (settings and each.kind in TEST_KINDS)
             or (each.kind != "import" and names & {*each.uses, *each.bindings})
         ]
         if not inside:
@@ -54,14 +54,14 @@ def kept_apart(
         code = reindent(code, indent + (step[1] if step else "  "), path=copy)
         code = f"\n\n{indent}{api}.describe(() => {{\n{code}\n{indent}}});"
         block = outliner.outline(Source(copy, code), ours.path).body[0]
-        # Without a shape, it is merged with no other.
+        # An empty shape keeps the block from being merged with another.
         return [*(each for each in side if each not in inside), replace(block, shape="")]
 
     return scoped(left, our_settings[common:], set()), scoped(right, their_settings[common:], clashing)
 
 
 def _aliased(ours: Statement, theirs: Statement, outliner: Outliner) -> Iterator[Statement]:
-    """An import of a name that the spec has for something else becomes a declaration, which can move."""
+    """Turns an import that clashes with a name in the spec into an alias and a movable declaration."""
     own = bindings_of(ours.body)
     taken = {*own, *bindings_of(theirs.body)}
     for statement in theirs.body:

@@ -39,12 +39,12 @@ class Restorer:
     git: Git
     tracked: Collection[str]
     # The files that the upgrade removes.
-    going: Collection[str]
+    deleted: Collection[str]
 
     def restored(self, copies: Sequence[Copy]) -> dict[str, Restored]:
         """By spec. Raises InputError unless every test is there once, with the hooks that it had."""
         files = grouped(copies, lambda copy: copy.spec)
-        for spec in (spec for spec in files if self.project.has(spec) and spec not in self.going):
+        for spec in (spec for spec in files if self.project.has(spec) and spec not in self.deleted):
             require_valid(source := Source(spec, read_text(self.project, spec)))
             files[spec].insert(0, Copy(spec, spec, source))
         parts: dict[str, list[Part]] = {spec: [] for spec in files}
@@ -62,7 +62,9 @@ class Restorer:
 
     def _listed(self, texts: Mapping[str, str], origins: Mapping[str, str]) -> dict[str, list[ListedTest]]:
         try:
-            tests = mirror_listing.listed(self.project, self.tracked, {**dict.fromkeys(self.going), **texts})
+            tests = mirror_listing.listed(
+                self.project, self.tracked, {**dict.fromkeys(self.deleted), **texts}
+            )
         except NoListing as error:
             what = "the tests as specs" if origins else "the restored specs"
             file = origins.get(error.file, error.file)
@@ -83,17 +85,17 @@ class Restorer:
             merged = Merger(copy.path, outliner, history, shared).merged(outliner.outline(result), outline)
             result = (
                 copy.source
-                if copy.path == spec and spec not in self.going
+                if copy.path == spec and spec not in self.deleted
                 else Source(spec, merged.code().lstrip())
             )
-        # Git may have changed the line endings of what it stores, so CRLF on disk has the last word.
+        # Git may have converted the stored line endings, so CRLF on disk takes precedence.
         saved = read_exactly(self.project.root / parts[0][0].path)
         is_gone = parts[0][0].path != spec and versions
         return saved_like(versions[0] if is_gone and "\r" not in saved else saved, result.data.decode())
 
 
 def _before_pruning(versions: Sequence[str]) -> Iterator[str]:
-    """The last, and each that the next commit made shorter."""
+    """The newest version, and each version that the next commit made shorter."""
     return (plain(text) for later, text in pairwise(["", *versions]) if len(text) > len(later))
 
 
@@ -103,13 +105,13 @@ def _has_helpers_tests(outline: Statement, spec: str, tests: Sequence[ListedTest
 
 
 def _shared(parts: Sequence[Part], outlines: Sequence[Statement]) -> Iterator[frozenset[Path]]:
-    """For each file, its tests that an earlier one has too. They must be the same."""
+    """For each file, the tests that an earlier file has too. Both copies must be the same."""
     written: dict[Path, tuple[str, list[list[str]]]] = {}
     titles: dict[str, str] = {}
     for (copy, tests), outline in zip(parts, outlines, strict=True):
         own = grouped(meanings(outline), lambda pair: pair[0].path)
         if own and not tests and copy.path != copy.spec:
-            message = f"Playwright would run none of its tests in {copy.spec}; name a spec that it runs"
+            message = f"Playwright would run none of these tests in {copy.spec}; name a spec that it runs"
             raise InputError(
                 f"{message} in this file's `migratedFrom(...)`", copy.path, outline.tests()[0].lines.start
             )
@@ -139,5 +141,5 @@ def _compare(parts: Sequence[Part], after: Sequence[ListedTest]) -> None:
     before = {facts(test): (copy, test) for copy, tests in parts for test in tests}
     found = {facts(test): (parts[-1][0], test) for test in after}
     for copy, test in (pair for key, pair in (before | found).items() if (key in before) != (key in found)):
-        message = f'"{test.title}" would not run in {copy.spec} as it does now; move it there yourself'
+        message = f'"{test.title}" would not run in {copy.spec} as it does now; move the test there yourself'
         raise InputError(message, *_place(copy, test))

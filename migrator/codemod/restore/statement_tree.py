@@ -21,7 +21,7 @@ from migrator.codemod.syntax.tree import Node, Source, arguments, child, is_asyn
 
 # A setting is a hook, or anything else that may act on the tests beside it. A block is a describe or a loop.
 Kind = Literal["comment", "import", "declaration", "setting", "test", "block"]
-HOLDS_TESTS = ("test", "block")
+TEST_KINDS = ("test", "block")
 Path = tuple[str, ...]
 
 _COMMENT = re.compile(r"//[^\n]*|/\*(?s:.*?)\*/")
@@ -36,20 +36,20 @@ _WRAPPERS = ("parenthesized_expression", "formal_parameters", "required_paramete
 @dataclass(frozen=True, eq=False)
 class Statement:
     kind: Kind
-    # What names it in any version of the file, such as a test's title, after those of its blocks.
+    # Identifies the statement in any version of the file, such as its blocks' titles and a test's title.
     path: Path
-    # The white space above it, and its text with its comments. A block's text ends at its `{`.
+    # The white space above the statement, and its text with comments. A block's text ends at its `{`.
     gap: str
     text: str
-    # What it says; for a block, without its body.
+    # The code without formatting; for a block, without its body.
     shape: str = ""
     lines: range = range(0)
-    # The meaning of each name that it declares.
+    # The meaning of each name that the statement declares.
     bindings: Mapping[str, str] = field(default_factory=dict)
     imports: tuple[Import, ...] = ()
     uses: frozenset[str] = frozenset()
     comments: frozenset[str] = frozenset()
-    # The names in what it calls, such as ("test", "afterAll").
+    # The names in the callee, such as ("test", "afterAll").
     calls: tuple[str, ...] = ()
     # For a test or a describe: its file's name for Playwright's `test`.
     api: str = ""
@@ -67,7 +67,7 @@ class Statement:
     def code(self) -> str:
         code = self.text
         for before, each in zip((None, *self.body), self.body, strict=False):
-            # Without semicolons, it would read as the rest of the line above.
+            # Without semicolons, the statement would continue the line above.
             needs_guard = before and each.text[0] in "([`" and not code.endswith(";")
             code += each.gap + ";" * bool(needs_guard) + each.code()
         return code + self.tail
@@ -150,7 +150,7 @@ class Outliner:
             return replace(whole, kind="test", path=(*path, f"test {title}"), api=whole.calls[0])
         if block and _SETTINGS.isdisjoint(whole.calls[-1:] * (not is_describe)):
             head = shape(node, without=block)
-            # A describe without a title is no part of its tests' names.
+            # A describe without a title is not part of its tests' names.
             inner = (*path, f"describe {title}") if is_describe and title else path
             inner = inner if is_describe else (*path, head)
             body, tail = self._body(source, block, inner, block.start_byte + 1, block.end_byte - 1)
@@ -203,7 +203,7 @@ def _is_test(node: Node) -> bool:
 
 
 def _has_test(root: Node) -> bool:
-    """Outside the bodies of tests and hooks."""
+    """Whether `root` declares a test, outside the bodies of tests and hooks."""
     nodes = outside(root, lambda node: is_function(node) and is_async(node))
     return any(declares_test(node, ()) for node in nodes)
 
@@ -217,7 +217,7 @@ def meanings(block: Statement, around: tuple[Statement, ...] = ()) -> Iterator[t
     around = (*around, *(each for each in block.body if each.kind not in ("test", "block")))
     for each in block.body:
         if each.kind == "block":
-            # Its head acts as a setting does.
+            # The block's head affects its tests, as a setting does.
             head = replace(each, kind="setting", uses=each.uses.intersection(each.shape.split()))
             yield from meanings(each, (*around, head))
         elif each.kind == "test":

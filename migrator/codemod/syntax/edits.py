@@ -31,7 +31,7 @@ class Edits:
         return self._texts[where] == replacement
 
     def remove(self, statement: Node, *, with_comments: bool = False) -> bool:
-        """Its neighbours go on meaning what they did, with or without semicolons."""
+        """Removes a statement without changing its neighbours' meaning, with or without semicolons."""
         last = last_own_token(statement)
         if statement.parent and statement.parent.type not in _BLOCKS:
             return self.replace((statement.start_byte, last.end_byte), "{}")
@@ -39,7 +39,7 @@ class Edits:
         line_start = self.source.line_start(start)
         if self.source.slice(line_start, start).strip() == ";":
             start = self.source.data.index(b";", line_start)
-        if last.end_byte == statement.end_byte and _holds_apart(statement):
+        if last.end_byte == statement.end_byte and _separates_neighbours(statement):
             return self.replace((start, end), ";")
         comments = attached_comments(self.source, statement) if with_comments else []
         start = min([start, *(comment.start_byte for comment in comments)])
@@ -105,8 +105,8 @@ def last_own_token(statement: Node) -> Node:
     )
 
 
-def _holds_apart(statement: Node) -> bool:
-    """Whether the next statement could read as the rest of an earlier one, if this one were gone."""
+def _separates_neighbours(statement: Node) -> bool:
+    """Whether removing this statement could make the next statement continue an earlier one."""
     after = statement.next_named_sibling
     while after and after.type == "comment":
         after = after.next_named_sibling
@@ -139,7 +139,7 @@ def _whole_lines(source: Source, start: int, end: int) -> Span:
 
 
 def reindent(code: str, indent: str, *, path: str = "fragment.ts") -> str:
-    """Moves code to another depth. Lines inside template literals are data, and stay."""
+    """Moves code to another depth. Lines inside template literals are data, and are not changed."""
     lines = code.split("\n")
     fixed: set[int] = set()
     if "`" in code or "\\\n" in code:

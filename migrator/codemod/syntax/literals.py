@@ -54,5 +54,5 @@ def _key(name: str) -> str:
 
 
 def comment(words: str) -> str:
-    """A line comment that no line break, nor a pragma that vitest scans for, can escape from."""
+    """A line comment with line breaks removed, and with vitest's pragmas disabled."""
     return "// " + re.sub(r"[\r\n\u2028\u2029]+", " ", words).replace("@vitest-", "@ vitest-")

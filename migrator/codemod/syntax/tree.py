@@ -42,7 +42,7 @@ class Source:
     def __init__(self, path: str, content: str) -> None:
         self.path = path
         self.data = content.replace("\r\n", "\n").encode()
-        # Only TypeScript proper reads `<T>x` as a cast; every other kind of file may hold JSX.
+        # Only TypeScript proper reads `<T>x` as a cast; every other kind of file may contain JSX.
         self.root = _parser(not path.endswith((".ts", ".mts", ".cts"))).parse(self.data).root_node
 
     def slice(self, start: int, end: int) -> str:
@@ -52,7 +52,7 @@ class Source:
         return self.data.rfind(b"\n", 0, offset) + 1
 
     def indent_at(self, offset: int) -> str:
-        """The white space that begins the line holding `offset`."""
+        """The white space that begins the line containing `offset`."""
         start = self.line_start(offset)
         # A generated file may be one long line.
         line = self.data[start : min(offset, start + 4096)].decode(errors="ignore")
@@ -73,7 +73,7 @@ class Source:
                 yield node
 
     def first_error(self, within: Node | None = None) -> Node | None:
-        """The first place that does not parse, bar valid TypeScript that the grammar lacks."""
+        """The first syntax error, ignoring valid TypeScript that the grammar cannot parse."""
         pending = [within or self.root]
         while pending:
             node = pending.pop()

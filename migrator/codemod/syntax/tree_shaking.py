@@ -27,9 +27,9 @@ class _Part:
     statement: Node
     # Empty for code that runs whenever its module loads.
     names: tuple[str, ...]
-    # What it takes from another module: the specifier and the name there.
+    # For an import or re-export: the specifier, and the name in that module.
     origin: tuple[str, str] | None = None
-    # The specifiers of its dynamic imports.
+    # The specifiers of the part's dynamic imports.
     loads: tuple[str, ...] = ()
 
     @property

@@ -36,7 +36,7 @@ _HARMLESS |= {
     "null",
     "undefined",
 }
-_HOLDERS = frozenset(
+_CONTAINERS = frozenset(
     {"variable_declarator", "array", "object", "pair", "template_string", "parenthesized_expression"}
 )
 
@@ -86,7 +86,7 @@ def is_inert(statement: Node, is_pure_call: Callable[[Node], bool] = lambda _: F
 
 
 def remove_unused(edits: Edits, block: Node, removable: Callable[[Unused], bool]) -> bool:
-    """Edits away what `removable` accepts. True when there was any, as that may orphan more."""
+    """Removes what `removable` accepts. True if anything was removed, which may leave more unused."""
     by_statement: dict[Node, set[str]] = {}
     for unused in unused_declarations(block):
         if removable(unused):
@@ -139,7 +139,7 @@ def _in_pieces(code: str, path: str) -> Iterator[Source]:
     start = 0
     for end in (match.end() for match in _STATEMENT_END.finditer(code)):
         source = Source(path, code[start:end])
-        # What looked like an end lies in a string or a comment.
+        # The match is inside a string or a comment, and ends no statement.
         if source.root.has_error:
             break
         yield source
@@ -198,8 +198,8 @@ def cannot_fail(statement: Node) -> bool:
     pending = kids(statement)
     while pending:
         node = pending.pop()
-        if node.type not in _HARMLESS and node.type not in _HOLDERS:
+        if node.type not in _HARMLESS and node.type not in _CONTAINERS:
             return False
-        if node.type in _HOLDERS:
+        if node.type in _CONTAINERS:
             pending += kids(node)
     return True

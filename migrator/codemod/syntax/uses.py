@@ -1,4 +1,4 @@
-"""What code uses, by its tree, so that comments and unrelated strings play no part."""
+"""Finds the names and strings that code uses. Reads the tree, so comments do not count."""
 
 from collections.abc import Collection, Iterator
 
@@ -10,7 +10,7 @@ _STRINGS = ("string", "template_string")
 
 
 def used_names(code: Node) -> set[str]:
-    """The globals that it names, and the properties that it reads, writes or calls."""
+    """The globals that the code names, and the properties that it reads, writes or calls."""
     names, has_computed_key = set(free_names(code)), False
     for node in walk(code):
         if node.type in ("member_expression", "subscript_expression"):
@@ -43,7 +43,7 @@ def strings_in(code: Node) -> list[str]:
 
 
 def method_calls(code: Node) -> Iterator[tuple[str, Node]]:
-    """Each with the method's name; "[]" where that is computed."""
+    """Each method call, with the method's name; "[]" if the name is computed."""
     for node in walk(code):
         target = unwrap(callee(node)) if node.type == "call_expression" else None
         if target and target.type in ("member_expression", "subscript_expression"):
@@ -53,12 +53,12 @@ def method_calls(code: Node) -> Iterator[tuple[str, Node]]:
 def strings_passed_to(code: Node, methods: Collection[str]) -> list[str]:
     given = [each for name, call in method_calls(code) if name in methods for each in arguments(call)[:1]]
     if any(each.type not in _STRINGS for each in given):
-        # It comes through a variable, so any string may be the one.
+        # The argument is not a literal, so any string in the code may be its value.
         return strings_in(code)
     return [string_value(each) for each in given]
 
 
 def values_of_key(code: Node, key: str) -> list[str]:
-    """The strings that its object literals give to a key."""
+    """The strings that the code's object literals give to a key."""
     values = (child(node, "value") for node in walk(code) if node.type == "pair" and key_of(node) == key)
     return [string_value(value) for value in map(unwrap, values) if value.type in _STRINGS]

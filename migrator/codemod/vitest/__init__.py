@@ -1,1 +1,1 @@
-"""Records and replays migrated tests with vitest, and compares them with what Playwright holds."""
+"""Records and replays migrated tests with vitest, and compares them with their originals and baselines."""

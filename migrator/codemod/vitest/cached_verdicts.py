@@ -1,4 +1,4 @@
-"""Verdicts from kept results alone, without running a test."""
+"""Verdicts from cached results alone, without running a test."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,7 +21,7 @@ Verdicts = Mapping[tuple[str | None, TestPath], Verification]
 
 
 def current(profile: VerifiedApp, plan: Plan) -> Plan:
-    """Fills in `verify` where a kept result still holds, and clears it elsewhere."""
+    """Fills in `verify` where a cached result is still valid, and clears it elsewhere."""
     store = Store(profile.project.root)
     verdicts: dict[tuple[str | None, TestPath], Verification] = {}
     for output, tests in by_output(plan).items():
@@ -30,10 +30,10 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
             continue
         try:
             snapshots = Snapshots(store, output, record.first, rewritten=False)
-            judge = VerdictMaker(profile, store, record, snapshots)
+            maker = VerdictMaker(profile, store, record, snapshots)
             original = store.load_original(tests[0].spec)
-            for path, test in ((test.vitest_path, test) for test in tests if is_settled(record, test)):
-                verdict = judge.verdict(test, original.tests.get(test.title) if original else None)
+            for path, test in ((test.vitest_path, test) for test in tests if has_verdict(record, test)):
+                verdict = maker.verdict(test, original.tests.get(test.title) if original else None)
                 # Without its snapshots in the checkout, the migrated test would check nothing.
                 written = snapshots.recorded(path).items() <= snapshots.on_disk.items()
                 if verdict.state != "verified" or (written and not snapshots.obsolete and not test.held_back):
@@ -45,7 +45,7 @@ def current(profile: VerifiedApp, plan: Plan) -> Plan:
 
 @contextmanager
 def preserved(project: Project) -> Iterator[None]:
-    """Keeps results current across a change that no migrated test can see, such as prune's."""
+    """Keeps cached results valid across a change that no migrated test can see, such as a prune."""
     store = Store(project.root)
     originals = store.originals()
     yield
@@ -87,7 +87,7 @@ def is_inconclusive(record: Record, test: PlannedTest) -> bool:
     return record.replay.inconclusive(path)
 
 
-def is_settled(record: Record, test: PlannedTest) -> bool:
+def has_verdict(record: Record, test: PlannedTest) -> bool:
     return not (awaits_replay(record, test) or is_inconclusive(record, test))
 
 

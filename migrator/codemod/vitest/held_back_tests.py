@@ -31,14 +31,14 @@ class HeldBackTests:
             for output, hold in held.items():
                 self._write(output, hold)
 
-    def settle(self, output: str, verified: Collection[str], others: Collection[str], stand_in: str) -> bool:
-        """Holds back `others`. Returns whether one of them was running until now."""
+    def update(self, output: str, verified: Collection[str], others: Collection[str], stand_in: str) -> bool:
+        """Holds back `others`. Returns whether any of them was not held back before."""
         if output not in self._now:
             return False
         old = self._now[output].hold
         hold = Hold(tuple(others), stand_in)
         if self._now[output].stamp.released:
-            # The file is the team's, and may hold the only copy of a test.
+            # A released file belongs to the team, and may contain the only copy of a test.
             hold = Hold(tuple(name for name in old.names if name not in verified))
         self._write(output, hold)
         return not set(hold.names) <= set(old.names)

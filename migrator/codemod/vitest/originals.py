@@ -1,4 +1,4 @@
-"""Runs the source tests that have no kept result, in one Playwright project for each set of options."""
+"""Runs the originals that have no cached result, in one Playwright project for each set of options."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -30,24 +30,26 @@ class Originals:
     options: VerifyOptions
     lister: Lister
     # By spec.
-    kept: dict[str, Original] = field(default_factory=dict)
+    cached: dict[str, Original] = field(default_factory=dict)
     ran: set[str] = field(default_factory=set)
-    # Why some did not run, with the remedy.
-    obstacle: str = ""
+    # Why some originals did not run, with the remedy.
+    why_unrun: str = ""
     warnings: list[str] = field(default_factory=list)
 
     def of(self, test: PlannedTest) -> OriginalTest | None:
-        return self.kept[test.spec].tests.get(test.title) if test.spec in self.kept else None
+        return self.cached[test.spec].tests.get(test.title) if test.spec in self.cached else None
 
     def run(self, tests: Sequence[PlannedTest]) -> None:
         for spec in {test.spec for test in tests}:
-            kept = None if self.options.fresh else self.store.load_original(spec)
-            is_current = kept and kept.conditions == self._conditions
-            self.kept[spec] = kept if kept and is_current else self.store.new_original(spec, self._conditions)
+            cached = None if self.options.fresh else self.store.load_original(spec)
+            is_current = cached and cached.conditions == self._conditions
+            self.cached[spec] = (
+                cached if cached and is_current else self.store.new_original(spec, self._conditions)
+            )
         self._run([test for test in tests if not self.of(test)], patient=False)
 
     def run_again(self, tests: Sequence[PlannedTest]) -> None:
-        """On a mismatch, an original runs again with pauses. That shows up timing, and random values."""
+        """On a mismatch, an original runs again with pauses, to reveal timing effects and random values."""
         self._run(tests, patient=True)
 
     def _run(self, tests: Sequence[PlannedTest], *, patient: bool) -> None:
@@ -62,21 +64,21 @@ class Originals:
             label = "Running originals again" if patient else "Running originals"
             with progress(label, len(files)) as finished, closing(runner.run(files)) as results:
                 for spec, result in results:
-                    found = dict(self.kept[spec].tests)
+                    found = dict(self.cached[spec].tests)
                     for run in result.tests:
                         title = " > ".join(run.path)
                         if patient:
                             found[title] = structs.replace(found[title], second=run)
                         else:
                             found[title] = OriginalTest(lines[spec, title], run)
-                    self.kept[spec] = structs.replace(self.kept[spec], tests=found)
+                    self.cached[spec] = structs.replace(self.cached[spec], tests=found)
                     self.ran.add(spec)
-                    self.store.save_original(self.kept[spec])
+                    self.store.save_original(self.cached[spec])
                     finished(spec)
         except StrayError as error:
             self.warnings.append(str(error))
         except CannotRun as error:
-            self.obstacle = self.obstacle or str(error)
+            self.why_unrun = self.why_unrun or str(error)
 
     @cached_property
     def _runner(self) -> Playwright:
@@ -84,8 +86,8 @@ class Originals:
         package = packages.package_dir(root, "@playwright/test")
         if package is None:
             raise CannotRun("@playwright/test is not installed. Install the project's dependencies.")
-        if obstacle := self.profile.original_obstacle():
-            raise CannotRun(obstacle)
+        if why_unrun := self.profile.why_originals_cannot_run():
+            raise CannotRun(why_unrun)
         return Playwright(root, self.node, package, self.options)
 
     @cached_property
@@ -94,7 +96,7 @@ class Originals:
             return self.lister()
         except NoListing as error:
             raise CannotRun(
-                f"it cannot list the suite ({error}). Make `npx playwright test --list` work."
+                f"Playwright cannot list the suite ({error}). Make `npx playwright test --list` work."
             ) from None
 
     def _choose(self, tests: Iterable[PlannedTest]) -> Iterator[ListedTest]:

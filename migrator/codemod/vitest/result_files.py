@@ -1,4 +1,4 @@
-"""Reads and writes the files under .migrate/verify. No secret is written to one."""
+"""Reads and writes the files under .migrate/verify. Secrets are masked before writing."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from migrator.errors import InputError
 from migrator.project.atomic_files import replace_file
 from migrator.project.masking.mask import MEMORY_FILE, mask_for
 
-# Version 1 differs only in that it holds secrets in clear.
+# Version 1 differs only in that its secrets are not masked.
 VERSION = 2
 _VERSION_1 = b'{"version":1,'
 
@@ -46,7 +46,7 @@ class ResultFiles:
         self._write(file, self.mask.run(msgspec.to_builtins(value)))
 
     def mask_again(self) -> None:
-        """For the secrets that came to light after a file was written."""
+        """Masks the secrets that were discovered after a file was written."""
         self.mask.look_around()
         self._mask_in_place([file for file in self._all() if self.mask.occurs_in(_text(file))])
 
@@ -63,7 +63,7 @@ class ResultFiles:
             # A checkout that cannot be written to can still be read.
             with suppress(OSError, InputError):
                 if isinstance(data := _decoded(file), dict) and data.get("version") in (1, VERSION):
-                    # The oldest results are the first to go.
+                    # Keep the modification time, since the oldest results are evicted first.
                     written = file.stat()
                     self._write(file, self.mask.run(data | {"version": VERSION}))
                     os.utime(file, ns=(written.st_atime_ns, written.st_mtime_ns))
@@ -96,4 +96,4 @@ def _replace(file: Path, content: bytes) -> None:
     try:
         replace_file(file, content)
     except OSError as error:
-        raise InputError(f"cannot keep the results of --verify: {error.strerror}", str(file)) from error
+        raise InputError(f"cannot cache the results of --verify: {error.strerror}", str(file)) from error

@@ -44,7 +44,7 @@ class Vitest(Runner[str]):
         """Runs each file against its snapshot text. No snapshot of the checkout is read or written.
 
         A file is yielded again if an error turns up after its result. When a file takes vitest down,
-        the others go on in a new process.
+        the others continue in a new process.
         """
         batches = [list(files)]
         while batches:
@@ -78,7 +78,7 @@ class Vitest(Runner[str]):
         variables = environment.isolated(scratch, self.node, self.settings, allow_network=network)
         variables["NODE_COMPILE_CACHE"] = str(self.root / ".migrate" / "verify" / "node-cache")
         if self.options.jobs:
-            # These win over the config, where the command line does not. vitest 4 reads only the first.
+            # These variables override the config, unlike the command line. vitest 4 reads only the first.
             limits = ("MAX_WORKERS", "MAX_FORKS", "MIN_FORKS", "MAX_THREADS", "MIN_THREADS")
             variables |= {f"VITEST_{limit}": str(self.options.jobs) for limit in limits}
         return variables
@@ -137,7 +137,7 @@ class _Batch:
             raise InputError(f"vitest could not start: {event.message}\n{SEE_DOCTOR}")
 
     def _suspects(self) -> list[str]:
-        """The files that an error of no known file counts against. vitest reports a dead worker so."""
+        """The files to blame for an error that names no file, which is how vitest reports a dead worker."""
         unfinished = [file for file in self.staged if file not in self.ended and file not in self.finished]
         return [file for file in unfinished if file in self.running] or unfinished or list(self.staged)
 
@@ -149,7 +149,7 @@ class _Batch:
     def _exited(self) -> Results:
         lost = [file for file in self.running if file not in self.ended] or list(self.running)
         if len(lost) > 1:
-            # vitest 3 dies with its worker, and does not say which one it was.
+            # vitest 3 exits when a worker dies, and does not say which worker.
             self.to_run_alone = lost
         else:
             yield from self._abandon(lost, "The test's process died.", self.process.log_tail())

@@ -39,7 +39,7 @@ class Runs:
         self.records: dict[str, Record] = {}
         self.ran: set[str] = set()
         self.originals: Originals | None = None
-        self._kept_original = cache(self.store.load_original)
+        self._cached_original = cache(self.store.load_original)
 
     @property
     def vitest(self) -> Vitest:
@@ -62,7 +62,7 @@ class Runs:
 
     @cached_property
     def _tools(self) -> tuple[Vitest, str]:
-        """With a digest of the conditions under which a cached result still counts."""
+        """The vitest runner, and a digest of the conditions under which a cached result is valid."""
         root = self.project.root
         node = toolchain.find_node(root)
         if node is None:
@@ -94,7 +94,7 @@ class Runs:
                 first = structs.replace(
                     refused_hosts.with_steps_searched(run), had_network=self.options.allow_network
                 )
-                self._keep(output, self.store.new_record(first, conditions, self.tests[output]))
+                self._cache(output, self.store.new_record(first, conditions, self.tests[output]))
                 finished(output)
 
     def _awaits_replay(self, output: str) -> bool:
@@ -102,7 +102,7 @@ class Runs:
         passed = [test for test in self.tests[output] if not record.first.failure(test.vitest_path)]
         if record.replay is None:
             return bool(passed)
-        # It was left out, because its original was at fault at the time.
+        # The replay may have skipped a test whose original was at fault at the time.
         ran = {run.path for run in record.replay.tests if run.state != "skipped"}
         left_out = {run.path for run in record.replay.tests} - ran
         return any(test.vitest_path in left_out and not self._has_bad_original(test) for test in passed)
@@ -113,7 +113,7 @@ class Runs:
 
     def _replay(self, vitest: Vitest, outputs: list[str]) -> None:
         firsts = {output: self.records[output].first for output in outputs}
-        # These will be held back, so the others must pass without them.
+        # These tests will be held back, so the others must pass without them.
         bad = {(o, t.vitest_path) for o in outputs for t in self.tests[o] if self._has_bad_original(t)}
         bad |= {(o, test.path) for o, run in firsts.items() for test in run.tests if test.state == "failed"}
         snapshots = {output: run.snapshots for output, run in firsts.items()}
@@ -121,15 +121,15 @@ class Runs:
         with self.holds.lifted(outputs), progress("Replaying", len(outputs)) as finished, closing(results):
             for output, run in results:
                 replay = structs.replace(refused_hosts.with_steps_searched(run), snapshots="")
-                self._keep(output, structs.replace(self.records[output], replay=replay))
+                self._cache(output, structs.replace(self.records[output], replay=replay))
                 finished(output)
 
     def original_of(self, test: PlannedTest) -> OriginalTest | None:
         if self.originals:
             return self.originals.of(test)
         # Not running an original does not undo its failure.
-        kept = None if self.options.fresh else self._kept_original(test.spec)
-        found = kept.tests.get(test.title) if kept else None
+        cached = None if self.options.fresh else self._cached_original(test.spec)
+        found = cached.tests.get(test.title) if cached else None
         return found if found and found.first.errors else None
 
     def _is_disputed(self, test: PlannedTest) -> bool:
@@ -140,7 +140,7 @@ class Runs:
         found = agreement(self.store, self.records[output], test, original)
         return bool(found and found.difference)
 
-    def _keep(self, output: str, record: Record) -> None:
+    def _cache(self, output: str, record: Record) -> None:
         self.records[output] = record
         self.ran.add(output)
         self.store.save(output, record)

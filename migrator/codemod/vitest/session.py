@@ -25,12 +25,12 @@ from migrator.playwright.run_results import TestPath
 from migrator.project.masking.reports import masked
 from migrator.verify.progress import progress
 
-_LEFT_OUT = "it leaves them out. Look for a `.only`, or a filter in its config."
+_LEFT_OUT = "Playwright leaves them out. Look for a `.only`, or a filter in Playwright's config."
 
 
 def lister_for(profile: VerifiedApp, options: VerifyOptions) -> Lister:
-    """One listing serves a whole run. It is taken in the user's environment where that matters."""
-    has_originals = options.proof != "off" and not profile.original_obstacle()
+    """Lists the suite once for a whole run, in the user's environment where that matters."""
+    has_originals = options.proof != "off" and not profile.why_originals_cannot_run()
 
     def listing() -> Listing:
         is_users = has_originals or exclusion_of(profile.project).is_computed
@@ -97,7 +97,7 @@ class Session:
             self.notices += dict.fromkeys(originals.warnings)
         if self.runs.forget_if_app_changed():
             self.notices.append(
-                "The checkout changed while the tests ran, so their results are not kept. "
+                "The checkout changed while the tests ran, so their results are not cached. "
                 "If the tests write files into it, add those to .gitignore."
             )
 
@@ -105,7 +105,7 @@ class Session:
         if unrun := sum(originals.of(test) is None for test in tests):
             is_all = unrun == len(tests)
             which = "The originals" if is_all else f"{unrun} of the originals"
-            cause = originals.obstacle or _LEFT_OUT
+            cause = originals.why_unrun or _LEFT_OUT
             self.notices.append(f"{which} did not run under Playwright, so they prove nothing: {cause}")
 
     def _report_refusals(self) -> None:
@@ -118,12 +118,12 @@ class Session:
         record = self.runs.records[output]
         rewritten = any(f.path == output and f.action in ("create", "update") for f in self.plan.files)
         snapshots = Snapshots(self.store, output, record.first, rewritten=rewritten)
-        judge = VerdictMaker(self.profile, self.store, record, snapshots)
+        maker = VerdictMaker(self.profile, self.store, record, snapshots)
         for test in self.tests[output]:
             original = self.runs.original_of(test)
             has_run = self.runs.originals is not None and test.spec in self.runs.originals.ran
             kept = output not in self.runs.ran or (original is not None and not has_run)
-            self.verdicts[output, test.vitest_path] = replace(judge.verdict(test, original), kept=kept)
+            self.verdicts[output, test.vitest_path] = replace(maker.verdict(test, original), kept=kept)
         if snapshots.path:
             snapshots.save_origins()
         if snapshots.entries == snapshots.on_disk:
@@ -133,24 +133,24 @@ class Session:
         else:
             Writer(self.project).delete(snapshots.path)
         if any(snapshots.entries.get(key, old) != old for key, old in snapshots.on_disk.items()):
-            self.notices.append(f"{snapshots.path} was recorded anew, because its test file changed.")
+            self.notices.append(f"{snapshots.path} was recorded again, because its test file changed.")
         if snapshots.obsolete:
             keys = ", ".join(map(repr, sorted(snapshots.obsolete)))
-            self.notices.append(f"Removed from {snapshots.path}, since no test takes them: {keys}.")
+            self.notices.append(f"Removed from {snapshots.path}, as obsolete: {keys}.")
 
     def _hold_back(self, output: str) -> bool:
-        """Returns whether a verified test now runs without an earlier one for the first time."""
+        """Returns whether a verified test now runs without an earlier test for the first time."""
         record, tests = self.runs.records[output], self.tests[output]
         good = {t.vitest_path for t in tests if self.verdicts[output, t.vitest_path].state == "verified"}
         bad = [test.vitest_path for test in tests if test.vitest_path not in good]
         is_unloadable = not record.first.tests and record.first.errors and record.first.is_included
         stand_in = "vitest" if is_unloadable else ""
-        is_new = self.holds.settle(output, [*map(" > ".join, good)], [*map(" > ".join, bad)], stand_in)
+        is_new = self.holds.update(output, [*map(" > ".join, good)], [*map(" > ".join, bad)], stand_in)
         ran = [run.path for run in record.replay.tests if run.state != "skipped"] if record.replay else []
         return is_new and any(path in good for path in dropwhile(lambda path: path not in bad, ran))
 
     def _confirm(self, outputs: list[str]) -> None:
-        """Runs the files as they are left, since a test may need one that is now held back."""
+        """Runs the files in their final state, since a test may depend on a test that is now held back."""
         results = replace(self.runs.vitest, record=False).run(
             {o: self.runs.records[o].first.snapshots for o in outputs}
         )

@@ -1,4 +1,4 @@
-"""The snapshot file that an output has in the checkout, and what it should hold after verification."""
+"""A generated file's snapshot file in the checkout, and what it should contain after verification."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -16,7 +16,7 @@ _EARLIER_FILE = "earlier"
 
 
 class Snapshots:
-    """An entry is binding while the test file is the one that it was recorded for; after that, stale."""
+    """An entry must match while the test file is unchanged since the recording. After that, it is stale."""
 
     def __init__(self, store: Store, output: str, run: FileRun, *, rewritten: bool) -> None:
         self.path = run.snapshot_path
@@ -34,21 +34,21 @@ class Snapshots:
             _identity(key, value): known.get(_identity(key, value)) or self._inferred_origin(key, value)
             for key, value in self.on_disk.items()
         }
-        # What the file should hold. Entries of tests that are not being verified stay as they are.
+        # What the file should contain. Entries of tests that are not being verified are unchanged.
         self.entries = {key: value for key, value in self.on_disk.items() if key not in self.obsolete}
 
     @cached_property
     def obsolete(self) -> set[str]:
-        """The keys on disk that no test takes. With `CI` set, vitest fails a file that has one."""
+        """The keys on disk that no test takes. With `CI` set, vitest fails a file that has such a key."""
         untaken = self.on_disk.keys() - self._recorded.keys() if self._tests else ()
         return {key for key in untaken if snapfile.owner(key, self._tests) in (None, *self._passed)}
 
     def taken(self, test: TestPath) -> dict[str, str]:
-        """All that baselines can be compared with, the unmasked snapshots too."""
+        """The snapshots that baselines can be compared with, including the unmasked snapshots."""
         return self._of(test, self._taken)
 
     def recorded(self, test: TestPath) -> dict[str, str]:
-        """Those that belong in the checkout."""
+        """The snapshots that belong in the checkout."""
         return self._of(test, self._recorded)
 
     def changed(self, test: TestPath) -> list[str]:
@@ -67,7 +67,7 @@ class Snapshots:
             self._origins[_identity(key, value)] = self._body
 
     def withdraw(self, test: TestPath) -> None:
-        """Drops a wrong result's entries if they would let it pass, as after a plain `vitest run`."""
+        """Drops a wrong result's entries if they would let the test pass, as after a plain `vitest run`."""
         if not self.changed(test):
             for key in self._of(test, self.entries):
                 del self.entries[key]
@@ -87,7 +87,7 @@ class Snapshots:
             return {}
         text = read_utf8(file, self.path)
         if not snapfile.is_well_formed(text):
-            raise InputError("not a snapshot file as vitest writes it; restore or delete it", self.path)
+            raise InputError("not a valid vitest snapshot file; restore or delete it", self.path)
         return snapfile.parse(text)
 
     def _inferred_origin(self, key: str, value: str) -> str:

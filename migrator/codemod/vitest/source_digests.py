@@ -16,8 +16,8 @@ from migrator.project.files import may_be_generated, sha256_of
 from migrator.project.packages import dependencies, package_dir
 from migrator.project.paths import repository_top
 
-# Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines.
-# Changing one does not change the app. One that a test or the app imports counts through `Sources.imported`.
+# Specs, outputs and unit tests, and what is named after them: snapshots and Playwright's baselines. These are
+# not part of the app. If a test or the app imports one, `Sources.imported` covers it.
 _TEST_OR_SNAPSHOT = re.compile(r"\.(spec|test|e2e)\.[cm]?[jt]sx?($|[-_./])|\.snap$")
 _DIGITS = 20
 _FIXTURE = re.compile(r"(^|/)(__)?fixtures(__)?/")
@@ -40,7 +40,7 @@ class Sources:
     variables: frozenset[str]
 
     def imported(self, imports: Imports, starts: Iterable[str]) -> dict[str, str]:
-        """Digests of what they import beyond `covered`: ignored files, say, or ones named like tests."""
+        """Digests of what `starts` import beyond `covered`, such as ignored files or test-like names."""
         files = imports.reached(starts, lambda path: _NEVER_SOURCE.isdisjoint(path.split("/"))) - self.covered
         return {path: file_digest(imports.project.root / path) for path in sorted(files)}
 
@@ -55,7 +55,7 @@ def digest(content: bytes | str) -> str:
 
 
 def body_digest(content: bytes) -> str:
-    """Of a generated file, less its stamp: prune rewrites that line and leaves the tests as they were."""
+    """The digest of a generated file without its stamp, which prune rewrites without changing the tests."""
     return digest(stamp.identity(content.decode("utf-8", "surrogateescape")))
 
 
@@ -128,12 +128,12 @@ def _parts_of_app(root: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def _outermost_repository(root: Path) -> Path:
-    """The root itself, unless it is part of a repository. A submodule is part of the one that holds it."""
+    """The top of the root's repository, or of that repository's superproject; the root if there is none."""
     top = repository_top(root)
     if top is None or (top != root and ask(root, "git", "check-ignore", ".")):
         return root
-    holder = ask(top, "git", "rev-parse", "--show-superproject-working-tree")
-    return _outermost_repository(Path(holder)) if holder else top
+    superproject = ask(top, "git", "rev-parse", "--show-superproject-working-tree")
+    return _outermost_repository(Path(superproject)) if superproject else top
 
 
 def _stamp_of(content: bytes, path: str) -> stamp.Stamp | None:
@@ -168,7 +168,7 @@ def _listed(folder: Path) -> Iterator[str]:
 
 
 def _walked(root: Path) -> Iterator[str]:
-    """The files that git would list, going by the .gitignore files."""
+    """The files that git would list, according to the .gitignore files."""
     from pathspec import GitIgnoreSpec
 
     rules: list[tuple[str, GitIgnoreSpec]] = []

@@ -15,7 +15,7 @@ from migrator.model import PlannedTest
 from migrator.playwright.run_results import FileRun, TestRun
 from migrator.project.checkout import Project
 
-# For each output, so that going back to an earlier state of the app costs no run.
+# For each output, so that returning to an earlier state of the app needs no new run.
 _RECORDS_KEPT = 8
 
 
@@ -24,7 +24,7 @@ class Record(Stored, frozen=True):
 
     # The digests of the support code and of the baselines that the tests read themselves.
     inputs: dict[str, str]
-    # A digest of the tools and settings that it ran with.
+    # A digest of the tools and settings that the tests ran with.
     conditions: str
     first: FileRun
     replay: FileRun | None = None
@@ -35,10 +35,10 @@ class Record(Stored, frozen=True):
 
 
 class OriginalTest(msgspec.Struct, frozen=True):
-    # Where the test stood at the time: prune may have moved it since.
+    # The test's line at the time of the run: prune may have moved the test since.
     line: int
     first: TestRun
-    # The slower run, made only when the first one disagreed with the migrated test.
+    # The slower run, made only when the first run disagreed with the migrated test.
     second: TestRun | None = None
 
 
@@ -46,7 +46,7 @@ class Original(Stored, frozen=True):
     """Playwright's runs of the tests of one spec."""
 
     spec: str
-    # The digests of the spec, and of its imports and baselines that are no part of the app.
+    # The digests of the spec, and of its imports and baselines that are not part of the app.
     inputs: dict[str, str]
     conditions: str
     # By title.
@@ -71,7 +71,7 @@ class Store:
 
     @cached_property
     def variables(self) -> list[tuple[str, str]]:
-        """Those that are set and that the repository's code may read."""
+        """The environment variables that are set and that the repository's code may read."""
         return [(name, self.mask.known_in(os.environ[name])) for name in sorted(self.sources.variables)]
 
     @cached_property
@@ -89,7 +89,7 @@ class Store:
         return self._bodies[output]
 
     def load(self, output: str) -> Record | None:
-        """The record of this output for today's test file, support code, baselines and app."""
+        """The record of this output for the current test file, support code, baselines and app."""
         record = self.files.read(self._record_file(output), Record)
         if record is None:
             return None
@@ -109,7 +109,7 @@ class Store:
         )
 
     def _with_clear_snapshots(self, record: Record, output: str) -> Record | None:
-        """Snapshots are replayed and written, so they may hold no mask. None if a secret is unknown."""
+        """Unmasks the snapshots, which are replayed and written. None if a secret is unknown."""
         sources = (self._imports.text(path) for path in (output, record.first.snapshot_path))
         snapshots = self.mask.revealed(record.first.snapshots, sources)
         if snapshots is None:
@@ -131,21 +131,21 @@ class Store:
         self._write(self._record_file(output), record)
 
     def load_original(self, spec: str) -> Original | None:
-        """The runs of this spec for today's text, imports, baselines and app."""
-        kept = self.files.read(self._original_file(spec), Original)
-        return kept if kept and kept.inputs == self._original_inputs(spec) else None
+        """The runs of this spec for its current text, imports, baselines and app."""
+        cached = self.files.read(self._original_file(spec), Original)
+        return cached if cached and cached.inputs == self._original_inputs(spec) else None
 
     def originals(self) -> list[Original]:
-        """All that are current."""
+        """All cached runs of originals that are still valid."""
         files = self.root.glob(f".migrate/verify/*/original-{self.sources.app}.json")
-        kept = (self.files.read(file, Original) for file in files)
-        return [each for each in kept if each and each.inputs == self._original_inputs(each.spec)]
+        cached = (self.files.read(file, Original) for file in files)
+        return [each for each in cached if each and each.inputs == self._original_inputs(each.spec)]
 
     def new_original(self, spec: str, conditions: str) -> Original:
         return Original(VERSION, spec, self._original_inputs(spec), conditions, {})
 
     def save_original(self, original: Original) -> None:
-        """A failure for which the machine may be to blame is not kept."""
+        """A failure that the machine may have caused is not cached."""
         lasting = {title: test for title, test in original.tests.items() if not test.first.lacked_resources}
         self._write(self._original_file(original.spec), msgspec.structs.replace(original, tests=lasting))
 

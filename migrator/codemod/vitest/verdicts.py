@@ -25,7 +25,7 @@ from migrator.playwright.run_results import BaselineUse, FileRun, Step, TestRun,
 from migrator.project.files import read_exactly
 from migrator.verify.step_comparison import Agreement, Comparison
 
-_AGAIN = "This result is kept until something changes; --fresh runs it again."
+_AGAIN = "This result is cached until something changes; --fresh runs the original again."
 _FAULTS = {
     "failed": f"it fails under Playwright. {_AGAIN}",
     "flaky": f"it is flaky under Playwright, and passed only on a retry. {_AGAIN}",
@@ -39,7 +39,7 @@ _NOT_TRACED = (
 
 @dataclass(frozen=True)
 class VerdictMaker:
-    """Gives verdicts on the tests of one output, and settles `snapshots.entries` to match."""
+    """Gives verdicts on the tests of one output, and updates `snapshots.entries` to match."""
 
     profile: VerifiedApp
     store: Store
@@ -141,7 +141,7 @@ class VerdictMaker:
             if baseline.state == "absent" and not self.profile.ignores_snapshots:
                 return (
                     f"There is no Playwright baseline at {baseline.path}, so nothing says what the test "
-                    "should see. Record it with `playwright test --update-snapshots`."
+                    "should see. Record the baseline with `playwright test --update-snapshots`."
                 )
         return ""
 
@@ -180,7 +180,7 @@ class VerdictMaker:
 
 
 def _planned_baselines(test: PlannedTest, taken: Collection[str]) -> Iterator[Baseline]:
-    """A file that an earlier version released takes no unmasked snapshot: its own hold the whole text."""
+    """A file that an earlier version released has no unmasked snapshots: its plain ones are complete."""
     for index, baseline in enumerate(test.baselines, 1):
         own = f"{' > '.join(test.vitest_path)} {index}"
         if baseline.snapshot_key:
@@ -201,7 +201,7 @@ def agreement(store: Store, record: Record, test: PlannedTest, original: Origina
         for trace in _traces([original.first, original.second])
     ]
     output = without_stamp(read_exactly(store.root / (test.output or "")))
-    # A kept run is masked, so a new one must be too.
+    # A cached run is masked, so a new run must be masked too.
     masked = convert(store.mask.run(to_builtins([theirs, ours])), list[list[Trace]])
     return Comparison(test, output, whole_app=False).of(*masked)
 

@@ -16,8 +16,8 @@ class VerifiedApp(PlannedApp):
         """Variables that `--verify` supplies to the tests."""
         return {}
 
-    def original_obstacle(self) -> str:
-        """What is known, without trying, to keep Playwright from running the suite, and the remedy."""
+    def why_originals_cannot_run(self) -> str:
+        """A reason, known in advance, why Playwright cannot run the suite, with the remedy."""
         return ""
 
     def comparable(self, comparison: str, baseline: str, snapshot: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ _MODULES = (
     "hybrid.setup",
     "renderer_ipc_bridge",
 )
-# Protected in every project. With any extension: a new electron_mock.js would be imported in its place.
+# Protected in every project, with any extension: a new electron_mock.js would shadow the .ts file.
 HARNESS_PATHS = (
     *(f"src/testing/{module}{suffix}" for module in _MODULES for suffix in SCRIPT_SUFFIXES),
     "testing/fake-llm-server",

@@ -16,9 +16,11 @@ APP_NAME = "po.appManagement.getCurrentAppName()"
 APP_PATH = "po.appManagement.getCurrentAppPath()"
 # The buttons that lead to a change of the app's name or folder.
 CHANGING = ("testid:app-details-rename-app-button", "testid:app-details-more-options-button")
-APP_ROW = projected("sees the app as the main process gives it, not the title bar, the list or its page")
+APP_ROW = projected(
+    "the test sees the app as the main process returns it, not the title bar, list or details page"
+)
 _PATHS = (APP_PATH, "po.appManagement.getAppPath()", "path.join()")
-# Later versions turn a new name into a slug for its folder. These names are their own.
+# Later versions turn a new name into a slug for its folder. These names are already slugs.
 _SLUG = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 
@@ -27,7 +29,7 @@ def _open(site: Site, _: Locator) -> Outcome:
 
 
 def _change(site: Site, function: str, *args: str, **changes: Any) -> Outcome:
-    """The harness follows the app, which it does only for one in the apps folder."""
+    """The harness can track a changed app only if the app is in the apps folder."""
     flow = flow_of(site)
     if not flow.uses_apps_folder or flow.names_chat:
         return NEEDS_DOM
@@ -61,7 +63,7 @@ def _delete(site: Site, _: Locator) -> Outcome:
 
 
 def _open_chat(site: Site, _: Locator) -> Outcome:
-    """It opens the app's newest chat, which is the test's current one."""
+    """The button opens the app's newest chat, which is the test's current chat."""
     state = replace(flow_of(site), page="chat", screen="")
     return Rewrite(from_chat_list(site, state), state=state)
 
@@ -102,7 +104,7 @@ CONTROLS = [
 
 
 def _is_listed_app(site: Site, target: Locator) -> bool:
-    """Whether it finds the current app's entry in the list of apps."""
+    """Whether the locator finds the current app's entry in the list of apps."""
     pieces = target.name.sources if isinstance(target.name, Unknown) and target.name.is_template else ()
     names = [each.path if isinstance(each, Ref) else each for each in pieces if each != ""]
     return (
@@ -128,7 +130,7 @@ def check_details(site: Site, target: Locator) -> Outcome | None:
     if not is_path and not is_name:
         return None
     shown = f"(await {helper(site, 'appDetails')}).{'resolvedPath' if is_path else 'name'}"
-    # Playwright ignores case, so the absence of these very letters would prove less.
+    # Playwright ignores case, so a case-sensitive check for absence would prove less.
     if not expects_shown(site):
         return NEEDS_DOM
     matcher = "toBe" if target.is_exact else "toContain"
@@ -137,7 +139,7 @@ def check_details(site: Site, target: Locator) -> Outcome | None:
 
 @rule("app-list", calls=["po.appManagement.showAppList", "po.appManagement.isCurrentAppNameNone"])
 def app_list(site: Site) -> Outcome:
-    """Showing the list of apps leaves no code. That no app is selected becomes: the deleted one is gone.
+    """Showing the app list needs no code. A check that no app is selected checks that no app is left.
 
     Before:
         await po.sendPrompt("hi");

@@ -21,7 +21,7 @@ from migrator.rules.dyad.screens import leave_for
 
 NEW_APP = workaround(
     "new-app-scaffold",
-    "the harness cannot start from a new app, so support code turns its fixture app into one",
+    "the harness cannot start from a new app, so support code turns the fixture app into a new one",
     "Add a harness option that creates the app from scaffold/ through the real create-app handler.",
 )
 _SECOND_APP = workaround(
@@ -42,7 +42,9 @@ def open_app(site: Site, fixture: str) -> Rewrite | Obstacle:
     opened = replace(flow, page="chat", screen="", app_count=flow.app_count + 1, has_turns=False, replies=())
     if flow.uses_apps_folder:
         if fixture or flow.names_chat or flow.app_count:
-            return WRONG_PAGE.saying("it changes an app's folder, and has other apps than one new one")
+            return WRONG_PAGE.saying(
+                "the test changes an app's folder, and uses apps other than a single new one"
+            )
         state = replace(opened, first_app="", first_mode=flow.home_mode)
         code = f"await {helper(site, 'createAppInAppsFolder', literal(flow.home_mode))};\n"
         return Rewrite(code, state=state, workarounds=(_SECOND_APP,))
@@ -64,7 +66,7 @@ def stream(site: Site, flow: Flow, prompt: str, **options: str) -> str:
 
 @rule("import-app", calls=["po.importApp", "po.appManagement.importApp"], positional=1)
 def import_app(site: Site) -> Outcome:
-    """The app becomes the harness's fixture. One without AI_RULES.md gets the turn that importing sends.
+    """The app becomes the harness's fixture. Without AI_RULES.md, the import's prompt is sent too.
 
     Before:
         await po.importApp("minimal");
@@ -104,7 +106,7 @@ def navigate(site: Site) -> Outcome:
     if tab != "chat":
         return leave_for(flow, tab)
     if flow.page != "chat" and (flow.app_count != 1 or flow.has_other_dumps):
-        return WRONG_PAGE.saying("it opens whichever chat the sidebar lists first")
+        return WRONG_PAGE.saying("the test opens whichever chat the sidebar lists first")
     return Rewrite(from_chat_list(site, flow), state=replace(flow, page="chat", screen=""))
 
 
@@ -125,7 +127,7 @@ def app_path(site: Site) -> Outcome:
 
 @rule("app-name", calls=["po.appManagement.getCurrentAppName"])
 def app_name(site: Site) -> Outcome:
-    """The name may be used, in a prompt for instance. A check on it needs a rename or a copy first.
+    """The app's name can be used, as in a prompt. A check on the name needs a rename or a copy first.
 
     Before:
         await po.importApp("minimal");
@@ -141,7 +143,7 @@ def app_name(site: Site) -> Outcome:
 
 @rule("chat-url", calls=["page.url"])
 def chat_url(site: Site) -> Outcome:
-    """Specs read the chat's id from the URL, so that is all that the URL holds.
+    """Specs read the chat's id from the URL, so the generated URL contains only that id.
 
     Before:
         await po.importApp("minimal");

@@ -21,7 +21,7 @@ _PURPOSES = {
     "upload-to-codebase-file-input": "upload-to-codebase",
 }
 _MENU = dict.fromkeys(["auxiliary-actions-menu", "Attach files"], "menu") | _PURPOSES
-_CHIP = projected("sends the file with the next prompt, and does not see it above the input", reads_back=True)
+_CHIP = projected("the test sends the file with the next prompt, and does not see its chip", reads_back=True)
 
 
 def _choose(site: Site, target: Locator) -> Outcome:
@@ -54,7 +54,7 @@ def file_chooser(site: Site) -> Outcome:
 
 @rule("attach-files", calls=["fileChooser.setFiles", "locator.setInputFiles"], positional=1)
 def attach_files(site: Site) -> Outcome:
-    """Chosen files go with the next prompt. So does one that is given as its name, type and bytes.
+    """Chosen files are sent with the next prompt, as is a file that is given as name, type and bytes.
 
     Before:
         await po.page.getByTestId("upload-to-codebase-file-input").setInputFiles("package.json");
@@ -69,7 +69,7 @@ def attach_files(site: Site) -> Outcome:
     if purpose not in _PURPOSES.values():
         return NEEDS_DOM
     if isinstance(given, Obj):
-        # Its code moves to the prompt, where only the module's names are sure to mean the same.
+        # The argument moves to the prompt's call, where only module-level names surely mean the same.
         if free_names(arguments(site.call.node)[0]).keys() - site.call.module.scope.names.keys() - {"Buffer"}:
             return NEEDS_DOM
         code, name = site.code(0), str(given.props.get("name"))

@@ -13,7 +13,7 @@ from migrator.rules.dyad.checkout import PNPM_WORKSPACE
 
 _FILE_PATH = re.compile(r'<dyad-file path=\\?"([^"\\]+)')
 _FILE_HEADING = re.compile(r"(?:\A|\n\n)=== (.+) ===\n")
-# Playwright's snapshot of the app's files leaves out the first ones, and rewrites the second.
+# Playwright's snapshot of the app's files omits `_UNLISTED`, and rewrites `_REWRITTEN`.
 _UNLISTED = {".DS_Store", ".git", ".gitattributes", "node_modules", "package-lock.json", "pnpm-lock.yaml"}
 _REWRITTEN = {"package.json", PNPM_WORKSPACE}
 _PLACEHOLDER = re.compile(r"\[\[\w*[aA]ppName\]\]|^\[binary hash=")
@@ -44,7 +44,7 @@ def text_of(file: Path) -> str | None:
 
 
 def read_dump(baseline: str, *, is_request: bool) -> ModelRequest | None:
-    """None for a request that has not the form of one. `--verify` then shows how it differs."""
+    """None for a malformed request. `--verify` then shows how the baseline differs."""
     files = _FILE_PATH.findall(baseline)
     if not is_request:
         return ModelRequest(files=files)
@@ -71,7 +71,7 @@ def read_app_files(baseline: str, fixture: Path, only: list[str] | None) -> Chan
             continue
         before = text_of(fixture / path)
         old_lines = {line.strip() for line in (before or "").split("\n")}
-        # Creating an app adds a line to .gitignore, which is no turn's doing.
+        # Creating an app adds a line to .gitignore, which no turn wrote.
         lines = () if path == ".gitignore" else (line.strip() for line in content.split("\n"))
         quote = next((line for line in lines if line not in old_lines and _can_quote(line)), "")
         if quote or before is None:

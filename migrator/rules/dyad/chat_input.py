@@ -1,4 +1,4 @@
-"""The chat input as specs drive it themselves, and the library of prompts that it can name."""
+"""The chat input, when a spec operates it directly, and the prompt library that it can mention."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ def _cancel(site: Site, _: Locator) -> Outcome:
 
 def _send(site: Site, _: Locator) -> Outcome:
     flow = flow_of(site)
-    # The editor turns a mention that was only typed into its own form.
+    # The editor converts a typed mention into its own format.
     if flow.typed is None or "@" in flow.typed.replace("@prompt:", ""):
         return NEEDS_DOM
     return send(replace(site, state=replace(flow, typed=None)), flow.typed, literal(flow.typed), goes_on=True)

@@ -1,4 +1,4 @@
-"""Where a chat-flow test stands after each call: its page, app, chat and running turn."""
+"""The state of a chat-flow test after each call: its page, app, chat and running turn."""
 
 from __future__ import annotations
 
@@ -17,8 +17,8 @@ WRONG_PAGE = Obstacle(
     "{}, which the node target cannot follow",
     "Use the DOM target, which has the real pages.",
 )
-TURN_RUNNING = WRONG_PAGE.saying("it acts while a turn is still streaming")
-NO_CHAT = WRONG_PAGE.saying("it acts on a chat while none is open")
+TURN_RUNNING = WRONG_PAGE.saying("the test acts while a turn is still streaming")
+NO_CHAT = WRONG_PAGE.saying("the test acts on a chat while none is open")
 HANDLERS = workaround(
     "ipc-handlers",
     "the harness registers only the stream handlers, so support code registers and calls the others",
@@ -33,7 +33,7 @@ class Flow:
     env: Mapping[str, str] = field(default_factory=dict)
     url_env: Mapping[str, str] = field(default_factory=dict)
     launch_gaps: tuple[Gap, ...] = ()
-    # For setupChatFlowHarness. Playwright's default is not to approve; the harness's is to.
+    # For setupChatFlowHarness. Auto-approve is off by default under Playwright, but on in the harness.
     options: Mapping[str, object] = field(default_factory=lambda: {"autoApprove": False})
     is_set_up: bool = False
     page: Literal["home", "chat", "other"] = "home"
@@ -45,15 +45,15 @@ class Flow:
     # What the test has typed, and the controls that it has waited for, and has not yet used.
     typed: str | None = None
     awaited: frozenset[str] = frozenset()
-    # The mode that a new chat gets. None leaves it to the app.
+    # The mode that a new chat gets. None means the app's default.
     home_mode: str | None = None
-    # The harness makes one app with one chat. This is what stands for them: a fixture's name, or "".
+    # The harness makes one app with one chat: that app's fixture ("" for a new app), and the chat's mode.
     first_app: str | None = None
     first_mode: str | None = None
     app_count: int = 0
     # True when the real handlers make the test's apps, and the harness follows the current one.
     uses_apps_folder: bool = False
-    # True once its name or folder is a handler's doing.
+    # True once a handler has changed the app's name or folder.
     has_changed_app: bool = False
     has_supabase: bool = False
     # The answer of the stubbed folder dialog; the titles in the prompt library; the version on show.
@@ -65,7 +65,7 @@ class Flow:
     # The tool cards that show their output, by test id and position; the context paths added so far.
     open_cards: frozenset[tuple[object, int]] = frozenset()
     context_paths: frozenset[tuple[str, object]] = frozenset()
-    # True once the test has left the harness's own chat, and calls must name theirs.
+    # True once the test has left the harness's own chat, so that calls must name their chat.
     names_chat: bool = False
     has_turns: bool = False
     # True when a turn was started without waiting for it.
@@ -76,7 +76,7 @@ class Flow:
     asks_before_app: bool = False
     # Settings that the test wrote through IPC itself; any other was written by the UI, or not at all.
     written_settings: frozenset[str] = frozenset()
-    # Those that a mapped control wrote; and the gap of a check on one, until a turn uses it.
+    # Settings that a mapped control wrote; and the gap of a check on such a setting, until a turn uses it.
     control_settings: frozenset[str] = frozenset()
     unused_setting: Gap | None = None
     # For the next prompt: the open file chooser's purpose, and each chosen file's code and name.
@@ -108,7 +108,7 @@ def helper(site: Site, function: str, *args: str) -> str:
 
 
 def chat_helper(site: Site, function: str, *args: str) -> str:
-    """The same, for one that acts on the current chat."""
+    """Like `helper`, for a function that acts on the current chat."""
     return helper(site, function, *args, site.name("chat") if flow_of(site).names_chat else "")
 
 
@@ -117,7 +117,7 @@ def chat_field(site: Site, name: str) -> str:
 
 
 def from_chat_list(site: Site, state: Flow) -> str:
-    """For a control that needs the chat to be in its app's list. Empty if no handler lists them."""
+    """Checks that the chat is in its app's list, for a control that needs that. Empty without the handler."""
     if not state.checkout.has_channel("get-chats"):
         return ""
     return f"await {helper(site, 'expectChatListed', site.name('chat') if state.names_chat else '')}"

@@ -78,7 +78,7 @@ def undo(site: Site) -> Outcome:
 
 @rule("new-chat", calls=["po.chatActions.clickNewChat"], options=["index"])
 def new_chat(site: Site) -> Outcome:
-    """Creates a chat in the current app. Later calls name it.
+    """Creates a chat in the current app. Later calls act on that chat.
 
     Before:
         await po.setUp();
@@ -99,7 +99,7 @@ def new_chat(site: Site) -> Outcome:
     "chat-mode", calls=["po.chatActions.selectChatMode", "po.chatActions.selectLocalAgentMode"], positional=1
 )
 def chat_mode(site: Site) -> Outcome:
-    """In a chat, the mode is the chat's. On the home page it is that of the chats to come.
+    """In a chat, sets that chat's mode. On the home page, sets the mode of new chats.
 
     Before:
         await po.importApp("minimal");
@@ -111,7 +111,7 @@ def chat_mode(site: Site) -> Outcome:
     flow = flow_of(site)
     shown = "local-agent" if site.call.member == "selectLocalAgentMode" else str(site.constant(0))
     if shown not in _MODES or flow.page == "other":
-        return WRONG_PAGE.saying(f'it picks the chat mode "{shown}" here')
+        return WRONG_PAGE.saying(f'the test picks the chat mode "{shown}" here')
     mode = _MODES[shown]
     if flow.page == "chat":
         return Rewrite(f"await {chat_helper(site, 'selectChatMode', literal(mode))}", workarounds=(HANDLERS,))

@@ -1,4 +1,4 @@
-"""What rules need to know of a chat-flow checkout. All of it is read from the user's files."""
+"""What rules need to know about a chat-flow checkout, read from the user's files."""
 
 from __future__ import annotations
 
@@ -47,12 +47,12 @@ class Checkout:
     def tree(self, path: str) -> Node:
         return Source(path, self.text(path)).root
 
-    def holds(self, path: str, words: str) -> bool:
-        """For baselines, which may hold binary files."""
+    def contains(self, path: str, words: str) -> bool:
+        """Searches bytes, since a baseline may contain binary files."""
         return self.has_file(path) and words.encode() in (self.project.root / path).read_bytes()
 
     def _says(self, folders: tuple[str, ...], words: str) -> bool:
-        """Whether the source files in these folders, tests aside, hold the words."""
+        """Whether the source files in these folders, except tests, contain the words."""
         if folders not in self._sources:
             files = (file for folder in folders for file in _source_files(self.project.root / folder))
             self._sources[folders] = b"\0".join(file.read_bytes() for file in files)

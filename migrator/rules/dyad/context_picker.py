@@ -21,8 +21,12 @@ _SHOWN_WHEN: dict[str, dict[str, object]] = {
     },
     "Smart Context Auto-includes": {"isSmart": True},
 }
-PATHS = projected("sees the paths that the main process returns, not the dialog's rows", reads_back=True)
-_STATE = projected("sees the state in which the dialog shows these words, not the words", reads_back=True)
+PATHS = projected(
+    "the test sees the paths that the main process returns, not the dialog's rows", reads_back=True
+)
+_STATE = projected(
+    "the test sees the state in which the dialog shows these words, not the words", reads_back=True
+)
 
 
 def _list_code(site: Site, target: Locator) -> str:
@@ -106,7 +110,7 @@ def context_path(site: Site) -> Outcome:
         return NEEDS_DOM
     if member.startswith("add"):
         path, added = site.value(0), flow_of(site).context_paths
-        # It is the dialog that ignores a blank or a repeated path.
+        # The dialog, not the handler, ignores a blank or a repeated path.
         if (name, path) in added or (isinstance(path, str) and not path.strip()):
             return NEEDS_DOM
         return acts(site, "addContextPath", name, site.code(0), context_paths=added | {(name, path)})

@@ -49,7 +49,7 @@ _ONE_CLICK = [
 
 
 def control_at(flow: Flow, place: str, target: Locator) -> Control | None:
-    """The one control there that the locator finds. With a position, it may be another of that name."""
+    """The single control at `place` that the locator finds. A positional locator may mean a namesake."""
     found = [each for each in _CONTROLS if each.is_at(place) and target.finds(each.name)]
     if len(found) != 1 or (target.index is not None and not found[0].name.startswith("any:")):
         return None
@@ -91,7 +91,7 @@ def click(site: Site) -> Outcome:
 
 @rule("named-click", calls=_ONE_CLICK, positional=None)
 def named_click(site: Site) -> Outcome:
-    """A page-object method that is one click is that click.
+    """A page-object method that only clicks once is mapped like that click.
 
     Before:
         await po.sendPrompt("hi");

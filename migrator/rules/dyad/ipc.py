@@ -33,27 +33,27 @@ def invoke(site: Site) -> Outcome:
     if not isinstance(channel, str):
         return NOT_CONSTANT.saying("the IPC channel")
     if channel == "chat:stream":
-        return WRONG_PAGE.saying("it starts a turn through IPC")
+        return WRONG_PAGE.saying("the test starts a turn through IPC")
     if channel == "set-user-settings":
         if not isinstance(given, Obj) or given.open:
-            return NOT_CONSTANT.saying("the settings that it changes")
+            return NOT_CONSTANT.saying("the set of settings that the call changes")
         modes = {given.props.get(key) for key in _MODE_SETTINGS}
         mode = modes.pop() if len(modes) == 1 else ...
         if mode is not None and not isinstance(mode, str):
             return WRONG_PAGE.saying(
-                "it sets one of the two chat mode settings, which the home page reconciles"
+                "the test sets one of the two chat mode settings, which the home page reconciles"
             )
         written = flow.written_settings.union(given.props)
         flow = replace(flow, written_settings=written, home_mode=mode or flow.home_mode)
     elif not flow.app_count:
-        # The harness's own app already exists, and the source test has none yet.
+        # The harness's own app already exists, but the original has no app yet.
         flow = replace(flow, asks_before_app=True)
     return Rewrite(f"await {helper(site, 'invoke', *site.all_code())}", state=flow, workarounds=(HANDLERS,))
 
 
 @rule("evaluate", calls=["page.evaluate"], positional=2, keeps_callbacks=True)
 def evaluate(site: Site) -> Outcome:
-    """A callback that only makes IPC calls runs in the test. One that touches the page needs the DOM.
+    """A callback that only makes IPC calls runs in the test. A callback that uses the page needs the DOM.
 
     Before:
         await po.importApp("minimal");
@@ -72,7 +72,7 @@ def evaluate(site: Site) -> Outcome:
     code = site.code(0)
     rewritten = Source(site.call.file, code).root
     outside = free_names(rewritten).keys() - _PORTABLE - {site.harness, site.name("invoke")}
-    if any(not function.scope.holder(name) for name in outside) or code == text(function.node):
+    if any(not function.scope.scope_of(name) for name in outside) or code == text(function.node):
         return NEEDS_DOM
     body = child(function.node, "body")
     statements = kids(body) if body.type == "statement_block" else []

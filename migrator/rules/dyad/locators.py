@@ -1,4 +1,4 @@
-"""What a locator names: the last step that finds something, and the one that it searches in."""
+"""Parses a locator into its last step that finds something, and the locator that it searches in."""
 
 from __future__ import annotations
 
@@ -23,14 +23,14 @@ class Locator:
     kind: str = ""
     name: Value = UNDEFINED
     is_exact: bool = False
-    # None when it must match exactly one element.
+    # None when the locator must match exactly one element.
     index: int | None = None
     within: Locator | None = None
 
     def finds(self, control: str) -> bool:
-        """Whether it matches "KIND:NAME", as Playwright does. "any:" takes only that very name.
+        """Whether the locator matches "KIND:NAME", as in Playwright. "any:" needs the exact name.
 
-        A name that ends in "*" stands for all that begin so.
+        A name that ends in "*" is a prefix.
         """
         kind, _, name = control.partition(":")
         wanted, is_exact = self.name, self.is_exact or self.kind in ("testid", "css") or kind == "any"
@@ -68,7 +68,7 @@ def locator_of(value: Value) -> Locator:
 
 
 def name_code(site: Site, target: Locator, keys: tuple[str, ...] = ("name", "hasText")) -> str:
-    """Code for the locator's name. Where the spec has a variable, so has this: its line may run again."""
+    """Code for the locator's name. Keeps the spec's variable, since the line may run with other values."""
     step = _naming_step(site)
     given = arguments(step) if step else []
     finder = text(callee(step)).rpartition(".")[2] if step else ""
@@ -97,8 +97,10 @@ def _naming_step(site: Site) -> Node | None:
     value = call.receiver
     while isinstance(value, Ref):
         if node.type == "identifier":
-            held = (at for module, at, each in site.test.handles if each is value and module is call.module)
-            node = unwrap(next(held, node).child_by_field_name("value") or node)
+            assigned = (
+                at for module, at, each in site.test.handles if each is value and module is call.module
+            )
+            node = unwrap(next(assigned, node).child_by_field_name("value") or node)
         if node.type != "call_expression" or value.member not in (*_POSITIONS, "nth"):
             break
         node, value = unwrap(unwrap(callee(node)).child_by_field_name("object") or node), value.parent

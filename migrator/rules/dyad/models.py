@@ -12,14 +12,14 @@ UNKNOWN_MODEL = Obstacle(
     "unknown-model",
     "spec",
     'no catalog in the checkout lists the model "{}"',
-    "Add it to the fake server's catalog, or correct its name.",
+    "Add the model to the fake server's catalog, or correct its name.",
 )
 _TEST_MODEL = {"provider": "testing", "name": "test-model"}
 _LOCAL_PROVIDERS = {"selectTestOllamaModel": "ollama", "selectTestLMStudioModel": "lmstudio"}
 
 
 def picking(site: Site, model: Mapping[str, str], shown: str) -> str:
-    """Through the picker's handlers. Empty in a checkout that lacks them."""
+    """Code that picks the model through the picker's handlers. Empty in a checkout that lacks them."""
     if not flow_of(site).checkout.has_model_handlers:
         return ""
     provider = "custom::testing" if model == _TEST_MODEL else model["provider"]
@@ -29,7 +29,7 @@ def picking(site: Site, model: Mapping[str, str], shown: str) -> str:
 def _select(site: Site, model: Mapping[str, str], shown: str) -> Outcome:
     flow = flow_of(site)
     if flow.page == "chat" and flow.has_turns and flow.checkout.keeps_model_per_chat:
-        return WRONG_PAGE.saying("it changes the model of a chat that has begun")
+        return WRONG_PAGE.saying("the test changes the model of a chat that has begun")
     if code := picking(site, model, shown):
         return Rewrite(code, workarounds=(HANDLERS,))
     if not flow.app_count and "selectedModel" not in flow.written_settings:

@@ -1,4 +1,4 @@
-"""Checks on the page that only read a result which the main process holds."""
+"""Checks on the page that only read a result which the main process stores."""
 
 from dataclasses import replace
 
@@ -18,8 +18,8 @@ _MATCHERS = (
     "toHaveCount",
     "toMatchAriaSnapshot",
 )
-_APPEARS = projected("does not wait for the control: the test goes on to do its work", reads_back=True)
-_CLOSES = projected("awaits the handler's answer, and does not see the dialog close on it", reads_back=True)
+_APPEARS = projected("the test skips the wait for the control, and does its work", reads_back=True)
+_CLOSES = projected("the test awaits the handler, and does not see the dialog close", reads_back=True)
 
 
 def _check_wait(site: Site, target: Locator) -> Outcome | None:

@@ -103,9 +103,9 @@ def send_prompt(site: Site) -> Outcome:
 def send(site: Site, prompt: object, prompt_code: str, *, goes_on: bool) -> Outcome:
     flow = flow_of(site)
     if flow.page == "other":
-        return WRONG_PAGE.saying("it sends a prompt from a page that has no chat input")
+        return WRONG_PAGE.saying("the test sends a prompt from a page that has no chat input")
     if flow.has_sent_files:
-        return WRONG_PAGE.saying("it relies on the page to clear the files of the last prompt")
+        return WRONG_PAGE.saying("the test relies on the page to clear the files of the last prompt")
     opened = open_app(site, "") if flow.page == "home" else Rewrite("", state=flow)
     if obstacle := TURN_RUNNING if flow.is_streaming else _prompt_obstacle(flow, prompt):
         return obstacle
@@ -132,7 +132,7 @@ def send(site: Site, prompt: object, prompt_code: str, *, goes_on: bool) -> Outc
 
 @rule("wait-for-turn", calls=["po.chatActions.waitForChatCompletion"], options=["timeout"])
 def wait_for_turn(site: Site) -> Outcome:
-    """Awaits a turn that is still running; any other has already ended.
+    """Awaits a turn that is still running. Any other turn has already ended, and needs no code.
 
     Before:
         await po.sendPrompt("hi", { skipWaitForCompletion: true });

@@ -21,9 +21,11 @@ _CARDS["dyad-script-card"] = "dyad-script"
 _LABELLED = ("dyad-grep", "dyad-list-files")
 # How the names of the cards that are buttons begin or end.
 _CARD_NAME = re.compile(r"^\^?GREP |\w\\?\.\w+\W+Edit\$?$")
-_CARD = projected("sees the tool's tag in the stored reply, with its attributes and output, not its card")
-TEXT = projected("sees the stored replies, tool tags included, not how the page renders them")
-_NO_ERROR = projected("sees that no turn sent an error, not the error box", reads_back=True)
+_CARD = projected(
+    "the test sees the tool's tag in the stored reply, with its attributes and output, not its card"
+)
+TEXT = projected("the test sees the stored replies, tool tags included, not how the page renders them")
+_NO_ERROR = projected("the test sees that no turn sent an error, not the error box", reads_back=True)
 
 
 def _can_read(site: Site) -> bool:
@@ -44,7 +46,7 @@ def _card(site: Site, target: Locator) -> str:
 
 
 def click_card(site: Site, target: Locator) -> Outcome | None:
-    """Opening a card, or a script's output, shows what its tag already holds."""
+    """Opening a card, or a script's output, shows what its tag already contains."""
     if target.within and target.within.name == "dyad-script-card" and target.finds("tab:Output"):
         return Rewrite("", state=_opening(site, target.within)) if _card(site, target.within) else None
     card = "" if target.within else _card(site, target)
@@ -119,7 +121,7 @@ def _count(site: Site, target: Locator, function: str, check: Check, options: st
 
 
 def read_text(site: Site, target: Locator) -> Outcome | None:
-    """The page holds more words than the replies do, so this serves only to find a dump."""
+    """The page contains more text than the replies do, so this is mapped only for finding a dump."""
     around = site.call.node
     while around.parent and around.type not in FUNCTIONS:
         around = around.parent

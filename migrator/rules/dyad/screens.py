@@ -10,19 +10,19 @@ from migrator.rules.dyad.chat_state import HANDLERS, Flow, flow_of, helper
 from migrator.rules.dyad.locators import Locator
 
 Action = Callable[[Site, Locator], Outcome]
-# None for a check that is not this screen's.
+# Returns None for a check that belongs to another screen.
 PageCheck = Callable[[Site, Locator], Outcome | None]
 
 
 @dataclass(frozen=True)
 class Control:
-    # The pages or screens that show it, separated by spaces; empty for all.
+    # The pages or screens that show the control, separated by spaces; empty for all.
     places: str
-    # As `Locator.finds` takes it.
+    # In the form that `Locator.finds` takes.
     name: str
     # What a click does, or the screen that it opens. A text box keeps its text for a later click.
     does: Action | str | None = None
-    # An IPC channel that it calls. A checkout that lacks it has another control.
+    # An IPC channel that the control calls. In a checkout without that channel, the control differs.
     channel: str = ""
 
     def is_at(self, place: str) -> bool:
@@ -58,7 +58,7 @@ def expects_shown(site: Site) -> bool | None:
 
 
 def contains(site: Site, subject: str, code: str, check: Check) -> Outcome:
-    """An element that is there or gone, as a value that is in a list or a text, or is not."""
+    """Maps a check that an element is shown or absent to a check that `subject` contains `code`, or not."""
     is_shown = expects_shown(site)
     if is_shown is None:
         return NEEDS_DOM

@@ -19,7 +19,7 @@ def _save_rules(site: Site, _: Locator) -> Outcome:
 
 CONTROLS = [
     Control("security", "button:Edit Security Rules", "security-rules"),
-    # The field has no label, so it goes by its placeholder.
+    # The field has no label, so it is found by its placeholder.
     Control("security-rules", r"textbox:# SECURITY_RULES.md\n\n"),
     Control("security-rules", "button:Save", _save_rules, "edit-app-file"),
 ]

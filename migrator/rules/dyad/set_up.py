@@ -25,9 +25,9 @@ def _set_up(
 ) -> Outcome:
     flow = flow_of(site)
     if flow.is_set_up or flow.app_count:
-        return WRONG_PAGE.saying("it sets the app up again")
+        return WRONG_PAGE.saying("the test sets the app up again")
     if flow.written_settings or "selectedModel" in flow.options:
-        return WRONG_PAGE.saying("it changes settings before the set-up")
+        return WRONG_PAGE.saying("the test changes settings before the set-up")
     chosen = {"autoApprove": bool(site.option("autoApprove", False)), **options}
     if settings:
         chosen["settings"] = settings

@@ -20,7 +20,7 @@ AUTO_FIX = Obstacle(
 SETTING_READ_BACK = Obstacle(
     "reads-back",
     "rule",
-    "it checks a setting that the UI writes, so it would only read back what it wrote itself",
+    "the test checks a setting that the UI writes, so the migrated test would only read back its own value",
     "Use the DOM target.",
 )
 _TOGGLES = {
@@ -50,13 +50,13 @@ _SELECTS = {
 }
 _MIGRATIONS = ("switch:Write SQL migration files", "enableSupabaseWriteSqlMigration")
 SET_BY_CONTROL = projected(
-    "the test writes the setting through the control's handler, so it does not see that the control does",
+    "the migrated test writes the setting through the control's handler, so the control itself is not tested",
     reads_back=True,
 )
 
 
 def awaiting_turn(site: Site) -> Flow:
-    """The state after a check on a control's setting. If no turn follows, the control was the subject."""
+    """The state after a check on a control's setting. If no turn follows, the test was about the control."""
     return replace(flow_of(site), unused_setting=SETTING_READ_BACK.at(site.call))
 
 
@@ -144,14 +144,14 @@ def pro_mode(site: Site) -> Outcome:
     flow, mode = flow_of(site), str(site.constant(0))
     patch = _PRO_MODES[site.call.member].get(mode)
     if patch is None:
-        return WRONG_PAGE.saying(f'it picks the unknown Pro mode "{mode}"')
+        return WRONG_PAGE.saying(f'the test picks the unknown Pro mode "{mode}"')
     state = replace(flow, **flow.setting(*patch))
     return Rewrite(f"await {helper(site, 'updateSettings', literal(patch))}", state=state)
 
 
 @rule("record-settings", calls=["po.settings.recordSettings"])
 def record_settings(site: Site) -> Outcome:
-    """Reads the settings file. A check on it moves only for settings that IPC or a mapped control wrote.
+    """Reads the settings file. A check on it migrates only if IPC or a mapped control wrote the setting.
 
     Before:
         console.log(po.settings.recordSettings().autoApproveChanges);

@@ -16,17 +16,17 @@ from migrator.rules.dyad.checkout import APP_FIXTURES, PNPM_WORKSPACE, SCAFFOLD
 
 _ROWS = Check(
     "projected",
-    "sees the chat's rows (role, content, approval state, version), not its tool cards and buttons",
+    "the test sees the chat's rows (role, content, approval state, version), not its tool cards and buttons",
 )
 # The cookbook prescribes these three. Section 5 masks the descriptions and forbids pasting the fixtures'
 # text. Section 4 takes the harness's files, among which no preview has run, as equal to Playwright's.
 # It does not prescribe the rows: it sends checks on the rendered chat to the hybrid harness.
-_NO_DESCRIPTIONS = "does not see the tools' descriptions, which the harness masks"
-_NO_FIXTURE_EDITS = "does not see an edit to the scaffold or fixture app, whose files it compares with"
-_NO_WORKSPACE_FILE = f"does not see {PNPM_WORKSPACE}, which only running the app's preview writes"
+_NO_DESCRIPTIONS = "the test does not see the tools' descriptions, which the harness masks"
+_NO_FIXTURE_EDITS = "the test does not see edits to the scaffold or fixture app, whose files it compares with"
+_NO_WORKSPACE_FILE = f"the test does not see {PNPM_WORKSPACE}, which only running the app's preview writes"
 _FIXTURE_MASK = workaround(
     "fixture-mask",
-    "the harness shows each file of the app in full, so support code masks what the fixture holds",
+    "the harness shows each file of the app in full, so support code masks what the fixture contains",
     "Let getServerDump and getAppFiles mask the files that equal the fixture's.",
 )
 _TRANSCRIPT = workaround(
@@ -48,7 +48,7 @@ _OTHER_APP_FILES = Obstacle(
 _ARIA_TEMPLATE = Obstacle(
     "needs-dom",
     "rule",
-    "`stable: false` matches an aria template, which only the DOM can",
+    "`stable: false` matches an aria template, which needs a DOM",
     "Use the DOM target.",
 )
 # A longer list is easier to read in the snapshot, which folds large folders.
@@ -134,11 +134,11 @@ def snapshot_app_files(site: Site) -> Outcome:
     changes = read_app_files(baseline, site.context.project.root / fixture, files) if baseline else None
     if files is None:
         view, snapshot = helper(site, "appChanges", literal(fixture)), replace(snapshot, is_masked=True)
-        lacks_workspace = flow.checkout.holds(snapshot.path, f"=== {PNPM_WORKSPACE} ===")
+        lacks_workspace = flow.checkout.contains(snapshot.path, f"=== {PNPM_WORKSPACE} ===")
         check = _narrowed(_NO_FIXTURE_EDITS, _NO_WORKSPACE_FILE if lacks_workspace else "")
     else:
         view = helper(site, "appFiles", literal(files))
-        # A test that names this file is about it, and the cookbook gives no leave to drop that.
+        # A test that names this file is about that file, and the cookbook does not allow dropping it.
         check = Check("projected", _NO_WORKSPACE_FILE) if PNPM_WORKSPACE in files else EXACT
     lines = [f"expect(await {view}).toMatchSnapshot()", *(_file_checks(site, changes) if changes else ())]
     return Rewrite(
@@ -160,7 +160,7 @@ def _file_checks(site: Site, changes: Changes) -> Iterator[str]:
             yield f"expect({site.harness}.appFileExists({literal(path)})).toBe(true)"
     for path in changes.absent:
         yield f"expect({site.harness}.appFileExists({literal(path)})).toBe(false)"
-    # A copy may have left its history behind.
+    # A copied app may have no history.
     if not flow_of(site).has_changed_app and _was_committed(site, changes):
         yield f"expect({site.harness}.gitLog().length).toBeGreaterThan(1)"
 
@@ -185,7 +185,7 @@ def _narrowed(*notes: str) -> Check:
 
 
 def _baseline(site: Site, snapshot: Snapshot) -> str | None:
-    """None if there is none, or if the line runs more than once and so may have several."""
+    """None if there is no baseline, or if the line runs more than once and so may have several."""
     times = _times_run(site.test.calls, _place(site.call), {})
     return text_of(site.context.project.root / snapshot.path) if times == 1 else None
 
@@ -240,7 +240,7 @@ def snapshot_messages(site: Site) -> Outcome:
     if name := site.option("name"):
         stem, counter = sanitize(str(name).removesuffix(".aria.yml")), ""
     else:
-        # The page object numbers these itself, under the test's own title alone.
+        # The page object numbers unnamed snapshots itself, under the test's own title alone.
         title = sanitize(site.test.declaration.title).strip("-") or "messages"
         stem, counter = f"{title}-{site.counters.get('messages', 0) + 1}", "messages"
     path = site.context.playwright.snapshot_path(site.test.spec.path, stem, ".aria.yml", site.test.titles)

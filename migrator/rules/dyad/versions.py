@@ -9,7 +9,9 @@ from migrator.rules.dyad.chat_state import flow_of, helper
 from migrator.rules.dyad.locators import Locator
 from migrator.rules.dyad.screens import Control, acts, expects_shown, projected
 
-_COUNT = projected("counts the versions that the main process lists, and does not see the chat's header")
+_COUNT = projected(
+    "the test counts the versions that the main process lists, and does not see the chat's header"
+)
 
 
 def _number(prefix: str, target: Locator) -> str:

@@ -1,4 +1,4 @@
-"""Assertions on values. Those on pages and locators need the DOM."""
+"""Assertions on values. Assertions on pages and locators need the DOM."""
 
 from contextlib import suppress
 
@@ -20,7 +20,7 @@ _ODD_FORM = Obstacle(
     "assertion-form",
     "rule",
     "{} has no equivalent on the node target",
-    or_dom("Write it as a plain `expect(...)` chain"),
+    or_dom("Write the assertion as a plain `expect(...)` chain"),
 )
 _EXPECT_TIMEOUT = 5000
 
@@ -82,7 +82,7 @@ def expect_value(site: Site) -> Outcome:
 
 @rule("to-pass", calls=["expect.toPass"], options=["timeout", "intervals"], keeps_callbacks=True)
 def to_pass(site: Site) -> Outcome:
-    """A block that is retried until it passes still is, at the same pace.
+    """A `toPass` block is still retried until it passes, at the same intervals.
 
     Before:
         await expect(async () => { expect(1).toBe(1); }).toPass({ timeout: 500 });

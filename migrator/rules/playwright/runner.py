@@ -1,4 +1,4 @@
-"""What a test says to the test runner."""
+"""Rules for calls to the test runner: steps, skips, timeouts and waits."""
 
 from migrator.codemod.mapping.api import Outcome, Rewrite, Site, rule
 from migrator.codemod.mapping.gaps import Obstacle
@@ -17,14 +17,14 @@ def step(site: Site) -> Outcome:
     """
     if not isinstance(site.value(1), Func):
         return Obstacle(
-            "unknown-step", "rule", "the step's body is not a known function", "Write it in place."
+            "unknown-step", "rule", "the step's body is not a known function", "Write the step's body inline."
         )
     return Rewrite(f"await {site.name('step')}({site.code(0)}, {site.code(1)})")
 
 
 @rule("test-skip", calls=["test.skip", "test.fixme", "testInfo.skip", "testInfo.fixme"], positional=2)
 def skip(site: Site) -> Outcome:
-    """A test that skips itself under some condition still does.
+    """A conditional skip is kept, with the same condition.
 
     Before:
         test.skip(process.platform === "win32", "needs symlinks");
@@ -42,7 +42,7 @@ def skip(site: Site) -> Outcome:
     positional=2,
 )
 def timeout(site: Site) -> Outcome:
-    """The limit becomes the migrated test's own.
+    """The timeout becomes the migrated test's timeout.
 
     Before:
         test.setTimeout(90_000);

@@ -1,4 +1,4 @@
-"""What every answer of a project's own rule goes through, so that a slip in it cannot weaken a test."""
+"""Validates what a project's own rule returns, so that a mistake in the rule cannot weaken a test."""
 
 from dataclasses import replace
 
@@ -13,18 +13,18 @@ from migrator.codemod.syntax.names import declared_names
 from migrator.codemod.syntax.tree import Node, is_async, kids, outermost, text
 
 _UNFINISHED = Obstacle(
-    "unfinished-rule", "rule", "the rule for `{}` is not filled in yet", "Make it return a Rewrite."
+    "unfinished-rule", "rule", "the rule for `{}` is not filled in yet", "Make the rule return a Rewrite."
 )
 _RESULT_USED = Obstacle(
     "result-used",
     "rule",
-    "the result of `{}` is used, and what it is mapped to has none",
-    "Map it to one expression.",
+    "the test uses the result of `{}`, but the code that replaces the call has no result",
+    "Map the call to one expression.",
 )
 
 
 def unfinished(site: Site) -> Obstacle:
-    """The answer of a rule that is yet to be written."""
+    """The gap that a rule returns until it is written."""
     return _UNFINISHED.saying(site.call.name)
 
 
@@ -77,7 +77,7 @@ def _may_be_a_promise(statement: Node) -> bool:
 def _hands_on_its_promise(call: Call) -> bool:
     """Whether the test works with an async method's promise itself, as in `.then` or `.resolves`."""
     parent = outermost(call.node).parent
-    is_settled = _is_awaited(call) or (
+    is_consumed = _is_awaited(call) or (
         parent is not None and parent.type in ("return_statement", "arrow_function")
     )
-    return call.function is not None and is_async(call.function.node) and not is_settled
+    return call.function is not None and is_async(call.function.node) and not is_consumed

@@ -1,4 +1,4 @@
-"""The rules in force for a project: the built-in ones, its `[calls]`, and those of its rule modules."""
+"""A project's active rules: the built-in rules, its `[calls]`, and the rules in its rule modules."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from migrator.project.config import CONFIG_NAME
 class CustomRules:
     mappings: list[Rule] = field(default_factory=list)
     modules: list[RuleModule] = field(default_factory=list)
-    # A module that cannot be loaded is left out, and the run goes on.
+    # A module that cannot be loaded is skipped, and the run continues.
     errors: list[Problem] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
@@ -40,7 +40,7 @@ def custom_rules(context: Context) -> CustomRules:
     if config.rule_modules and not project.allow_rule_modules:
         own.notices.append(
             f"Not loaded: {', '.join(config.rule_modules)}. Rule modules run Python code, so they need "
-            "--allow-rule-modules. Without it, the calls that they map are gaps."
+            "--allow-rule-modules. Without that flag, the calls that they map are gaps."
         )
         return own
     for path in dict.fromkeys(config.rule_modules):

@@ -21,7 +21,7 @@ from migrator.project.config import CONFIG_NAME, CallMapping
 from migrator.project.files import read_text
 
 _NEEDS_A_RULE = Obstacle("needs-rule", "rule", "{}", "Map the call with a Python rule: `migrate rules new`.")
-# Playwright's objects of which a test has just one.
+# The Playwright objects that exist only once in a test.
 _SINGLE = ("page", "context", "keyboard", "clock", "apiRequest", "electronApp", "")
 _SNAPSHOT = "toMatchSnapshot"
 
@@ -57,13 +57,13 @@ def mapping_rule(project: Project, name: str, mapping: CallMapping) -> Rule:
 
 
 def _beyond_a_mapping(call: Call) -> str:
-    """A mapping sees the arguments as text, and nothing of what the call is made on."""
+    """Why a mapping cannot handle the call. A mapping sees only the arguments' text, not the receiver."""
     receiver = call.receiver
     is_particular = (isinstance(receiver, Ref) and receiver.kind not in _SINGLE) or (
         isinstance(receiver, Instance) and _is_one_of_many(receiver)
     )
     if call.is_matcher or is_particular:
-        return f"what `{call.name}` is called on matters, and a mapping cannot name it"
+        return f"`{call.name}` depends on the object that it is called on, which a mapping cannot refer to"
     if any(
         lies_in(each, call) and (is_assertion(each) or is_handle(each.receiver))
         for each in call.descendants()
@@ -73,7 +73,7 @@ def _beyond_a_mapping(call: Call) -> str:
 
 
 def _is_one_of_many(instance: Instance) -> bool:
-    """Such as `new Row(page, name)`. Those that a fixture holds are told apart by their names."""
+    """Such as `new Row(page, name)`. Instances that a fixture stores are told apart by their names."""
     constructor = find_method(instance.cls, "constructor")
     if not constructor or (instance.label and "()" not in instance.label):
         return False
@@ -82,7 +82,7 @@ def _is_one_of_many(instance: Instance) -> bool:
 
 
 def _with_baseline(site: Site, rewrite: Rewrite, count: int) -> Outcome:
-    """A fresh snapshot passes whatever the app does, unless `--verify` can compare it with the old one."""
+    """A new snapshot passes whatever the app does, unless `--verify` can compare it with the baseline."""
     old = [each for each in site.call.descendants() if each.name == f"expect.{_SNAPSHOT}"]
     name = old[0].args[0] if old and old[0].args else ""
     if count != 1 or len(old) != 1 or not old[0].certain or not isinstance(name, str):

@@ -1,4 +1,4 @@
-"""Runs a project's Python rule modules. What goes wrong in them is an error with file and line."""
+"""Runs a project's Python rule modules. An exception in a module becomes an error with file and line."""
 
 import sys
 import traceback
@@ -24,9 +24,9 @@ from migrator.project.files import read_text
 @dataclass(frozen=True)
 class RuleModule:
     path: str
-    # Each with the line that declares it.
+    # Each rule, with the line that declares it.
     rules: dict[Rule, int]
-    # By the name of the variable that holds each.
+    # By variable name.
     cases: dict[str, Case]
 
 
@@ -84,7 +84,7 @@ def _guarded(rule: Rule, file: str, path: str) -> Rule:
         with _users_code(file, path, f"{what} failed on {at}", line):
             outcome = rule.apply(site)
         if fault := _fault(outcome):
-            raise InputError(f"{what} answered {at} with {fault}", path, line)
+            raise InputError(f"for the call at {at}, {what} returned {fault}", path, line)
         if isinstance(outcome, Obstacle):
             return replace(outcome, blocking=True)
         return checked(site, outcome)
@@ -97,7 +97,7 @@ def _fault(outcome: object) -> str:
         kinds = get_args(GapKind)
         return "" if outcome.kind in kinds else f"an Obstacle whose kind is none of {', '.join(kinds)}"
     if not isinstance(outcome, Rewrite):
-        return f"{type(outcome).__name__}, not with a Rewrite or an Obstacle"
+        return f"{type(outcome).__name__}, not a Rewrite or an Obstacle"
     code, check = outcome.code, outcome.check
     if code is not None and not (isinstance(code, str) and snippets.is_valid(code)):
         return f"code that is not valid TypeScript: {code}"

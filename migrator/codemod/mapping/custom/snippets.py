@@ -2,7 +2,7 @@
 
 from migrator.codemod.syntax.tree import Node, Source, text
 
-# Expressions that mean the same wherever they stand.
+# Expressions that need no parentheses in any position.
 _PRIMARY = frozenset(
     {"identifier", "undefined", "null", "true", "false", "this", "string", "template_string", "regex"}
     | {"array", "parenthesized_expression", "call_expression", "member_expression", "subscript_expression"}

@@ -24,7 +24,7 @@ _UNUSED = Obstacle(
     "unused-argument",
     "rule",
     "the mapping does not use {}",
-    "Use it in `to`. An option that changes nothing on the harness can be listed in `options`.",
+    "Use the argument in `to`. An option that changes nothing on the harness can be listed in `options`.",
 )
 _UNFIT = Obstacle(
     "argument-form", "rule", "{}", "Write the argument out, or map the call with a Python rule."
@@ -59,7 +59,7 @@ class Substitution:
             value, uses = site.value(index), Counter(slot.key for slot in self._slots if slot.index == index)
             which = f"argument {index + 1} of `{call.name}`"
             if clash := self._locals.intersection(free_names(node)):
-                yield _UNFIT.saying(f"{which} names `{min(clash)}`, which the mapping declares")
+                yield _UNFIT.saying(f"{which} uses the name `{min(clash)}`, which the mapping also declares")
             has_effects = any(part.type in _EFFECTS for part in walk(node))
             if has_effects and _evaluations(node, uses) > 1:
                 yield _UNFIT.saying(f"{which} would be evaluated more than once")
@@ -69,7 +69,7 @@ class Substitution:
                 for key in sorted(value.props.keys() - uses.keys() - set(droppable)):
                     yield _UNUSED.saying(f"the option `{key}` of `{call.name}`")
             elif uses:
-                yield UNKNOWN_OPTION.saying(f"which options {which} holds")
+                yield UNKNOWN_OPTION.saying(f"which options {which} contains")
             else:
                 yield _UNUSED.saying(which)
 
@@ -140,7 +140,7 @@ def _option_default(site: Site, slot: _Slot) -> Value:
 
 
 def _default(site: Site, index: int) -> str:
-    """What the page object takes for an argument that is left out."""
+    """The page object's default for an omitted argument."""
     pattern = _parameter(site, index)
     if pattern is None or pattern.type == "rest_pattern":
         return "undefined"

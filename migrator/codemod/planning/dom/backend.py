@@ -1,4 +1,4 @@
-"""What every DOM backend does. A profile's subclass adds its glue and what it knows of the app."""
+"""The base class of DOM backends. A profile's subclass adds its glue and its knowledge of the app."""
 
 from __future__ import annotations
 
@@ -31,13 +31,13 @@ _SAME_TITLE = Obstacle(
     "duplicate-title",
     "spec",
     "another test of this spec has the same title",
-    "Rename one; Playwright refuses them too.",
+    "Rename one of the tests; Playwright rejects duplicate titles too.",
 )
 
 
 class DomBackend(Backend):
     target = "dom"
-    # Lists of what is implemented, under runtime/src; later ones add to earlier ones.
+    # Lists of the implemented API, under runtime/src. Later lists extend earlier lists.
     api_files: Sequence[str] = ("vitest/api.json",)
     # The project's fixtures that the glue stands in for, and that are therefore not followed.
     replaced_fixtures: frozenset[str] = frozenset()
@@ -48,11 +48,11 @@ class DomBackend(Backend):
     def __init__(self, context: Context, profile: PlannedApp) -> None:
         super().__init__(context, profile)
         self._coverage = Coverage(self.api_files)
-        self._survey = LedgerBuilder(self._obstacles, self.is_replaced, self.is_action)
+        self._ledger = LedgerBuilder(self._obstacles, self.is_replaced, self.is_action)
         self._loading_gaps: dict[Spec, list[Gap]] = {}
 
     def forget(self) -> None:
-        self._survey.keep_only(self.context.reader.machine.is_shared)
+        self._ledger.keep_only(self.context.reader.machine.is_shared)
 
     @property
     @abstractmethod
@@ -60,11 +60,11 @@ class DomBackend(Backend):
         """The project path of the module that exports `migratedFrom`."""
 
     def glue_for(self, attempts: Sequence[Translation]) -> str:
-        """The one that a file of these tests imports."""
+        """The glue module that a file with these tests imports."""
         return self.glue
 
     def inspect(self, call: Call) -> Iterable[Obstacle]:
-        """What this app puts in the way of one call, at any depth. It must depend on the call alone."""
+        """The app's own gaps for one call, at any depth. The result must depend on the call alone."""
         return ()
 
     def inspect_test(self, test: SourceTest) -> Iterable[Gap]:
@@ -89,7 +89,7 @@ class DomBackend(Backend):
         if any(obstacle.blocking for obstacle in own) or self.is_replaced(call):
             return
         if call.name == "recursion":
-            # Its body has been surveyed, but another round could be handed another element.
+            # The body has been checked once, but a recursive call could be passed another element.
             if any(map(is_handle, call.args)):
                 yield RECURSION
         elif needs := list(browser_needs(call)):
@@ -99,7 +99,7 @@ class DomBackend(Backend):
 
     def attempt(self, spec: Spec, test: SourceTest) -> Translation:
         runs = [run for name, run in test.fixtures.items() if name not in self.replaced_fixtures]
-        assertions, gaps, actions = self._survey.of(test, [call for run in runs for call in run.calls])
+        assertions, gaps, actions = self._ledger.of(test, [call for run in runs for call in run.calls])
         gaps += (*self.inspect_test(test), *self.ignored_settings(test))
         if test in spec.duplicates:
             gaps.append(_SAME_TITLE.at(test.declaration.call))
@@ -159,15 +159,15 @@ class DomBackend(Backend):
         )
         return any(is_generated(file) and package.NAME not in read_exactly(file) for file in thin)
 
-    def obstacle(self) -> str:
+    def why_tests_cannot_run(self) -> str:
         folder = package_dir(self.project.root, package.NAME)
         build = manifest(folder).get("build") if folder else None
         if self.has_earlier_runtime():
-            lack = f"{self.profile.support_dir} holds an earlier copy of"
+            lack = f"{self.profile.support_dir} contains an earlier copy of"
         elif not folder:
             lack = "the project lacks"
         elif build and build != package.manifest()["build"]:
-            lack = "the project has another version than this tool of"
+            lack = "the project and this tool have different builds of"
         else:
             return ""
         return f"DOM tests cannot run yet, because {lack} {package.NAME}: run `migrate init --install`"
@@ -178,11 +178,11 @@ class DomBackend(Backend):
             name for name in self.peers() if name not in listed and not package_dir(self.project.root, name)
         ]
         advice = [f"DOM tests need {', '.join(missing)}: run `migrate init --install`"] if missing else []
-        return [*filter(None, [self.obstacle()]), *advice]
+        return [*filter(None, [self.why_tests_cannot_run()]), *advice]
 
 
 def _drop_only(spec: Spec, edits: Edits) -> None:
-    """A forgotten `.only` would silence the file's other tests."""
+    """A forgotten `.only` would skip the file's other tests."""
     for call in spec.declaring:
         target = callee(call)
         if target.type == "member_expression" and text(child(target, "property")) == "only":

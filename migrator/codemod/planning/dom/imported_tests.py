@@ -1,4 +1,4 @@
-"""A DOM file imports what its spec does, so it runs all that those files declare."""
+"""Gaps from a spec's imports. A DOM file has the same imports, so it runs all that they declare."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -29,13 +29,13 @@ _BRINGS_TESTS = Obstacle(
 INSTALLED_TEST = Obstacle(
     "installed-test",
     "rule",
-    "its `test` comes from the package {}, whose Playwright vitest cannot redirect",
+    "`test` comes from the package {}, whose import of Playwright vitest cannot redirect",
     "Extend `test` of @playwright/test in the project, with the fixtures that the tests need.",
 )
 
 
 def loading_gaps(spec: Spec, loader: Loader) -> Iterator[Gap]:
-    """They hold for each of the spec's own tests."""
+    """The gaps that apply to each of the spec's own tests."""
     bringing = {
         test.declaration.anchor: at[0].path for test in spec.tests if (at := test.declaration.imported)
     }

@@ -5,8 +5,8 @@ import re
 from migrator.codemod.reader.scope import Call
 from migrator.codemod.reader.values import Obj, Ref, Value
 
-_COVERED = "Only a browser sees that its element is covered, out of reach or of no size."
-_NO_SIZE = "Only a browser sees that its element has no size."
+_COVERED = "Only a browser can tell whether the element is covered, out of reach or of zero size."
+_NO_SIZE = "Only a browser can tell whether the element has zero size."
 _QUESTIONS = ("isVisible", "isHidden")
 _BY_MEMBER = {
     **dict.fromkeys(["click", "dblclick", "hover", "check", "uncheck", "setChecked"], _COVERED),
@@ -19,7 +19,7 @@ _VISIBLE = re.compile(r":visible\b|(?:^|>>\s*)visible=")
 
 
 def layout_note(call: Call) -> str:
-    """What only a browser sees of the call; empty if layout plays no part."""
+    """What only a browser can tell about the call; empty if layout plays no part."""
     is_on_page = isinstance(call.receiver, Ref) and call.receiver.kind in _KINDS
     if call.function or not (call.is_matcher or is_on_page):
         return ""

@@ -1,4 +1,4 @@
-"""Follows a test into its helpers and page objects, for what it checks and what stands in its way."""
+"""Follows a test into its helpers and page objects, to collect its assertions and gaps."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ _DIAGNOSTIC = frozenset({"page.screenshot", "page.pause", "testInfo.attach"})
 @dataclass(frozen=True)
 class _Findings:
     obstacles: tuple[tuple[Obstacle, Call], ...]
-    # The calls that stand for its assertions: matchers, and page-object methods that hold any.
-    # Each comes with what only a browser sees of it, if anything.
+    # The calls that count as assertions: matchers, and page-object methods that contain a matcher. Each has a
+    # note if only a browser can see part of it.
     checks: tuple[tuple[Call, str], ...]
-    # Its actions that depend on layout. One in another file counts as the call that leads to it.
+    # The actions that depend on layout. An action in another file counts as the call that leads to it.
     actions: tuple[tuple[Call, str], ...] = ()
 
 
@@ -36,7 +36,7 @@ class LedgerBuilder:
         is_action: Callable[[Call], bool] = lambda _: False,
     ) -> None:
         self._inspect, self._is_replaced, self._is_action = inspect, is_replaced, is_action
-        # Tests that make the same page-object call share its trace, and so what is found in it.
+        # Tests that make the same page-object call share its trace, and so its findings.
         self._seen: dict[tuple[Call, ...], _Findings] = {}
         self._recent: list[tuple[Call, ...]] = []
 
@@ -107,7 +107,7 @@ def _fate(check: Call, note: str, found: _Findings) -> Assertion:
 
 
 def _placed(obstacle: Obstacle, call: Call, cause: Call) -> Gap:
-    """At the line in the test, or the nearest to the cause in the same file, with the cause shown."""
+    """Places a gap at its cause or, if that is in another file, at the test's call with the cause shown."""
     inner = obstacle.at(cause)
     if cause.module is call.module:
         return inner

@@ -10,7 +10,7 @@ _GLUE = "migratedFrom"
 
 
 def read_released(reader: Reader, path: str) -> Spec:
-    """Without the two statements that bring in the glue, it is a spec again. Its lines stay in place."""
+    """Drops the two statements that load the glue, which leaves a spec with the same line numbers."""
     source = Source(path, read_text(reader.project, path))
     edits = Edits(source)
     for statement in kids(source.root):

@@ -13,7 +13,7 @@ from migrator.runtime import package
 def _unsupported(capability: str, what: str) -> Obstacle:
     message = f"the page runtime does not implement {what}"
     return Obstacle(
-        f"page-runtime:{capability}", "rule", message, "Add it to the page runtime, or test it another way."
+        f"page-runtime:{capability}", "rule", message, "Add the feature to the runtime, or avoid using it."
     )
 
 

@@ -1,4 +1,4 @@
-"""What every node backend does. A profile's subclass adds its rules, its state and its file shell."""
+"""The base class of node backends. A profile's subclass adds its rules, its state and its file shell."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ class NodeBackend(Backend):
     target = "node"
     template = "node_test.ts.j2"
     suffix = ".integration.test"
-    # Tests import their helpers from this file. It offers every export of these folders of runtime/src.
+    # Tests import their helpers from this file, which exports everything in these folders of runtime/src.
     helper_index = "steps.ts"
     helper_folders: tuple[str, ...] = ("vitest/node",)
     # Names that the preamble declares.
@@ -91,11 +91,11 @@ class NodeBackend(Backend):
         return ""
 
     def starting_states(self, test: SourceTest) -> Sequence[Any]:
-        """The state that rules first see. Later ones are tried if a line would need two rewrites."""
+        """The state that rules first see. Later states are tried if a line would need two rewrites."""
         return [None]
 
     def review(self, site: Site, outcome: Outcome) -> Outcome:
-        """The profile's last word on each rule's answer."""
+        """Lets the profile change or reject each rule's result."""
         return outcome
 
     def finish(self, rewriter: Rewriter) -> Iterable[Gap]:
@@ -259,7 +259,7 @@ class NodeBackend(Backend):
     def _strict_matchers(
         self, attempts: Sequence[Translation], shells: Sequence[Shell], shared: Sequence[str]
     ) -> dict[str, str]:
-        """The function that puts a file's strict matchers in place, then those, each with its local name."""
+        """Local names for the function that installs a file's strict matchers, and for each matcher."""
         drafts: list[Draft] = [attempt.draft for attempt in attempts]
         pieces = [self.preamble(drafts[0]), *shared]
         for draft, shell in zip(drafts, shells, strict=True):
@@ -279,7 +279,7 @@ class NodeBackend(Backend):
         return helper_files(f"{self.profile.support_dir}/{self.helper_index}", self.helper_sources())
 
     def specifier(self, importer: str, file: str) -> str:
-        """How generated code names a project file."""
+        """The specifier with which generated code imports a project file."""
         return relative_specifier(importer, file)
 
     @cached_property
@@ -297,7 +297,7 @@ def _installing(strict: dict[str, str]) -> list[str]:
 
 
 def _baselines(snapshots: Sequence[Snapshot], test_name: str) -> Iterator[Baseline]:
-    """vitest numbers the snapshots of each hint apart."""
+    """vitest numbers the snapshots of each hint separately."""
     masked = 0
     for index, snapshot in enumerate(snapshots, 1):
         masked += snapshot.is_masked
@@ -307,7 +307,7 @@ def _baselines(snapshots: Sequence[Snapshot], test_name: str) -> Iterator[Baseli
 
 @lru_cache(maxsize=1)
 def _modules_of(test: SourceTest) -> set[Module]:
-    """Those whose code may be copied into its file."""
+    """The modules whose code may be copied into the test's file."""
     calls = all_calls([call for call in test.calls if not call.is_method])
     functions = (
         *(call.function for call in calls if call.function and not call.is_method),

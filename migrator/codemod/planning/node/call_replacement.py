@@ -1,4 +1,4 @@
-"""Puts a rule's code where the call stood, in a form that fits there."""
+"""Replaces a call with a rule's code, in a form that is valid at that position."""
 
 from collections.abc import Callable, Sequence
 
@@ -40,7 +40,7 @@ def place(call: Call, code: str, edits: Edits, *, drops_result: bool) -> Obstacl
     parent = outermost(call.node).parent
     target = parent if parent and parent.type == "await_expression" else call.node
     is_awaited = target is parent or kids(call.node)[0].type == "await_expression"
-    # An `await` that the call's own operands hold is no wait of the rule's.
+    # An `await` in the call's own operands does not mean that the rule's code waits.
     waits = code.startswith("await ") or (
         _awaits_directly(code) and not _awaits_directly(edits.text(call.node))
     )

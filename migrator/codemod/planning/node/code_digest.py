@@ -1,4 +1,4 @@
-"""What a node test does, in a form that leaves out its title, its comments, its layout and its names."""
+"""A digest of what a node test does, which ignores its title, comments, layout and variable names."""
 
 import hashlib
 import re
@@ -19,8 +19,8 @@ _LAYOUT = frozenset({"comment", ";", ","})
 
 
 def likeness(backend: NodeBackend, test: SourceTest, draft: Draft) -> tuple[str, frozenset[str]]:
-    """A digest of its code, and the words of the texts that the code has from the test's own functions."""
-    # A shell may add to the bodies, and rendering will ask for it again.
+    """A digest of the test's code, and the words in the strings that come from its own functions."""
+    # Copied, because `shell` may add to the bodies, and rendering calls `shell` again.
     draft = replace(draft, bodies={kind: list(codes) for kind, codes in draft.bodies.items()})
     shell, data = backend.shell(draft), _data(test, draft)
     carried = (*draft.needs.shared, *draft.needs.local)
@@ -39,14 +39,14 @@ def likeness(backend: NodeBackend, test: SourceTest, draft: Draft) -> tuple[str,
 
 
 def _data(test: SourceTest, draft: Draft) -> dict[str, Value]:
-    """The constants that it carries. Of a loop's case, only the parts that the code reads count."""
+    """The constants that the test uses. Of a loop's case, only the parts that the code reads count."""
     scope = next(part for part in test.parts if part.kind == "test").function.scope
     found = {}
     for name in (name for each in (*draft.needs.shared, *draft.needs.local) for name in each.names):
-        if (holder := scope.holder(name)) and holder.names[name] is not UNDEFINED:
+        if (owner := scope.scope_of(name)) and owner.names[name] is not UNDEFINED:
             with suppress(NotConstant):
-                plain(holder.names[name])
-                found[name] = holder.names[name]
+                plain(owner.names[name])
+                found[name] = owner.names[name]
     return found
 
 

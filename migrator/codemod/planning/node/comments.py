@@ -1,4 +1,4 @@
-"""The comments around a test, and what Playwright knows of it that vitest has no place for."""
+"""The comments around a test, and its tags and annotations, which vitest has no place for."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ def leading_remarks(test: SourceTest) -> str:
 
 
 def closing_comments(test: SourceTest) -> list[Node]:
-    """The one on the test's last line, and those that end each block around it."""
+    """The comment on the test's last line, and the comments that end each block around the test."""
     found: list[Node] = []
     node = test.declaration.anchor
     while block := node.parent:
@@ -32,7 +32,7 @@ def closing_comments(test: SourceTest) -> list[Node]:
 
 
 def drop_orphan_comments(dropped: Node, edits: Edits) -> None:
-    """Those of the paragraph that a dropped call is in, if none of its statements is left."""
+    """Removes the comments of a dropped call's paragraph, if none of its statements is left."""
     block = dropped
     while block.parent and block.type not in _BLOCKS:
         block = block.parent
@@ -57,7 +57,7 @@ def _details(test: SourceTest) -> Iterator[str]:
 
 
 def _comments(test: SourceTest) -> str:
-    """Those above the test, and above each block or loop around it."""
+    """The comments above the test, and above each block or loop around it."""
     source, anchor = test.spec.source, outermost(test.declaration.anchor)
     node: Node | None = anchor
     found: list[str] = []
@@ -85,7 +85,7 @@ def _starts_line(test: SourceTest, node: Node) -> bool:
 
 
 def opening_comments(source: Source) -> str:
-    """Those above the first import, such as a licence or what the spec is for."""
+    """The comments above the first import, such as a licence or what the spec is for."""
     first = kids(source.root)[0]
     is_import = first.type == "import_statement" or requires_of(first)
     return (

@@ -22,7 +22,7 @@ from migrator.codemod.syntax.edits import commented_start
 from migrator.codemod.syntax.names import binders, free_names
 from migrator.codemod.syntax.tree import Node, arguments, child, kids, parameters, span, text, walk
 
-# Of these only the time limit bears on what a test checks.
+# Of these settings, only the timeout affects what a test checks.
 _SCHEDULING = ("test.describe.configure", "test.setTimeout", "test.slow")
 
 

@@ -1,4 +1,4 @@
-"""What the original runs around a test although the test does not name it: at load, and in fixtures."""
+"""The code that the original runs implicitly around a test: at load time, and in fixtures."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -72,7 +72,7 @@ def _loading(reader: Reader, spec: Spec) -> list[tuple[Scope, str | Node]]:
 
 @lru_cache(maxsize=64)
 def _loaded_by(module: Module) -> list[tuple[str, bool]]:
-    """Each specifier that it loads, and whether it takes no name from it."""
+    """Each specifier that the module loads, and whether the import is bare."""
     required = (item.specifier for part in kids(module.source.root) for item in requires_of(part)[:1])
     return [
         *((each.specifier, each.is_bare) for each in module.static_imports),
@@ -89,7 +89,7 @@ def _acts_at_load(module: Module) -> bool:
 
 @lru_cache(maxsize=64)
 def _acting(reader: Reader, scope: Scope, spec: Spec | None) -> list[Node]:
-    """A block's statements that could do or throw something, but for those that speak to Playwright."""
+    """A block's statements that could have an effect or throw, except calls of Playwright's API."""
     starts = sorted(node.start_byte for node in spec.declaring) if spec else []
     return [
         each
@@ -102,7 +102,7 @@ def _acting(reader: Reader, scope: Scope, spec: Spec | None) -> list[Node]:
 def _acts(reader: Reader, statement: Node, scope: Scope) -> bool:
     if statement.type in _DECLARES_ONLY or requires_of(statement) or cannot_fail(statement):
         return False
-    # The reader has followed it, to find out which tests there are.
+    # The reader has already followed this statement, to find the tests.
     if _leaves_its_block(statement):
         return False
     exports = statement.type == "expression_statement" and text(statement).startswith(
@@ -116,7 +116,7 @@ def _acts(reader: Reader, statement: Node, scope: Scope) -> bool:
     if any(isinstance(value, TestApi | Expectation) or is_handle(value) for value in values):
         return False
     try:
-        # The reader has worked it out, which it could not have if it threw.
+        # A statement that the reader evaluated to a constant cannot throw.
         return not (
             bool(values)
             and is_inert(statement)

@@ -1,4 +1,4 @@
-"""Users' names that the generated file needs for itself get an underscore, so that the two never clash."""
+"""Adds an underscore to users' names that the generated file needs for itself, to avoid clashes."""
 
 import re
 from bisect import bisect_left
@@ -11,7 +11,7 @@ _SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_p
 
 
 class RenamedSource(Source):
-    """The same tree and offsets. Only the text that is sliced from it has the new names."""
+    """A source with the same tree and offsets, whose slices have the new names."""
 
     __slots__ = ("_changes", "renames")
 

@@ -33,7 +33,7 @@ from migrator.errors import InputError
 from migrator.model import Assertion, Gap
 from migrator.project.paths import is_test_code
 
-# How page-object methods that assert are named, as against those whose `expect`s only wait.
+# Name prefixes of page-object methods that assert, unlike methods whose `expect`s only wait.
 CHECKING_METHODS = ("snapshot", "expect", "assert", "verify")
 _NOISE = re.compile(r"[\s;]+|\bawait\b")
 
@@ -43,7 +43,7 @@ def checks_the_page(call: Call) -> bool:
 
 
 def rule_for(registry: Registry, call: Call) -> Rule | None:
-    """A matcher on the page goes by what it checks, as in "locator.toBeVisible"."""
+    """A matcher on the page is looked up by its subject's type, as in "locator.toBeVisible"."""
     if checks_the_page(call):
         return registry.by_call.get(f"{getattr(call.receiver, 'kind', '')}.{call.member}")
     return registry.by_call.get(call.name) if call.is_method or not call.function else None
@@ -75,7 +75,7 @@ class Rewriter:
         # The helpers whose code was rewritten, and so must be copied.
         self.rewritten: set[Node] = set()
         self.has_real_check = self.reads_back = False
-        # The names of helpers' parameters that held page objects.
+        # The names of helpers' parameters that received page objects.
         self.dropped_parameters: set[str] = set()
         # Each rewritten call or kept assertion, with the code that must reach the output for it.
         self.owed: dict[tuple[str, Node], tuple[Call, str | None]] = {}
@@ -105,7 +105,7 @@ class Rewriter:
         self._visits += 1
         if self._visits > MAX_STEPS:
             raise InputError(
-                f"too much to follow: the limit is {MAX_STEPS:,} calls for a test", call.file, call.line
+                f"too much code to analyse: the limit is {MAX_STEPS:,} calls for a test", call.file, call.line
             )
         if rule := rule_for(self.registry, call):
             self._apply(rule, call, certain)
@@ -116,7 +116,7 @@ class Rewriter:
         elif call.name == "throw" and is_test_code(call.file) and _runs_unseen(call.node):
             self._block(
                 call,
-                obstacles.UNACCOUNTED.saying("a constructor or getter makes a check, which no rule is shown"),
+                obstacles.UNACCOUNTED.saying("a constructor or getter makes a check, which no rule can map"),
             )
         elif is_handle(call.receiver) or call.is_matcher or call.name.startswith("test."):
             if _only_locates(call):
@@ -160,7 +160,7 @@ class Rewriter:
             outcome = obstacles.NOT_CONSTANT.saying(str(error) or f"an argument of `{call.name}`")
         declared = outcome.check if isinstance(outcome, Rewrite) else None
         if isinstance(outcome, Rewrite):
-            outcome = self._accounts.settle(rule, call, outcome)
+            outcome = self._accounts.review(rule, call, outcome)
         if isinstance(outcome, Rewrite):
             outcome = self._refusal(outcome, certain) or self._placed(outcome, call, edits)
         if isinstance(outcome, Obstacle):
@@ -168,7 +168,7 @@ class Rewriter:
             return
         self.state = self.state if outcome.state is None else outcome.state
         self.gaps += [workaround.at(call) for workaround in outcome.workarounds]
-        # A projection may be to nothing: its note then says what takes its place.
+        # A projection may have no code. Its note then says what replaces the check.
         if outcome.code or (declared and (outcome.code is None or declared.fidelity == "exact")):
             self.owed[call.file, call.node] = (call, outcome.code)
             self._debts += 1
@@ -197,12 +197,12 @@ class Rewriter:
             self.dropped_actions.append(call)
         # A rule that takes an argument as a constant would drop any step or assertion inside it.
         if any(b"(" in (argument.text or b"") for argument in arguments(call.node)):
-            inside = [key for key in self.owed if key[0] == call.file and _holds(call.node, key[1])]
+            inside = [key for key in self.owed if key[0] == call.file and _contains(call.node, key[1])]
             self.require_in(rewrite.code, inside)
         return place(call, rewrite.code, edits, drops_result=is_handle(call.result)) or rewrite
 
     def require_in(self, code: str, owed: Sequence[tuple[str, Node]]) -> None:
-        """Makes a gap of each of those steps and assertions that `code` lacks."""
+        """Adds a gap for each step or assertion in `owed` that `code` lacks."""
         present = _NOISE.sub("", code)
         for key in owed:
             call, wanted = self.owed[key]
@@ -220,12 +220,12 @@ class Rewriter:
             self.ledger[call.file, call.node] = Assertion(call.file, call.line, "lost", obstacle.message)
 
 
-def _holds(outer: Node, inner: Node) -> bool:
+def _contains(outer: Node, inner: Node) -> bool:
     return outer.start_byte < inner.start_byte and inner.end_byte <= outer.end_byte
 
 
 def _only_locates(call: Call) -> bool:
-    """Naming an element does nothing. What is then done to it needs a rule."""
+    """Creating a locator has no effect. Only an action on the locator needs a rule."""
     if call.function:
         return is_handle(call.result) and all(
             each.function or each.member in LOCATING for each in call.descendants()
@@ -257,7 +257,7 @@ def _unknown_options(rule: Rule, call: Call) -> Iterator[Obstacle]:
 
 
 def _runs_unseen(node: Node) -> bool:
-    """Whether it is in a constructor or getter. No rule is shown those."""
+    """Whether the node is in a constructor or getter, which rules never see."""
     while node.parent and node.type not in FUNCTIONS:
         node = node.parent
     return node.type == "method_definition" and any(

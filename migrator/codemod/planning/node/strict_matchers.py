@@ -7,25 +7,25 @@ from migrator.codemod.syntax.tree import Node, Source, arguments, callee, child,
 from migrator.codemod.syntax.tree_shaking import exports
 from migrator.runtime import package
 
-# With any of these, more than the matchers differs.
+# These need all of Playwright's `expect`, since more than the matchers differs.
 _NEEDS_ALL = {
     *("resolves", "rejects", "any", "anything", "arrayContaining", "arrayOf", "closeTo"),
     *("objectContaining", "stringContaining", "stringMatching"),
 }
-# Playwright refuses an argument to these, and vitest ignores it.
+# Playwright rejects an argument to these matchers, and vitest ignores it.
 _UNARY = re.compile(r"toBe(Defined|Undefined|Null|NaN|Truthy|Falsy)")
 _MEMBERS = ("property_identifier", "shorthand_property_identifier_pattern", "string_fragment")
 
 
 @cache
 def _strict_matchers() -> frozenset[str]:
-    """The others give the same verdicts in vitest."""
+    """The matchers that are laxer in vitest. All others give the same verdicts there."""
     source = Source("values.ts", package.source("matchers/values.ts"))
     return frozenset(name for name in exports(source) if name.startswith("to"))
 
 
 def matchers_in(code: str) -> list[str] | None:
-    """None where it needs them all. A name counts on any object, since `expect` may have an alias."""
+    """None if the code needs all matchers. A name counts on any object: `expect` may have an alias."""
     names: set[str] = set()
     for node in walk(Source("test.ts", code).root):
         if node.type in _MEMBERS:

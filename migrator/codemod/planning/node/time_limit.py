@@ -1,4 +1,4 @@
-"""A test's time limit: the configuration's, as its blocks, its hooks and the test itself change it."""
+"""A test's timeout: the config's value, as changed by the test's blocks, its hooks and the test itself."""
 
 from collections.abc import Iterator
 from typing import TypeGuard
@@ -19,14 +19,14 @@ _SLOW = ("test.slow", "testInfo.slow")
 
 
 class Limit(str):
-    """Milliseconds, as code. Templates may format it as the number that it usually is."""
+    """Milliseconds, as code. Accepts a number's format spec, since templates may treat it as a number."""
 
     def __format__(self, _: str) -> str:
         return str(self)
 
 
 def configured_limit(config: PlaywrightConfig) -> Limit:
-    """Of several, as in `CI ? a : b`, the shortest."""
+    """The config's timeout. Of several, as in `CI ? a : b`, the shortest."""
     given = config.get("timeout")
     numbers = [
         each for each in (given.sources if isinstance(given, Unknown) else [given]) if _is_number(each)
@@ -40,7 +40,7 @@ def time_limit(rewriter: Rewriter, closure: Closure) -> Limit:
     for call, is_certain in _changes(rewriter):
         first = call.args[0] if call.args else True
         if call.name in _SLOW:
-            # In doubt the limit stays, which is the stricter.
+            # When in doubt, keep the shorter limit, which is stricter.
             if is_certain and truth(first) and not isinstance(first, Func) and not is_slow:
                 limit, is_slow = _scaled(limit), True
             continue
@@ -49,7 +49,7 @@ def time_limit(rewriter: Rewriter, closure: Closure) -> Limit:
             continue
         new = _spelt(value) if _is_number(value) else _carried(rewriter, closure, call, limit)
         if new is None:
-            rewriter.gaps.append(obstacles.NOT_CONSTANT.saying("the test's time limit").at(call))
+            rewriter.gaps.append(obstacles.NOT_CONSTANT.saying("the test's timeout").at(call))
         else:
             limit = new if is_certain else Limit(f"Math.min({limit} || Infinity, {new} || Infinity)")
     has_hooks = any(part.kind == "beforeEach" for part in rewriter.test.parts)
@@ -59,7 +59,7 @@ def time_limit(rewriter: Rewriter, closure: Closure) -> Limit:
 
 
 def _changes(rewriter: Rewriter) -> Iterator[tuple[Call, bool]]:
-    """In the order in which they take effect. A `beforeAll` or `afterAll` changes only its own limit."""
+    """Timeout changes, in the order of their effect. A `beforeAll` or `afterAll` changes only its own."""
     test = rewriter.test
     settings = sorted(test.settings, key=lambda call: call.name in _SLOW)
     yield from (

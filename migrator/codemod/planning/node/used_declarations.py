@@ -1,6 +1,6 @@
-"""Gathers what a rewritten test still names: imports, constants, helpers and loop variables.
+"""Gathers what a rewritten test still refers to: imports, constants, helpers and loop variables.
 
-This is also the last line of defence. A Playwright object that any carried code still names is a gap.
+This is also the final check: a Playwright object that any copied code still refers to is a gap.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ RESERVED = frozenset({"afterAll", "afterEach", "beforeAll", "beforeEach", "descr
 
 @dataclass(frozen=True)
 class Carried:
-    """A statement that comes along. `order` sorts it after what it may depend on."""
+    """A statement that is copied into the test file. `order` sorts it after what it may depend on."""
 
     code: str
     names: tuple[str, ...]
@@ -72,10 +72,10 @@ class Closure:
         self._owners: dict[str, object] = {}
 
     def add(self, code: str, scope: Scope, at: Node, own: Iterable[str] = ()) -> bool:
-        """Carries what `code` names. True when any of that belongs to this test alone."""
+        """Copies what `code` refers to. True when any of that belongs to this test alone."""
         renames = self._renames(scope.module)
         names = _names_in(scope.module.path, code)
-        # The module's own bearers of these names were renamed, so rules wrote them.
+        # The module's own variables with these names were renamed, so these uses come from rules.
         ours = names & renames.keys()
         self.needs.unbound |= ours
         originals = {new: old for old, new in renames.items()}
@@ -94,22 +94,22 @@ class Closure:
         return True
 
     def _name(self, name: str, scope: Scope, at: Node) -> bool:
-        holder = scope.holder(name)
+        owner = scope.scope_of(name)
         if name in self._dropped:
             return self._refuse(obstacles.LEFTOVER, name, scope.module, at)
-        if holder is None:
+        if owner is None:
             self.needs.unbound.add(name)
             return name in self._rewriter.names.values()
-        value = self._rewriter.context.reader.machine.lookup(name, holder)
+        value = self._rewriter.context.reader.machine.lookup(name, owner)
         if isinstance(value, Expectation) and not value.modifiers and not value.has_subject:
             if name != "expect":
                 self._import(Wanted("vitest", "expect", self._spelt(name, scope.module)), scope.module, at)
             return False
         if isinstance(value, TestApi | Expectation) or is_handle(value):
             return self._refuse(obstacles.LEFTOVER, name, scope.module, at)
-        if holder.parent is None and name in holder.module.imports:
-            return self._imported(holder.module.imports[name], value, holder.module, at)
-        return self._declared(name, holder, at, scope.module)
+        if owner.parent is None and name in owner.module.imports:
+            return self._imported(owner.module.imports[name], value, owner.module, at)
+        return self._declared(name, owner, at, scope.module)
 
     def _claim(self, name: str, owner: object, module: Module, at: Node) -> None:
         if name in self._reserved or self._owners.setdefault(name, owner) != owner:
@@ -136,7 +136,7 @@ class Closure:
             specifier = moved_specifier(module.path, item.specifier, self._folder, resolver)
             return self._import(Wanted(specifier, item.exported, local, item.type_only), module, at)
         origin, name = self._loader.origin(self._loader.load(path), item.exported) or (None, "")
-        if not isinstance(origin, Module) or name not in origin.scope.names or _holds_pages(value):
+        if not isinstance(origin, Module) or name not in origin.scope.names or _has_pages(value):
             return self._refuse(obstacles.LEFTOVER, item.local, module, at)
         public = next((key for key, local in origin.exports.items() if local == name), None)
         if public and not is_rewritten and not self._loader.loads_playwright(origin.path):
@@ -152,18 +152,18 @@ class Closure:
             self._carry(Carried(f"const {local} = {there};", (local,), (0, "~", 0)), is_local)
         return is_local
 
-    def _declared(self, name: str, holder: Scope, at: Node, user: Module) -> bool:
-        self._claim(self._spelt(name, holder.module), (holder, name), user, at)
-        is_block = holder.node.type in ("program", "statement_block")
-        statement = holder.module.declarations(holder.node).get(name) if is_block else None
+    def _declared(self, name: str, owner: Scope, at: Node, user: Module) -> bool:
+        self._claim(self._spelt(name, owner.module), (owner, name), user, at)
+        is_block = owner.node.type in ("program", "statement_block")
+        statement = owner.module.declarations(owner.node).get(name) if is_block else None
         if statement:
-            return self.statement(statement, holder)
-        if any(part.type in ("var", "variable_declaration") for part in holder.node.children):
-            # All rounds of the loop share a `var`, which has its last value by the time a test runs.
+            return self.statement(statement, owner)
+        if any(part.type in ("var", "variable_declaration") for part in owner.node.children):
+            # All iterations of the loop share a `var`, which has its last value by the time a test runs.
             return self._refuse(obstacles.NOT_CONSTANT, name, user, at)
-        if (holder, name) not in self._seen:
-            self._seen[holder, name] = True
-            return self.constant(name, holder.names[name], user, at)
+        if (owner, name) not in self._seen:
+            self._seen[owner, name] = True
+            return self.constant(name, owner.names[name], user, at)
         return True
 
     def constant(self, name: str, value: Value, user: Module, at: Node) -> bool:
@@ -175,25 +175,25 @@ class Closure:
             self._refuse(obstacles.NOT_CONSTANT, f"the value of `{name}`", user, at)
         return True
 
-    def statement(self, statement: Node, holder: Scope) -> bool:
-        key = (holder, statement)
+    def statement(self, statement: Node, owner: Scope) -> bool:
+        key = (owner, statement)
         if key not in self._seen:
             self._seen[key] = False
-            source, declaration = holder.module.source, without_export(statement)
+            source, declaration = owner.module.source, without_export(statement)
             start = commented_start(source, statement)
-            code = self._rewriter.edits(holder.module).text(declaration)
+            code = self._rewriter.edits(owner.module).text(declaration)
             names = tuple(declared_names(statement))
-            is_local = self.add(code, holder, statement, names) or holder.parent is not None
+            is_local = self.add(code, owner, statement, names) or owner.parent is not None
             is_local |= any(
                 statement.start_byte <= node.start_byte < statement.end_byte
                 for node in self._rewriter.rewritten
             )
             self._seen[key] = is_local
-            depth = 0 if holder.module is not self._rewriter.test.spec else 1 + _depth(holder)
+            depth = 0 if owner.module is not self._rewriter.test.spec else 1 + _depth(owner)
             # Among helper files, what a statement needs is carried before it.
             order = (depth, "", line(statement) if depth else len(self.needs.shared) + len(self.needs.local))
             lead = source.indent_at(start) + source.slice(start, statement.start_byte)
-            spelt = tuple(self._spelt(name, holder.module) for name in names)
+            spelt = tuple(self._spelt(name, owner.module) for name in names)
             self._carry(Carried(lead + code, spelt, order), is_local)
         return self._seen[key]
 
@@ -210,7 +210,7 @@ def _depth(scope: Scope) -> int:
     return 1 + _depth(scope.parent) if scope.parent else 0
 
 
-def _holds_pages(value: Value) -> bool:
+def _has_pages(value: Value) -> bool:
     types = (
         (node for node in walk(value.node) if node.type == "type_identifier")
         if isinstance(value, Class)
@@ -221,5 +221,5 @@ def _holds_pages(value: Value) -> bool:
 
 @lru_cache(maxsize=64)
 def _names_in(path: str, code: str) -> frozenset[str]:
-    """Many tests may carry one large table."""
+    """Cached, since many tests may copy the same large table."""
     return frozenset(free_names(Source(path, code).root))

@@ -32,11 +32,11 @@ from migrator.model import Gap, OutputFile
 from migrator.project.files import read_text
 from migrator.project.paths import SCRIPT_SUFFIXES, is_test_code
 
-# The general advice is the DOM target, which this profile lacks.
+# The default next steps suggest the DOM target, which this profile lacks.
 _NEXT_STEPS = {
-    "unknown-call": "Map it under `[calls]` in migrate.toml, or add a rule with `migrate rules new`.",
-    "needs-dom": "Move it into a page-object method and map that, or keep the test in Playwright.",
-    "custom-fixture": "Do its work in `[harness] setup`, and name it in `[harness] fixture`.",
+    "unknown-call": "Map the call under `[calls]` in migrate.toml, or add a rule with `migrate rules new`.",
+    "needs-dom": "Move the call into a mapped page-object method, or keep the test in Playwright.",
+    "custom-fixture": "Do the fixture's work in `[harness] setup`, and list it in `[harness] fixture`.",
 }
 
 
@@ -74,7 +74,7 @@ class TeamNode(NodeBackend):
         return Shell("", self._harness.setup.strip("\n"), self._harness.teardown.strip("\n"))
 
     def stands_in_for(self, run: FixtureRun, test: SourceTest) -> bool:
-        """One that only builds a page object leaves nothing undone."""
+        """Also true for a fixture that only builds a page object, since dropping it loses nothing."""
         calls = (each for call in run.calls for each in (call, *call.descendants()))
         is_inert = all(
             each.function or (each.member in LOCATING and is_handle(each.receiver)) for each in calls
@@ -87,7 +87,7 @@ class TeamNode(NodeBackend):
 
     @cached_property
     def _app_modules(self) -> set[str]:
-        """What the preamble loads, at any depth, but for test code."""
+        """The modules that the preamble loads, at any depth, except test code."""
         loader, found = self.context.reader.loader, set()
         pending = [Source(f"{self.profile.output_dir}/preamble.ts", self._harness.preamble)]
         for source in pending:
@@ -125,8 +125,8 @@ class TeamNode(NodeBackend):
         self, spec: Spec, attempts: Sequence[Translation]
     ) -> list[tuple[OutputFile, Sequence[Translation]]]:
         return [
-            (replace(file, content=_with_vitest_import(file)), held)
-            for file, held in super().render(spec, attempts)
+            (replace(file, content=_with_vitest_import(file)), members)
+            for file, members in super().render(spec, attempts)
         ]
 
 
@@ -146,7 +146,7 @@ def _with_next_step(gap: Gap) -> Gap:
 
 
 def _with_vitest_import(file: OutputFile) -> str:
-    """Imports what the file uses of vitest and does not itself import, below its opening comments."""
+    """Adds an import of the vitest names that the file uses but lacks, below its opening comments."""
     source = Source(file.path, file.content)
     names = sorted(RESERVED.intersection(free_names(source.root)))
     if not names:

@@ -25,7 +25,7 @@ import { ownFrames } from "../../../playwright/scripts/tracer.cjs";
  */
 
 // A stray rejection can arrive just after its file's last test, so a file's result waits this long.
-const SETTLE_MS = 750;
+const REPORT_DELAY_MS = 750;
 const HERE = path.dirname(fileURLToPath(import.meta.url));
 
 /** @type {Job} */
@@ -61,7 +61,7 @@ function outcome(test) {
   const titles = [...suites.map((suite) => suite.name), test.name];
   return {
     path: titles,
-    // vitest does not hear of a test that its worker has switched off.
+    // vitest is not told when its worker skips a test.
     state: isLeftOut(test.module.moduleId, titles) ? "skipped" : result.state,
     seconds: (diagnostic?.duration ?? 0) / 1000,
     retried: Boolean(diagnostic?.retryCount),
@@ -73,10 +73,10 @@ function outcome(test) {
   };
 }
 
-/** Reports each file once it has settled, and every unhandled error as soon as vitest knows of it. */
+/** Reports each file shortly after it ends, and every unhandled error as soon as vitest knows of it. */
 class Reporter {
   /** @type {Map<TestModule, NodeJS.Timeout>} */
-  settling = new Map();
+  delayed = new Map();
   /** @type {Map<string, string>} */
   snapshotPaths = new Map();
   /** @type {() => unknown[]} */
@@ -101,15 +101,15 @@ class Reporter {
 
   /** @param {TestModule} module */
   onTestModuleEnd(module) {
-    clearTimeout(this.settling.get(module));
+    clearTimeout(this.delayed.get(module));
     emit({ type: "ended", file: relative(module.moduleId) });
-    this.settling.set(module, setTimeout(() => this.report(module), SETTLE_MS));
+    this.delayed.set(module, setTimeout(() => this.report(module), REPORT_DELAY_MS));
   }
 
   /** @param {TestModule} module */
   report(module) {
-    clearTimeout(this.settling.get(module));
-    this.settling.delete(module);
+    clearTimeout(this.delayed.get(module));
+    this.delayed.delete(module);
     this.reportErrors();
     const file = relative(module.moduleId);
     const tests = [...module.children.allTests()].map(outcome);
@@ -128,7 +128,7 @@ class Reporter {
   }
 
   flush() {
-    for (const module of this.settling.keys()) this.report(module);
+    for (const module of this.delayed.keys()) this.report(module);
     this.reportErrors();
   }
 }
@@ -140,7 +140,7 @@ function importVitest() {
   return import(pathToFileURL(path.resolve(path.dirname(manifest), entry)).href);
 }
 
-/** In the project, because Vite serves no other file to a test in a DOM environment. */
+/** Written inside the project, because Vite serves no other file to a test in a DOM environment. */
 function writeSetUpFile() {
   const file = path.join(job.root, ".migrate/verify/trace.mjs");
   const text = `import { createRequire } from "node:module";
@@ -165,7 +165,7 @@ async function main() {
   const tracing = writeSetUpFile();
   for (const { config } of vitest.projects) config.setupFiles.unshift(tracing);
 
-  // Set here, since vitest 3 has no option for either mode: it goes by whether it is in CI.
+  // Set here, since vitest 3 has no option for either mode: it decides by whether it runs in CI.
   vitest.config.snapshotOptions.updateSnapshot = job.record ? "new" : "none";
 
   const found = await vitest.globTestSpecifications();

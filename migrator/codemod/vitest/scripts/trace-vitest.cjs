@@ -34,7 +34,7 @@ const tracer = createTracer({
 shared.tracer = secrets.listeningTo(tracer);
 secrets.watchRequests();
 
-/** Returns the undoing. A test file may have put its own matchers in place by now. @param {any} chai */
+/** Returns a function that undoes this. A test file may have installed its own matchers. @param {any} chai */
 function traceMatchers({ Assertion: { prototype }, util }) {
   // The snapshot matchers are compared through the baselines, and the inline ones read their caller's frame.
   const names = Object.getOwnPropertyNames(prototype).filter((name) =>

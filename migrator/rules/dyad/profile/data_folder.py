@@ -1,4 +1,4 @@
-"""`po.userDataDir`, which is no call, so that no rule sees it."""
+"""Maps `po.userDataDir`, which is not a call, so no rule sees it."""
 
 from migrator.codemod.planning.node.rewriter import Rewriter
 from migrator.codemod.syntax.names import own_names
@@ -7,7 +7,7 @@ from migrator.codemod.syntax.uses import key_of
 
 
 def map_data_folder(rewriter: Rewriter) -> None:
-    """In the test's own functions. Any other use is left over, and a gap."""
+    """Maps uses in the test's own functions. Any other use is a gap."""
     for function in (part.function for part in rewriter.test.parts):
         fixtures = (
             item

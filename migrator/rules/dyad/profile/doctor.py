@@ -18,9 +18,9 @@ from migrator.project.checkout import Project
 _FAKE_SERVER = "testing/fake-llm-server"
 _HARNESS = "src/testing/chat_flow_harness.ts"
 _ON_WINDOWS = sys.platform == "win32"
-_VERIFY_DOES_IT = "--verify does this by itself; a plain vitest run needs it."
+_VERIFY_DOES_IT = "--verify does this itself; a plain vitest run does not."
 
-# Each loads the package's binary, which shows a build for another Node or for Electron too.
+# Each probe loads the package's binary, which also detects a build for another Node or for Electron.
 _NATIVE_PROBES = {
     "better-sqlite3": "new (require('better-sqlite3'))(':memory:').close()",
     "node-pty": "require('node-pty')",
@@ -51,14 +51,14 @@ def verify_env(project: Project) -> dict[str, str]:
 
 
 def missing_electron(root: Path) -> str:
-    """Why the suite's own fixture cannot start the app; empty if it may."""
+    """Why the suite's own fixture cannot start the app; empty if no reason is known."""
     electron = _used(root, "electron")
     if electron is None or (electron / "path.txt").is_file():
         return ""
     override = os.environ.get("ELECTRON_OVERRIDE_DIST_PATH")
     if override and any((root / override).glob("[eE]lectron*")):
         return ""
-    return "Electron has no binary. Install it, and build the app as you do for `npx playwright test`."
+    return "Electron has no binary. Install Electron, and build the app as you do for `npx playwright test`."
 
 
 def _used(root: Path, name: str) -> Path | None:
@@ -90,7 +90,7 @@ def _electron(root: Path) -> Iterator[DoctorCheck]:
     elif (electron / "path.txt").is_file() and (electron / "dist").is_dir():
         yield DoctorCheck(True, "Electron has its binary")
     else:
-        remedy = f"The harness needs none: set ELECTRON_OVERRIDE_DIST_PATH to any folder. {_VERIFY_DOES_IT}"
+        remedy = f"Tests need no binary: set ELECTRON_OVERRIDE_DIST_PATH to any folder. {_VERIFY_DOES_IT}"
         yield DoctorCheck(False, "Electron has no binary, so importing it fails or starts a download", remedy)
 
 
@@ -103,12 +103,12 @@ def _bundled_git(root: Path) -> Iterator[DoctorCheck]:
             True, f"dugite uses the git in {chosen}" if chosen else "dugite has its bundled git"
         )
         return
-    remedy = "Run `npm rebuild dugite` to download it."
+    remedy = "Run `npm rebuild dugite` to download git."
     if system := _system_git(root):
         settings = " and ".join(f"{name}={value}" for name, value in system.items())
         remedy = f"Set {settings}." if chosen else f"Set {settings}. {_VERIFY_DOES_IT}"
     message = (
-        f"LOCAL_GIT_DIRECTORY is {chosen}, which holds no git" if chosen else "dugite has no bundled git"
+        f"LOCAL_GIT_DIRECTORY is {chosen}, which contains no git" if chosen else "dugite has no bundled git"
     )
     yield DoctorCheck(False, message, remedy)
 
@@ -131,7 +131,7 @@ def _ripgrep(root: Path) -> Iterator[DoctorCheck]:
     if (root / binary).is_file():
         yield DoctorCheck(True, "ripgrep has its binary")
     else:
-        remedy = f"Run `npm rebuild @vscode/ripgrep` to download it, or copy your own rg to {binary}."
+        remedy = f"Run `npm rebuild @vscode/ripgrep` to download the binary, or copy your own rg to {binary}."
         yield DoctorCheck(False, "ripgrep has no binary", remedy)
 
 
@@ -164,7 +164,7 @@ def _runs_plain_init(harness: Path) -> bool:
 
 
 def _git_pin(root: Path) -> Iterator[DoctorCheck]:
-    """Said only while the install is still to do: that is when the pin gets in the way."""
+    """Reported only before the install, since the pin matters only then."""
     lock = root / "package-lock.json"
     if check_dependencies(root).ok or not lock.is_file():
         return
@@ -172,5 +172,5 @@ def _git_pin(root: Path) -> Iterator[DoctorCheck]:
         yield DoctorCheck(
             False,
             "package-lock.json pins @electron/node-gyp to a git URL, so installing needs access to that host",
-            "No test needs it. Where the host is out of reach, take it out of the lock file for the install.",
+            "No test needs this package. If the host is unreachable, drop it from the lock file to install.",
         )

@@ -32,7 +32,7 @@ _DECLINE = "clickAgentConsentDecline"
 
 class DyadDom(DomBackend):
     api_files = ("vitest/api.json", "dyad/api.json")
-    # They run, but only to launch the app; `inspect_test` follows the launch hooks that a spec adds.
+    # These fixtures only launch the app. `inspect_test` follows the launch hooks that a spec adds.
     replaced_fixtures = frozenset({"po", "electronApp", "attachScreenshotsToReport"})
     suffix = ".dom.integration.test"
     # The glue makes a new window for each test, and the main process keeps Node's own fetch.
@@ -103,7 +103,7 @@ class DyadDom(DomBackend):
         )
 
     def bypasses(self, call: Call) -> bool:
-        # As runtime/src/dyad/set_up.ts picks them.
+        # Must match the methods that runtime/src/dyad/set_up.ts replaces.
         return call.name.startswith("po.setUp")
 
     def is_action(self, call: Call) -> bool:
@@ -119,6 +119,6 @@ def _without_declined(gaps: list[Gap], test: SourceTest) -> list[Gap]:
 
 
 def _each_workaround_once(gaps: list[Gap], *, keep: bool) -> list[Gap]:
-    """A workaround is worth one line for a test that uses it, and none for a test that stays."""
+    """Reports each workaround once for a test that migrates, and not at all for any other test."""
     first = {gap.code: gap for gap in reversed(gaps)}
     return [gap for gap in gaps if gap.blocking or gap.kind != "harness" or (keep and first[gap.code] is gap)]

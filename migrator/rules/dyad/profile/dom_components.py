@@ -29,7 +29,7 @@ class StubbedComponents:
         self.rendering = lru_cache(maxsize=4096)(self._rendering)
 
     def as_variables(self) -> dict[str, str]:
-        """For the glue, which then knows a name that a test computes."""
+        """Passes the names to the glue, so that it recognises a name that a test computes."""
         return {"MIGRATE_STUBBED_NAMES": json.dumps({name: stub.code for name, stub in self.names.items()})}
 
     def _rendering(self, word: str) -> list[Obstacle]:
@@ -71,7 +71,7 @@ class StubbedComponents:
 
     @cached_property
     def _components(self) -> dict[str, Obstacle]:
-        """Those that hold a stub or are fed by one, and those that nothing else imports."""
+        """The components that contain a stub or show its data, and components that only those import."""
         markup = [path for path in self._sources if path.endswith(".tsx")]
         found = {}
         for path in markup:
@@ -109,7 +109,7 @@ class StubbedComponents:
             try:
                 messages = json.loads(file.read_bytes())
             except ValueError:
-                # The app cannot be built either, which its tests will say.
+                # The app cannot be built either, which its tests will report.
                 continue
             for key, message in _flattened(messages):
                 found[key].append(message)
@@ -135,7 +135,7 @@ def _test_ids(attribute: Node) -> Iterator[str]:
 
 
 def _is_label(node: Node, value: str) -> bool:
-    """As against a key's name, a class or another value that is only compared or passed on."""
+    """Whether the string is shown to users, unlike a key, a class or a value that is only compared."""
     shown = ("jsx_attribute", "jsx_expression", "ternary_expression")
     return value[:1].isupper() and node.parent is not None and node.parent.type in shown
 

@@ -26,9 +26,9 @@ from migrator.rules.dyad.profile.dom_components import StubbedComponents
 _FIXTURES = "e2e-tests/fixtures"
 _REPLY_FILES = (("", ".md"), ("engine/", ".md"), ("engine/", ".ts"))
 _TEST_CASE = re.compile(r"\btc=([\w/-]+)")
-# What they are given is for people to read.
+# These calls' arguments are only for people to read.
 _NARRATING = ("console.", "test.step", "Error")
-# In the page, what they are given names an element or a stored key.
+# In the page, these calls' arguments name an element or a storage key.
 _LOOKING_UP = frozenset(
     {"querySelector", "querySelectorAll", "closest", "matches", "createElement", "getElementById"}
     | {"getElementsByTagName", "getElementsByClassName", "getItem", "setItem"}
@@ -53,7 +53,7 @@ def stubbed_needs(project: Project, components: StubbedComponents, call: Call) -
             yield from _needs_of_reply(project.root, name)
     if call.function:
         return
-    # Naming an element does no harm; using it does.
+    # Creating a locator needs nothing; only using it does.
     if call.member not in LOCATING or call.is_matcher:
         steps = [word for _, word in locator_steps(call.receiver)]
         takes_code_first = call.member in IN_PAGE and not call.member.startswith("$")
@@ -136,5 +136,5 @@ def _needs_of_script(content: bytes, *, is_code: bool) -> list[Obstacle]:
     code = Source("reply.ts", reply).root
     found = stubs.IN_TOOL_NAME.found(values_of_key(code, "name"))
     found += stubs.IN_REPLY.found(["\n".join(strings_in(code))])
-    # A line keeps one gap of a code, and declining the tool must not hide another install.
+    # A line keeps one gap for each code, and declining the tool must not hide another install.
     return [each for each in found if each is not stubs.ADDS_DEPENDENCY or stubs.INSTALL not in found]

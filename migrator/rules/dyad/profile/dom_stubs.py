@@ -1,7 +1,7 @@
 """What Dyad's DOM glue stubs or leaves out, and what tells planning that a test needs it.
 
 A test that touches one of these stays in Playwright even if it would pass: with the thing absent,
-any negative assertion about it holds for the wrong reason. The stubs report at run time what
+any negative assertion about it passes for the wrong reason. The stubs report at run time what
 planning misses (runtime/src/dyad/stubs.ts).
 """
 
@@ -17,39 +17,39 @@ from migrator.rules.dyad.prompts import INSTALLS
 
 
 class DeclinableGap(Gap):
-    """The agent asks first, so the test may avoid it."""
+    """A gap that the test can avoid, since the agent asks for consent first."""
 
 
-PREVIEW = browser_only("app-preview", "it needs the user's app running in the preview")
-MONACO = browser_only("monaco", "it uses the Monaco editor, which is stubbed")
-TERMINAL = browser_only("terminal", "it uses the terminal, which is stubbed")
-CANVAS = browser_only("canvas", "it draws on the annotator's canvas, which is stubbed")
-MCP = browser_only("mcp-subprocess", "it runs an MCP server as a subprocess")
-SUBPROCESS = browser_only("subprocess", "it starts a long-running process of its own")
-ELECTRON = browser_only("electron-api", "it uses a part of Electron that the harness's mock lacks")
-TELEMETRY = browser_only("telemetry", "it looks at PostHog, which is stubbed")
+PREVIEW = browser_only("app-preview", "the test needs the user's app running in the preview")
+MONACO = browser_only("monaco", "the test uses the Monaco editor, which is stubbed")
+TERMINAL = browser_only("terminal", "the test uses the terminal, which is stubbed")
+CANVAS = browser_only("canvas", "the test draws on the annotator's canvas, which is stubbed")
+MCP = browser_only("mcp-subprocess", "the test runs an MCP server as a subprocess")
+SUBPROCESS = browser_only("subprocess", "the test starts a long-running process of its own")
+ELECTRON = browser_only("electron-api", "the test uses a part of Electron that the harness's mock lacks")
+TELEMETRY = browser_only("telemetry", "the test inspects PostHog, which is stubbed")
 
 # These need no browser, only more of the harness.
-INSTALL = replace(INSTALLS, message="it installs packages or tools, or needs them installed")
+INSTALL = replace(INSTALLS, message="the test installs packages or tools, or needs them installed")
 ADDS_DEPENDENCY = replace(
     INSTALL, message="the scripted reply has the agent install a package", gap_type=DeclinableGap
 )
 WORKER = Obstacle(
     "build-worker",
     "harness",
-    "it needs a type check, a build or a worker of the packaged app",
+    "the test needs a type check, a build or a worker of the packaged app",
     "Have the harness build the app's workers, and run them where the app asks for a utility process.",
 )
 NETWORK = Obstacle(
     "network",
     "harness",
-    "it needs a host outside this machine",
+    "the test needs a host outside this machine",
     "Serve the list of templates and their repositories from the fake server.",
 )
 KEYRING = Obstacle(
     "os-keyring",
     "harness",
-    "it reads a stored secret, which the Electron mock does not encrypt",
+    "the test reads a stored secret, which the Electron mock does not encrypt",
     "Give the mock's safeStorage a cipher.",
 )
 BLOCKS_SERVER = Obstacle(
@@ -61,7 +61,7 @@ BLOCKS_SERVER = Obstacle(
 
 
 class Clues:
-    """Patterns, each with what a text that matches it needs."""
+    """Patterns, each with the obstacle that a matching text indicates."""
 
     def __init__(self, *pairs: tuple[str, Obstacle]) -> None:
         self._pairs = pairs
@@ -75,7 +75,7 @@ class Clues:
         return [obstacle for text in texts for obstacle in self._cached(text)]
 
 
-# In the source of a component that holds a stub.
+# In the source of a component that contains a stub.
 IN_COMPONENT = Clues(
     (r"""from ["']@monaco-editor/react""", MONACO),
     (r"""from ["']@xterm/""", TERMINAL),
@@ -83,14 +83,14 @@ IN_COMPONENT = Clues(
     (r"<iframe\s", PREVIEW),
 )
 
-# In the path of one that is real, but has nothing to show except what comes from a stub.
+# In the path of a real component that shows only what comes from a stub.
 FED_COMPONENTS = Clues(
     (r"/(?:Console|SelectedComponentDisplay|VisualEditingChangesDialog)\.tsx$", PREVIEW),
     (r"/(?:AppUpgrades|CapacitorControls|PackageManagerWarningBanner)\.tsx$", INSTALL),
     (r"/Problems\.tsx$", WORKER),
 )
 
-# Of all that those components render, these have nothing to do with the stub.
+# Controls in those components that do not depend on the stub.
 WORKING_CONTROLS = frozenset({"preview-toggle-chat-panel-button"})
 
 # In a locator: the markup of the stubbed libraries themselves, and the dialog that main.ts opens.
@@ -115,10 +115,10 @@ IN_ARGUMENT = Clues(
 # In a command that the test runs itself.
 IN_COMMAND = Clues((r"(?:^|[\s;&|])(?:pnpm|npm|npx)(?:\s|$)", INSTALL))
 
-# In a command that holds up the test's thread until it ends.
+# In a command that blocks the test's thread until it ends.
 IN_SYNC_COMMAND = Clues((r"http://localhost\b|(?:^|\bgit )(?:clone|fetch|pull|push)\b", BLOCKS_SERVER))
 
-# In what a launch hook passes: a database that is there before the app starts is for main.ts to upgrade.
+# In a launch hook's arguments: main.ts must upgrade a database that exists before the app starts.
 IN_HOOK = Clues((r"(?:^|/)sqlite\.db$", START_UP))
 
 # In the names and selectors of code that the test runs in the page.

@@ -1,4 +1,4 @@
-"""What the hybrid harness lacks and the DOM glue makes up for. None of it stops a test."""
+"""What the hybrid harness lacks and the DOM glue makes up for. These gaps do not block a test."""
 
 from migrator.codemod.mapping.gaps import workaround
 
@@ -39,7 +39,7 @@ SET_UP = workaround(
 )
 START_UP = workaround(
     "hybrid-start-up",
-    "the harness leaves out what main.ts does at start-up, so the glue runs that file before it",
+    "the harness leaves out what main.ts does at start-up, so the glue runs main.ts first",
     "Give the harness an option that runs main.ts, and its mock the parts of Electron that this takes.",
 )
 

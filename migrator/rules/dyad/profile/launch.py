@@ -58,7 +58,7 @@ def read_launch(test: SourceTest) -> Launch:
 
 @lru_cache(maxsize=64)
 def _launch_calls(calls: tuple[Call, ...]) -> list[Call]:
-    """Those that may be a hook or set a variable. Most tests share their fixtures' traces."""
+    """The calls that may be a hook or set a variable. Cached: most tests share their fixtures' traces."""
     return [call for call in _fixture_calls(calls) if call.function or call.name.startswith(_ENV)]
 
 

@@ -46,7 +46,7 @@ _VERSION_HANDLERS = "src/ipc/handlers/version_handlers.ts"
 
 @cache
 def chat_flow_actions() -> frozenset[str]:
-    """The page-object calls that act on the app, as against those that check it."""
+    """The page-object calls that act on the app, as opposed to the calls that check it."""
     calls = (call for rule in built_in("dyad") for call in rule.calls)
     return frozenset(call for call in calls if not call.rpartition(".")[2].startswith(("snapshot", "is")))
 
@@ -102,7 +102,7 @@ class ChatFlowNode(NodeBackend):
             yield flow.unused_setting
         if flow.asks_before_app:
             yield WRONG_PAGE.saying(
-                "it makes an IPC call before it has an app, and the harness always has one"
+                "the test makes an IPC call before it has an app, and the harness always has one"
             ).at(at)
         if not flow.app_count and not rewriter.ledger:
             yield READS_BACK.at(at)
@@ -164,7 +164,7 @@ class ChatFlowNode(NodeBackend):
     def helper_sources(self) -> dict[str, str]:
         if own := self.project.config.glue.get("node"):
             specifier = literal(relative_specifier(f"{self.profile.support_dir}/app_glue.ts", own))
-            # The index can offer only a name that it sees.
+            # The index can re-export only a name that is listed explicitly.
             glue = f"export * from {specifier};\nexport {{ AI_RULES_PROMPT }} from {specifier};\n"
         else:
             glue = render(
@@ -190,7 +190,7 @@ class ChatFlowNode(NodeBackend):
 
 @lru_cache(maxsize=256)
 def _checking_method(calls: tuple[Call, ...]) -> str:
-    """The first at any depth. Tests that call a method alike share its trace."""
+    """The first asserting method, at any depth. Cached, since tests share a method's trace."""
     methods = (call for call in all_calls(calls) if call.is_method)
     return next((call.name for call in methods if call.member.startswith(CHECKING_METHODS)), "")
 

@@ -42,7 +42,7 @@ class ChatFlowProfile(Profile):
         names = StubbedComponents(self.project).as_variables() if self.project.has(_HYBRID_HARNESS) else {}
         return verify_env(self.project) | names
 
-    def original_obstacle(self) -> str:
+    def why_originals_cannot_run(self) -> str:
         return missing_electron(self.project.root)
 
     def diagnose(self) -> Sequence[DoctorCheck]:

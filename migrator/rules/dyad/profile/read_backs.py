@@ -15,7 +15,7 @@ from migrator.rules.dyad.settings import SET_BY_CONTROL, SETTING_READ_BACK, awai
 _SETTINGS = "po.settings.recordSettings()"
 _SUPPLIED = replace(
     SETTING_READ_BACK,
-    message="it checks the app's name or URL, which without the UI the test would have written itself",
+    message="the test checks the app's name or URL, which without the UI the test would have written itself",
 )
 _CHAT_ID = Check(
     "projected", "the URL is built from the open chat's id, so the router is not seen", reads_back=True
@@ -29,7 +29,7 @@ def review_assertion(site: Site, rewrite: Rewrite) -> Outcome:
         return rewrite
     refs = [each for each in ingredients(call.receiver) if isinstance(each, Ref)]
     paths = {ref.path for ref in refs}
-    # A file's content is the app's own doing, whatever name led to it.
+    # The app wrote the file's content, wherever the file's name came from.
     if (
         any(path.startswith(("fs", "child_process", "window.electron")) for path in paths)
         and _SETTINGS not in paths

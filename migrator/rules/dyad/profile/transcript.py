@@ -22,7 +22,7 @@ def comparable_files(baseline: str, snapshot: str) -> tuple[str, str]:
 
 
 def comparable_messages(baseline: str, snapshot: str) -> tuple[str, str]:
-    """Both as their prose and their markers, in order. Where paragraphs break is not compared."""
+    """Reduces both texts to their prose and markers, in order. Paragraph breaks are not compared."""
     expected, actual = list(_aria_lines(baseline)), list(_row_lines(snapshot))
     if "".join("".join(expected).split()) == "".join("".join(actual).split()):
         actual = expected

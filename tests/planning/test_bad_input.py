@@ -73,4 +73,7 @@ def test_valid_typescript_that_trips_the_grammar_is_accepted(plan_spec, code):
 def test_a_name_that_is_not_utf8_is_an_error_of_that_spec(plan_spec):
     [error] = plan_spec(GOOD, name="caf\udce9.spec.ts").errors
 
-    assert (error.file, error.message) == ("e2e-tests/caf\udce9.spec.ts", "its name is not UTF-8; rename it")
+    assert (error.file, error.message) == (
+        "e2e-tests/caf\udce9.spec.ts",
+        "the file name is not UTF-8; rename the file",
+    )

@@ -223,7 +223,7 @@ def test_an_entry_that_matches_nothing_is_named(shop):
         ('"b.spec.ts" = "DOM"', 'did you mean "dom"'),
         ('b.spec.ts = "dom"', "one key in quotes"),
         ('"../b.spec.ts" = "dom"', "inside the project"),
-        ('"./a.spec.ts" = "node"', 'the same as "a.spec.ts"'),
+        ('"./a.spec.ts" = "node"', 'duplicates "a.spec.ts"'),
     ],
 )
 def test_a_bad_entry_is_an_error_at_its_line(entry, complaint):

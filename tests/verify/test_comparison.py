@@ -74,7 +74,7 @@ def test_a_random_word_is_known_although_one_run_takes_a_detour(page, differs):
 
     test = PlannedTest("a.spec.ts", "a", 1, "migrated", "dom", "a.test.ts", ())
     found = Comparison(test, "", True).of(runs("cart", "kq", "zu"), runs(page, "wb", "xe"))
-    assert ("reaches another element" in found.difference) == differs
+    assert ("finds a different element" in found.difference) == differs
 
 
 def test_an_attempt_that_is_repeated_is_no_step():
@@ -83,7 +83,7 @@ def test_an_attempt_that_is_repeated_is_no_step():
 
 
 def test_a_failure_that_one_engine_swallows_differs():
-    assert "it fails" in compared([click("close")], [click("close", failed=True)]).difference
+    assert "the step fails" in compared([click("close")], [click("close", failed=True)]).difference
 
 
 def test_a_fixture_may_be_set_up_in_another_test():

@@ -53,7 +53,7 @@ def test_a_second_run_starts_no_vitest_and_changes_nothing(project):
     assert (project.loads("a"), project.snapshots("a"), project.git("status", "--short")) == (2, before, "")
     assert ".migrate/" not in project.git("ls-files")
     assert all(test.verify.kept for test in project.result.tests)
-    assert "Kept results: 2 from an earlier run" in render(project.result, "text")
+    assert "Cached results: 2 from an earlier run" in render(project.result, "text")
     assert not project.verify(fresh=True)["greets"].kept
 
 

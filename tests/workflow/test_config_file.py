@@ -102,5 +102,5 @@ def test_a_link_may_not_lead_out_of_the_project(tmp_path):
     root.mkdir()
     (root / "out").symlink_to(tmp_path, target_is_directory=True)
     (root / "migrate.toml").write_text('output_dir = "out/tests"')
-    with pytest.raises(InputError, match="a link takes"):
+    with pytest.raises(InputError, match="links outside it"):
         load_config(root)

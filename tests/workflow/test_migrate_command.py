@@ -207,7 +207,7 @@ def test_an_internal_fault_shows_no_traceback(root):
         root, A, before="import migrator.codemod.planning as p; p.plan = None", env={"MIGRATE_DEBUG": ""}
     )
     assert result.returncode == 2
-    assert result.stderr.startswith(b"Error: a fault in migrate itself (TypeError")
+    assert result.stderr.startswith(b"Error: a bug in migrate itself (TypeError")
 
 
 def test_version_and_completion(tmp_path):

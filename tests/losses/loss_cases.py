@@ -19,7 +19,7 @@ NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 def lay(root, *cases, files=None):
     """A committed project: the base, these cases over it, and then `files`."""
     for case in ("base", *cases):
-        shutil.copytree(CASES / case, root, dirs_exist_ok=True, ignore=shutil.ignore_patterns("expected.txt"))
+        shutil.copytree(CASES / case, root, dirs_exist_ok=True)
     (root / "node_modules").symlink_to(NODE_MODULES, target_is_directory=True)
     git(root, "init", "--quiet")
     return commit(root, files)

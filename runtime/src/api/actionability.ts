@@ -1,4 +1,4 @@
-/** The conditions that an element must meet before an action is done to it. */
+/** Playwright's actionability checks: the conditions that an element must meet before an action. */
 
 import { inspect } from "../css/computed-style";
 import { coveringLayer } from "../css/overlays";
@@ -11,7 +11,7 @@ import type { Locator } from "./locator";
 import { onlyOne, preview } from "./query";
 import { tracer } from "./tracing";
 
-/** Says what is wrong with an element, or nothing. */
+/** Returns why the element fails the check, or false if it passes. */
 export type Condition = (element: Element) => string | false;
 
 export interface ActionOptions extends Timeout {
@@ -24,7 +24,7 @@ export const editable: Condition = (element) => !isEditable(element) && "element
 export const drawn: Condition = (element) => !element.checkVisibility() && "element is not visible";
 export const hittable: Condition = (element) => {
   const isHit = !!hitTarget(element);
-  // Playwright is content when the click reaches the button or link around the element.
+  // Playwright accepts a click that reaches the enclosing button or link.
   const control = element.closest("button, [role=button], a, [role=link]") ?? element;
   const layer = isHit ? inspect(() => coveringLayer(control)) : blockingModal(element);
   if (!isHit && !layer) return "element does not receive pointer events";

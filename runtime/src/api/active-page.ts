@@ -1,4 +1,4 @@
-/** The page that the window's dialogs and file choosers are reported to: the one used last. */
+/** The most recently used page, which receives the window's dialogs and file choosers. */
 
 import type { Driver } from "./driver";
 

@@ -1,4 +1,4 @@
-/** On a web app's blank page everything is absent, so there an absence proves nothing. */
+/** Detects a web app's blank page, on which any assertion of absence would pass. */
 
 import { servesWebApps } from "./supported-api";
 

@@ -1,4 +1,4 @@
-/** One call's time limit, which runs on whatever the call waits for, and the log that explains its end. */
+/** One call's timeout, which spans everything that the call waits for, and the call log shown on failure. */
 
 import { performance } from "node:perf_hooks";
 import { TimeoutError, asError } from "../base/errors";
@@ -7,7 +7,7 @@ import { now, within } from "../base/timing";
 import type { Host } from "./host";
 import { pause, timeOf, untilTestEnds } from "./waiting";
 
-/** Under this key, the options of a call carry its limit through all of its stages. */
+/** The key in a call's options that passes its `Limit` through all of the call's stages. */
 export const LIMIT = Symbol("limit");
 
 export interface Timeout {
@@ -19,12 +19,12 @@ export interface Timeout {
 const INTERVALS = [5, 15, 30, 50, 50, 100, 100, 100, 100, 100, 250];
 /** A process that has idled this long is waiting for something, and not just slower than a browser. */
 const IDLE_MS = 25;
-/** For a page that keeps the process busy while it waits. */
+/** The longest extension of a timeout, for a page that never lets the process go idle. */
 const MAX_OVERRUN_MS = 2000;
 
 const idleTime = (): number => performance.eventLoopUtilization().idle;
 
-/** Whether the work ended before `time` had passed and the process had idled for `idle`. */
+/** Whether `work` ends in time. Gives up once `time` has passed and the process has also idled for `idle`. */
 export async function endsWithin(work: Promise<unknown>, time: number, idle: number) {
   const [end, idleEnd] = [now() + time, idleTime() + idle];
   const ended = work.then(() => true);
@@ -38,7 +38,7 @@ export async function endsWithin(work: Promise<unknown>, time: number, idle: num
 export class Limit {
   readonly call: string;
   readonly timeout: number;
-  /** What the call waits for. It is printed only on failure, which costs less. */
+  /** What the call waits for. Converted to a string only on failure, to save time. */
   subject: { toString(): string } | undefined;
   /** Whether locator handlers run before each attempt. */
   runsHandlers = false;
@@ -69,7 +69,7 @@ export class Limit {
     return new TimeoutError(this.withLog(`${this.call}: Timeout ${this.timeout}ms exceeded.`));
   }
 
-  /** Whether the work ended in time. A harness is always waited for: its app shares the test's time. */
+  /** Whether `work` ended before the timeout. With a harness, whose app shares the test's time, awaits it fully. */
   async covers(work: Promise<unknown>): Promise<boolean> {
     const remaining = this.deadline - timeOf(this.host);
     const isRaced = this.host.navigation && remaining < Infinity;
@@ -83,7 +83,7 @@ export class Limit {
     throw this.expired();
   }
 
-  /** Repeats an attempt until it gives true. */
+  /** Retries `attempt` until it returns true. */
   repeat(attempt: () => Promise<boolean>): Promise<void> {
     const run = currentRun();
     const first = async (): Promise<boolean> => {

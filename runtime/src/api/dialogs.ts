@@ -8,8 +8,8 @@ import { activeDriver } from "./active-page";
 import { guarded } from "./unsupported-members";
 
 /**
- * The app shares the test's thread, so it can wait only for the test's microtasks. Returns false if some of the
- * page's ran too, which a browser would have held back.
+ * The app shares the test's thread, so it can wait only for the test's microtasks. Returns false if the page's
+ * microtasks ran too, which a browser would have blocked.
  */
 function runTestsMicrotasks(): boolean {
   let isOnlyTests = true;
@@ -19,7 +19,7 @@ function runTestsMicrotasks(): boolean {
   return isOnlyTests;
 }
 
-/** The accepted text, or null if the dialog is dismissed, as it is when nobody listens. */
+/** Returns the accepted text, or null if the dialog is dismissed, which is the default without a listener. */
 export function ask(
   type: string,
   message: unknown = "",
@@ -46,7 +46,7 @@ export function ask(
   if (!driver.page.emit("dialog", dialog)) void respond(null);
   if (answer !== undefined) return answer;
   if (type === "alert") {
-    // The app goes on, since it expects no answer, but the test cannot reach the page until it gives one.
+    // The app needs no answer and continues, but the test's calls block until it handles the dialog.
     const { state } = driver;
     const answered = new Promise<void>((resolve) => (resume = resolve));
     const all = Promise.all([state.dialog, answered]).then(() => {

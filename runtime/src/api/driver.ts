@@ -1,4 +1,4 @@
-/** What a page and its locators share: the host, time limits, and waiting for the app. */
+/** What a page and its locators share: the host, timeouts, and waiting for the app. */
 
 import { currentRun } from "../base/current-run";
 import { nextTask } from "../base/timing";
@@ -27,10 +27,10 @@ export interface PageOptions {
   locateOnlyVisible?: boolean;
 }
 
-/** How long an action waits on the outside world for what it has started. The next call's limit covers the rest. */
+/** How long an action waits for the I/O that it has started. The next call's timeout covers the rest. */
 const GRACE_MS = 500;
 
-/** An attempt that should be repeated, and why. */
+/** Returned by an attempt that should be retried, with the reason. */
 export class NotYet {
   readonly reason: string;
 
@@ -45,11 +45,11 @@ export class Driver {
   readonly keyboard: Keyboard;
   readonly heldKeys = new Set<string>();
   readonly handlers = new LocatorHandlers();
-  /** The page's own limits, which come before its context's. */
+  /** The page's default timeouts, which override its context's. */
   readonly defaults: { timeout?: number; navigationTimeout?: number } = {};
-  /** Shared with the drivers of its frames. `dialog` resolves when the open one is answered. */
+  /** Shared with the drivers of the page's frames. `dialog` resolves when the open dialog is answered. */
   readonly state: { isClosed?: boolean; dialog?: Promise<void>; focused?: WeakRef<Element> } = {};
-  /** The context's, read at each use. */
+  /** The context's options, read at each use. */
   options: PageOptions;
   page!: Page;
   frame: Frame | undefined;
@@ -63,7 +63,7 @@ export class Driver {
     this.keyboard = guarded("keyboard", new Keyboard(this));
   }
 
-  /** The driver of a frame of this page. It inherits all but what belongs to a document. */
+  /** Creates the driver of a child frame, which inherits everything but the per-document state. */
   forFrame(host: Host): Driver {
     const driver: Driver = Object.create(this);
     const keyboard = guarded("keyboard", new Keyboard(driver));
@@ -74,7 +74,7 @@ export class Driver {
     this.state.isClosed = true;
   }
 
-  /** A test that timed out keeps running; its closed page keeps it off the next test's DOM. */
+  /** A test that timed out keeps running. Treating its page as closed keeps it off the next test's DOM. */
   isClosed(): boolean {
     return !!this.state.isClosed || (!!this.owner?.ended && !this.owner.isSuiteHook);
   }
@@ -89,7 +89,7 @@ export class Driver {
     return own ?? options.navigationTimeout ?? 0;
   }
 
-  /** Waits until the app may be looked at. */
+  /** Waits until no dialog is open and the app has settled. */
   async ready(): Promise<void> {
     if (this.state.dialog) await this.state.dialog;
     if (!this.isClosed()) await (this.host.settle?.() ?? nextTask());
@@ -98,7 +98,7 @@ export class Driver {
     this.activate();
   }
 
-  /** Another page may have had its turn since the last `await`. */
+  /** Another page may have become the active page since the last `await`. */
   activate(): void {
     setActiveDriver(this);
     this.host.activate?.();
@@ -128,12 +128,12 @@ export class Driver {
     if (updateFocus(document)) await (this.host.settle?.() ?? nextTask());
   }
 
-  /** Runs the stages of a call under one limit. */
+  /** Runs the stages of a call under one timeout. */
   async call<T>(name: string, options: Timeout, run: (limit: Limit) => Promise<T>): Promise<T> {
     return run(options[LIMIT] ?? new Limit(this.host, name, this.timeout(options), options.signal));
   }
 
-  /** Repeats an attempt until it has a result. `subject` says what it waits for. */
+  /** Retries an attempt until it has a result. `subject` names what the call waits for. */
   waitFor<T>(
     call: string,
     subject: { toString(): string },
@@ -157,7 +157,7 @@ export class Driver {
     }).finally(() => run && !this.isClosed() && (run.waitingFor = undefined));
   }
 
-  /** At the limit, a page that is still loading gets a last look, and one that is being left gets none. */
+  /** At the timeout, a page that is still loading gets one last attempt, unless it is navigating away. */
   private async readyWithin(limit: Limit): Promise<boolean> {
     if (!(await limit.covers(this.ready()))) {
       if (this.state.dialog) throw limit.expired();

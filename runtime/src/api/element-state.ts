@@ -5,7 +5,7 @@ import { engine } from "./injected-script";
 
 export const NOT_ATTACHED = "Element is not attached to the DOM";
 
-/** The control meant by an element inside a button or a label. */
+/** Retargets an element inside a button or a label to that control. */
 export function controlOf(element: Element): Element {
   return engine().injected.retarget(element, "follow-label") ?? element;
 }

@@ -39,7 +39,7 @@ export class Emitter {
     return this.subscriptions.filter((s) => s.event === event).map((s) => s.listener);
   }
 
-  /** The methods of Playwright's emitters, for the object that `self` gives. */
+  /** The methods of Playwright's event emitters. `self` gives the object that they return for chaining. */
   members<Self>(self: () => Self) {
     const adding = (once: boolean, isFirst: boolean) => (event: string, listener: Listener) => {
       this.add(event, listener, once, isFirst);
@@ -72,7 +72,7 @@ export class Emitter {
     if (behavior === "wait") await Promise.all(calls.map(([call]) => call));
   }
 
-  /** Returns whether anyone was listening. */
+  /** Returns whether the event had listeners. */
   emit(event: string, value: unknown): boolean {
     const due = this.subscriptions.filter((subscription) => subscription.event === event);
     for (const { listener, once } of due) {

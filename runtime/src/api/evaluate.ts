@@ -15,7 +15,7 @@ export interface Evaluation {
   code: PageFunction;
   arg?: unknown;
   options?: { exposeFunctions?: boolean };
-  /** Values of the page, passed as they are before the argument. */
+  /** Page values, passed without serialization before `arg`. */
   subjects?: unknown[];
 }
 
@@ -29,7 +29,7 @@ function compile(driver: Driver, source: string): (...args: unknown[]) => unknow
   try {
     return run(source) as () => unknown;
   } catch {
-    // A method's source is no expression.
+    // A method's source is not an expression, so wrap it in an object.
     return run(`Object.values({ ${source} })[0]`) as () => unknown;
   }
 }
@@ -45,14 +45,14 @@ function reported(thrown: unknown): Error {
   return new Error([String(thrown), ...frames].join("\n"));
 }
 
-/** Returns a function that runs the code once, and gives what it gives, promise or not. */
+/** Returns a function that runs the code once and returns its result, without awaiting it. */
 export function prepare(driver: Driver, evaluation: Evaluation): () => unknown {
   const { code, arg, options = {}, subjects = [] } = evaluation;
   if (typeof options !== "object" || !options || Array.isArray(options))
     throw new Error("Too many arguments. Wrap them in an object to pass more than one.");
   const source = withExactStyles(String(code).trim());
   const copy = toPage(driver, arg, options.exposeFunctions);
-  // A block keeps `let` and `const` to itself, as `eval` does.
+  // A block scopes `let` and `const`, as `eval` does.
   const script = /^(async\s*)?function[\s(]/.test(source) ? `(${source})` : `{${source}\n}`;
   const compiled = typeof code === "function" && compile(driver, source);
   return () => {
@@ -64,7 +64,7 @@ export function prepare(driver: Driver, evaluation: Evaluation): () => unknown {
   };
 }
 
-/** Waits for a promise of the page, for as long as its document lasts. `take` gets its value. */
+/** Waits for a promise of the page until its document is closed. `take` receives the value. */
 export function resolved<T>(driver: Driver, result: unknown, take: (value: unknown) => T) {
   if (typeof result !== "object" || typeof Object(result).then !== "function") return take(result);
   const closed = driver.host.documentClosed?.();
@@ -86,7 +86,7 @@ export function resolved<T>(driver: Driver, result: unknown, take: (value: unkno
   });
 }
 
-/** In a task of its own, as in a browser. `take` makes the test's result from the page's. */
+/** Evaluates in a separate task, as a browser does. `take` converts the page's result for the test. */
 export function evaluateTo<T>(
   driver: Driver,
   evaluation: Evaluation,
@@ -105,7 +105,7 @@ export function evaluate(driver: Driver, evaluation: Evaluation): Promise<unknow
     try {
       return fromPage(driver, value);
     } catch (error) {
-      // Playwright gives nothing for a value that throws when it is read.
+      // Playwright returns undefined for a value that throws when it is read.
       if (error instanceof RangeError || error instanceof UnsupportedError) throw error;
       return undefined;
     }

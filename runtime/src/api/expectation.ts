@@ -1,4 +1,4 @@
-/** Repeats a web-first check until it holds. It takes and gives what Playwright's own `_expect` does. */
+/** Retries a web-first assertion until it passes. Arguments and result match Playwright's own `_expect`. */
 
 import { format } from "node:util";
 import { TimeoutError, UnsupportedError, asError, unsupported } from "../base/errors";
@@ -31,7 +31,7 @@ export interface Outcome extends Verdict {
   timedOut?: boolean;
   errorMessage?: string;
   log?: string[];
-  /** What was received, in the same form with every version. */
+  /** The received value, in the same form for every Playwright version. */
   value?: unknown;
 }
 
@@ -41,7 +41,7 @@ interface Observation extends Partial<Verdict> {
   element?: Element;
 }
 
-/** Any other, of a later Playwright too, may need a layout. */
+/** Any other expression, including those of later Playwright versions, may need layout. */
 const KNOWN =
   /^to\.(be\.(attached|detached|(un)?checked|disabled|editable|readonly|empty|enabled|focused|hidden|visible)|(have|contain)\.(text|class)(\.array)?|have\.(accessible\.(name|description|error\.message)|attribute(\.value)?|count|css|id|property|role|title|url|values?)|match\.aria)$/;
 const READS_TEXT = /\.(text|aria)\b/;
@@ -66,7 +66,7 @@ function onText(received: string, { expectedText = [] }: Expectation): Verdict {
   };
 }
 
-/** Compared in the page, since Playwright's equality minds constructors. */
+/** Compares in the page's realm, since Playwright's equality checks constructors. */
 function onProperty(locator: Locator, element: Element, options: Expectation): Verdict {
   const driver = driverOf(element) ?? locator.driver;
   const path = String(options.expressionArg).split(".");
@@ -94,7 +94,7 @@ async function observe(
   const element = onlyOne(elements, locator);
   if (!element) {
     const matches = IF_MISSING[expression];
-    // Playwright lets an absence pass only the plain form of each: `toBeHidden`, or `not.toBeVisible`.
+    // A missing element passes only the plain forms, such as `toBeHidden` or `not.toBeVisible`.
     return matches === !options.isNot ? { matches } : { problem: "element(s) not found" };
   }
   if (expression === "to.have.property")
@@ -134,7 +134,7 @@ export async function expectOn(
       if (last.element && !frame) limit?.note(`locator resolved to ${preview(last.element)}`);
       return new NotYet(last.problem ?? `unexpected value "${printed(last.received)}"`);
     });
-    // An address or a title says nothing of the page, which the next step takes for granted.
+    // A URL or title can match before the page's data has loaded, which the next step assumes.
     if (frame) await driver.host.awaitAnswers?.();
     return {
       matches: !isNot,
@@ -143,7 +143,7 @@ export async function expectOn(
   } catch (thrown) {
     const error = asError(thrown);
     const timedOut = error instanceof TimeoutError;
-    // Early versions have no place for an error but the log.
+    // Early Playwright versions can report an error only through the log.
     if (error instanceof UnsupportedError || (!timedOut && isBefore(56))) throw error;
     const isAborted = error.name === "AbortError";
     if (isAborted && !limit)
@@ -172,7 +172,7 @@ function printed(received: unknown): string {
   return (typeof value === "string" ? value : format(value)).replaceAll("\n", " ").slice(0, 200);
 }
 
-/** Later versions wrap the value. Early ones print it in place of an error. */
+/** Later Playwright versions wrap the value. Early versions print it in place of an error. */
 function reported({ problem, received }: Observation): unknown {
   const value = problem ? (isBefore(56) ? "<element(s) not found>" : undefined) : received;
   return "_ariaSnapshotForExpect" in selectors().InjectedScript.prototype ? { value } : value;

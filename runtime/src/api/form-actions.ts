@@ -33,8 +33,8 @@ export async function fill(driver: Driver, element: Element, text: string): Prom
     throw new Error("Element is not an <input>, <textarea> or [contenteditable] element");
   }
   const insert = (): unknown => value && applyEdit(driver.host, "insertText", value);
-  // An editor learns of the selection from an event. Elsewhere one task does it all, since a timer left by
-  // the last action, due long before this in a browser, could take the focus away.
+  // A rich-text editor needs a task for the selection event. Otherwise use one task, since a timer left by the last
+  // action, which a browser would have run long ago, could take the focus away.
   const waits = !isTextField(control) && selectionOf(control);
   await asUser(() => {
     focus(isTextField(control) ? control : (editingHost(control) ?? control));

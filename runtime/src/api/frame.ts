@@ -1,4 +1,4 @@
-/** What a page and a frame both do, to the document that their driver's host shows. */
+/** The methods that Page and Frame share. They act on the current document of the driver's host. */
 
 import { ariaSnapshot, ariaSnapshotJSON, type SnapshotOptions } from "./aria";
 import { NotYet, type Driver, type Timeout } from "./driver";
@@ -17,7 +17,7 @@ import { elementMembers } from "./supported-api";
 import { urlMatches, type UrlPattern } from "./urls";
 import { pause, timeOf, untilTestEnds } from "./waiting";
 
-/** `members` are the host's: navigation, and the frame's place among the others. */
+/** `members` come from the host: navigation and the frame tree. */
 export function createFrame(driver: Driver, members?: object): Frame {
   return (driver.frame = guarded("frame", new Frame(driver), members));
 }
@@ -92,11 +92,11 @@ export class Frame extends Finder {
   async waitForTimeout(milliseconds: number): Promise<void> {
     const { driver } = this;
     await untilTestEnds(pause(driver.host, milliseconds));
-    // A sleep does not wait out a navigation.
+    // `waitForTimeout` does not wait for a pending navigation.
     await (driver.host.navigation?.() ? driver.finish(undefined) : driver.ready());
   }
 
-  /** The host's navigation finishes loading before it returns, so this only lets the app settle. */
+  /** The host's navigation finishes loading before it returns, so this only waits for the app to settle. */
   waitForLoadState(): Promise<void> {
     return this.driver.ready();
   }
@@ -115,7 +115,7 @@ export class Frame extends Finder {
     return driver.waitFor("page.waitForFunction", "a function", options, (limit) => {
       const isDue = typeof polling === "string" || timeOf(driver.host) >= last + polling;
       if (isDue) last = timeOf(driver.host);
-      // As in Playwright, a promise counts as true, whatever its value.
+      // As in Playwright, a promise is truthy, whatever it resolves to.
       const result = isDue && prepare(driver, { code, arg })();
       if (!result) return new NotYet("its result is falsy");
       const handle = resolved(driver, result, (value) => createHandle(driver, value));

@@ -1,4 +1,4 @@
-/** A test that reads the layout needs a browser. The nominal one is only for the app. */
+/** A test that reads the layout needs a browser. The nominal layout is only for the app. */
 
 import { unsupported } from "../base/errors";
 import { define, windowOf } from "../base/patch";
@@ -9,7 +9,7 @@ import { servesWebApps } from "./supported-api";
 
 const MEASURE =
   /\b(get(BoundingClientRect|ClientRects|BBox|ComputedTextLength|ScreenCTM)|(elements?|caret\w+)FromPoint|(offset|client|scroll)(Width|Height)|(offset|scroll)(Top|Left)|scroll[XY]|page[XY]Offset|(Intersection|Resize)Observer(?=\())\b/;
-/** A call or an assignment that scrolls. It holds no other, so what it measures goes nowhere else. */
+/** A call or assignment that scrolls. It contains no other call or assignment, so no measurement escapes. */
 const SCROLL =
   /\bscroll(To|By)?\([^()=]*\)|\.scroll(Top|Left)\s*[+-]?=(?!=)[^;,()={}\n]*(?=[;})\n]|$)/g;
 
@@ -18,7 +18,7 @@ export function rejectGeometry(source: string): void {
   if (name) unsupported(`Measuring the layout with ${name}`);
 }
 
-/** Code may measure in order to scroll. Returns a check of its result, which an assignment could be. */
+/** Allows code to measure in order to scroll. Returns a check that the code's result leaks no measurement. */
 export function allowScrolling(code: unknown): (result: unknown) => void {
   const source = String(code);
   rejectGeometry(source.replace(SCROLL, ""));
@@ -45,7 +45,7 @@ function exactStyle(element: Element, pseudo?: string | null): CSSStyleDeclarati
   });
 }
 
-/** The same code, to which `getComputedStyle` gives only values that owe nothing to the layout. */
+/** Rewrites code so that `getComputedStyle` returns only values that do not depend on layout. */
 export function withExactStyles(source: string): string {
   if (!servesWebApps() || !source.includes("getComputedStyle")) return source;
   define(window, "__getComputedStyle", exactStyle);

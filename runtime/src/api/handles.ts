@@ -1,4 +1,4 @@
-/** Playwright's JSHandle and ElementHandle: values of the page that a test holds. */
+/** Playwright's JSHandle and ElementHandle: a test's references to values in the page. */
 
 import { types } from "node:util";
 import { unsupported } from "../base/errors";
@@ -21,13 +21,13 @@ const VALUE = Symbol("value");
 const STATES: Record<string, ((element: Element) => boolean) | undefined> = {
   visible: isVisible,
   hidden: (element) => !element.isConnected || !isVisible(element),
-  // Nothing moves here.
+  // The emulator never animates an element.
   stable: () => true,
   enabled: isEnabled,
   disabled: (element) => !isEnabled(element),
   editable: isEditable,
 };
-/** What can be done to a node that has left the document. */
+/** The methods that work on a detached node. */
 const READS = /^(textContent|inner\w+|inputValue|getAttribute|is(Visible|Hidden)|dispatchEvent)$/;
 
 function isNode(value: unknown): value is Node {
@@ -47,7 +47,7 @@ export function elementHandle(driver: Driver, node: Node): ElementHandle {
 
 export class JSHandle<Value = unknown> {
   protected readonly driver: Driver;
-  /** Under a symbol, since the guard would take a function for a method. */
+  /** Stored under a symbol, since `guarded` would treat a function value as a method. */
   private readonly [VALUE]: Value;
   private readonly closed: AbortSignal | undefined;
   private isDisposed = false;
@@ -92,7 +92,7 @@ export class JSHandle<Value = unknown> {
   }
 
   async jsonValue(): Promise<unknown> {
-    // Playwright keeps a primitive itself, so it outlasts the page.
+    // Playwright stores a primitive in the handle, so the value outlives the page.
     if (Object(this[VALUE]) !== this[VALUE] && typeof this[VALUE] !== "symbol") return this[VALUE];
     await this.driver.ready();
     return fromPage(this.driver, this[UNWRAP]());

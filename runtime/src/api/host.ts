@@ -6,29 +6,29 @@ import type { Locator } from "./locator";
 import type { Page } from "./page";
 
 export interface Host extends RichTextEditor {
-  /** Waits until the app is at rest. Awaited after each action and before each query. */
+  /** Waits until the app is idle. Awaited after each action and before each query. */
   settle?(): Promise<void>;
   /** The page's time in milliseconds, for a host that skips idle time. Deadlines follow it. */
   now?(): number;
-  /** Lets that much of the page's time pass. Awaited between two attempts. */
+  /** Advances the page's time. Awaited between two attempts. */
   pause?(milliseconds: number): Promise<void>;
-  /** Runs JavaScript in the page's global scope. The default is the test's own. */
+  /** Runs JavaScript in the page's global scope. The default is the test's global scope. */
   evaluate?(source: string): unknown;
-  /** Gives the app's requests the time that a browser's slower steps would. */
+  /** Waits briefly for the app's requests, which would finish during a browser's slower steps. */
   awaitAnswers?(): Promise<void>;
   /** The page's address. The default is `location.href`. */
   url?(): string;
-  /** Hears what each query found, and may throw. */
+  /** Called with the result of each query. May throw. */
   queried?(locator: Locator, elements: Element[]): void;
-  /** Hears that the test reads all that a locator's elements hold, and may throw. */
+  /** Called when the test reads the whole content of a locator's elements. May throw. */
   readsText?(locator: Locator): void;
-  /** Points the DOM globals at this frame's document, at once. */
+  /** Points the DOM globals at this frame's document, synchronously. */
   activate?(): void;
   /** The driver of the frame that an `<iframe>` shows. */
   frameIn?(iframe: Element): Driver | undefined;
-  /** Aborts when the current document is left. */
+  /** Aborts when the current document is unloaded. */
   documentClosed?(): AbortSignal;
-  /** The page's navigation that has yet to commit or fail. With this, time limits run during `settle`. */
+  /** The navigation that has yet to commit or fail. If this is defined, timeouts also interrupt `settle`. */
   navigation?(): Promise<unknown> | undefined;
   /** Members to add to the page, or to replace: `goto`, `reload`, `route`, `clock`... */
   pageMembers?(page: Page): object;

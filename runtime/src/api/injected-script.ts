@@ -30,12 +30,12 @@ interface Injected {
   strictModeViolationError(selector: Selector, matches: Element[]): Error;
   previewNode(node: Node): string;
   retarget(node: Node, behavior: "follow-label"): Element | null;
-  /** Early versions give a boolean. */
+  /** Early Playwright versions return a boolean. */
   elementState(node: Node, state: string): Verdict | boolean | "error:notconnected";
   expectSingleElement(element: Element, options: object, isFrameVisible: true): Promise<Verdict>;
   expectArray(elements: Element[], options: object): Verdict;
   dispatchEvent(node: Node, type: string, init: unknown): void;
-  // The rest came later.
+  // The members below were added in later Playwright versions.
   checkDeprecatedSelectorUsage?(selector: Selector, matches: Element[]): void;
   generateSelectorSimple?(element: Element): string;
   ariaSnapshot?(element: Element, options: object): string;
@@ -58,7 +58,7 @@ interface Names {
   parseAriaSnapshot?(yaml: object, text: string): { fragment: object; errors: Error[] };
 }
 
-/** Stands for a password. */
+/** Replaces a password in output. */
 export const MASK = "***";
 
 const DOM_NAMES =
@@ -66,7 +66,7 @@ const DOM_NAMES =
 const TOP_LEVEL = /^(?:function|var) (\w+)/gm;
 
 function compile(): (scope: object, kept?: object) => Names {
-  // Early versions call a method that our plain styles lack.
+  // Early Playwright versions call `getPropertyValue`, which our plain style objects lack.
   const script = pageScript("injectedScript").replace(
     /\.getPropertyValue\("(content|display)"\)/g,
     ".$1",
@@ -76,7 +76,7 @@ function compile(): (scope: object, kept?: object) => Names {
   const run = vm.compileFunction(`${script}\nreturn { ${names} };`, ["module", ...parameters], {
     filename: "playwright-injected-script.js",
   });
-  // Early versions build selectors outside the page.
+  // Early Playwright versions build selectors outside the page.
   const builders = names.includes("getByRoleSelector")
     ? {}
     : requireFromCore<object>("lib/utils/isomorphic/locatorUtils.js");
@@ -100,7 +100,7 @@ let windowless: Names | undefined;
 const classes = new WeakMap<Document, object>();
 const engines = new WeakMap<Document, Names & { injected: Injected }>();
 
-/** For what needs no page. A locator can be made before there is one. */
+/** The script's functions that need no page, since a locator can be created before any page exists. */
 export function selectors(): Names {
   return (windowless ??= (instantiate ??= compile())({}));
 }
@@ -124,18 +124,18 @@ function inject({ InjectedScript }: Names): Injected {
     testIdAttributeName: "data-testid",
     stableRafCount: 1,
     browserName: "chromium",
-    // Only 1.52 has this one, where it is the default.
+    // Only Playwright 1.52 takes this option. False is its default.
     ...(InjectedScript.length === 8 && { inputFileRoleTextbox: false }),
     customEngines: [],
   };
-  // Early versions take the options one by one.
+  // Early Playwright versions take the options as positional arguments.
   const args = InjectedScript.length > 2 ? Object.values(options) : [options];
   const injected = new Adapted(window, ...args);
   injected._engines.set("xpath", xpathEngine);
   return injected;
 }
 
-/** Playwright's script has a world of its own, so an app may replace these globals. Call it before the app runs. */
+/** Saves the globals that an app may replace, like Playwright's isolated world. Call it before the app runs. */
 export function keepClasses(window: DomWindow): void {
   const { Node, Element, Text, Document, Event } = window;
   classes.set(window.document, { Node, Element, Text, Document, Event });

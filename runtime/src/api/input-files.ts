@@ -16,7 +16,7 @@ export interface FilePayload {
 }
 export type InputFiles = string | FilePayload | readonly (string | FilePayload)[];
 
-/** Where Chromium differs from the registry, or has a type that mrmime lacks. */
+/** Where Chromium differs from the MIME registry, or has a type that mrmime lacks. */
 const MIME_TYPES: Record<string, string | undefined> = {
   docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
   ico: "image/vnd.microsoft.icon",

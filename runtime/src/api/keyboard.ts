@@ -48,7 +48,7 @@ export class Keyboard {
   }
 
   press(chord: string, options: TypingOptions = {}): Promise<void> {
-    // A plus that follows a separator, or stands alone, is the key itself.
+    // A "+" that follows a separator, or stands alone, is the plus key.
     const names = chord.match(/(?<=^|\+)(\+(?=$|\+)|[^+]+)/g) ?? [chord];
     return this.driver.act(() => this.stroke(names, options));
   }
@@ -97,7 +97,7 @@ export class Keyboard {
     return fire(focusedElement(), type, fields);
   }
 
-  /** An earlier event of the key may have started a navigation, which has no document until it has loaded. */
+  /** An earlier key event may have started a navigation, which has no document until it has loaded. */
   private async asUser<T>(action: () => T | Promise<T>): Promise<T> {
     const done = await asUser(async () => globalThis.document && { result: await action() });
     if (done) return done.result;
@@ -112,7 +112,7 @@ export class Keyboard {
     this.pressed.add(key.code);
     heldKeys.add(key.key);
     const isShortcut = ["Control", "Alt", "Meta"].some((modifier) => heldKeys.has(modifier));
-    // Shift changes the name of a key on the number pad, and not what it does.
+    // Shift changes the name of a numpad key, but not its default action.
     const action = key.location ? findKey(name)!.key : key.key;
     const isText = !isShortcut && /^([^\0]|Enter)$/.test(action);
     await this.asUser(async () => {

@@ -11,7 +11,7 @@ export interface Handler {
   handle(locator: Locator): unknown;
   times: number;
   noWaitAfter?: boolean;
-  /** It may outlast the call that started it. */
+  /** The handler's current run, which may outlast the call that started it. */
   running?: Promise<unknown>;
 }
 

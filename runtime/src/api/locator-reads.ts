@@ -19,12 +19,12 @@ export interface WaitOptions extends Timeout {
   state?: "attached" | "detached" | "visible" | "hidden";
 }
 
-/** How a selector is read, where that is not a locator's way. */
+/** Overrides of a locator's default way to resolve its selector. */
 interface Mode {
   isStrict?: boolean;
   onlyVisible?: boolean;
   root?: () => Node;
-  /** An element handle's, which is the only match. */
+  /** For an element handle: its element, which is the only match. */
   pinned?: () => Element;
 }
 
@@ -145,7 +145,7 @@ export abstract class Reader extends Finder {
     await this.reach(options);
   }
 
-  /** Waits for a state. Gives the element, unless that state is one of absence. */
+  /** Waits for a state. Returns the element, except for "detached" and "hidden". */
   reach({ state = "visible", ...options }: WaitOptions = {}): Promise<Element | undefined> {
     if (!/^(attached|detached|visible|hidden)$/.test(state))
       throw new Error("state: expected one of (attached|detached|visible|hidden)");

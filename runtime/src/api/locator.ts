@@ -37,7 +37,7 @@ import { ENTER_FRAME } from "./query";
 import { tracer } from "./tracing";
 
 type Steps = ActionOptions & TypingOptions & { noWaitAfter?: boolean };
-/** Before 1.46 every action waited for a navigation that it started. */
+/** The actions that wait for a navigation that they start. Before Playwright 1.46, all did. */
 const AWAITS_NAVIGATION = /^(click|press)$/;
 
 export function createLocator(driver: Driver, base: string, filter: FilterOptions = {}): Locator {
@@ -47,7 +47,7 @@ export function createLocator(driver: Driver, base: string, filter: FilterOption
 }
 
 export class Locator extends Reader {
-  /** Playwright's matchers know a locator by one of these two. */
+  /** Playwright's matchers recognise a locator by one of these two names. */
   static override readonly name = "Locator";
   readonly _apiName = "Locator";
 
@@ -120,7 +120,7 @@ export class Locator extends Reader {
     return createLocator(this.driver, selector ?? unsupported("locator.normalize"));
   }
 
-  /** It only paints. */
+  /** Highlighting is only visual, so this does nothing. */
   async highlight(): Promise<object> {
     const dispose = this.hideHighlight;
     return { dispose, [Symbol.asyncDispose]: dispose };
@@ -238,7 +238,7 @@ export class Locator extends Reader {
     this.driver.state.focused = new WeakRef(element);
   }
 
-  /** One limit covers finding the element, acting on it, and the navigation that this starts. */
+  /** One timeout covers finding the element, acting on it, and any resulting navigation. */
   private action<Options extends Steps, T>(
     method: string,
     options: Options,
@@ -254,7 +254,7 @@ export class Locator extends Reader {
         return pending;
       };
       const work = run({ ...options, [LIMIT]: limit });
-      // Whatever else it is still waiting for at the limit, a browser would not wait for.
+      // Only a navigation, a dialog or a `delay` would make a browser time out here.
       if (!(await limit.covers(work)) && (navigation() || state.dialog || options.delay))
         throw limit.expired();
       const result = await work;

@@ -1,8 +1,8 @@
-/** Cuts what a failure prints to what fits a screen. */
+/** Truncates a failure's output to fit a screen. */
 
 import { inspect } from "node:util";
 
-/** Asks for whole messages, and for so many characters from the top of the page. */
+/** When set, messages are printed in full, with this many characters from the top of the page. */
 export const PRINT_LIMIT = process.env.DEBUG_PRINT_LIMIT
   ? Number(process.env.DEBUG_PRINT_LIMIT)
   : undefined;
@@ -10,7 +10,7 @@ export const PRINT_LIMIT = process.env.DEBUG_PRINT_LIMIT
 const VALUE_LINES = 8;
 const LINES_BEFORE = 2;
 
-/** At most so many lines, none very long. */
+/** Truncates to `height` lines of `width` characters. */
 export function clipped(text: string, height: number, width = 600): string {
   if (PRINT_LIMIT) return text;
   const lines = text.split("\n");
@@ -26,7 +26,7 @@ function linesOf(value: unknown): string[] {
   return (typeof value === "string" ? value : inspect(value, options)).split("\n");
 }
 
-/** Two short values as they are. Of long ones, the lines around the first difference. */
+/** Returns short values unchanged, and reduces long values to the lines around the first difference. */
 export function aroundDifference(expected: unknown, received: unknown): unknown[] {
   const sides = [expected, received].map(linesOf);
   if (PRINT_LIMIT || sides.every(({ length }) => length <= VALUE_LINES + 2))

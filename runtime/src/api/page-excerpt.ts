@@ -1,4 +1,4 @@
-/** The part of the page around the element that a test was after, as an aria snapshot. */
+/** The part of the page around the element that a test was looking for, as an aria snapshot. */
 
 import { parentOf } from "../base/tree";
 import { ariaSnapshot } from "./aria";
@@ -10,7 +10,7 @@ const WORD = /[\p{L}\p{N}]+/gu;
 const linesOf = (element: Element): string[] => ariaSnapshot(element).split("\n").filter(Boolean);
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
-/** What the longest start of a chained selector matches, and the steps that are left. */
+/** The element that the longest prefix of a chained selector matches, and the remaining steps. */
 function nearestMatch(selector: string): [Element, string] {
   const steps = selector.split(" >> ");
   for (let length = steps.length; selector && length; length--) {
@@ -18,7 +18,7 @@ function nearestMatch(selector: string): [Element, string] {
       const [element] = queryAll(steps.slice(0, length).join(" >> "));
       if (element) return [element, steps.slice(length).join(" ")];
     } catch {
-      // The cut fell inside a quoted text.
+      // The selector was split inside a quoted string.
     }
   }
   return [document.body, selector];

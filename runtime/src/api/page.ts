@@ -1,4 +1,4 @@
-/** `page`, over whatever window the globals point at. Navigation and the network are the host's. */
+/** `page`, over whatever window the globals point at. The host provides navigation and the network. */
 
 import { unsupported } from "../base/errors";
 import { resetPointer } from "../dom/pointer";
@@ -56,7 +56,7 @@ function browserContext(page: Page): object {
       driver.options = { ...driver.options, actionTimeout };
     },
     async grantPermissions(permissions: string[]) {
-      // The clipboard is always open here.
+      // Clipboard access is always granted.
       const other = permissions.find((permission) => !permission.startsWith("clipboard-"));
       if (other) unsupported(`The permission "${other}"`);
     },
@@ -65,7 +65,7 @@ function browserContext(page: Page): object {
 }
 
 export class Page extends Frame {
-  /** Playwright's matchers know a page by one of these two. */
+  /** Playwright's matchers recognise a page by one of these two names. */
   static override readonly name = "Page";
   readonly _apiName = "Page";
   declare on: Subscribe;

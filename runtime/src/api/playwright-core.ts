@@ -8,7 +8,7 @@ import { unsupported } from "../base/errors";
 
 let findPlaywright: () => string;
 
-/** `find` gives a file of the `playwright` package. The host of the tests calls this before any of them. */
+/** `find` returns a file of the `playwright` package. The host calls this before any test runs. */
 export function locatePlaywright(find: () => string): void {
   findPlaywright = find;
 }
@@ -32,11 +32,11 @@ export function isBefore(version: number): boolean {
   return minor < version;
 }
 
-/** A script that Playwright runs in pages. It is a string literal on one line: of its own file, or of a bundle. */
+/** A script that Playwright runs in pages. It is a one-line string literal, in its own file or in a bundle. */
 export function pageScript(name: "injectedScript" | "utilityScript" | "clock"): string {
   const file = [`lib/generated/${name}Source.js`, "lib/coreBundle.js"].map(inCore).find(existsSync);
   const text = file ? readFileSync(file, "utf8") : "";
-  // The server has a module named "clock" too.
+  // Playwright's server has a module named "clock" too.
   const middle = text.indexOf(
     name === "clock" ? "var ClockController = " : `var ${name}_exports = `,
   );

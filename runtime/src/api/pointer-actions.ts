@@ -28,7 +28,7 @@ export interface PointerOptions extends ActionOptions, ClickOptions {
   trial?: boolean;
 }
 
-/** Hovering may make the app draw the element anew, so the mouse follows it this many times. */
+/** Hovering may make the app re-render the element. The mouse follows it at most this many times. */
 const MAX_MOVES = 3;
 
 /** Hovers, then clicks `clickCount` times. Returns the element that the locator matched. */
@@ -59,7 +59,7 @@ export async function point(
     movePointer(element, position);
     if (moves < MAX_MOVES) await moveTo(target, modifiers);
     if (!isHover && !target.isConnected) continue;
-    // The move may have brought up a layer, or hidden the element.
+    // The mouse move may have opened an overlay, or hidden the element.
     if (!isHover && !options.force && (visible(element) || hittable(element))) {
       moves = Math.min(moves, MAX_MOVES - 2);
       continue;

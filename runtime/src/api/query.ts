@@ -10,7 +10,7 @@ import { prepareWindow } from "./window";
 
 export const ENTER_FRAME = "internal:control=enter-frame";
 
-/** What Playwright's `selectors` has been told. */
+/** What the test has configured through Playwright's `selectors`. */
 export const registry = {
   testIdAttribute: undefined as string | undefined,
   engines: (): { name: string; source: string }[] => [],
@@ -18,19 +18,19 @@ export const registry = {
 
 export interface Search {
   driver?: Driver;
-  /** Where it starts, if not at the document. */
+  /** The root of the search. The default is the document. */
   scope?: Node;
   onlyVisible?: boolean;
 }
 
-/** In a parsed selector, where the same word in a text would have its quotes escaped. */
+/** Matches a parsed selector's JSON, in which the same words inside a text would have escaped quotes. */
 const BY_POSITION = /"name":"(left-of|right-of|above|below|near)"/;
 const CONTROL = /"name":"internal:control","body":"(?!return-empty)([\w-]+)"/;
 /** State that changes without a mutation. */
 const UNOBSERVED_STATE = /checked|selected|valid|indeterminate|placeholder-shown|aria-ref/;
 const VISIBLE = { name: "visible", body: "true", source: "true" };
 
-/** A wait repeats one query, which need not be run again while the DOM stands still. */
+/** The last query without a match. A retry skips the query while the DOM is unchanged. */
 let lastMiss: { selector: string; version: object } | undefined;
 const drivers = new WeakMap<Document, Driver>();
 
@@ -39,7 +39,7 @@ export function driverOf(node: Node): Driver | undefined {
   return drivers.get(node.ownerDocument ?? (node as Document));
 }
 
-/** Leaves the DOM globals at the frame in which the selector ends. */
+/** Leaves the DOM globals pointing at the frame in which the selector ends. */
 export function queryAll(selector: string, search: Search = {}): Element[] {
   if (typeof selector !== "string")
     throw new Error(`selector: expected string, got ${typeof selector}`);
@@ -66,7 +66,7 @@ function enter(driver: Driver | undefined): void {
   }
 }
 
-/** `locateOnlyVisible`: what is counted or found must be visible, unless the selector says itself. */
+/** `locateOnlyVisible`: matches only visible elements, unless the selector has its own visibility filter. */
 function visibleOnly({ parts: given, capture }: Selector, isOutermost: boolean): Selector {
   if (capture !== undefined) unsupported("A selector with a capture, under locateOnlyVisible,");
   const parts: Selector["parts"] = [];
@@ -105,7 +105,7 @@ function select({ parts, capture }: Selector, { driver, scope }: Search): Elemen
   enter(inner);
   const rest = { parts: parts.slice(at + 1), capture: capture && capture - at - 1 };
   const found = select(rest, { driver: inner });
-  // The frame's own styles do not say that it is hidden.
+  // A frame's own styles do not show that the parent page hides the frame.
   return found.length && !isShown ? unsupported("A locator in a hidden frame") : found;
 }
 
@@ -122,7 +122,7 @@ function selectHere(selector: Selector, root: Node): Element[] {
   });
 }
 
-/** The selector as the locator call that makes it. */
+/** Formats a selector as the locator call that creates it. */
 export function describeSelector(selector: string): string {
   try {
     return selectors().asLocator("javascript", selector);

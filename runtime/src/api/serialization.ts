@@ -5,7 +5,7 @@ import { nextTask } from "../base/timing";
 import type { Driver } from "./driver";
 import { pageScript } from "./playwright-core";
 
-/** A handle's method that gives its value to a page, or throws. */
+/** The key of a handle's method that returns its page value, or throws. */
 export const UNWRAP = Symbol("unwrap");
 
 type Call = (...args: unknown[]) => unknown;
@@ -13,7 +13,7 @@ type Call = (...args: unknown[]) => unknown;
 interface Side {
   serializeAsCallArgument(value: unknown, replace: (value: unknown) => object): unknown;
   parseEvaluationResultValue(text: unknown, handles?: unknown[]): unknown;
-  /** A function of that realm, which gives that realm's promises. */
+  /** Wraps `call` in a function of this side's realm, which returns that realm's promises. */
   adopt(call: Call): Call;
 }
 
@@ -26,7 +26,7 @@ export function runInPage({ host }: Driver, text: string): unknown {
 }
 
 function sideSource(): string {
-  // Some versions keep the two functions on the class only.
+  // Some Playwright versions have the two functions only on the class.
   return (source ??= `((module) => { ${pageScript("utilityScript")}
     const side = typeof serializeAsCallArgument === "function"
       ? { serializeAsCallArgument, parseEvaluationResultValue } : new UtilityScript(false);
@@ -45,7 +45,7 @@ function sides(driver: Driver): [test: Side, page: Side] {
 const isPlain = (value: unknown): boolean =>
   value === null || /^(string|number|boolean|undefined)$/.test(typeof value);
 
-/** With `exposesFunctions`, the page may call the functions in it. */
+/** With `exposesFunctions`, the page may call the functions in `given`. */
 export function toPage(driver: Driver, given: unknown, exposesFunctions = false): unknown {
   if (isPlain(given)) return given;
   const [test, page] = sides(driver);

@@ -2,7 +2,7 @@
 
 export interface Member {
   options?: readonly string[];
-  /** Which argument holds the options. */
+  /** The index of the options argument. */
   optionsAt?: number;
   events?: readonly string[];
 }
@@ -30,7 +30,7 @@ const finders: Members = {
   ...each("getByText getByLabel getByPlaceholder getByAltText getByTitle", takes(1, "exact")),
 };
 
-/** What a locator does to one element; `page` has the same with a selector in front. */
+/** A locator's methods for one element. `page` has the same methods, with a selector as first argument. */
 export const elementMembers: Members = {
   click: takes(0, `${POINTER} button clickCount delay modifiers`),
   dblclick: takes(0, `${POINTER} button delay modifiers`),
@@ -175,7 +175,7 @@ const webPage: Members = {
   addLocatorHandler: takes(2, "times noWaitAfter"),
 };
 
-/** What a web app's tests may use besides, or with more options. */
+/** The additional members and options that a web app's tests may use. */
 const web: Record<string, Members> = {
   page: webPage,
   frame: webPage,

@@ -13,7 +13,7 @@ export interface Matcher {
 
 type Method = (...args: unknown[]) => unknown;
 
-/** The tool brings it, and traces Playwright with the same code. */
+/** The Python package provides the tracer, and uses the same code to trace Playwright. */
 interface Tracer {
   call(self: unknown, name: string, args: unknown[], invoke: (args: unknown[]) => unknown): unknown;
   assertion<T>(
@@ -35,7 +35,7 @@ const kinds = new WeakMap<object, string>();
 /** Undefined in an ordinary run. */
 export const tracer = shared?.tracer;
 
-/** Reads a page as it is, without letting its time pass. A gap that this meets does not fail the test. */
+/** Reads a page without advancing its time. An unsupported API met while reading does not fail the test. */
 function inspectPage<T>({ driver }: { driver: Driver }, read: (document: Document) => T): T {
   const [run, active] = [currentRun(), activeDriver()];
   setRun(run && { ...run, info: { ...run.info, recordError() {} } });

@@ -18,18 +18,18 @@ export function checkCall(kind: string, name: string, args: readonly unknown[]):
   const member = memberOf(kind, name);
   if (!member?.options) return;
   const { options, optionsAt = 0 } = member;
-  // A call's `Limit` follows a signal too.
+  // A call that takes `timeout` also takes `signal`, which its `Limit` handles.
   const isLimited = options.includes("timeout") && !/^(test|describe|expect)$/.test(kind);
   checkOptions(`${kind}.${name}`, args[optionsAt], isLimited ? [...options, "signal"] : options);
 }
 
-/** The kinds whose methods run the test's own code, whose errors must keep their frames. */
+/** The kinds of object whose methods run the test's own code. Their errors must keep their stack frames. */
 const RUNNER = /^(test|describe|expect|testInfo)$/;
 
 const NAMED = /^(page|frame|locator|element|jsHandle|keyboard)$/;
 const CALL_NAME = /^(?:(?:page|frame|locator|elementHandle|jsHandle|keyboard)\.[\w$]+: )?/;
 
-/** As in Playwright, the error of a call starts with the name of the one that the test made. */
+/** As in Playwright, an error's message starts with the name of the method that the test called. */
 function naming(kind: string, name: string, method: () => unknown): () => unknown {
   if (!NAMED.test(kind)) return method;
   const rename = (error: unknown): never => {

@@ -40,7 +40,7 @@ function globToRegExp(glob: string): RegExp {
   return new RegExp(`^${source}$`);
 }
 
-/** Each route is asked about each request. */
+/** Cached, since every route is matched against every request. */
 const globs = new Map<string, RegExp>();
 
 function compiledGlob(baseURL: string | undefined, glob: string): RegExp {

@@ -12,7 +12,7 @@ export function pause(host: Host, milliseconds: number): Promise<void> {
   return host.pause?.(milliseconds) ?? sleep(milliseconds);
 }
 
-/** As when Playwright closes the page, the end of the test fails a wait that it left behind. */
+/** Rejects a wait that is still pending when the test ends, as Playwright does by closing the page. */
 export function untilTestEnds<T>(wait: Promise<T>): Promise<T> {
   const waits = currentRun()?.waits;
   return new Promise((resolve, reject) => {

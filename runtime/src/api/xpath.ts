@@ -3,7 +3,7 @@
 import xpath from "xpath";
 import { isElement } from "../base/tree";
 
-/** The library's declarations leave out `parse`, the only way to ask for HTML's rules. */
+/** The xpath package's types omit `parse`, the only way to select HTML's rules. */
 const { parse } = xpath as unknown as {
   parse(source: string): { select(options: { node: Node; isHtml: true }): Node[] };
 };

@@ -14,7 +14,7 @@ const METHODS = ["get", "post", "put", "patch", "delete", "head"];
 
 export class ApiRequests {
   private readonly context: Context;
-  /** One for each request, since a client takes its cookies when it is made. It keeps the response's body. */
+  /** One client per request, since a client's cookies are fixed at creation. Each stores its response's body. */
   private readonly clients: Playwright.APIRequestContext[] = [];
   private isDisposed = false;
 
@@ -69,7 +69,7 @@ export class ApiRequests {
         ...options,
       });
     } finally {
-      // Only the changes, since the page may have set cookies of its own meanwhile.
+      // Copy back only the changed cookies, since the page may have set others meanwhile.
       const { cookies } = this.isDisposed ? { cookies: given } : await client.storageState();
       const notIn = (list: object[]) => (cookie: object) =>
         !list.some((each) => isDeepStrictEqual(each, cookie));

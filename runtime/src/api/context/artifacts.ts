@@ -1,4 +1,4 @@
-/** Screenshots and coverage. A test may ask for them, as an aid to a developer, but not look at them. */
+/** Screenshots and coverage. A test may request them as debugging aids, but may not read them. */
 
 import { existsSync } from "node:fs";
 
@@ -8,7 +8,7 @@ import { guarded } from "../unsupported-members";
 
 const WORKER = /playwright(\Wtest)?\Wlib\Wworker\W/;
 
-/** A value that any use hands over. Two stand-ins of any other kind would be equal. */
+/** A placeholder that falls back to the browser on any use. Two plain placeholders would compare equal. */
 function opaque(what: string): object {
   const refuse = (): never => unsupported(`Reading ${what}`);
   return new Proxy(
@@ -16,7 +16,7 @@ function opaque(what: string): object {
     {
       get(_, name) {
         if (name === "then") return undefined;
-        // `testInfo.attach` passes it on to the reporters.
+        // Allow Playwright's worker to stringify the value, which `testInfo.attach` sends to the reporters.
         const [, , caller = ""] = (new Error().stack ?? "").split("\n");
         return name === "toString" && WORKER.test(caller) ? () => "" : refuse();
       },
@@ -32,17 +32,17 @@ export function artifactMembers(isInFixture: () => boolean): object {
     async (): Promise<void> => {},
     async (): Promise<object> => {
       if (!isInFixture()) return opaque("the page's coverage");
-      // A fixture that collects it from every test checks nothing.
+      // A fixture that collects coverage from every test is assumed not to assert on it.
       approximate("coverage");
       return [];
     },
   ];
   return {
-    // Playwright's own `pause` does nothing without a window either.
+    // Playwright's own `pause` also does nothing when headless.
     pause: async () => {},
     video: () => null,
     async screenshot({ path = "" } = {}) {
-      // Whoever reads the file next would get an earlier run's picture.
+      // No file is written, so later code would read an earlier run's screenshot.
       if (existsSync(path)) unsupported("Replacing a screenshot");
       return opaque("a screenshot");
     },

@@ -1,4 +1,4 @@
-/** Playwright's `page.clock`. Its own script runs in each page, so it behaves as that version does. */
+/** Playwright's `page.clock`. Each page runs the clock script of the project's Playwright version. */
 
 import { asError } from "../../base/errors";
 import { pageScript } from "../playwright-core";
@@ -34,7 +34,7 @@ export function clockApi(context: Context): object {
       }),
     );
   const send = async (method: string, argument?: number): Promise<void> => {
-    // A browser would have had its answers by now, and a late one would see the new time.
+    // In a browser, pending responses would have arrived by now. A late response would see the new time.
     for (const { navigation } of context.tabs)
       await navigation.network.catchUp(({ resourceType }) => resourceType !== "eventsource");
     if (!isInstalled) {
@@ -44,7 +44,7 @@ export function clockApi(context: Context): object {
       context.initScripts.push({ text });
       await inEveryPage(text);
     }
-    // A later page replays the log.
+    // Pages that open later replay the log of clock calls.
     const text = `globalThis.__pwClock.controller.log("${method}", ${context.clock.now()}, ${argument})`;
     context.initScripts.push({ text });
     await inEveryPage(`globalThis.__pwClock?.controller.${method}(${argument})`).catch((thrown) => {

@@ -8,7 +8,7 @@ const MAX_PROPERTIES = 5;
 const MAX_ITEMS = 100;
 const PLACE = /^ +at (?:.*\()?((?:https?|blob):.*):(\d+):(\d+)\)?$/m;
 
-/** A page's getter must not run for a log. */
+/** Logging must not trigger the page's getters. */
 const own = (object: object, key: string): unknown =>
   Object.getOwnPropertyDescriptor(object, key)?.value;
 

@@ -1,4 +1,4 @@
-/** A Playwright browser context: what its pages share, and nothing that another context can see. */
+/** A Playwright browser context: the state that its pages share, isolated from other contexts. */
 
 import { unsupported } from "../../base/errors";
 import type { Device } from "../../css/media";
@@ -61,10 +61,10 @@ const KNOWN_OPTIONS = new Set(
 
 /** What a context needs of the test runner. */
 export interface ContextOwner {
-  /** What the test has as `browser`. */
+  /** The test's `browser` object. */
   browser: object;
   outputPath(name: string): string;
-  /** Hears of each call to a page, and may throw. */
+  /** Called on each call to a page. May throw. */
   used(): void;
   closed(): void;
   hasFailed?(): boolean;
@@ -93,14 +93,14 @@ export class Context implements NetworkContext, Profile {
   readonly options: ContextOptions;
   readonly owner: ContextOwner;
   readonly routes: Routes;
-  /** What the test sees. */
+  /** The `BrowserContext` object that the test receives. */
   readonly api: object;
-  /** Its `request`. */
+  /** `context.request`. */
   readonly requestApi: object;
   readonly indexedDB = createIndexedDB();
   extraHeaders: HeaderMap;
   isOffline: boolean;
-  /** What a page showed as a failed test closed it. */
+  /** An excerpt of the page, saved when a failed test closed it. */
   excerpt = "";
   readonly requests = new ApiRequests(this);
   readonly events = new Emitter(EVENTS);
@@ -171,7 +171,7 @@ export class Context implements NetworkContext, Profile {
     for (const { sessionStorage } of this.navigations) sessionStorage.of(origin).clear();
   }
 
-  /** They are kept for all origins alike, which shows only when a page asks. */
+  /** Permissions are not stored per origin, so check the granted origins when a page reads them. */
   private readPermissions(): string[] | undefined {
     for (const granted of this.grantedOrigins)
       if (this.navigations.some(({ origin }) => typeof origin === "string" && origin !== granted))
@@ -192,13 +192,13 @@ export class Context implements NetworkContext, Profile {
 
   private members(): object {
     const { cookies, events, options, bindings } = this;
-    // The test runner gives each context one, if only 0.
+    // The test runner sets a navigation timeout on every context, even if only 0.
     let hasNavigationTimeout = true;
     const pages = (): Page[] => Array.from(this.tabs, ({ page }) => page);
     return {
       ...this.routes.members(),
       browser: () => this.owner.browser,
-      // Playwright's own `context` fixture closes it through this.
+      // Playwright's own `context` fixture calls this to close the context.
       _wrapApiCall: (call: () => unknown) => call(),
       clock: this.clockApi,
       request: this.requestApi,

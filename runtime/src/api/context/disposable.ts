@@ -1,4 +1,4 @@
-/** What newer Playwrights return from a call that can be undone. */
+/** The disposable that newer Playwright versions return from a call that can be undone. */
 
 export function disposable(undo: () => unknown): object {
   const dispose = async (): Promise<void> => void (await undo());

@@ -1,4 +1,4 @@
-/** Playwright's Download: of a link with a `download` attribute, or of a response that is no page. */
+/** Playwright's Download, for a link with a `download` attribute or a response that cannot be displayed. */
 
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import path from "node:path";

@@ -1,4 +1,4 @@
-/** The events of pages and contexts: their names, waiting for one, and the latest of a kind. */
+/** The events of pages and contexts: their names, `waitForEvent`, and lists of recent events. */
 
 import { currentRun } from "../../base/current-run";
 import type { Emitter, Listener } from "../emitter";
@@ -14,7 +14,7 @@ const NETWORK = ["request", "response", "requestfinished", "requestfailed"];
 const FRAMES = ["frameattached", "framedetached", "framenavigated"];
 const MAX_RECENT = 200;
 
-/** A page's events that its context sends too, each with its name there. */
+/** Maps each page event that the context also emits to its name on the context. */
 export const CONTEXT_EVENTS: Record<string, string | undefined> = {
   ...Object.fromEntries(
     [...NETWORK, ...FRAMES, "console", "dialog", "download"].map((name) => [name, name]),
@@ -36,12 +36,12 @@ interface Wait {
   call: string;
   event: string;
   events: Emitter;
-  /** The default. */
+  /** The default timeout. */
   timeout: number;
   about?: string;
 }
 
-/** Fails when its emitter closes. */
+/** Rejects if the page or context closes first. */
 export async function waitForEvent(
   { call, event, events, timeout, about }: Wait,
   how: WaitOptions | Listener = {},
@@ -49,7 +49,7 @@ export async function waitForEvent(
   const { predicate, ...options }: WaitOptions =
     typeof how === "function" ? { predicate: how } : how;
   checkOptions(call, options, ["timeout", "signal"]);
-  // A host with `navigation` has its limits raced.
+  // `Limit` interrupts a wait only for a host that has `navigation`.
   const limit = new Limit(
     { navigation: () => undefined },
     call,
@@ -87,7 +87,7 @@ export async function waitForEvent(
 
 export class Recent<Item> {
   private items: Item[] = [];
-  /** How many of them have come since the last navigation. */
+  /** How many items were added since the last navigation. */
   private fresh = 0;
 
   add(item: Item): Item {

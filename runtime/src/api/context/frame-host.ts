@@ -32,7 +32,7 @@ import { webSocketView } from "./web-socket";
 import { watchWorker } from "./worker";
 
 export const CLOSED = "Target page, context or browser has been closed";
-/** How long a look at the page waits on a server for the page's code. Playwright would not wait at all. */
+/** How long a call waits for a server to send the page's code. Playwright would not wait at all. */
 const MAX_IDLE = 2000;
 
 export class FrameHost {
@@ -41,11 +41,11 @@ export class FrameHost {
   readonly parent: FrameHost | undefined;
   readonly host: Host;
   readonly states: LoadStates = new LoadStates(() => this.children.map(({ states }) => states));
-  /** The states that a document reaches as a script leaves it. They count only if it stays. */
+  /** Load states reached while a script navigates away. Reported only if the document stays after all. */
   private readonly withheld = new Set<string>();
-  /** "navigated", "failed" and "closed". */
+  /** Emits "navigated", "failed" and "closed". */
   private readonly signals = new EventEmitter().setMaxListeners(0);
-  /** Whether a look at the document waits until it is parsed. */
+  /** Whether calls to the page wait until the document is parsed. */
   private isPatient = false;
   private documents = 0;
   private ownDriver: Driver | undefined;
@@ -94,7 +94,7 @@ export class FrameHost {
     return this.ownDriver;
   }
 
-  /** What the test sees. */
+  /** The `Frame` object that the test receives. */
   get api(): object {
     return this.driver.frame!;
   }
@@ -107,7 +107,7 @@ export class FrameHost {
     return this.tab.frames.filter(({ parent }) => parent === this);
   }
 
-  /** What a page has of its main frame. */
+  /** The members that a page shares with its main frame. */
   sharedMembers(kind: "page" | "frame"): object {
     return {
       ...loadMembers(this, kind),
@@ -121,7 +121,7 @@ export class FrameHost {
     };
   }
 
-  /** For a document that starts to load. */
+  /** Resets the load states when a new document starts to load. */
   restart(): void {
     this.states.restart();
     this.withheld.clear();
@@ -135,7 +135,7 @@ export class FrameHost {
       : this.states.reached(state);
   }
 
-  /** Resolves at the first change of address that is accepted, to the request that it took. */
+  /** Resolves at the first URL change for which `accepts` is true, with the navigation's request. */
   nextNavigation(accepts: () => boolean): Promise<Exchange | null | undefined> {
     const { signals } = this;
     return new Promise((resolve, reject) => {
@@ -152,7 +152,7 @@ export class FrameHost {
     });
   }
 
-  /** Waits under the limit of navigations, for as long as the frame lives. `log` says for what. */
+  /** Runs `work` under the navigation timeout, while the frame exists. `log` is the call log shown on failure. */
   within<T>(call: string, options: Timeout, log: string[], work: () => Promise<T>): Promise<T> {
     const { driver, signals, navigation } = this;
     const run = currentRun();
@@ -174,7 +174,7 @@ export class FrameHost {
             error.message.startsWith(call) || error.name === "AbortError" ? "" : `${call}: `;
           const lines = log.length ? ["", "Call log:", ...log.map((line) => `  - ${line}`)] : [];
           if (error.name === "UnsupportedError") throw error;
-          // The cause may be shared with other waits.
+          // Copy the error, since other waits may share it.
           const copy = error.name === "Error" ? new Error(error.message) : error;
           setMessage(copy, named + error.message + lines.join("\n"));
           throw copy;
@@ -203,7 +203,7 @@ export class FrameHost {
     const { resourceType } = exchange.outgoing;
     const times = sources.get(exchange)?.times;
     if (event === "request") {
-      // Notes a quiet spell that this request ends.
+      // Record `networkidle` now if it was reached, before this request ends the idle period.
       for (const frame of tab.frames) frame.states.has("networkidle");
       if (resourceType !== "eventsource" || isBefore(62)) states.requests.add(exchange);
       const isPage = resourceType === "document";
@@ -225,13 +225,13 @@ export class FrameHost {
     else if (state === "load") this.navigation.tellElement();
   }
 
-  /** A selector leads into the frame. What covers its element is not seen from there. */
+  /** Called when a selector enters the frame. Hit testing there ignores what covers the `<iframe>`. */
   private enter(): Driver {
     approximate("hit-testing");
     return this.driver;
   }
 
-  /** The frame's own styles know nothing of the page around it. */
+  /** A frame's own styles do not show whether the parent page hides the frame. */
   private checkShown(): void {
     const { parent, navigation } = this;
     if (!parent || navigation.isClosed) return;
@@ -243,7 +243,7 @@ export class FrameHost {
     parent.checkShown();
   }
 
-  /** Each call to the page takes one frame of the page's time, as a round trip to a browser would. */
+  /** Each call advances the page's clock by one animation frame, as a round trip to a browser would. */
   private async settle(): Promise<void> {
     const { navigation, tab } = this;
     const { clock, owner } = tab.context;
@@ -261,7 +261,7 @@ export class FrameHost {
     if (!this.parent) fitViewport(navigation);
   }
 
-  /** Resolves when the latest document is there and parsed, unless the test itself holds that up. */
+  /** Resolves when the latest document is committed and parsed, unless a route of the test blocks its code. */
   private async arrived(drains = true): Promise<void> {
     const { navigation } = this;
     await navigation.committed();

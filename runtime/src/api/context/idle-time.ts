@@ -1,4 +1,4 @@
-/** The part of a wait for `networkidle` that is skipped, because nothing could happen in it. */
+/** Skips the part of a `networkidle` wait in which nothing could happen. */
 
 import { subscribe } from "node:diagnostics_channel";
 
@@ -11,7 +11,7 @@ import type { Context } from "./context";
 
 export const IDLE_TIME = 500;
 
-/** When a server last answered a write of this process. A test may count on the wait for the job that it began. */
+/** When a server last answered a write request. A test may use `networkidle` to wait for the resulting job. */
 let writtenAt = -Infinity;
 
 for (const channel of ["http.client.response.finish", "undici:request:headers"])
@@ -23,20 +23,20 @@ for (const channel of ["http.client.response.finish", "undici:request:headers"])
 export class IdleTime {
   private readonly context: Context;
   private bindingCalls = 0;
-  /** How far the pages' time is ahead of a server that may be working for them. */
+  /** How far skipping has put the pages' clock ahead of a server that may be working for them. */
   private lead = 0;
 
   constructor(context: Context) {
     this.context = context;
   }
 
-  /** For a page's call of a function that the test has exposed. */
+  /** Tracks a page's call to a function that the test has exposed. */
   during<T>(call: Promise<T>): Promise<T> {
     this.bindingCalls++;
     return call.finally(() => this.bindingCalls--);
   }
 
-  /** Whether no timer is due in that time, and the pages wait for nobody. */
+  /** Whether no timer is due within `duration`, and the pages have no pending work. */
   canSkip(duration: number): boolean {
     const { clock, servers, navigations } = this.context;
     return (
@@ -45,13 +45,13 @@ export class IdleTime {
       !servers.sockets.size &&
       navigations.every(({ network }) => network.isIdle) &&
       !this.bindingCalls &&
-      // The wait itself is one.
+      // The `networkidle` wait is itself a pending call.
       pendingCalls.size <= 1 &&
       !hasBackgroundWork()
     );
   }
 
-  /** For the pages, the time passes. */
+  /** Advances the pages' clock without waiting in real time. */
   async skip(duration: number): Promise<void> {
     if (this.context.servers.hasBeenCalled) this.lead += duration;
     await this.context.clock.run(duration);
@@ -66,7 +66,7 @@ export class IdleTime {
     await slept;
   }
 
-  /** The pages' timers wait meanwhile. */
+  /** Waits in real time for the skipped time, with the pages' timers paused. */
   private async letServersCatchUp(): Promise<void> {
     const { lead } = this;
     if (!lead) return;

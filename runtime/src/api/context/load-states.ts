@@ -1,17 +1,17 @@
-/** Playwright's load states of one frame. Each stays, once reached, until the next document. */
+/** Playwright's load states of one frame. A state, once reached, lasts until the next document. */
 
 import { now, sleep } from "../../base/timing";
 import type { Exchange } from "../../network/messages";
 import { IDLE_TIME, type IdleTime } from "./idle-time";
 
 const IDLE_POLL = 10;
-/** Time for what Node does unseen, such as reading a Blob, and for a call that the test makes beside the wait. */
+/** Idle polls before skipping: time for untracked work, such as reading a Blob, and for a concurrent test call. */
 const CALM_POLLS = 3;
-/** Above this many microseconds of CPU in a poll, another thread is at work, such as on a CompressionStream. */
+/** More microseconds of CPU than this in one poll mean that another thread is busy, as for a CompressionStream. */
 const CALM_CPU = 4000;
 
 export class LoadStates {
-  /** Those under way that keep the network from being idle. */
+  /** The in-flight requests that delay `networkidle`. */
   readonly requests = new Set<Exchange>();
   private readonly children: () => LoadStates[];
   private states = new Set(["commit", "domcontentloaded", "load"]);
@@ -23,7 +23,7 @@ export class LoadStates {
     this.children = children;
   }
 
-  /** For a document that starts to load. */
+  /** Resets the states when a new document starts to load. */
   restart(): void {
     this.states = new Set(["commit"]);
     this.requests.clear();
@@ -45,7 +45,7 @@ export class LoadStates {
     return this.states.has(state);
   }
 
-  /** Resolves when the document has reached a state, or one that has taken its place. */
+  /** Resolves when the document, or a later one that replaces it, has reached `state`. */
   async reached(state: string): Promise<void> {
     while (!this.has(state) && !this.isClosed)
       await new Promise<void>((wake) => this.waiting.push(wake));

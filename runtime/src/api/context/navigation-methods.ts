@@ -1,4 +1,4 @@
-/** A frame's navigations as a test starts them and waits for them. */
+/** The methods with which a test starts a frame's navigations and waits for them. */
 
 import { unsupported } from "../../base/errors";
 import { nextTask } from "../../base/timing";
@@ -41,7 +41,7 @@ function addressOf(given: string, baseURL: string | undefined): string {
 export function loadMembers(frame: FrameHost, kind: "page" | "frame"): object {
   const { navigation, tab } = frame;
 
-  /** Makes a move, then waits for a state of whichever document is there, all within one limit. */
+  /** Runs `move`, then waits for a load state of the resulting document, all under one timeout. */
   const load = async (
     name: string,
     options: Options,
@@ -63,7 +63,7 @@ export function loadMembers(frame: FrameHost, kind: "page" | "frame"): object {
       await frame.reached(state);
       return arrived;
     });
-    // The state may be an old one, and a browser would by now have had the latest responses.
+    // `networkidle` may have been reached long ago, and a browser would have the latest responses by now.
     if (state === "networkidle")
       await navigation.network.catchUp(({ resourceType }) => resourceType !== "eventsource");
     // Many apps render only once their local database is open.
@@ -75,7 +75,7 @@ export function loadMembers(frame: FrameHost, kind: "page" | "frame"): object {
     return responseOf(exchange);
   };
 
-  /** A browser is slower to take the test's next step, and so gives the page time to finish what it has begun. */
+  /** A browser is slower to run the test's next step, which gives pending writes and navigations time to finish. */
   const catchUp = async (): Promise<void> => {
     await nextTask();
     await navigation.network.catchUp(

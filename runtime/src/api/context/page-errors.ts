@@ -1,4 +1,4 @@
-/** A failure often has its cause in the page: an error of the app, or a request that failed. */
+/** Adds likely causes to a test's failure: the app's errors and failed requests. */
 
 import { appendToMessage } from "../../base/errors";
 import { currentRun } from "../../base/current-run";
@@ -15,7 +15,7 @@ const MAX_PROBLEMS = 5;
 const MAX_FRAMES = 8;
 const EXCERPT_LINES = 12;
 
-/** The app's frames in a stack, source-mapped. They are worded so that no reporter takes them for the test's. */
+/** The app's stack frames, source-mapped, and reworded so that no reporter mistakes them for the test's. */
 async function appFrames(stack: string): Promise<string> {
   const frames = stack.split("\n").filter((line) => APP_FRAME.test(line));
   const mapped = await mapFrames(frames.slice(0, MAX_FRAMES).join("\n"));
@@ -36,7 +36,7 @@ function listed(title: string, items: string[]): string {
   return items.length ? [title, ...items.slice(0, MAX_PROBLEMS), ...more].join("\n  ") : "";
 }
 
-/** The part of a frame around what a selector is after, in the innermost frame that it reaches. Passwords are left out. */
+/** The aria snapshot around a selector's target, in the innermost frame that it reaches. Passwords are left out. */
 function treeOf(frame: Navigation, [selector = "", ...inner]: string[]): string {
   const window = frame.documentIfAny?.window;
   if (!window?.document?.body) return "";
@@ -57,7 +57,7 @@ function treeOf(frame: Navigation, [selector = "", ...inner]: string[]): string 
   }
 }
 
-/** What a tab still waits for, and what it shows where the test looked last. */
+/** A tab's pending requests, and the part of its page around the last selector used. */
 export function excerptOf({ navigation, frames }: Tab): string {
   const pending = frames.flatMap((frame) => frame.navigation.network.pending);
   const steps = (currentRun()?.lastSelector ?? "").split(/ >> internal:control=[\w-]+(?: >> )?/);
@@ -69,7 +69,7 @@ export function excerptOf({ navigation, frames }: Tab): string {
 export async function explainFailure(contexts: Context[], errors: Error[]): Promise<void> {
   for (const error of errors.filter(({ stack = "" }) => APP_FRAME.test(stack))) {
     const { stack = "" } = error;
-    // A reporter would look for a file at each address.
+    // Drop the app's frames: a reporter would try to open each URL as a file.
     error.stack = stack
       .split("\n")
       .filter((line) => !APP_FRAME.test(line))
@@ -81,7 +81,7 @@ export async function explainFailure(contexts: Context[], errors: Error[]): Prom
   const described = await problemsIn(contexts);
   if (described.length) appendToMessage(first, `Errors in the page:\n${described.join("\n")}`);
   const failed = [...new Set(contexts.flatMap(({ servers }) => [...servers.failed]))];
-  // A request that the page itself has cancelled says the least.
+  // List aborted requests last: the page cancelled them itself, so they explain the least.
   failed.sort((a, b) => Number(a.endsWith("ABORTED")) - Number(b.endsWith("ABORTED")));
   const cookies = contexts.flatMap((context) => [...context.cookies.refusals]);
   const excerpt = contexts

@@ -16,10 +16,10 @@ interface Header {
   value: string;
 }
 
-/** Who made a request, and when its steps came. */
+/** The frame that made a request, and the request's timing. */
 interface Source {
   frame(): object;
-  /** Whether the document that got the response has gone, and the body with it. */
+  /** Whether the document that received the response is gone, which discards the body. */
   isGone(): boolean;
   times: { start: number; response?: number; end?: number };
 }
@@ -35,7 +35,7 @@ function listOf(headers: HeaderMap, raw?: string[]): Header[] {
   );
 }
 
-/** `later` are those that a test learns only from the methods that wait. */
+/** `later` gives the headers that only the async methods, such as `allHeaders()`, report. */
 function headerMembers(early: () => Header[], later: () => Header[] = () => []): object {
   const list = (): Header[] => [...early(), ...later()];
   const values = (wanted: string): string[] =>
@@ -87,7 +87,7 @@ function responseView(exchange: Exchange, incoming: Incoming): object {
       throw new Error(
         "Response body is not available for a response that was navigated away from.",
       );
-    // Chromium keeps a page as text.
+    // Chromium stores a document's body as decoded text.
     const asText = (raw: Buffer): Buffer =>
       Buffer.from(decode(raw, { "content-type": "text/html", ...headers }));
     // A copy, since other pages get the same bytes.
@@ -117,7 +117,7 @@ function responseView(exchange: Exchange, incoming: Incoming): object {
   });
 }
 
-/** Connecting is not timed apart, as for a connection that is used again. */
+/** Connection phases have no timing, as for a reused connection. */
 function timingOf({ times: { start, response, end } }: Source): object {
   const since = (time?: number): number => (time === undefined ? -1 : time - start);
   const untimed = "domainLookupStart domainLookupEnd connectStart secureConnectionStart connectEnd";

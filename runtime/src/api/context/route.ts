@@ -38,7 +38,7 @@ interface Fulfilment {
 
 const CHANGES = ["url", "method", "headers", "postData"];
 const FULFILMENT = ["status", "headers", "contentType", "body", "json", "path", "response"];
-/** The browser's own, which a route can neither set nor remove. */
+/** Headers that the browser controls, which a route can neither set nor remove. */
 const FORBIDDEN_HEADER =
   /^(accept-(charset|encoding)|access-control-request-.*|connection|content-length|cookie|date|dnt|expect|host|keep-alive|origin|referer|set-cookie|te|trailer|transfer-encoding|upgrade|via|proxy-.*|sec-.*)$/;
 const ABORT_REASONS: Record<string, string> = {
@@ -96,7 +96,7 @@ async function fulfilled({
   };
 }
 
-/** Playwright lets any origin read a routed response, unless the test has set that header itself. */
+/** Playwright lets any origin read a routed response, unless the test has set `Access-Control-Allow-Origin`. */
 function withCors(incoming: Incoming, { url, headers: { origin } }: Outgoing): Incoming {
   if (
     !origin ||
@@ -112,7 +112,7 @@ function withCors(incoming: Incoming, { url, headers: { origin } }: Outgoing): I
   return { ...incoming, headers: { ...incoming.headers, ...granted } };
 }
 
-/** `decide` gets the decision, or the failure that the request is to end with. */
+/** `decide` receives the handler's decision, or the failure that aborts the request. */
 export function createRoute(
   exchange: Exchange,
   requests: ApiRequests,

@@ -24,7 +24,7 @@ function isSamePattern(a: UrlPattern, b: UrlPattern): boolean {
 }
 
 export class Routes implements Interceptor {
-  /** Newest first, the order in which they are asked. */
+  /** Newest first, the order in which handlers run. */
   private entries: Entry[] = [];
   private readonly running = new Set<Promise<unknown>>();
   private readonly baseURL: string | undefined;
@@ -44,7 +44,7 @@ export class Routes implements Interceptor {
   }
 
   async handle(exchange: Exchange): Promise<Decision> {
-    // Playwright does this while any route is set.
+    // Playwright aborts favicon requests while any route is set.
     if (!this.isEmpty && exchange.outgoing.url.endsWith("/favicon.ico"))
       throw new NetworkFailure("net::ERR_ABORTED");
     for (const entry of this.entries) {
@@ -66,7 +66,7 @@ export class Routes implements Interceptor {
     return {
       route: async (pattern: UrlPattern, handler: Handler, options: { times?: number } = {}) => {
         checkOptions("route", options, ["times"]);
-        // A faulty glob is the caller's error.
+        // Throw for an invalid glob now, in the caller.
         if (typeof pattern === "string") urlMatches(this.baseURL, "", pattern);
         this.entries = [{ pattern, handler, times: options.times ?? Infinity }, ...this.entries];
         return disposable(() => unroute(pattern, handler));
@@ -88,7 +88,7 @@ export class Routes implements Interceptor {
   private ask(entry: Entry, exchange: Exchange): Promise<Decision | NetworkFailure> {
     return new Promise((resolve) => {
       const route = createRoute(exchange, this.requests, resolve);
-      // A handler may hold assertions: its error is the test's, whatever becomes of the request.
+      // A handler may contain assertions, so its error fails the test, whatever happens to the request.
       const run: Promise<unknown> = (async () => entry.handler(route, requestOf(exchange)))()
         .catch((error: unknown) => entry.ignoresErrors || recordFailure(error))
         .finally(() => this.running.delete(run));

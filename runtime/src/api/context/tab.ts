@@ -1,4 +1,4 @@
-/** One Playwright page: its frames, its events, and the members that it adds to the page runtime's. */
+/** One Playwright page: its frames, its events, and the members that it adds to the base `Page`. */
 
 import { wrapMethod } from "../../base/patch";
 import { nextTask, within } from "../../base/timing";
@@ -27,9 +27,9 @@ import { checkedHeaders, requestOf, responseOf } from "./request-response";
 import { Routes } from "./routes";
 import { webStorage } from "./storage-state";
 
-/** The longest that a call holds back the responses to the page's scripts. */
+/** The longest that a test's call delays responses to the page's scripts. */
 const MAX_HOLD = 2000;
-/** The other members that Playwright refuses on a closed page go through the driver, which does so too. */
+/** These members throw on a closed page. The others go through the driver, which has its own check. */
 const NEED_OPEN_PAGE =
   "screenshot bringToFront route addInitScript setExtraHTTPHeaders exposeFunction exposeBinding".split(
     " ",
@@ -51,13 +51,13 @@ export class Tab {
   readonly main: FrameHost;
   /** In the order in which they were attached. */
   readonly frames: FrameHost[];
-  /** The address of the request that was last heard of, which the browser's next message is about. */
+  /** The URL of the latest request event, used as the location of the browser's next console message. */
   lastRequested = "";
   private opener: Tab | undefined;
   private readonly requests = new Recent<Exchange>();
   private readonly messages = new Recent<object>();
   private readonly errors = new Recent<Error>();
-  /** The page's share of the call that the test is making. */
+  /** The page's work for the test's current call. */
   private call: Promise<unknown> = Promise.resolve();
 
   constructor(context: Context) {
@@ -73,7 +73,7 @@ export class Tab {
     return this.main.navigation;
   }
 
-  /** Returns whether the test was listening. A function stands for a value that is costly to make. */
+  /** Returns whether the event had listeners. Pass a function to build a costly value lazily. */
   emit(event: string, given: unknown = this.page): boolean {
     const { page, context } = this;
     if (page.isClosed() && event !== "close") return false;
@@ -137,7 +137,7 @@ export class Tab {
   }
 
   async afterCurrentCall(): Promise<void> {
-    // An action's events come before its last settle begins.
+    // An action dispatches its events before its final `settle` starts, so let that start first.
     await nextTask();
     await nextTask();
     await within(
@@ -148,7 +148,7 @@ export class Tab {
     await nextTask();
   }
 
-  /** What all its frames ask of the tab itself. */
+  /** The `Embedder` members that all frames of the tab share. */
   embedder(): Pick<Embedder, "download" | "openTab" | "mayLeave"> {
     const { context } = this;
     return {
@@ -230,7 +230,7 @@ export class Tab {
     );
   }
 
-  /** A tab that shows nothing yet gets no window for it. */
+  /** Skips the action if the tab has no document yet, to avoid creating a window. */
   private async change(action: () => void): Promise<void> {
     if (this.navigation.documentIfAny) await this.page.driver.act(action);
   }

@@ -1,4 +1,4 @@
-/** Playwright's WebSocket: a view of one that the page has opened. */
+/** Playwright's WebSocket: a view of a socket that the page has opened. */
 
 import type { WebSocket } from "ws";
 

@@ -1,4 +1,4 @@
-/** Playwright's Worker: a view of one that a page has started. */
+/** Playwright's Worker: a view of a worker that a page has started. */
 
 import { runInContext } from "node:vm";
 

@@ -3,7 +3,7 @@
 let cryptoJobs = 0;
 
 export function hasBackgroundWork(): boolean {
-  // An immediate is how fake-indexeddb takes its next step.
+  // fake-indexeddb schedules its steps with `setImmediate`.
   const isWork = (resource: string): boolean =>
     resource === "Immediate" || resource.startsWith("FSReq");
   return cryptoJobs > 0 || process.getActiveResourcesInfo().some(isWork);

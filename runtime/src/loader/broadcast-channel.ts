@@ -1,4 +1,4 @@
-/** What a page hears from the other pages of its context: broadcasts, and changes to `localStorage`. */
+/** Messages between the pages of a context: `BroadcastChannel` and `storage` events. */
 
 import { defineAll } from "../base/patch";
 import { type Sender, senderClass } from "../dom/event-handlers";
@@ -7,7 +7,7 @@ import type { Profile } from "./context-state";
 import type { Scope } from "./scope";
 import { clone } from "../platform/messaging";
 
-/** Returns the function that tells the other pages of a change to this one's storage. */
+/** Returns a function that notifies the other pages of a change to this page's storage. */
 export function installBroadcasts(scope: Scope, profile: Profile): (change: object) => void {
   const origin = originOf(scope.url);
 

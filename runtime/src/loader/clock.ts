@@ -3,7 +3,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
 export interface Timer {
-  /** When it is due, in `Clock.elapsed` time. */
+  /** When the timer is due, in `Clock.elapsed` time. */
   at: number;
   fire(): void;
 }
@@ -30,7 +30,7 @@ export class Clock {
 
   remove(timer: Timer): void {
     this.timers.delete(timer);
-    // An alarm that stayed would keep its test, and so the page, in memory.
+    // Clear the Node timer, which would keep its test, and so the page, in memory.
     if (!this.timers.size) this.arm();
   }
 

@@ -1,6 +1,6 @@
 /**
- * V8's cache of compiled code, which serves `eval` too. An `import()` in evaluated code goes to the page that first
- * evaluated that text, so the cache is on only while one page or worker is open, and callers can be told apart.
+ * V8's compilation cache, which also serves `eval`. An `import()` in evaluated code goes to the page that first
+ * evaluated that text, so the cache is on only while a single page or worker is open.
  */
 
 import { setFlagsFromString } from "node:v8";
@@ -8,15 +8,15 @@ import type { Module } from "node:vm";
 
 /** The page or worker that runs a script. */
 export interface Runner {
-  /** Answers the script's `import()`. */
+  /** Handles the script's `import()`. */
   importFrom(specifier: string, attributes: object, url?: string): Promise<Module>;
   resolve(specifier: string, base: string): string;
 }
 
-/** Empty once that has closed, so that kept code holds no page. */
+/** Cleared when the runner closes, so that cached code does not keep a page in memory. */
 export interface RunnerRef {
   current?: Runner;
-  /** Whether its functions may still be called, such as by the page that framed or opened it. */
+  /** Whether the runner's functions may still be called, such as by its parent or opener. */
   isReachable: boolean;
 }
 
@@ -54,12 +54,12 @@ export function addRunner(
   return ref;
 }
 
-/** The only open one that may have taken code from the cache. */
+/** The only open runner that may have taken code from the cache. */
 export function evalCacheUser(): Runner | undefined {
   return latestUser;
 }
 
-/** For code that runs nothing. */
+/** Turns the cache on during `compile`, which must not run any page code. */
 export function withCompilationCache<T>(compile: () => T): T {
   turn(true);
   try {

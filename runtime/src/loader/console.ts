@@ -13,7 +13,7 @@ const TYPES = {
   dir: "dir",
   dirxml: "dirxml",
 };
-/** These tell their own name if they have no arguments. */
+/** Without arguments, these methods log their own name. */
 const NAMED = {
   trace: "trace",
   group: "startGroup",
@@ -55,7 +55,7 @@ export function installConsole(
       tellTime("timeEnd", label);
       starts.delete(label);
     },
-    // These serve the developer tools.
+    // These methods matter only to the developer tools.
     profile() {},
     profileEnd() {},
     timeStamp() {},

@@ -22,7 +22,7 @@ export interface Profile {
   readonly navigations: Navigation[];
   /** The open broadcast channels, each with its origin and name. */
   readonly channels: Map<Sender, string>;
-  /** What went wrong. It is shown when a test fails. */
+  /** The pages' problems, shown when a test fails. */
   readonly problems: string[];
   /** An origin's IndexedDB globals. */
   indexedDB(origin: string): object;

@@ -59,14 +59,14 @@ export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
   permits(feature: string): boolean;
   embedder: Embedder;
   creatorClosed: AbortSignal | undefined;
-  /** The `load` event waits for it. */
+  /** The `load` event waits for this promise. */
   framesLoaded?(): Promise<unknown>;
 }
 
-// How long a script that never arrives may hold up each look at the page.
+// How long a pending script may delay calls to the page.
 const PATIENCE = 10_000;
 const PRELOAD_TIME = 3000;
-/** Text that our own code compiled would send its `import()` to Node's loader. */
+/** Compiled in the page: an `import()` in text that our own code evaluates would go to Node's loader. */
 const EVALUATORS = `(compile) => ({
   evaluate: (code) => (0, eval)(code),
   Function: function (...parts) { return compile(...parts) },
@@ -97,19 +97,19 @@ export class LoadedDocument implements Scope {
   parser: Parser | undefined;
   /** Resolves after the `load` event, or when the document has gone. */
   loaded: Promise<unknown> = Promise.resolve();
-  /** jsdom takes it from a window that has closed, while requests may still end. */
+  /** jsdom removes `window.document` when the window closes, but requests may end later. */
   private readonly document: Document;
   private readonly owner: Owner;
   private readonly life = new AbortController();
   private readonly source: { html: string; headers: HeaderMap };
-  /** Aborted when `document.open` starts again, or the document goes. */
+  /** Aborted when `document.open` restarts parsing, or the document is closed. */
   private parsing = new AbortController();
   private eraseListeners: (() => void) | undefined;
   private readonly resources: Resources;
-  /** Code that is on its way, with the time at which it was asked for. */
+  /** Code that is still loading, with the time at which it was requested. */
   private readonly awaited = new Map<Promise<unknown>, number>();
   private isErrorHeard = false;
-  /** The error of a classic script that the page came with. */
+  /** The first error of a classic script in the page's HTML. */
   private entryError: Error | undefined;
 
   constructor(
@@ -136,7 +136,7 @@ export class LoadedDocument implements Scope {
       allowsHandler: (code) => this.guard.allowsInline("script-src-attr", code),
     });
     const window = (this.window = this.emulated.window);
-    // A Content Security Policy may replace it, and judges handlers by another rule.
+    // A Content Security Policy may replace `Function`, but checks inline handlers by another rule.
     const ownFunction = window.Function;
     this.document = window.document;
     this.vm = this.emulated.vm;
@@ -204,7 +204,7 @@ export class LoadedDocument implements Scope {
       },
     });
     addWhatIsLacking(window, isSecure(this));
-    // The runtime's own listeners are in place by then.
+    // The runtime has added its own listeners by the next microtask.
     queueMicrotask(() => this.closed.aborted || this.seal());
     leave();
   }
@@ -217,7 +217,7 @@ export class LoadedDocument implements Scope {
     return this.document.baseURI;
   }
 
-  /** Whether code that the page has asked for is still to come, and the test is not the one holding it. */
+  /** Whether requested code is still loading, and is not blocked by a route of the test. */
   get isLoading(): boolean {
     const isRecent = (since: number): boolean => performance.now() - since < PATIENCE;
     return (
@@ -260,7 +260,7 @@ export class LoadedDocument implements Scope {
     target.dispatchEvent(event);
   }
 
-  /** Parses the document and runs its scripts, after the test's own. Resolves after `DOMContentLoaded`. */
+  /** Runs the test's init scripts, then parses the document. Resolves after `DOMContentLoaded`. */
   async load(initScripts: string[]): Promise<void> {
     this.seal();
     const { parser, parsed } = this.startParser();
@@ -279,7 +279,7 @@ export class LoadedDocument implements Scope {
     void this.startParser();
   }
 
-  /** Gives up loading. No `load` event comes. */
+  /** Stops loading. No `load` event fires. */
   stop(): void {
     this.parsing.abort();
     if (this.window.document.readyState !== "complete") this.setReadyState("complete");
@@ -297,7 +297,7 @@ export class LoadedDocument implements Scope {
     this.emulated.close();
   }
 
-  /** What a page and a worker both have. */
+  /** Installs the APIs that pages and workers share. */
   private equip(
     scope: Scope,
     arrival?: NavigationTimingType,
@@ -327,7 +327,7 @@ export class LoadedDocument implements Scope {
     return environment;
   }
 
-  /** Once, between the runtime's set-up and the page's first script. */
+  /** Runs once, between the runtime's set-up and the page's first script. */
   private seal(): void {
     if (this.eraseListeners) return;
     const { window } = this;
@@ -387,8 +387,8 @@ export class LoadedDocument implements Scope {
   }
 
   /**
-   * Whatever the test goes on to find absent is absent for this reason, unless it is the error that it tests.
-   * Pages often do without a classic script, so that counts only if nothing shows.
+   * Fails the test, whose assertions of absence would pass for the wrong reason, unless it listens for `pageerror`.
+   * Pages often work without a classic script, so such an error counts only if the page is blank.
    */
   private entryFailed(error: unknown, isModule: boolean): void {
     if (this.closed.aborted || this.isErrorHeard) return;

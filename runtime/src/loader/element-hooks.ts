@@ -1,4 +1,4 @@
-/** Tells the loader of the elements that load or run something, as they change. Nothing scans the document. */
+/** Notifies the loader when elements that load or run something change, so that it never scans the document. */
 
 import { defineAll, wrapMethod } from "../base/patch";
 import type { Impl } from "./jsdom";
@@ -7,7 +7,7 @@ import { implOf, loadLibrary, nodeOf } from "./jsdom-window";
 export interface Hook<Tag extends Element = Element> {
   /** Called once the whole insertion is done. Shadow trees count. */
   connected?(element: Tag): void;
-  /** `attribute` is "#text" for its text. The element need not be connected. */
+  /** `attribute` is "#text" when the element's text changed. The element need not be connected. */
   changed?(element: Tag, attribute: string): void;
 }
 
@@ -31,7 +31,7 @@ function tellOfChange(element: Impl, attribute: string): void {
 
 function patchLibrary(): void {
   const { node, element, script } = loadLibrary().prototypes;
-  // jsdom compiles `onclick` attributes only where it may run scripts, so it may, and its own runner is removed.
+  // jsdom compiles `onclick` attributes only with scripts enabled, so they are, but its runner is removed.
   defineAll(script, { _canRunScript: () => false, _eval() {} });
   wrapMethod(node, "_insert", (insert) => {
     return function (this: Impl, inserted: Impl, before: Impl | null, isSilent: boolean) {
@@ -59,7 +59,7 @@ function patchLibrary(): void {
   });
 }
 
-/** `tags` are local names, between spaces. "*" hears of changes to every element. */
+/** `tags` are space-separated local names. "*" watches changes to every element. */
 export function watchElements<Tag extends Element>(
   document: Document,
   tags: string,

@@ -117,7 +117,7 @@ export function installElementInternals({ window, report }: Scope): void {
     if (!isCustomControl(element)) return;
     const before = told.get(element) ?? { form: null, isDisabled: false };
     const [form, isDisabled] = [formOf(element) ?? null, isNativelyDisabled(element)];
-    // The lists of a form's controls may date from before the upgrade.
+    // A form's cached lists of controls may predate the element's upgrade.
     if (!told.has(element)) Reflect.get(implOf(element), "_modified").call(implOf(element));
     told.set(element, { form, isDisabled });
     if (form !== before.form) call(element, "formAssociatedCallback", form);
@@ -140,7 +140,7 @@ export function installElementInternals({ window, report }: Scope): void {
         return register.call(this, name, type, options);
       watchElements(document, tags.length ? name : `${name} fieldset`, { changed });
       tags.push(name);
-      // The registry reads the callbacks once, so ours stand in only while it does.
+      // The registry reads the callbacks once, so ours replace them only during that read.
       const { prototype } = type;
       const own = Object.getOwnPropertyDescriptors(prototype);
       const callbacks = ["connectedCallback", "disconnectedCallback"];

@@ -46,7 +46,7 @@ export function installEmbedded(resources: Resources): void {
   const { window } = resources.page;
   const drawings = new Map<string, Promise<unknown>>();
 
-  /** Calls `load` when the script has ended, if what `read` gives is new and not empty. */
+  /** Calls `load` after the current script, if `read` returns a new, non-empty value. */
   const watch = (
     tags: string,
     attributes: RegExp,

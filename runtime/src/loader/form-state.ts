@@ -1,4 +1,4 @@
-/** What was entered in a page's controls, which a browser puts back when history returns to it. */
+/** The state of a page's form controls, which a browser restores on history traversal. */
 
 import { isTag } from "../base/tree";
 import { fireInputAndChange } from "../dom/events";
@@ -10,7 +10,7 @@ export type FormState = Map<string, State>;
 
 const NOT_KEPT = /^(password|file|hidden|submit|image|reset|button)$/;
 
-/** Each by its form, name and type, and its place among the like. */
+/** Keyed by form, name, type, and index among the controls that share those three. */
 function controlsOf(document: Document): Map<string, Control> {
   const controls = new Map<string, Control>();
   const counts = new Map<string, number>();
@@ -32,7 +32,7 @@ function stateOf(control: Control): State {
     : control.value;
 }
 
-/** Returns a function that gives the state of the controls that have been edited since. */
+/** Starts watching for input. Returns a function that gives the state of the edited controls. */
 export function watchForms(window: Window): () => FormState {
   const edited = new Set<EventTarget | null>();
   window.addEventListener("input", ({ target }) => edited.add(target), true);
@@ -52,7 +52,7 @@ export function restoreForms(document: Document, saved: FormState): void {
       Array.from((control as HTMLSelectElement).options).forEach(
         (option, index) => (option.selected = !!state[index]),
       );
-    // Past a framework's own setter, as a browser goes.
+    // Bypass a framework's own setter, as a browser does.
     else
       Reflect.set(
         Object.getPrototypeOf(control),

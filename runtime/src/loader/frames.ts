@@ -11,7 +11,7 @@ import type { Navigation } from "./navigation";
 import { BLANK } from "./link-targets";
 import { windowOf } from "./window-proxy";
 
-/** jsdom's classes serve all its windows, so an element has to look its page up. */
+/** All windows share jsdom's classes, so an element has to look up its page. */
 const owners = new WeakMap<Document, Frames>();
 let isPatched = false;
 
@@ -110,18 +110,18 @@ export class Frames {
     this.expose();
   }
 
-  /** jsdom does not tell when an element leaves a shadow tree. */
+  /** jsdom does not report when an element leaves a shadow tree. */
   update(): void {
     for (const element of this.children.keys()) if (!element.isConnected) this.remove(element);
   }
 
-  /** For when the document goes. */
+  /** Called when the document is closed. */
   clear(): void {
     this.window = undefined;
     for (const element of this.children.keys()) this.remove(element);
   }
 
-  /** Resolves when no frame holds up the document's `load` event. */
+  /** Resolves when no frame delays the document's `load` event. */
   async loaded(): Promise<void> {
     this.update();
     for (const [element, child] of this.children)
@@ -141,7 +141,7 @@ export class Frames {
           ? parent.resolve(src)
           : BLANK;
     if (element.getAttribute("loading") === "lazy") approximate("intersections");
-    // Chromium lets a page hold itself only once, which ends the recursion of a server's fallback page.
+    // Chromium lets a page embed itself only once, which ends the recursion of a server's fallback page.
     let repeats = 0;
     for (let above: Navigation | undefined = parent; above; above = above.parent)
       repeats += Number(url.startsWith("http") && above.url.split("#")[0] === url.split("#")[0]);

@@ -5,7 +5,7 @@ import type { DomWindow } from "../base/patch";
 const READ_ONLY =
   "history navigator crypto customElements indexedDB caches closed isSecureContext localStorage sessionStorage";
 
-/** Call it when all else is installed. `var history = []` then changes nothing, and `var name = 1` gives "1". */
+/** Call it after all else is installed. `var history = []` then changes nothing, and `var name = 1` gives "1". */
 export function protectGlobals(window: DomWindow): void {
   for (const name of [...READ_ONLY.split(" "), "name", "status"]) {
     const described = Object.getOwnPropertyDescriptor(window, name);
@@ -22,7 +22,7 @@ interface Target {
   _registeredHandlers: Set<string>;
 }
 
-/** Takes the objects behind a window and a document. Returns a function that erases the listeners added from now on. */
+/** Takes jsdom's impls of a window and a document. Returns a function that removes listeners added from now on. */
 export function markListeners(impls: object[], owners: object[]): () => void {
   const lists = (impls as Target[]).map(({ _eventListeners }) => _eventListeners);
   const kept = new Set(lists.flatMap((byType) => Object.values(byType).flat()));

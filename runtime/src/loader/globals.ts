@@ -1,6 +1,6 @@
 /**
- * The DOM globals, as the runtime's own code sees them. The build puts these in the place of each use, so that
- * a test, and a server in its process, find no `window`.
+ * The DOM globals, as the runtime's own code sees them. The build substitutes these variables for each use, so that a
+ * test, and a server in its process, find no global `window`.
  */
 
 type Global = unknown;

@@ -4,10 +4,10 @@ import { defineAll, type DomWindow } from "../base/patch";
 import type { FormState } from "./form-state";
 import { adopt, clone } from "../platform/messaging";
 
-/** What it takes to load a document again. */
+/** What is needed to load a document again. */
 export interface Visit {
   url: string;
-  /** The address of the page that led here. */
+  /** The URL of the page that started the navigation. */
   initiator?: string;
   /** The Referer header, where the test gives one. */
   referrer?: string;
@@ -16,7 +16,7 @@ export interface Visit {
   post?: RequestInit;
   /** A frame's `srcdoc`. */
   html?: string;
-  /** "force-cache" when history leads back to it. */
+  /** "force-cache" on history traversal. */
   cache?: RequestCache;
 }
 
@@ -29,9 +29,9 @@ export interface Entry extends Visit {
 }
 
 interface Observer {
-  /** There is one more entry. */
+  /** Called when an entry is added. */
   grew(): void;
-  /** A script has changed the address. */
+  /** Called when a script has changed the URL. */
   rewritten(): void;
 }
 

@@ -16,7 +16,7 @@ export interface Candidate {
 export interface Size {
   width: number;
   height: number;
-  /** The file lacks its end. It loads, but may not decode. */
+  /** The file is truncated. It loads, but may not decode. */
   isCut?: boolean;
 }
 
@@ -24,7 +24,7 @@ const CANDIDATE = /[\s,]*(\S*[^\s,])(?:,+(?=\s|$)|\s*([^,]*))/g;
 const SUPPORTED = /^image\/(a?png|p?jpe?g|gif|webp|avif|bmp|svg\+xml|x-icon|vnd\.microsoft\.icon)/i;
 const DECODED = /^(png|jpg|gif|webp|avif|bmp|ico|cur)$/;
 const ENDS: Record<string, string | undefined> = { png: "IEND", jpg: "\xff\xd9", gif: "\0;" };
-/** What comes before the first pixel. */
+/** The marker that precedes the pixel data in each format. */
 const STARTS: Record<string, string | undefined> = { png: "IDAT", jpg: "\xff\xda" };
 const XML_ATTRIBUTE = /\s+([^\s=<>/]+)\s*=\s*(?:"[^"<]*"|'[^'<]*')/g;
 const XML_TAG = /<(?:(\/?)([^\s<>/]+)((?:\s+[^\s=<>/]+\s*=\s*(?:"[^"<]*"|'[^'<]*'))*)\s*(\/?)>)?/g;
@@ -74,7 +74,7 @@ export function candidateOf(image: Element, device: Device): Candidate | undefin
   return pick(image, image.getAttribute("src"));
 }
 
-/** XML's rules, without the cost of a tree. */
+/** Checks XML syntax without building a tree. */
 function isWellFormed(xml: string): boolean {
   const text = xml.replace(
     /<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<!DOCTYPE[^>[]*(\[.*?]\s*)?>/gs,
@@ -96,7 +96,7 @@ function isWellFormed(xml: string): boolean {
   return !open.length && !/^[ \t\r\n]+<\?xml\s/.test(xml);
 }
 
-/** The library refuses a drawing that gives no size, and takes one of a `viewBox` for pixels. */
+/** image-size rejects an SVG without a size, and treats the size of a `viewBox` as pixels. */
 function svgSize(text: string): Size | undefined {
   const tag = /<svg\s[^>]*xmlns\s*=[^>]*>/.exec(text)?.[0];
   if (!tag || !isWellFormed(text)) return undefined;

@@ -14,7 +14,7 @@ import type { Resources } from "./resources";
 interface ImageRequest {
   url: string;
   isComplete: boolean;
-  /** Resolves to its size, if the image can be shown. */
+  /** Resolves to the image's size, if it can be shown. */
   done?: Promise<Size | undefined>;
 }
 
@@ -25,7 +25,7 @@ export class Images {
   private readonly files = new Map<string, Promise<Size | undefined>>();
   private readonly available = new Map<string, Size>();
   private readonly requests = new WeakMap<Element, ImageRequest>();
-  /** Each with whether it loads again even if its address is the same. */
+  /** Each changed image, with whether it must reload even if its URL is the same. */
   private readonly changed = new Map<Element, boolean>();
   private readonly lazy = new Set<Element>();
   private readonly responsive = new Set<Element>();
@@ -58,7 +58,7 @@ export class Images {
     });
   }
 
-  /** A document asks for each image once, unless it fails. */
+  /** A document requests each image once, unless the request fails. */
   fetch(address: string, terms: Terms = {}): Promise<Size | undefined> {
     const key = this.keyOf(address, terms);
     const read = async (): Promise<Size | undefined> => {
@@ -97,13 +97,13 @@ export class Images {
     return !!isKnown;
   }
 
-  /** A script may set several attributes in turn, so the file is chosen when it has ended. */
+  /** A script may set several attributes in turn, so the file is chosen in a microtask. */
   private queue(image: Element, isForced: boolean): void {
     if (!this.changed.size)
       void this.resources.holdLoad(Promise.resolve().then(() => this.flush()));
     this.changed.set(image, isForced || !!this.changed.get(image));
     const key = isForced && this.keyOf(image.getAttribute("src") ?? "", termsOf(image));
-    // One that the document has is there at once.
+    // An image in the list of available images loads synchronously.
     if (key && this.available.has(key) && !this.isResponsive(image)) this.update(image, true);
   }
 

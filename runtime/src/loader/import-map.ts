@@ -6,7 +6,7 @@ function asUrl(specifier: string, base: string): string | undefined {
   return URL.parse(specifier, /^\.{0,2}\//.test(specifier) ? base : undefined)?.href;
 }
 
-/** The entries whose key is the name, or a folder of it; the closest first. */
+/** The entries whose key is the name or a folder that contains it, longest first. */
 function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
   return [...entries]
     .filter(([key]) => key === name || (/^$|\/$/.test(key) && name.startsWith(key)))
@@ -15,7 +15,7 @@ function matching<T>(entries: Map<string, T>, name: string): [string, T][] {
 
 export class ImportMap {
   readonly integrity = new Map<string | undefined, string>();
-  /** The empty scope holds its `imports`. */
+  /** The top-level `imports` are stored under the empty scope. */
   private readonly scopes = new Map<string, Map<string, string>>();
 
   add(json: string, baseURL: string): void {
@@ -35,7 +35,7 @@ export class ImportMap {
       const added = Object.entries(specifiers).map(
         ([name, target]) => [asUrl(name, baseURL) ?? name, new URL(target, baseURL).href] as const,
       );
-      // An earlier map's entries stand.
+      // An earlier map's entries take precedence.
       this.scopes.set(key, new Map([...added, ...(this.scopes.get(key) ?? [])]));
     }
   }

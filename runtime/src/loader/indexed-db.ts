@@ -10,7 +10,7 @@ const classes = Object.fromEntries(
   Object.entries(library).filter(([name]) => name.startsWith("IDB")),
 );
 
-/** The library throws its listeners' errors, at Node or into a `catch` that aborts the transaction. */
+/** fake-indexeddb rethrows its listeners' errors, to Node or into a `catch` that aborts the transaction. */
 function reportListenerErrors(): void {
   wrapMethod(Object.getPrototypeOf(library.IDBRequest.prototype), "dispatchEvent", (dispatch) => {
     return function (this: object, event: Event) {

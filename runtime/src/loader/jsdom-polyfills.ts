@@ -1,4 +1,4 @@
-/** Mends the elements that jsdom makes, and says which of its members only pretend to work. */
+/** Fixes jsdom's elements, and marks the members that jsdom only stubs as unsupported. */
 
 import { unsupported } from "../base/errors";
 import { define, defineAll, defineGetterIfMissing, type DomWindow } from "../base/patch";
@@ -52,7 +52,7 @@ export function installPolyfills(
       return definitions.find(({ objectReference }) => objectReference === wanted)?.name ?? null;
     },
   );
-  // Playwright makes every page believe that it has the focus.
+  // Playwright emulates focus for every page.
   defineAll(document, { hasFocus: () => true });
   defineGetterIfMissing(document, "scrollingElement", () => document.documentElement);
   define(window.HTMLMediaElement.prototype, "addTextTrack", () =>

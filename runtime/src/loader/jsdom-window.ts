@@ -11,7 +11,7 @@ export interface Emulated {
   vm: Context;
   /** Changes the address and nothing else. */
   setURL(url: string): void;
-  /** Takes the `Function` for `onclick` attributes and their like. */
+  /** Sets the `Function` constructor that compiles inline handlers such as `onclick`. */
   compileHandlersWith(constructor: unknown): void;
   close(): void;
 }
@@ -21,15 +21,15 @@ export interface DocumentOptions {
   /** Called when the page assigns to `location`. */
   navigate(url: string, replace: boolean): void;
   reload(): void;
-  /** Takes the error of a listener or another callback. */
+  /** Reports the error of a listener or another callback. */
   report(error: unknown): void;
-  /** Whether an `onclick` attribute or its like may run. */
+  /** Whether an inline handler such as `onclick` may run. */
   allowsHandler(code: string): boolean;
 }
 
 let library: typeof Library | undefined;
 
-/** A file of its own in the build, which a worker that opens no page never reads. */
+/** jsdom is a separate file in the build, so a worker that opens no page never loads it. */
 export function loadLibrary(): typeof Library {
   if (library) return library;
   library = require("./jsdom.cjs") as typeof Library;
@@ -53,19 +53,19 @@ function createDom(url: string): Library.JSDOM {
 
 let next: { url: string; dom: Library.JSDOM } | undefined;
 
-/** Makes a document's window while the server works on that document. */
+/** Creates a document's window in advance, while waiting for the server's response. */
 export function prepareWindowFor(url: string): void {
   if (next?.url !== url) next = { url, dom: createDom(url) };
 }
 
-/** Its document is that of `about:blank`. */
+/** The new window's document is empty, like `about:blank`. */
 export function emulate({ url, navigate, reload, ...hooks }: DocumentOptions): Emulated {
   const { internals } = loadLibrary();
   const dom = next?.url === url ? next.dom : createDom(url);
   next = undefined;
   const window = dom.window as unknown as DomWindow;
   define(window, Symbol.for("hooks"), hooks);
-  // jsdom's `location` cannot be redefined, so the object behind it is the only place to catch a navigation.
+  // jsdom's `location` cannot be redefined, so its impl is the only place to intercept a navigation.
   const behind = internals.implForWrapper(window.location);
   const href = (record: object): string => Reflect.get(behind, "href", { _url: record });
   defineAll(behind, {

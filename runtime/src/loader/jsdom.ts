@@ -2,7 +2,7 @@
 
 import type { JsdomInternals } from "../dom/jsdom";
 
-/** The object behind a node. It has the public members too, which give and take others of its kind. */
+/** jsdom's implementation object of a node. It has the public members too, which take and return impls. */
 export interface Impl {
   nodeType: number;
   isConnected: boolean;
@@ -69,7 +69,7 @@ export const reactions: Record<
   "ceReactionsPreSteps" | "ceReactionsPostSteps",
   () => void
 > = require("jsdom/lib/jsdom/living/helpers/custom-elements.js");
-/** The prototypes of the objects behind nodes. They serve all windows. */
+/** The prototypes of jsdom's node impls, shared by all windows. */
 export const prototypes: Record<"node" | "element" | "script", object> = {
   node: require("jsdom/lib/jsdom/living/nodes/Node-impl.js").implementation.prototype,
   element: require("jsdom/lib/jsdom/living/nodes/Element-impl.js").implementation.prototype,

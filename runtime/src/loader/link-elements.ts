@@ -41,7 +41,7 @@ export class LinkElements {
       },
       changed: (link, name) => RELEVANT.includes(name) && link.isConnected && this.update(link),
     });
-    // Without this, bundlers fetch their modules a second time.
+    // Unless `relList.supports` reports these tokens, bundlers fetch their modules a second time.
     wrapMethod(DOMTokenList.prototype, "supports", (supports) => {
       return function (this: DOMTokenList, token: string) {
         return supports.call(this, token) || SUPPORTED.test(token);
@@ -86,11 +86,11 @@ export class LinkElements {
       return resources.sheets.link(link, href, !rel.includes("alternate"));
     resources.sheets.drop(link);
     const told = this.preload(link)?.then((hasLoaded) => resources.tell(link, hasLoaded));
-    // Its `onload` often makes a style sheet of it.
+    // The link's `onload` often turns it into a style sheet.
     if (told && link.getAttribute("as") === "style") void resources.page.track(told);
   }
 
-  /** Resolves to whether the file came. Undefined if none is asked for. */
+  /** Resolves to whether the file loaded. Undefined if nothing is requested. */
   private preload(link: Link): Promise<boolean> | undefined {
     const { resources } = this;
     const { page, device } = resources;

@@ -24,7 +24,7 @@ function existingTarget(from: Navigation, name: string): Navigation | undefined 
   return [...withFrames(from), ...related].find((each) => each.name === name);
 }
 
-/** An empty address loads nothing. Returns the window, if the page may have it. */
+/** An empty URL loads nothing. Returns the target window, if the page may access it. */
 export function follow(from: Navigation, url: string, link: Link): object | null {
   const { target: name, rel, post, isForm } = link;
   const hasOpener = !rel.includes("noopener") && !rel.includes("noreferrer");
@@ -65,7 +65,7 @@ export function follow(from: Navigation, url: string, link: Link): object | null
   return hasOpener ? windowOf(navigation, from) : null;
 }
 
-/** Whether Cross-Origin-Opener-Policy cuts a tab off from the others as it goes to a page. */
+/** Whether Cross-Origin-Opener-Policy moves a tab to a new browsing context group on this navigation. */
 export function leavesGroup(tab: Navigation, origin: unknown, policy: string): boolean {
   const before = tab.openerPolicy;
   if (!policy && (!before || (before === "same-origin-allow-popups" && tab.url === BLANK)))

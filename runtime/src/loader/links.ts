@@ -1,4 +1,4 @@
-/** The default action of links and forms, and `window.open`. jsdom navigates nowhere. */
+/** The default action of links and forms, and `window.open`. jsdom does not implement navigation. */
 
 import { defineAll, type DomWindow, wrapMethod } from "../base/patch";
 import { recordFailure } from "../base/current-run";
@@ -9,9 +9,9 @@ import { onSubmission } from "../dom/form-submission";
 import { jsdom } from "../dom/jsdom";
 import { loadLibrary } from "./jsdom-window";
 
-/** How a page asks for an address. */
+/** The options of a navigation that a page starts. */
 export interface Link {
-  /** A window's name or keyword. Empty for the page's own. */
+  /** A window's name or keyword. Empty for the page's own window. */
   target: string;
   rel: string[];
   referrerPolicy?: string;
@@ -26,7 +26,7 @@ export interface Actions {
   maySubmit(action: string): boolean;
 }
 
-/** jsdom's classes serve all its windows, so a link has to look its page up. */
+/** All windows share jsdom's classes, so a link has to look up its page. */
 const pages = new WeakMap<Document, Actions>();
 
 function linkOf(element: Element, own: string | null): Link {
@@ -40,7 +40,7 @@ function linkOf(element: Element, own: string | null): Link {
 const isLink = (element: Element): boolean =>
   (element.localName === "a" || element.localName === "area") && element.hasAttribute("href");
 
-/** Whether a control keeps a click from the link around it. A plain button does not. */
+/** Whether a control stops a click from activating the enclosing link. A plain button does not. */
 function takesClick(element: Element): boolean {
   if (isTag(element, "label")) return !!element.control;
   if (!isTag(element, "input") && !isTag(element, "button")) return isSummary(element);
@@ -77,7 +77,7 @@ async function follow(element: Element, event: MouseEvent): Promise<void> {
   else actions.follow(url.href, link);
 }
 
-/** Acts behind `dispatchEvent`, so after every listener, and also for a link that is in no document. */
+/** Hooks into jsdom's dispatch, so it runs after every listener, and also for a disconnected link. */
 function followClicks({ document }: DomWindow): void {
   const { implForWrapper, wrapperForImpl } = loadLibrary().internals;
   for (const tag of ["a", "area"]) jsdom.disableActivation(document.createElement(tag));

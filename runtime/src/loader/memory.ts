@@ -12,7 +12,7 @@ const GROWTH = 100e6;
 
 let collect: Collect | undefined;
 let limit = 2 * GROWTH;
-/** The heap's size after the latest collection that was sure to free all. */
+/** The heap's size after the latest collection that was sure to free every closed page. */
 let baseline = GROWTH;
 
 const heapSize = (): number => getHeapStatistics().used_heap_size;
@@ -24,13 +24,13 @@ function prepare(): Collect {
   return gc;
 }
 
-/** In a sleep it costs the test no time, so it comes sooner. */
+/** With `isIdle`, the test is sleeping and a collection costs it no time, so the threshold is lower. */
 export function freeClosedPages({ isIdle = false } = {}): void {
   if (heapSize() < limit - (isIdle ? GROWTH / 2 : 0)) return;
   releaseModulesOfClosedPages();
   (collect ??= prepare())({ type: "major" });
   if (heapSize() > baseline + GROWTH) {
-    // A job of the optimising compiler, or cached `eval` code, holds windows. This kind drops those, and all kept code.
+    // Optimiser jobs and cached `eval` code retain windows. A last-resort collection drops them, and all cached code.
     collect({ type: "major", flavor: "last-resort" });
     baseline = heapSize();
   }

@@ -15,7 +15,7 @@ type Fetched = Source & { type: string };
 
 export const JAVASCRIPT = /^(text|application)\/(x-)?(java|ecma)script$/;
 const NEVER_SCRIPT = /^(image|audio|video)\/|^text\/csv$/;
-/** The modules that are no JavaScript, with their MIME types. */
+/** The MIME type of each JSON or CSS module. */
 const types = new WeakMap<vm.Module, string>();
 
 function typeOf(media: string): string | undefined {
@@ -37,7 +37,7 @@ export class Code implements Runner {
   private readonly modules = new Map<string, Promise<Module>>();
   private readonly importMap = new ImportMap();
   private linking: Promise<unknown> = Promise.resolve();
-  /** That of the page's scripts, which passes to what they import. */
+  /** The nonce of the page's scripts, which their imports inherit. */
   private nonce: string | undefined;
 
   constructor(scope: Scope) {
@@ -76,12 +76,12 @@ export class Code implements Runner {
     return { url, text, type };
   }
 
-  /** Runs a classic script and returns its value. Without an address it is the page's own. */
+  /** Runs a classic script and returns its value. A script without a URL gets the page's URL. */
   run(source: Partial<Source> & { text: string }): unknown {
     const { url, vm: context, guard } = this.scope;
     const script = this.compiled(source.url ?? url, () => classicScript(source, url, this.ref));
     const run = (): unknown => script.runInContext(context, { displayErrors: false });
-    // Only the test's code is neither in a file nor at a place in the page.
+    // Only the test's code has neither a URL nor a line offset. It is exempt from the page's policies.
     return guard && !("url" in source || "lineOffset" in source) ? guard.exempt(run) : run();
   }
 
@@ -101,12 +101,12 @@ export class Code implements Runner {
     this.importMap.add(json, this.scope.baseURL);
   }
 
-  /** Hears of each script element that may run. */
+  /** Called for each script element that may run. */
   noteNonce(nonce: string | undefined): void {
     this.nonce ??= nonce;
   }
 
-  /** A module and all that it imports, fetched. Resolves to a function that evaluates it. */
+  /** Fetches a module and all its imports. Resolves to a function that evaluates the module. */
   async load(
     root: string | Source,
     terms: Terms = {},
@@ -172,7 +172,7 @@ export class Code implements Runner {
     throw new this.scope.window.TypeError(`Failed to resolve module specifier "${specifier}".`);
   }
 
-  /** Node's SyntaxError is not the page's, and has its place above the message. */
+  /** Converts Node's SyntaxError, which is of another realm and has its location above the message. */
   private compiled<T>(url: string, compile: () => T): T {
     try {
       return compile();

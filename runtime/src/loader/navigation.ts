@@ -1,4 +1,4 @@
-/** The current document of a tab or frame, and the ways to another: links, `location`, history and `page.goto`. */
+/** The current document of a tab or frame, and its navigations: links, `location`, history and `page.goto`. */
 
 import { unsupported } from "../base/errors";
 import { newEvent } from "../base/patch";
@@ -30,7 +30,7 @@ import { Areas } from "./web-storage";
 
 interface How extends Omit<Visit, "url"> {
   replace?: boolean;
-  /** The page that asks. Undefined for the test. */
+  /** The page that starts the navigation. Undefined if the test does. */
   source?: Navigation;
 }
 
@@ -50,28 +50,28 @@ export class Navigation implements Owner {
   readonly network: Network;
   readonly parent: Navigation | undefined;
   readonly element: Element | undefined;
-  /** The size of the tab, which on a phone is not that of the layout. */
+  /** The size of the tab, which on a phone differs from the layout viewport. */
   viewport: Size;
   name = "";
   /** An opaque origin is an object, equal only to itself. */
   origin: string | object = {};
-  /** The address that a blank document stands in for: that of the page that made it. */
+  /** For a blank document, the base URL of the page that created it. */
   creator: string | undefined;
   opener: Navigation | undefined;
-  /** Tabs of one group can reach each other's windows. */
+  /** The browsing context group. Tabs of one group can reach each other's windows. */
   group = {};
   openerPolicy = "";
   permissionsPolicy = "";
   isOpenedByPage = false;
-  /** Whether the test has touched the document, without which it may show no `beforeunload` dialog. */
+  /** Whether the document has user activation, which the `beforeunload` dialog requires. */
   isActivated = false;
   isClosed = false;
   /** A script has called `close()`, and may run to its end. */
   isClosing = false;
-  /** Weak once it has closed: a spec's variables may keep its pages for as long as the worker lives. */
+  /** A weak reference after closing: a spec's variables may keep its pages for as long as the worker lives. */
   private current: { deref(): LoadedDocument | undefined } | undefined;
   private pending: Promise<unknown> | undefined;
-  /** The load that has no document yet. */
+  /** The navigation that has not committed yet. */
   private ongoing: { control: AbortController; isTests: boolean; isEarly: boolean } | undefined;
 
   constructor(
@@ -104,7 +104,7 @@ export class Navigation implements Owner {
     this.current = document && (this.isClosed ? new WeakRef(document) : { deref: () => document });
   }
 
-  /** Most tests navigate first, and most blank frames are never looked into, so their windows are made on demand. */
+  /** Most tests navigate first, and most blank frames are never accessed, so their windows are created lazily. */
   get document(): LoadedDocument {
     const document = this.documentIfAny ?? createDocument(this);
     if (this.isClosed) void document.close();
@@ -123,12 +123,12 @@ export class Navigation implements Owner {
     return this.parent?.top ?? this;
   }
 
-  /** Whether a script has left the document before it loaded, which then never does. */
+  /** Whether a script has navigated away before the document loaded. The document then never fires `load`. */
   get isRedirecting(): boolean {
     return !!this.ongoing?.isEarly;
   }
 
-  /** Whether another document is on its way. */
+  /** Whether a navigation to another document is pending. */
   get isLeaving(): boolean {
     return !!this.ongoing;
   }
@@ -150,19 +150,19 @@ export class Navigation implements Owner {
 
   readonly framesLoaded = (): Promise<void> => this.frames.loaded();
 
-  /** Takes the origin and the base address of the page that makes this one's blank document. */
+  /** Gives this blank document the origin and base URL of the page that creates it. */
   inherit(from: Navigation): void {
     this.origin = this.allows("same-origin") ? from.origin : {};
     this.creator = from.documentIfAny?.baseURL;
   }
 
-  /** By the `sandbox` attributes of the frames around it. */
+  /** Whether the `sandbox` attributes of this frame and its ancestors allow a feature. */
   allows(feature: string): boolean {
     const flags = this.element?.getAttribute("sandbox")?.toLowerCase();
     return (flags?.includes(`allow-${feature}`) ?? true) && (this.parent?.allows(feature) ?? true);
   }
 
-  /** As `allows`, and tells the console of a refusal. */
+  /** Like `allows`, but logs a refusal to the console. */
   demands(feature: string, words: string): boolean {
     if (this.allows(feature)) return true;
     this.network.logError(`Blocked ${words} 'allow-${feature}' permission is not set.`);
@@ -185,7 +185,7 @@ export class Navigation implements Owner {
     return new URL(url, this.document.baseURL).href;
   }
 
-  // What the page itself starts. Its failures are not the test's.
+  // Navigations that the page itself starts. Their failures do not fail the test.
   readonly assign = (url: string, replace: boolean): void => {
     const isLoading = this.document.window.document.readyState !== "complete" && !this.isActivated;
     this.start(this.resolve(url), this, { replace: replace || isLoading });
@@ -213,7 +213,7 @@ export class Navigation implements Owner {
     }
   }
 
-  /** Resolves once the document is there: to its request, or to null when there was none. */
+  /** Resolves once the document is committed: to its request, or to null if there was none. */
   async open(url: string, { replace, source, ...visit }: How = {}): Promise<Exchange | null> {
     const from = this.history.current;
     const isFirst =
@@ -299,7 +299,7 @@ export class Navigation implements Owner {
     source: Navigation | undefined,
     commit: (arrival: Visit) => void,
   ): Promise<Exchange | null> {
-    // The address bar wins over a script.
+    // A navigation by the test, like one from the address bar, takes precedence over a script's.
     if (source && this.ongoing?.isTests) throw abortedAt(visit.url);
     this.stop();
     const isEarly =
@@ -312,7 +312,7 @@ export class Navigation implements Owner {
       source,
       ongoing.control.signal,
       (arrival, content, exchange = null) => {
-        // What the old document starts as it goes is ignored.
+        // Ignore navigations that the old document starts while it unloads.
         ongoing.isTests = true;
         this.unload();
         this.ongoing = undefined;
@@ -332,7 +332,7 @@ export class Navigation implements Owner {
     return this.track(loading.catch(fail));
   }
 
-  /** Takes on the origin and the policies of the next document. */
+  /** Adopts the origin and the policies of the next document. */
   private enter(url: string, source: Navigation | undefined, content?: Content): void {
     const maker = source?.origin;
     const origin = originOf(url) === "null" || !this.allows("same-origin") ? {} : originOf(url);
@@ -346,7 +346,7 @@ export class Navigation implements Owner {
     this.permissionsPolicy = content?.headers?.["permissions-policy"] ?? "";
     const creator = url.startsWith("about:") && (this.parent ?? (source !== this && source));
     if (creator) this.inherit(creator);
-    // Node's blob addresses name no origin.
+    // Node's blob URLs contain no origin.
     if (url.startsWith("blob:") && this.allows("same-origin")) this.origin = maker ?? origin;
     this.documentIfAny = undefined;
   }

@@ -11,7 +11,7 @@ export const USER_AGENT =
 const PLATFORMS: Record<string, string> = { darwin: "MacIntel", win32: "Win32" };
 const TOUCH_HANDLERS = ["ontouchstart", "ontouchend", "ontouchmove", "ontouchcancel"];
 
-/** Pages take these properties for the sign of a touch screen. */
+/** Pages detect a touch screen by these properties. */
 function showTouch(window: DomWindow, hasTouch = false): void {
   for (const owner of [window, window.Document.prototype, window.HTMLElement.prototype])
     for (const name of TOUCH_HANDLERS) {

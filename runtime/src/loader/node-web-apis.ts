@@ -7,7 +7,7 @@ import { isSecure } from "../platform/environment";
 import { countedCrypto } from "./background-work";
 import type { Scope } from "./scope";
 
-// One family, so that a Blob or a signal made by the page is one that `fetch` accepts.
+// All from Node, so that `fetch` accepts a Blob or a signal that the page creates.
 const FROM_NODE =
   `AbortController AbortSignal Blob File Headers Response URL URLSearchParams TextEncoder TextDecoder
   TextEncoderStream TextDecoderStream ReadableStream WritableStream TransformStream CompressionStream
@@ -22,7 +22,7 @@ const NODE = Object.fromEntries(
 );
 const { FormData: NodeFormData } = globalThis;
 
-/** Node and jsdom make their values outside the page, where `instanceof Error` would not know them. */
+/** Node and jsdom create values outside the page's realm, for which `instanceof Error` would be false. */
 function acceptNodeValues(window: DomWindow): void {
   const ordinary = Function.prototype[Symbol.hasInstance];
   for (const name of SHARED_TYPES) {
@@ -80,7 +80,7 @@ export function installWebApis(scope: Scope): void {
   acceptNodeValues(window);
   defineAll(window, {
     ...Object.fromEntries(FROM_NODE.map((name) => [name, NODE[name]])),
-    // A subclass, so that what a page patches on it goes when the page does.
+    // A subclass, so that a page's patches do not outlive the page.
     URL: class URL extends NODE.URL {
       static [Symbol.hasInstance](value: unknown): boolean {
         return value instanceof NODE.URL;

@@ -15,13 +15,13 @@ export interface Content {
 }
 
 const SHOWN_AS_TEXT = /^text\/(?!csv)|[/+](json|xml|javascript)$/;
-/** A page is shown once all of it has arrived. One that takes longer is meant to be seen in part. */
+/** A page is shown only once it has fully arrived. A slower response is meant to be rendered incrementally. */
 const MAX_STREAMING_TIME = 5000;
 
 const escaped = (text: string): string =>
   text.replace(/[&<"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
 
-/** Undefined for a response that a browser saves instead. */
+/** Undefined for a response that a browser downloads instead. */
 export async function contentOf({
   url,
   headers,
@@ -32,7 +32,7 @@ export async function contentOf({
   if (/^attachment/i.test(headers["content-disposition"] ?? "")) return undefined;
   const isImage = type.startsWith("image/") && !type.includes("svg");
   if (type && !isImage && !SHOWN_AS_TEXT.test(type)) return undefined;
-  // Whether its parts come apart depends on timing. That the server has not said its length does not.
+  // Detect streaming by the missing Content-Length, since the number of chunks depends on timing.
   if (rawHeaders && !headers["content-length"] && !isImage) approximate("streaming");
   const whole = body.bytes.catch(() => Promise.reject(new NetworkFailure("net::ERR_ABORTED")));
   const bytes =
@@ -47,7 +47,7 @@ export async function contentOf({
   return { html: isMarkup ? text : `<pre>${escaped(text)}</pre>`, encoding, headers };
 }
 
-/** What a `Refresh` header asks for, or the `<meta>` that stands for one. An empty address means a reload. */
+/** Parses a `Refresh` header or its `<meta>` equivalent. An empty URL means a reload. */
 export function refreshOf(
   document: Document,
   headers: HeaderMap,

@@ -1,4 +1,4 @@
-/** What happens to a navigation's document as it comes and goes, apart from parsing it. */
+/** Creating, running and unloading a navigation's document, apart from parsing it. */
 
 import { unescape } from "node:querystring";
 
@@ -17,7 +17,7 @@ import { BLANK, ERROR_PAGE } from "./link-targets";
 import { layoutViewport, type Size, viewportTagIn } from "./viewport";
 import { installRelatives } from "./window-proxy";
 
-/** Those whose `beforeunload` listeners are running, which may themselves navigate. */
+/** The documents whose `beforeunload` listeners are running. A listener may start another navigation. */
 const leaving = new WeakSet<LoadedDocument>();
 const FRAME_SIZE = { width: 300, height: 150 };
 
@@ -46,7 +46,7 @@ export function fitViewport(navigation: Navigation): void {
   loaded?.styles.emulate(size);
 }
 
-/** The document was made with its creator's address, which gave it that origin, storage and base. */
+/** The document was created with its creator's URL, to inherit that origin, storage and base URL. */
 function showAddress(document: LoadedDocument, url: string, creator: string): void {
   const { implForWrapper } = loadLibrary().internals;
   const { window } = document;
@@ -74,7 +74,7 @@ function applySandbox(document: LoadedDocument, navigation: Navigation): void {
   defineAll(document, { url: BLANK });
 }
 
-/** Focus inside a frame is focus on its element. */
+/** Focus inside a frame also focuses the frame's element in the parent. */
 function shareFocus(window: DomWindow, navigation: Navigation): void {
   const focusElements = (): void => {
     for (let frame = navigation; frame.parent; frame = frame.parent)
@@ -83,7 +83,7 @@ function shareFocus(window: DomWindow, navigation: Navigation): void {
   for (const type of ["mousedown", "focusin"]) window.addEventListener(type, focusElements, true);
 }
 
-/** Makes the navigation's document. With no content, that is the blank one, which has nothing to load. */
+/** Creates the navigation's document. Without content it is the blank document, which has nothing to load. */
 export function createDocument(
   navigation: Navigation,
   visit?: Visit,
@@ -142,7 +142,7 @@ export function createDocument(
   return document;
 }
 
-/** Resolves after `DOMContentLoaded`. An error page has no content, and gets no window unless it is looked at. */
+/** Resolves after `DOMContentLoaded`. An error page has no content, and gets a window only on demand. */
 export async function runDocument(
   navigation: Navigation,
   visit: Visit,
@@ -168,14 +168,14 @@ export async function runDocument(
   if (!document.closed.aborted && window.location.hash) showFragment(document, true);
 }
 
-/** For a document that a script leaves. Should it stay after all, it has loaded as far as it will. */
+/** Called when a script navigates away. If the document stays after all, it counts as loaded. */
 export function stopParsing({ document, embedder }: Navigation): void {
   if (document.window.document.readyState !== "loading") return;
   document.stop();
   for (const event of ["domcontentloaded", "load"] as const) embedder.emit(event);
 }
 
-/** A `javascript:` address. A string that it gives becomes the page. */
+/** Runs a `javascript:` URL. A string result replaces the page. */
 export function runAddress({ window, scripts, closed }: LoadedDocument, url: string): void {
   setImmediate(() => {
     const result = closed.aborted || scripts.runAddress(unescape(url.slice("javascript:".length)));
@@ -186,7 +186,7 @@ export function runAddress({ window, scripts, closed }: LoadedDocument, url: str
   });
 }
 
-/** Goes to the element that the address names. */
+/** Scrolls to the element that the URL's fragment names. */
 export function showFragment({ window }: LoadedDocument, takesFocus: boolean): void {
   const { document, location } = window;
   const name = location.hash.slice(1);
@@ -205,7 +205,7 @@ export function showFragment({ window }: LoadedDocument, takesFocus: boolean): v
   if (document.activeElement !== target) (document.activeElement as HTMLElement | null)?.blur();
 }
 
-/** Sends `beforeunload`. Returns whether that calls for a dialog. */
+/** Fires `beforeunload`. Returns whether a listener asked for the confirmation dialog. */
 export function objectsToLeaving({ documentIfAny: document, isActivated }: Navigation): boolean {
   if (!document || document.closed.aborted || leaving.has(document)) return false;
   const { window } = document;

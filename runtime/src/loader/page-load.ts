@@ -1,4 +1,4 @@
-/** One way from a document to the next, up to the point at which that takes its place. */
+/** One navigation, from its start until the new document replaces the old one. */
 
 import { nextTask } from "../base/timing";
 import { type Exchange, type Initiator, NetworkFailure, toOutgoing } from "../network/messages";
@@ -11,10 +11,10 @@ import { type Content, contentOf } from "./page-content";
 import { objectsToLeaving } from "./page-lifecycle";
 import { ERROR_PAGE, withFrames } from "./link-targets";
 
-/** Puts a document in place. An error page has no content. */
+/** Commits a document. An error page has no content. */
 type Show = (arrival: Visit, content?: Content, exchange?: Exchange | null) => void;
 
-/** A browser has sent a form off by the time that anything can cancel it. */
+/** A browser has already sent a form's request by the time that anything can cancel it. */
 const TIME_TO_POST = 50;
 const SLOW_ANSWER = 3;
 
@@ -44,7 +44,7 @@ export function save(
   );
 }
 
-/** Runs the `beforeunload` listeners. If one of them objects, it resolves to the test's answer. */
+/** Runs the `beforeunload` listeners. If one asks for the dialog, resolves to the test's answer. */
 export function askToLeave(navigation: Navigation): Promise<boolean> | undefined {
   return withFrames(navigation).filter(objectsToLeaving).length
     ? navigation.embedder.mayLeave()
@@ -53,7 +53,7 @@ export function askToLeave(navigation: Navigation): Promise<boolean> | undefined
 
 export const abortedAt = (url: string): Error => new NetworkFailure(`net::ERR_ABORTED at ${url}`);
 
-/** Resolves to the document's request, or to null when it took none. Fails at once when it is cancelled. */
+/** Resolves to the document's request, or to null if it needed none. Rejects at once when cancelled. */
 export function loadPage(
   navigation: Navigation,
   visit: Visit,
@@ -84,7 +84,7 @@ export function loadPage(
   };
   const work = async (): Promise<Exchange | null> => {
     const isLocal = url.startsWith("about:") || url === ERROR_PAGE;
-    // Of the forms that one task sends, only the last leaves the page.
+    // If one task submits several forms, only the last is sent.
     const isBlocked = !isLocal && !mayFrame(url);
     if (visit.isForm || isLocal || isBlocked) await nextTask();
     goOn();
@@ -96,7 +96,7 @@ export function loadPage(
       return null;
     }
     const start = profile.clock.elapsed();
-    // A form's answer is mostly a redirect, to an address that is not known yet.
+    // The response to a POST is usually a redirect, to a URL that is not known yet.
     const early = visit.post ? undefined : setTimeout(prepareWindowFor, SLOW_ANSWER, url);
     const received = await fetchPage(navigation, visit, { signal: request.signal, checkRedirect })
       .finally(() => clearTimeout(early))

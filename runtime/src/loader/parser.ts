@@ -1,4 +1,4 @@
-/** A document's HTML parser, which stops for its scripts and takes what they write. */
+/** A document's HTML parser, which pauses for scripts and accepts `document.write`. */
 
 import { recordFailure } from "../base/current-run";
 import { inNextTask } from "../base/timing";
@@ -13,12 +13,12 @@ const SCRIPT_END = /<\/script[^>]*>/i;
 export class Parser {
   /** Resolves when all the input has been parsed. */
   readonly finished: Promise<void>;
-  /** How many of its scripts are running. */
+  /** The standard's "script nesting level". */
   nesting = 0;
   private readonly builder: ReturnType<typeof treeBuilder>;
   private readonly scripts: Scripts;
   private readonly stop: AbortSignal;
-  /** What is still to be parsed. While a script runs, only what that has written. */
+  /** The input still to be parsed. While a script runs, only what that script has written. */
   private input = "";
   private state: "open" | "closed" | "finished" = "open";
   private isBlocked = false;
@@ -65,7 +65,7 @@ export class Parser {
     if (!this.nesting) this.pump(false);
   }
 
-  /** The tokenizer never gets more than the next script, so that what that writes comes right after it. */
+  /** Feeds the tokenizer only up to the next script, so that the script's `document.write` lands right after it. */
   private pump(isTask: boolean): void {
     const { tokenizer, treeAdapter } = this.builder;
     while (!this.isBlocked && !this.stop.aborted) {

@@ -3,7 +3,7 @@
 import { originOf } from "../network/headers";
 import type { Navigation } from "./navigation";
 
-/** Any other is by default for frames of the same origin only. */
+/** These features default to all origins. Any other defaults to same-origin frames only. */
 const FOR_ALL = /^(gamepad|sync-xhr|picture-in-picture|storage-access)$/;
 
 function isListed(list: string, origin: unknown, self: unknown, src?: unknown): boolean {

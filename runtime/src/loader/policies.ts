@@ -1,4 +1,4 @@
-/** A document's Content Security Policies: what they forbid, and how the page and the server hear of it. */
+/** A document's Content Security Policies: what they forbid, and how violations are reported. */
 
 import { UnsupportedError } from "../base/errors";
 import { defineAll, newEvent } from "../base/patch";
@@ -79,7 +79,7 @@ export class Policies implements Guard {
     });
   }
 
-  /** A worker has its page's policies, until a script from a server brings its own. */
+  /** A worker inherits its page's policies, until its script's response provides others. */
   forWorker(worker: Scope): Policies {
     const headers = { "cross-origin-embedder-policy": this.embedderPolicy };
     const policies = new Policies(worker, this.log, headers, this.isBypassed);
@@ -155,7 +155,7 @@ export class Policies implements Guard {
         this.guard(this.scope.window.WebAssembly, name, "wasm-unsafe-eval");
   }
 
-  /** A stand-in could not see its caller's variables. So where `eval` may run, reading it is what is reported. */
+  /** A wrapper would break direct `eval`'s access to local variables, so reading `eval` reports the violation. */
   private watchEval(): void {
     const { window } = this.scope;
     const original: unknown = Reflect.get(window, "eval");
@@ -264,7 +264,7 @@ export class Policies implements Guard {
         Object.assign(event, fields),
       );
     });
-    // It takes the place of `report-uri`, and its reports go out later, unseen by Playwright.
+    // `report-to` overrides `report-uri`, and its reports are sent later, unseen by Playwright.
     if (policy.directives.has("report-to")) return;
     const named = Object.entries(fields).map(([key, value]) => [
       key.replace(/[A-Z]+/, (part) => `-${part.toLowerCase()}`),

@@ -12,14 +12,14 @@ let active: DomWindow | undefined;
 const open = new Set<Scope>();
 let isPrepared = false;
 
-/** The scope that made a value, or else the one that the test is using. */
+/** The scope whose realm created a value, or else the scope that the test is using. */
 export function scopeOf(value: unknown): Scope | undefined {
   const isMaker = ({ window }: Scope): boolean =>
     window.Object.prototype.isPrototypeOf(value as object);
   return [...open].find(isMaker) ?? [...open].find(({ window }) => window === active);
 }
 
-/** Sends the app's uncaught errors to `pageerror`. Those of the test itself still reach Playwright. */
+/** Sends the app's uncaught errors to `pageerror`. The test's own errors still reach Playwright. */
 function divertErrors(): void {
   const emit = process.emit.bind(process) as (event: string, ...args: unknown[]) => boolean;
   const diverted = (event: string, ...args: unknown[]): boolean => {
@@ -54,8 +54,8 @@ export function addRealm(scope: Scope): void {
 }
 
 /**
- * Points the DOM globals, which the page runtime reads, at a window. Returns a function that gives them
- * back, so that a page that loads in the background does not take them from the one that the test is using.
+ * Points the runtime's DOM globals at a window. Returns a function that restores them, so that a page that loads in the
+ * background does not displace the page that the test is using.
  */
 export function activate(window: DomWindow): () => void {
   const before = active;

@@ -1,4 +1,4 @@
-/** The files that a document's elements and styles ask for, and what waits for them. */
+/** The files that a document's elements and styles request, and the events that wait for them. */
 
 import { newEvent } from "../base/patch";
 import { recordFailure } from "../base/current-run";
@@ -31,7 +31,7 @@ export class Resources {
   readonly images: Images;
   readonly sheets: Sheets;
   readonly links: LinkElements;
-  /** What holds up the `load` event. */
+  /** The loads that delay the `load` event. */
   readonly pending = new Set<Promise<unknown>>();
   private readonly styleUrls = new Set<string>();
   private hasAsked = false;
@@ -67,7 +67,7 @@ export class Resources {
     if (!closed.aborted) element.dispatchEvent(newEvent(window, hasLoaded ? "load" : "error"));
   }
 
-  /** Asks for what a browser asks for when it renders: lazy images, backgrounds and fonts. */
+  /** Requests what a browser requests when it renders: lazy images, backgrounds and fonts. */
   render(): void {
     if (this.page.closed.aborted || !this.page.window.document.body) return;
     this.images.render();
@@ -80,7 +80,7 @@ export class Resources {
     }
   }
 
-  /** A browser takes longer over a step, in which a missing file would have been reported. */
+  /** Waits briefly for requests: during a browser's slower step, a missing file would have been reported. */
   async catchUp(): Promise<void> {
     if (!this.hasAsked) return;
     this.hasAsked = false;

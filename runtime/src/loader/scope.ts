@@ -6,10 +6,10 @@ import type { Client } from "../network/client";
 
 export interface Scope extends Client {
   readonly vm: VmContext;
-  /** Of the page that holds this frame, or that has opened this pop-up. */
+  /** Aborts when the frame's parent, or the pop-up's opener, closes. */
   readonly creatorClosed?: AbortSignal;
-  /** Takes an error that the app's code did not catch. */
+  /** Reports an error that the app's code did not catch. */
   report(error: unknown, isRejection?: boolean, promise?: unknown): void;
-  /** Makes the test wait for code that is on its way, as it would have for a slower browser. */
+  /** Makes the test wait for code that is loading, which would have arrived during a browser's slower steps. */
   track<T>(loading: Promise<T>): Promise<T>;
 }

@@ -1,4 +1,4 @@
-/** Passes a script on to the next page that loads it: decoding and compiling a large one takes longer than running it. */
+/** Caches scripts across pages: decoding and compiling a large script takes longer than running it. */
 
 import vm from "node:vm";
 
@@ -15,7 +15,7 @@ import {
 export type Position = Pick<vm.ScriptOptions, "lineOffset" | "columnOffset">;
 
 export interface Source extends Position {
-  /** Its address, after redirects. Stack traces show it. */
+  /** The script's URL after redirects, as shown in stack traces. */
   url: string;
   text: string;
 }
@@ -40,17 +40,17 @@ const holdingPages = new Set<ModuleLease>();
 
 const isFree = ({ user }: Lease): boolean => !user.isReachable;
 
-/** Node 20 cannot answer an `import()` in cached code, nor in what that evaluates. */
+/** Node 20 cannot handle an `import()` in cached code, nor in text that such code evaluates. */
 const HAS_OLD_V8 = Number.parseInt(process.versions.v8) < 12;
-/** Next.js adds it to its own scripts in development. Their stack traces keep the first page's. */
+/** Next.js adds this timestamp to its scripts in development. Stack traces keep the first page's timestamp. */
 const TIMESTAMP = /(?<=\/_next\/static\/[^?]*)\?v=\d{13}$/;
 
-/** A development server may put the time into the query. Kept under each address, scripts would fill the memory. */
+/** Drops the query, where a development server may put a timestamp. One entry per URL would fill the memory. */
 function keyOf(url: string): string {
   return url.replace(/^(http[^?]*)\?.*|^(blob:|data:).*/s, "$1$2");
 }
 
-/** V8 takes evaluated code from its cache with the script that first evaluated it, whose page may have closed. */
+/** V8 ties cached `eval` code to the script that first evaluated it, whose page may have closed. */
 function importFor(
   { current, isReachable }: RunnerRef,
   ...request: Parameters<Runner["importFrom"]>
@@ -68,20 +68,20 @@ export function scriptText(url: string, bytes: Buffer, encoding: string): string
   return text;
 }
 
-/** A script without an address is not kept. Stack traces show `pageURL` for it. */
+/** A script without a URL is not cached. Stack traces show `pageURL` for it. */
 export function classicScript(
   { url, text, lineOffset, columnOffset }: Partial<Source> & { text: string },
   pageURL: string,
   runner: RunnerRef,
 ): vm.Script {
   const known = url === undefined ? undefined : compiled.get(keyOf(url));
-  // `import()` is answered by the script's latest user, so two open pages cannot share one.
+  // `import()` goes to the script's latest user, so two open pages cannot share a script.
   const isSame = known?.url?.replace(TIMESTAMP, "") === url?.replace(TIMESTAMP, "");
   if (known?.text === text && isSame && isFree(known)) {
     Object.assign(known, { url, user: runner });
     return known.script;
   }
-  // V8 heeds this comment, but Playwright rewrites stacks from the file names.
+  // V8 honours the `sourceURL` comment, but Playwright rewrites stacks from the file names.
   const named = url ? undefined : /^\s*\/\/[#@] sourceURL=(\S+)\s*$/m.exec(text)?.[1];
   const entry: Compiled = {
     url,
@@ -98,10 +98,10 @@ export function classicScript(
   return entry.script;
 }
 
-/** Node gives each module an id of its own, and V8 reuses the code only of one with the same id, address and text. */
+/** Node gives each module a new id, but V8 reuses compiled code only for the same id, URL and text. */
 let nextModuleId: symbol | undefined;
 
-// Node takes an id in the place of cached data, but its public constructor lets only a buffer through.
+// Node accepts an id in place of cached data, but its public constructor allows only a buffer.
 Object.setPrototypeOf(
   vm.SourceTextModule ?? {},
   class extends (((vm.Module as unknown) ?? Object) as new (options: object) => object) {
@@ -129,14 +129,14 @@ function moduleWithId(id: symbol, text: string, options: object): vm.SourceTextM
   }
 }
 
-/** Each page has an instance of its own. What passes on is the code, with every function that was compiled later. */
+/** Each page gets its own module instance. Pages share the compiled code, including lazily compiled functions. */
 export function sourceTextModule(
   { url, text, ...position }: Source,
   context: vm.Context,
   runner: RunnerRef,
 ): vm.SourceTextModule {
   const leases = moduleIds.get(url) ?? [];
-  // `import()` and `import.meta` are answered by the id's latest user, so two open pages cannot share one.
+  // `import()` and `import.meta` go to the id's latest user, so two open pages cannot share an id.
   const lease = leases.find(isFree) ?? { id: Symbol(url), url, user: runner };
   lease.user = runner;
   if (!leases.includes(lease)) moduleIds.set(url, [...leases, lease]);
@@ -145,7 +145,7 @@ export function sourceTextModule(
   return withCompilationCache(() => moduleWithId(lease.id, text, options));
 }
 
-/** Node keeps the latest module of each id, and so its page. An empty one takes its place. */
+/** Node retains the latest module of each id, and so its page. Replace that module with an empty one. */
 export function releaseModulesOfClosedPages(): void {
   for (const lease of [...holdingPages].filter(isFree)) {
     moduleWithId(lease.id, "", callbacks(lease));

@@ -14,20 +14,20 @@ import type { Policies } from "./policies";
 import type { Scope } from "./scope";
 import type { Position, Source } from "./script-cache";
 
-/** Runs a script that has arrived, or tells the page that it has not. `isTask`: no other script is running. */
+/** Runs a fetched script, or fires `error` if its fetch failed. `isTask`: no other script is running. */
 export type Task = (isTask: boolean) => void;
 
 interface Surroundings {
   policies: Policies;
-  /** Resolves when the style sheets have loaded. Undefined if they have. */
+  /** Resolves when the style sheets have loaded. Undefined if none is pending. */
   styleSheets(): Promise<unknown> | undefined;
-  /** Hears that a script that the page came with has thrown. */
+  /** Called when a script in the page's HTML has thrown. */
   entryFailed(error: unknown, isModule: boolean): void;
 }
 
 type Attributes = Pick<Element, "getAttribute" | "localName">;
 
-/** Scripts whose `async` was set to false, which is how a loader asks for them in order. */
+/** Scripts whose `async` was set to false, which is how a script loader makes them run in order. */
 const ordered = new WeakSet<Element>();
 
 function kindOf(script: Attributes): string | undefined {
@@ -44,7 +44,7 @@ function scriptsIn({ nodeName, attrs, childNodes = [] }: PlainNode): Attributes[
   return [{ localName: nodeName, getAttribute }];
 }
 
-/** Node has no public way to do this without returning to its event loop. */
+/** Node has no public API that runs microtasks without returning to the event loop. */
 export function runMicrotasks(): void {
   Reflect.get(process, "_tickCallback")();
 }
@@ -89,9 +89,9 @@ export class Scripts {
     });
   }
 
-  /** The parser has reached a script's end. Returns what it must run, or wait for, before it goes on. */
+  /** Called at a script's end tag. Returns what the parser must run, or wait for, before it continues. */
   parsed(script: Element, position: Position, isTask: boolean): Task | Promise<Task> | undefined {
-    // Mutation observers may still change it.
+    // Mutation observers may still change the script.
     if (isTask) runMicrotasks();
     const kind = this.start(script);
     if (!kind) return void (implOf(script)._parserInserted = false);
@@ -104,7 +104,7 @@ export class Scripts {
     return sheets ? sheets.then(() => task) : task;
   }
 
-  /** While the parser waits for one script, a browser asks for those further on. */
+  /** The preload scanner: while the parser waits for one script, a browser requests the later scripts. */
   lookAhead(html: string): void {
     if (!this.around.policies.isEmpty || /<base\s|content-security-policy/i.test(html)) return;
     const last = Array.from(html.matchAll(/<script\s[^>]*src[^>]*>/gi)).at(-1);
@@ -125,7 +125,7 @@ export class Scripts {
     }
   }
 
-  /** The scripts that hold up the `load` event. */
+  /** The scripts that delay the `load` event. */
   get pending(): Promise<void>[] {
     return [...this.unfinished];
   }
@@ -141,7 +141,7 @@ export class Scripts {
     return isAllowed ? this.attempt(() => this.code.run({ text, lineOffset: 0 })) : undefined;
   }
 
-  /** For a script that the page has put into the document, or filled. */
+  /** Called when the page inserts a script element, or gives it content. */
   private added(script: Element): void {
     const kind = !implOf(script)._parserInserted && this.start(script);
     if (!kind) return;
@@ -151,7 +151,7 @@ export class Scripts {
     else this.queue = this.runWhen(this.queue.then(() => task));
   }
 
-  /** Marks a script as started and returns its kind, if it is one to start. */
+  /** Marks a script as started and returns its kind, or undefined if it must not run. */
   private start(script: Element): string | undefined {
     const impl = implOf(script);
     if (impl._alreadyStarted || !script.isConnected) return undefined;
@@ -201,7 +201,7 @@ export class Scripts {
         script.getRootNode().nodeType === script.DOCUMENT_FRAGMENT_NODE ? null : script;
       this.isExternalRunning ||= !!source.url;
       this.attempt(() => this.code.run(source), failed);
-      // A script's promise callbacks still see it as the current one.
+      // A script's microtasks still see it as `document.currentScript`.
       if (isTask) runMicrotasks();
       Object.assign(this, { current, isExternalRunning });
     };

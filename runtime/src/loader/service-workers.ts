@@ -1,6 +1,6 @@
 /**
- * Service workers that stay out of a page's way, such as one for push messages. The script runs as far as its
- * activation. One that handles `fetch`, does I/O, is sent a message or fails needs a browser.
+ * Passive service workers, such as one for push messages. The script runs as far as its activation. A worker that
+ * handles `fetch`, does I/O, is sent a message or fails needs a browser.
  */
 
 import vm from "node:vm";

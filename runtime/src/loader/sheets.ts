@@ -1,4 +1,4 @@
-/** Loads linked and imported style sheets, and hands their text to the cascade. */
+/** Loads linked and imported style sheets, and passes their text to the cascade. */
 
 import { withUrlOptions } from "../css/image-set";
 import { matchesMedia } from "../css/media";
@@ -11,7 +11,7 @@ import type { Resources } from "./resources";
 
 interface Sheet {
   text: string;
-  /** False if it, or one that it imports, has failed. */
+  /** False if this sheet, or a sheet that it imports, failed to load. */
   isWhole: boolean;
   isOpaque?: boolean;
 }
@@ -60,7 +60,7 @@ export class Sheets {
     });
   }
 
-  /** Resolves when the sheets that the parser's scripts wait for are in. Undefined if they are. */
+  /** Resolves when the script-blocking style sheets have loaded. Undefined if none is pending. */
   get loading(): Promise<unknown> | undefined {
     this.flush();
     return this.blocking.size ? Promise.all(this.blocking) : undefined;

@@ -4,10 +4,10 @@ import { SourceMap } from "node:module";
 
 const FRAME = /(?<=^\s+at (?:.*\()?)([^\s()]+|\w+:\S+):(\d+):(\d+)(?=\)?$)/gm;
 
-/** How to get each script's map. One is read only when a test has failed. */
+/** A reader for each script's source map, called only when a test has failed. */
 const readers = new Map<string, { read(): Promise<string>; closed?: AbortSignal }>();
 
-/** `closed` belongs to the page that the reader holds on to. */
+/** `closed` is the signal of the page that `read` keeps in memory. */
 export function rememberSource(
   url: string,
   read: () => Promise<string>,
@@ -24,7 +24,7 @@ async function mapOf(url: string): Promise<SourceMap | undefined> {
   try {
     return new SourceMap(JSON.parse((await readers.get(url)?.read()) ?? ""));
   } catch {
-    // The frame stays as it is, which is no reason to hide the failure.
+    // Keep the unmapped frame: a bad source map must not hide the failure.
     return undefined;
   }
 }

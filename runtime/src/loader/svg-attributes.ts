@@ -3,7 +3,7 @@
 import { logFor } from "../dom/console";
 import { watchElements } from "./element-hooks";
 
-/** Gives what was expected, and where. */
+/** For an invalid value, returns the problem and its offset. */
 type Check = (text: string) => [string, number] | undefined;
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -54,7 +54,7 @@ class Scanner {
     this.at += found?.length ?? 0;
     return found;
   }
-  /** Takes as many as there are, and counts them. */
+  /** Consumes up to `most` numbers, and returns the count. */
   numbers(most = Infinity): number {
     let count = 0;
     while (count < most && this.take(NEXT_NUMBER)) count++;
@@ -106,7 +106,7 @@ const matching =
     form.test(text) ? undefined : [expected, 0];
 const length = matching(ONE_LENGTH, "length");
 
-/** Tags, their attributes, and the check of those. */
+/** Each entry has tags, their attributes, and the check for those attributes' values. */
 const RULES: [string, string, Check][] = [
   ["svg rect image use foreignObject pattern mask filter", "x y width height", length],
   ["circle radialGradient", "cx cy r", length],

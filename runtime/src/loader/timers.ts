@@ -8,7 +8,7 @@ import { globalOnly } from "../base/webidl";
 import type { EventLoop } from "../platform/environment";
 import type { Clock, Timer } from "./clock";
 
-/** Each page's `eval`, as a script of that page calls it, so that `import()` in the text goes there. */
+/** Each page's `eval`, called from a script of that page, so that `import()` in the text uses its loader. */
 export const evaluators = new WeakMap<object, (code: string) => unknown>();
 
 export const FRAME = 16;
@@ -27,7 +27,7 @@ export interface Tasks extends EventLoop {
 type Callback = (...args: unknown[]) => void;
 
 interface Family {
-  /** `begin` sets a timer and returns its canceller. When that fires, it tells `again` of the next one, if any. */
+  /** `begin` sets a timer and returns its cancel function. On firing, the timer passes `again` the next, if any. */
   add(begin: (again: (cancel?: () => void) => void) => () => void): number;
   cancel(id: unknown): void;
 }
@@ -126,7 +126,7 @@ export function installTimers(
       return frames.add((done) =>
         at(due, () => {
           done();
-          // The callbacks of one frame are told the same time.
+          // All callbacks of one animation frame receive the same timestamp.
           if (frame.at !== due) frame = { at: due, time: now() };
           callback(frame.time);
         }),

@@ -11,7 +11,7 @@ const declarative = new WeakSet<Impl>();
 export interface Adapter extends TreeAdapter {
   onOpen?(element: Impl): void;
   onClose?(element: Impl): void;
-  /** Adds the text that has been held back. */
+  /** Inserts the buffered text. */
   flush(): void;
 }
 
@@ -20,7 +20,7 @@ function adapterClass(): new (document: Impl, options: { fragment: boolean }) =>
   return class extends html.JSDOMParse5Adapter {
     declare onOpen?: Adapter["onOpen"];
     declare onClose?: Adapter["onClose"];
-    /** parse5 sends text word by word, and each change of a node is dear. */
+    /** Buffered, since parse5 sends text word by word and each change of a node is slow. */
     private text = "";
     private textParent: Impl | undefined;
 
@@ -34,7 +34,7 @@ function adapterClass(): new (document: Impl, options: { fragment: boolean }) =>
       this.textParent = parent;
       this.text += text;
     }
-    // jsdom puts it at the end.
+    // jsdom's adapter would append the text at the end.
     override insertTextBefore(parent: Impl, text: string, before: Impl): void {
       const { previousSibling, ownerDocument } = nodeOf(before);
       if (previousSibling?.nodeName === "#text") previousSibling.nodeValue += text;
@@ -44,7 +44,7 @@ function adapterClass(): new (document: Impl, options: { fragment: boolean }) =>
       this.flush();
       return super.createElement(name, namespace, attributes);
     }
-    // A custom element hears that it is connected before it has children.
+    // A custom element's `connectedCallback` runs before it has children.
     override appendChild(parent: Impl, node: Impl): void {
       this.flush();
       reactions.ceReactionsPreSteps();
@@ -77,7 +77,7 @@ function declaredRoot(host: Impl, { attrs }: Token): Impl | undefined {
     declarative.add(root);
     return Object.assign(root, { _availableToElementInternals: true });
   } catch {
-    // On an element that can have no shadow root, it stays a template.
+    // The parent cannot have a shadow root, so the `<template>` stays.
     return undefined;
   }
 }
@@ -108,7 +108,7 @@ function builderClass(): ReturnType<typeof loadLibrary>["html"]["parse5"]["Parse
 let Adapter: ReturnType<typeof adapterClass> | undefined;
 let Builder: ReturnType<typeof builderClass> | undefined;
 
-/** One that fills an empty document, or with a `context` makes a fragment. */
+/** Creates a tree builder for an empty document or, with a `context`, for a fragment. */
 export function treeBuilder(
   document: Document,
   context?: Element,
@@ -138,7 +138,7 @@ export function installMarkupParsing(window: DomWindow): void {
   }
   for (const { prototype } of [window.Element, window.ShadowRoot])
     defineAll(prototype, { setHTMLUnsafe });
-  // Frameworks look for this to learn whether the parser makes shadow roots.
+  // Frameworks detect declarative shadow DOM by this property.
   Object.defineProperty(HTMLTemplateElement.prototype, "shadowRootMode", {
     configurable: true,
     get(this: Element) {
@@ -156,7 +156,7 @@ export function installMarkupParsing(window: DomWindow): void {
       return document;
     },
   });
-  // Unlike those of `innerHTML`, its scripts run when they are inserted.
+  // Unlike with `innerHTML`, this fragment's scripts run when they are inserted.
   wrapMethod(window.Range.prototype, "createContextualFragment", (create) => {
     return function (this: Range, markup: string) {
       const fragment = create.call(this, markup) as DocumentFragment;

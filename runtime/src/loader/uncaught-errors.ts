@@ -1,4 +1,4 @@
-/** The standard's "report an exception", and what a test hears of one. */
+/** The standard's "report an exception", and the `pageerror` that a test receives. */
 
 import { classOf } from "../platform/unsupported-apis";
 import type { Scope } from "./scope";
@@ -14,7 +14,7 @@ function describe(thrown: unknown): string {
   }
 }
 
-/** `isMuted` knows the scripts of other origins. `tell` gets what the page has not handled. */
+/** `isMuted` identifies cross-origin scripts. `tell` receives the errors that the page has not handled. */
 export function errorReporter(
   scope: Pick<Scope, "window" | "closed">,
   isMuted: (url: string) => boolean,
@@ -34,7 +34,7 @@ export function errorReporter(
     const { window, closed } = scope;
     if (closed.aborted) return;
     const { name = "Error", message = describe(thrown), stack } = Object(thrown) as Partial<Error>;
-    // An error in a listener for errors is not sent to it again.
+    // An error thrown by an `error` listener is not dispatched again.
     if (!isReporting) {
       const event = isRejection
         ? Reflect.construct(classOf(window, "PromiseRejectionEvent"), [

@@ -1,4 +1,4 @@
-/** Gives a page its selection and editing, and mends the events that jsdom's controls send. */
+/** Gives a page its selection and editing, and fixes the events that jsdom's controls fire. */
 
 import {
   define,
@@ -58,7 +58,7 @@ function patchLibrary(document: Document): void {
   );
 }
 
-/** jsdom drops the option. */
+/** jsdom ignores the `delegatesFocus` option. */
 function keepDelegatesFocus({ Element: { prototype } }: DomWindow): void {
   const attach: Method = prototype.attachShadow;
   define(prototype, "attachShadow", function (this: Element, init: ShadowRootInit) {
@@ -85,7 +85,7 @@ export function installUserInput(scope: Scope): void {
     changed: (input, name) =>
       name === "value" && !input.value && warnIfMalformed(input, input.defaultValue),
   });
-  // Editors and React look for these before they listen for the events.
+  // Editors and React feature-detect these members before they listen for the events.
   defineAll(window.InputEvent.prototype, { getTargetRanges: () => [] });
   defineGetterIfMissing(window.InputEvent.prototype, "dataTransfer", () => null);
   defineIfMissing(window, { TextEvent: class TextEvent extends window.UIEvent {} });

@@ -20,7 +20,7 @@ export function layoutViewport(screen: Size, meta = ""): Size {
   return { width, height: Math.round((screen.height * width) / screen.width) };
 }
 
-/** The tag's `content`, which the first scripts already depend on, and so is read before the page is parsed. */
+/** Finds the viewport tag's `content` before the page is parsed, since the first scripts depend on it. */
 export function viewportTagIn(html: string): string | undefined {
   const tag =
     html

@@ -6,7 +6,7 @@ import type { Navigation } from "./navigation";
 import { message, messageEvent } from "../platform/messaging";
 
 const proxies = new WeakMap<Navigation, WeakMap<Navigation, object>>();
-/** What `await` and printers read, and another origin's window answers with undefined. */
+/** Properties that `await` and printers read. A cross-origin window returns undefined for them. */
 const PROBE = /^(then|toJSON)$/;
 
 const serialized = ({ origin }: Navigation): string =>
@@ -103,7 +103,7 @@ function createProxy(target: Navigation, viewer: Navigation): object {
             typeof name === "string" && /^\d+$/.test(name) && target.frames.list[Number(name)];
           if (child) return windowOf(child, viewer);
           const value: unknown = Reflect.get(real(), name);
-          // These tell targets apart by their identity.
+          // These methods identify a target by `this`, so they need the real window.
           return /EventListener$|^dispatchEvent$/.test(String(name))
             ? (value as () => void).bind(real())
             : value;
@@ -133,14 +133,14 @@ function createProxy(target: Navigation, viewer: Navigation): object {
   return proxy;
 }
 
-/** The target's window as the viewer's scripts have it: one object, whichever document the target shows. */
+/** The standard's WindowProxy: one object per viewer, whichever document the target shows. */
 export function windowOf(target: Navigation, viewer: Navigation): object {
   if (target === viewer) return target.document.window.window;
   const known = proxies.get(target) ?? proxies.set(target, new WeakMap()).get(target)!;
   return known.get(viewer) ?? known.set(viewer, createProxy(target, viewer)).get(viewer)!;
 }
 
-/** Gives a new window its relatives. */
+/** Links a new window to related windows, through `parent`, `top` and their like. */
 export function installRelatives(window: DomWindow, navigation: Navigation): void {
   const { parent, top, element } = navigation;
   const shared = sharedMembers(navigation, navigation);

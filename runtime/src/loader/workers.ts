@@ -17,11 +17,11 @@ import { Code } from "./module-loader";
 import type { Scope } from "./scope";
 import type { Source } from "./script-cache";
 
-/** What a worker has of its page's globals from the start. Other classes follow at their first use. */
+/** The page's globals that a worker gets at once. Other classes are copied on first use. */
 const INHERITED =
   "console Event EventTarget MessageEvent ErrorEvent DOMException indexedDB origin crossOriginIsolated";
 
-/** `importScripts` cannot wait here, so the addresses that a script spells out are fetched beforehand. */
+/** `importScripts` cannot block here, so the literal URLs in a script are fetched in advance. */
 async function fetchImports(
   code: Code,
   { text }: Source,
@@ -64,7 +64,7 @@ export async function loadWorkerScript(
   return () => code.run(source);
 }
 
-/** Makes the global object an event target. A listener's error is the worker's, not the page's. */
+/** Makes the global object an event target. A listener's error is reported to the worker, not the page. */
 function addEvents(self: DomWindow, attempt: (task: () => unknown) => void): void {
   const target = new self.EventTarget();
   const guards = new WeakMap<object, EventListener>();
@@ -155,7 +155,7 @@ export function installWorkers(
         track,
         report,
         closed,
-        // The address of one of Node's blobs names no origin.
+        // Node's blob URLs contain no origin.
         url: url.protocol === "blob:" ? parent.url : url.href,
         baseURL: url.href,
       };
@@ -180,7 +180,7 @@ export function installWorkers(
       completeScope(self, parent.window);
 
       parent.closed.addEventListener("abort", () => this.terminate());
-      // The address of a blob is read now, since it is often revoked on the next line.
+      // A blob URL is read now, since it is often revoked on the next line.
       const started = track(loadWorkerScript(scope, url, type === "module")).then(
         attempt,
         (error: Error) => {

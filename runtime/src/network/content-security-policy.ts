@@ -2,7 +2,7 @@
 
 import { createHash } from "node:crypto";
 
-/** What an element brings to a check. */
+/** The attributes of an element that a policy check reads. */
 export interface Credentials {
   nonce?: string;
   integrity?: string;
@@ -10,7 +10,7 @@ export interface Credentials {
 }
 
 const HOST_SOURCE = /^(?:([a-z][\w+.-]*):\/\/)?([^:/']+)(?::(\d+|\*))?(\/.*)?$/i;
-/** The schemes that each one stands for, beside itself. */
+/** The secure schemes that each scheme also matches. */
 const UPGRADES: Record<string, string[]> = { http: ["https"], ws: ["wss"] };
 
 function fallbacksOf(directive: string): string[] {
@@ -59,7 +59,7 @@ export class Policy {
     }
   }
 
-  /** The name of the directive that decides in place of this one. */
+  /** The directive that applies: `directive` itself, or the first of its fallbacks that the policy has. */
   governing(directive: string): string | undefined {
     return fallbacksOf(directive).find((name) => this.directives.has(name));
   }

@@ -7,16 +7,16 @@ import type { HeaderMap } from "./messages";
 
 const MAX_COOKIE_BYTES = 4096;
 const MAX_AGE = 400 * 86_400_000;
-/** For how long a cookie that names no `SameSite` goes with another site's form. */
+/** For how long a cookie without `SameSite` is sent with a cross-site POST (Chromium's "Lax+POST"). */
 const POST_GRACE = 120_000;
 
 /** Where a request comes from. */
 export interface Sender {
-  /** Empty for the test itself. */
+  /** The URL of the page or worker. Empty for the test itself. */
   from: string;
   /** The address of the outermost page, for a request of a frame. */
   top?: string;
-  /** Its method, if it navigates a whole tab. */
+  /** The request's method, if it is a top-level navigation. */
   navigation?: string;
 }
 
@@ -61,11 +61,11 @@ function toData(cookie: Cookie): CookieData {
 export class Cookies {
   readonly jar = new CookieJar(undefined, { rejectPublicSuffixes: false, looseMode: true });
 
-  /** The cookies that were rejected or withheld, by name only. It is shown when a test fails. */
+  /** The cookies that were rejected or withheld, by name only. Shown when a test fails. */
   readonly refusals = new Set<string>();
   private readonly partitions = new WeakMap<Cookie, string>();
 
-  /** Takes a `Set-Cookie` line, or drops it as Chromium would. */
+  /** Stores a `Set-Cookie` line, or rejects it as Chromium would. */
   keep(line: string, url: string, http: boolean, sender: Sender = { from: "" }): void {
     const cookie = Cookie.parse(line, { loose: true });
     if (!cookie) return;
@@ -78,7 +78,7 @@ export class Cookies {
       return reject(cookie.secure ? "Secure needs HTTPS" : "it lacks Secure");
     if (cookie.sameSite !== "none" && !sender.navigation && isCrossSite(url, sender))
       return reject("a cross-site cookie needs SameSite=None");
-    // The library counts Max-Age from the latest use.
+    // tough-cookie counts Max-Age from the latest access.
     const life = cookie.maxAge === null ? cookie.TTL() : Number(cookie.maxAge) * 1000;
     if (life < Infinity)
       cookie.expires = new Date(Date.now() + Math.min(Math.max(life, -1), MAX_AGE));
@@ -88,7 +88,7 @@ export class Cookies {
       reject("its Domain, prefix or HttpOnly does not fit");
   }
 
-  /** Another site's request gets only the cookies that allow it. */
+  /** A cross-site request gets only the cookies whose `SameSite` allows it. */
   header(url: string, sender: Sender = { from: "" }): HeaderMap {
     const { navigation } = sender;
     const isSent = (cookie: Cookie): boolean => {

@@ -1,4 +1,4 @@
-/** What the Fetch standard lets a page ask of another origin, and read of its answer. */
+/** CORS: which cross-origin requests a page may send, and which responses it may read. */
 
 import { type HeaderMap, type Incoming, mediaType, type Outgoing } from "./messages";
 
@@ -47,7 +47,7 @@ export class Cors {
     return undefined;
   }
 
-  /** Asks the server's leave where that is needed. Resolves to why the request may not be sent, if it may not. */
+  /** Sends a preflight if one is needed. Resolves to the reason, if the request is not allowed. */
   async preflight(
     { url, method, headers: own }: Outgoing,
     ask: (preflight: Outgoing) => Promise<Incoming>,

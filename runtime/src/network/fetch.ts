@@ -18,7 +18,7 @@ const FORBIDDEN_HEADER =
 
 const withBlobs = new WeakSet<Request>();
 
-/** Rejects as `fetch` does. For a page that has gone it never settles. */
+/** Rejects as `fetch` does. If the page has closed, the promise never settles. */
 export async function send(
   client: Client,
   request: Request,
@@ -52,7 +52,7 @@ export async function send(
     const received = await client.network.send(outgoing, initiator);
     if (integrity && !matchesIntegrity(integrity, await received.body.bytes, received.type))
       client.network.refuse(`Fetch API cannot load ${request.url}. SRI's integrity checks failed.`);
-    // Node stops passing on an abort once the request has been collected.
+    // Keep the request alive: Node stops forwarding an abort once it is garbage-collected.
     void received.body.bytes.catch(() => request);
     return client.closed.aborted ? never : received;
   } catch {
@@ -66,7 +66,7 @@ export function toResponse({ window }: Client, received: Received): Response {
   const { Promise: PagePromise, JSON: PageJSON } = window;
   const describe = (response: Response): Response => {
     const { text, clone } = NodeResponse.prototype;
-    // The page gets its own kind of promise and of JSON value, as it would in a browser.
+    // Promises and JSON values belong to the page's realm, as in a browser.
     defineAll(response, {
       type,
       url: type === "opaque" ? "" : url.replace(/#.*/, ""),

@@ -60,7 +60,7 @@ export function browserHeaders(
 ): HeaderMap {
   const namesOrigin =
     !["GET", "HEAD"].includes(method) || (mode === "cors" && origin !== originOf(url));
-  // The test's own is sent as it is.
+  // A Referer that the test gives is sent unchanged.
   const referer = from ? refererOf(url, referrer ?? from, referrerPolicy) : referrer;
   const isNull = mode !== "cors" && hidesSource(url, from, referrerPolicy);
   return {

@@ -16,7 +16,7 @@ interface Entry extends Omit<Incoming, "body"> {
   bytes: Buffer;
 }
 
-/** What each of `fetch`'s modes tells the server. */
+/** The request headers for each cache mode of `fetch`. */
 const MODE_HEADERS: Partial<Record<RequestCache, HeaderMap>> = {
   "no-cache": { "cache-control": "max-age=0" },
   "no-store": { "cache-control": "no-cache", pragma: "no-cache" },
@@ -24,15 +24,15 @@ const MODE_HEADERS: Partial<Record<RequestCache, HeaderMap>> = {
 };
 const OWN_CONDITION = /^(if-|range$)/;
 
-/** The library's rules, bent to Chromium's. */
+/** http-cache-semantics' policy, adjusted to match Chromium. */
 function policyOf(request: Outgoing, { status, headers }: Omit<Incoming, "body">): CachePolicy {
   let control = headers["cache-control"]?.replaceAll("\n", ",") ?? "";
-  // It guesses a lifetime only for a success, and keeps a permanent redirect for ever.
+  // Chromium uses heuristic freshness only for a success, and caches a permanent redirect for ever.
   if (!/max-age/.test(control) && !headers.expires) {
     if ([300, 301, 308, 410].includes(status)) control += ",max-age=31536000";
     else if (status > 203 || control.includes("must-revalidate")) control += ",max-age=0";
   }
-  // The library would ask the server even about what is fresh.
+  // With this directive, the library would revalidate even a fresh response.
   control = control.replace("must-revalidate", "");
   if (headers.pragma?.includes("no-cache")) control += ",no-cache";
   const response = { status, headers: { ...headers, "cache-control": control } };

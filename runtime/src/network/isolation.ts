@@ -1,4 +1,4 @@
-/** What keeps a file from a page that has not asked through CORS: mixed content, CORP, COEP and ORB. */
+/** The checks that block a response outside CORS: mixed content, CORP, COEP and ORB. */
 
 import { Policy } from "./content-security-policy";
 import { isTrustworthy, originOf, relation } from "./headers";
@@ -15,7 +15,7 @@ const NEVER_SNIFFED = /^application\/(pdf|g?zip|x-gzip|x-protobuf)$|^text\/(csv|
 const DOCUMENT =
   /^\s*(<(!doctype html|script|html|head|iframe|h1|div|font|table|a|style|title|b|body|br|p|\?xml)|\{\s*"[^"]*"\s*:)/i;
 
-/** The address that is asked for in place of an insecure one. */
+/** The HTTPS URL that is requested in place of an insecure one. */
 export function upgraded(
   { url, resourceType }: Outgoing,
   { from, mode, guard }: Initiator,
@@ -31,7 +31,7 @@ export function isMixedContent(url: string, from: string): boolean {
   return from.startsWith("https:") && /^(http|ws):/.test(url) && !isTrustworthy(url);
 }
 
-/** Chromium's name for the failure, if another origin's response is kept from the page. */
+/** Chromium's error code, if a cross-origin response is blocked. */
 export async function isolationFailure(
   { url, resourceType }: Outgoing,
   { from, guard, destination = resourceType }: Initiator,
@@ -45,7 +45,7 @@ export async function isolationFailure(
     return `${blocked}.NotSameSite`;
   if (!policy && guard?.embedderPolicy.startsWith("require-corp"))
     return `${blocked}.NotSameOriginAfterDefaultedToSameOriginByCoep`;
-  // What a script fetches is opaque to it anyway.
+  // A script cannot read an opaque response anyway.
   if (/^(fetch|ping|report|prefetch)$/.test(destination) || headers.location) return undefined;
   const type = mediaType(headers);
   const isDocument = async (): Promise<boolean> =>

@@ -12,7 +12,7 @@ export interface Outgoing {
   method: string;
   headers: HeaderMap;
   body: Buffer | null;
-  /** Chromium shows a test such a body only in a route. */
+  /** Chromium exposes a Blob body to the test only in a route. */
   isBlob?: boolean;
   resourceType: string;
 }
@@ -23,13 +23,13 @@ export interface Guard {
   readonly upgradesRequests: boolean;
   /** Runs the test's own code, which may evaluate strings. */
   exempt<T>(run: () => T): T;
-  /** Takes on those of a response. */
+  /** Adds the policies in a response's headers. */
   adopt(headers: HeaderMap): void;
   /** Also reports a violation. */
   allows(url: string, kind: string, credentials?: Credentials, isRedirect?: boolean): boolean;
 }
 
-/** Who makes a request, and on what terms. */
+/** Who makes a request, and with which options. */
 export interface Initiator extends Credentials {
   /** The address of the page or worker. Empty for the test itself. */
   from: string;
@@ -39,9 +39,9 @@ export interface Initiator extends Credentials {
   signal?: AbortSignal;
   cache?: RequestCache;
   guard?: Guard;
-  /** What policies take it for, where that is not its resource type. */
+  /** The destination that policies check, where it differs from the resource type. */
   destination?: string;
-  /** In place of `from` and of the document's policy. */
+  /** These two override `from` and the document's referrer policy. */
   referrer?: string;
   referrerPolicy?: string;
   /** Throws if a navigation may not go on to this address. */
@@ -52,7 +52,7 @@ export interface Initiator extends Credentials {
   isPreload?: boolean;
 }
 
-/** A response's content: piece by piece for the page, and whole for the test. */
+/** A response's body: streamed to the page, and buffered for the test. */
 export class Body {
   readonly bytes: Promise<Buffer>;
   private readonly source: Readable | undefined;
@@ -76,7 +76,7 @@ export class Body {
     this.bytes.catch(() => {});
   }
 
-  /** Made on demand, since only `fetch` and XMLHttpRequest read one. */
+  /** Created lazily, since only `fetch` and XMLHttpRequest read a stream. */
   get stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
     return (this.ownStream ??= new ReadableStream({
       start: (controller) => {
@@ -99,7 +99,7 @@ export class Body {
     this.source?.destroy(reason);
   }
 
-  /** Hangs up without telling the reader, whose page is gone. */
+  /** Aborts without notifying the reader, whose page has closed. */
   forsake(): void {
     this.isForsaken = true;
     this.abort();
@@ -144,7 +144,7 @@ function encodingNamed(label?: string | null): string | undefined {
   }
 }
 
-/** The first that names one: a byte order mark, the header, a page's `<meta>`, and the `fallbacks`. */
+/** In order of precedence: a byte order mark, the header, a page's `<meta>`, then the `fallbacks`. */
 export function encodingOf(
   bytes: Buffer,
   headers: HeaderMap,

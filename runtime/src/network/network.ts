@@ -23,7 +23,7 @@ import type { Servers } from "./servers";
 import { withStaticFiles } from "./static-files";
 import { isFromScript, type Observer, Traffic } from "./traffic";
 
-/** A response, or what to do for want of one: ask the network, or the next route. */
+/** A route's response, or where the request goes next: to the network, or to the next route. */
 export type Decision = Incoming | "continue" | "fallback";
 
 /** The test's routes. */
@@ -38,31 +38,31 @@ export interface NetworkContext {
   readonly cookies: Cookies;
   readonly servers: Servers;
   readonly routes: Interceptor;
-  /** The headers by which the browser introduces itself. */
+  /** The headers that identify the browser, such as User-Agent. */
   readonly identity: HeaderMap;
   readonly extraHeaders: HeaderMap;
   readonly isOffline: boolean;
   readonly options: { httpCredentials?: { username: string; password: string; origin?: string } };
-  /** What went wrong. It is shown when a test fails. */
+  /** The pages' problems, shown when a test fails. */
   readonly problems: string[];
   clearStorage(origin: string): void;
 }
 
-/** The end of a chain of redirects. Its headers are those that the page may read. */
+/** The final response of a redirect chain, with only the headers that the page may read. */
 export interface Received extends Incoming {
   url: string;
   type: ResponseType;
   /** The last request of the chain. */
   outgoing: Outgoing;
   isRedirected: boolean;
-  /** Null for what was no request. */
+  /** Null for a data: or blob: URL. */
   exchange: Exchange | null;
 }
 
-/** The content of a data: or blob: address, which is no request. */
+/** The content of a data: or blob: URL, which needs no request. */
 async function readLocal(outgoing: Outgoing): Promise<Received> {
   const { url } = outgoing;
-  // Taken at once, since apps revoke an address right after they have used it.
+  // Resolve the blob synchronously, since apps revoke its URL right after use.
   const blob = resolveObjectURL(url);
   const local = blob
     ? new Response(blob as Blob)
@@ -84,7 +84,7 @@ async function readLocal(outgoing: Outgoing): Promise<Received> {
 
 export class Network extends Traffic {
   extraHeaders: HeaderMap = {};
-  /** That of the current document. */
+  /** The current document's referrer policy. */
   referrerPolicy = "";
   /** For a frame: gives the address of the outermost page. */
   top: (() => string) | undefined;
@@ -107,7 +107,7 @@ export class Network extends Traffic {
     this.preloaded.clear();
   }
 
-  /** Tells the console, and whoever reads a failure, of something that a browser blocks. */
+  /** Reports something that a browser blocks, on the console and in a failure's output. */
   logError(text: string): void {
     this.observer.logError(text);
     this.context.problems.push(text);
@@ -124,7 +124,7 @@ export class Network extends Traffic {
     const isRemote = url.startsWith("http");
     if (guard?.allows(url, destination, initiator) === false) {
       const refuse = (): Promise<never> => Promise.reject(new NetworkFailure("csp"));
-      // The test sees the request of an element fail, and never that of a script.
+      // The test sees an element's blocked request fail. A script's blocked request emits no event.
       const isSeen = isRemote && !isFromScript(first) && destination !== "worker";
       return isSeen ? this.exchange(new Exchange(first), refuse, initiator).then(refuse) : refuse();
     }
@@ -146,7 +146,7 @@ export class Network extends Traffic {
     let origin = originOf(from);
     let isForeign = false;
     let previous: Exchange | undefined;
-    /** What a route has changed, which holds for the whole chain. */
+    /** The headers that a route has changed, which apply to the whole redirect chain. */
     let overrides: Record<string, string | undefined> = {};
     for (let outgoing = first, count = 0; count <= MAX_REDIRECTS; count++) {
       const { url } = outgoing;
@@ -240,7 +240,7 @@ export class Network extends Traffic {
     throw new NetworkFailure("net::ERR_TOO_MANY_REDIRECTS");
   }
 
-  /** A file for the runtime's own use, of which the test hears nothing. */
+  /** Fetches a file for the runtime's own use, without emitting events to the test. */
   async read(url: string): Promise<string> {
     const outgoing = { url, method: "GET", headers: {}, body: null, resourceType: "" };
     const { body } = await (url.startsWith("http") ? this.ask(outgoing) : readLocal(outgoing));
@@ -283,7 +283,7 @@ export class Network extends Traffic {
   private async route(exchange: Exchange, isRouted: boolean): Promise<Incoming | undefined> {
     const { outgoing } = exchange;
     const layers = isRouted ? [this.routes, this.context.routes] : [];
-    // A browser is still loading code when `goto` returns, so a route added right after it is in time.
+    // A browser is still loading code when `goto` returns, so a route added right after `goto` still applies.
     if (isFromScript(outgoing) && !layers.some((routes) => routes.matches(outgoing.url)))
       await this.observer.afterCurrentCall();
     for (const routes of layers) {

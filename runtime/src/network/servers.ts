@@ -19,18 +19,18 @@ const DECODERS: Record<string, typeof createUnzip | undefined> = {
   deflate: createUnzip,
   br: createBrotliDecompress,
 };
-// A browser's limit for each host. Development servers have short queues, and count on it.
+// A browser's connection limit per host. Development servers have short queues, and rely on the limit.
 const CONNECTIONS = 6;
 
-/** A development server's own connection, which changes nothing of the app's. */
+/** A development server's hot-reload connection, which does not change the app's data. */
 export function isHotReload(url: string, protocol: string): boolean {
   return /\bvite-(hmr|ping)$|\/_next\/(webpack-)?hmr\b/.test(`${url} ${protocol}`);
 }
 
-/** Hears `{ url, protocol }` for each message that a page sends on a WebSocket. */
+/** Publishes `{ url, protocol }` for each message that a page sends on a WebSocket. */
 export const socketMessages = channel("migrate:websocket:send");
 
-/** Chromium takes every name under `localhost` for this machine. */
+/** Chromium resolves every subdomain of `localhost` to loopback. */
 const lookup: LookupFunction = (host, options, callback) =>
   dns.lookup(host.endsWith(".localhost") ? "localhost" : host, options, callback);
 
@@ -44,7 +44,7 @@ function toIncoming(message: http.IncomingMessage): Incoming {
   return { status, statusText, headers, rawHeaders, body: new Body(content) };
 }
 
-/** Chromium's name for it. */
+/** Chromium's error code for a Node network error. */
 function failureOf(error: NodeJS.ErrnoException): string {
   const code = String(error.code);
   if (code === "ENOTFOUND" || code === "EAI_AGAIN") return "NAME_NOT_RESOLVED";
@@ -58,7 +58,7 @@ export class Servers {
   /** The requests of the context's pages that failed, each as "GET address: status or error". */
   readonly failed = new Set<string>();
   readonly cache = new HttpCache();
-  /** The app's open WebSockets, on which a server may speak at any time. */
+  /** The app's open WebSockets, on which a server may send a message at any time. */
   readonly sockets = new Set<WebSocket>();
   /** Whether a page has done more than load files, so that a server may be working for it. */
   hasBeenCalled = false;
@@ -73,7 +73,7 @@ export class Servers {
     this.rejectUnauthorized = !ignoreHTTPSErrors;
   }
 
-  /** One request. A redirect goes back to the caller. */
+  /** Sends one request, without following redirects. */
   ask(outgoing: Outgoing, signal?: AbortSignal): Promise<Incoming> {
     const { url, method, headers, body } = outgoing;
     if (this.isClosed) return Promise.reject(new NetworkFailure("net::ERR_ABORTED"));
@@ -97,7 +97,7 @@ export class Servers {
       });
       request.on("error", (cause: NodeJS.ErrnoException) => {
         if (isAnswered) return;
-        // The server closed an idle connection just as it was used again. A browser tries another.
+        // The server closed an idle connection just as it was reused. A browser retries on a new connection.
         if (request.reusedSocket && /ECONNRESET|EPIPE/.test(cause.code ?? "") && !signal?.aborted)
           return resolve(this.ask(outgoing, signal));
         reject(new NetworkFailure(`net::ERR_${failureOf(cause)}`, { cause }));

@@ -1,6 +1,6 @@
 /**
- * The static files that any context of this process has fetched. The server is still asked each time, with the
- * file's ETag, and a 304 stands for the whole response. So no test gets a file that the server would not give it.
+ * A process-wide cache of static files. Each use is revalidated with the file's ETag, and a 304 stands for the whole
+ * response, so no test gets a file that the server would not send.
  */
 
 import { LRUCache } from "lru-cache";
@@ -8,10 +8,10 @@ import { LRUCache } from "lru-cache";
 import { Body, type Incoming, type Outgoing } from "./messages";
 
 const STATIC_TYPES = /^(script|stylesheet|font|image)$/;
-/** A mock server may give a short one, such as "v1", to one content after another. */
+/** A mock server may reuse a short ETag, such as "v1", for different contents. */
 const DERIVED_ETAG = /^(W\/)?".{8,}"$/;
 
-/** By the whole request: a 304 says nothing of the headers that another cookie or language would get. */
+/** Keyed by the whole request: a 304 says nothing of the headers that another cookie or language would get. */
 const files = new LRUCache<string, Omit<Incoming, "body"> & { bytes: Buffer }>({
   maxSize: 64e6,
   sizeCalculation: ({ bytes }, key) => bytes.length + key.length,
@@ -34,7 +34,7 @@ export async function withStaticFiles(
   const { url, method, headers, resourceType } = outgoing;
   const isConditional = Object.keys(headers).some((name) => /^(if-|range$)/.test(name));
   if (method !== "GET" || isConditional || !STATIC_TYPES.test(resourceType)) return ask(outgoing);
-  // Which module imports a file first is a matter of timing.
+  // Use only the referrer's origin: which module imports a file first depends on timing.
   const referer = headers.referer && URL.parse(headers.referer)?.origin;
   const key = JSON.stringify([url, { ...headers, referer }]);
   const file = files.get(key);

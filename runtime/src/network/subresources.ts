@@ -9,12 +9,12 @@ export interface Terms
   extends
     Credentials,
     Pick<Initiator, "referrer" | "referrerPolicy" | "destination" | "isPreload"> {
-  /** The attribute's value. */
+  /** The value of the `crossorigin` attribute. */
   crossOrigin?: string | null;
 }
 
 export interface Resource {
-  /** After redirects. */
+  /** The URL after redirects. */
   url: string;
   status: number;
   headers: HeaderMap;
@@ -35,7 +35,7 @@ export function termsOf(element: Pick<Element, "getAttribute" | "localName">): T
   };
 }
 
-/** Rejects with a NetworkFailure, also for a status that is an error, unless an image has it. */
+/** Rejects with a NetworkFailure, also for an error status, except for an image. */
 export async function fetchResource(
   client: Client,
   address: string,

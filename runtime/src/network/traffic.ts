@@ -1,4 +1,4 @@
-/** A page's requests that are under way, and what the test hears of them. */
+/** A page's in-flight requests, and the events that the test receives for them. */
 
 import { STATUS_CODES } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -24,12 +24,12 @@ export interface Observer {
   /** Writes to the page's console, as Chromium does for a request that fails. */
   logError(text: string): void;
   socket?(url: string, socket: WebSocket): void;
-  /** Resolves once the call that the test is making has returned to it. */
+  /** Resolves once the test's current call has returned. */
   afterCurrentCall(): Promise<void>;
 }
 
 const HEAD_START = 200;
-/** Chromium hangs up on an error's body for these destinations. */
+/** Chromium aborts the body of an error response for these destinations. */
 const ABORTED_ON_ERROR = /^(script|stylesheet|font|prefetch|object|drawing)$/;
 
 export function isFromScript({ resourceType }: Outgoing): boolean {
@@ -40,7 +40,7 @@ export class Traffic {
   protected readonly observer: Observer;
   protected readonly inRoutes = new Set<Exchange>();
   private readonly overdue = new WeakSet<Exchange>();
-  /** With the body of each one whose response has begun. */
+  /** Each in-flight request, with its body once the response has begun. */
   private readonly inFlight = new Map<Exchange, Body | undefined>();
   private readonly failed: Set<string>;
 
@@ -49,7 +49,7 @@ export class Traffic {
     this.failed = failed;
   }
 
-  /** Whether the test is holding back code that the page has asked for. */
+  /** Whether a route of the test is blocking a script or style sheet that the page has requested. */
   get isHoldingCode(): boolean {
     return this.has(
       ({ resourceType }, each) =>
@@ -61,7 +61,7 @@ export class Traffic {
     return !this.inFlight.size;
   }
 
-  /** The requests that have not ended, for whoever reads a failure. */
+  /** The unfinished requests, for a failure's output. */
   get pending(): string[] {
     return [...this.inFlight.keys()]
       .filter(({ outgoing }) => outgoing.resourceType !== "eventsource")
@@ -71,14 +71,14 @@ export class Traffic {
       );
   }
 
-  /** A browser is slower to take a test's next step, and so gives the server time for these requests. */
+  /** Waits briefly for the matching requests, which would finish during a browser's slower steps. */
   async catchUp(matters: (outgoing: Outgoing) => boolean): Promise<void> {
     const isAwaited = (outgoing: Outgoing, exchange: Exchange): boolean =>
       matters(outgoing) && !this.inRoutes.has(exchange);
     for (const end = now() + HEAD_START; this.has(isAwaited) && now() < end; ) await sleep(2);
   }
 
-  /** Likewise for a script's requests, and for those that their answers lead to. Each is waited for once. */
+  /** Like `catchUp`, for fetch and XHR requests and their follow-up requests. Waits for each only once. */
   async awaitAnswers(respond: () => Promise<void>): Promise<void> {
     const start = now();
     const isDue = ({ resourceType }: Outgoing, exchange: Exchange): boolean =>
@@ -92,13 +92,13 @@ export class Traffic {
     for (const exchange of this.inFlight.keys()) this.overdue.add(exchange);
   }
 
-  /** Lets go of the requests of a document that is gone. */
+  /** Aborts the requests of a closed document. */
   abandon(): void {
     for (const body of this.inFlight.values()) body?.forsake();
     this.inFlight.clear();
   }
 
-  /** Tells the test of a request's progress. Resolves when its response has begun. */
+  /** Emits a request's events to the test. Resolves when the response has begun. */
   protected async exchange(
     exchange: Exchange,
     answer: () => Promise<Incoming>,
@@ -108,7 +108,7 @@ export class Traffic {
     const { outgoing } = exchange;
     const log = (problem: string | number, text = problem): void => {
       this.failed.add(`${outgoing.method} ${outgoing.url}: ${problem}`);
-      // A policy has a message of its own, and ORB has none.
+      // CSP and mixed content log their own messages, and ORB logs none.
       if (!/^(csp|mixed-content)$|ORB$/.test(`${problem}`))
         observer.logError(`Failed to load resource: ${text}`);
     };

@@ -1,4 +1,4 @@
-/** XMLHttpRequest, over the same network as `fetch`. jsdom's own would go round it. */
+/** XMLHttpRequest, over the same network as `fetch`. jsdom's own would bypass that network. */
 
 import { STATUS_CODES } from "node:http";
 
@@ -12,7 +12,7 @@ import { decode, type HeaderMap, mediaType } from "./messages";
 const STATES = { UNSENT: 0, OPENED: 1, HEADERS_RECEIVED: 2, LOADING: 3, DONE: 4 };
 const EVENTS = "loadstart progress load loadend error abort timeout readystatechange";
 
-/** Kept under one symbol, since libraries hang fields of their own on a request. */
+/** State is stored under one symbol, since libraries add their own fields to a request. */
 const OWN = Symbol("request");
 const OVERRIDE = Symbol("type");
 

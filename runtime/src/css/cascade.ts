@@ -10,7 +10,7 @@ import { cached } from "./style-invalidation";
 
 export type Tree = Document | ShadowRoot;
 
-/** The groups of properties. Each has its own rules, so that an element is matched only against what is asked. */
+/** The groups of properties. Each has its own rule set, so an element is matched only against relevant rules. */
 export const BOX_PROPERTIES = new RegExp(
   `^(${[
     "display|visibility|pointer-events|content|position|float|opacity|overflow-[xy]|white-space|text-transform",
@@ -30,7 +30,7 @@ const treeOf: (element: Element) => Tree = cached((element) =>
   element.parentElement ? treeOf(element.parentElement) : (element.getRootNode() as Tree),
 );
 
-/** The names by which the tree around a host knows a part of the host's shadow tree. */
+/** The names under which a host's `exportparts` exposes parts of its shadow tree. */
 function exported(host: Element, parts: string[]): string[] {
   return (host.getAttribute("exportparts") ?? "").split(",").flatMap((mapping) => {
     const [inner, outer = inner] = mapping.split(":").map((name) => name.trim());
@@ -43,9 +43,9 @@ export class Cascade {
   private readonly device: Device;
   private readonly engine: SelectorEngine;
   private readonly document: Document;
-  /** By a tree's list of sheets, which the instances of a component share. */
+  /** Keyed by a tree's list of sheets, which the instances of a component share. */
   private readonly sets = new WeakMap<Sheet[], Map<RegExp, RuleSet>>();
-  /** The document's, to which CSS-in-JS libraries keep adding. */
+  /** The document's rule sets, which grow as CSS-in-JS libraries add rules. */
   private readonly growing = new Map<RegExp, RuleSet>();
   private readonly merged = new WeakMap<Winners, { values: Values; hasVariables: boolean }>();
   private readonly variablesOf = cached((element) =>
@@ -73,7 +73,7 @@ export class Cascade {
     this.engine = engine;
   }
 
-  /** Do not change the result, which other elements share. List it with `for...in`. */
+  /** Do not mutate the result, which other elements share. Iterate over it with `for...in`. */
   valuesOf(element: Element, wanted: RegExp, pseudo = ""): Values {
     const { values, hasVariables } = this.merge(this.winnersOf(element, pseudo, wanted), true);
     return hasVariables ? Object.create(values, { [OWNER]: { value: element } }) : values;
@@ -144,7 +144,7 @@ export class Cascade {
     };
   }
 
-  /** With `substitutes`, a value that names variables is worked out for the element that reads it. */
+  /** With `substitutes`, `var()` references are resolved for the element that reads the value. */
   private merge(winners: Winners, substitutes = false): { values: Values; hasVariables: boolean } {
     let known = this.merged.get(winners);
     if (known) return known;

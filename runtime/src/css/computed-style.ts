@@ -1,4 +1,4 @@
-/** What decides whether an element shows: defaults and inheritance on top of its declared values. */
+/** The computed styles that decide visibility: an element's declared values, plus defaults and inheritance. */
 
 import { flatChildren, flatParent, isTag, shadowOf } from "../base/tree";
 import { settingsOf } from "./declarations";
@@ -26,7 +26,7 @@ export interface Style {
   pointerEvents: string;
   whiteSpace: string;
   textTransform: string;
-  /** False inside `display: none` or a closed `<details>`, and for want of a slot. */
+  /** False inside `display: none` or a closed `<details>`, and for a child of a shadow host that has no slot. */
   rendered: boolean;
 }
 
@@ -63,7 +63,7 @@ export function isOutOfFlow(declared: Declared): boolean {
   return declared.position === "absolute" || declared.position === "fixed";
 }
 
-/** Whether its parent shows something else: a shadow tree, what a slot is given, or only a summary. */
+/** Whether the parent renders something else instead: a shadow tree, assigned nodes, or only a summary. */
 function isLeftOut(element: Element, parent: Element): boolean {
   if (styleOf(parent).declared["content-visibility"] === "hidden") return true;
   if (parent !== element.parentElement) return false;

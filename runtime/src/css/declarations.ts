@@ -1,4 +1,4 @@
-/** A block's declarations, with the shorthands that matter here written out. */
+/** A block's declarations, with the relevant shorthands expanded. */
 
 export interface Setting {
   property: string;
@@ -10,7 +10,7 @@ type Longhands = Record<string, string>;
 
 export const SIDES = ["top", "right", "bottom", "left"];
 const CORNERS = ["top-left", "top-right", "bottom-right", "bottom-left"];
-/** For text that runs from left to right. */
+/** Logical sides as physical sides, assuming left-to-right text. */
 const LOGICAL: Longhands = {
   "block-start": "top",
   "block-end": "bottom",
@@ -25,19 +25,19 @@ const LENGTH = /^([+-]?[\d.]|thin$|medium$|thick$|(calc|min|max|clamp)\()/;
 const IMAGE = /^(url|(-webkit-)?image-set|[\w-]*gradient)\(/;
 const BACKGROUND_WORD =
   /^(none|(no-)?repeat.*|space|round|scroll|fixed|local|top|right|bottom|left|center|cover|contain|auto|text|.*-box|.*\/[^)]*)$/;
-/** A browser drops any other value, so an earlier one stands. */
+/** A browser drops any other value, so an earlier declaration applies. */
 const VALID: Record<string, RegExp | undefined> = {
   display:
     /^(none|contents|(inline-?)?(block|flex|grid|table)?|table-.*|flow-root|list-item|ruby.*|math|-webkit-(inline-)?(box|flex)|\w+ [\w-]+)$/,
   visibility: /^(visible|hidden|collapse)$/,
   position: /^(static|relative|absolute|fixed|sticky)$/,
 };
-// The names of variables, animations and fonts mind case.
+// The names of variables, animations and fonts are case-sensitive.
 const IS_KEYWORD = /^(?!--|animation|transition|font-family|container)[\w-]+:[a-z-]+$/i;
 /** Marks the longhand of a shorthand that can be split only once its variables are known. */
 const PENDING = "\0";
 
-/** Splits at the separators that are in no string or parentheses. */
+/** Splits at the separators outside strings and parentheses. */
 export function split(value: string, separator = /\s/): string[] {
   const parts = [""];
   let depth = 0;
@@ -160,7 +160,7 @@ for (const part of [
   SHORTHANDS[at("inline")] = pair(at("left"), at("right"));
 }
 
-/** Empty for a property that is no shorthand. */
+/** Empty for a property that is not a shorthand. */
 export const longhandsOf = (property: string): string[] =>
   Object.keys(SHORTHANDS[property]?.("0") ?? {});
 
@@ -182,7 +182,7 @@ export function settingsOf(name: string, text: string, important = false): Setti
   }));
 }
 
-/** A value whose variables have been replaced, as its own property takes it. */
+/** A property's value after `var()` substitution. A pending shorthand is expanded now. */
 export function afterSubstitution(property: string, value: string): string {
   if (!value.startsWith(PENDING)) return value.trim() || "unset";
   const [, shorthand, whole] = value.split(PENDING);
@@ -192,7 +192,7 @@ export function afterSubstitution(property: string, value: string): string {
 const MAX_CACHED = 2000;
 const attributes = new Map<string, Setting[]>();
 
-/** Those of a `style` attribute. The DOM libraries drop the values that they do not know. */
+/** Parses a `style` attribute, since the DOM libraries drop the values that they do not know. */
 export function inlineSettings(text: string): Setting[] {
   let settings = attributes.get(text);
   if (settings) return settings;

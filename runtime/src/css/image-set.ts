@@ -1,4 +1,4 @@
-/** `image-set()`, of whose options a browser fetches one. */
+/** `image-set()`, from which a browser fetches one option. */
 
 const IMAGE_SET = /image-set\(((?:[^()]|\([^()]*\))*)\)/gi;
 const OPTION = /(url\([^)]*\))[^,]*?(?:([\d.]+)(?:x|dppx)[^,]*)?(?:,|$)/g;
@@ -11,7 +11,7 @@ export function withUrlOptions(css: string): string {
   });
 }
 
-/** Leaves of each set the first option that is sharp enough, or else the sharpest. */
+/** Reduces each set to the first option with enough resolution, or else the highest resolution. */
 export function withChosenOptions(value: string, pixelRatio: number): string {
   return withUrlOptions(value).replace(IMAGE_SET, (_, text: string) => {
     const options = Array.from(text.matchAll(OPTION), ([, url, ratio = 1]) => ({

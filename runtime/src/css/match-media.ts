@@ -3,7 +3,7 @@
 import { type DomWindow, newEvent } from "../base/patch";
 import { type Device, matchesMedia } from "./media";
 
-/** The function that it returns sends `change` where a result has changed. */
+/** Returns a function that fires `change` on each query list whose result has changed. */
 export function installMatchMedia(window: DomWindow, device: Device): () => void {
   const watched = new Map<MediaQueryList, boolean>();
   class QueryList extends window.EventTarget {

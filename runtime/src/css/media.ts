@@ -3,7 +3,7 @@
 import type { CssNode } from "css-tree";
 import parse from "css-tree/parser";
 
-/** The screen that queries are asked about. Its names are those of Playwright's options. */
+/** The device that media queries are evaluated against. The field names match Playwright's options. */
 export interface Device {
   width: number;
   height: number;

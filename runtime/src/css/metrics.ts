@@ -26,7 +26,7 @@ export class Metrics {
   readonly display: string;
   readonly whiteSpace: string;
   readonly fontSize: number;
-  /** In pixels, or as a factor. */
+  /** The line height, in pixels or as a factor. */
   private readonly leading: string;
   private readonly declared: Declared;
   private readonly defaults: Declared;
@@ -47,7 +47,7 @@ export class Metrics {
       whiteSpace: this.whiteSpace,
     } = styleOf(element));
     const size = this.value("font-size", false);
-    // While its own size is worked out, relative units mean the parent's.
+    // In `font-size` itself, relative units refer to the parent's font size.
     this.fontSize = parent?.fontSize ?? 16;
     this.fontSize = this.pixels(FONT_SIZES[size ?? ""] ?? size, this.fontSize) ?? this.fontSize;
     const leading = this.value("line-height", false)?.replace("normal", NORMAL_LINE);
@@ -72,7 +72,7 @@ export class Metrics {
     return ["x", "y"].some((axis) => (this.value(`overflow-${axis}`) ?? "visible") !== "visible");
   }
 
-  /** The page's value of a property that is not inherited, or else the browser's. */
+  /** The declared value of a non-inherited property, or else the user agent's default. */
   value(name: string, followsInherit = true): string | undefined {
     const value = this.declared[name];
     if (value === undefined || value.startsWith("revert")) return this.defaults[name];

@@ -29,7 +29,7 @@ function fillsItsContainer(declared: Declared): boolean {
   return spans("top", "bottom", "height") && spans("left", "right", "width");
 }
 
-/** Only the certain cases count, since nominal sizes must not decide a verdict. */
+/** Only unambiguous cases count, since nominal sizes must not decide a verdict. */
 function spansOver(layer: Element, path: Element[]): boolean {
   const { visibility, pointerEvents, declared } = styleOf(layer);
   if (visibility !== "visible" || pointerEvents === "none" || !fillsItsContainer(declared))
@@ -54,7 +54,7 @@ function spansOver(layer: Element, path: Element[]): boolean {
 /** For each document whose cascade is ours, the elements that may be positioned. */
 const candidates = new WeakMap<Document, () => Set<Element>>();
 
-/** Styling a whole document for each click would be slow. `rules` gives those that set `position`. */
+/** Styling a whole document for each click would be slow. `rules` gives the rules that set `position`. */
 export function watchPositioned(document: Document, rules: (() => RuleSet) | undefined): void {
   if (!rules) return void candidates.delete(document);
   const [found, changed] = [new Set<Element>(), new Map<Node, boolean>()];

@@ -9,11 +9,11 @@ interface Level {
   z: number;
 }
 
-/** Between negative indexes and what is positioned. */
+/** In-flow content paints between negative z-indexes and positioned elements. */
 const IN_FLOW = -0.5;
 const TOP_LAYER = 2 ** 32;
 
-/** The stacking contexts around an element, outermost first, and last its place within the innermost. */
+/** The stacking contexts around an element, outermost first, followed by its own level in the innermost. */
 function levelsOf(element: Element): Level[] {
   const top = layersOf(element.ownerDocument).filter(({ kind }) => kind !== "dialog");
   let levels: Level[] = [];

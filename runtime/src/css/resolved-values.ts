@@ -12,7 +12,7 @@ import { cached } from "./style-invalidation";
 
 extend([names]);
 
-/** All that a document's style sheets declare, which costs more than what decides visibility. */
+/** A document's cascade for all properties, which is slower than the cascade for visibility alone. */
 export interface FullStyles {
   valuesOf(element: Element, pseudo?: string): Declared;
   variable(name: string, element: Element): string;
@@ -20,11 +20,11 @@ export interface FullStyles {
 
 export interface Resolved {
   value: string;
-  /** Whether Chromium gives the same text. */
+  /** Whether Chromium returns the same string. */
   isExact: boolean;
 }
 
-/** The properties whose values we know how to spell, by their initial value. */
+/** The properties that we can serialize, grouped by initial value. */
 const BY_INITIAL_VALUE = {
   "0px": "margin padding border-radius text-indent word-spacing outline-offset",
   auto: "inset width height z-index cursor pointer-events user-select flex-basis align-self isolation touch-action",
@@ -73,7 +73,7 @@ const INHERITED =
 const COLOR = /color$|^(fill|stroke)$/;
 const LENGTH =
   /^(margin|padding)-|(width|height|radius|gap|spacing|indent|offset|basis)$|^(top|right|bottom|left)$/;
-/** Layout decides these, or Chromium spells them in its own way. */
+/** These properties depend on layout, or Chromium serializes them in its own way. */
 const NEVER_EXACT =
   /^(width|height|min-.*|top|right|bottom|left|font-family|outline-.*|(transition|animation)-.*)$/;
 /** The browser's own styles for these elements are richer than ours. */
@@ -147,7 +147,7 @@ function longhand(element: Element, name: string, pseudo?: Pseudo): Resolved {
       : own
         ? spelled(element, name, own, pseudo)
         : rough("");
-  // A factor is inherited as it is.
+  // A unitless line height is inherited as a factor.
   if (inherits && !pseudo && name === "line-height" && result.value !== "normal")
     result = { ...result, value: px(metricsOf(element).lineHeight) };
   const isNative =

@@ -10,7 +10,7 @@ import { cached } from "./style-invalidation";
 
 export type Values = Record<string, string>;
 
-/** What some rules give an element. Elements that match the same rules share one. */
+/** The winning values of a set of rules. Elements that match the same rules share one object. */
 export interface Winners {
   normal: Values;
   important: Values;
@@ -21,13 +21,13 @@ interface Filed {
   order: number;
 }
 
-/** What is the same for all elements of one tag, id and class. */
+/** The rules for all elements with the same tag, id and class. */
 interface Kind {
-  /** The rules that match them all. */
+  /** The rules that match every such element. */
   certain: Filed[];
   /** The rules that depend on an element's place or state. */
   possible: Filed[];
-  /** What `certain` alone gives. */
+  /** The winning values of the `certain` rules alone. */
   winners: Winners;
 }
 
@@ -39,7 +39,7 @@ const NO_KEYS = new Set<string>();
 export function apply({ normal, important }: Winners, settings: Setting[]): void {
   for (const { property, value, important: isImportant } of settings) {
     const values = isImportant ? important : normal;
-    // Between these and their shorthands, the order decides.
+    // Timing properties are not expanded, so keep them in cascade order with their shorthands.
     if (TIMING.test(property)) delete values[property];
     values[property] = value;
   }
@@ -47,7 +47,7 @@ export function apply({ normal, important }: Winners, settings: Setting[]): void
 
 export class RuleSet {
   readonly sheets: Sheet[] = [];
-  /** How many rules it has. */
+  /** The number of rules. */
   size = 0;
   /** The classes and attributes of an element that can change the values of another. */
   readonly context = new Set<string>();
@@ -62,7 +62,7 @@ export class RuleSet {
   private readonly engine: SelectorEngine;
   private readonly keysOf: (element: Element) => string[];
 
-  /** Which of `ancestorKeys` an element or its ancestors have. It spares most rules the walk upwards. */
+  /** Which of `ancestorKeys` an element or its ancestors have. Lets most rules skip the ancestor walk. */
   private readonly keysAbove: (element: Element) => Set<string> = cached((element) => {
     const above = element.parentElement ? this.keysAbove(element.parentElement) : NO_KEYS;
     const own = this.keysOf(element).filter((key) => this.ancestorKeys.has(key));
@@ -103,7 +103,7 @@ export class RuleSet {
     return this.keysOf(element).some((key) => this.context.has(`${key}:${state}`));
   }
 
-  /** Whether a rule may give the element such a value, in some state. Only classes and ids rule one out. */
+  /** Whether a rule may give the element a matching value in some state. Only classes and ids exclude a rule. */
   mayGive(element: Element, wanted: RegExp): boolean {
     const { certain, possible } = this.kindOf(element, "");
     const above = element.parentElement ? this.keysAbove(element.parentElement) : NO_KEYS;
@@ -136,12 +136,12 @@ export class RuleSet {
   private matches(rule: Rule, element: Element, through?: Node): boolean {
     if (!rule.selector.matches(element, through)) return false;
     return rule.containers.every(({ name, query }) => {
-      // A pseudo-element may ask its own element.
+      // A pseudo-element's container may be its originating element.
       const candidates = flatLineage(element).slice(rule.selector.pseudo ? 0 : 1);
       if (!candidates.some((each) => this.isContainer(each, name))) return false;
       if (rule.settings.some(({ property }) => /^(display|visibility)$/.test(property)))
         approximate("container-queries");
-      // The viewport stands in for its size.
+      // The viewport's size approximates the container's.
       return matchesMedia(query, this.device);
     });
   }

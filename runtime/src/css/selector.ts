@@ -6,9 +6,9 @@ type Test = (element: Element) => boolean;
 
 /** What the cascade needs of the DOM, which knows each element's state. */
 export interface SelectorEngine {
-  /** The test takes a shadow root for its host. */
+  /** The compiled test treats a shadow root as its host. */
   compile(list: Token[][]): Test;
-  /** Whether Chromium knows all of it. */
+  /** Whether Chromium accepts the whole selector list. */
   isValid(list: Token[][]): boolean;
   attributeOf(element: Element, name: string): string | null;
 }
@@ -17,17 +17,17 @@ export interface SelectorEngine {
 export type Reach = "" | "host" | "slotted" | "part";
 
 export interface Selector {
-  /** `through` is the shadow root, the slot or the host by which a rule of another tree comes. */
+  /** `through` is the shadow root, slot or host through which a rule of another tree applies. */
   matches(element: Element, through?: Node): boolean;
   specificity: number;
   reach: Reach;
-  /** Something that each match has: ".class", "#id", a tag name, "::part", or "*" when nothing is known. */
+  /** A key that every match has: ".class", "#id", a tag name, "::part", or "*" when nothing is known. */
   key: string;
   /** All such keys. */
   keys: string[];
   /** The keys that ancestors of each match have. */
   ancestorKeys: string[];
-  /** The classes, attributes and states ("li:hover") that it asks of other elements than its match. */
+  /** The classes, attributes and states ("li:hover") that the selector tests on elements other than its subject. */
   context: string[];
   /** Whether an element's tag, id and class alone decide a match. */
   goesByName: boolean;
@@ -44,7 +44,7 @@ const listIn = (token: Token): Token[][] =>
   token.type === SelectorType.Pseudo && Array.isArray(token.data) ? token.data : [];
 const subjectStart = (tokens: Token[]): number => tokens.map(isTraversal).lastIndexOf(true) + 1;
 
-/** The parser gives `.a` and `#a` as attribute tests, with a mark of their own. */
+/** css-what parses `.a` and `#a` as attribute selectors, marked with `ignoreCase: "quirks"`. */
 function keyOf(token: Token): string | undefined {
   if (token.type === SelectorType.Tag) return token.name.toLowerCase();
   if (token.type !== SelectorType.Attribute || token.ignoreCase !== "quirks") return undefined;
@@ -95,7 +95,7 @@ function specificityOf(tokens: Token[]): number {
   return tokens.reduce((sum, token) => sum + weightOf(token), 0);
 }
 
-/** Most rules of a library's sheet are never tried. */
+/** Compiles on first use, since most rules of a library's sheet are never tried. */
 function lazily(tokens: Token[], engine: SelectorEngine): Test {
   let test: Test | undefined;
   return (element) => (test ??= engine.compile([tokens]))(element);
@@ -138,7 +138,7 @@ function compile(written: Token[], engine: SelectorEngine): Selector {
     ...common,
     matches,
     reach: "",
-    // The first is often a scope that a library gives to all its elements.
+    // Use the last key: the first is often a scoping class that a library adds to all its elements.
     key: keys.at(-1) ?? "*",
     keys,
     ancestorKeys: ancestorKeysOf(tokens),

@@ -28,7 +28,7 @@ export type Descriptors = Record<string, string | undefined>;
 
 export const NAMES_FILE = /url\(|image-set\(/;
 
-// Feature queries are taken to hold, but for those that sniff for another browser.
+// `@supports` conditions are assumed true, except those that detect another browser.
 export const NOT_CHROMIUM = /^\s*not\b|-moz-|-ms-|-webkit-(hyphens|touch-callout)|-apple-/;
 
 function nest(parents: string[], { selectors }: RuleNode): string[] {
@@ -58,14 +58,14 @@ let anonymousLayers = 0;
 export class Sheet {
   /** Layer names, in order of appearance. */
   readonly layers: string[] = [];
-  /** By name, the `display` and `visibility` that each ends with. */
+  /** By animation name, the `display` and `visibility` of the last keyframe. */
   readonly keyframes = new Map<string, Descriptors>();
   readonly fontFaces: Descriptors[] = [];
   /** The custom properties that `@property` registers. */
   readonly properties = new Map<string, Descriptors>();
-  /** Whether it names a file. */
+  /** Whether the sheet refers to any URL. */
   readonly hasAddresses: boolean;
-  /** What it has that we cannot apply. */
+  /** A feature of the sheet that we cannot apply, if any. */
   lacks: string | undefined;
   private readonly blocks: (Scope & { settings: Setting[]; compiled?: Selector[] })[] = [];
   private readonly groups = new Map<RegExp, Rule[]>();
@@ -76,7 +76,7 @@ export class Sheet {
     this.collect(parse(css, { map: false }) as Container, scope);
   }
 
-  /** Its rules, with only the properties that are wanted. */
+  /** The sheet's rules, with only the wanted properties. */
   rulesFor(wanted: RegExp, engine: SelectorEngine): Rule[] {
     let rules = this.groups.get(wanted);
     if (rules) return rules;
@@ -110,7 +110,7 @@ export class Sheet {
     flush();
   }
 
-  /** The scope inside an at-rule; undefined when it holds no rules that apply. */
+  /** The scope inside an at-rule; undefined when it contains no rules that apply. */
   private enter(rule: AtRule, scope: Scope): Scope | undefined {
     const { params } = rule;
     switch (rule.name.toLowerCase()) {
@@ -149,7 +149,7 @@ export class Sheet {
 }
 
 const MAX_CACHED = 20_000;
-// Each page load brings the same sheets again.
+// Cached, since each page load parses the same sheets again.
 const sheets = new Map<string, Sheet>();
 
 export function parseSheet(css: string): Sheet {

@@ -1,4 +1,4 @@
-/** Tells when styles may have changed, and keeps what was worked out until then. */
+/** Detects when styles may have changed, and caches computed values until then. */
 
 import { wrapMethod, type DomWindow } from "../base/patch";
 import { now } from "../base/timing";
@@ -6,7 +6,7 @@ import { noteShadowRoot } from "../base/tree";
 
 type Listener = (records: MutationRecord[]) => void;
 
-/** State such as `:checked` changes without a mutation, so no entry lives long. */
+/** State such as `:checked` changes without a mutation, so cache entries also expire. */
 const MAX_CACHE_AGE = 500;
 const EVERYTHING = {
   subtree: true,
@@ -34,7 +34,7 @@ export function domVersion(): object {
   return version;
 }
 
-/** A function of an element whose results last for one version. */
+/** Memoizes a function of an element until the DOM version changes. */
 export function cached<Value>(compute: (element: Element) => Value): (element: Element) => Value {
   const cache = new Map<Element, Value>();
   return (element) => {
@@ -51,14 +51,14 @@ function changed(document: Document, records: MutationRecord[]): void {
   for (const listener of watched.get(document)!.listeners) listener(records);
 }
 
-/** Takes in the document's changes. Call it before a batch of `styleOf`. */
+/** Processes the document's pending mutations. Call it before a batch of `styleOf`. */
 export function refreshStyles(document: Document): void {
   const records = watched.get(document)?.observer.takeRecords();
   if (records?.length) changed(document, records);
   else if (!inspections && now() - versionTime > MAX_CACHE_AGE) invalidateStyles();
 }
 
-/** The listener hears of each change, in shadow trees too, before any style is read again. */
+/** The listener receives each mutation, in shadow trees too, before any style is read again. */
 export function onMutations(document: Document, listener: Listener): void {
   watched.get(document)!.listeners.push(listener);
 }

@@ -1,4 +1,4 @@
-/** The files that Chromium fetches for a page's styles: only those that something on display uses. */
+/** The files that Chromium fetches for a page's styles: only those that a rendered element uses. */
 
 import { windowOf } from "../base/patch";
 import { flatChildren, flatLineage, flatParent, isElement, shadowOf } from "../base/tree";
@@ -11,7 +11,7 @@ import { defaultStyles } from "./user-agent-styles";
 import { hasText } from "./visibility";
 
 export interface StyleResource {
-  /** As it is written. */
+  /** As written in the style sheet. */
   url: string;
   type: "image" | "font";
   /** A font's other sources, which are tried in turn. */
@@ -90,14 +90,14 @@ function fontOf(element: Element | undefined, values: Declared, inherited: Font)
   };
 }
 
-/** Finds what elements need, while a document's style sheets stay the same. */
+/** Finds the resources that elements need. Valid while the document's style sheets stay the same. */
 class Search {
   readonly found: StyleResource[] = [];
   readonly cascade: Cascade;
   readonly sheets: Sheet[];
   private readonly faces: Descriptors[];
   private readonly hasAddresses: boolean;
-  /** By font, the characters that have their face. */
+  /** By font, the characters whose font face has already been found. */
   private readonly covered = new Map<string, Set<string>>();
 
   constructor(cascade: Cascade, sheets: Sheet[]) {
@@ -127,7 +127,7 @@ class Search {
       if (isElement(child)) this.visit(child, font, isShadowed || !!shadowOf(element), true);
   }
 
-  /** Whether the element shows is asked last, since that costs most. */
+  /** Checks last whether the element is rendered, since that is the slowest test. */
   private take(element: Element, pseudo: string, inherited: Font, children: Node[]): Font {
     const values = this.cascade.valuesOf(element, WANTED, pseudo);
     if (pseudo && !/["'(]/.test(values.content ?? "")) return inherited;
@@ -170,7 +170,7 @@ export function watchResources(
   document: Document,
   current: () => { cascade: Cascade; sheets: Sheet[] },
 ): () => StyleResource[] {
-  /** Each with whether its descendants may have changed too. */
+  /** Each changed element, with whether its descendants may have changed too. */
   const changed = new Map<Element | undefined, boolean>();
   const withSiblings = (element: Element | null): void => {
     for (let each = element; each && !changed.get(each); each = each.nextElementSibling)

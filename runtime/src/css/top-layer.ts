@@ -1,4 +1,4 @@
-/** Which dialogs and popovers are open, and what a modal dialog shuts off. */
+/** Which dialogs and popovers are open, and what a modal dialog makes inert. */
 
 import { flatLineage } from "../base/tree";
 
@@ -7,7 +7,7 @@ type Kind = "dialog" | "modal" | "popover";
 interface Layer {
   element: HTMLElement;
   kind: Kind;
-  /** What had the focus before it opened. */
+  /** The element that had the focus before the layer opened. */
   opener: Element;
 }
 

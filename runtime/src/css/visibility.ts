@@ -119,7 +119,7 @@ function box(isFilled: boolean): Omit<DOMRect, "toJSON"> {
   return { x: 0, y: 0, left: 0, top: 0, width: size, height: size, right: size, bottom: size };
 }
 
-/** The selector engine sees these boxes. The app gets those of the nominal layout, or the DOM library's. */
+/** The selector engine sees these boxes. The app gets the boxes of the nominal layout or the DOM library. */
 export function installVisibility(window: DomWindow): void {
   wrapMethod(window.Element.prototype, "getBoundingClientRect", (original) => {
     return function (this: Element) {

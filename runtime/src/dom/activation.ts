@@ -1,6 +1,6 @@
 /**
- * What a click does after its listeners have run. The libraries' own handling is replaced: happy-dom
- * acts while the event is still on its way, and jsdom loses a radio group's choice on a cancelled click.
+ * Activation behaviour: what a click does after its listeners. It replaces the libraries' own: happy-dom acts while the
+ * event is still propagating, and jsdom loses a radio group's choice on a cancelled click.
  */
 
 import { wrapMethod, type DomWindow } from "../base/patch";
@@ -81,9 +81,9 @@ function passOn(target: Element, clicked: Element): void {
   } else if (isSummary(target)) target.parentElement?.toggleAttribute("open");
 }
 
-/** Ticks a box for the listeners to see. The function that it returns keeps that, or takes it back. */
+/** Checks a checkbox or radio before the listeners run. Returns a function that commits or reverts the change. */
 function tick(box: HTMLInputElement): (isKept: boolean) => void {
-  // This goes past React's own setter, which would hide the change from React.
+  // Bypass React's own setter, which would hide the change from React.
   const setChecked = (input: HTMLInputElement, value: boolean): boolean =>
     Reflect.set(Object.getPrototypeOf(input), "checked", value, input);
   const { checked, indeterminate, type } = box;
@@ -98,7 +98,7 @@ function tick(box: HTMLInputElement): (isKept: boolean) => void {
   };
 }
 
-/** Of the `<details>` that share a name, one is open. */
+/** Of the `<details>` that share a name, at most one is open. */
 export function closeOtherDetails(details: Element): void {
   const name = isTag(details, "details") && details.open && details.getAttribute("name");
   for (const other of name ? (details.getRootNode() as Document).querySelectorAll("details") : [])

@@ -26,13 +26,13 @@ export type Unit =
   | "documentboundary";
 
 const WORD = "[\\p{L}\\p{M}\\p{N}_]+(?:['’][\\p{L}\\p{N}]+)*|[^\\s\\p{L}\\p{M}\\p{N}_]+";
-/** No box that is meant for text is too narrow for this many characters. */
+/** A line of this many characters is assumed never to wrap. */
 const SHORT_LINE = 20;
-/** In ems, on the wide side. */
+/** In ems, overestimated. */
 const CHARACTER_WIDTH = 0.6;
 
 let graphemes: Intl.Segmenter | undefined;
-/** The column that moves up and down aim for, while the caret is where the last one left it. */
+/** The column that vertical moves aim for, while the caret is where the last such move left it. */
 let goal: { element: WeakRef<Element>; at: number; column: number } | undefined;
 
 export const spanOf = ({ anchor, focus }: Pick<Caret, "anchor" | "focus">): [number, number] => [
@@ -65,7 +65,7 @@ function nextLine(caret: Caret, at: number, forwards: boolean): number {
   const column = goal?.element.deref() === element && goal.at === at ? goal.column : at - start;
   const [nextStart, nextEnd] = lineAround(text, forwards ? end + 1 : start - 1);
   if (!forwards) refuseWrapped(caret, nextStart);
-  // The widths of the characters decide.
+  // The real column depends on the widths of the characters.
   if (column && nextEnd > nextStart) approximate("sizes");
   goal = { element: new WeakRef(element), at: Math.min(nextStart + column, nextEnd), column };
   return goal.at;

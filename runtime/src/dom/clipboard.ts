@@ -10,7 +10,7 @@ import { textOf } from "./selection-api";
 import { isTextField, selectedText } from "./text-fields";
 import { elementAt } from "./text-map";
 
-/** What the browser itself has copied as HTML. Chromium's has each element's styles written into it. */
+/** HTML that the browser itself has copied. Unreadable here, since Chromium inlines each element's styles. */
 class CopiedMarkup extends String {
   override toString(): string {
     return unsupported("Reading the HTML that the browser has copied");
@@ -23,7 +23,7 @@ type Contents = Map<string, string | Blob>;
 /** The clipboard that a page shares with its context. A harness has only `navigator.clipboard`. */
 export const clipboards = new WeakMap<Navigator, Contents>();
 
-/** What a listener finds as `clipboardData`. */
+/** The `clipboardData` of a clipboard event. */
 function transferOf(window: DomWindow, contents: Contents): DataTransfer {
   if (!clipboards.has(window.navigator))
     return plainTransfer(window, contents as Map<string, string>) as DataTransfer;
@@ -100,7 +100,7 @@ export async function paste(document: Document, isPlain: boolean): Promise<void>
   const contents =
     clipboards.get(window.navigator) ??
     new Map([["text/plain", await window.navigator.clipboard.readText()]]);
-  // A browser's clipboard may hold what an earlier test has copied.
+  // A browser's clipboard may contain what an earlier test has copied.
   if (![...contents.values()].some(Boolean)) unsupported("Pasting what this test has not copied");
   const dataTransfer = transferOf(
     window,

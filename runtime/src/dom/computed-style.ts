@@ -8,7 +8,7 @@ import { INITIAL, resolve } from "../css/resolved-values";
 import { across, down } from "../layout/box";
 import { measure } from "../layout/geometry";
 
-/** Values change at once here, so code that would wait for a movement is told that there is none. */
+/** Values change at once here, so code that would wait for an animation is told that there is none. */
 const STILL = /^(animation(-name|-duration|-delay)?|transition(-duration|-delay)?)$/;
 const NAMES = [...INITIAL.keys()].sort();
 

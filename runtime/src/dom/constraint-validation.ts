@@ -18,7 +18,7 @@ import {
 import { defineAccessor, defineMethods } from "./define-members";
 import { typedText } from "./text-fields";
 
-/** Chromium's message for the fault, or false if the control does not have it. */
+/** Returns Chromium's validation message, or false if the control satisfies the constraint. */
 type Rule = (control: Control) => string | false | undefined;
 
 const DAY = 86_400_000;
@@ -32,7 +32,7 @@ function weekStart(text: string): number {
   return Number(fourth) + ((week - 1) * 7 - ((fourth.getUTCDay() + 6) % 7)) * DAY;
 }
 
-/** For each type that has an order: its form, its value in units of `step`, and the default step. */
+/** For each ordered input type: its syntax, its value in units of `step`, and the default step. */
 const SCALES: Record<string, [RegExp, (text: string) => number, number] | undefined> = {
   number: [/^-?[\d.]/, Number, 1],
   date: [
@@ -46,7 +46,7 @@ const SCALES: Record<string, [RegExp, (text: string) => number, number] | undefi
   "datetime-local": [/^\d{4}-.*:/, (text) => Date.parse(`${text.replace(" ", "T")}Z`) / 1000, 60],
 };
 
-/** For a fault whose message has times in the browser's own format. */
+/** Used where Chromium's message contains times in its own format. */
 const UNKNOWN_MESSAGE = "Please enter a valid value.";
 
 const badPatterns = new WeakMap<Element, string>();
@@ -138,7 +138,7 @@ function patternMismatch(control: Control): string | false {
   );
 }
 
-/** Limits on length hold only for what the user has typed. */
+/** Length limits apply only to what the user has typed. */
 function lengthRule(attribute: string, sign: number, verb: string, direction: string): Rule {
   return (control) => {
     const limit = Number.parseInt(control.getAttribute(attribute) ?? "");
@@ -236,7 +236,7 @@ export function isInRange(element: Element): boolean | undefined {
   return !isLow && !isHigh;
 }
 
-/** Such an element gives its value and validity through `ElementInternals`, which a harness lacks. */
+/** A form-associated custom element needs `ElementInternals` for its value and validity. A harness lacks that. */
 export function refuseCustomControls(form: Element): void {
   const custom =
     !customControlTags.has(form.ownerDocument) &&
@@ -244,7 +244,7 @@ export function refuseCustomControls(form: Element): void {
   if (custom) unsupported(`The form-associated custom element <${custom.localName}>`);
 }
 
-/** Sends `invalid` to each control at fault. With `reports`, the first that nobody handled gets the focus. */
+/** Fires `invalid` on each invalid control. With `reports`, focuses the first whose event was not cancelled. */
 export function validate(subject: Element, reports: boolean): boolean {
   if (isTag(subject, "form")) refuseCustomControls(subject);
   const invalid = (isTag(subject, "form") ? controlsOf(subject) : [subject]).filter(isInvalid);
@@ -261,7 +261,7 @@ export function validate(subject: Element, reports: boolean): boolean {
   return !invalid.length;
 }
 
-/** It stays live, as a browser's does. */
+/** Returns a live `ValidityState`, as a browser does. */
 export function validityOf(control: Control): object {
   const isCustom = isCustomControl(control);
   const flags = Object.entries(RULES).map(([name, rule]) => [

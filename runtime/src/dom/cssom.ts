@@ -33,13 +33,13 @@ const isValid = (selector: string, parent: object): boolean =>
   selector.includes("&") ||
   compileSelectors(selector, selectorEngine).length > 0;
 
-/** `changed` hears of each edit. */
+/** `changed` is called after each edit. */
 export function installCssom(window: DomWindow, changed: () => void): SheetClass {
   const refuse = (message: string, name: string): never => {
     throw new window.DOMException(message, name);
   };
 
-  /** What a sheet and a rule with rules in it share. */
+  /** The base of style sheets and grouping rules. */
   abstract class Container {
     #rules: CSSRule[] | undefined;
     #isEdited = false;
@@ -136,7 +136,7 @@ export function installCssom(window: DomWindow, changed: () => void): SheetClass
       return this.type === RULE_TYPES.Media ? { mediaText: this.conditionText } : undefined;
     }
 
-    /** An element's style, whose changes are copied here. */
+    /** Borrows a detached element's `style`, and copies its changes to this rule. */
     get style(): CSSStyleDeclaration {
       if (this.#style) return this.#style;
       const { style } = window.document.createElement("p");

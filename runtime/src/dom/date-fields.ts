@@ -13,7 +13,7 @@ type Part = "month" | "day" | "year" | "hour" | "minute" | "half";
 
 interface Entry {
   values: Partial<Record<Part, number>>;
-  /** The input's value for those. */
+  /** The input's `value` that corresponds to `values`. */
   reported: string;
   /** One past the last part is the button that opens the picker. */
   index: number;
@@ -36,7 +36,7 @@ const LIMITS = {
   minute: [0, 59],
   half: [0, 1],
 };
-/** The middle of an input this wide is past its parts, and a click there goes to the first. */
+/** The middle of an input this wide is past its parts, so a click there selects the first part. */
 const WIDE = 360;
 
 const entries = new WeakMap<Element, Entry>();
@@ -83,13 +83,13 @@ function store(input: HTMLInputElement, entry: Entry, part: Part, value: number 
     `${pad((hour % 12) + half * 12)}:${pad(minute)}`,
   ];
   const before = input.value;
-  // What is incomplete is no valid value, and empties the input.
+  // An incomplete value is invalid, and empties the input.
   setValue(input, sanitized(input, { date, time }[input.type] ?? `${date}T${time}`));
   entry.reported = input.value;
   if (input.value !== before) fireInputAndChange(input);
 }
 
-/** False for a key that the input leaves to others. */
+/** Returns false for a key that the input does not handle. */
 export function pressInDateField(
   input: HTMLInputElement,
   key: string,

@@ -14,7 +14,7 @@ export function defineMethods<Self extends Element>(
   }
 }
 
-/** Without `write`, a setter that the same prototype has stays. */
+/** Without `write`, the prototype's existing setter is kept. */
 export function defineAccessor<Self extends Element, Value>(
   prototype: Self,
   name: string,

@@ -23,7 +23,7 @@ export interface RichTextEditor {
   edit?(editable: HTMLElement, edit: Edit): boolean | Promise<boolean>;
 }
 
-/** The caret is at the end unless one of these says otherwise. */
+/** The caret is at the end unless one of these variables is set. */
 let wholeSelected: Element | undefined;
 let caretLost: Element | undefined;
 

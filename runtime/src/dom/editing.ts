@@ -18,7 +18,7 @@ export type { Edit, RichTextEditor } from "./editing-at-end";
 export { isTextField, setValue } from "./text-fields";
 
 export interface EditOptions {
-  /** A script asks for it, so there is no `beforeinput`. */
+  /** The edit comes from `execCommand`, so there is no `beforeinput`. */
   isCommand?: boolean;
   /** What is being pasted. */
   dataTransfer?: DataTransfer;
@@ -27,7 +27,7 @@ export interface EditOptions {
 
 const TYPING = /^(insert(Text|Paragraph|LineBreak)$|delete(Content|Word))/;
 
-/** The selection's `version` after a text of several lines. Chromium may leave the caret before its end. */
+/** The selection's `version` after inserting several lines. Chromium may leave the caret before their end. */
 const afterLines = new WeakMap<Element, number>();
 
 export const isPlainText = (host: Element): boolean =>
@@ -40,7 +40,7 @@ export function editTarget(document: Document): Element | undefined {
   return focused.hasAttribute("readonly") || isNativelyDisabled(focused) ? undefined : focused;
 }
 
-/** Selects what Control+A does while the element has the focus. */
+/** Selects what Control+A would select while the element has the focus. */
 export function selectAll(element: Element): void {
   const selection = selectionOf(element);
   if (!selection && !isTextField(element)) return selectWhole(element);
@@ -95,7 +95,7 @@ function changeRichText(
     host.replaceChildren();
     return [0, 0];
   }
-  // Chromium takes no text there, unless a style gives the block a height.
+  // Chromium inserts no text in an empty block, unless a style gives the block a height.
   if (!map.text && host.querySelector("p:empty, div:empty") && !host.querySelector("br"))
     unsupported("Typing in a contenteditable that holds only an empty block");
   const breaks =
@@ -133,7 +133,7 @@ function editRichText(target: Element, inputType: string, text: string): boolean
   selection.changed();
   if (inputType === "insertText" && text.includes("\n")) afterLines.set(target, selection.version);
   remember({ target, before, after, isTyping: TYPING.test(inputType) });
-  // What is typed next looks like what was deleted.
+  // Text typed next keeps the formatting of the deleted text.
   const kept = formats.length ? formatsAt(selection.range!.startContainer) : [];
   for (const format of formats) if (!kept.includes(format)) switchedFormats(target).add(format);
   return true;
@@ -151,7 +151,7 @@ function targetRanges(target: Element, inputType: string): StaticRange[] {
   return [selection.staticRange(map.positionAt(from, from < to), map.positionAt(to))];
 }
 
-/** False if a listener takes the edit over. */
+/** Returns false if a listener cancels the edit. */
 function announce(target: Element, inputType: string, text: string, more: object): boolean {
   const ranges = targetRanges(target, inputType);
   if (
@@ -162,7 +162,7 @@ function announce(target: Element, inputType: string, text: string, more: object
   )
     return false;
   if (!selectionOf(target) || !/^insert(Text|Paragraph|LineBreak)$/.test(inputType)) return true;
-  // React's `onBeforeInput` is this older event.
+  // React's `onBeforeInput` listens for the legacy `textInput` event.
   return fire(target, "textInput", { data: inputType === "insertText" ? text : "\n" }, "TextEvent");
 }
 

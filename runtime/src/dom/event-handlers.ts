@@ -1,4 +1,4 @@
-/** Event targets that are no nodes, with `onload` and its like. */
+/** Event targets that are not nodes, with handler properties such as `onload`. */
 
 import { defineAll, type DomWindow, newEvent } from "../base/patch";
 

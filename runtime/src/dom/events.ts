@@ -13,7 +13,7 @@ const CLASS_BY_TYPE: [RegExp, string][] = [
 
 export type EventFields = Record<string, unknown>;
 
-/** Among an event's fields: the descriptors of those that are worked out only if the page reads them. */
+/** The key, among an event's fields, for descriptors of fields that are computed only when read. */
 export const LAZY = Symbol("lazy fields");
 
 /** Dispatches an event. Returns false if a listener prevented its default action. */

@@ -26,7 +26,7 @@ const INPUT_TYPES: Record<string, string | undefined> = {
   createlink: "insertLink",
 };
 const ANYWHERE = /^(copy|cut|selectall|unselect|defaultparagraphseparator|stylewithcss|usecss)$/;
-/** Chromium has these too, and writes markup of its own for them. */
+/** Chromium supports these commands too, and generates its own markup for them. */
 const LACKING =
   /^((back|fore|hilite)color|font(name|size)|formatblock|(in|out)dent|insert(horizontalrule|html|image|(un)?orderedlist)|justify(center|full|left|right)|removeformat|su(b|per)script|unlink)$/;
 

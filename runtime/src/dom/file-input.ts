@@ -25,7 +25,7 @@ export function holdFiles(input: HTMLInputElement, files: File[]): void {
   });
 }
 
-/** A page may hand on the files of a drop or of another input. */
+/** A page may assign the files of a drop or of another input. */
 export function assignFiles(input: HTMLInputElement, files: ArrayLike<File> | null): void {
   if (files && input.type === "file") holdFiles(input, Array.from(files));
 }

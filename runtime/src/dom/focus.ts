@@ -71,7 +71,7 @@ export function isTabStop(element: Element): boolean {
   return (tabIndexOf(element) ?? -1) >= 0 && isFocusable(element);
 }
 
-/** A listener may move the focus on, which ends this move. */
+/** A listener may move the focus elsewhere, which cancels this move. */
 function moveFocus(owner: Document, to: Element | null, isByPointer = false): void {
   const hasFocus = (element: Element | null): boolean =>
     focusedElement(owner) === (element ?? owner.body);
@@ -134,7 +134,7 @@ export function focusNearest(element: Element): void {
   if (!target) startingPoints.set(element.ownerDocument, element);
 }
 
-/** What a browser does before it draws a frame. True if the focus has moved. */
+/** Updates the focus as a browser does before it renders a frame. True if the focus has moved. */
 export function updateFocus(owner: Document): boolean {
   const before = focusedElement(owner);
   if (!before) return false;
@@ -155,7 +155,7 @@ export function radioGroup(radio: HTMLInputElement): HTMLInputElement[] {
   );
 }
 
-/** A radio group is one stop: its checked button, if it has one. */
+/** A radio group is one tab stop: its checked button, if it has one. */
 function isSkippedRadio(element: Element, from: Element): boolean {
   if (!isTag(element, "input") || element.type !== "radio") return false;
   return radioGroup(element).some(
@@ -163,7 +163,7 @@ function isSkippedRadio(element: Element, from: Element): boolean {
   );
 }
 
-/** The elements under a document, a shadow host or a slot in the order of Tab. Each of these orders its own. */
+/** The elements under a document, shadow host or slot, in tab order. Each of the three is its own focus scope. */
 function tabOrder(owner: Element, from: Element): Element[] {
   const ownsScope = (element: Element): boolean => !!shadowOf(element) || isTag(element, "slot");
   const members = (parent: Element): Element[] =>
@@ -193,7 +193,7 @@ export function focusNext(backwards: boolean): void {
   if (!next) startingPoints.delete(document);
 }
 
-/** Chromium sends `blur` while the element is still in place. Tab goes on from the gap. */
+/** Chromium fires `blur` before it removes the element. Tab then continues from the element's old position. */
 function beforeRemoval(node: Node, keepsNode: boolean): void {
   const owner = node.ownerDocument;
   const active = owner && node.isConnected && focusedElement(owner);
@@ -249,7 +249,7 @@ export function installFocus(window: DomWindow): void {
       (self, index) => self.setAttribute("tabindex", String(Math.trunc(index) || 0)),
     );
   }
-  // happy-dom repeats these on some classes.
+  // happy-dom redefines these methods on some subclasses.
   for (const { prototype } of [
     window.HTMLAnchorElement,
     window.HTMLButtonElement,

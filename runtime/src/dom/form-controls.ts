@@ -9,10 +9,10 @@ export type Control =
   | HTMLSelectElement
   | HTMLTextAreaElement;
 
-/** What a form-associated custom element has told its internals. */
+/** What a form-associated custom element has set through its `ElementInternals`. */
 export interface CustomControl {
   value: string | File | FormData | null;
-  /** The names of its faults, as in `ValidityState`. */
+  /** The names of the `ValidityState` flags that are set. */
   faults: string[];
   message: string;
   anchor?: Element;
@@ -25,7 +25,7 @@ export const customControls = new WeakMap<Element, CustomControl>();
 export const isCustomControl = (element: Element): boolean =>
   element.localName.includes("-") && !!Reflect.get(element.constructor, "formAssociated");
 
-/** happy-dom's `form` is the one around the control, whichever the attribute names. */
+/** happy-dom's `form` is always the enclosing form, whatever the `form` attribute names. */
 export function formOf(control: Element): HTMLFormElement | undefined {
   const id = control.isConnected ? control.getAttribute("form") : null;
   const form =

@@ -119,7 +119,7 @@ function submit(form: HTMLFormElement, submitter: Submitter): void {
     return;
   }
   const send = senders.get(form.ownerDocument) ?? (() => unsupported("Sending a form to a server"));
-  // The library would pass an error off as the page's, and the test would go on without its navigation.
+  // The DOM library would report an error as the page's, and the test would continue without its navigation.
   (async () => send(form, submitter))().catch((error) => recordFailure(atPendingCall(error)));
 }
 

@@ -6,7 +6,7 @@ import { spanOf } from "./caret";
 import { selectionOf, type RichCaret } from "./selection";
 import { elementAt, isText, type TextMap } from "./text-map";
 
-/** By input type: the tag that Chromium writes, and all that have the same look. */
+/** By input type: the tag that Chromium writes, and all tags that render the same way. */
 const FORMATS: Record<string, [tag: string, alike: RegExp]> = {
   formatBold: ["b", /^(b|strong|h\d|th)$/],
   formatItalic: ["i", /^(i|em)$/],
@@ -15,7 +15,7 @@ const FORMATS: Record<string, [tag: string, alike: RegExp]> = {
   insertLink: ["a", /^a$/],
 };
 
-/** The formats that were switched for what is typed next, while the caret stays. */
+/** The formats toggled for the next typed text. They last until the caret moves. */
 const switched = new WeakMap<Element, { version: number; types: Set<string> }>();
 
 export const isFormat = (inputType: string): boolean => inputType in FORMATS;
@@ -77,7 +77,7 @@ function wrap(text: Text, tag: string, href: string): void {
   for (const sibling of [previousSibling, nextSibling]) if (isTwin(sibling)) sibling.remove();
 }
 
-/** Gives the characters between two indexes a format, or takes it from them. */
+/** Adds or removes a format on the characters between two indexes. */
 export function toggleFormat(
   map: TextMap,
   from: number,

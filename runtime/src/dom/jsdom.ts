@@ -7,7 +7,7 @@ import { define } from "../base/patch";
 import type { DomLibrary } from "./library";
 import { installXPath } from "./xpath";
 
-/** How jsdom links each of its objects with the one behind it. */
+/** jsdom's mapping between each public wrapper and its implementation object (impl). */
 export interface JsdomInternals {
   implForWrapper(wrapper: object): object;
   wrapperForImpl(impl: object): Element;
@@ -17,7 +17,7 @@ interface ElementImpl {
   _attributesByNameMap: Map<string, { _value: string; _namespace: string | null }[]>;
 }
 
-// In versions 31, 28 to 30, and those before.
+// The file's path in jsdom 31, in 28 to 30, and in earlier versions.
 const JSDOM_FILES = [
   "generated/idl/webidl2js-internals.js",
   "generated/idl/utils.js",
@@ -69,7 +69,7 @@ function collect(parent: ParentNode, found: Element[]): Element[] {
 
 /** jsdom's own lists search the whole tree again for each item that is read from them. */
 function descendants(root: ParentNode): readonly Element[] | undefined {
-  // The objects behind the nodes have the same links, without the checks, and count each change under them.
+  // The impls have the same tree links without the wrappers' checks, and `_version` counts subtree changes.
   const impl = implOf(root) as ParentNode & { _version?: number };
   if (impl._version === undefined) return undefined;
   let list = lists.get(root);
@@ -90,11 +90,11 @@ export const jsdom: DomLibrary = {
       "_updateAStyleBlock",
       () => {},
     );
-    // jsdom 31 takes the focus from what it believes hidden, such as an open popover.
+    // jsdom 31 blurs elements that it considers hidden, such as an open popover.
     if ("_requestFocusFixup" in window) define(window, "_requestFocusFixup", () => {});
   },
   publicNode: (element) => element,
-  // `getAttribute` spends most of its time on putting the name into lower case.
+  // `getAttribute` spends most of its time lowercasing the name.
   attributeOf: (element, name) =>
     name === name.toLowerCase() ? element.getAttributeNS(null, name) : element.getAttribute(name),
   descendants,

@@ -38,7 +38,7 @@ const MOVES: [RegExp, Unit, Unit][] = [
   [/^Arrow(Up|Down)$/, "line", "paragraph"],
   [/^(Home|End)$/, "lineboundary", "documentboundary"],
 ];
-/** Of the height that shows. */
+/** As a fraction of the visible height. */
 const PAGE_STEP = 0.875;
 const LINE_STEP = 40;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
@@ -184,11 +184,11 @@ const enabledOptions = (select: HTMLSelectElement): HTMLOptionElement[] =>
 
 const typedAhead = new WeakMap<Element, { text: string; at: number }>();
 
-/** Letters that follow one another within a second make one prefix; one letter steps through its options. */
+/** Letters typed within a second of each other form a prefix. One repeated letter cycles through its options. */
 function typeAhead(select: HTMLSelectElement, key: string): void {
   const earlier = typedAhead.get(select);
   const text = (earlier && now() - earlier.at < 1000 ? earlier.text : "") + key.toLowerCase();
-  // These open and close the list, whose choice the arrow keys have made already.
+  // Enter and Space only open and close the list. The arrow keys have already changed the selection.
   if (key === "Enter" || text === " ") return;
   typedAhead.set(select, { text, at: now() });
   const isOneLetter = new Set(text).size === 1;

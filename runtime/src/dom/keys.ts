@@ -4,7 +4,7 @@ export interface Key {
   key: string;
   code: string;
   keyCode: number;
-  /** What the key gives with Shift held, when it was named by its code. */
+  /** What the key gives with Shift down, when it was named by its code. */
   shifted?: string;
   location?: number;
 }

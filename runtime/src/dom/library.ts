@@ -5,7 +5,7 @@ import type { Control } from "./form-controls";
 import { jsdom } from "./jsdom";
 
 export interface DomLibrary {
-  /** Mends the library's own faults in a new window. */
+  /** Fixes the library's bugs in a new window. */
   correct(window: DomWindow): void;
   /** The element as the page knows it, which need not be the `this` of its methods. */
   publicNode<T extends Element>(element: T): T;
@@ -17,18 +17,18 @@ export interface DomLibrary {
   /** Changes `document.activeElement`, and sends no event. */
   setActiveElement(document: Document, element: Element | null): void;
   markTrusted(event: Event): void;
-  /** Switches off what the library does for a click on elements of this one's class. */
+  /** Disables the library's click behaviour for all elements of the same class as `sample`. */
   disableActivation(sample: Element): void;
-  /** Clears the mark that a value is the user's, so that the control follows its attribute again. */
+  /** Clears the control's dirty flag, so that it follows its attribute again. */
   resetControl(control: Control): void;
   /** The selection of a number or email input, which hides it from the page. */
   hiddenSelection?(field: Element): [start: number, end: number];
-  /** Stores a value past the library's own, faulty, sanitization. */
+  /** Stores a value, bypassing the library's faulty sanitization. */
   storeValue?(input: HTMLInputElement, text: string): void;
   storeFiles?(input: HTMLInputElement, files: File[]): void;
 }
 
-/** That of the latest window. A worker has only one. */
+/** The library of the latest window. A test worker uses only one library. */
 export let library: DomLibrary = jsdom;
 
 export function useLibrary(given: DomLibrary): void {

@@ -5,7 +5,7 @@ import { layersOf } from "../css/top-layer";
 import { closedBy, requestClose } from "./dialog-element";
 import { hidePopover, hidePopoversExcept, popoverType, referenceOf } from "./popovers";
 
-/** A page may refuse Escape once for each time that the user does something else. */
+/** A page may cancel a close by Escape only once per user activation. */
 let mayRefuse = true;
 
 export function noteUserActivation(): void {
@@ -32,7 +32,7 @@ export function closeTopmost(document: Document): void {
 export function dismissAround(clicked: Element, isOnBackdrop: boolean): void {
   const document = clicked.ownerDocument;
   const path = flatLineage(clicked);
-  // A popover's own button is left to toggle it.
+  // Do not close a popover for a click on its own button, which will toggle it.
   const targets = path.map(
     (each) => referenceOf(each, "popovertarget") ?? referenceOf(each, "commandfor"),
   );

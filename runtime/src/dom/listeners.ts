@@ -11,7 +11,7 @@ import { library } from "./library";
 type Listener = EventListenerOrEventListenerObject;
 type Options = boolean | AddEventListenerOptions | null | undefined;
 
-/** For each target, type and phase: the page's listeners, with the ones that the library got. */
+/** For each target, type and phase: the page's listeners, mapped to the wrappers that the library received. */
 const registry = new WeakMap<object, Map<string, Map<Listener, EventListener>>>();
 const userEvents = new WeakSet<Event>();
 /** True while the runtime acts for the user, and none of the page's code is on the stack. */
@@ -27,7 +27,7 @@ function during<T>(isUser: boolean, action: () => T): T {
   }
 }
 
-/** Sends events as the user. It takes a task of its own, since microtasks cannot run inside one another. */
+/** Dispatches events as the user. Needs its own task, since microtasks cannot run inside a microtask. */
 export function asUser<T>(action: () => T | Promise<T>): Promise<T> {
   return inNextTask(() => during(true, action));
 }
@@ -40,7 +40,7 @@ function isUserEvent(event: Event): boolean {
   return userEvents.has(event);
 }
 
-/** Node has no public way to do this without returning to its event loop. */
+/** Node has no public API that runs microtasks without returning to the event loop. */
 function runMicrotasks(event: Event): void {
   if (isUserEvent(event)) asScript(Reflect.get(process, "_tickCallback"));
 }
@@ -51,7 +51,7 @@ export function dispatch(target: EventTarget, event: Event): void {
   runMicrotasks(event);
 }
 
-/** Runs what a browser does in response to an event, on behalf of whoever sent it. */
+/** Runs an event's default action, as the user if the event came from the user. */
 export function inResponseTo<T>(event: Event, action: () => T): T {
   runMicrotasks(event);
   return during(isUserEvent(event), action);
@@ -85,12 +85,12 @@ function refusePreventDefault(target: EventTarget, event: Event): void {
   define(event, "preventDefault", () => logFor(documentOf(target), "error", text));
 }
 
-/** Keeping the list here also mends happy-dom, which ignores the phase of a removal and calls removed listeners. */
+/** Our own listener list also fixes happy-dom, which ignores the phase of a removal and calls removed listeners. */
 function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => EventTarget): void {
   const libraryRemove: Method = Reflect.get(owner, "removeEventListener");
   function remove(this: EventTarget, type: string, listener: Listener, options: Options): void {
     const list = listOf(targetOf(this), type, options);
-    // One that was added before the runtime came is the library's own.
+    // A listener added before the runtime was installed has no wrapper.
     libraryRemove.call(targetOf(this), type, list.get(listener) ?? listener, options);
     list.delete(listener);
   }
@@ -103,7 +103,7 @@ function takeOver(owner: object, targetOf: (self: EventTarget | undefined) => Ev
         typeof options === "object" ? (options ?? {}) : { capture: options };
       const { capture, once, passive = isPassiveByDefault(target, type), signal } = given;
       if (!listener || signal?.aborted) return;
-      // The library ignores a repeat, unless `document.open` has emptied its lists.
+      // The library ignores a duplicate listener, unless `document.open` has emptied its lists.
       if (list.has(listener))
         return void libraryAdd.call(target, type, list.get(listener), { capture, passive });
       const call = (event: Event): unknown => {
@@ -135,6 +135,6 @@ export function installListeners(window: DomWindow): void {
   let shared: object = window.Node.prototype;
   while (!Object.hasOwn(shared, "addEventListener")) shared = Object.getPrototypeOf(shared);
   takeOver(shared, (self) => self ?? window);
-  // happy-dom shares that prototype between windows, and gives each of them bound copies.
+  // happy-dom shares that prototype between windows, and gives each window bound copies of the methods.
   if (Object.hasOwn(window, "addEventListener")) takeOver(window, () => window);
 }

@@ -1,4 +1,4 @@
-/** Where the mouse is. Laying a page out is costly, so that waits until a listener asks. */
+/** Where the mouse is. Layout is slow, so coordinates are computed only when a listener reads them. */
 
 import { windowOf } from "../base/patch";
 import { modalOf } from "../css/top-layer";
@@ -12,12 +12,12 @@ let laidOut = current;
 
 /** The middle of the element, or a place in its padding box. */
 export function aimAt(element: Element, position?: Point, isNeeded = false): () => Point {
-  // Without a box it moves steadily on, since libraries ignore a pointer that stands still.
+  // Without a box, the position advances with each move, since libraries ignore a pointer that stands still.
   const fallback = { x: 10 + moves, y: 10 + moves };
   let point: Point | undefined;
   const find = (): Point => {
     const layout = layoutOf(element);
-    // A page that has measured nothing has nothing to compare with, but a dialog may be about to.
+    // Skip layout if the page has never measured anything, unless a modal dialog is open, which may measure soon.
     const matters = isNeeded || position || layout?.isUsed || modalOf(element.ownerDocument);
     const frame = matters ? layout?.frameOf(element) : undefined;
     if (!frame) return fallback;
@@ -33,7 +33,7 @@ export function movePointer(element: Element, position?: Point): void {
   laidOut = aimAt(element, position, true);
 }
 
-/** On the layout, even if the page has measured nothing. */
+/** The pointer's position in the nominal layout, even if the page has measured nothing. */
 export const pointerAt = (): Point => laidOut();
 
 /** The coordinates of a mouse event. */

@@ -17,13 +17,13 @@ import { textOf } from "./selection-api";
 import { caretOf, isTextField } from "./text-fields";
 import { elementAt, isBlock, isText } from "./text-map";
 
-/** In ems, on the narrow side: a test that clicks and types mostly means to be past the end. */
+/** In ems, underestimated: a test that clicks and types usually expects the caret at the end of the text. */
 const CHARACTER_WIDTH = 0.42;
 const LINE_HEIGHT = 1.2;
-/** How much of a line's spare room lies before its text. */
+/** The share of a line's free space that lies before its text. */
 const SHARES_BEFORE: Record<string, number | undefined> = { center: 0.5, right: 1, end: 1 };
 
-/** `user-select` takes the whole cascade, so it is read only where a selection is at stake. */
+/** `user-select` needs the full cascade, so it is read only where it could affect a selection. */
 function startsSelection(target: Element, isAtStake: boolean): boolean {
   for (const each of flatLineage(target)) {
     const choice = isAtStake ? resolve(each, "user-select").value : "auto";
@@ -35,13 +35,13 @@ function startsSelection(target: Element, isAtStake: boolean): boolean {
   return true;
 }
 
-/** The outermost element of an unbroken line with `user-select: all`. */
+/** The outermost element in an unbroken chain of ancestors with `user-select: all`. */
 function selectedAsOne(element: Element | undefined): Element | undefined {
   const isAll = element && resolve(element, "user-select").value === "all";
   return isAll ? (selectedAsOne(flatParent(element)) ?? element) : undefined;
 }
 
-/** The index under the mouse, among those from `from` to `to`, which are the target's. */
+/** The text index under the mouse, within the target's range from `from` to `to`. */
 function indexUnder(target: Element, caret: Caret | RichCaret, from: number, to: number): number {
   const layout = layoutOf(target)!;
   const box = from < to && layout.frameOf(target);

@@ -86,7 +86,7 @@ export function innermostAt(element: Element, position?: Point): Element {
   return elementsAt(element, aimAt(element, position, true)())[0] ?? element;
 }
 
-/** Whether it stands for the parts in it, as a component does, or a wrapper of one control and its label. */
+/** Whether a click is meant for the element's children: it is a component, or wraps one control and its label. */
 function isWrapper(element: Element): boolean {
   if (element.matches(`body, ${INTERACTIVE}`)) return false;
   if (shadowOf(element) || "host" in element.getRootNode()) return true;
@@ -108,7 +108,7 @@ export function hitTarget(element: Element): Element | undefined {
     if (layoutOf(element) && isWrapper(element) && receivesEvents(element))
       return innermostAt(element);
     if (receivesEvents(element)) return element;
-    // Playwright is content when the click reaches the button or link around the element.
+    // Playwright accepts a click that reaches the enclosing button or link.
     const control = element.closest("button, [role=button], a, [role=link]");
     return control && receivesEvents(control) ? control : undefined;
   }, element.ownerDocument);

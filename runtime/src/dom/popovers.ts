@@ -45,7 +45,7 @@ export function announceToggle(element: Element, opens: boolean): boolean {
   return true;
 }
 
-/** The element, what it is inside, and what opened any popover among those. */
+/** The element, its ancestors, and, recursively, the invokers of any popovers among them. */
 function surroundings(element: Element | undefined, seen: Element[] = []): Element[] {
   for (const each of flatLineage(element)) {
     if (seen.includes(each)) break;
@@ -62,7 +62,7 @@ function hideWhere(document: Document, closes: (popover: Element) => boolean): v
   }
 }
 
-/** Closes the popovers that close by themselves, but for those around the given elements. */
+/** Closes the popovers that support light dismiss, except those around the given elements. */
 export function hidePopoversExcept(document: Document, ...kept: (Element | undefined)[]): void {
   const around = kept.flatMap((element) => surroundings(element));
   hideWhere(document, (popover) => !around.includes(popover));

@@ -21,7 +21,7 @@ type Test = (element: Element, argument: string) => boolean;
 const CONTROL = /^(button|input|select|textarea|option|optgroup|fieldset)$/;
 const FIELD = /^(input|select|textarea)$/;
 const NOT_TYPED = /^(button|checkbox|color|file|hidden|image|radio|range|reset|submit)$/;
-/** Chromium knows these, and no element here is in such a state. */
+/** Chromium accepts these pseudo-classes, but they never match here. */
 const NEVER =
   "horizontal vertical decrement increment start end double-button single-button no-button corner-present window-inactive " +
   "past future current interest-source interest-target xr-overlay -webkit-drag -webkit-full-page-media -webkit-full-screen-ancestor " +
@@ -58,7 +58,7 @@ const inherited = (element: Element, name: string): string | undefined =>
     .find((value) => value !== null)
     ?.toLowerCase();
 
-/** The DOM libraries know nothing of these. */
+/** The DOM libraries do not implement these pseudo-classes. */
 export const OUR_STATES: Record<string, Test> = {
   invalid: (element) => isInvalid(element),
   valid: isValid,

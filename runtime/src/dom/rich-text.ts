@@ -1,4 +1,4 @@
-/** What Chromium makes of a contenteditable's markup for text, a deletion and a new line. */
+/** How Chromium changes a contenteditable's markup on typing, deletion and a new line. */
 
 import { unsupported } from "../base/errors";
 import { childrenOf, isElement, lineage } from "../base/tree";
@@ -29,13 +29,13 @@ const isHollow = (node: Node): boolean =>
     ? !node.data
     : isElement(node) && CONTAINER.test(node.localName) && childrenOf(node).every(isHollow);
 
-/** The child of `block` that is at the position, or holds it. */
+/** The child of `block` that is at the position, or contains it. */
 function topAt(block: Node, [node, offset]: Position): Node | null {
   if (node === block) return node.childNodes[offset] ?? null;
   return node.parentNode === block ? node : topAt(block, [node.parentNode!, 0]);
 }
 
-/** Makes the spaces between two offsets show, by turning some into no-break spaces and back. */
+/** Keeps the spaces between two offsets from collapsing, by converting to and from no-break spaces. */
 function showSpaces(node: Node | null | undefined, from: number, to = from): void {
   if (!isText(node) || !node.isConnected || keepsSpaces(node)) return;
   const next = node.nextSibling;
@@ -49,7 +49,7 @@ function showSpaces(node: Node | null | undefined, from: number, to = from): voi
   }
 }
 
-/** White space of the source that does not show would begin to, next to an edit. */
+/** Removes collapsed white space next to an edit, which would otherwise become visible. */
 function withoutHiddenSpace(map: TextMap, indexes: number[]): TextMap {
   for (const index of indexes) {
     const [node, offset] = map.positionAt(index);
@@ -118,7 +118,7 @@ function outsideLink(map: TextMap, index: number): Position {
   return next && isText(next) ? [next, 0] : beside(link, holdsLast ? 1 : 0);
 }
 
-/** Moves a line, from its first node on, to the end of another block's. */
+/** Moves a line, from its first node on, to the end of another block's line. */
 function joinLines(
   map: TextMap,
   start: Position,
@@ -142,7 +142,7 @@ function joinLines(
   if (!last.contains(first)) prune([last, 0], first.contains(last) ? first : map.root);
 }
 
-/** Puts one line of text, or none, in place of the characters between two indexes. */
+/** Replaces the characters between two indexes with one line of text, which may be empty. */
 export function replaceText(given: TextMap, from: number, to: number, text: string): void {
   const map = withoutHiddenSpace(given, [from, to]);
   const { cells, root } = map;
@@ -191,7 +191,7 @@ export function insertLineBreak(given: TextMap, index: number): void {
   if (isText(br.previousSibling)) showSpaces(br.previousSibling, br.previousSibling.length);
 }
 
-/** Gives a block without content a line, inside the inline elements that it has. */
+/** Gives an empty block a placeholder `<br>`, inside its inline elements. */
 function holdOpen(block: Element): void {
   if (!childrenOf(block).every(isHollow)) return;
   let inner = block;

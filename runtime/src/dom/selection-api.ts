@@ -34,7 +34,7 @@ export function textOf({ field, range, document }: DocumentSelection): string {
   return chars.join("").replaceAll(OBJECT, "");
 }
 
-/** What the given trees see of a position: one in another shadow tree is beside that tree's host. */
+/** Retargets a position for the given trees: a position in another shadow tree moves beside that tree's host. */
 function seenFrom(scopes: Node[], position: Position, side: 0 | 1 = 0): Position | undefined {
   const root = position[0].getRootNode() as ShadowRoot;
   if (scopes.includes(root)) return position;

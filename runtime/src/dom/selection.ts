@@ -1,4 +1,4 @@
-/** A document's selection: where it is, how it goes with the focus, and `selectionchange`. */
+/** A document's selection: its position, how it follows the focus, and `selectionchange`. */
 
 import { windowOf } from "../base/patch";
 import { inNextTask } from "../base/timing";
@@ -20,7 +20,7 @@ const queued = new WeakMap<Node, Set<string>>();
 export const selectionOf = (node: Node): DocumentSelection | undefined =>
   selections.get(node.ownerDocument ?? (node as Document));
 
-/** Sends one event in a later task, however often it is asked until then. */
+/** Fires the event in a later task. Repeated calls until then are coalesced. */
 export function queueEvent(target: Node, type: "select" | "selectionchange"): void {
   const types = queued.get(target) ?? new Set();
   if (types.has(type)) return;
@@ -50,14 +50,14 @@ export function endsOf(range: AbstractRange): [Position, Position] {
 
 export class DocumentSelection {
   readonly document: Document;
-  /** Runs a task of ours as one of the page's, unless the page has gone. */
+  /** Runs our task as a task of the page, unless the page has closed. */
   readonly inPage: (task: () => void) => void;
-  /** It may lie in a shadow tree. */
+  /** The range may lie in a shadow tree. */
   range: Range | undefined;
   /** The text field that has the selection in place of a range. */
   field: Field | undefined;
   isBackward = false;
-  /** The `version` at which a click put it in its element, without asking the layout where. */
+  /** The `version` at which a click placed the caret in an element without consulting the layout. */
   guessed = -1;
   /** Counts the changes. */
   version = 0;
@@ -74,7 +74,7 @@ export class DocumentSelection {
     return this.isBackward ? ends.reverse() : ends;
   }
 
-  /** The contenteditable that holds the selection. */
+  /** The contenteditable that contains the selection. */
   get host(): HTMLElement | undefined {
     const around = this.range?.commonAncestorContainer;
     return around?.isConnected && around !== this.document
@@ -100,7 +100,7 @@ export class DocumentSelection {
     this.setRange(range, isBackward);
   }
 
-  /** A selection in a contenteditable takes the focus there. */
+  /** A selection inside a contenteditable also focuses it. */
   changed(): void {
     this.version++;
     queueEvent(this.document, "selectionchange");
@@ -120,7 +120,7 @@ export class DocumentSelection {
     return { element: root, map, text: map.text, anchor, focus: to, select };
   }
 
-  /** Called as the focus arrives, before its events. A press of the mouse places the caret itself. */
+  /** Called when the focus moves, before the focus events. A mouse press places the caret itself. */
   follow(focused: Element | null, isByPointer: boolean): void {
     if (focused && isTextField(focused)) {
       if (this.field === focused) return;

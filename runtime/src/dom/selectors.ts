@@ -34,7 +34,7 @@ function attributeOf(element: Element, name: string): string | null {
   return old !== undefined ? old : isElement(element) ? library.attributeOf(element, name) : null;
 }
 
-/** Has selectors match as they did. */
+/** Runs `read` with selectors matching against the old attribute values. */
 export function inThePast<T>(then: Past, read: () => T): T {
   past = then;
   invalidateStyles();
@@ -67,7 +67,7 @@ function hostTest(name: string, list: Selector[][] | undefined): Test {
 function compileSelector(list: Selector[][], scope?: Element, keepsResults = false): Test {
   const tests: Test[] = [];
   let hasHost = false;
-  // css-select reads state from attributes, so each such pseudo-class becomes a call of ours.
+  // css-select reads state from attributes, so each state pseudo-class is replaced with our own test.
   const withTests = (token: Selector): Selector => {
     const call = (test: Test): Selector => ({
       type: SelectorType.Pseudo,
@@ -88,7 +88,7 @@ function compileSelector(list: Selector[][], scope?: Element, keepsResults = fal
   const options: Options<Node, Element> = {
     cacheResults: false,
     relativeSelector: false,
-    // For SVG's attributes; an HTML element ignores their case by itself.
+    // SVG attribute names are case-sensitive. An HTML element ignores their case by itself.
     lowerCaseAttributeNames: false,
     pseudos: { ours: (element, index) => tests[Number(index)](element) },
     adapter: {
@@ -120,7 +120,7 @@ export const selectorEngine: SelectorEngine = {
   attributeOf,
 };
 
-/** css-what also takes jQuery's additions, and jQuery counts on an error for those. */
+/** css-what also accepts jQuery's extensions, but jQuery relies on an error for them. */
 function isStandard(tokens: Selector[], isRelative = false): boolean {
   if (!tokens.length || isTraversal(tokens.at(-1)!) || (isTraversal(tokens[0]) && !isRelative))
     return false;
@@ -144,7 +144,7 @@ function testFor(selector: string, scope: Node): Test {
   let known = parsed.get(selector);
   try {
     if (!known) {
-      // A browser closes what is left open at the end.
+      // A browser closes a bracket that is left open at the end.
       const closed = selector.replace(STRINGS, "").match(/\[[^\]]*$/) ? `${selector}]` : selector;
       parseStrictly(closed, { context: "selectorList" });
       const list = parse(closed);
@@ -163,7 +163,7 @@ function testFor(selector: string, scope: Node): Test {
   }
 }
 
-/** A document inherits its queries from further up. */
+/** A document inherits its query methods from further up the prototype chain. */
 function ownerOf(object: object, name: string): object {
   return Object.hasOwn(object, name) ? object : ownerOf(Object.getPrototypeOf(object), name);
 }
@@ -172,7 +172,7 @@ function under(root: ParentNode): readonly Element[] {
   return library.descendants?.(root) ?? askingLibrary(() => [...root.querySelectorAll("*")]);
 }
 
-/** Case counts differently in XML, and css-select knows no namespaces. */
+/** Whether we match this query ourselves. XML has other case rules, and css-select has no namespaces. */
 function isOurs(node: Node, css: string): boolean {
   if (isInspecting() || NAMES_OUR_STATE.test(css)) return true;
   const { contentType } = node.ownerDocument ?? (node as Document);
@@ -181,7 +181,7 @@ function isOurs(node: Node, css: string): boolean {
   );
 }
 
-/** Takes over the DOM's queries: all of them on our own jsdom, and elsewhere the runtime's and those of our states. */
+/** Replaces the DOM's query methods: always on our own jsdom, elsewhere only for the runtime or our pseudo-classes. */
 export function installSelectors(window: DomWindow): void {
   const takeOver = <This extends Node>(
     owner: object,

@@ -106,7 +106,7 @@ export class SheetLists {
     return this.owned.get(owner)!.sheet;
   }
 
-  /** An array whose changes apply. */
+  /** `adoptedStyleSheets`: an array whose mutations update the styles. */
   adoptedBy(tree: Tree): StyleSheet[] {
     const watched = (): StyleSheet[] =>
       new Proxy([], {

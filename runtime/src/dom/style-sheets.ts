@@ -20,9 +20,9 @@ import { watchMotion } from "./transitions";
 export { linkedCss } from "./sheet-lists";
 
 export interface Styles {
-  /** Changes the viewport or an emulated media feature, and tells the app. */
+  /** Changes the viewport or an emulated media feature, and notifies the app. */
   emulate(changes: Partial<Device>): void;
-  /** The images and fonts of what has come on display since the last call. */
+  /** The images and fonts of the elements rendered since the last call. */
   urls(): StyleResource[];
 }
 
@@ -31,14 +31,14 @@ const sheetLists = new WeakMap<Document, SheetLists>();
 
 const endings = new WeakMap<Sheet[], Map<string, Descriptors>>();
 
-/** The keyframes that show or hide an element in the end. */
+/** The keyframes whose last frame shows or hides an element. */
 function endsIn(sheets: Sheet[]): Map<string, Descriptors> {
   const find = (): [string, Descriptors][] =>
     sheets.flatMap(({ keyframes }) => [...keyframes].filter(([, end]) => Object.keys(end).length));
   return endings.get(sheets) ?? endings.set(sheets, new Map(find())).get(sheets)!;
 }
 
-/** An animation that keeps its last frame has it at once here. */
+/** An animation that fills forwards takes its last frame's values at once. */
 function lastingEnd(timing: Values, ends: Map<string, Descriptors>): Descriptors | undefined {
   const { animation = "", "animation-name": name = "", "animation-fill-mode": fill = "" } = timing;
   const words = `${animation} ${name} ${fill}`.split(/[\s,]+/);
@@ -65,13 +65,13 @@ function useCascade({ document }: DomWindow, device: Device): Cascade {
   return cascade;
 }
 
-/** For a window whose glue knows no device. The DOM libraries' own styles show what a browser hides. */
+/** For a window whose glue gives no device. The DOM libraries' own styles show elements that a browser hides. */
 export function useOwnCascade(window: DomWindow): void {
   sheetLists.set(window.document, new SheetLists(window));
   useCascade(window, { width: window.innerWidth, height: window.innerHeight });
 }
 
-/** For a window that has been prepared. */
+/** Call it after `prepareWindow`. */
 export function installStyleSheets(window: DomWindow, initial: Device): Styles {
   const { document } = window;
   const { sheetsOf } = sheetLists.get(document)!;

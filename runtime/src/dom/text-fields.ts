@@ -25,7 +25,7 @@ export function isTextField(element: Element): element is Field {
 
 const hidesCaret = (field: Field): boolean => field.type === "number" || field.type === "email";
 
-/** Goes past a framework's own accessors, which would hide a change from it or show it a false value. */
+/** Bypasses a framework's own accessors, which would hide a change from the framework or give a false value. */
 export function setValue(field: Field, value: string): void {
   Reflect.set(Object.getPrototypeOf(field), "value", value, field);
 }
@@ -96,7 +96,7 @@ export function commit(field: Field): void {
   if (before !== undefined && before !== field.value) fireChange(field);
 }
 
-/** Gives the field this text, as the user's. */
+/** Sets the field's text, as a user edit. */
 export function writeField(field: Field, draft: Draft): void {
   if (!valuesBeforeEditing.has(field)) valuesBeforeEditing.set(field, field.value);
   const { text } = draft;
@@ -107,7 +107,7 @@ export function writeField(field: Field, draft: Draft): void {
   if (selectionOf(field)) queueEvent(field, "selectionchange");
 }
 
-/** What a number input takes of a text: nothing that could not be part of a number. */
+/** The characters of `typed` that a number input accepts. */
 function numberPart(head: string, typed: string, tail: string): string {
   let taken = "";
   for (const char of typed)
@@ -115,7 +115,7 @@ function numberPart(head: string, typed: string, tail: string): string {
   return taken;
 }
 
-/** Returns the text that went in, or undefined if nothing has changed. */
+/** Returns the inserted text, or undefined if nothing has changed. */
 export function changeField(field: Field, inputType: string, typed: string): string | undefined {
   const caret = caretOf(field);
   const [start, end] = reachOf(caret, inputType);

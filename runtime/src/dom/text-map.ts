@@ -10,7 +10,7 @@ interface Cell {
   char: string;
   node?: Node;
   offset: number;
-  /** Its rank in a count of all places in the tree. */
+  /** The cell's position in tree order. */
   order: number;
 }
 
@@ -51,9 +51,9 @@ export class TextMap {
   private readonly lineStarts = new Map<number, Position>();
   private readonly orders = new Map<Node, { enter: number; exit: number }>();
   private count = 0;
-  /** Set between two lines. It becomes a cell if another line follows. */
+  /** The pending line break, which becomes a cell if another line follows. */
   private lineEnd: Cell | undefined = { char: "\n", offset: 0, order: 0 };
-  /** A space that shows only if more follows on its line. */
+  /** A pending space, which is rendered only if more text follows on its line. */
   private space: Cell | undefined;
 
   constructor(root: Element) {
@@ -139,7 +139,7 @@ export class TextMap {
     this.space = undefined;
   }
 
-  /** A `<br>` at the end of a block only holds its line open. */
+  /** A `<br>` at the end of a block only keeps its line from collapsing. */
   private endBlock(): void {
     if (!this.lineEnd || this.lineEnd.node)
       this.lineEnd = { char: "\n", offset: 0, order: this.count };

@@ -1,6 +1,6 @@
 /**
- * The events of CSS transitions and animations. Values change at once, but code that waits for an
- * end gets it when a browser would send it. Only what a listener could hear is worked out.
+ * The events of CSS transitions and animations. Values change at once, but end events fire when a browser would fire
+ * them. Only events that have a listener are computed.
  */
 
 import { approximate } from "../base/capabilities";
@@ -12,11 +12,11 @@ import { fire, type EventFields } from "./events";
 import { hasListener } from "./listeners";
 import type { Past } from "./selectors";
 
-/** With `past`, each gives what held before a batch of changes. */
+/** With `past`, each method returns the values from before a batch of mutations. */
 export interface MotionSource {
   /** The element's `transition` and `animation` properties, the winning one last. */
   timingOf(element: Element, past?: Past): Declared;
-  /** Its declared `display` and `visibility`, which cost less than all values. */
+  /** The element's declared `display` and `visibility`, which are faster to get than all values. */
   showingOf(element: Element, past?: Past): Declared;
   valuesOf(element: Element, past?: Past): Declared;
   hasKeyframes(name: string, element: Element): boolean;
@@ -44,7 +44,7 @@ const KEYWORD =
 const GRADUAL =
   /^(opacity|transform|translate|scale|rotate|(backdrop-)?filter|visibility|clip-path|fill|stroke.*|top|right|bottom|left|z-index|(row-|column-)?gap|flex-(grow|shrink|basis)|grid-template-.*|font-(size|weight)|letter-spacing|(margin|padding).*|(.*-)?(color|width|height|shadow|radius|position))$/;
 const INITIAL: Declared = { opacity: "1", visibility: "visible", transform: "none" };
-/** `auto` is what a size or an offset has if nothing sets it, and it jumps. */
+/** These properties default to `auto`, which cannot be interpolated. */
 const SIZE = /^((max-)?(width|height)|top|right|bottom|left|z-index|flex-basis)$/;
 
 const parts = (value: string, separator: string): string[] =>
@@ -92,7 +92,7 @@ function isFarReaching(
   source: MotionSource,
 ): boolean {
   const words = (text: string | null): string[] => text?.split(/\s+/) ?? [];
-  // An element that comes into view starts the animations in it.
+  // An element that stops being `display: none` starts its descendants' animations.
   if (old.has("class") && source.showingOf(element, new Map([[element, old]])).display === "none")
     return true;
   return [...old].some(([name, value]) => {
@@ -109,7 +109,7 @@ function isFarReaching(
 
 const running = new WeakMap<Element, Map<string, object>>();
 
-/** A newer run under the same key replaces this one, and so does hiding the element. */
+/** Schedules the events. A newer run with the same key cancels them, and so does hiding the element. */
 function run(
   element: Element,
   key: string,
@@ -122,7 +122,7 @@ function run(
     afterDelay(windowOf(element), time, () => {
       refreshStyles(element.ownerDocument);
       if (runs.get(key) !== events || !styleOf(element).rendered || !lasts()) return;
-      // React listens under the old name if it finds no `TransitionEvent`, and a browser obliges.
+      // React listens for the `webkit` name if it finds no `TransitionEvent`, and a browser fires that too.
       const old = `webkit${HANDLERS[TYPES.indexOf(type)]}`;
       const hearsOld = (each: Element): boolean =>
         hasListener(each, old) && !hasListener(each, type);
@@ -196,7 +196,7 @@ function startAnimations(
   }
 }
 
-/** What lies above the outermost change shows as it did. */
+/** Ancestors above the outermost change are displayed as before. */
 function wasHidden(element: Element, source: MotionSource, past: Past): boolean {
   const path = flatLineage(element);
   const hid = (each: Element): boolean => {
@@ -220,7 +220,7 @@ function pastOf(records: MutationRecord[]): Past {
     if (attributeName)
       past.set(target, (past.get(target) ?? new Map()).set(attributeName, oldValue));
   }
-  // Frameworks set attributes to what they were.
+  // Frameworks often set attributes to their current values.
   for (const [target, values] of past) {
     if ([...values].every(([name, old]) => (target as Element).getAttribute(name) === old))
       past.delete(target);
@@ -240,7 +240,7 @@ function startsHidden(element: Element, source: MotionSource, past: Past): boole
 
 export function watchMotion(window: DomWindow, source: MotionSource): void {
   const { document } = window;
-  /** Adds the elements whose events someone would hear. */
+  /** Adds the elements whose events would reach a listener. */
   const collect = (
     found: Set<Element>,
     element: Element,
@@ -271,7 +271,7 @@ export function watchMotion(window: DomWindow, source: MotionSource): void {
     for (const [node, old] of past)
       if (isElement(node) && node.isConnected)
         collect(changed, node, isFarReaching(node, old, source));
-    // A state such as `:hover` starts no movement here.
+    // A state such as `:hover` starts no transition or animation here.
     if (added.size || changed.size) approximate("motion");
     for (const element of new Set([...added, ...changed])) {
       const declared = source.timingOf(element);

@@ -59,7 +59,7 @@ export function travel(target: Element, direction: string): void {
   if (snapshotOf(target, from).text !== from.text)
     unsupported("Undoing an edit that a script has changed since");
   if (isTextField(target)) return writeField(target, to);
-  // Chromium brings the same nodes back, which matters once a script has a hold on one.
+  // Chromium restores the original nodes, which matters if a script has a reference to one.
   if (/<(?!\/|(br?|div|p|i|u|strike)>|a href="[^"]*">)/.test(from.text + to.text))
     unsupported("Undoing an edit in a contenteditable that holds the page's own markup");
   target.innerHTML = to.text;

@@ -1,4 +1,4 @@
-/** What an input makes of its value. jsdom misses a slider's steps; happy-dom misses more, and blanks a date out of range. */
+/** Value sanitization. jsdom ignores a slider's steps; happy-dom misses more, and blanks a date out of range. */
 
 import { wrapSetter, type DomWindow } from "../base/patch";
 import { logFor } from "./console";

@@ -51,7 +51,7 @@ export function completeWindow(window: DomWindow, library: DomLibrary): void {
   installPopovers(window);
 }
 
-/** The page would get a TypeError from these, which a test does not see, and go on without their effect. */
+/** Without these stubs the page would get a TypeError, which a test does not see, and would carry on. */
 function refuseWhatIsMissing(window: DomWindow): void {
   define(window.document, "execCommand", (command: string) => {
     if (command.toLowerCase() !== "copy") unsupported(`document.execCommand("${command}")`);
@@ -83,13 +83,13 @@ function setText(self: Element, text: unknown): void {
 }
 
 function fillIn(window: DomWindow): void {
-  // Routers take a click for the left button's by this.
+  // Routers detect a left click by `which`.
   Object.defineProperty(window.MouseEvent.prototype, "which", {
     configurable: true,
     get(this: MouseEvent) {
       return this.button + 1;
     },
-    // happy-dom's constructor may assign it.
+    // happy-dom's constructor may assign `which`.
     set() {},
   });
   const nothing = (): void => {};

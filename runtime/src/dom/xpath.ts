@@ -7,13 +7,13 @@ interface Value {
   stringValue(): string;
   numberValue(): number;
   booleanValue(): boolean;
-  /** Only a set of nodes has it. */
+  /** Only a node set has this method. */
   toArray?(): Node[];
   str?: string;
   num?: number;
 }
 
-/** The library's declarations leave out `parse`, the only way to ask for HTML's rules. */
+/** The xpath package's types omit `parse`, the only way to select HTML's rules. */
 const { parse } = xpath as unknown as {
   parse(source: string): { evaluate(options: object): Value };
 };

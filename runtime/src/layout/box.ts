@@ -18,16 +18,16 @@ export interface Size {
 export type Rect = Point & Size;
 export type Edges = Record<"top" | "right" | "bottom" | "left", number>;
 
-/** Its size is that of the border box. Boxes never change, so a cached one serves again. */
+/** The size is that of the border box. Boxes are immutable, so they can be cached. */
 export interface Box extends Size {
   margin: Edges;
   border: Edges;
   padding: Edges;
-  /** With the positioned descendants that it contains. Places count from its corner. */
+  /** Includes the positioned descendants that this box contains. Positions are relative to its corner. */
   children: Map<Node, Placed>;
-  /** Positioned descendants that an ancestor contains, each at the place that it would have had. */
+  /** Positioned descendants whose containing block is an ancestor, each at its static position. */
   escaping: Map<Element, Point>;
-  /** How far its content reaches. */
+  /** The size of the content, including overflow. */
   extent: Size;
 }
 
@@ -35,7 +35,7 @@ export interface Placed extends Point {
   box: Box;
 }
 
-/** The room that a parent gives. */
+/** The available space that a parent gives a child. */
 export interface Space {
   width: number;
   /** Undefined where it depends on the content. */
@@ -51,12 +51,12 @@ export interface Item {
   metrics: Metrics;
   isText: boolean;
   margin: Edges;
-  /** Its width on one line, with its margins. */
+  /** The item's max-content width, including margins. */
   naturalWidth(): number;
   layOut(space: Space): Box;
 }
 
-/** What a container makes of its items. Places count from its content box. */
+/** A container's laid-out items. Positions are relative to its content box. */
 export interface Content {
   placed: Map<Node, Placed>;
   height: number;

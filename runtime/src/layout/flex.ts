@@ -1,4 +1,4 @@
-/** Flex and grid containers, and a table's rows: items share out the room of their lines. */
+/** Flex and grid containers, and table rows: items share the space of their lines. */
 
 import { split } from "../css/declarations";
 import type { Metrics } from "../css/metrics";
@@ -28,7 +28,7 @@ interface Cell {
   width: number;
 }
 
-/** Stands for the width of the longest word. */
+/** Approximates the width of the longest word. */
 const NARROWEST = 32;
 
 const own = (item: Item, name: string): string | undefined =>

@@ -15,7 +15,7 @@ function holdsBlock(element: Element): boolean {
   });
 }
 
-/** A custom element is inline unless it says otherwise, and gives way to the blocks in it. */
+/** A custom element is inline by default, but is laid out as a block if it contains a block. */
 export function isInLine({ isText, metrics }: Item): boolean {
   if (isText || /^(left|right)$/.test(metrics.value("float") ?? "")) return true;
   return metrics.display === "inline"

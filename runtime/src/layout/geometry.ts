@@ -20,7 +20,7 @@ export interface Frame extends Rect {
 }
 
 export const ORIGIN: Point = { x: 0, y: 0 };
-/** What a state such as `:hover` commonly changes. */
+/** The properties that a state such as `:hover` commonly changes. */
 const TELLTALES = ["position", "width", "height", "max-height"];
 
 const layouts = new WeakMap<Document, Layout>();
@@ -31,7 +31,7 @@ export const layoutOf = (node: Node): Layout | undefined =>
 
 export const NO_RECT: Rect = { ...ORIGIN, width: 0, height: 0 };
 
-/** A node's frame, for the page. That a node does not show is no approximation. */
+/** A node's frame, as the page measures it. A node without a box does not count as an approximation. */
 export function measure(node: Node): Frame | undefined {
   const layout = layoutOf(node);
   const frame = layout?.frameOf(node);
@@ -73,7 +73,7 @@ export function paddingRect({ x, y, width, height, box: { border } }: Frame): Re
 }
 
 export class Layout {
-  /** Whether the page has asked about it. Until then, scrolling for the test would change nothing. */
+  /** Whether the page has used the layout. Until then, scrolling for the test would change nothing. */
   isUsed = false;
   /** Called after each change that may have moved something. */
   readonly watchers = new Set<() => void>();
@@ -100,12 +100,12 @@ export class Layout {
         if (isRestyled) restyled.add(target);
         this.forget(element, isRestyled);
       }
-      // What was moved here brings the boxes of its old place.
+      // A moved node still has the cached boxes of its old position.
       for (const node of records.flatMap(({ removedNodes }) => [...removedNodes]))
         if (isElement(node)) this.forget(node, true);
       this.moved();
     });
-    // A picture that arrives brings its size.
+    // An image gets its intrinsic size when it loads.
     document.addEventListener(
       "load",
       ({ target }) => {
@@ -117,7 +117,7 @@ export class Layout {
     );
   }
 
-  /** For a change of the style sheets or the viewport. */
+  /** Called when the style sheets or the viewport change. */
   reset(): void {
     this.items = new WeakMap();
     this.hasItems = false;
@@ -142,7 +142,7 @@ export class Layout {
       const frame = this.descend(path);
       if (frame?.node === node || last?.closest("svg")) return this.inDrawing(node, frame);
       if (!last || styleOf(last).display === "contents" || last.closest("select")) return undefined;
-      // A state has shown it, of which no mutation tells.
+      // A state such as `:hover` has revealed the node, without any mutation.
       if (!this.items.has(last)) this.forget(last);
       const again = this.descend(path);
       return again?.node === node ? again : undefined;
@@ -153,7 +153,7 @@ export class Layout {
     return Array.from(container.box.children.keys(), (child) => this.frameIn(container, child)!);
   }
 
-  /** What shows of it within its scroll containers, up to `root`. */
+  /** The part of a frame that is visible within its scroll containers, up to `root`. */
   clip(frame: Frame, root?: Node): Rect | undefined {
     let rect: Rect | undefined = frame;
     for (
@@ -185,7 +185,7 @@ export class Layout {
     };
   }
 
-  /** Returns whether it has moved. */
+  /** Returns whether the scroll offset has changed. */
   scroll(frame: Frame, to: Point): boolean {
     const before = this.offsetOf(frame);
     if (!this.scrolls(frame)) return false;
@@ -260,7 +260,7 @@ export class Layout {
     return frames[0];
   }
 
-  /** A part of an SVG drawing lies at the drawing's corner. */
+  /** An element inside an SVG is placed at the corner of the `<svg>`. */
   private inDrawing(node: Node, drawing: Frame): Frame | undefined {
     if (drawing.node === node) return drawing;
     if (!isElement(node)) return undefined;

@@ -10,7 +10,7 @@ import { type Frame, layoutOf } from "./geometry";
 const holds = (rect: Rect, { x, y }: Point): boolean =>
   x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 
-/** Those under a node, the topmost first. */
+/** The elements at `point` under `root`, topmost first. */
 export function elementsAt(root: Node, point: Point): Element[] {
   const layout = layoutOf(root);
   const start = layout?.frameOf(root);

@@ -1,9 +1,9 @@
-/** The nominal sizes of text, and of elements that bring their own. */
+/** The nominal sizes of text, and of elements with an intrinsic size. */
 
 import type { Metrics } from "../css/metrics";
 import { largest, total, type Size } from "./box";
 
-/** Of the font's size. */
+/** As a fraction of the font size. */
 export const CHARACTER_WIDTH = 0.5;
 const DEFAULT_OBJECT = { width: 300, height: 150 };
 const INPUTS: Record<string, Size | undefined> = {
@@ -11,7 +11,7 @@ const INPUTS: Record<string, Size | undefined> = {
   radio: { width: 9, height: 9 },
 };
 
-/** The width of each of its lines, where there is room for all. */
+/** The width of each line of the text, without wrapping. */
 export function lineWidths(text: string, { whiteSpace, fontSize }: Metrics): number[] {
   const keepsBreaks = /^(pre|break-spaces)/.test(whiteSpace);
   const lines = keepsBreaks
@@ -51,7 +51,7 @@ function pictureSize(element: Element, metrics: Metrics): Size {
 export const isPicture = ({ localName }: Element): boolean =>
   /^(img|svg|canvas|video|iframe|embed|object)$/.test(localName);
 
-/** That of the content box. Undefined for an element whose children decide. */
+/** The size of the content box. Undefined for an element that is sized by its children. */
 export function intrinsicSize(metrics: Metrics): Size | undefined {
   const { element, fontSize, lineHeight } = metrics;
   const characters = (count: number, rows = 1): Size => ({

@@ -22,7 +22,7 @@ import { installObservers } from "./observers";
 import { contains } from "./positioning";
 import { installScrolling } from "./scrolling";
 
-/** The root element answers for the viewport. */
+/** The root element reports the viewport's measurements. */
 const portOf = (element: Element): Frame | undefined =>
   measure(element === element.ownerDocument.documentElement ? element.ownerDocument : element);
 
@@ -43,7 +43,7 @@ function offsetParent(element: Element): Element | null {
   return found && found !== body.parentElement ? found : position === "fixed" ? null : body;
 }
 
-/** Its place within its offset parent, without scrolling and transforms. */
+/** An element's position within its offset parent, without scrolling and transforms. */
 function offsetOf(element: Element, axis: "x" | "y"): number {
   const parent = offsetParent(element);
   let offset = 0;
@@ -139,7 +139,7 @@ function installRects<Self>(
   });
 }
 
-/** A tree sees the elements of a shadow tree as its host. */
+/** An element in a shadow tree is retargeted to its host. */
 function elementsFromPoint(this: Document | ShadowRoot, x: number, y: number): Element[] {
   approximate("hit-testing");
   const document = this.ownerDocument ?? this;
@@ -153,7 +153,7 @@ function elementsFromPoint(this: Document | ShadowRoot, x: number, y: number): E
   return [...new Set([...elementsAt(document, { x, y }).map(seen), document.documentElement])];
 }
 
-/** For a window that has been prepared, and has its timers. */
+/** Call it after `prepareWindow` and `installTimers`. */
 export function installLayout(window: DomWindow): void {
   const layout = new Layout(window.document);
   installScrolling(window, layout);

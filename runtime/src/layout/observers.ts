@@ -16,7 +16,7 @@ interface Sighting {
   entry(): object;
 }
 
-/** Kept apart, since libraries hang fields of their own on an observer. */
+/** Stored outside the observer, since libraries add their own fields to an observer. */
 interface Observation {
   callback: Callback;
   targets: Map<Element, { state?: string; look(): Sighting }>;
@@ -109,7 +109,7 @@ export function installObservers(window: DomWindow, layout: Layout): void {
         known.state = state;
         return isNews ? { target, ...entry() } : [];
       });
-      // One callback's error is the page's, and stops no other.
+      // One microtask per callback, so that an error is reported to the page and stops no other callback.
       if (entries.length)
         queueMicrotask(() => active.has(observer) && callback.call(observer, entries, observer));
     }
@@ -168,7 +168,7 @@ export function installObservers(window: DomWindow, layout: Layout): void {
       return [];
     }
   }
-  // Polyfills look for these before they take over.
+  // Polyfills feature-detect these classes before they replace the observers.
   class IntersectionObserverEntry {}
   class ResizeObserverEntry {}
   defineAll(IntersectionObserverEntry.prototype, { intersectionRatio: 0, isIntersecting: false });

@@ -36,7 +36,7 @@ function scrollTo(node: Node, { left, top }: ScrollToOptions): void {
   if (frame) scroll(layout, frame, to);
 }
 
-/** How far a port must scroll to show a stretch, on one axis. */
+/** How far a scrollport must scroll to show a range, on one axis. */
 function distance(start: number, size: number, port: number, room: number, how: Alignment): number {
   const [toStart, toEnd] = [start - port, start + size - port - room];
   if (how === "start" || how === "end") return how === "start" ? toStart : toEnd;

@@ -1,4 +1,4 @@
-/** Makes an element's box, and keeps it until the element or something in it changes. */
+/** Lays out an element's box, and caches it until the element or a descendant changes. */
 
 import { flatChildren, isElement, TEXT_NODE } from "../base/tree";
 import { styleOf } from "../css/computed-style";
@@ -57,7 +57,7 @@ export class ElementItem implements Item {
   private readonly itemOf: (element: Element) => ElementItem;
   private readonly boxes = new Map<string, Box>();
   private children: { inFlow: Item[]; positioned: Map<Element, Item | undefined> } | undefined;
-  /** Most boxes are the same however high their parent is. */
+  /** Most boxes do not depend on their parent's height. */
   private readonly needsHeight: boolean;
   private widest: number | undefined;
 

@@ -103,7 +103,7 @@ function effectClass(window: DomWindow): object {
   };
 }
 
-/** `active` holds the animations that have been played and not cancelled. */
+/** `active` contains the animations that have been played and not cancelled. */
 function animationClass(environment: Environment, active: Set<object>): object {
   const { window, loop } = environment;
   return class extends window.EventTarget {
@@ -116,7 +116,7 @@ function animationClass(environment: Environment, active: Set<object>): object {
     #end = deferred<object>(environment);
     #hasEnded = false;
     #rate = 1;
-    /** Its time at `#since`, which is undefined while it stands still. */
+    /** The animation's current time at `#since`. `#since` is undefined while the animation is not running. */
     #time: number | null = null;
     #since: number | undefined;
     #stopTimer = (): void => {};
@@ -238,7 +238,7 @@ function animationClass(environment: Environment, active: Set<object>): object {
   };
 }
 
-/** It is never active, as if there were nothing to scroll. */
+/** The timeline is never active, as if there were nothing to scroll. */
 function scrollTimelineClass(): object {
   return class {
     currentTime = null;
@@ -255,7 +255,7 @@ export function installAnimations(environment: Environment): void {
   const make = <Made>(name: string, ...args: unknown[]): Made =>
     Reflect.construct(classOf(window, name), args);
   function getAnimations(this: Node, { subtree = !("tagName" in this) } = {}): Animation[] {
-    // Those of style sheets are not among them.
+    // CSS animations and transitions are not listed.
     approximate("motion");
     return window.Array.from(active).filter(({ effect }) => {
       const target = (effect as KeyframeEffect | null)?.target ?? null;

@@ -1,6 +1,6 @@
 /**
- * The parts of JavaScript that Chromium has and an older Node lacks, as far as apps use them or polyfills try
- * them out. The others have stand-ins.
+ * Polyfills for JavaScript built-ins that Chromium has and an older Node lacks, as far as apps use or feature-test
+ * them. The others have stand-ins.
  */
 
 import { types } from "node:util";
@@ -196,6 +196,6 @@ export function installBuiltIns(window: DomWindow): void {
   }
   if (!("union" in window.Set.prototype)) defineIfMissing(window.Set.prototype, setMethods(window));
   if (!("Iterator" in window)) addIterator(window);
-  // Only a page that is isolated from other origins has it.
+  // Only a cross-origin isolated page has `SharedArrayBuffer`.
   Reflect.deleteProperty(window, "SharedArrayBuffer");
 }

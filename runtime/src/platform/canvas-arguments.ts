@@ -4,7 +4,7 @@ import type { Method } from "../base/patch";
 import { requireFinite } from "../base/webidl";
 import { type Environment, refuse } from "./environment";
 
-/** The methods that need each number of arguments. */
+/** Methods, indexed by their number of required arguments. */
 const REQUIRED = [
   "",
   "rotate measureText setLineDash",

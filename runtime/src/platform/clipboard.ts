@@ -11,7 +11,7 @@ const WRITABLE = /^(text\/(plain|html)|image\/(png|svg\+xml)|web .*)$/;
 const FORMATS: Record<string, string> = { text: "text/plain", url: "text/uri-list" };
 const typeOf = (format: string): string => FORMATS[format.toLowerCase()] ?? format.toLowerCase();
 
-/** An array that passes for a list of this interface. */
+/** An array that acts as an instance of the named list interface. */
 function listOf<Item>(window: DomWindow, name: string, items: Item[], members: object): Item[] {
   const prototype = Object.create(classOf(window, name).prototype, {
     ...Object.fromEntries(Object.entries(members).map(([key, value]) => [key, { value }])),
@@ -31,7 +31,7 @@ function dataTransferClass(environment: Environment): object {
       getAsFile: () => (typeof data === "string" ? null : data),
       getAsString: (take: (text: string) => void) =>
         void (typeof data === "string" && loop.queue(() => take(data))),
-      // Only a file from the disk has these.
+      // Only a file from the disk has an entry or a handle.
       webkitGetAsEntry: () => null,
       getAsFileSystemHandle: () => environment.Promise.resolve(null),
     });

@@ -1,4 +1,4 @@
-/** CloseWatcher, with which a component hears of the Escape key. */
+/** CloseWatcher, which notifies a component of the Escape key. */
 
 import { newEvent } from "../base/patch";
 import type { Environment } from "./environment";

@@ -13,7 +13,7 @@ interface Cookie {
   sameSite?: string;
 }
 
-/** The jar tells nobody of a change, so it is looked at once a frame. */
+/** The cookie jar has no change events, so it is polled once per animation frame. */
 const FRAME = 16;
 
 export function cookieStore(environment: Environment): object {

@@ -1,4 +1,4 @@
-/** What `navigator` tells of a headless browser, which has no devices and whose prompts nobody answers. */
+/** The `navigator` APIs of a headless browser, which has no devices and whose prompts nobody answers. */
 
 import { unsupported } from "../base/errors";
 import { defineAll, type DomWindow, newEvent } from "../base/patch";
@@ -19,7 +19,7 @@ function stateOf(
   name: string,
 ): PermissionState {
   if (!permissions && GATED.test(name) && !permits(name)) return "denied";
-  // Granting some refuses the others.
+  // Granting some permissions denies all others.
   return permissions ? (permissions.includes(name) ? "granted" : "denied") : "prompt";
 }
 
@@ -105,7 +105,7 @@ function userAgentData(environment: Environment): object {
 function notificationClass(environment: Environment): object {
   const { window, loop } = environment;
   return class extends window.EventTarget {
-    // Headless Chromium shows none, whatever has been granted.
+    // Headless Chromium shows no notifications, whatever has been granted.
     static permission = "denied";
     static requestPermission(callback?: (state: string) => void): Promise<string> {
       const state = stateOf(environment, "notifications").replace("prompt", "default");

@@ -17,7 +17,7 @@ export interface Settings {
 export interface EventLoop {
   /** The time since the scope began. */
   now(): number;
-  /** Returns a function that cancels it. */
+  /** Returns a function that cancels the task. */
   after(delay: number, task: () => void): () => void;
   /** A task that the test waits for before its next step. */
   queue(task: () => void): void;
@@ -27,14 +27,14 @@ export interface Environment extends Client {
   /** The context's options, which a test may change. One object for each context. */
   readonly settings: Settings;
   readonly loop: EventLoop;
-  /** The page's own, before any script has replaced it. */
+  /** The page's original `Promise`, before any script has replaced it. */
   readonly Promise: PromiseConstructor;
   report(error: unknown): void;
-  /** By the Permissions Policy. */
+  /** Whether the Permissions Policy allows a feature. */
   readonly permits: (feature: string) => boolean;
 }
 
-/** Whether the Permissions Policy forbids a feature that the page is about to use. Tells the console if so. */
+/** Whether the Permissions Policy forbids a feature that the page is about to use. Logs the violation if so. */
 export function violatesPolicy(environment: Environment, feature: string): boolean {
   if (environment.permits(feature)) return false;
   environment.network.logError(
@@ -70,7 +70,7 @@ export interface Deferred<Value> {
   reject(error: unknown): void;
 }
 
-/** Its rejection is not reported. */
+/** The promise's rejection is never reported as unhandled. */
 export function deferred<Value>(environment: Environment): Deferred<Value> {
   let settlers!: Omit<Deferred<Value>, "promise">;
   const promise = new environment.Promise<Value>(

@@ -63,7 +63,7 @@ function fontFaceClass(environment: Environment): object {
             );
         },
       );
-      // This one is reported if nothing handles it.
+      // Return a derived promise, whose rejection is reported if nothing handles it.
       return this.loaded.then();
     }
   };

@@ -34,7 +34,7 @@ const around = (matrix: Cells, x = 0, y = 0, z = 0): Cells =>
   [translation(x, y, z), matrix, translation(-x, -y, -z)].reduce(product);
 const tan = (degrees = 0): number => Math.tan(degrees / UNITS.rad);
 
-/** In the plane of two axes. */
+/** A rotation in the plane of the axes `from` and `to`. */
 function rotation(degrees = 0, from = 0, to = 1): Cells {
   const exact = (value: number): number => (degrees % 90 ? value : Math.round(value) + 0);
   const [sin, cos] = [Math.sin, Math.cos].map((of) => exact(of(degrees / UNITS.rad)));
@@ -81,7 +81,7 @@ const FUNCTIONS: Record<string, (...args: number[]) => Cells> = {
   perspective: (depth) => cells({ 11: -1 / depth }),
 };
 
-/** Each method that changes a matrix, by what it multiplies it with. */
+/** For each method that changes a matrix, the matrix that it multiplies by. */
 const OPERATIONS: Record<string, (...args: never[]) => Cells> = {
   multiply: (other?: DOMMatrixInit) => fromInit(other),
   translate: translation,

@@ -55,7 +55,7 @@ export function installWindowApis(environment: Environment): void {
   installSvg(window);
   defineAllLazy(window, { cookieStore: () => cookieStore(environment) });
   provide(window, { CloseWatcher: () => closeWatcherClass(environment) });
-  // The stand-in for any kind of event is real, and has more than the one that a harness gets.
+  // Our generated event classes work, and have more members than the polyfills that a harness gets.
   provide(window, {
     PointerEvent: () => ({ getCoalescedEvents: () => [], getPredictedEvents: () => [] }),
     Touch: () =>

@@ -24,7 +24,7 @@ const of = (media: object): State =>
   states.get(media) ??
   states.set(media, { paused: true, currentTime: 0, currentSrc: "" }).get(media)!;
 
-/** `request` resolves to the address that an element has loaded, if any. Returns a function to call with that. */
+/** `request` resolves to the URL that an element has loaded, if any. Returns a function to call with that URL. */
 export function installMedia(
   environment: Environment,
   request: (media: Element, isAfresh: boolean) => Promise<string | undefined>,

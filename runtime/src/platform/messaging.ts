@@ -10,7 +10,7 @@ export type Transfer = Transferable[] | StructuredSerializeOptions;
 
 interface End {
   other?: End;
-  /** What has arrived before the port was started. */
+  /** The messages that arrived before the port was started. */
   held?: object[];
   receive(message: object): void;
 }
@@ -21,7 +21,7 @@ const PORT = "\0port";
 const UNCLONEABLE =
   /^(URL(SearchParams)?|FormData|Headers|Request|Response|Abort(Controller|Signal)|Text(En|De)coder|Location)$/;
 
-/** Every object that a value holds, each before its own members are read. */
+/** Every object reachable from a value, each yielded before its own members are read. */
 function* objectsIn(value: unknown): Generator<object> {
   const reached = new Set<unknown>([value]);
   for (const each of reached) {
@@ -35,7 +35,7 @@ function* objectsIn(value: unknown): Generator<object> {
   }
 }
 
-/** Makes a copy, which is of Node's realm, a value of the page: plain objects are plain there. */
+/** Moves a clone from Node's realm into the page's, so that plain objects have the page's prototypes. */
 export function adopt<Value>(window: DomWindow, copy: Value): Value {
   for (const each of objectsIn(copy)) {
     const { name } = Object.getPrototypeOf(each)?.constructor ?? {};
@@ -110,7 +110,7 @@ export function installMessaging({ window, loop }: Environment): void {
       super();
       ends.set(this, this.#end);
     }
-    /** A port that was transferred keeps its first class. */
+    /** A transferred port keeps the class of the realm that created it. */
     static override [Symbol.hasInstance](value: object): boolean {
       return ends.has(value);
     }

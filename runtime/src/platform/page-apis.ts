@@ -9,7 +9,7 @@ import { instance } from "./unsupported-apis";
 import { reflectedProperty } from "./properties";
 import { defineAllLazy } from "./services";
 
-/** What would change one of these hands the test over. */
+/** A call that would change one of these values makes the test fall back to the browser. */
 const CONSTANTS = {
   Window: {
     crossOriginIsolated: false,
@@ -34,7 +34,7 @@ const CONSTANTS = {
     xmlVersion: null,
     xmlStandalone: false,
     rootElement: null,
-    // It passes for undefined, which no script can imitate.
+    // `document.all` behaves like undefined, which no script can imitate.
     all: undefined,
   },
   ShadowRoot: {
@@ -47,7 +47,7 @@ const CONSTANTS = {
   HTMLElement: { editContext: null },
 };
 
-/** Attributes that take only some words, with the value that stands for none. */
+/** Enumerated attributes, each with its default value. */
 const ENUMERATED = {
   HTMLElement: {
     inputMode: "",
@@ -65,7 +65,7 @@ function addMissing(owner: object, members: PropertyDescriptorMap): void {
     if (!(name in owner)) Object.defineProperty(owner, name, { ...descriptor, configurable: true });
 }
 
-/** A boolean that is spelled with two words, and inherited. */
+/** An inherited boolean attribute whose values are two keywords. */
 function switchProperty(attribute: string, on: string, off: string): PropertyDescriptor {
   return {
     get(this: Element) {
@@ -124,7 +124,7 @@ function addMembers(window: DomWindow): void {
   addMissing(window.Document.prototype, {
     webkitHidden: alias("hidden"),
     webkitVisibilityState: alias("visibilityState"),
-    // Setting it has no effect any more.
+    // Setting `document.domain` no longer has any effect.
     domain: { get: () => window.location.hostname, set() {} },
   });
   addMissing(
@@ -141,7 +141,7 @@ function addMembers(window: DomWindow): void {
     webkitCancelAnimationFrame: alias("cancelAnimationFrame"),
   });
   const method = (value: unknown): PropertyDescriptor => ({ value, writable: true });
-  // Editors then work the place out from rectangles.
+  // Given null, editors compute the caret position from client rects.
   const noCaret = method(() => (approximate("hit-testing"), null));
   addMissing(window.Document.prototype, {
     caretPositionFromPoint: noCaret,
@@ -173,10 +173,10 @@ function addMembers(window: DomWindow): void {
     addMissing(ownerOf(name), { moveBefore: method(moveBefore) });
 }
 
-/** No policy is enforced: a Content Security Policy that asks for that hands the test over. */
+/** Trusted Types are not enforced: a Content Security Policy that requires them falls back to the browser. */
 export function trustedTypes({ window }: Environment): object {
   const wrap = (name: string, text: string): unknown =>
-    // `eval` gives back whatever is no string.
+    // `eval` returns a non-string unevaluated, so a trusted script stays a string.
     name === "Script"
       ? text
       : instance(window, `Trusted${name}`, { toString: () => text, toJSON: () => text });
@@ -214,7 +214,7 @@ export function trustedTypes({ window }: Environment): object {
   return instance(window, "TrustedTypePolicyFactory", factory);
 }
 
-/** Routers look at it, and then use `history`. */
+/** Routers inspect `window.navigation`, and then use `history`. */
 function navigation(window: DomWindow): object {
   const listen = (type: string): never =>
     unsupported(`Listening for the Navigation API's "${type}"`);

@@ -1,4 +1,4 @@
-/** `performance`: marks, measures and the navigation's entry. Nothing is painted, so no entry tells of that. */
+/** `performance`: marks, measures and the navigation entry. Nothing is painted, so there are no paint entries. */
 
 import { approximate } from "../base/capabilities";
 import { type Environment, refuse } from "./environment";
@@ -226,7 +226,7 @@ export function installPerformance(
     window.addEventListener(type, () => Object.assign(steps, all(names, loop.now())), {
       once: true,
     });
-  // jsdom's is a date. An event's time is taken when it is first read, which is while it is dispatched.
+  // jsdom's `timeStamp` is an epoch time. Ours is taken on first read, which is during dispatch.
   const stamps = new WeakMap<object, number>();
   mixIn(window.Event.prototype, {
     get timeStamp() {

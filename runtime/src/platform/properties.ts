@@ -44,7 +44,7 @@ export function handlerProperty(name: string, listen: Method): PropertyDescripto
   };
 }
 
-/** jsdom cannot make a DOMTokenList for any attribute, so a spare element's `classList` does the work. */
+/** jsdom cannot make a DOMTokenList for any attribute, so a detached element's `classList` does the work. */
 function tokenList(element: Element, attribute: string): DOMTokenList {
   const spare = element.ownerDocument.createElement("p");
   return new Proxy(spare.classList, {

@@ -59,7 +59,7 @@ export function installScheduling(environment: Environment): void {
     );
     return controller.signal;
   };
-  // Signals are Node's, whose class must stay as it is.
+  // Signals come from Node, whose shared class must not be patched.
   const own = Object.setPrototypeOf(function AbortSignal() {}, AbortSignal);
   own.prototype = AbortSignal.prototype;
   define(own, "timeout", timeout);

@@ -5,7 +5,7 @@ import type { Environment } from "./environment";
 import { instance } from "./unsupported-apis";
 import { defineLazy } from "./properties";
 
-/** An object of an interface. Its `async` methods give promises of the page, whose rejections are the page's. */
+/** An instance of an interface. Its `async` methods return page promises, so rejections are reported to the page. */
 export function service<Members extends object>(
   environment: Environment,
   name: string,

@@ -25,7 +25,7 @@ const LENGTHS = {
   SVGUseElement: "x y width height",
 };
 
-/** jsdom makes most of them as plain `SVGElement`s. */
+/** jsdom creates most SVG elements as plain `SVGElement`s. */
 export function giveSvgClass(window: DomWindow, element: Element): void {
   const name = CLASS_BY_TAG.get(element.localName.toLowerCase());
   if (name) Object.setPrototypeOf(element, classOf(window, name).prototype);
@@ -35,7 +35,7 @@ const matrixOf = (window: DomWindow, text = ""): DOMMatrix =>
   Reflect.construct(classOf(window, "DOMMatrix"), [text]);
 const animated = (baseVal: unknown): object => ({ baseVal, animVal: baseVal });
 
-/** `save` hears of each change. */
+/** `save` is called after each change. */
 function transform(window: DomWindow, text: string, save = (_text: string): void => {}): object {
   const set = (next: string): void => save((text = next));
   return instance(window, "SVGTransform", {
@@ -156,7 +156,7 @@ export function installSvg(window: DomWindow): void {
     });
   provide(window, {
     SVGAElement: () => strings("href target"),
-    // Charts ask for it to draw a line bit by bit.
+    // Charts read the length to animate the drawing of a line.
     SVGGeometryElement: () => ({
       getTotalLength(this: SVGGraphicsElement) {
         approximate("sizes");

@@ -45,7 +45,7 @@ class Zone {
     return wall - ([before, after].find((each) => this.offset(wall - each) === each) ?? before);
   }
 
-  /** The halves of what `toString` gives. */
+  /** The date part and the time part of `Date.prototype.toString`. */
   describe(time: number): string[] {
     const offset = this.offset(time);
     const [weekday, day, month, year, clock] = new Date(time + offset).toUTCString().split(/,? /);
@@ -66,7 +66,7 @@ class Zone {
 
 const zones = new Map<string, Zone>();
 
-/** Makes a function or a class take other arguments. */
+/** Wraps a function or a class so that `change` rewrites its arguments. */
 function withArguments(owner: object, name: string, change: (args: unknown[]) => unknown[]): void {
   const original = Reflect.get(owner, name);
   const proxy = new Proxy(original, {

@@ -1,6 +1,6 @@
 /**
- * Stand-ins for what Chromium has and the emulator lacks. A feature test finds them, so that a page takes the
- * path that it takes in a browser, and using one sends the test there.
+ * Stand-ins for what Chromium has and the emulator lacks. Feature detection finds them, so a page takes the same path
+ * as in a browser. Using a stand-in makes the test fall back to the browser.
  */
 
 import { unsupported, UnsupportedError } from "../base/errors";
@@ -25,7 +25,7 @@ interface Registry {
   listen: Method;
 }
 
-/** Of the classes that others define, these get the members that they lack. The rest keep theirs on instances. */
+/** The existing classes that get stand-ins for missing members. Other classes keep their members on instances. */
 const COMPLETED =
   /^(Navigator|Range|Selection|Screen|CSS|URL|EventTarget|Node|Document\w*|ShadowRoot|CharacterData|Text|\w*Element|ElementInternals|CustomElementRegistry|\w*Event|Object|Array|ArrayBuffer|String|RegExp|Promise|Math|JSON|Intl|Date|Error|Set|Map|WeakMap|Iterator|Uint8Array|DataView|Atomics|WebAssembly)$/;
 
@@ -47,10 +47,10 @@ function standInFunction(label: string): () => void {
   };
 }
 
-/** A polyfill tries a method out, and replaces it if that throws. Then nothing is lacking. */
+/** A polyfill may call a method to test it, and replace it if it throws. That does not fail the test. */
 function standInMethod(label: string, holder: object, name: string): () => void {
   return function method() {
-    // A wrapper that has taken its place still depends on it.
+    // A wrapper that has replaced the stand-in still depends on the missing method.
     if (Reflect.get(holder, name) !== method) lack(label);
     const error = new UnsupportedError(`The page's ${label}`);
     queueMicrotask(() => {
@@ -84,7 +84,7 @@ function standIn(
   if (kind === "=") return { value: JSON.parse(detail), writable: true };
   if (kind === "(") return { value: standInMethod(`${label}()`, holder, name), writable: true };
   if (kind === ">") return { get: () => classOf(window, detail), set: assignable(name) };
-  // Only a fresh event has been seen, whose other fields are empty.
+  // Chromium's members were recorded from a new event, whose other fields are empty.
   if (inherits(owner, "Event")) return { value: detail === "Array" ? [] : null, writable: true };
   let object: object | undefined;
   return {
@@ -114,7 +114,7 @@ function addStandIns(window: DomWindow, name: string, owner: Class, members: Mem
   }
 }
 
-/** An event is no more than its fields, so each kind of event is real. */
+/** An event is only a set of fields, so every event class can be generated in full. */
 function eventClass(name: string, Parent: typeof Event): Class {
   const fields = describe(name).members.filter(({ kind, isStatic }) => kind !== "(" && !isStatic);
   return class extends Parent {
@@ -179,7 +179,7 @@ export function instance<Members extends object>(
   return mixIn(object, members) as Members & EventTarget;
 }
 
-/** Every page lacks the same, so this is worked out once. */
+/** Every page lacks the same APIs, so the list is computed once. */
 let plan:
   | { globals: string[]; members: [string, Member[]][]; gated: [string, string][] }
   | undefined;
@@ -217,7 +217,7 @@ export function addWhatIsLacking(window: DomWindow, isSecure: boolean): void {
       Reflect.deleteProperty(holder, name);
 }
 
-/** A worker's global that its page does not have either. */
+/** Adds a stand-in for a worker global that the page does not have either. */
 export function addLackingGlobal(scope: object, name: string): void {
   define(scope, name, standInFunction(`${name}, in a worker,`));
 }

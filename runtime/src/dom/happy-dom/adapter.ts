@@ -18,7 +18,7 @@ function store(control: Control, name: string, value: unknown): void {
 export const happyDom: DomLibrary = {
   correct: correctHappyDom,
   publicNode<T extends Element>(element: T): T {
-    // A page may read a member from its prototype, which is no element.
+    // A page may read a member on the prototype itself, which is not an element.
     if (element === element.constructor.prototype) return element;
     return (/^(form|select)$/.test(element.localName) && hidden<T>(element, "proxy")) || element;
   },

@@ -10,7 +10,7 @@ const textOf = (option: Element): string =>
   (option.textContent ?? "").replace(/[ \t\r\n]+/g, " ").trim();
 
 function correctSelects({ HTMLSelectElement: { prototype } }: DomWindow): void {
-  // Of several selected options it keeps the second.
+  // Of several selected options, happy-dom keeps the second.
   wrapMethod(prototype, symbolOf(prototype, "updateSelectedness")!, (original) => {
     return function (this: HTMLSelectElement, chosen?: Element) {
       if (this.multiple) return;
@@ -106,7 +106,7 @@ function correctOutputs({ HTMLOutputElement: { prototype } }: DomWindow): void {
 
 const toggling = new WeakSet<Element>();
 
-/** It sends a `<details>` its `toggle` at once. A browser sends one in a later task, for all changes until then. */
+/** happy-dom fires `toggle` on `<details>` at once. A browser fires one in a later task, for all changes so far. */
 function delayToggles({ HTMLDetailsElement: { prototype } }: DomWindow): void {
   defineMethods(prototype, {
     dispatchEvent(self, event: Event) {

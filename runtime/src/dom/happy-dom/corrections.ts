@@ -86,7 +86,7 @@ function addDragEvent(window: DomWindow): void {
 
 const callbacksByTarget = new WeakMap<object, object[]>();
 
-/** happy-dom holds an observer's callback only weakly, so it falls silent after a collection. */
+/** happy-dom references an observer's callback weakly, so the observer stops after garbage collection. */
 function keepObserversAlive(window: DomWindow): void {
   wrapMethod(window.MutationObserver.prototype, "observe", (original) => {
     return function (this: MutationObserver, target: Node, options: MutationObserverInit) {

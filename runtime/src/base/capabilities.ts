@@ -85,7 +85,7 @@ export const CAPABILITIES = {
 
 export type Approximation = keyof typeof CAPABILITIES.approximated;
 
-/** Notes that the page depends on one. A test that was proven without it goes to the browser. */
+/** Records that the page depends on an approximation. A test proven without it falls back to the browser. */
 export function approximate(name: Approximation): void {
   currentRun()?.approximated?.(name);
 }

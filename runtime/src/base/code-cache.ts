@@ -9,7 +9,7 @@ export function useCodeCache(): void {
   if (!process.env.NODE_V8_COVERAGE) cache.enableCompileCache?.();
 }
 
-/** Call it before a flag of V8's changes: V8 takes cached code only under the flags that it was saved with. */
+/** Call it before changing a V8 flag: V8 accepts cached code only under the flags that it was saved with. */
 export function saveCodeCache(): void {
   cache.flushCompileCache?.();
 }

@@ -10,13 +10,13 @@ export interface Run {
   waitingFor?: string;
   /** The selector that was last looked up; a failure shows the page around it. */
   lastSelector?: string;
-  /** The waits under way, each by the function that rejects it when the test ends. */
+  /** The pending waits, each as the function that rejects it when the test ends. */
   waits: Set<(error: Error) => void>;
-  /** How many of them are at their first attempt. */
+  /** How many waits are in their first attempt. */
   firstAttempts: number;
-  /** Hears of each approximation that a page uses. */
+  /** Called for each approximation that a page uses. */
   approximated?(name: string): void;
-  /** Whether the test throws away the result of the `evaluate` that a stack frame stands at. */
+  /** Whether the test discards the result of the `evaluate` call at this stack frame. */
   dropsResult?(frame: string): boolean;
 }
 

@@ -16,7 +16,7 @@ export class UnsupportedError extends Error {
   }
 }
 
-/** Throws, and fails the test even if the test catches it: a swallowed gap would check less. */
+/** Throws, and fails the test even if the test catches the error, since it would then check less. */
 export function unsupported(what: string): never {
   const error = new UnsupportedError(what);
   recordFailure(error);
@@ -27,7 +27,7 @@ export function unsupported(what: string): never {
 const PROBE =
   /^(then|toJSON|asymmetricMatch|nodeType|tagName|hasAttribute|_(?!expect).*|@@.*|\$\$typeof)$/;
 
-/** What reading a member gives that our stand-in for a `kind` of object lacks. */
+/** Handles a read of a member that our implementation of a `kind` of object lacks. */
 export function missingMember(kind: string, name: string): undefined {
   return PROBE.test(name) ? undefined : unsupported(`${kind}.${name}`);
 }

@@ -5,7 +5,7 @@ export type DomWindow = Window & typeof globalThis;
 // oxlint-disable-next-line typescript/no-explicit-any
 export type Method = (this: any, ...args: any[]) => unknown;
 
-/** Each document's own `Event`, in whose place a page may put something else. */
+/** Each document's original `Event` class, since a page may replace the global. */
 export const eventClasses = new WeakMap<Document, typeof Event>();
 
 export const newEvent = (window: DomWindow, type: string, init?: EventInit): Event =>
@@ -13,7 +13,7 @@ export const newEvent = (window: DomWindow, type: string, init?: EventInit): Eve
 
 const wrappers = new WeakSet<object>();
 
-/** Replaces a method once, however often it is asked. */
+/** Wraps a method once. Repeated calls do nothing. */
 export function wrapMethod(
   owner: object,
   name: PropertyKey,
@@ -26,7 +26,7 @@ export function wrapMethod(
   define(owner, name, wrapper);
 }
 
-/** Replaces the setter that the owner has or inherits, once. `wrap` gets the old one, bound. */
+/** Wraps the owner's own or inherited setter, once. `wrap` receives the old setter, bound. */
 export function wrapSetter<Self>(
   owner: object,
   name: string,

@@ -1,4 +1,4 @@
-/** Tells the runtime's frames in a stack from the test's. */
+/** Distinguishes the runtime's stack frames from the test's. */
 
 import { fileURLToPath } from "node:url";
 import { locate, pendingCalls } from "../matchers/call-site";
@@ -18,7 +18,7 @@ export function atPendingCall<Thrown>(error: Thrown): Thrown {
   return site ? locate(error, site) : error;
 }
 
-/** The test's frame of each call under way that was given this argument. */
+/** The test's stack frame for each pending call that was given this argument. */
 export function callersWith(argument: unknown): string[] {
   return [...pendingCalls]
     .filter(({ args }) => args?.includes(argument))

@@ -41,7 +41,7 @@ export async function within<T>(timeout: number, promise: Promise<T>, fallback: 
 /** For each page, the timer that neither its scripts nor `page.clock` can replace. */
 export const ownTimers = new WeakMap<object, (delay: number, task: () => void) => unknown>();
 
-/** For what a browser does by itself after a while. */
+/** Schedules the browser's own delayed work, on a timer that the page cannot replace. */
 export function afterDelay(window: Window, delay: number, task: () => void): void {
   const after = ownTimers.get(window);
   if (after) after(delay, task);

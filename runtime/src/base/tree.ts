@@ -1,4 +1,4 @@
-/** Small questions about nodes that hold in every window, without `instanceof`. */
+/** Node helpers that work in every window, because they avoid `instanceof`. */
 
 const ELEMENT_NODE = 1;
 export const TEXT_NODE = 3;
@@ -31,7 +31,7 @@ export function noteShadowRoot(root: ShadowRoot): void {
   if (root.mode === "closed") closedRoots.set(root.host, root);
 }
 
-/** Its shadow root, even a closed one. */
+/** The element's shadow root, even a closed one. */
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
@@ -62,7 +62,7 @@ export function flatParent(node: Node): Element | undefined {
   return slotOf(node) ?? parentOf(node as Element);
 }
 
-/** The nodes that an element shows: those of its shadow root, those that its slot is given, or its own. */
+/** An element's children in the flat tree: its shadow root's children, a slot's assigned nodes, or its own. */
 export function flatChildren(element: Element): Node[] {
   const host = element.localName === "slot" && (element.getRootNode() as ShadowRoot).host;
   const isGiven = (node: Node): boolean =>
@@ -71,7 +71,7 @@ export function flatChildren(element: Element): Node[] {
   return given.length ? given : childrenOf(shadowOf(element) ?? element);
 }
 
-/** As `lineage`, but through the slot that shows each element. */
+/** Like `lineage`, but in the flat tree: through each element's assigned slot. */
 export function flatLineage(element: Element | undefined): Element[] {
   const elements = [];
   for (let next = element; next; next = flatParent(next)) elements.push(next);
@@ -85,7 +85,7 @@ export function flatDescendants(element: Element): Element[] {
     .flatMap((child) => [child, ...flatDescendants(child)]);
 }
 
-/** The outermost element of the editable region that holds this element. */
+/** The outermost element of the editable region that contains this element. */
 export function editingHost(element: Element): HTMLElement | undefined {
   let host: Element | undefined;
   for (const ancestor of lineage(element)) {

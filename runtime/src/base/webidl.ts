@@ -12,7 +12,7 @@ export function globalOnly<Args extends unknown[], Result>(
   },
 ): (...args: Args) => Result {
   return function (this: { Object?: unknown } | undefined, ...args) {
-    // The page knows its window by another identity than we do.
+    // Compare realms, since the page's `window` is a different object from ours.
     const isForeign = this && this.Object !== window.Object;
     return isForeign ? refuse(new window.TypeError("Illegal invocation")) : call(...args);
   };

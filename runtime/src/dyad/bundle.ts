@@ -1,6 +1,6 @@
 /**
- * Builds one of the app's two processes into a function that starts it afresh on every call.
- * The build and V8's code for it are kept until one of the files that went into it changes.
+ * Bundles one of the app's two processes into a function that starts it afresh on every call. The bundle and its V8
+ * code cache are reused until an input file changes.
  */
 
 import fs from "node:fs";
@@ -58,7 +58,7 @@ async function build(recipe: Recipe): Promise<{ text: string; inputs: string[] }
     metafile: true,
     logLevel: "silent",
     jsx: "automatic",
-    // Each test file reads the whole bundle. Names stay, for stack traces.
+    // Minified, since each test file reads the whole bundle. Names stay, for stack traces.
     minifyWhitespace: true,
     lineLimit: 400,
     legalComments: "none",

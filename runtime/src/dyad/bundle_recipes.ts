@@ -43,7 +43,7 @@ export const MAIN_SCOPE = [
   "document",
 ] as const;
 
-/** `main.ts` starts it, in the checkouts that have one. Without it a search finds no chat. */
+/** `main.ts` starts the indexer, in the checkouts that have one. Without the indexer a search finds no chat. */
 const SEARCH_INDEXER = inCheckout("src/pro/main/ipc/handlers/local_agent/chat_search_indexer.ts");
 const INDEXER_EXPORT = fs.existsSync(SEARCH_INDEXER)
   ? `export { startChatSearchIndexer } from ${JSON.stringify(SEARCH_INDEXER)};`
@@ -79,7 +79,7 @@ export const MAIN: Recipe = {
       }`,
     },
     ...FALLBACKS,
-    // A test must not end whatever listens on the app's port, nor start a login shell.
+    // A test must not kill whatever listens on the app's port, nor start a login shell.
     { module: "kill-port|fix-path", source: "export default async () => {};" },
     { module: "shell-env", source: "export const shellEnvSync = () => ({ ...process.env });" },
     {
@@ -93,9 +93,9 @@ export const MAIN: Recipe = {
       module: "update-electron-app",
       source: "export const updateElectronApp = () => {}, UpdateSourceType = {};",
     },
-    // The app says once which page it trusts, and here that is the harness's.
+    // The trusted renderer URL is set only once, and here it must be the harness's.
     { module: ".*/renderer_security", from: "/src/main\\.ts$", source: INERT },
-    // Few tests use these, and they took a third of a launch.
+    // Few tests use these packages, and loading them took a third of a launch.
     ...["@vercel/sdk", "@babel/traverse"].map(deferred),
     // `require` compiles the fake server's TypeScript fixtures itself, without a type check.
     { module: "ts-node/register", source: "" },
@@ -146,7 +146,7 @@ export const RENDERER: Recipe = {
   `,
   standIns: [
     ...RENDERER_STUBS,
-    // With no layout a virtual list has no height and shows nothing; this is its own way around that.
+    // Without layout a virtual list has no height and shows nothing. This is Virtuoso's own workaround.
     {
       module: "react-virtuoso",
       source: `import { createElement } from "react";

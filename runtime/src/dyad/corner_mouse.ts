@@ -1,4 +1,4 @@
-/** `page.mouse`, only for the window's empty corner, where Dyad's tests go to get away from things. */
+/** `page.mouse`, only for the window's empty corner, where Dyad's tests move the mouse out of the way. */
 
 import { guarded, type Page, unsupported } from "../vitest/index";
 

@@ -67,7 +67,7 @@ export async function launch(
       await renderer.settle();
       return result;
     },
-    // The fixture only logs these events, and finds no process to end.
+    // The fixture only logs these events, and finds no process to kill.
     on() {},
     process: () => ({}),
   });

@@ -19,12 +19,12 @@ interface PlaywrightConfig {
 
 const QUIT_TIMEOUT_MS = 60_000;
 
-/** Answers `@playwright/test` and Electron for the test file that is loading. Call it before its imports. */
+/** Mocks `@playwright/test` and Electron for the test file that is loading. Call it before the file's imports. */
 export function standInForPlaywright(): Promise<void> {
   return standIn(false);
 }
 
-/** The same, with `main.ts` run at each launch. Not an option, which an older runtime would ignore. */
+/** The same, but runs `main.ts` at each launch. A separate function, as an older runtime would ignore an option. */
 export function standInAndRunMain(): Promise<void> {
   return standIn(true);
 }
@@ -64,7 +64,7 @@ async function standIn(startsWithMain: boolean): Promise<void> {
   const { testDir, timeout, snapshotPathTemplate } = config.default;
   runtime.configure({
     testDir,
-    // Every wait has its own limit; this one is on the wall clock, which a busy machine stretches.
+    // Every wait has its own timeout. The test's timeout uses the wall clock, so allow for a busy machine.
     timeout: 4 * timeout,
     snapshotPathTemplate,
     overrides: {
@@ -72,7 +72,7 @@ async function standIn(startsWithMain: boolean): Promise<void> {
       // oxlint-disable-next-line no-empty-pattern
       attachScreenshotsToReport: async ({}, use) => {
         await use(undefined);
-        // Here because every test has this fixture, and can still fail while it is torn down.
+        // Checked here because every test has this fixture, and can still fail during its teardown.
         app?.renderer.stubs.finish();
       },
     },

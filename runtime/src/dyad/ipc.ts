@@ -1,6 +1,6 @@
 /**
- * A window's end of the harness's bridge. The bridge calls straight through; Electron delivers
- * each reply and event in a task of its own, in order, and never to a window that has gone.
+ * A window's end of the harness's IPC bridge. The bridge calls straight through; Electron delivers each reply and event
+ * in its own task, in order, and never to a closed window.
  */
 
 import { setImmediate as nextTask, setTimeout as sleep } from "node:timers/promises";
@@ -25,7 +25,7 @@ export interface WindowIpc {
   disconnect(): void;
 }
 
-/** Calls that stay open while the user goes on: waiting for them would hide what they show. */
+/** Calls that stay pending while the user continues. Waiting for them would hide their intermediate states. */
 const LONG_RUNNING = /^chat:stream$|^help:chat:|^generate-|oauth/;
 /** Any other call that takes this long is taken to be long-running too. */
 const PATIENCE_MS = 5_000;

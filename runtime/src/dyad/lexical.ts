@@ -21,8 +21,8 @@ interface EditorRoot extends HTMLElement {
 }
 
 /**
- * React renders at once only what is set while `window.event` is a user's input. Any later, and
- * the app writes the text of an earlier keystroke back over the editor's.
+ * React renders synchronously only the state that is set while `window.event` is an input event. With a later render,
+ * the app overwrites the editor's text with that of an earlier keystroke.
  */
 function duringInput(change: () => void): void {
   Object.assign(window, { event: new window.Event("beforeinput") });

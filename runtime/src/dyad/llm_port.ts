@@ -1,6 +1,6 @@
 /**
- * The Playwright fixture hands out the fake server's port before the app starts, but the harness
- * picks its own. This port is held for the whole file and forwards to the current harness.
+ * The Playwright fixture publishes the fake server's port before the app starts, but the harness picks its own. This
+ * port stays open for the whole file and forwards to the current harness.
  */
 
 import { once } from "node:events";

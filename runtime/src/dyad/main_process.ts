@@ -49,7 +49,7 @@ export interface MainOptions {
   reloadWindow(): Promise<void>;
 }
 
-/** The harness seeds a provider, a model, an app and a chat. Baselines hold ids that start at 1. */
+/** The harness seeds a provider, a model, an app and a chat. Baselines contain ids that start at 1. */
 function removeSeededRows({ db, appId, chatId }: Harness): void {
   db.$client.exec(`
     DELETE FROM chats WHERE id = ${chatId};
@@ -76,7 +76,7 @@ function addWindow(electron: ElectronModule, harness: Harness, options: MainOpti
   });
 }
 
-/** The little of start-up that every test needs. */
+/** The part of `main.ts` that every test needs. */
 function standInForMain(main: MainExports): void {
   main.settings.setInitialLoadIsFirstSession(main.settings.readSettings().hasRunBefore === false);
   main.settings.writeSettings({ hasRunBefore: true, isTestMode: true });
@@ -109,14 +109,14 @@ export async function startMainProcess(
   const launchEnv = { ...scope.env };
   function release(): void {
     scope.exit();
-    // Vitest keeps every mock until the file ends, and their recorded calls hold the whole app.
+    // Vitest keeps every mock until the file ends, and their recorded calls keep the whole app in memory.
     vitest.vi.clearAllMocks();
   }
   try {
     bundle.start(scope.globals);
     const main = scope.globals.module.exports as MainExports;
     const opened = options.startsWithMain ? await runMain(electron, main.loadMain) : undefined;
-    // The harness registers them again, and replaces any settings that a hook or `main.ts` wrote.
+    // The harness registers the handlers again, and replaces any settings that a hook or `main.ts` wrote.
     if (opened) for (const handlers of Object.values(electronMock)) handlers.clear();
     const settingsFile = path.join(options.userDataDir, "user-settings.json");
     const settings = fs.existsSync(settingsFile) ? fs.readFileSync(settingsFile) : undefined;

@@ -1,4 +1,4 @@
-/** What the main process lacks, each part made to report when a test comes to rest on it. */
+/** Stubs for what the main process lacks. Each reports when a test depends on it. */
 
 import { AsyncLocalStorage } from "node:async_hooks";
 import fs from "node:fs";
@@ -11,11 +11,11 @@ import { reportStub, type Stub } from "./stubs";
 /** The channel of the window's call that the main process is working on. */
 export const servedChannel = new AsyncLocalStorage<string>();
 
-/** The window asks by itself, and shows the answer only in the Problems pane, which no test may look at. */
+/** The window sends this call unprompted. Only the Problems pane shows the result, and no test may read that. */
 const BACKGROUND_CHECK = "check-problems";
 const INSTALL =
   /(?:^|[\s/\\"'])(?:p?npm|yarn|bun)(?:\.\w+)?["']?\s(?:.*\s)?(?:install|i|ci|add)(?:\s|$)/;
-/** Probes of `await`, printers and the bundle's own module interop. */
+/** Properties that `await`, printers and the bundle's module interop read. */
 const PROBE = /^(?:then|toJSON|default|__esModule)$/;
 
 /** The real module, with one function that reports each call. */
@@ -26,7 +26,7 @@ function reporting(module: string, from: string, name: string, stub: Stub, use: 
   return { module: `.*/${path.posix.basename(module)}`, from, source };
 }
 
-/** Real code that would carry on quietly with what a stub gives it. */
+/** Real modules that would silently continue with a stub's result. */
 export const FALLBACKS = [
   reporting(
     "@/lib/log_store",

@@ -6,7 +6,7 @@ import { expect } from "vitest";
 const LOOPBACK = new Set(["localhost", "127.0.0.1", "[::1]"]);
 const inherited = { ...process.env };
 
-/** In a variable that it has set, or in its code. Refused, the test would run on the app's fallback. */
+/** Whether the test names the host in its code or an environment variable. Blocked, the app would use its fallback. */
 function isNamedByTest(host: string): boolean {
   const set = Object.entries(process.env).filter(([name, value]) => value !== inherited[name]);
   const { testPath } = expect.getState();
@@ -21,7 +21,7 @@ function isNamedByTest(host: string): boolean {
 
 function mayReach({ protocol, hostname }: URL): boolean {
   if (!protocol.startsWith("http") || LOOPBACK.has(hostname)) return true;
-  // A verification has its own rule for every socket, and must hear of each refusal.
+  // `--verify` has its own rule for every socket, and must see each blocked connection.
   const { MIGRATE_VERIFY, MIGRATE_ALLOW_NETWORK } = process.env;
   return Boolean(MIGRATE_VERIFY || MIGRATE_ALLOW_NETWORK) || isNamedByTest(hostname);
 }

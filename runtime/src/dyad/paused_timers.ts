@@ -1,9 +1,9 @@
 /**
- * Playwright looks at a page while the app works; here the test is held until IPC calls are
- * answered. So that nothing comes and goes unseen, a window's timers stand still in a long hold.
+ * Playwright reads a page while the app works; here the test is blocked until IPC calls are answered. A window's timers
+ * pause during a long block, so that nothing appears and disappears unseen.
  */
 
-/** This much of each hold counts. Shorter timers only schedule work, and are never held. */
+/** Timers still run for this much of each block. Shorter timers only schedule work, and are never paused. */
 const BRIEF_MS = 200;
 
 export type Hold = (wait: () => Promise<void>) => Promise<void>;

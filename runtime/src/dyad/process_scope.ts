@@ -12,7 +12,7 @@ import { reportStub } from "./stubs";
 
 const requireFromApp = createRequire(inCheckout("package.json"));
 const requireFromServer = createRequire(inCheckout("testing/fake-llm-server/package.json"));
-/** Installs and serves nothing, but prints an address: the app holds git operations until it sees one. */
+/** Installs and serves nothing, but prints a URL: the app delays git operations until it sees one. */
 const IDLE_DEV_SERVER = 'console.log("http://localhost:9/"); process.stdin.resume()';
 
 export type Globals = Record<(typeof MAIN_SCOPE)[number], unknown>;
@@ -86,7 +86,7 @@ export function createProcessScope(modules: Record<string, unknown>): ProcessSco
     env: { value: env },
     versions: { value: { ...process.versions, electron: "0.0.0" } },
   });
-  // Its own listeners, or each launch would add to those of vitest's worker.
+  // Separate listeners, or each launch would add listeners to vitest's worker process.
   Object.assign(ownProcess, new EventEmitter());
 
   return {

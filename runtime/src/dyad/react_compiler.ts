@@ -1,7 +1,6 @@
 /**
- * The packaged renderer goes through the React Compiler, and behaves differently without it:
- * effects run again on props that the compiler would have kept. It is slow, so each file's
- * result is kept under its content.
+ * The packaged renderer goes through the React Compiler, and behaves differently without it: effects run again on props
+ * that the compiler would have memoized. The compiler is slow, so each file's result is cached by content.
  */
 
 import fs from "node:fs";

@@ -69,7 +69,7 @@ export class Renderer {
   readonly invoke = <Result>(channel: string, input?: unknown): Promise<Result> =>
     this.connection?.bridge.ipcRenderer.invoke(channel, input) as Promise<Result>;
 
-  /** The renderer starts when it is first looked at: under Electron too, a test begins before it. */
+  /** The renderer starts lazily, on first use: under Electron too, a test begins before the renderer does. */
   async settle(): Promise<void> {
     if (this.isStartHeld) return;
     await (this.loading ??= this.start());

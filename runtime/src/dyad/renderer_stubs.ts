@@ -1,4 +1,4 @@
-/** The window's stubs. Each draws a placeholder, which a test may have on the page but not look at. */
+/** The window's stubs. Each renders a placeholder, which may be on the page, but which a test may not query. */
 
 import type { Host } from "../vitest/index";
 import type { StandIn } from "./bundle";
@@ -9,7 +9,7 @@ const GLOBALS: Record<string, Stub> = { monaco: "monaco", posthog: "telemetry" }
 const QUOTED = /"((?:[^"\\]|\\.)*)"|'([^']*)'/g;
 const CLASS_NAME = /\.-?[_a-z]|\[class\b/i;
 
-/** A placeholder holds the text and the input that the real thing would, so that a query finds them. */
+/** A placeholder contains the same text and input as the real component, so that a query finds them. */
 export const RENDERER_STUBS: StandIn[] = [
   {
     module: "posthog-js(/react)?",
@@ -86,7 +86,7 @@ export function watchStubs(
   names: Record<string, Stub> = JSON.parse(process.env.MIGRATE_STUBBED_NAMES ?? "{}"),
 ): StubWatch {
   const starts = Object.keys(names).filter((name) => name.endsWith("*"));
-  /** A class that is not found may be one that the real library draws, unless it turns up later. */
+  /** A class without a match may be one that the real library renders, unless it appears later. */
   const missed = new Map<string, Stub>();
 
   function renderedBy(text: string): Stub | undefined {

@@ -18,7 +18,7 @@ function modify(this: Selection, alter: string, direction: string, granularity: 
   else this.collapse(focusNode, offset);
 }
 
-/** happy-dom 17 gives the anchor for the focus too, so every selection looks collapsed. */
+/** happy-dom 17 returns the anchor as the focus too, so every selection looks collapsed. */
 function focusOf(selection: Selection): [Node | null, number] {
   if (selection.rangeCount === 0) return [null, 0];
   const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);

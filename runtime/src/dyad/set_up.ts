@@ -1,6 +1,6 @@
 /**
- * Runs the page object's own `setUp*` methods with each trip through Settings replaced by the
- * IPC calls that the trip ends in. Options, defaults and order stay those of the checkout.
+ * Runs the page object's own `setUp*` methods, with each visit to Settings replaced by the IPC calls that it would
+ * cause. Options, defaults and order still come from the checkout.
  */
 
 type Step = (...args: never[]) => Promise<unknown>;
@@ -10,7 +10,7 @@ type Component = "navigation" | "settings" | "chatActions" | "modelPicker";
 export type PageObject = Record<Component, object> & { fakeLlmPort: number };
 
 export interface SetUpTarget {
-  /** Once the renderer runs it has cached the settings, and only real clicks reach it. */
+  /** Once the renderer runs it has cached the settings, so only real clicks can update them. */
   readonly started: boolean;
   invoke: Invoke;
   settle(): Promise<void>;

@@ -7,7 +7,7 @@ export type ElectronModule = Record<"app" | "BrowserWindow" | "dialog", Record<s
 type Send = (channel: string, ...values: unknown[]) => void;
 
 export interface OpenedWindow {
-  /** The bridge comes later than the window, and takes over its events. */
+  /** The bridge is created after the window, and takes over the window's events. */
   connect(send: Send): void;
   finishLoading(): void;
 }
@@ -38,7 +38,7 @@ export function windowFor(webContents: object) {
   });
 }
 
-/** Resolves when all that `main.ts` asked to do once the app is ready has been done. */
+/** Resolves when the `app.whenReady()` callbacks of `main.ts` have finished. */
 export async function runMain(electron: ElectronModule, load: () => void): Promise<OpenedWindow> {
   const webContents = Object.assign(new EventEmitter(), {
     id: 1,

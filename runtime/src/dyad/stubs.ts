@@ -1,9 +1,9 @@
-/** Fails a test that rests on a part of Dyad that the glue stubs. With the part absent, a pass shows nothing. */
+/** Fails a test that depends on a part of Dyad that the glue stubs, since a pass would prove nothing. */
 
 import { UnsupportedError } from "../base/errors";
 import { currentTest } from "../vitest/current-test";
 
-/** By the code of the gap that planning gives for the same part. */
+/** Keyed by the code of the gap that the planner reports for the same part. */
 const PARTS = {
   "app-preview": "the preview, where no app runs",
   monaco: "the Monaco editor",

@@ -20,7 +20,7 @@ interface Oxide {
 export async function loadAppCss(): Promise<string> {
   const entry = inCheckout("src/styles/globals.css");
   const file = await cached("styles.css", entry, async () => {
-    // These two come with the app's Vite plugin.
+    // These two packages come with the app's Vite plugin.
     const requireFromApp = createRequire(inCheckout("package.json"));
     const { compile }: Compiler = requireFromApp("@tailwindcss/node");
     const { Scanner }: Oxide = requireFromApp("@tailwindcss/oxide");

@@ -1,4 +1,4 @@
-/** A new happy-dom window for each load of the renderer, made the one that the globals point at. */
+/** Creates a happy-dom window for each load of the renderer, and points the globals at it. */
 
 import { GlobalWindow } from "happy-dom";
 import { installStyleSheets, linkedCss } from "../dom/style-sheets";
@@ -45,7 +45,7 @@ export function openWindow(url: string, css: string): DomWindow {
   }) as unknown as DomWindow;
   Object.assign(window, {
     fetch: guardedFetch,
-    // happy-dom's frames follow each other at once, and an animation would take a whole core.
+    // happy-dom runs animation frames without delay, so an animation would use a whole core.
     requestAnimationFrame: (draw: FrameRequestCallback) =>
       window.setTimeout(() => draw(window.performance.now()), FRAME_MS),
     cancelAnimationFrame: window.clearTimeout,

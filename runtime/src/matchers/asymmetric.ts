@@ -62,7 +62,7 @@ const NEGATABLE = {
 class AsymmetricMatcher {
   readonly $$typeof = Symbol.for("jest.asymmetricMatcher");
   readonly asymmetricMatch: (other: unknown) => boolean;
-  /** How vitest prints it. */
+  /** How vitest prints the matcher. */
   readonly toAsymmetricMatcher: () => string;
 
   constructor(name: string, samples: unknown[], test: Test, wanted: boolean) {

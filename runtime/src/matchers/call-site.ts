@@ -5,7 +5,7 @@ import { isError } from "./equality";
 // oxlint-disable-next-line typescript/no-explicit-any
 type Method = (this: any, ...args: any[]) => any;
 
-/** Its frames are only formatted when they are read. */
+/** A call site. V8 formats `stack` only when it is read. */
 export interface Site {
   stack?: string;
   args?: unknown[];
@@ -41,7 +41,7 @@ function rethrow(thrown: unknown): never {
   throw thrown;
 }
 
-/** The same function, whose failures point at its caller, now or after a wait. */
+/** Wraps a function so that its errors, thrown or rejected, point at its caller. */
 export function blamingCaller<Fn extends Method>(
   method: Fn,
   onFailure: (thrown: unknown) => void = rethrow,

@@ -25,7 +25,7 @@ export const isError = (value: unknown): boolean =>
   value instanceof Error || /^(Error|Exception|DOMException)$/.test(tagOf(value));
 export const ownKeys = (object: object): (string | symbol)[] => Reflect.ownKeys({ ...object });
 
-/** Objects of these kinds are all in one value, and their properties do not count. */
+/** Objects of these kinds are compared by one primitive value, and their properties are ignored. */
 const ESSENCE: Record<string, (value: Value) => unknown> = {
   Boolean: (value) => value.valueOf(),
   Number: (value) => value.valueOf(),
@@ -40,7 +40,7 @@ export function equals(received: Value, expected: Value, rules: Rules = {}): boo
   return compare(received, expected, rules, []);
 }
 
-/** `path` holds the pairs whose comparison is under way. */
+/** `path` contains the pairs that are being compared, to detect cycles. */
 function compare(a: Value, b: Value, rules: Rules, path: unknown[][]): boolean {
   if (isPattern(a) !== isPattern(b))
     return isPattern(b) ? b.asymmetricMatch(a) : a.asymmetricMatch(b);
@@ -98,13 +98,13 @@ const bytesOf = (value: Value): Buffer =>
 const isCollection = (value: unknown): boolean =>
   isObject(value) && Symbol.iterator in value && !Array.isArray(value) && !isBinary(value);
 
-/** Whether `toMatchObject` takes it for some of an object's properties. */
+/** Whether `toMatchObject` treats the value as a subset of an object's properties. */
 const isPart = (value: unknown): boolean =>
   isObject(value) &&
   !Array.isArray(value) &&
   ![Error, Date, Set, Map].some((type) => value instanceof type);
 
-/** What every object inherits does not count. */
+/** Properties inherited from `Object.prototype` do not count. */
 const offers = (object: unknown, key: PropertyKey): boolean =>
   isObject(object) &&
   key in object &&

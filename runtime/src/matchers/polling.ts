@@ -7,7 +7,7 @@ export interface Pace {
   /** Zero sets no limit. */
   timeout?: number;
   intervals?: number[];
-  /** Heads the failure. */
+  /** The first line of the failure message. */
   message?: string;
 }
 
@@ -21,7 +21,7 @@ export interface Clock {
 type Attempt = () => Promise<Error | undefined>;
 
 const INTERVALS = [100, 250, 500, 1000];
-// Taken now, because a test may fake them.
+// Captured now, because a test may fake timers.
 const { setTimeout, clearTimeout } = globalThis;
 
 async function failureOf(action: () => unknown): Promise<Error | undefined> {
@@ -72,7 +72,7 @@ async function repeat(attempt: Attempt, pace: Pace, clock: Clock): Promise<void>
   throw new Error([message, reason, limit].filter(Boolean).join("\n\n"));
 }
 
-/** Repeats `assert` on each new value. If `read` itself throws, that is final. */
+/** Retries `assert` on each new value. An error from `read` itself is not retried. */
 export function pollValue(
   read: () => unknown,
   assert: (value: unknown) => unknown,

@@ -1,6 +1,6 @@
 /**
- * Playwright's matchers on plain values. Where one is exported, vitest's namesake converts types,
- * accepts more kinds of value or compares errors differently.
+ * Playwright's matchers on plain values. A matcher is exported where vitest's version converts types, accepts more
+ * kinds of value or compares errors differently.
  */
 
 import { inspect } from "node:util";
@@ -58,7 +58,7 @@ export function isClose(received: number, expected: number, digits: number): boo
   return Math.abs(expected - received) < 10 ** -digits / 2;
 }
 
-/** An error's own properties, but for those that say where it was made. */
+/** An error's own properties, except those that say where it was created. */
 function ownProperties(error: Value): unknown {
   if (!isObject(error)) return error;
   const names = Object.getOwnPropertyNames(error).sort();
@@ -148,7 +148,7 @@ export function toHaveLength(received: Value, expected: Value): boolean {
   return received.length === expected;
 }
 
-/** Of a path such as `a.b[0]`. A key may be empty. */
+/** Splits a path such as `a.b[0]` into keys. A key may be empty. */
 function keysOf(path: string): string[] {
   const first = path === "" || path.startsWith(".") ? [""] : [];
   return [...first, ...(path.match(/[^.[\]]+|(?=\.(?:\.|$))/g) ?? [])];
@@ -173,7 +173,7 @@ export function toMatch(received: Value, expected: Value): boolean {
   return new RegExp(expected).test(received);
 }
 
-/** Without the keys that `subset` does not ask for. */
+/** Copies `value` without the keys that `subset` lacks. */
 function trimmed(value: Value, subset: Value, ancestors: unknown[] = []): unknown {
   if (!isObject(value) || !isObject(subset) || ancestors.includes(subset)) return value;
   const entries = Object.entries(value)
@@ -190,7 +190,7 @@ export function toMatchObject(received: Value, expected: Value): Verdict {
   return holds || { holds, found: trimmed(received, expected) };
 }
 
-/** On these, vitest gives the same verdicts. */
+/** vitest's versions of these matchers give the same verdicts. */
 export const SIMPLE_MATCHERS = {
   toBe: (received, expected) => Object.is(received, expected),
   toBeDefined: unary((received) => received !== undefined),
@@ -232,7 +232,7 @@ function asAction(settled: unknown): unknown {
   };
 }
 
-/** Throws unless the claim holds for the value. */
+/** Throws unless the claim is true of the value. */
 export function assertWith(matcher: Matcher, received: unknown, claim: Claim): void {
   const { name, args, isNot = false, promise, message } = claim;
   const call = [promise, isNot && "not", name].filter(Boolean).join(".");
@@ -252,7 +252,7 @@ export function assertWith(matcher: Matcher, received: unknown, claim: Claim): v
   if (args.length)
     lines.splice(2, 0, `Expected: ${isNot ? "not " : ""}${args.map(printed).join(", ")}`);
   const error = new Error(lines.join("\n"));
-  // With these, vitest adds a diff.
+  // vitest prints a diff for an error with `actual` and `expected`.
   const isLong = isObject(found) || (typeof found === "string" && found.includes("\n"));
   if (!isNot && isLong && COMPARES.test(name))
     Object.assign(error, { actual: found, expected: args[0], showDiff: true });

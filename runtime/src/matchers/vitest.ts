@@ -9,14 +9,14 @@ import { MATCHERS, SIMPLE_MATCHERS, assertWith, type Matcher } from "./values";
 type Method = (this: object, ...args: unknown[]) => unknown;
 type Polled = Record<string, (...args: unknown[]) => Promise<void>>;
 
-// Taken now, because a test may fake them.
+// Captured now, because a test may fake timers.
 const { setTimeout } = globalThis;
 const now = performance.now.bind(performance);
 const { flag } = chai.util;
-/** The matchers that test files have put in place. */
+/** The matchers that test files have installed. */
 const strict: Record<string, Matcher> = {};
 
-/** Without isolation, files share `expect`, so each replacement holds for one of them. */
+/** Without isolation, files share `expect`, so each replacement applies to one file only. */
 function replaceIn(file: unknown, owner: object, name: string, ours: Method): void {
   const theirs: Method = Reflect.get(owner, name);
   Reflect.set(owner, name, function call(this: object, ...args: unknown[]) {
@@ -47,7 +47,7 @@ export function matchStrictly(matchers: Record<string, Matcher>): void {
   }
 }
 
-/** The same for all that Playwright has. Snapshots and vitest's other matchers stay as they are. */
+/** `matchStrictly` for all of Playwright's matchers. Snapshots and vitest's other matchers are unchanged. */
 export function matchLikePlaywright(): void {
   const file = expect.getState().testPath;
   const { prototype } = chai.Assertion;
@@ -81,7 +81,7 @@ function testClock(): Clock {
   };
 }
 
-/** Playwright's `expect.poll`, with the simple matchers and those that the file has put in place. */
+/** Playwright's `expect.poll`, with the simple matchers and those that the file has installed. */
 export function poll(
   read: () => unknown,
   options: Pace & { timeout: number },
@@ -99,7 +99,7 @@ export function poll(
   return Object.assign(matchers(false), { not: matchers(true) });
 }
 
-/** Playwright's `expect(block).toPass()`. Without a timeout, only the test's own limits it. */
+/** Playwright's `expect(block).toPass()`. Without a timeout, only the test's timeout applies. */
 export const toPass = blamingCaller((block: () => unknown, options: Pace = {}) =>
   pollBlock(block, options, testClock()),
 );

@@ -35,7 +35,7 @@ export function displayPath(file: string): string {
 export class BaselineLog {
   /** The latest outcome for each file, so that a retried comparison counts once. */
   private readonly uses = new Map<string, BaselineUse>();
-  /** Baselines that the test asked the path of, to compare them itself. */
+  /** Baselines whose path the test requested, in order to compare them itself. */
   private readonly handedOut = new Map<string, string>();
 
   record(file: string, state: BaselineUse["state"], actual?: string): void {
@@ -48,7 +48,7 @@ export class BaselineLog {
     else this.handedOut.set(file, content);
   }
 
-  /** An equality assertion passed on this value: any such baseline has been matched. */
+  /** An equality assertion passed on `value`, so a requested baseline with that content counts as matched. */
   noteEqual(value: unknown): void {
     for (const [file, content] of this.handedOut) {
       if (content !== value) continue;

@@ -1,4 +1,4 @@
-/** Playwright's time limits. A test, its after hooks and some fixtures each spend their own. */
+/** Playwright's timeouts. A test, its after hooks and some fixtures each have their own time slot. */
 
 import { now, startTimer } from "../base/timing";
 
@@ -6,7 +6,7 @@ export interface TimeSlot {
   /** Zero means no limit. */
   timeout: number;
   elapsed: number;
-  /** Whose it is, to begin a sentence. */
+  /** The slot's owner, worded to begin a sentence. */
   owner: string;
 }
 
@@ -50,7 +50,7 @@ export class Deadline {
     this.settle(spent);
   }
 
-  /** Runs `work` on another slot's time, while this one's stands still. */
+  /** Runs `work` on another slot's time, with the current slot paused. */
   async lend<T>(slot: TimeSlot, work: () => Promise<T>): Promise<T> {
     const outer = this.slot;
     this.switchTo(slot);

@@ -4,6 +4,6 @@ import { requireAsPlaywright } from "./config";
 
 export const devices: Record<string, object> = new Proxy(
   {},
-  // The test runner itself would clash with vitest's `expect`; the library under it does not.
+  // Importing `@playwright/test` would clash with vitest's `expect`; the `playwright` library does not.
   { get: (_target, name) => requireAsPlaywright()("playwright").devices[name] },
 );

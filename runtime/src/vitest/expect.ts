@@ -46,7 +46,7 @@ export interface Expect extends Asymmetric {
   configure(settings: Settings): Expect;
 }
 
-/** Runs a wait on the page's time, and says what it is for in case the test times out. */
+/** Runs a wait on the page's clock, and records its subject in case the test times out. */
 async function onPageClock(wait: (clock: Clock) => Promise<void>): Promise<void> {
   const run = currentRun();
   const driver = activeDriver();

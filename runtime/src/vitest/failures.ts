@@ -21,10 +21,10 @@ export function timeoutOf({ waitingFor }: Run, { owner, timeout }: TimeSlot): Er
   return atPendingCall(new TimeoutError(`${owner} timeout of ${timeout}ms exceeded.${waiting}`));
 }
 
-/** On the fields and not in the text, where a value may be quoted or escaped. */
+/** Masks the fields, not the printed text, where a value may be quoted or escaped. */
 function withPasswordsMasked(print: () => string): string {
   const fields = queryAll("input[type=password i]").filter((field) => Reflect.get(field, "value"));
-  // React has a `value` of its own on each field.
+  // React defines its own `value` property on each field.
   const own = fields.map((field) => Object.getOwnPropertyDescriptor(field, "value"));
   for (const field of fields)
     Object.defineProperty(field, "value", { value: MASK, configurable: true });
@@ -49,14 +49,14 @@ export function describePage({ lastSelector = "" }: Run): string {
   return shown && `The page at that moment:\n${shown}`;
 }
 
-/** vitest prints the two values as a diff, with every line of both. Returns whether they were long. */
+/** vitest prints the two values as a diff, with every line of both. Returns whether they were truncated. */
 function cutDiff(error: { expected: unknown; actual: unknown }): boolean {
   const [expected, actual] = aroundDifference(error.expected, error.actual);
   if (Object.is(expected, error.expected) && Object.is(actual, error.actual)) return false;
   return Reflect.set(error, "expected", expected) && Reflect.set(error, "actual", actual);
 }
 
-/** One error that tells of them all on one screen, without the runtime's frames. */
+/** Merges the errors into one that fits a screen, without the runtime's stack frames. */
 export function firstOf([first, ...others]: Error[], page = ""): Error {
   const also = others.map(({ message }) => `Also: ${clipped(message, OTHER_LINES)}`).join("\n\n");
   const hasDiff = "expected" in first && "actual" in first && cutDiff(first);

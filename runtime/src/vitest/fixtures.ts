@@ -32,7 +32,7 @@ interface Definition extends Settings {
   previous?: Definition;
 }
 
-/** Each takes its value from `contextOptions`, and else this one. */
+/** Defaults for the options that `contextOptions` does not set. */
 const CONTEXT_DEFAULTS = {
   viewport: { width: 1280, height: 720 },
   locale: "en-US",
@@ -98,7 +98,7 @@ function define(extensions: Fixtures[], uses: Fixtures[]): Map<string, Definitio
   const add = (name: string, entry: unknown): void => {
     const [body, settings] = split(entry);
     const previous = definitions.get(name);
-    // Settings that are given anew do not inherit the timeout.
+    // Redefining a fixture with new settings drops the inherited timeout.
     const timeout = Object.is(body, entry) ? previous?.timeout : settings.timeout;
     definitions.set(name, { ...previous, ...settings, timeout, name, body, previous });
     if (settings.option && config.use[name] !== undefined) add(name, config.use[name]);

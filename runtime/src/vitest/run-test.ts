@@ -17,7 +17,7 @@ import { TestInfo } from "./test-info";
 /** How long a wait that was not awaited gets for its first attempt. */
 const FIRST_ATTEMPT_MS = 1000;
 
-/** Runs a test or a suite hook, with all that it leaves behind. */
+/** Runs a test or a suite hook, and cleans up its pending waits and stray errors. */
 async function inRun(
   suite: Suite,
   title: string,
@@ -77,7 +77,7 @@ async function tearDown(run: TestRun, slot: TimeSlot, { instances }: Scope): Pro
     await attempt(run, slot, async () => instances.pop()?.tearDown(run.info));
 }
 
-/** In a browser, an assertion that is not awaited but holds at once is done before the page closes. */
+/** In a browser, an assertion that is not awaited but passes at once finishes before the page closes. */
 async function letFirstAttemptsEnd(run: TestRun): Promise<void> {
   const end = now() + FIRST_ATTEMPT_MS;
   while (run.firstAttempts && !run.info.errors.length && now() < end) await sleep(1);
@@ -137,7 +137,7 @@ export async function runTest(test: TestCase, context: TestContext): Promise<voi
 
   const { tags, annotations } = info;
   Object.assign(context.task.meta, { baselines: info.baselines.list(), tags, annotations });
-  // A gap in the runtime is never the failure that `test.fail` expects.
+  // An unsupported API is never the failure that `test.fail` expects.
   const gap = info.errors.find((error) => error instanceof UnsupportedError);
   const isAsExpected = !gap && (info.status === info.expectedStatus || info.status === "skipped");
   for (const block of suite.path) block.hasFailure = !isAsExpected;

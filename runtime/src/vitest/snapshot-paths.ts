@@ -63,7 +63,7 @@ export function snapshotPath(
       ? config.ariaSnapshotPathTemplate || config.snapshotPathTemplate || `${FOLDER}/{arg}{ext}`
       : config.snapshotPathTemplate || `${FOLDER}/{arg}{-projectName}{-snapshotSuffix}{ext}`;
   const known = new RegExp(`\\{(.)?(${Object.keys(tokens).join("|")})\\}`, "g");
-  // A newer Playwright may fill it in, and would then read another file than we do.
+  // A newer Playwright may know this token, and would then read another file than we do.
   const unknown = template.replace(known, "").match(/\{.?\w+\}/);
   if (unknown) unsupported(`The token ${unknown[0]} in the snapshot path template`);
   const filled = template.replace(known, (_, prefix = "", token: string) =>

@@ -5,12 +5,12 @@ import type { TestRun } from "./current-test";
 
 const EVENTS = ["unhandledRejection", "uncaughtException"];
 
-/** Returns the undoing. vitest leaves an error alone while someone else listens for it. */
+/** Returns a function that removes the listeners. vitest ignores an error that has another listener. */
 export function catchStrayErrors({ info }: TestRun): () => void {
   const emitter: NodeJS.EventEmitter = process;
   let hasCaught = false;
   const listener = (error: unknown): void => {
-    // Later ones mostly follow from stopping the test.
+    // Later errors mostly result from stopping the test.
     if (hasCaught || config.isAppError?.(error)) return;
     hasCaught = true;
     info.recordError(error);

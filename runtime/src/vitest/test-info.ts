@@ -47,7 +47,7 @@ export class TestInfo {
   expectedStatus: Status = "passed";
   snapshotSuffix: string = process.platform;
   readonly slot: TimeSlot;
-  /** Of the phase that is running. */
+  /** The deadline of the running phase. */
   deadline: Deadline | undefined = undefined;
   private isSlow = false;
   private folder: string | undefined = undefined;
@@ -111,7 +111,7 @@ export class TestInfo {
     this.baselines.record(baseline, "differs", actual.toString());
   }
 
-  /** Within a fixture that has its own timeout, this changes that one. */
+  /** Inside a fixture that has its own timeout, this changes the fixture's timeout. */
   setTimeout(timeout: number): void {
     const slot = this.deadline?.slot ?? this.slot;
     slot.timeout = timeout;

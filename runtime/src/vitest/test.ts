@@ -31,7 +31,7 @@ export interface TestType extends Declare, Record<HookKind, AddHook>, Record<Mod
   setTimeout(timeout: number): void;
 }
 
-/** Timeouts are kept here, because a Playwright test can change its own. */
+/** Turns vitest's timeout off. We enforce timeouts, because a Playwright test can change its own. */
 const NO_TIMEOUT = 0;
 
 let root: { testPath: string | undefined; suite: Suite } | undefined;
@@ -131,7 +131,7 @@ function createTest(extensions: Fixtures[]): TestType {
       modifier === "skip" || modifier === "fixme" || isHeldBack(root?.testPath ?? "", titles);
     if (!isOff) for (const block of test.suite.path) block.nearestTest ??= test;
     const declarer = isOff ? vitest.it.skip : it;
-    // Where no block names a number, vitest's own setting holds.
+    // If no block sets `retries`, vitest's own setting applies.
     const retry = test.suite.path.flatMap((block) => block.retries ?? []).at(-1);
     const options = { timeout: NO_TIMEOUT, ...(retry !== undefined && { retry }) };
     declarer(title, options, (context) => runTest(test, context));

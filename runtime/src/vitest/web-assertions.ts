@@ -29,7 +29,7 @@ function inState(state: string, options?: Timeout): Check {
   return { ...options, expression: `to.be.${state}`, expected: state };
 }
 
-/** The option that is named after the first state chooses the second when it is false. */
+/** For assertions such as `toBeVisible({ visible: false })`, where the option selects the opposite state. */
 const either = (state: string, opposite: string) => (options?: Options) =>
   inState(options?.[state] === false ? opposite : state, options);
 

@@ -52,7 +52,7 @@ export async function copyApp(
   await followApp(harness, { appId, chatId: await invoke(harness, "create-chat", appId) });
 }
 
-/** Moves it into the folder that the dialog gives. */
+/** Moves the app into the folder that the dialog returns. */
 export async function moveApp(harness: ChatFlowHarness): Promise<void> {
   const defaultPath = path.dirname(harness.appDir);
   const chosen = await invoke(harness, "select-app-location", { defaultPath });

@@ -14,10 +14,10 @@ import { launchApp, newAppColumns } from "./app_glue";
 import { invoke, type Chat } from "./chat_ipc";
 
 type Settings = Parameters<typeof writeSettings>[0];
-/** Null leaves the choice to the app, as when no set-up has pinned one. */
+/** Null leaves the choice to the app, as when no set-up has pinned a mode. */
 type ChatMode = NonNullable<Settings["selectedChatMode"]> | null;
 
-// The app keeps its own data there, out of the history.
+// The app stores its own data in this folder, outside git history.
 const APP_DATA = ".dyad/";
 
 export function git(folder: string, ...args: string[]): string {
@@ -44,7 +44,7 @@ export async function startApp(
   if (newApp) await markAsNew(harness, harness);
 }
 
-/** What creating an app does and importing one does not. */
+/** Applies the steps that creating an app performs and importing an app does not. */
 async function markAsNew(harness: ChatFlowHarness, chat: Chat): Promise<void> {
   const gitignore = path.join(chat.appDir, ".gitignore");
   const ignored = fs.existsSync(gitignore) ? fs.readFileSync(gitignore, "utf8") : "";

@@ -32,7 +32,7 @@ export async function startWithoutApp(harness: ChatFlowHarness): Promise<void> {
     [require.resolve("electron")]: { exports: { app }, loaded: true },
   });
   Object.assign(process.versions, { electron: "0.0.0" });
-  // Changing the folder adds it to git's safe directories, which are the developer's own.
+  // Changing the folder adds it to git's `safe.directory`, which must not touch the developer's own config.
   vi.stubEnv("GIT_CONFIG_GLOBAL", path.join(harness.userDataDir, "gitconfig"));
   fs.mkdirSync(appFolder(harness, { appName: "" }));
   writeSettings({ customAppsFolder: null });

@@ -10,7 +10,7 @@ import { createFakeIpcEvent } from "@/testing/electron_mock";
 
 import { registerHandlerFor } from "./app_glue";
 
-/** A chat and its app. The harness itself stands for its own. */
+/** A chat and its app. A harness is itself a `Chat`, for the chat that it creates. */
 export type Chat = Pick<ChatFlowHarness, "appDir" | "appId" | "chatId">;
 
 interface Envelope {

@@ -1,4 +1,4 @@
-/** A chat's replies, as the paragraphs and tool cards that the page makes of them. */
+/** A chat's replies, as the paragraphs and tool cards that the page renders. */
 import path from "node:path";
 
 import { expect } from "vitest";
@@ -9,11 +9,11 @@ import { invoke, type Chat } from "./chat_ipc";
 
 interface ToolCard {
   tag: string;
-  /** The words that it shows while it is closed. */
+  /** The text that the card shows while collapsed. */
   header: string;
-  /** The name of its button, once it is open. */
+  /** The accessible name of the card's button, once expanded. */
   name: string;
-  /** All that it shows once it is open. */
+  /** The card's whole text, once expanded. */
   text: string;
 }
 
@@ -77,7 +77,7 @@ function attributesOf(source: string): Record<string, string> {
   return Object.fromEntries(pairs.map(([, key, value]) => [key, unescapeXml(value)]));
 }
 
-/** As Playwright's `getByText` has it. */
+/** Matches as Playwright's `getByText` does. */
 function hasWords(text: string, words: string, exact = false): boolean {
   const [whole, part] = [joinWords(text), joinWords(words)];
   return exact ? whole === part : whole.toLowerCase().includes(part.toLowerCase());
@@ -105,7 +105,7 @@ async function toolCards(harness: ChatFlowHarness, chat: Chat): Promise<ToolCard
   const tags = (await replyText(harness, chat)).matchAll(TOOL_TAG);
   return Array.from(tags, ([, tag, attributes, content]) => {
     const body = unescapeXml(content);
-    // A script's tag also holds its source, which could pass for its output.
+    // A script's tag also contains its source, which could be mistaken for its output.
     const output = tag === "dyad-script" && body.startsWith("{") ? JSON.parse(body).output : body;
     const header = headerOf(tag, attributesOf(attributes));
     const text = joinWords(header, output);
@@ -123,7 +123,7 @@ export async function cardsNamed(
   );
 }
 
-/** The card at that position among those of its tag, or else the only one. */
+/** The card at `index` among the cards with this tag, or else the only such card. */
 export async function toolCard(
   harness: ChatFlowHarness,
   tag: string,

@@ -1,4 +1,4 @@
-/** Requests and app files for snapshots, without the text that the test merely started from. */
+/** Requests and app files for snapshots, with the fixtures' unchanged text masked. */
 import { expect } from "vitest";
 
 import type { ChatFlowHarness } from "@/testing/chat_flow_harness";

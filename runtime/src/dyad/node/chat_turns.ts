@@ -38,7 +38,7 @@ async function decide(harness: ChatFlowHarness, channel: string, chat: Chat): Pr
       messageId: number;
       proposal?: { type?: string };
     } | null>(harness, "get-proposal", { chatId });
-    // Suggested actions come the same way, and have no Approve button.
+    // Suggested actions also arrive as proposals, but have no Approve button.
     const isSuggestion = /^(action|tip)-/.test(found?.proposal?.type ?? "");
     return isSuggestion ? undefined : found?.messageId;
   };

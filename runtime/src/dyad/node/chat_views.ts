@@ -29,7 +29,7 @@ export async function appFiles(harness: ChatFlowHarness, only?: string[]): Promi
     .join("\n\n");
 }
 
-/** A new app's name is made up, and the app writes it into some files. */
+/** A new app's name is random, and Dyad writes it into some files. */
 export async function withoutAppName(harness: ChatFlowHarness, text: string): Promise<string> {
   const name = await appName(harness);
   const compact = name.toLowerCase().replaceAll("-", "");

@@ -143,7 +143,7 @@ function listFiles(files: SentFile[], fixtures: string[]): string[] {
   return lines;
 }
 
-/** A request that mentions other apps holds the files of several fixtures. */
+/** A request that mentions other apps contains the files of several fixtures. */
 function closestFixture(files: SentFile[], fixtures: string[]): string {
   const lengths = fixtures.map(
     (fixture) =>

@@ -12,7 +12,7 @@ export async function step<T>(title: string, body: () => T | Promise<T>): Promis
   }
 }
 
-/** What Playwright's `toMatchSnapshot` compares. It refuses any other kind of value. */
+/** The text that Playwright's `toMatchSnapshot` compares. Any other kind of value is an error. */
 export function snapshotText(value: unknown): string {
   if (typeof value === "string" || Buffer.isBuffer(value)) return value.toString();
   throw new TypeError(`toMatchSnapshot takes a string or a Buffer, not ${typeof value}`);

@@ -254,4 +254,6 @@ def test_a_loop_with_cases_switched_off_is_not_pruned(tmp_path, loop):
         tmp_path,
         files={"e2e/a.spec.ts": f"{HEAD}const rows = [{{ on: true }}, {{ on: false }}];\n{declared}\n"},
     )
-    assert without_tests(Project.open(root), "e2e/a.spec.ts", {"t"}).removed == set()
+    removal = without_tests(Project.open(root), "e2e/a.spec.ts", {"t"})
+    assert removal.removed == set()
+    assert "filters out some cases" in removal.kept["t"]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from migrator.codemod.vitest.result_files import ResultFiles
+from migrator.codemod.vitest.result_files import ResultFiles, Stored
 from migrator.project.masking.mask import MASKED, Mask
 from migrator.project.masking.reports import masked
 from migrator.report import render
@@ -68,11 +68,14 @@ def test_a_named_secret_wherever_it_recurs(tmp_path, name, value, text, expected
 
 
 def test_masks_compare_as_their_secrets_do_and_only_within_a_project(tmp_path):
-    one, other = Mask(tmp_path), Mask(tmp_path)
+    one, other = tmp_path / "one", tmp_path / "other"
+    for root in (one, other):
+        root.mkdir()
+        ResultFiles(root).write(root / ".migrate/verify/a/run-1.json", Stored(2))
     texts = ["Bearer 0123456789", "Bearer 0123456789", "Bearer 0123456780"]
-    first, again, changed = map(one.text, texts)
+    first, again, changed = map(Mask(one).text, texts)
     assert first == again != changed
-    assert first != other.text(texts[0])
+    assert Mask(one).text(texts[0]) == first != Mask(other).text(texts[0])
 
 
 def test_records_of_version_1_are_masked_when_first_read(tmp_path):

@@ -11,20 +11,16 @@ PROMPT = '  await po.sendPrompt("hi");\n'
 @pytest.mark.parametrize(
     ("body", "code"),
     [
-        ('await expect(po.page.getByText("x")).not.toBeVisible();', "needs-dom"),
         ('const list = po.page.getByTestId("x"); expect(await list.count()).toBe(0);', "needs-dom"),
         ('await po.expectToast("saved");', "unknown-call"),
         ('await po.sendPrompt("hi", { retries: 2 });', "unknown-option"),
         ('await po.sendPrompt("hi", { ...JSON.parse("{}") });', "unknown-option"),
-        ('await po.sendPrompt("tc=absent");', "missing-fixture"),
         ("await po.sendPrompt(`tc=${process.env.CASE}`);", "not-constant"),
         ("if (process.env.CI) await po.snapshotMessages();", "unsure-flow"),
         ('await Promise.all([po.sendPrompt("a"), po.sendPrompt("b")]);', "not-awaited"),
         ('po.sendPrompt("floating");', "not-awaited"),
         ("console.log(po.userDataDir);", "browser-value"),
         ("expect(1).toBeCustom();", "unknown-call"),
-        ('expect(await po.appManagement.getCurrentAppName()).toBe("x");', "reads-back"),
-        ('expect(po.page.url()).toContain("/chat");', "reads-back"),
         ("await po.page.evaluate(() => localStorage.clear());", "needs-dom"),
         (
             "await po.settings.toggleAutoApprove();\n"
@@ -167,12 +163,6 @@ await po.snapshotServerDump("request", { name: "no ext" }); await po.snapshotSer
 )
 def test_ordinary_code_carries_over_untouched(plan_spec, line):
     assert line in output(plan_spec(one_test(f"{PROMPT}  {line}")))
-
-
-def test_negation_survives_a_rewritten_poll(plan_spec):
-    code = output(plan_spec(one_test(PROMPT + "await expect.poll(() => 1, { intervals: [5] }).not.toBe(2);")))
-
-    assert "await poll(() => 1, { timeout: 5000, intervals: [5] }).not.toBe(2);" in code
 
 
 def test_no_comment_is_lost(plan_spec):

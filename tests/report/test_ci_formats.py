@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
@@ -12,7 +13,7 @@ from markdown_it import MarkdownIt
 from sample_plans import ODD_TEXT, SAMPLE, blocked, gap, with_text
 
 from migrator.model import Plan, Problem, Verification
-from migrator.report import render, render_gaps, render_problems, sarif_report
+from migrator.report import render, render_gaps, render_problems
 from migrator.report.markdown_escaping import code, fenced, prose, table
 from migrator.report.ranking import rank
 
@@ -57,11 +58,11 @@ def test_ten_annotations_of_a_level_cover_every_cause_and_the_summary_has_the_re
     assert "5 findings" in summary and "t11" in summary and "t8" not in summary
 
 
-def test_sarif_keeps_the_gravest_results_within_the_limit(monkeypatch):
-    assert sarif_report.MAX_RESULTS == 25_000
-    monkeypatch.setattr(sarif_report, "MAX_RESULTS", 4)
-    [run] = json.loads(render(SAMPLE, "sarif"))["runs"]
-    assert [result["level"] for result in run["results"]] == ["error"] * 3 + ["warning"]
+def test_sarif_keeps_the_gravest_results_within_the_limit():
+    # The sample has two more errors, and several warnings and notes.
+    errors = tuple(Problem(f"{n}.ts", 1, "syntax error") for n in range(24_997))
+    [run] = json.loads(render(replace(SAMPLE, errors=errors), "sarif"))["runs"]
+    assert Counter(result["level"] for result in run["results"]) == {"error": 24_999, "warning": 1}
     assert "Left out" in run["invocations"][0]["toolExecutionNotifications"][-1]["message"]["text"]
 
 

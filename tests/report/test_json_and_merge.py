@@ -106,8 +106,10 @@ def test_a_bad_report_is_a_clear_error(tmp_path, content, complaint):
 
 
 def test_a_missing_file_or_an_empty_folder_is_no_pass(tmp_path):
-    assert "cannot be read" in report(tmp_path / "none.json").stderr
-    assert "no .json report" in report(tmp_path).stderr
+    missing, empty = report(tmp_path / "none.json"), report(tmp_path)
+    assert (missing.exit_code, empty.exit_code) == (2, 2)
+    assert "cannot be read" in missing.stderr
+    assert "no .json report" in empty.stderr
 
 
 @pytest.mark.parametrize("dry_run", [False, True])

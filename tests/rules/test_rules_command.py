@@ -121,6 +121,7 @@ def test_a_dry_run_prints_the_change_as_a_patch(shop):
     before = shop.files()
     patch = shop.run("rules", "new", "shop.pay", "--dry-run").stdout_bytes
     planned = json.loads(shop.run("rules", "new", "shop.pay", "--dry-run", "--format", "json").stdout)
+    assert [file["path"] for file in planned["files"]] == ["migrate_rules.py", "migrate.toml"]
     assert shop.files() == before
     subprocess.run(["git", "apply"], input=patch, cwd=shop.root, check=True)
     assert [shop.read(file["path"]) for file in planned["files"]] == [f["content"] for f in planned["files"]]

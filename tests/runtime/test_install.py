@@ -130,21 +130,19 @@ def test_nothing_is_installed_unasked(app, log, args):
 
 
 @pytest.mark.parametrize(
-    ("name", "declared", "installed"),
+    ("name", "declared", "installed", "oldest"),
     [
-        ("vitest", "catalog:", "2.1.3"),
-        ("vitest", "~1.6.0", ""),
-        ("happy-dom", "14", ""),
+        ("vitest", "catalog:", "2.1.3", 3),
+        ("vitest", "~1.6.0", "", 3),
+        ("happy-dom", "14", "", 17),
     ],
 )
-def test_a_major_version_is_never_raised(app, log, name, declared, installed):
+def test_a_major_version_is_never_raised(app, log, name, declared, installed, oldest):
     files = {f"node_modules/{name}/package.json": json.dumps({"version": installed})} if installed else {}
     root = app(FITTING | {name: declared}, files)
     before = everything(root)
     output = " ".join(migrate(root, "init", "--install", code=2).output.split())
-    assert re.search(
-        rf"{name} .*must be \D+{package.oldest_major(name)}.*project has {re.escape(declared)}", output
-    )
+    assert re.search(rf"{name} .*must be \D+{oldest}.*project has {re.escape(declared)}", output)
     assert not log.exists() and everything(root) == before
 
 

@@ -76,4 +76,5 @@ def test_every_shard_writes_the_same_helpers(corpus_root):
     root = put(corpus_root, {"e2e-tests/a.spec.ts": PLAIN, "e2e-tests/b.spec.ts": STEPS})
     plans = (report(root, "e2e-tests", "--dry-run", "--shard", each) for each in ("1/1", "1/2", "2/2"))
     whole, *parts = ([file for file in plan["files"] if file["path"].startswith(SUPPORT)] for plan in plans)
+    assert "function step" in "".join(file["content"] for file in whole)
     assert parts == [whole, whole]

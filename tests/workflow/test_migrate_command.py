@@ -208,6 +208,7 @@ def test_an_internal_fault_shows_no_traceback(root):
     )
     assert result.returncode == 2
     assert result.stderr.startswith(b"Error: a bug in migrate itself (TypeError")
+    assert b"Traceback (most recent call last)" not in result.stderr
 
 
 def test_version_and_completion(tmp_path):

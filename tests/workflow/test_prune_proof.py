@@ -71,8 +71,10 @@ def test_only_a_proof_or_a_waiver_lets_a_test_go(verified, proof, setting, flags
 
 def test_prune_is_not_suggested_where_it_would_refuse(verified):
     root = verified("original")
+    assert "migrate prune" in migrate(root, A, "--verify").stdout
     put(root, {A: read(root, A) + "\n"})
-    assert "migrate prune" not in migrate(root, A, "--verify").stdout
+    result = migrate(root, A, "--verify")
+    assert (result.exit_code, "migrate prune" in result.stdout) == (0, False)
 
 
 def workflow(line):

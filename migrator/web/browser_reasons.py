@@ -20,7 +20,9 @@ class Cause:
 
 
 SKIPPED = Cause("skipped", "skipped", "spec", "Playwright skips the test")
-NOT_PROVEN = Cause("not-proven", "blocked", "rule", "the test is not in migrate.lock", _PROVE)
+NOT_PROVEN = Cause(
+    "not-proven", "blocked", "rule", "the test is not proven yet, so migrate.lock does not list it", _PROVE
+)
 CHANGED = Cause("changed", "blocked", "rule", "the test's code has changed since it was proven", _PROVE)
 UNREADABLE = Cause(
     "unreadable", "blocked", "rule", "a file of the test cannot be found or parsed, so edits go unseen"
@@ -68,6 +70,8 @@ FAILS_ON_EMULATOR = Cause("fails-on-emulator", "blocked", "rule", "the test fail
 DIFFERS = Cause(
     "differs", "blocked", "rule", "the test passes on both engines, but the runs differ", state="differs"
 )
-SLOWER = Cause("slower", "browser-only", "browser", "the test is clearly slower on the emulator")
+SLOWER = Cause(
+    "slower", "browser-only", "browser", "the test is much slower on the emulator than in the browser"
+)
 
 BYPASSES = {cause.code: cause for cause in (OTHER_BROWSER, OWN_BROWSER, UNUSABLE)}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from migrator.project.dockerfiles import remedies
+from migrator.project.dockerfile_check import remedies
 
 LINE = "COPY run-*.tgz ./"
 BARE = "FROM node\nCOPY package.json ./\nRUN npm ci\n"

@@ -16,7 +16,7 @@ from migrator.codemod.install.required_packages import RequiredPackages, manager
 from migrator.codemod.output.writer import WriteError, Writer
 from migrator.errors import InputError
 from migrator.playwright import toolchain
-from migrator.project import dockerfiles, package_locks
+from migrator.project import dockerfile_check, package_locks
 from migrator.project.checkout import Project
 from migrator.project.files import read_exactly, saved_like
 from migrator.project.packages import (
@@ -149,7 +149,7 @@ def _locked(project: Project) -> set[package_locks.Resolution]:
 def docker_steps(project: Project) -> list[str]:
     """What to add so that images still build, once the manifest names the tarball."""
     steps = []
-    for remedy in dockerfiles.remedies(project.root, f"{package.NAME}-*.tgz"):
+    for remedy in dockerfile_check.remedies(project.root, f"{package.NAME}-*.tgz"):
         name = Path(os.path.relpath(remedy.file, project.root)).as_posix()
         place = f"before line {remedy.line} of {name}" if remedy.line else f"at the end of {name}"
         steps.append(f"Add this line {place}: {remedy.addition}")

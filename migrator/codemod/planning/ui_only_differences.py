@@ -27,7 +27,7 @@ _TWIN = Obstacle(
     "differs-only-in-ui",
     "rule",
     "the test differs from {} only in UI actions, which the node target drops",
-    'Keep the test where it has a page. To give up the difference, set the test to "node" under `[targets]`.',
+    'Use the DOM target, or keep the test in Playwright. To migrate it anyway, set "node" in `[targets]`.',
 )
 
 

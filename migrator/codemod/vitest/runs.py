@@ -9,7 +9,7 @@ from msgspec import structs
 
 from migrator.codemod.vitest import cached_verdicts, refused_hosts
 from migrator.codemod.vitest.held_back_tests import HeldBackTests
-from migrator.codemod.vitest.originals import Originals
+from migrator.codemod.vitest.original_runs import Originals
 from migrator.codemod.vitest.runner import SEE_DOCTOR, Vitest
 from migrator.codemod.vitest.source_digests import digest, read_sources
 from migrator.codemod.vitest.store import OriginalTest, Record, Store

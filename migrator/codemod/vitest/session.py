@@ -9,7 +9,7 @@ from migrator.codemod.output.writer import Writer
 from migrator.codemod.reader.suite_files import exclusion_of
 from migrator.codemod.vitest import cached_verdicts, refused_hosts, snapfile
 from migrator.codemod.vitest.held_back_tests import HeldBackTests
-from migrator.codemod.vitest.originals import Originals
+from migrator.codemod.vitest.original_runs import Originals
 from migrator.codemod.vitest.runner import SEE_DOCTOR
 from migrator.codemod.vitest.runs import Runs
 from migrator.codemod.vitest.snapshots import Snapshots

@@ -10,7 +10,10 @@ from migrator.rules.dyad.apps import MISSING_FIXTURE, open_app, stream
 from migrator.rules.dyad.chat_state import NO_CHAT, TURN_RUNNING, WRONG_PAGE, Flow, finish_turn, flow_of
 
 _FAILING_TURN = Obstacle(
-    "needs-dom", "rule", "the turn is meant to fail, and only the UI shows how", "Use the DOM target."
+    "needs-dom",
+    "rule",
+    "the model's reply is meant to fail, and only the UI shows the error",
+    "Use the DOM target.",
 )
 _UNKNOWN_FIXTURE = Obstacle(
     "not-constant",
@@ -24,7 +27,7 @@ _ASKS_THE_USER = Obstacle(
 INSTALLS = Obstacle(
     "package-install",
     "harness",
-    "the app installs packages from a registry",
+    "the prompt makes Dyad install packages from a registry",
     "Give the harness a local registry, or fixture apps that come with their packages.",
 )
 _MCP = browser_only(

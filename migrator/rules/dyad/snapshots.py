@@ -48,7 +48,7 @@ _OTHER_APP_FILES = Obstacle(
 _ARIA_TEMPLATE = Obstacle(
     "needs-dom",
     "rule",
-    "`stable: false` matches an aria template, which needs a DOM",
+    "`snapshotMessages({ stable: false })` compares an aria snapshot, which needs a DOM",
     "Use the DOM target.",
 )
 # A longer list is easier to read in the snapshot, which folds large folders.

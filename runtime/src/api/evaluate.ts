@@ -3,7 +3,7 @@
 import { UnsupportedError } from "../base/errors";
 import { inNextTask } from "../base/timing";
 import type { Driver } from "./driver";
-import { allowScrolling, withExactStyles } from "./geometry";
+import { allowScrolling, withExactStyles } from "./layout-guards";
 import { fromPage, runInPage, toPage } from "./serialization";
 
 export { fromPage, toPage };

@@ -8,7 +8,7 @@ import { parseTemplate } from "./aria";
 import { isBlank } from "./blank-page";
 import { NotYet, type Timeout } from "./driver";
 import type { Frame } from "./frame";
-import { rejectGeometry } from "./geometry";
+import { rejectGeometry } from "./layout-guards";
 import { engine, selectors, type Verdict } from "./injected-script";
 import { LIMIT, Limit } from "./call-timeout";
 import type { Locator } from "./locator";

@@ -7,7 +7,7 @@ import type { Evaluation, PageFunction } from "./evaluate";
 import { expectOn, type Expectation, type Outcome } from "./expectation";
 import { Finder, type FilterOptions } from "./get-by";
 import { createFrameLocator, type FrameLocator } from "./frame-locator";
-import { rejectGeometry } from "./geometry";
+import { rejectGeometry } from "./layout-guards";
 import { guarded } from "./unsupported-members";
 import { createHandle, type ElementHandle, type JSHandle } from "./handles";
 import { Locator, createLocator } from "./locator";

@@ -9,7 +9,7 @@ import { NOT_ATTACHED, isEditable, isEnabled } from "./element-state";
 import { CONTEXT_DESTROYED, evaluate, evaluateTo } from "./evaluate";
 import type { Evaluation, PageFunction } from "./evaluate";
 import type { Frame } from "./frame";
-import { rejectGeometry } from "./geometry";
+import { rejectGeometry } from "./layout-guards";
 import { guarded } from "./unsupported-members";
 import { Locator } from "./locator";
 import { driverOf, preview } from "./query";

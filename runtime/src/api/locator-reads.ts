@@ -8,7 +8,7 @@ import { inputValue, isChecked, isEditable, isEnabled } from "./element-state";
 import { evaluate, evaluateTo, prepare, resolved } from "./evaluate";
 import type { Evaluation, PageFunction } from "./evaluate";
 import { Finder } from "./get-by";
-import { rejectGeometry } from "./geometry";
+import { rejectGeometry } from "./layout-guards";
 import { createHandle, elementHandle, type ElementHandle, type JSHandle } from "./handles";
 import type { Locator } from "./locator";
 import { LIMIT } from "./call-timeout";

@@ -3,7 +3,7 @@
 import { unsupported } from "../base/errors";
 import { editingHost } from "../base/tree";
 import { move, reachOf, type Unit } from "./caret";
-import { editAtEnd, leaveEnd, selectWhole, type RichTextEditor } from "./editing-at-end";
+import { editAtEnd, leaveEnd, selectWhole, type RichTextEditor } from "./harness-editing";
 import { fire, fireInput } from "./events";
 import { focusedElement } from "./focus";
 import { isNativelyDisabled } from "./form-controls";
@@ -14,7 +14,7 @@ import { caretOf, changeField, isTextField } from "./text-fields";
 import { TextMap } from "./text-map";
 import { nextInHistory, remember, snapshotOf, travel } from "./undo";
 
-export type { Edit, RichTextEditor } from "./editing-at-end";
+export type { Edit, RichTextEditor } from "./harness-editing";
 export { isTextField, setValue } from "./text-fields";
 
 export interface EditOptions {
@@ -97,7 +97,7 @@ function changeRichText(
   }
   // Chromium inserts no text in an empty block, unless a style gives the block a height.
   if (!map.text && host.querySelector("p:empty, div:empty") && !host.querySelector("br"))
-    unsupported("Typing in a contenteditable that holds only an empty block");
+    unsupported("Typing in a contenteditable that contains only an empty block");
   const breaks =
     inputType === "insertLineBreak" || (isPlainText(host) && inputType !== "insertText");
   const lines = /Paragraph|LineBreak/.test(inputType) ? ["", ""] : text.split(/\r\n?|\n/);

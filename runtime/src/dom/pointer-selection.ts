@@ -9,7 +9,7 @@ import { layoutOf } from "../layout/geometry";
 import { lineAround, type Caret } from "./caret";
 import { enterDateField, isDateField } from "./date-fields";
 import { placeCaret, selectAll } from "./editing";
-import { forgetSelection } from "./editing-at-end";
+import { forgetSelection } from "./harness-editing";
 import { fire } from "./events";
 import { pointerAt } from "./pointer-position";
 import { selectionOf, type RichCaret } from "./selection";

@@ -61,7 +61,7 @@ export function travel(target: Element, direction: string): void {
   if (isTextField(target)) return writeField(target, to);
   // Chromium restores the original nodes, which matters if a script has a reference to one.
   if (/<(?!\/|(br?|div|p|i|u|strike)>|a href="[^"]*">)/.test(from.text + to.text))
-    unsupported("Undoing an edit in a contenteditable that holds the page's own markup");
+    unsupported("Undoing an edit in a contenteditable that contains the page's own markup");
   target.innerHTML = to.text;
   selectionOf(target)!.caret(target)!.select(to.anchor, to.focus);
 }

@@ -1,7 +1,7 @@
 /** The app's own log and stray errors, which Playwright shows but never fails a test for. */
 
 import { format } from "node:util";
-import { clipped } from "../api/long-values";
+import { clipped } from "../api/truncation";
 import { configure } from "../vitest/config";
 import { CACHE } from "./cache";
 

@@ -4,7 +4,7 @@
  */
 
 import { setImmediate as nextTask, setTimeout as sleep } from "node:timers/promises";
-import { unloadedTime } from "./clock";
+import { unloadedTime } from "./unloaded_time";
 import { servedChannel } from "./main_stubs";
 
 type Listener = (...args: unknown[]) => void;

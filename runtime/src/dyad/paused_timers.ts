@@ -8,7 +8,7 @@ const BRIEF_MS = 200;
 
 export type Hold = (wait: () => Promise<void>) => Promise<void>;
 
-export function holdableTimers(window: Pick<Window, "setTimeout" | "clearTimeout">): Hold {
+export function pausableTimers(window: Pick<Window, "setTimeout" | "clearTimeout">): Hold {
   const start = window.setTimeout.bind(window);
   const stop = window.clearTimeout.bind(window);
   const postponed = new Map<number | undefined, number>();

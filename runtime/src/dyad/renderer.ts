@@ -3,14 +3,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createPage, type Page } from "../vitest/index";
 import type { Bundle } from "./bundle";
-import { unloadedTime } from "./clock";
+import { unloadedTime } from "./unloaded_time";
 import { cornerMouse } from "./corner_mouse";
 import { takeAppLog } from "./diagnostics";
 import { connectWindow, type Preload, type WindowIpc } from "./ipc";
 import { editWithLexical } from "./lexical";
 import { watchStubs } from "./renderer_stubs";
 import { request } from "./request";
-import { type Hold, holdableTimers } from "./paused_timers";
+import { type Hold, pausableTimers } from "./paused_timers";
 import { closeWindow, type DomWindow, HOME_URL, openWindow, VIEWPORT } from "./window";
 
 const FIRST_RENDER_MS = 20_000;
@@ -27,7 +27,7 @@ export class Renderer {
   private window: DomWindow;
   private connection: { bridge: Preload; ipc: WindowIpc } | undefined;
   private loading: Promise<void> | undefined;
-  private isStartHeld = false;
+  private isStartDeferred = false;
   private hold: Hold | undefined;
 
   constructor(bundle: Bundle<(window: DomWindow) => void>, css: string) {
@@ -71,7 +71,7 @@ export class Renderer {
 
   /** The renderer starts lazily, on first use: under Electron too, a test begins before the renderer does. */
   async settle(): Promise<void> {
-    if (this.isStartHeld) return;
+    if (this.isStartDeferred) return;
     await (this.loading ??= this.start());
     await this.idle();
   }
@@ -100,11 +100,11 @@ export class Renderer {
   /** A script that only talks to the main process is no reason to start the renderer. */
   private mayPrecedeStart(evaluate: Page["evaluate"]) {
     return async (...args: Parameters<Page["evaluate"]>) => {
-      this.isStartHeld = !this.started && ONLY_IPC.test(String(args[0]));
+      this.isStartDeferred = !this.started && ONLY_IPC.test(String(args[0]));
       try {
         return await evaluate(...args);
       } finally {
-        this.isStartHeld = false;
+        this.isStartDeferred = false;
       }
     };
   }
@@ -114,7 +114,7 @@ export class Renderer {
   }
 
   private async start(): Promise<void> {
-    this.hold = holdableTimers(this.window);
+    this.hold = pausableTimers(this.window);
     this.bundle.start(this.window);
     // An empty page would satisfy every negative assertion.
     const deadline = unloadedTime() + FIRST_RENDER_MS;

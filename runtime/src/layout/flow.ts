@@ -4,13 +4,13 @@ import { flatChildren, isElement } from "../base/tree";
 import { styleOf } from "../css/computed-style";
 import { across, at, type Content, type Item, outerHeight, outerWidth, type Space } from "./box";
 
-function holdsBlock(element: Element): boolean {
+function containsBlock(element: Element): boolean {
   return flatChildren(element).some((child) => {
     const style = isElement(child) && styleOf(child);
     if (!style || !style.rendered || /^(absolute|fixed)$/.test(style.declared.position ?? ""))
       return false;
     return /^(inline|contents)$/.test(style.display)
-      ? holdsBlock(child)
+      ? containsBlock(child)
       : !style.display.startsWith("inline");
   });
 }
@@ -19,7 +19,7 @@ function holdsBlock(element: Element): boolean {
 export function isInLine({ isText, metrics }: Item): boolean {
   if (isText || /^(left|right)$/.test(metrics.value("float") ?? "")) return true;
   return metrics.display === "inline"
-    ? !holdsBlock(metrics.element)
+    ? !containsBlock(metrics.element)
     : metrics.display.startsWith("inline");
 }
 

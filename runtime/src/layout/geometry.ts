@@ -21,7 +21,7 @@ export interface Frame extends Rect {
 
 export const ORIGIN: Point = { x: 0, y: 0 };
 /** The properties that a state such as `:hover` commonly changes. */
-const TELLTALES = ["position", "width", "height", "max-height"];
+const STATE_PROPERTIES = ["position", "width", "height", "max-height"];
 
 const layouts = new WeakMap<Document, Layout>();
 
@@ -210,7 +210,7 @@ export class Layout {
     if (!fresh || old === fresh) return false;
     return (
       old.display !== fresh.display ||
-      TELLTALES.some((name) => old.value(name) !== fresh.value(name))
+      STATE_PROPERTIES.some((name) => old.value(name) !== fresh.value(name))
     );
   }
 

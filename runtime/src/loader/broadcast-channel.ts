@@ -3,12 +3,12 @@
 import { defineAll } from "../base/patch";
 import { type Sender, senderClass } from "../dom/event-handlers";
 import { originOf } from "../network/headers";
-import type { Profile } from "./context-state";
+import type { ContextState } from "./context-state";
 import type { Scope } from "./scope";
 import { clone } from "../platform/messaging";
 
 /** Returns a function that notifies the other pages of a change to this page's storage. */
-export function installBroadcasts(scope: Scope, profile: Profile): (change: object) => void {
+export function installBroadcasts(scope: Scope, profile: ContextState): (change: object) => void {
   const origin = originOf(scope.url);
 
   class BroadcastChannel extends senderClass(scope, "message messageerror") {

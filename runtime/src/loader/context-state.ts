@@ -8,7 +8,7 @@ import type { Clock } from "./clock";
 import type { Navigation } from "./navigation";
 import type { Areas } from "./web-storage";
 
-export interface Profile {
+export interface ContextState {
   readonly options: Omit<Device, "width" | "height"> &
     Settings & {
       viewport?: Pick<Device, "width" | "height"> | null;

@@ -32,8 +32,8 @@ import { type Actions, installLinks } from "./links";
 import { installEnvironment } from "./navigator";
 import { installWebApis } from "./node-web-apis";
 import { Parser } from "./parser";
-import { Policies } from "./policies";
-import type { Profile } from "./context-state";
+import { Policies } from "./csp-enforcement";
+import type { ContextState } from "./context-state";
 import { activate, addRealm } from "./realm";
 import { Resources } from "./resources";
 import type { Scope } from "./scope";
@@ -49,7 +49,7 @@ import { installWorkers } from "./workers";
 
 /** What a document needs of its tab. */
 export interface Owner extends Actions, Pick<DocumentOptions, "reload"> {
-  profile: Profile;
+  profile: ContextState;
   network: Network;
   device: Device;
   history: SessionHistory;
@@ -108,7 +108,7 @@ export class LoadedDocument implements Scope {
   private readonly resources: Resources;
   /** Code that is still loading, with the time at which it was requested. */
   private readonly awaited = new Map<Promise<unknown>, number>();
-  private isErrorHeard = false;
+  private hasErrorListener = false;
   /** The first error of a classic script in the page's HTML. */
   private entryError: Error | undefined;
 
@@ -145,7 +145,7 @@ export class LoadedDocument implements Scope {
       (script) => this.scripts.code.muted.has(script),
       (error) => {
         profile.problems.push(`Uncaught ${error.stack ?? error.message}`);
-        this.isErrorHeard = owner.embedder.emit("pageerror", error);
+        this.hasErrorListener = owner.embedder.emit("pageerror", error);
       },
     );
     addRealm(this);
@@ -223,7 +223,7 @@ export class LoadedDocument implements Scope {
     return (
       !this.closed.aborted &&
       [...this.awaited.values()].some(isRecent) &&
-      !this.network.isHoldingCode
+      !this.network.isRouteDelayingCode
     );
   }
 
@@ -365,7 +365,7 @@ export class LoadedDocument implements Scope {
 
   private async complete(stop: AbortSignal): Promise<void> {
     await this.owner.framesLoaded?.();
-    for (let held = this.holdingLoad(); held.length; held = this.holdingLoad())
+    for (let held = this.delayingLoad(); held.length; held = this.delayingLoad())
       await Promise.all(held);
     if (stop.aborted) return;
     this.setReadyState("complete");
@@ -379,7 +379,7 @@ export class LoadedDocument implements Scope {
       this.tasks.after(PRELOAD_TIME, () => this.network.unusedPreloads.forEach(warn));
   }
 
-  private holdingLoad(): Promise<unknown>[] {
+  private delayingLoad(): Promise<unknown>[] {
     if (this.closed.aborted) return [];
     const held = (): Promise<unknown>[] => [...this.scripts.pending, ...this.resources.pending];
     if (!held().length) this.resources.render();
@@ -391,7 +391,7 @@ export class LoadedDocument implements Scope {
    * Pages often work without a classic script, so such an error counts only if the page is blank.
    */
   private entryFailed(error: unknown, isModule: boolean): void {
-    if (this.closed.aborted || this.isErrorHeard) return;
+    if (this.closed.aborted || this.hasErrorListener) return;
     const isShown = isModule && this.window.document.body?.innerText.trim();
     const subject = isShown ? "The app's entry" : "The app did not render: its entry";
     const failure = new Error(`${subject} threw ${String(error)}`);

@@ -61,7 +61,7 @@ export function installEmbedded(resources: Resources): void {
       if (address) await load(element, address);
     };
     const queue = (element: Element): void =>
-      void (read(element) && resources.holdLoad(Promise.resolve(element).then(update)));
+      void (read(element) && resources.delayLoad(Promise.resolve(element).then(update)));
     watchElements(window.document, tags, {
       connected: queue,
       changed: (element, name) => attributes.test(name) && queue(element),

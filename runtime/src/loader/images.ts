@@ -100,7 +100,7 @@ export class Images {
   /** A script may set several attributes in turn, so the file is chosen in a microtask. */
   private queue(image: Element, isForced: boolean): void {
     if (!this.changed.size)
-      void this.resources.holdLoad(Promise.resolve().then(() => this.flush()));
+      void this.resources.delayLoad(Promise.resolve().then(() => this.flush()));
     this.changed.set(image, isForced || !!this.changed.get(image));
     const key = isForced && this.keyOf(image.getAttribute("src") ?? "", termsOf(image));
     // An image in the list of available images loads synchronously.
@@ -146,6 +146,6 @@ export class Images {
       return size;
     };
     request.done = load();
-    if (!isLazy) void resources.holdLoad(request.done);
+    if (!isLazy) void resources.delayLoad(request.done);
   }
 }

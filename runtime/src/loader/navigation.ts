@@ -13,7 +13,7 @@ import type { Embedder } from "./embedder";
 import { Frames } from "./frames";
 import { type Entry, SessionHistory, type Visit } from "./history";
 import type { Link } from "./links";
-import type { Content } from "./page-content";
+import type { Content } from "./response-document";
 import {
   createDocument,
   runAddress,
@@ -23,7 +23,7 @@ import {
 } from "./page-lifecycle";
 import { abortedAt, fetchPage, loadPage, save } from "./page-load";
 import { isPermitted } from "./permissions-policy";
-import type { Profile } from "./context-state";
+import type { ContextState } from "./context-state";
 import { BLANK, follow, leavesGroup } from "./link-targets";
 import type { Size } from "./viewport";
 import { Areas } from "./web-storage";
@@ -44,7 +44,7 @@ export class Navigation implements Owner {
   readonly frames = new Frames(this);
   readonly sessionStorage: Areas;
   readonly initScripts: { text: string }[];
-  readonly profile: Profile;
+  readonly profile: ContextState;
   readonly device: Device;
   readonly embedder: Embedder;
   readonly network: Network;
@@ -75,7 +75,7 @@ export class Navigation implements Owner {
   private ongoing: { control: AbortController; isTests: boolean; isEarly: boolean } | undefined;
 
   constructor(
-    profile: Profile,
+    profile: ContextState,
     network: Network,
     embedder: Embedder,
     parent?: Navigation,

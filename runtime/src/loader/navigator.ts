@@ -4,7 +4,7 @@ import { networkInterfaces } from "node:os";
 
 import { defineAll, type DomWindow } from "../base/patch";
 import { installLayout } from "../layout/measuring";
-import type { Profile } from "./context-state";
+import type { ContextState } from "./context-state";
 
 export const USER_AGENT =
   "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
@@ -26,7 +26,7 @@ let isConnected: boolean | undefined;
 const hasNetwork = (): boolean =>
   Object.values(networkInterfaces()).some((list) => list?.some(({ internal }) => !internal));
 
-export function installEnvironment(window: DomWindow, profile: Profile): void {
+export function installEnvironment(window: DomWindow, profile: ContextState): void {
   const { locale = "en-US", userAgent = USER_AGENT, hasTouch } = profile.options;
   defineAll(window.navigator, {
     userAgent,

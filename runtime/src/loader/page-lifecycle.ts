@@ -12,7 +12,7 @@ import { restoreForms, watchForms } from "./form-state";
 import type { Visit } from "./history";
 import { loadLibrary } from "./jsdom-window";
 import type { Navigation } from "./navigation";
-import { type Content, refreshOf } from "./page-content";
+import { type Content, refreshOf } from "./response-document";
 import { BLANK, ERROR_PAGE } from "./link-targets";
 import { layoutViewport, type Size, viewportTagIn } from "./viewport";
 import { installRelatives } from "./window-proxy";

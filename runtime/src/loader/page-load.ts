@@ -7,7 +7,7 @@ import { refusalOf } from "./frames";
 import type { Visit } from "./history";
 import { prepareWindowFor } from "./jsdom-window";
 import type { Navigation } from "./navigation";
-import { type Content, contentOf } from "./page-content";
+import { type Content, contentOf } from "./response-document";
 import { objectsToLeaving } from "./page-lifecycle";
 import { ERROR_PAGE, withFrames } from "./link-targets";
 

@@ -3,7 +3,7 @@
 import { optimiseOnlyHotCode } from "../base/jit";
 import type { DomWindow } from "../base/patch";
 import { pointGlobalsAt } from "./globals";
-import { freeClosedPages } from "./memory";
+import { freeClosedPages } from "./garbage-collection";
 import type { Scope } from "./scope";
 
 export const APP_FRAME = /^ +at .*\b(https?|blob|webpack[\w-]*):.*$/m;

@@ -12,10 +12,10 @@ import { isFont } from "../platform/fonts";
 import { installEmbedded } from "./embedded-content";
 import { Images } from "./images";
 import { LinkElements } from "./link-elements";
-import type { Policies } from "./policies";
+import type { Policies } from "./csp-enforcement";
 import type { Scope } from "./scope";
 import type { Scripts } from "./scripts";
-import { Sheets } from "./sheets";
+import { Sheets } from "./style-sheet-loader";
 
 interface Page extends Scope {
   readonly guard: Policies;
@@ -54,7 +54,7 @@ export class Resources {
     });
   }
 
-  holdLoad(work: Promise<unknown>): Promise<unknown> {
+  delayLoad(work: Promise<unknown>): Promise<unknown> {
     const held = work.catch(recordFailure).finally(() => this.pending.delete(held));
     this.pending.add(held);
     return held;
@@ -76,7 +76,7 @@ export class Resources {
         continue;
       this.styleUrls.add(url);
       if (!url.startsWith("#"))
-        void this.holdLoad(type === "font" ? this.font(url, fallbacks) : this.images.fetch(url));
+        void this.delayLoad(type === "font" ? this.font(url, fallbacks) : this.images.fetch(url));
     }
   }
 

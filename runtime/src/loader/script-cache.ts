@@ -36,7 +36,7 @@ interface Compiled extends Lease, Partial<Source> {
 const decoded = new Map<string, { bytes: Buffer; encoding: string; text: string }>();
 const compiled = new Map<string, Compiled>();
 const moduleIds = new LRUCache<string, ModuleLease[]>({ max: 20_000 });
-const holdingPages = new Set<ModuleLease>();
+const retainingPages = new Set<ModuleLease>();
 
 const isFree = ({ user }: Lease): boolean => !user.isReachable;
 
@@ -140,15 +140,15 @@ export function sourceTextModule(
   const lease = leases.find(isFree) ?? { id: Symbol(url), url, user: runner };
   lease.user = runner;
   if (!leases.includes(lease)) moduleIds.set(url, [...leases, lease]);
-  holdingPages.add(lease);
+  retainingPages.add(lease);
   const options = { context, ...position, identifier: url, ...callbacks(lease) };
   return withCompilationCache(() => moduleWithId(lease.id, text, options));
 }
 
 /** Node retains the latest module of each id, and so its page. Replace that module with an empty one. */
 export function releaseModulesOfClosedPages(): void {
-  for (const lease of [...holdingPages].filter(isFree)) {
+  for (const lease of [...retainingPages].filter(isFree)) {
     moduleWithId(lease.id, "", callbacks(lease));
-    holdingPages.delete(lease);
+    retainingPages.delete(lease);
   }
 }

@@ -10,7 +10,7 @@ import { watchElements } from "./element-hooks";
 import type { PlainNode } from "./jsdom";
 import { implOf, loadLibrary } from "./jsdom-window";
 import { Code, JAVASCRIPT } from "./module-loader";
-import type { Policies } from "./policies";
+import type { Policies } from "./csp-enforcement";
 import type { Scope } from "./scope";
 import type { Position, Source } from "./script-cache";
 

@@ -1,7 +1,7 @@
 /** `localStorage`, `sessionStorage` and `document.cookie`. */
 
 import { defineAll, type DomWindow } from "../base/patch";
-import type { Profile } from "./context-state";
+import type { ContextState } from "./context-state";
 
 const MAX_STORED_CHARACTERS = 5 * 2 ** 20;
 
@@ -89,7 +89,7 @@ function watched(area: Area, tell: (change: object) => void): Area {
 
 export function installStorage(
   window: DomWindow,
-  { cookies, localStorage }: Pick<Profile, "cookies" | "localStorage">,
+  { cookies, localStorage }: Pick<ContextState, "cookies" | "localStorage">,
   session: Areas,
   tellOthers: (change: object) => void,
 ): void {

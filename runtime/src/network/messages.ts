@@ -100,7 +100,7 @@ export class Body {
   }
 
   /** Aborts without notifying the reader, whose page has closed. */
-  forsake(): void {
+  discard(): void {
     this.isForsaken = true;
     this.abort();
   }

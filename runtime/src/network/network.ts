@@ -20,8 +20,8 @@ import {
 } from "./messages";
 import { MAX_REDIRECTS, redirected } from "./redirects";
 import type { Servers } from "./servers";
-import { withStaticFiles } from "./static-files";
-import { isFromScript, type Observer, Traffic } from "./traffic";
+import { withStaticFiles } from "./static-file-cache";
+import { isFromScript, type Observer, Traffic } from "./in-flight-requests";
 
 /** A route's response, or where the request goes next: to the network, or to the next route. */
 export type Decision = Incoming | "continue" | "fallback";
@@ -197,7 +197,7 @@ export class Network extends Traffic {
           isForeign && mode === "no-cors" && (await isolationFailure(sent, initiator, answer));
         if (!failure) return answer;
         if (hasCookies) this.keepCookies(url, answer, sender);
-        answer.body.forsake();
+        answer.body.discard();
         throw new NetworkFailure(failure);
       };
       const incoming = await this.exchange(

@@ -12,7 +12,7 @@ import { WebSocket } from "ws";
 
 import { HttpCache } from "./http-cache";
 import { Body, type HeaderMap, type Incoming, NetworkFailure, type Outgoing } from "./messages";
-import { isFromScript } from "./traffic";
+import { isFromScript } from "./in-flight-requests";
 
 const DECODERS: Record<string, typeof createUnzip | undefined> = {
   gzip: createUnzip,

@@ -9,7 +9,7 @@ import { installCanvas } from "./canvas";
 import { installClipboard } from "./clipboard";
 import { closeWatcherClass } from "./close-watcher";
 import { cookieStore } from "./cookie-store";
-import { installDevices } from "./devices";
+import { installDevices } from "./navigator-apis";
 import { type Environment, isSecure } from "./environment";
 import { installFonts } from "./fonts";
 import { installGeometry } from "./geometry";
@@ -18,7 +18,7 @@ import { installMessaging } from "./messaging";
 import { installPageApis, trustedTypes } from "./page-apis";
 import { installScheduling } from "./scheduling";
 import { defineAllLazy } from "./services";
-import { cacheStorage } from "./storage";
+import { cacheStorage } from "./locks-caches";
 import { installSvg } from "./svg";
 import { installLocale } from "./time-zone";
 

@@ -10,7 +10,7 @@ import { nextTask } from "../base/timing";
 import { loadLibrary } from "../loader/jsdom-window";
 import { forgetSourcesOfClosedPages } from "../loader/source-maps";
 import { attempt, openContexts, playwright } from "./attempt";
-import { noteLaunches, SharedBrowser } from "./browser";
+import { noteLaunches, SharedBrowser } from "./dual-engine-browser";
 import { learnWorkerFixtures } from "./fixture-scope";
 import { type Definitions, unknownOptions, unknownSetting } from "./options";
 

@@ -5,7 +5,7 @@ import path from "node:path";
 
 import { locatePlaywright } from "../api/playwright-core";
 import { attempt, followAttempts, orders } from "./attempt";
-import { hasRealPages } from "./browser";
+import { hasRealPages } from "./dual-engine-browser";
 import { withEngines } from "./fixtures";
 import { withEmulatorMatchers } from "./matchers";
 import { interceptLoad } from "./module-hooks";

@@ -2,7 +2,7 @@
 
 import { ariaSnapshot } from "../api/aria";
 import { MASK } from "../api/injected-script";
-import { PRINT_LIMIT, aroundDifference, clipped } from "../api/long-values";
+import { PRINT_LIMIT, aroundDifference, clipped } from "../api/truncation";
 import { queryAll } from "../api/query";
 import { prepareWindow } from "../api/window";
 import { TimeoutError, setMessage } from "../base/errors";

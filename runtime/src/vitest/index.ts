@@ -20,7 +20,7 @@ export { checkOptions, guarded } from "../api/unsupported-members";
 export type { Host } from "../api/host";
 export type { Edit } from "../dom/editing";
 export type { Locator } from "../api/locator";
-export { installMotion } from "./glue-motion";
+export { installMotion } from "./glue-transitions";
 export { createPage, type Page } from "../api/page";
 export { isHovered } from "../dom/pointer";
 export { recordFailure } from "../base/current-run";

@@ -4,7 +4,7 @@ import { inspect as show } from "node:util";
 import type { Timeout } from "../api/driver";
 import type { Expectation } from "../api/expectation";
 import { Locator } from "../api/locator";
-import { aroundDifference } from "../api/long-values";
+import { aroundDifference } from "../api/truncation";
 import { Page } from "../api/page";
 import { isBefore } from "../api/playwright-core";
 import { isRegExp, type TextPattern } from "../api/text";

@@ -15,7 +15,7 @@ import { guardedFetch } from "../../src/dyad/network";
 import { createProcessScope } from "../../src/dyad/process_scope";
 import { deferred } from "../../src/dyad/bundle_recipes";
 import { shortenSetUp } from "../../src/dyad/set_up";
-import { holdableTimers } from "../../src/dyad/paused_timers";
+import { pausableTimers } from "../../src/dyad/paused_timers";
 import { closeWindow, HOME_URL, openWindow } from "../../src/dyad/window";
 
 describe("a bundle", () => {
@@ -265,7 +265,7 @@ it("React takes an edit in Lexical for a user's input", async () => {
 
 it("a toast outlasts a long wait for IPC, and goes after it", async () => {
   const window = openWindow(HOME_URL, "");
-  const hold = holdableTimers(window);
+  const hold = pausableTimers(window);
   const [hide, cancelled, schedule] = [vi.fn(), vi.fn(), vi.fn()];
   let id: number | undefined;
   await hold(async () => {

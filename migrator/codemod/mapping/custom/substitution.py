@@ -27,7 +27,7 @@ _UNUSED = Obstacle(
     "Use the argument in `to`. An option that changes nothing on the harness can be listed in `options`.",
 )
 _UNFIT = Obstacle(
-    "argument-form", "rule", "{}", "Write the argument out, or map the call with a Python rule."
+    "argument-form", "rule", "{}", "Pass a plain value or variable, or map the call with a Python rule."
 )
 
 

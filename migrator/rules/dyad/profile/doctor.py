@@ -146,7 +146,7 @@ def _default_branch(root: Path) -> Iterator[DoctorCheck]:
     # Asked from outside the checkout, whose own settings do not reach the harness's repositories.
     branch = toolchain.ask(Path(root.anchor), "git", "config", "init.defaultBranch") or "master"
     if branch == "main":
-        yield DoctorCheck(True, "git's default branch is main")
+        yield DoctorCheck(True, "New git repositories start on `main`, as the tests need")
     else:
         remedy = f"Run `git config --global init.defaultBranch main`. {_VERIFY_DOES_IT}"
         yield DoctorCheck(False, f"git's default branch is {branch}, but the app expects main", remedy)

@@ -7,7 +7,7 @@ import { Clock } from "../../loader/clock";
 import { createIndexedDB } from "../../loader/indexed-db";
 import type { Navigation } from "../../loader/navigation";
 import { USER_AGENT } from "../../loader/navigator";
-import type { Profile } from "../../loader/context-state";
+import type { ContextState } from "../../loader/context-state";
 import { Areas } from "../../loader/web-storage";
 import { type CookieData, Cookies } from "../../network/cookies";
 import { originOf } from "../../network/headers";
@@ -23,7 +23,7 @@ import { ApiRequests } from "./api-requests";
 import { clockApi } from "./clock";
 import { CONTEXT_EVENTS, waitForEvent, type WaitOptions } from "./events";
 import type { FrameHost } from "./frame-host";
-import { IdleTime } from "./idle-time";
+import { IdleTime } from "./idle-skipping";
 import { type Bindings, scriptMembers } from "./init-scripts";
 import { excerptOf } from "./page-errors";
 import { checkedHeaders } from "./request-response";
@@ -77,7 +77,7 @@ function checkContextOptions(options: ContextOptions): void {
   if (options.javaScriptEnabled === false) unsupported("The option javaScriptEnabled: false");
 }
 
-export class Context implements NetworkContext, Profile {
+export class Context implements NetworkContext, ContextState {
   readonly cookies = new Cookies();
   readonly localStorage = new Areas();
   readonly clock = new Clock();

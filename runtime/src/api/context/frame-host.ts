@@ -269,7 +269,7 @@ export class FrameHost {
       !this.states.has("domcontentloaded") &&
       this.isPatient &&
       !navigation.isClosed &&
-      !navigation.network.isHoldingCode;
+      !navigation.network.isRouteDelayingCode;
     const parsing = async (): Promise<void> => {
       while (isAwaited()) await sleep(2);
     };

@@ -2,7 +2,7 @@
 
 import { now, sleep } from "../../base/timing";
 import type { Exchange } from "../../network/messages";
-import { IDLE_TIME, type IdleTime } from "./idle-time";
+import { IDLE_TIME, type IdleTime } from "./idle-skipping";
 
 const IDLE_POLL = 10;
 /** Idle polls before skipping: time for untracked work, such as reading a Blob, and for a concurrent test call. */

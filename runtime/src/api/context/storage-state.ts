@@ -3,7 +3,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 
-import type { Profile } from "../../loader/context-state";
+import type { ContextState } from "../../loader/context-state";
 import type { CookieData } from "../../network/cookies";
 import type { Driver } from "../driver";
 import { checkOptions, guarded } from "../unsupported-members";
@@ -13,7 +13,7 @@ export interface StorageState {
   origins?: { origin: string; localStorage: { name: string; value: string }[] }[];
 }
 
-type Stores = Pick<Profile, "cookies" | "localStorage">;
+type Stores = Pick<ContextState, "cookies" | "localStorage">;
 
 async function readState(file: string): Promise<StorageState> {
   const text = await readFile(file, "utf8").catch((cause: unknown) => {

@@ -16,7 +16,7 @@ import { createHandle } from "../handles";
 import { createPage, type Page } from "../page";
 import { tracer } from "../tracing";
 import { urlMatches, type UrlPattern } from "../urls";
-import { artifactMembers } from "./artifacts";
+import { artifactMembers } from "./screenshots-coverage";
 import { consoleMessage } from "./console-message";
 import type { Context } from "./context";
 import { download } from "./download";
@@ -28,7 +28,7 @@ import { Routes } from "./routes";
 import { webStorage } from "./storage-state";
 
 /** The longest that a test's call delays responses to the page's scripts. */
-const MAX_HOLD = 2000;
+const MAX_DELAY = 2000;
 /** These members throw on a closed page. The others go through the driver, which has its own check. */
 const NEED_OPEN_PAGE =
   "screenshot bringToFront route addInitScript setExtraHTTPHeaders exposeFunction exposeBinding".split(
@@ -141,7 +141,7 @@ export class Tab {
     await nextTask();
     await nextTask();
     await within(
-      MAX_HOLD,
+      MAX_DELAY,
       this.call.catch(() => {}),
       undefined,
     );

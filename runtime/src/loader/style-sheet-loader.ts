@@ -103,7 +103,7 @@ export class Sheets {
       linkedCss.set(element, text);
       return resources.tell(element, isWhole);
     });
-    const held = resources.holdLoad(resources.page.track(applied));
+    const held = resources.delayLoad(resources.page.track(applied));
     const isFromParser = document.readyState === "loading" && !document.currentScript;
     if (!isFromParser || !matchesMedia(element.getAttribute("media") || "all", resources.device))
       return;

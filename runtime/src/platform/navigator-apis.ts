@@ -6,7 +6,7 @@ import { type Environment, refuse, violatesPolicy } from "./environment";
 import { instance, provide } from "./unsupported-apis";
 import { mixIn } from "./properties";
 import { defineAllLazy, service } from "./services";
-import { lockManager } from "./storage";
+import { lockManager } from "./locks-caches";
 
 const PERMISSIONS =
   /^(geolocation|notifications|push|midi|camera|microphone|background-(fetch|sync)|persistent-storage|accelerometer|gyroscope|magnetometer|clipboard-(read|write)|payment-handler|idle-detection|periodic-background-sync|screen-wake-lock|display-capture|(top-level-)?storage-access|window-management|local-\w+(-access)?)$/;

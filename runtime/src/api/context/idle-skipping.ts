@@ -4,7 +4,7 @@ import { subscribe } from "node:diagnostics_channel";
 
 import { now, sleep } from "../../base/timing";
 import { hasBackgroundWork } from "../../loader/background-work";
-import { freeClosedPages } from "../../loader/memory";
+import { freeClosedPages } from "../../loader/garbage-collection";
 import { pendingCalls } from "../../matchers/call-site";
 import { isWrite } from "../../network/messages";
 import type { Context } from "./context";

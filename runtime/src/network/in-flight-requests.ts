@@ -50,7 +50,7 @@ export class Traffic {
   }
 
   /** Whether a route of the test is blocking a script or style sheet that the page has requested. */
-  get isHoldingCode(): boolean {
+  get isRouteDelayingCode(): boolean {
     return this.has(
       ({ resourceType }, each) =>
         /^(script|stylesheet)$/.test(resourceType) && this.inRoutes.has(each),
@@ -94,7 +94,7 @@ export class Traffic {
 
   /** Aborts the requests of a closed document. */
   abandon(): void {
-    for (const body of this.inFlight.values()) body?.forsake();
+    for (const body of this.inFlight.values()) body?.discard();
     this.inFlight.clear();
   }
 
@@ -132,7 +132,7 @@ export class Traffic {
       );
       const { status, body } = incoming;
       if (inFlight.has(exchange)) inFlight.set(exchange, body);
-      else if (outgoing.resourceType !== "document") body.forsake();
+      else if (outgoing.resourceType !== "document") body.discard();
       exchange.finish(incoming);
       observer.emit("response", exchange);
       const isCut = status >= 400 && ABORTED_ON_ERROR.test(destination);

@@ -130,7 +130,7 @@ class Evidence:
             return self._failure(browser_reasons.NEEDS_BROWSER, first, detail=first.lacks)
         if not first.passed:
             theirs, ours = self._masked([[self.in_browser[-1].trace], [first.trace]])
-            hint = self._pages(theirs, ours).first_parting() if theirs and ours else ""
+            hint = self._pages(theirs, ours).first_difference() if theirs and ours else ""
             return self._failure(
                 browser_reasons.FAILS_ON_EMULATOR, first, hint=hint, is_finding=self.is_locked
             )

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -137,7 +138,7 @@ def test_a_report_given_twice_counts_once(tmp_path):
 def test_reports_of_different_runs_are_refused(tmp_path, other):
     result = report(saved(tmp_path / "1.json", SAMPLE), saved(tmp_path / "2.json", other))
     assert result.exit_code == 2
-    assert "1.json; merge only the shards of one run" in result.stderr
+    assert re.search(r"1\.json on the .*; merge only the shards of one run", result.stderr)
 
 
 @pytest.mark.parametrize(

@@ -130,14 +130,20 @@ test("the events of an edit, and where the focus and the mouse put the caret", a
     page.evaluate(
       "(({ anchorNode, anchorOffset, type }) => [anchorNode.nodeValue, anchorOffset, type].join())(getSelection())",
     );
+  // Chromium may send `selectionchange` several frames late.
+  const seenUpToSelectionChange = async () => {
+    await page.waitForFunction("seen.at(-1) === 'selectionchange'");
+    return seen(page);
+  };
   await page.focus("#box");
   expect.soft(await caret()).toBe("one,0,Caret");
+  await seenUpToSelectionChange();
   await page.click("#two");
   expect.soft(await caret()).toBe("two,3,Caret");
-  await seen(page);
+  await seenUpToSelectionChange();
   await press(page, "x");
   expect
-    .soft(await seen(page))
+    .soft(await seenUpToSelectionChange())
     .toBe("beforeinput box insertText/x/3-3, textInput box, input box, selectionchange");
   await press(page, "Backspace");
   expect.soft(await seen(page)).toMatch("beforeinput box deleteContentBackward//3-4, input box");

@@ -103,6 +103,12 @@ function watch(types, describe = () => "") {
 const seen = (page: Page): Promise<string> =>
   page.evaluate("new Promise(requestAnimationFrame).then(() => seen.splice(0).join(', '))");
 
+/** Chromium may send `selectionchange` several frames late. */
+async function seenUpToSelectionChange(page: Page): Promise<string> {
+  await page.waitForFunction("seen.at(-1)?.startsWith('selectionchange')");
+  return seen(page);
+}
+
 async function press(page: Page, keys: string): Promise<void> {
   if (keys.startsWith("=")) return page.keyboard.insertText(keys.slice(1));
   for (const key of keys.split(" ")) await page.keyboard.press(key);
@@ -130,20 +136,15 @@ test("the events of an edit, and where the focus and the mouse put the caret", a
     page.evaluate(
       "(({ anchorNode, anchorOffset, type }) => [anchorNode.nodeValue, anchorOffset, type].join())(getSelection())",
     );
-  // Chromium may send `selectionchange` several frames late.
-  const seenUpToSelectionChange = async () => {
-    await page.waitForFunction("seen.at(-1) === 'selectionchange'");
-    return seen(page);
-  };
   await page.focus("#box");
   expect.soft(await caret()).toBe("one,0,Caret");
-  await seenUpToSelectionChange();
+  await seenUpToSelectionChange(page);
   await page.click("#two");
   expect.soft(await caret()).toBe("two,3,Caret");
-  await seenUpToSelectionChange();
+  await seenUpToSelectionChange(page);
   await press(page, "x");
   expect
-    .soft(await seenUpToSelectionChange())
+    .soft(await seenUpToSelectionChange(page))
     .toBe("beforeinput box insertText/x/3-3, textInput box, input box, selectionchange");
   await press(page, "Backspace");
   expect.soft(await seen(page)).toMatch("beforeinput box deleteContentBackward//3-4, input box");
@@ -187,7 +188,7 @@ test("the caret, the history and the clipboard in fields", async ({ page, site }
   await page.locator("#a").pressSequentially("one two");
   await seen(page);
   await press(page, "ArrowLeft");
-  expect.soft(await seen(page)).toBe("selectionchange a");
+  expect.soft(await seenUpToSelectionChange(page)).toBe("selectionchange a");
   await press(page, "End Control+Shift+ArrowLeft Shift+ArrowRight");
   expect.soft(await seen(page)).toContain("select a");
   expect

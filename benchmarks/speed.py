@@ -83,6 +83,13 @@ def _helpers(depth: int) -> dict[str, str]:
     }
 
 
+def _hooks(count: int) -> dict[str, str]:
+    hook = 'test.beforeEach(async ({{ po }}) => {{\nawait po.sendPrompt("hook {n}");\n}});\n'
+    set_up = "test.beforeEach(async ({ po }) => {\nawait po.setUp();\n});\n"
+    hooks = "".join(hook.format(n=n) for n in range(count))
+    return {"a.spec.ts": IMPORTS + set_up + hooks + _tests(100).replace("await po.setUp();\n", "")}
+
+
 def _large_spec(kilobytes: int) -> dict[str, str]:
     """Tests for each target in turn, so that a file is also cut out of the spec."""
     on_page = (
@@ -100,6 +107,7 @@ SHAPES: dict[str, tuple[int, Callable[[int], dict[str, str]]]] = {
     "specs": (150, lambda size: {f"s{n}.spec.ts": IMPORTS + _tests(3) for n in range(size)}),
     "tests in one spec": (200, lambda size: {"a.spec.ts": IMPORTS + _tests(size)}),
     "KB in one spec": (94, _large_spec),
+    "hooks before each of 100 tests": (10, _hooks),
     "levels of helpers": (50, _helpers),
 }
 

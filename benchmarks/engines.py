@@ -4,7 +4,7 @@ python benchmarks/engines.py CHECKOUT [--runs N] [--tuned] [--lightpanda PROGRAM
 
 CHECKOUT is installed and has its migrate.lock. COMMAND runs there, and must hand further arguments to
 Playwright: `npm run test:e2e --`, not `npm run test:e2e`. No way records a trace or a video. Each has a row
-for each run and, with several, one of medians. Lightpanda is stopped when it has taken as long as Chromium.
+for each run and, with several, one of medians. A peer is stopped once it is clearly no faster than Chromium.
 
 CPU is in seconds, of all that the command starts. Memory is the peak of a worker with its browser. The floor
 is what a client that cost nothing would take: the servers' CPU and each worker's sleeps, in the plain runs.
@@ -41,6 +41,8 @@ _OUTCOMES = {"expected": "Passed", "unexpected": "Failed", "flaky": "Flaky", "sk
 _LIGHTPANDA_OPTIONS = [
     word for kind in ("stylesheet", "iframe", "worker") for word in ("--load-resources", kind)
 ]
+# In multiples of the plain run's time. A peer waits out a timeout in each test that it fails.
+_PEER_LIMITS = {"tuned": 1.5, "lightpanda": 1}
 _SET_CHILD_SUBREAPER = 36
 
 
@@ -179,8 +181,9 @@ def main() -> None:
     for number in range(1, given.runs + 1):
         for way in ways if number <= (given.peer_runs or given.runs) else WAYS:
             lightpanda = given.lightpanda if way == "lightpanda" else None
-            # Lightpanda waits out a time limit in each test that it fails.
-            limit = [f"--global-timeout={int(runs['plain'][-1]['Seconds'] * 1000)}"] if lightpanda else []
+            limit = []
+            if way in _PEER_LIMITS:
+                limit = [f"--global-timeout={int(runs['plain'][-1]['Seconds'] * _PEER_LIMITS[way] * 1000)}"]
             runs[way].append(measure(way, [*command, *limit], given.checkout, lightpanda))
             print_row(way, str(number), runs[way][-1:])
     if given.runs > 1:

@@ -44,7 +44,7 @@ def lifted(source: str) -> str:
     if _HEADING not in source and "// migrate:held-back" not in source:
         return source
     source = _PARKED.sub(lambda match: re.sub(r"(?m)^// \| ?", "", match[1]) + "\n", source)
-    source = re.sub(rf"(?m)^[ \t]*{re.escape(_SKIPPED)}\n([ \t]*\w+)\.skip\b", r"\1", source)
+    source = re.sub(rf"(?m)^[ \t]*{re.escape(_SKIPPED)}\n([ \t]*\w+)(?:\.skip\b)?", r"\1", source)
     return _NAME.sub("", source.replace(f"{_HEADING}\n", ""))
 
 

@@ -10,8 +10,8 @@ export class UnsupportedError extends Error {
   override name = "UnsupportedError";
   readonly feature: string;
 
-  constructor(feature: string) {
-    super(`${feature} is not supported without a browser.`);
+  constructor(feature: string, message = `${feature} is not supported without a browser.`) {
+    super(message);
     this.feature = feature;
   }
 }

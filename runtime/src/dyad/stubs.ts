@@ -21,6 +21,7 @@ export type Stub = keyof typeof PARTS;
 /** The test fails even if it, or the app, catches the error that is returned. */
 export function reportStub(stub: Stub, use: string): Error {
   const error = new UnsupportedError(
+    PARTS[stub],
     `This test rests on a stub of ${PARTS[stub]} (${stub}): ${use}. Keep it in Playwright.`,
   );
   const info = currentTest()?.info;

@@ -58,6 +58,7 @@ export function unknownSetting(info: TestInfo, given: Definitions, defaults: Def
       .map(([name]) => name),
     ...unknownKeys("launchOptions", launch, LAUNCH),
     ...(launch.args ?? []).filter((arg) => !SWITCH.test(arg)).map((arg) => arg.split("=")[0]),
+    ...(project ? [] : ["expect"]),
     ...unknownKeys("expect", expect, Object.keys(EXPECT)),
     ...Object.entries(EXPECT).flatMap(([name, known]) =>
       known ? unknownKeys(`expect.${name}`, expect[name], known) : [],

@@ -31,6 +31,13 @@ def test_holding_is_no_edit_and_survives_a_rewrite(target, stand_in, like):
     assert stamp.stamped(file.body, mark, like=text, hold=Hold()) == stamp.stamped(BODY, mark, like=like)
 
 
+def test_deleting_a_skip_to_debug_the_test_is_no_edit():
+    mark = stamp.Stamp("a.spec.ts", "node", content=stamp.digest(BODY))
+    text = stamp.stamped(BODY, mark, hold=Hold(('é "a" > two',)))
+    assert "it.skip('two'" in text
+    assert not stamp.parse(text.replace("it.skip('two'", "it('two'")).edited
+
+
 TESTS = """
 it("sound", () => expect(greeting).toMatchSnapshot());
 describe("set-up", () => {

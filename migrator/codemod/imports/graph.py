@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from migrator.codemod.imports.resolver import Resolver
 from migrator.codemod.syntax.literals import string_value
 from migrator.codemod.syntax.names import specifier_nodes
-from migrator.codemod.syntax.tree import Source
+from migrator.codemod.syntax.tree import Source, parse_once
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.files import MAX_FILE_BYTES, plain, read_exactly
@@ -32,7 +32,7 @@ class Imports:
 
     def source(self, path: str) -> Source:
         script = self.text(path) if path.endswith(SCRIPT_SUFFIXES) else ""
-        return Source(path, plain(script).encode(errors="replace").decode())
+        return parse_once(path, plain(script).encode(errors="replace").decode())
 
     def reached(self, starts: Iterable[str], through: Callable[[str], bool] = lambda _: True) -> set[str]:
         """What these files import, directly or not, following only the paths that `through` accepts."""

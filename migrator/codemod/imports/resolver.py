@@ -99,10 +99,9 @@ class Resolver:
         stem = re.sub(r"\.[cm]?jsx?$", "", base)
         prefixes = dict.fromkeys((stem, base, f"{base}/index"))
         names = [base, *(prefix + suffix for prefix in prefixes for suffix in _LOOKUP_ORDER)]
-        try:
-            return next((name for name in names if (self.project.root / name).is_file()), None)
-        except (OSError, ValueError):
-            return None
+        root = os.fspath(self.project.root)
+        # Most of these do not exist, and pathlib takes several times as long to say so.
+        return next((name for name in names if os.path.isfile(os.path.join(root, name))), None)
 
     def aliases(self, folder: str) -> Aliases:
         """`paths` and `baseUrl` of the nearest tsconfig, the most specific first."""

@@ -45,7 +45,8 @@ class HostFinder:
                 continue
             if call not in self._named:
                 self._named[call] = _outside(_texts_given(call), _IN_URL, _ALONE)
-                self._pointed_at[call] = _outside(_texts(_environment_set(call)), _IN_URL)
+                environment = _environment_set(call)
+                self._pointed_at[call] = _outside(_texts(environment), _IN_URL) if environment else []
             named.update(self._named[call])
             for host in self._pointed_at[call]:
                 pointed.setdefault(host, _POINTS_OUTSIDE.saying(host).at(call))
@@ -66,7 +67,9 @@ def _environment_set(call: Call) -> list[Value]:
 
 def _texts_given(call: Call) -> Iterator[str]:
     for arg in call.args:
-        if isinstance(arg, Func):
+        if isinstance(arg, str):
+            yield arg
+        elif isinstance(arg, Func):
             yield from strings_in(arg.node) if call.member in IN_PAGE else ()
         # A locator's texts were read when it was made.
         elif not isinstance(arg, Ref) or not arg.kind:

@@ -22,7 +22,7 @@ from migrator.codemod.syntax.names import (
     requires_of,
     without_export,
 )
-from migrator.codemod.syntax.tree import FUNCTIONS, Node, Source, child, kids, line, text
+from migrator.codemod.syntax.tree import FUNCTIONS, Node, Source, child, kids, line, parse_once, text
 from migrator.errors import InputError
 from migrator.project.checkout import Project
 from migrator.project.files import read_json, read_text
@@ -60,7 +60,8 @@ class Loader:
         self.locate, self.loads_playwright = graph.locate, graph.loads_playwright
 
     def _read(self, path: str) -> Source:
-        return Source(path, self.unsaved[path] if path in self.unsaved else read_text(self.project, path))
+        content = self.unsaved[path] if path in self.unsaved else read_text(self.project, path)
+        return parse_once(path, content)
 
     def parse(self, path: str, *, is_helper: bool = False) -> Module:
         """A module with its names bound and none of its statements run."""

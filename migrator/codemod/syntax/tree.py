@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import tree_sitter_typescript
 from tree_sitter import Language, Parser
@@ -154,13 +154,20 @@ def is_async(function: Node) -> bool:
     return any(token.type == "async" for token in function.children)
 
 
+@lru_cache(maxsize=256)
+def parse_once(path: str, content: str) -> Source:
+    """For a project's file, which several passes read."""
+    return Source(path, content)
+
+
 def walk(node: Node) -> Iterator[Node]:
     """Every named node in source order, without recursion."""
     pending = [node]
     while pending:
         current = pending.pop()
         yield current
-        pending.extend(reversed(current.named_children))
+        if children := current.named_children:
+            pending += reversed(children)
 
 
 def require_valid(source: Source, within: Node | None = None) -> None:

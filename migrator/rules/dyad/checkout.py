@@ -11,7 +11,7 @@ from pathlib import Path
 
 from migrator.codemod.mapping.context import Context
 from migrator.codemod.syntax.literals import string_value
-from migrator.codemod.syntax.tree import Node, Source, child, kids, text, walk
+from migrator.codemod.syntax.tree import Node, child, kids, parse_once, text, walk
 from migrator.codemod.syntax.uses import key_of
 from migrator.project.files import read_text
 from migrator.project.route import CHAT_FLOW_HARNESS
@@ -45,7 +45,7 @@ class Checkout:
         return self._texts[path]
 
     def tree(self, path: str) -> Node:
-        return Source(path, self.text(path)).root
+        return parse_once(path, self.text(path)).root
 
     def contains(self, path: str, words: str) -> bool:
         """Searches bytes, since a baseline may contain binary files."""
@@ -141,7 +141,7 @@ class Checkout:
         providers: dict[str, str] = {}
         models: dict[tuple[str, str], str] = {}
         for path in _CATALOGS:
-            for key in Source(path, self.text(path)).find(_DISPLAY_NAME):
+            for key in parse_once(path, self.text(path)).find(_DISPLAY_NAME):
                 entry = key.parent.parent if key.parent and key.parent.type == "pair" else None
                 fields = _string_fields(entry) if entry else {}
                 shown = fields.get("displayName", "").lower()

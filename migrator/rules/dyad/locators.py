@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from migrator.codemod.mapping.api import Site
 from migrator.codemod.reader.values import UNDEFINED, NotConstant, Obj, Ref, Regex, Value, plain
 from migrator.codemod.syntax.literals import literal
-from migrator.codemod.syntax.tree import Node, arguments, callee, child, kids, text, unwrap, walk
+from migrator.codemod.syntax.tree import Node, Source, arguments, callee, child, kids, text, unwrap, walk
 from migrator.codemod.syntax.uses import key_of
 
 CHAT_INPUT = "chat input"
@@ -79,7 +80,7 @@ def name_code(site: Site, target: Locator, keys: tuple[str, ...] = ("name", "has
         if (key_of(part) if part.type == "pair" else text(part)) in keys
     ]
     for node in given[:1] if finder in _KINDS else named:
-        if node.type.endswith("identifier") and not _is_assigned(text(node), site.call.module.source.root):
+        if node.type.endswith("identifier") and text(node) not in _assigned_names(site.call.module.source):
             return site.edits.text(node).rpartition(" ")[2]
     if not isinstance(target.name, str | Regex):
         raise NotConstant("what the locator looks for")
@@ -107,7 +108,6 @@ def _naming_step(site: Site) -> Node | None:
     return node if node.type == "call_expression" else None
 
 
-def _is_assigned(name: str, root: Node) -> bool:
-    return any(
-        node.type.endswith("assignment_expression") and text(kids(node)[0]) == name for node in walk(root)
-    )
+@lru_cache(maxsize=16)
+def _assigned_names(source: Source) -> set[str]:
+    return {text(kids(node)[0]) for node in walk(source.root) if node.type.endswith("assignment_expression")}

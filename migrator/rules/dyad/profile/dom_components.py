@@ -152,6 +152,7 @@ def _flattened(messages: object, key: str = "") -> Iterator[tuple[str, str]]:
             yield from _flattened(inner, f"{key}.{name}")
 
 
+@lru_cache(maxsize=16_384)
 def _stem(path: str) -> str:
     return posixpath.basename(re.sub(r"(/index)?(\.[jt]sx?)?$", "", path))
 

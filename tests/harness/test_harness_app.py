@@ -102,9 +102,10 @@ def test_seeded_bugs_are_caught_by_both_suites(chromium):
 
 @pytest.mark.release
 def test_the_demo_shows_a_proven_migration(tmp_path, chromium):
-    output = npm("demo", TMPDIR=str(tmp_path), TEMP=str(tmp_path)).stdout
+    result = npm("demo", TMPDIR=str(tmp_path), TEMP=str(tmp_path))
+    output = result.stdout
 
     assert "await setupChatFlowHarness(" in output
     assert "4 verified" in output
     assert "4 against the original" in output
-    assert "2 tests on the emulator, 1 in the browser" in output
+    assert "2 tests on the emulator, 1 in the browser" in result.stderr

@@ -67,6 +67,27 @@ def test_a_named_secret_wherever_it_recurs(tmp_path, name, value, text, expected
     assert shown(mask.text(text)) == (expected or text)
 
 
+@pytest.mark.parametrize(
+    "shape",
+    ["<p>sid={}…</p>", "expected '{}...' to", "1) <p>…</p> aka getByRole('row', {{ name: 'a {}' }}).first()"],
+)
+@pytest.mark.parametrize("secret", ["hunter22", "correct horse battery"])
+def test_a_truncated_secret_of_any_length(tmp_path, shape, secret):
+    for length in range(4, len(secret) + 1):
+        mask, text = Mask(tmp_path), shape.format(secret[:length])
+        mask.learn([secret])
+        assert mask.occurs_in(text)
+        assert shown(mask.text(text)) == shape.format("#")
+
+
+def test_a_word_that_only_begins_like_a_secret_stays(tmp_path):
+    mask = Mask(tmp_path)
+    mask.learn(["Password123!", "Loader-9876"])
+    assert shown(mask.text("Load… aka getByLabel('Password')")) == "#… aka getByLabel('Password')"
+    assert mask.text("getByText('Load')") == "getByText('Load')"
+    assert mask.known_in("Load…") == "Load…"
+
+
 def test_masks_compare_as_their_secrets_do_and_only_within_a_project(tmp_path):
     one, other = tmp_path / "one", tmp_path / "other"
     for root in (one, other):

@@ -133,7 +133,8 @@ function requestText(request) {
   } catch {
     // Not JSON, so it is compared as it is.
   }
-  return `${request.method()} ${request.url()} ${body.slice(0, 2000)}`.trim();
+  // The ellipsis lets a secret that the cut goes through be masked.
+  return `${request.method()} ${request.url()} ${body.replace(/(?<=^.{2000}).+/s, "…")}`.trim();
 }
 
 /** @type {(stack: string) => Frame[]} */

@@ -34,9 +34,13 @@ _RECORDINGS = {"snapshots", "actual"}
 _COMMON_WORDS = {"test", "tests", "password", "true", "false", "none", "null", "undefined"}
 # A shorter secret counts only as a word of its own.
 _DISTINCT = 8
-# A prefix of this length is masked too, where a runner has truncated the secret.
+# A truncated secret is masked too. From this length on, the prefix then counts as a secret itself.
 _PREFIX = 12
-_CUT = re.compile(r"…|\.\.\.|$", re.MULTILINE)
+_ELLIPSIS = re.compile(r"…|\.\.\.")
+# Playwright truncates the text in a locator that it suggests, and adds no ellipsis.
+_SUGGESTED_LOCATOR = re.compile(r"\baka .*")
+_END_OF_LOCATOR_TEXT = re.compile(r"'(?:\)| \})")
+_CUT = re.compile(f"{_ELLIPSIS.pattern}|{_END_OF_LOCATOR_TEXT.pattern}|$", re.MULTILINE)
 _WORD_START = re.compile(r"(?<![^\W_])(?=\S)")
 _REMEMBERED = 500
 
@@ -72,6 +76,7 @@ class Mask:
             self.memory = msgspec.json.decode((root / MEMORY_FILE).read_bytes(), type=Memory)
         # Each spelling of each secret, by its mask.
         self._known: dict[str, str] = {}
+        self._short_prefixes: set[str] = set()
 
     def look_around(self) -> None:
         self.learn_named(os.environ.items())
@@ -85,6 +90,7 @@ class Mask:
             for form in () if MASKED.search(secret) else _spellings(secret):
                 if len(form) >= detection.SHORTEST_PASSWORD and form not in _COMMON_WORDS:
                     self._known[self._digest(form)] = form
+                    self._short_prefixes.update(_short_prefixes(form))
 
     def learn_from(self, run: object) -> None:
         """From the messages and steps of a run, in its JSON form."""
@@ -101,7 +107,8 @@ class Mask:
         return self._replaced(text, self._present(text))
 
     def occurs_in(self, text: str) -> bool:
-        return any(secret[:_PREFIX] in text for secret in self._known.values())
+        is_whole = any(secret[:_PREFIX] in text for secret in self._known.values())
+        return is_whole or any(self._truncated_spans(text))
 
     def run(self, data: Data) -> Data:
         """Masks, in place, the JSON form of a runner's result, or of any value that contains results."""
@@ -181,11 +188,19 @@ class Mask:
     def _in_context(self, text: str) -> str:
         """For the secrets that are too short to look for elsewhere."""
         pieces, done = [], 0
-        for start, end, _ in sorted(detection.spans(text)):
+        named = [(start, end) for start, end, _ in detection.spans(text)]
+        for start, end in sorted(
+            [*named, *self._truncated_spans(text)], key=lambda span: (span[0], -span[1])
+        ):
             if done <= start < end and not MASKED.search(text, start, end):
                 pieces += [text[done:start], self._digest(text[start:end])]
                 done = end
         return "".join([*pieces, text[done:]])
+
+    def _truncated_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        for end in _truncation_points(text):
+            starts = range(max(end - _PREFIX + 1, 0), end)
+            yield from ((start, end) for start in starts if text[start:end] in self._short_prefixes)
 
     def _remembered(self, secret: str) -> str:
         mask, lengths = self._digest(secret), self.memory.lengths
@@ -215,6 +230,17 @@ def _spellings(secret: str) -> set[str]:
     # Base64 takes three bytes at a time, and the secret may start at any of them.
     wholes = (data[start:][: (len(data) - start) // 3 * 3] for start in range(3))
     return forms | {base64.b64encode(whole).decode() for whole in wholes if len(whole) >= _DISTINCT}
+
+
+def _short_prefixes(secret: str) -> Iterator[str]:
+    prefixes = (secret[:length] for length in range(detection.SHORTEST_PASSWORD, _PREFIX))
+    return (prefix for prefix in prefixes if prefix.lower() not in _COMMON_WORDS)
+
+
+def _truncation_points(text: str) -> Iterator[int]:
+    yield from (found.start() for found in _ELLIPSIS.finditer(text))
+    for locator in _SUGGESTED_LOCATOR.finditer(text):
+        yield from (found.start() for found in _END_OF_LOCATOR_TEXT.finditer(text, *locator.span()))
 
 
 def _password_steps(part: dict[str, Any]) -> Iterator[tuple[dict[str, Any], list[str]]]:

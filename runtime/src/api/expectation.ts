@@ -13,6 +13,7 @@ import { engine, selectors, type Verdict } from "./injected-script";
 import { LIMIT, Limit } from "./call-timeout";
 import type { Locator } from "./locator";
 import { isBefore } from "./playwright-core";
+import { truncated } from "./truncation";
 import { driverOf, onlyOne, preview } from "./query";
 import { fromPage, runInPage, toPage } from "./serialization";
 
@@ -169,7 +170,7 @@ function template(text: unknown): object {
 
 function printed(received: unknown): string {
   const value: unknown = Object(received).raw ?? received;
-  return (typeof value === "string" ? value : format(value)).replaceAll("\n", " ").slice(0, 200);
+  return truncated((typeof value === "string" ? value : format(value)).replaceAll("\n", " "), 200);
 }
 
 /** Later Playwright versions wrap the value. Early versions print it in place of an error. */

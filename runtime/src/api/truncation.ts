@@ -16,9 +16,14 @@ export function clipped(text: string, height: number, width = 600): string {
   const lines = text.split("\n");
   const rest = lines.length > height + 1 ? lines.splice(height) : [];
   return [
-    ...lines.map((line) => (line.length > width ? `${line.slice(0, width)}...` : line)),
+    ...lines.map((line) => truncated(line, width)),
     ...(rest.length ? [`... ${rest.length} more lines; DEBUG_PRINT_LIMIT shows them`] : []),
   ].join("\n");
+}
+
+/** The ellipsis also lets `migrate` find and mask a secret that the cut goes through. */
+export function truncated(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}...` : text;
 }
 
 function linesOf(value: unknown): string[] {

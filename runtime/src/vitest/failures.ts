@@ -2,7 +2,7 @@
 
 import { ariaSnapshot } from "../api/aria";
 import { MASK } from "../api/injected-script";
-import { PRINT_LIMIT, aroundDifference, clipped } from "../api/truncation";
+import { PRINT_LIMIT, aroundDifference, clipped, truncated } from "../api/truncation";
 import { queryAll } from "../api/query";
 import { prepareWindow } from "../api/window";
 import { TimeoutError, setMessage } from "../base/errors";
@@ -43,7 +43,7 @@ export function describePage({ lastSelector = "" }: Run): string {
   prepareWindow(window);
   const shown = withPasswordsMasked(() =>
     PRINT_LIMIT
-      ? ariaSnapshot(document.body).slice(0, PRINT_LIMIT)
+      ? truncated(ariaSnapshot(document.body), PRINT_LIMIT)
       : clipped(pageExcerpt(lastSelector, PAGE_LINES), Infinity, PAGE_WIDTH),
   );
   return shown && `The page at that moment:\n${shown}`;

@@ -20,7 +20,8 @@ test("fails with secrets on the page", async ({ page }) => {
   await page.keyboard.type(secret('typed 3 "&é'));
   await page.getByRole("button").click();
   await expect(page.getByRole("status")).toContainText("sid");
-  await expect(page.getByRole("status")).toHaveText("nothing", { timeout: 1 });
+  // Long enough for the call log to quote the element, whose text Playwright truncates inside the cookie.
+  await expect(page.getByRole("status")).toHaveText("nothing", { timeout: 500 });
 });
 
 test("fails in a request", async ({ request }) => {

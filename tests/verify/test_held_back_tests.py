@@ -21,7 +21,7 @@ it.skip('the author’s own', () => {})
 
 @pytest.mark.parametrize("like", ["", "\ufeff\r\n"])
 @pytest.mark.parametrize(("target", "stand_in"), [("node", ""), ("dom", ""), ("node", "vitest")])
-def test_holding_is_no_edit_and_survives_a_rewrite(target, stand_in, like):
+def test_skipping_a_held_back_test_is_no_edit_and_survives_a_rewrite(target, stand_in, like):
     mark = stamp.Stamp("a.spec.ts", target, content=stamp.digest(BODY))
     hold = Hold(('é "a" > two', "a line\nbreak */"), stand_in)
     text = stamp.stamped(BODY, mark, like=like, hold=hold)

@@ -119,7 +119,8 @@ class Ran(Struct, tag="ran"):
     # What caused a fallback: a feature that the emulator lacks, a new approximation, or else a failure.
     lacks: str = ""
     approximation: str = ""
-    cause: str = ""
+    # The failure's stack frames in the project. A test's time-out may have none.
+    failed_at: tuple[Place, ...] | None = field(default=None, name="failedAt")
 
 
 Event = Started | Unusable | TestsListed | Error | Attempt | Teardown | Ran

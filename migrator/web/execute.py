@@ -20,7 +20,7 @@ from migrator.project.playwright_config_path import PLAYWRIGHT_CONFIGS
 from migrator.web import lock
 from migrator.web.command import JOB_OPTION, NOT_JOINED, Command, preloading, proofs_of
 from migrator.web.events import Event, Ran, Started, Unusable
-from migrator.wording import count, log_lines, one_line, shorten
+from migrator.wording import count, log_lines, one_line
 
 _SHOWN_FALLBACKS = 10
 _ROOT_MARKS = ("package.json", CONFIG_NAME, *PLAYWRIGHT_CONFIGS)
@@ -156,13 +156,10 @@ def _summary(root: Path, events: Sequence[Event]) -> Iterator[str]:
 
 def _cause(test: Ran) -> str:
     if test.approximation:
-        return f"the page now uses the approximation `{test.approximation}`; --verify proves the test again"
+        return f"the page now uses the approximation `{test.approximation}`; run --verify on its spec"
     if test.lacks:
         return f"the test needs a browser ({test.lacks})"
-    # Only the first line: the others show what the test typed and read.
-    failure = shorten(test.cause.partition("\n")[0], 200)
-    return (
-        f"the test failed on the emulator ({failure})"
-        if failure
-        else "along with its serial group, or because an `afterAll` hook failed"
-    )
+    if test.failed_at is None:
+        return "along with its serial group, or because an `afterAll` hook failed"
+    places = [f" at {os.path.relpath(each.file)}:{each.line}" for each in test.failed_at]
+    return f"the test failed on the emulator{''.join(places[:1])}"

@@ -84,7 +84,12 @@ test("fails on the emulator with secrets on the page", async ({ page }) => {
   await page.getByLabel("Your code").fill(process.env.E2E_PASSWORD!);
   await page.getByRole("button").click();
   await expect(page.getByRole("status")).toContainText("sid");
-  if (!Reflect.get(page, "_channel")) expect(await page.getByRole("status").textContent()).toBe("");
+  // The excerpt of the page truncates this line inside the password.
+  const long = `${"x ".repeat(68)}${process.env.E2E_PASSWORD}`;
+  await page.evaluate((textContent) => {
+    document.body.append(Object.assign(document.createElement("p"), { textContent }));
+  }, long);
+  if (!Reflect.get(page, "_channel")) throw new Error(await page.getByRole("status").innerText());
 });
 """
 
@@ -97,6 +102,7 @@ def test_in_a_web_app_no_report_and_no_lock_holds_a_secret(tmp_path):
     verdicts = {test["title"]: test["verify"] for test in json.loads(report)["tests"]}
     assert verdicts.pop("signs in")["original"] == verdicts.pop("is named after ***")["original"] == "passed"
     assert len(verdicts) == 5 and all("***" in verdict["message"] for verdict in verdicts.values())
+    assert "x x ***" in verdicts["fails on the emulator with secrets on the page"]["message"]
     for output in (log, *(render(as_plan(parse(report)), format) for format in FORMATS)):
         assert "canary-" not in output
     assert (app.root / "migrate.lock").exists() and app.leaks() == []

@@ -1,6 +1,7 @@
 """One run of suite/run on the newest Playwright. Its tests tagged @seam, which between them use every
 private part of Playwright that we do, also run on the oldest."""
 
+import re
 import subprocess
 from dataclasses import replace
 from functools import cache
@@ -142,7 +143,8 @@ def test_the_exit_code_and_the_last_lines(newest):
     assert (
         "catches a gap [chromium] fell back: the test needs a browser (locator.boundingBox)" in fallbacks[2]
     )
-    assert "fell back: the test failed on the emulator (Error: expect(received).toBe" in fallbacks[0]
+    # The place alone, since an error's message may contain a secret.
+    assert re.search(r"fell back: the test failed on the emulator at [\w/-]+\.spec\.\w+:\d+$", fallbacks[0])
     assert fallbacks[-1].strip().startswith("... and 1 more")
 
 

@@ -75,11 +75,12 @@ export default class Reporter {
       const why = entry.hasFallenBack
         ? "fell-back"
         : (entry.reason ?? bypass ?? (entry.isEmulated ? "unusable" : ""));
-      const cause =
-        fallback && (fallback.facts?.lacks ? "" : describeError(fallback.errors[0]).message);
+      const [error] = fallback?.errors ?? [];
+      // Without its message, which may contain secrets: `exec` does not watch a run for them.
+      const failedAt = error && describeError(error).places;
       const place = { spec, title, line: test.location.line, project: project.name };
       const { lacks, newApproximation: approximation } = fallback?.facts ?? {};
-      emit(this.job, { type: "ran", ...place, engine, why, lacks, approximation, cause });
+      emit(this.job, { type: "ran", ...place, engine, why, lacks, approximation, failedAt });
     }
     const hasRun = [...this.finished].some(({ test }) => test.outcome() !== "skipped");
     if (hasRun && !this.hasWorkers)

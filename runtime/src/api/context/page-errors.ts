@@ -8,6 +8,7 @@ import { mapFrames } from "../../loader/source-maps";
 import { pageExcerpt } from "../page-excerpt";
 import { MASK } from "../injected-script";
 import { queryAll } from "../query";
+import { truncated } from "../truncation";
 import type { Context } from "./context";
 import type { Tab } from "./tab";
 
@@ -49,7 +50,8 @@ function treeOf(frame: Navigation, [selector = "", ...inner]: string[]): string 
     let lines = pageExcerpt(selector, EXCERPT_LINES);
     for (const { value } of queryAll("input[type=password]") as HTMLInputElement[])
       if (value) lines = lines.replaceAll(value, MASK);
-    return `The ${frame.parent ? "frame" : "page"} at ${frame.url}:\n${(lines || "(blank)").replace(/^(.{0,160}).*/gm, "  $1")}`;
+    const shown = (lines || "(blank)").replace(/.+/g, (line) => `  ${truncated(line, 160)}`);
+    return `The ${frame.parent ? "frame" : "page"} at ${frame.url}:\n${shown}`;
   } catch {
     return "";
   } finally {

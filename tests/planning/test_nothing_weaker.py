@@ -165,6 +165,15 @@ def test_ordinary_code_carries_over_untouched(plan_spec, line):
     assert line in output(plan_spec(one_test(f"{PROMPT}  {line}")))
 
 
+@pytest.mark.parametrize(("rest", "uses"), [("", 0), ('await po.sendPrompt("first");', 2)])
+def test_a_hook_is_imported_only_if_it_is_written(plan_spec, rest, uses):
+    spec = f"""{HEAD}
+test.beforeEach(async ({{ po }}) => {{ await po.setUp({{ autoApprove: true }}); {rest} }});
+test("t", async ({{ po }}) => {{ await po.sendPrompt("hi"); await po.snapshotMessages(); }});
+"""
+    assert output(plan_spec(spec)).count("beforeEach") == uses
+
+
 def test_no_comment_is_lost(plan_spec):
     spec = f"""// c1
 {HEAD}

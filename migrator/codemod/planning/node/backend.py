@@ -232,7 +232,9 @@ class NodeBackend(Backend):
             if exported in self._helpers and local in draft.needs.unbound
         ]
         imports += [Wanted(support, exported, local) for exported, local in strict.items()]
-        hooks = {kind for draft in drafts for kind in draft.bodies} & {"beforeEach", "afterEach"}
+        # A hook that only set the app up is now empty, and is not written.
+        written = {kind for draft in drafts for kind, bodies in draft.bodies.items() if any(bodies)}
+        hooks = written & {"beforeEach", "afterEach"}
         imports += [Wanted("vitest", kind, kind) for kind in sorted(hooks - self.preamble_names)]
         loads = dict.fromkeys(specifier for draft in drafts for specifier in draft.needs.loads)
         closing = {node.start_byte: text(node) for each in attempts for node in closing_comments(each.test)}

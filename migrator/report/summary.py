@@ -124,7 +124,8 @@ def _next_in_place(plan: Plan, style: Style) -> str:
     if plan.shards:
         return "merge the shards' JSON reports into the lock: migrate report FILE..."
     is_ready = any(test.status == "migrated" for test in plan.tests) and not (style.dry_run or plan.errors)
-    return "commit migrate.lock, and run your tests with: migrate exec -- COMMAND" if is_ready else ""
+    first = "look into the failures above; then " if unverified(plan) else ""
+    return f"{first}commit migrate.lock, and run your tests with: migrate exec -- COMMAND" if is_ready else ""
 
 
 def _layout(total: Counts) -> str:

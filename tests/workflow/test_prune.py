@@ -96,7 +96,7 @@ def test_projected_tests_wait_in_the_released_file_until_accepted(migrated):
 def test_a_projection_that_the_cookbook_prescribes_is_listed_and_pruned(migrated):
     root = migrated(spec(case("files", 'await po.snapshotAppFiles({ name: "all" });'), browser_case("two")))
     notices = report(root, "prune", A)["notices"]
-    assert [each for each in notices if "cookbook prescribes" in each and f"({A}:6)" in each]
+    assert [each for each in notices if "Dyad's rules" in each and f"({A}:6)" in each]
     assert read(root, A) == spec(browser_case("two"))
 
 

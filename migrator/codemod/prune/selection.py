@@ -98,4 +98,4 @@ def prescribed_narrowings(removed: Sequence[PlannedTest]) -> Iterator[str]:
     narrowed = (each for test in removed for each in test.assertions if each.prescribed)
     for note, assertions in grouped(narrowed, lambda assertion: assertion.note).items():
         places = ", ".join(dict.fromkeys(place(each.file, each.line) for each in assertions))
-        yield f"Narrowed as the cookbook prescribes: {note} ({places})."
+        yield f"Projected, as Dyad's rules for chat-flow tests require: {note} ({places})."

@@ -31,7 +31,7 @@ INSTALLS = Obstacle(
     "Give the harness a local registry, or fixture apps that come with their packages.",
 )
 _MCP = browser_only(
-    "mcp-subprocess", "MCP tool calls run real subprocess servers, and stay end-to-end by design"
+    "mcp-subprocess", "the prompt makes the agent call a tool, and the node harness starts no tool server"
 )
 _NO_LOGS = Obstacle(
     "app-logs",

@@ -9,7 +9,7 @@ from migrator.playwright.toolchain import Node
 
 SCRIPTS = Path(__file__).parent / "scripts"
 # Cached results contain traces, so raise this whenever the tracer's output changes.
-TRACE_VERSION = 2
+TRACE_VERSION = 3
 
 # A secret can have any name, so this is an allowlist.
 _SYSTEM = re.compile(

@@ -32,6 +32,7 @@ CAUSES = {
     "types something else on each engine": "differs",
     "posts a form with a random token": None,
     "types a random word": None,
+    "fills a field whose random id may look numbered": None,
     "sleeps": None,
     "fails on the emulator": "fails-on-emulator",
     "group > waits for another": "serial-group",

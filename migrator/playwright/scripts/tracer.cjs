@@ -59,8 +59,9 @@ function describe(elements, { name, attribute, inRow }) {
   const tagOf = (/** @type {any} */ node) => {
     const attributes = ["id", "data-testid", "name", "type", "role", "aria-label", "href"]
       .map((key) => [key, node.getAttribute(key)])
-      // Frameworks number the ids that they make by the order of rendering.
-      .filter(([key, value]) => value && !(key === "id" && /[^\w-]|[-_]\d|_r_/i.test(value)));
+      .filter(([, value]) => value)
+      // Frameworks number their ids. The attribute stays, since a random id looks numbered only in some runs.
+      .map(([key, value]) => [key, key === "id" && /[^\w-]|[-_]\d|_r_/i.test(value) ? "*" : value]);
     return `<${[node.localName, ...attributes.map(([key, value]) => `${key}="${value}"`)].join(" ")}>`;
   };
   const [first] = elements;
@@ -77,7 +78,7 @@ function describe(elements, { name, attribute, inRow }) {
     "nav,header,footer,aside,dialog,form,[role=dialog],[role=menu]",
   );
   const element = tagOf(first) + (region ? ` in ${tagOf(region)}` : "");
-  const isNamed = / (id|data-testid)="/.test(tagOf(first));
+  const isNamed = / (id="(?!\*")|data-testid=")/.test(tagOf(first));
   const isLeaf = first.querySelectorAll("*").length < 8 && !first.isContentEditable;
   const label = isLeaf && !isNamed ? textOf(first, 80) : undefined;
   const row = inRow

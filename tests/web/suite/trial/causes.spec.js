@@ -13,6 +13,12 @@ test("types a random word", async ({ page }) => {
   await page.getByLabel("Name").fill(`w${Math.random().toString(36).slice(2)}`);
 });
 
+test("fills a field whose random id may look numbered", async ({ page, engine }) => {
+  const id = `ui-${engine === "browser" ? "7" : "x"}${Math.random().toString(36).slice(2)}`;
+  await page.locator("form").evaluate((form, html) => (form.innerHTML += html), `<input id="${id}" title="Seats">`);
+  await page.getByTitle("Seats").fill("2");
+});
+
 test("sleeps", async ({ page }) => {
   for (let count = 0; count < 2; count++) await page.waitForTimeout(600);
 });

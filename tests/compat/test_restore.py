@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import tarfile
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
 from compat_support import FROZEN, Checkout, run
+from ports import free_port
 
 from migrator.project.checkout import Project
 from migrator.project.route import route_of
@@ -89,9 +89,7 @@ def test_the_teams_later_work_passes_in_chromium(notes):
         '\nversion = 1\n# Ours.\nplaywright_command = [\n  "./e2e.sh",\n]\n'
     )
     assert [path.name for path in (notes.root / "migrated-tests").iterdir()] == ["fill.ts"]
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = str(probe.getsockname()[1])
+    port = str(free_port())
     command = ["node", "node_modules/@playwright/test/cli.js", "test", "--reporter=json"]
     report = json.loads(run(command, notes.root, CHROMIUM=CHROMIUM or "", COMPAT_PORT=port).stdout)
     assert (report["stats"]["expected"], report["stats"]["skipped"]) == (16, 0)

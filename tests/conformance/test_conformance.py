@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import tomllib
@@ -14,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
+from ports import free_port
 
 pytestmark = pytest.mark.slow
 
@@ -63,18 +63,9 @@ def vitest_outcomes(vitest, *options):
     }
 
 
-def free_ports():
-    """The first of two neighbours."""
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as first, socket.socket() as second:
-            port = first.getsockname()[1]
-            if second.connect_ex(("127.0.0.1", port + 1)):
-                return port
-
-
 def playwright_outcomes(folder, *filters, **how):
     arguments = ["test", *filters, "--reporter=json", "--output={folder}/results"]
-    report = report_of("playwright/cli.js", *arguments, cwd=HERE / folder, PORT=str(free_ports()), **how)
+    report = report_of("playwright/cli.js", *arguments, cwd=HERE / folder, PORT=str(free_port()), **how)
     assert report["errors"] == []
     outcomes = dict(outcomes_in(report))
     assert len(outcomes) >= (1 if filters else COUNTS[folder])

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
+from ports import free_port
 
 from migrator.report import FORMATS, render
 from migrator.report.json_report import as_plan, parse
@@ -34,8 +34,7 @@ class App:
         if has_glue:
             shutil.copytree(HERE / "own_glue", self.root, dirs_exist_ok=True)
         self.temporary.mkdir()
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = str(probe.getsockname()[1])
+        port = str(free_port())
         for path, text in PLANTED.items():
             (self.root / path).parent.mkdir(exist_ok=True)
             (self.root / path).write_bytes(text.replace('"URL"', f'"http://127.0.0.1:{port}"').encode())

@@ -3,13 +3,13 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from chromium import CHROMIUM, needs_chromium
+from ports import free_port
 from tiny_project import NODE_MODULES
 
 pytestmark = [pytest.mark.slow, needs_chromium]
@@ -35,9 +35,7 @@ OTHERS = {
 class App:
     def __init__(self, root):
         self.root = root
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.env = {"APP_PORT": str(probe.getsockname()[1]), "BROWSER_FILE": CHROMIUM}
+        self.env = {"APP_PORT": str(free_port()), "BROWSER_FILE": CHROMIUM}
 
     def run(self, *command, code=0, **env):
         variables = {**os.environ, **self.env, **env}

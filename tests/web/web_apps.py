@@ -8,13 +8,13 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import pytest
 from chromium import CHROMIUM
+from ports import free_port
 
 from migrator.model import LockEntry, WebRun
 from migrator.playwright.options import VerifyOptions
@@ -56,9 +56,7 @@ class App:
         self.root = folder.resolve() / "my app"
         shutil.copytree(HERE / sample, self.root) if sample else self.write({"package.json": "{}"})
         (self.root / "node_modules").symlink_to(installed(end), target_is_directory=True)
-        with ExitStack() as stack:
-            probes = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(2)]
-            self.port, self.other_port = (str(probe.getsockname()[1]) for probe in probes)
+        self.port, self.other_port = str(free_port()), str(free_port())
         self.env = {name: value for name, value in os.environ.items() if name not in ("CI", "NODE_OPTIONS")}
         self.env |= {"PORT": self.port, "OTHER_PORT": self.other_port, "CHROMIUM": CHROMIUM or ""}
 

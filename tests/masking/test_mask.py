@@ -80,7 +80,7 @@ def test_a_truncated_secret_of_any_length(tmp_path, shape, secret):
         assert shown(mask.text(text)) == shape.format("#")
 
 
-def test_a_word_that_only_begins_like_a_secret_stays(tmp_path):
+def test_a_short_prefix_is_masked_only_where_a_message_is_truncated(tmp_path):
     mask = Mask(tmp_path)
     mask.learn(["Password123!", "Loader-9876"])
     assert shown(mask.text("Load… aka getByLabel('Password')")) == "#… aka getByLabel('Password')"
